@@ -1,0 +1,25 @@
+"""An event packed into one integer, so that a history is cheap to keep, copy and send."""
+
+from typing import Final
+
+NO_CARD: Final = 63
+NO_SEAT: Final = 7
+SECRET: Final = 1 << 17
+CARD_BITS: Final = NO_CARD << 8
+
+
+def pack(kind: int, seat: int, card: int, opponent: int, first: int, second: int) -> int:
+    return kind | seat << 5 | card << 8 | opponent << 14 | first << 18 | second << 26
+
+
+def unpack(event: int) -> tuple[int, int, int, int, int, int]:
+    return event & 31, event >> 5 & 7, event >> 8 & 63, event >> 14 & 7, event >> 18 & 255, event >> 26
+
+
+def seen_by(seat: int, events: list[int], start: int) -> list[int]:
+    """The events from `start` on, without the cards that are another seat's secret."""
+    seen = events[start:]
+    for index, event in enumerate(seen):
+        if event & SECRET and event >> 5 & 7 != seat:
+            seen[index] = event | CARD_BITS
+    return seen

@@ -1,0 +1,20 @@
+"""4 Armies: the types that its views and moves are made of."""
+
+from arena.games.four_armies.cards import Card, Rank, Suit
+from arena.games.four_armies.moves import Attack, ChooseSuit, Defend, Heal, Revive
+from arena.games.four_armies.view import Army, Battle, Event, FourArmiesView
+
+__all__ = [
+    "Army",
+    "Attack",
+    "Battle",
+    "Card",
+    "ChooseSuit",
+    "Defend",
+    "Event",
+    "FourArmiesView",
+    "Heal",
+    "Rank",
+    "Revive",
+    "Suit",
+]

@@ -1,0 +1,60 @@
+"""All chance in a game, as numbered streams of a keyed hash.
+
+A hash, since a bot must not predict the next roll from those it has seen, and since Python does not
+promise that `shuffle` or `choice` keep their sequences. Streams, so that one seat's dice stay the same
+when another seat's moves differ.
+"""
+
+from hashlib import blake2b
+from typing import Final
+
+BLOCK: Final = 64
+
+
+class Luck:
+    def __init__(self, key: bytes, blocks: list[bytes], used: list[int]) -> None:
+        self.key = key
+        self.blocks = blocks
+        self.used = used
+
+    def copy(self) -> "Luck":
+        return Luck(self.key, self.blocks.copy(), self.used.copy())
+
+    def byte(self, stream: int) -> int:
+        used = self.used[stream]
+        self.used[stream] = used + 1
+        if used % BLOCK == 0:
+            label = (used << 8 | stream).to_bytes(8, "little")
+            self.blocks[stream] = blake2b(label + self.key).digest()
+        return self.blocks[stream][used % BLOCK]
+
+    def below(self, stream: int, limit: int) -> int:
+        """A number from 0 to `limit - 1`, each equally likely. The limit is at most 65,536."""
+        span = 256 if limit <= 256 else 65536
+        while True:
+            number = self.byte(stream)
+            if limit > 256:
+                number = number << 8 | self.byte(stream)
+            result = number % limit
+            if number - result + limit <= span:
+                return result
+
+    def die(self, stream: int) -> int:
+        return self.below(stream, 6) + 1
+
+    def take(self, stream: int, cards: list[int]) -> int:
+        """Removes one of the cards at random."""
+        index = self.below(stream, len(cards))
+        card = cards[index]
+        cards[index] = cards[-1]
+        cards.pop()
+        return card
+
+    def shuffle(self, stream: int, cards: list[int]) -> None:
+        for last in range(len(cards) - 1, 0, -1):
+            other = self.below(stream, last + 1)
+            cards[last], cards[other] = cards[other], cards[last]
+
+
+def new_luck(key: bytes, streams: int) -> Luck:
+    return Luck(key, [b""] * streams, [0] * streams)

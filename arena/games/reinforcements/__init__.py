@@ -1,0 +1,25 @@
+"""Reinforcements: the types that its views and moves are made of."""
+
+from arena.games.reinforcements.cards import Card, Colour, Face, Totem
+from arena.games.reinforcements.moves import Adapt, Attack, Defend, Discard, EndTurn, Found, Reorder, UseTotem
+from arena.games.reinforcements.view import Actions, Event, Kingdom, ReinforcementsView, Stack
+
+__all__ = [
+    "Actions",
+    "Adapt",
+    "Attack",
+    "Card",
+    "Colour",
+    "Defend",
+    "Discard",
+    "EndTurn",
+    "Event",
+    "Face",
+    "Found",
+    "Kingdom",
+    "ReinforcementsView",
+    "Reorder",
+    "Stack",
+    "Totem",
+    "UseTotem",
+]

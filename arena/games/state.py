@@ -1,0 +1,208 @@
+"""What every game's state does. Names with an underscore are for arena itself, and may change."""
+
+from __future__ import annotations
+
+from random import Random
+from typing import TYPE_CHECKING, Any, Final
+
+from arena.games.events import seen_by
+from arena.games.luck import Luck, new_luck
+from arena.games.moves import IllegalMove, Move
+
+if TYPE_CHECKING:
+    from arena.games.game import Setup
+    from arena.games.view import View
+
+NO_LUCK: Final = new_luck(b"", 0)
+
+
+class State:
+    """A whole game, hidden cards included. It rests only at a decision or at the end."""
+
+    def __init__(self, setup: Setup, players: int, moves: list[Any]) -> None:
+        self._setup = setup
+        self._players = players
+        self._moves = moves
+        self._luck = NO_LUCK
+        self._seat = 0
+        self._legal: list[int] = []  # Replaced, never changed in place, so copies and views share it.
+        self._events: list[int] = []
+        self._fallen: list[int] = []
+
+    @property
+    def is_over(self) -> bool:
+        return not self._legal
+
+    @property
+    def to_move(self) -> int | None:
+        """The seat that must decide; None at the end."""
+        return self._seat if self._legal else None
+
+    @property
+    def legal_moves(self) -> tuple[Move, ...]:
+        moves = self._moves
+        return tuple([moves[code] for code in self._legal])
+
+    @property
+    def ranks(self) -> tuple[int, ...] | None:
+        """Each seat's place, 1 for the best; None before the end."""
+        return None if self._legal else self._places()
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        """The counts that the game reports."""
+        raise NotImplementedError
+
+    def play(self, move: Any) -> None:
+        """Plays a move, or its text, in place. An illegal one raises IllegalMove and changes nothing."""
+        moves = self._moves
+        for code in self._legal:
+            if moves[code] is move:
+                self._step(code)
+                return
+        catalogue = self._setup.game.catalogue
+        code = catalogue.code(move)
+        if code not in self._legal:
+            raise IllegalMove(catalogue.refusal(move, self._legal))
+        self._step(code)
+
+    def playout(self, rng: Random) -> tuple[int, ...]:
+        """Plays uniformly random moves to the end, in place, and gives the ranks."""
+        choices = new_luck(rng.randbytes(16), 1)
+        while self._legal:
+            self._step(self._legal[choices.below(0, len(self._legal))])
+        return self._places()
+
+    def copy(self) -> State:
+        """An independent state with the same cards and the same luck to come."""
+        twin = self._copy_table()
+        twin._luck = self._luck.copy()
+        twin._seat = self._seat
+        twin._legal = self._legal
+        twin._events = self._events.copy()
+        twin._fallen = self._fallen.copy()
+        return twin
+
+    def __copy__(self) -> State:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> State:
+        return self.copy()
+
+    def view(self, seat: int) -> View:
+        """What that seat may know."""
+        if not 0 <= seat < self._players:
+            raise ValueError(f"there is no seat {seat}: this table has seats 0 to {self._players - 1}")
+        table, legal, events = self._seen(seat, 0)
+        return self._setup.game.view(self._setup, seat, table, legal, events)
+
+    def _seen(self, seat: int, start: int) -> tuple[bytes, list[int], list[int]]:
+        """All that ever reaches a seat: the table, its legal moves and the events from `start` on."""
+        table = [self._seat, 1 if self._legal else 0, len(self._fallen)]
+        table.extend(self._fallen)
+        self._write_table(seat, table)
+        return bytes(table), self._legal if seat == self._seat else [], seen_by(seat, self._events, start)
+
+    def _read(self, table: bytes) -> None:
+        """Becomes what `_seen` wrote, with hidden cards left unknown."""
+        reader = Reader(table)
+        self._seat = reader.byte()
+        self._legal = [-1] if reader.byte() else []
+        self._fallen = reader.counted()
+        self._read_table(reader)
+
+    def _sample(self, seat: int, rng: Random, events: list[int]) -> State:
+        """From a state that `_read` made: a whole one, with the unknown cards dealt at random."""
+        while True:
+            state = self.copy()
+            state._deal_unknown(seat, rng.randbytes(16))
+            if self._legal:
+                state._legal = state._legal_codes()
+            # The real game rests at a decision, so a deal that leaves the mover no choice is not it.
+            if len(state._legal) != 1:
+                state._events = events
+                return state
+
+    def _places(self) -> tuple[int, ...]:
+        places = [1] * self._players
+        for order, seat in enumerate(self._fallen):
+            places[seat] = self._players - order
+        return tuple(places)
+
+    def _step(self, code: int) -> None:
+        self._apply(code)
+        self._settle()
+
+    def _settle(self) -> None:
+        legal = self._legal_codes()
+        while len(legal) == 1:
+            self._apply(legal[0])
+            legal = self._legal_codes()
+        self._legal = legal
+
+    # Each game fills in the rest.
+
+    def _start(self, key: bytes) -> None:
+        raise NotImplementedError
+
+    def _legal_codes(self) -> list[int]:
+        """Empty once the game is over."""
+        raise NotImplementedError
+
+    def _apply(self, code: int) -> None:
+        raise NotImplementedError
+
+    def _copy_table(self) -> State:
+        raise NotImplementedError
+
+    def _write_table(self, seat: int, table: list[int]) -> None:
+        raise NotImplementedError
+
+    def _read_table(self, reader: Reader) -> None:
+        raise NotImplementedError
+
+    def _deal_unknown(self, seat: int, key: bytes) -> None:
+        raise NotImplementedError
+
+
+def write_counted(table: list[int], items: list[int]) -> None:
+    table.append(len(items))
+    table.extend(items)
+
+
+def write_number(table: list[int], number: int) -> None:
+    """Seven bits to a byte; the eighth says that more follow."""
+    while number > 127:
+        table.append(number & 127 | 128)
+        number >>= 7
+    table.append(number)
+
+
+class Reader:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.position = 0
+
+    def byte(self) -> int:
+        self.position += 1
+        return self.data[self.position - 1]
+
+    def number(self) -> int:
+        low = self.byte()
+        return low if low < 128 else low & 127 | self.number() << 7
+
+    def several(self, count: int) -> list[int]:
+        return [self.byte() for _ in range(count)]
+
+    def counted(self) -> list[int]:
+        return self.several(self.byte())
+
+
+def insert_sorted(cards: list[int], card: int) -> None:
+    """Hands are kept sorted, so that their order tells nothing."""
+    index = len(cards)
+    cards.append(card)
+    while index > 0 and cards[index - 1] > card:
+        cards[index] = cards[index - 1]
+        index -= 1
+    cards[index] = card

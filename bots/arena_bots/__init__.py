@@ -1,0 +1,1 @@
+"""The house bots. They use only what any plugin may use."""

@@ -1,0 +1,46 @@
+"""Compiles the rules with mypyc where that is possible. The same sources run as plain Python elsewhere."""
+
+import os
+import sys
+from pathlib import Path
+
+from setuptools import setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
+
+COMPILED = [
+    "arena/games/luck.py",
+    "arena/games/state.py",
+    "arena/games/events.py",
+    "arena/games/four_armies/codes.py",
+    "arena/games/four_armies/rules.py",
+    "arena/games/reinforcements/codes.py",
+    "arena/games/reinforcements/kingdom.py",
+    "arena/games/reinforcements/rules.py",
+    "arena/games/reinforcements/sampling.py",
+]
+
+
+class CompileOrSkip(build_ext):
+    """All or nothing, since compiled modules cannot be mixed with plain ones."""
+
+    def run(self):
+        try:
+            super().run()
+        except (BaseError, CCompilerError, OSError) as error:
+            print(f"arena: not compiled, so the rules will run as plain Python: {error}", file=sys.stderr)
+            for library in Path(self.build_lib).rglob("*.so"):
+                library.unlink()
+
+
+def extensions():
+    # An editable install stays plain, or a stale library would shadow the file being edited.
+    if os.environ.get("ARENA_PURE") or not {"bdist_wheel", "build_ext"} & set(sys.argv):
+        return []
+    from mypyc.build import mypycify
+
+    checks = ["--follow-imports=silent", "--ignore-missing-imports", "--no-warn-unused-configs"]
+    return mypycify([*checks, *COMPILED], debug_level="0", group_name="arena.games.compiled")
+
+
+setup(ext_modules=extensions(), cmdclass={"build_ext": CompileOrSkip})
