@@ -6,7 +6,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Final
 
 from arena.games.events import seen_by
-from arena.games.luck import Luck, new_luck
+from arena.games.luck import new_luck
 from arena.games.moves import IllegalMove, Move
 
 if TYPE_CHECKING:

@@ -50,7 +50,13 @@ class Reinforcements(State):
         return [self._turns, self._attacks, self._ties, self._reveals, self._totems]
 
     def _record(
-        self, kind: int, seat: int, card: int = NO_CARD, other: int = NO_SEAT, stack: int = -1, amount: int = 0
+        self,
+        kind: int,
+        seat: int,
+        card: int = NO_CARD,
+        other: int = NO_SEAT,
+        stack: int = -1,
+        amount: int = 0,
     ) -> None:
         self._events.append(pack(kind, seat, card, other, stack + 1, amount))
 
@@ -215,7 +221,13 @@ class Reinforcements(State):
                 legal.append(move_code(kind))
 
     def _apply(self, code: int) -> None:
-        kind, card, other, number, position = code >> 12, code >> 7 & 31, code >> 5 & 3, code >> 2 & 7, code & 3
+        kind, card, other, number, position = (
+            code >> 12,
+            code >> 7 & 31,
+            code >> 5 & 3,
+            code >> 2 & 7,
+            code & 3,
+        )
         realm = self._realms[self._seat]
         self._discarding = kind == c.DISCARD
         if kind == c.END_TURN:

@@ -54,7 +54,11 @@ class Event:
     totem: Totem | None
 
     def tell(self, names: tuple[str, ...] = ("Seat 0", "Seat 1", "Seat 2", "Seat 3")) -> str:
-        words = {"seat": names[self.seat], "opponent": names[self.opponent or 0], "card": self.card or "a card"}
+        words = {
+            "seat": names[self.seat],
+            "opponent": names[self.opponent or 0],
+            "card": self.card or "a card",
+        }
         return TELLINGS[self.kind].format_map(vars(self) | words)
 
     __str__ = tell

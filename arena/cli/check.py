@@ -1,0 +1,119 @@
+"""`arena check`."""
+
+import shlex
+import traceback
+from bdb import BdbQuit
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from arena.cli.terminal import clean, duration, new_table, out, say, show_output
+from arena.errors import InputError
+from arena.games import game_id
+from arena.plugins import loading
+from arena.plugins.environments import InstallError
+from arena.plugins.limits import Limits
+from arena.plugins.program import Program
+from arena.runner import confinement, in_process
+from arena.runner.players import Conditions
+from arena.runner.pool import LocalPool
+from arena.tournament import compliance, entrants, file
+
+
+@dataclass(frozen=True)
+class Request:
+    bot: str
+    game: str | None
+    players: int | None
+    deals: int
+    move_seconds: float
+    memory_mb: int
+    read: list[str]
+
+    def program(self) -> Program:
+        return entrants.from_argument(self.bot, say, self.read)
+
+    def limits(self) -> Limits:
+        return file.read_limits({"move_seconds": self.move_seconds, "memory_mb": self.memory_mb})
+
+    def scope(self) -> compliance.Scope:
+        return compliance.Scope(self.game and game_id(self.game), self.players, self.deals)
+
+
+def _reproduce(request: Request, program: Program, trial: compliance.Trial | None = None) -> None:
+    if program.command:
+        return
+    words = ["arena", "check", request.bot, "--debug"]
+    words += ["--game", trial.game, "--players", str(trial.players)] if trial else []
+    words += ["--deals", str(request.deals)] if request.deals != compliance.Scope().deals else []
+    words += [word for path in request.read for word in ("--read", path)]
+    out.print("To see it in one process, where breakpoint() works:")
+    out.print(f"  {clean(shlex.join(words))}", soft_wrap=True)
+
+
+def _explain(text: str) -> None:
+    show_output(text)
+    if "PermissionError" in text or "ModuleNotFoundError" in text:
+        out.print("A bot reads only Python and its own package. --read PATH grants a file or folder.")
+
+
+def report(request: Request) -> bool:
+    try:
+        program = request.program()
+    except InstallError as error:
+        out.print(Text("FAILED: it does not install.", "bold red"))
+        show_output(str(error))
+        return False
+    limits = request.limits()
+    if shortfall := confinement.shortfall():
+        say(f"The bot is not fully confined: {shortfall}.")
+    with LocalPool() as pool:
+        verdict = compliance.check(program, limits, pool, request.scope())
+    name = clean(program.name)
+    if verdict.load_error:
+        out.print(Text(f"FAILED: {name} does not load.", "bold red"))
+        _explain(verdict.load_error)
+        _reproduce(request, program)
+        return False
+
+    slowest_start = max(trial.usage.start_seconds for trial in verdict.trials)
+    out.print(f"{name} loads in {duration(slowest_start)} of {limits.start_seconds:g} s allowed.\n")
+    table = new_table("game", ">seats", ">games", ">legal", ">slowest move", ">peak memory", ">repeats")
+    for trial in verdict.trials:
+        legal, repeats = (trial.fault.kind, "") if trial.fault else ("yes", "yes" if trial.repeats else "NO")
+        used = (duration(trial.usage.slowest), f"{trial.usage.peak_mb:.0f} MB")
+        table.add_row(trial.game, str(trial.players), str(trial.games), legal, *used, repeats)
+    table.add_row("allowed", "", "", "", f"{limits.move_seconds:g} s", f"{limits.memory_mb} MB", style="dim")
+    out.print(table, "")
+
+    failed = next((trial for trial in verdict.trials if trial.fault), None)
+    if failed and failed.fault:
+        out.print(Text(f"FAILED: {failed.fault.kind} in {failed.game} at {failed.players} seats.", "bold red"))
+        _explain(failed.fault.told)
+        _reproduce(request, program, failed)
+    elif not verdict.passed:
+        out.print(Text("FAILED: equal seeds gave different moves.", "bold red"))
+        out.print("Take all chance from self.rng, and count iterations instead of watching the clock.")
+    else:
+        out.print(Text(f"PASSED: {name} is fit for a league.", "bold green"))
+    return verdict.passed
+
+
+def debug(request: Request) -> bool:
+    """The same games as `report` plays."""
+    program, limits, scope = request.program(), request.limits(), request.scope()
+    if program.command:
+        raise InputError("--debug is for Python bots. Leave it out, and print to stderr.")
+    say("Playing in this process, with no limits and no confinement.")
+    try:
+        loading.locate_modules(program)
+        for game, players in scope.tables(loading.load(program, limits).games):
+            for unit in compliance.units(program, game, players, Conditions(limits), scope.deals):
+                in_process.play_unit(unit)
+    except BdbQuit:
+        return False
+    except (Exception, SystemExit):
+        say(traceback.format_exc())
+        return False
+    out.print("No exception and no illegal move.")
+    return True

@@ -1,0 +1,55 @@
+"""The arguments that several commands share, and their completion."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+RESULTS = Path("results")
+
+
+def game_ids() -> list[str]:
+    from arena.games import GAMES
+
+    return list(GAMES)
+
+
+def bot_names() -> list[str]:
+    from arena.plugins import discovery
+
+    return [listing.name for listing in discovery.listings()] + [path.name for path in Path().glob("*.py")]
+
+
+def league_names(context: typer.Context) -> list[str]:
+    from arena.results import folders
+
+    return [folder.name for folder in folders.leagues(Path(context.params.get("results") or RESULTS))]
+
+
+class TableOrJson(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+
+
+BOT_HELP = "An installed bot, .py file, project folder, wheel or executable. Add settings as BOT:KEY=VALUE."
+
+Results = Annotated[Path, typer.Option("--results", metavar="DIR", help="Where leagues are stored.")]
+League = Annotated[
+    str | None,
+    typer.Argument(metavar="[NAME]", help="A league. Default: the latest.", autocompletion=league_names),
+]
+Game = Annotated[
+    str, typer.Argument(metavar="GAME", help="four-armies or reinforcements.", autocompletion=game_ids)
+]
+OneGame = Annotated[
+    str | None, typer.Option("--game", metavar="G", help="Only this game.", autocompletion=game_ids)
+]
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, max=256, metavar="N", help="Games to play at once. Default: one for each core."),
+]
+Format = Annotated[TableOrJson, typer.Option("--format", case_sensitive=False, help="For people or for programs.")]
+Read = Annotated[list[str] | None, typer.Option(metavar="PATH", help="Let the bots read this file or folder too.")]
+MoveSeconds = Annotated[float, typer.Option(metavar="S", help="The CPU time allowed for a move.")]
+MemoryMb = Annotated[int, typer.Option(metavar="MB", help="The memory allowed.")]

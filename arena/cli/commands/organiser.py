@@ -1,0 +1,48 @@
+"""Commands for running leagues."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.commands.options import RESULTS, Format, Results, TableOrJson, Workers
+
+commands = typer.Typer()
+
+
+@commands.command()
+def run(
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="A tournament file. Default: a short league of the installed bots."),
+    ] = None,
+    workers: Workers = None,
+    results: Results = RESULTS,
+    name: Annotated[str | None, typer.Option(help="Store the league under this name.")] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start again, keeping the old league as NAME-1.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say how many games, and how long.")] = False,
+    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
+) -> None:
+    """Run a league, or resume it.
+
+    Stop it in any way and at any time: the same command carries on.
+    """
+    from arena.cli import running
+
+    running.run(file, results, workers, name, fresh, dry_run, cluster)
+
+
+@commands.command()
+def bots(form: Format = TableOrJson.TABLE) -> None:
+    """List the installed bots, and any that are broken."""
+    from arena.cli import listings
+
+    listings.show_bots(form is TableOrJson.JSON)
+
+
+@commands.command()
+def leagues(results: Results = RESULTS, form: Format = TableOrJson.TABLE) -> None:
+    """List the stored leagues and their state."""
+    from arena.cli import listings
+
+    listings.show_leagues(results, form is TableOrJson.JSON)

@@ -1,0 +1,144 @@
+"""Commands for reading results."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from arena.cli.commands.options import (
+    RESULTS,
+    Format,
+    League,
+    OneGame,
+    Results,
+    TableOrJson,
+    bot_names,
+    league_names,
+)
+from arena.errors import InputError
+
+commands = typer.Typer()
+
+
+class BoardFormat(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+
+
+class ExportFormat(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+@commands.command()
+def leaderboard(
+    name: League = None,
+    game: OneGame = None,
+    form: Annotated[
+        BoardFormat, typer.Option("--format", case_sensitive=False, help="How to write it.")
+    ] = BoardFormat.TABLE,
+    watch: Annotated[bool, typer.Option("--watch", help="Follow a running league until it stops.")] = False,
+    crosstable: Annotated[bool, typer.Option("--crosstable", help="Show every pair's score.")] = False,
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Show movement since that league.", autocompletion=league_names),
+    ] = None,
+    top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the best N bots.")] = None,
+    results: Results = RESULTS,
+) -> None:
+    """Show the standings, and how sure they are."""
+    from arena.cli.standings import Request, follow, show
+    from arena.results import folders
+
+    if watch and form is not BoardFormat.TABLE:
+        raise InputError("--watch draws a table. Leave out --format, or --watch.")
+    earlier = folders.find(results, since) if since else None
+    request = Request(folders.find(results, name), game, crosstable, earlier, top)
+    follow(request) if watch else show(request, form)
+
+
+@commands.command()
+def export(
+    name: League = None,
+    form: Annotated[
+        ExportFormat, typer.Option("--format", case_sensitive=False, help="JSON lines, or CSV.")
+    ] = ExportFormat.JSONL,
+    results: Results = RESULTS,
+) -> None:
+    """Write every game, in schedule order."""
+    from arena.cli import formats
+    from arena.results import folders, store
+
+    with store.reading(folders.find(results, name)) as league:
+        games = (game.exported() for game in league.games())
+        formats.write_lines(games) if form is ExportFormat.JSONL else formats.write_csv(store.EXPORTED, games)
+
+
+@commands.command()
+def show(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="An entrant's name.", autocompletion=bot_names)],
+    name: League = None,
+    log: Annotated[bool, typer.Option("--log", help="Write only its log, in full.")] = False,
+    results: Results = RESULTS,
+) -> None:
+    """Show one bot's record, faults and log."""
+    from arena.cli import profile
+    from arena.results import folders, store
+
+    with store.reading(folders.find(results, name)) as league:
+        (profile.show_log if log else profile.show)(league, bot)
+
+
+@commands.command()
+def balance(
+    name: League = None,
+    other: Annotated[
+        str | None,
+        typer.Argument(metavar="[OTHER]", help="A league to set beside it.", autocompletion=league_names),
+    ] = None,
+    game: OneGame = None,
+    bot: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only games among these bots; repeat it for each."),
+    ] = None,
+    form: Format = TableOrJson.TABLE,
+    results: Results = RESULTS,
+) -> None:
+    """Show which seats and suits win, and how games go."""
+    from arena.cli import balance
+    from arena.results import folders
+
+    leagues = [folders.find(results, typed) for typed in (name, *([other] if other else []))]
+    balance.show(leagues, game, bot or [], form is TableOrJson.JSON)
+
+
+@commands.command()
+def replay(
+    name: League = None,
+    number: Annotated[int | None, typer.Argument(metavar="[ID]", help="A game. Without it, list games.")] = None,
+    seat: Annotated[
+        int | None, typer.Option(min=0, max=3, metavar="N", help="Show only what that seat saw.")
+    ] = None,
+    step: Annotated[bool, typer.Option("--step", help="Wait for Enter at each decision.")] = False,
+    bot: Annotated[str | None, typer.Option(metavar="NAME", help="List only this bot's games.")] = None,
+    lost: Annotated[bool, typer.Option("--lost", help="List only the games that --bot lost.")] = False,
+    faults: Annotated[bool, typer.Option("--faults", help="List only games with a fault.")] = False,
+    game: OneGame = None,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="List at most this many.")] = 20,
+    results: Results = RESULTS,
+) -> None:
+    """Tell a game move by move, or list games to replay."""
+    from arena.cli import listings, replay
+    from arena.results import folders, store
+
+    if lost and not bot:
+        raise InputError("--lost needs to know whose losses. Add --bot NAME.")
+    if number is None and name and name.isdecimal() and len(name) < 20 and not (results / name).is_dir():
+        number, name = int(name), None
+    with store.reading(folders.find(results, name)) as league:
+        if number is None:
+            listings.show_games(league, game, bot, lost, faults, limit)
+        else:
+            replay.tell(league, league.game(number), seat, step)

@@ -1,0 +1,56 @@
+"""Data for other programs: JSON, CSV and Markdown, on stdout."""
+
+import csv
+import json
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from arena.cli.terminal import clean
+
+Rows = Iterable[Mapping[str, Any]]
+
+
+def write_json(data: object) -> None:
+    print(json.dumps(data, indent=2, allow_nan=False))
+
+
+def write_lines(rows: Rows) -> None:
+    sys.stdout.writelines(json.dumps(row) + "\n" for row in rows)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, str):
+        return value
+    # A spreadsheet runs a cell that starts like a formula, and some split cells at a semicolon.
+    return re.sub(r"(^|;)(?=\s*[=+\-@＝＋－＠])", r"\1'", clean(value))
+
+
+def write_csv(columns: Sequence[str], rows: Rows) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([_cell(row[column]) for column in columns] for row in rows)
+
+
+def write_markdown(columns: Sequence[str], rows: Rows) -> None:
+    def cell(value: object) -> str:
+        if isinstance(value, str):
+            return re.sub(r"([\\|`*_\[\]<>&~!$])", r"\\\1", clean(value))
+        return f"{value:.2f}" if isinstance(value, float) else "" if value is None else str(value)
+
+    for line in (
+        columns,
+        ["---"] * len(columns),
+        *([cell(row[column]) for column in columns] for row in rows),
+    ):
+        print(f"| {' | '.join(line)} |")
+
+
+def write(form: str, columns: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> None:
+    if form == "json":
+        write_json(rows)
+    else:
+        (write_csv if form == "csv" else write_markdown)(columns, rows)

@@ -1,0 +1,85 @@
+"""`arena run`."""
+
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from arena.cli import leaderboard
+from arena.cli.progress import LeagueProgress, Ticker
+from arena.cli.terminal import count, duration, out, say
+from arena.errors import ArenaError, InputError
+from arena.plugins import discovery
+from arena.results import folders
+from arena.runner.pool import LocalPool, Pool
+from arena.tournament import dry_run, file
+from arena.tournament.file import Tournament
+from arena.tournament.league import run_league
+
+WAY_ON = "Every stored game is safe, and the same command carries on."
+
+
+def _short_league() -> dict[str, Any]:
+    """The search bot gets a small budget, or it would take minutes."""
+    hurried = {"name": "ismcts-quick", "bot": "ismcts", "settings": {"iterations": 24}}
+    names = dict.fromkeys(listing.name for listing in discovery.listings())
+    return {
+        "name": "installed-bots",
+        "deals": 10,
+        "bots": [hurried if n == "ismcts" else {"bot": n} for n in names],
+    }
+
+
+def _pool(tournament: Tournament, workers: int | None, cluster: str | None) -> Pool:
+    if not cluster:
+        return LocalPool(workers)
+    if workers:
+        raise InputError("a cluster's size is set by its workers. Leave out --workers, or --cluster.")
+    from arena.runner.cluster import ClusterPool
+
+    return ClusterPool(cluster, tournament.confinement == "required", say)
+
+
+def run(
+    path: Path | None,
+    results: Path,
+    workers: int | None,
+    name: str | None,
+    fresh: bool,
+    dry: bool,
+    cluster: str | None,
+) -> None:
+    tournament = file.load(path, say, name) if path else file.parse(_short_league(), say, name=name)
+    with _pool(tournament, workers, cluster) as pool:
+        if dry:
+            _tell_forecast(tournament, dry_run.forecast(tournament, results, pool, say, local=not cluster), pool)
+            return
+        if fresh and (results / tournament.name / folders.DATABASE).exists():
+            say(f"The earlier league is kept as {folders.set_aside(results / tournament.name)}.")
+        try:
+            with Ticker() as ticker:
+                progress = LeagueProgress(ticker)
+                board = run_league(tournament, results, pool, progress)
+        except KeyboardInterrupt:
+            say(f"Interrupted. {WAY_ON}")
+            raise
+        except InputError:
+            raise
+        except (ArenaError, OSError) as error:
+            raise ArenaError(f"The league has stopped: {str(error).rstrip('.')}\n{WAY_ON}") from None
+    if played := board.progress.played - (progress.first or 0):
+        say(f"Played {count(played, 'game')} in {duration(monotonic() - progress.began)}.")
+    out.print(leaderboard.draw(board, out.width))
+
+
+def _tell_forecast(tournament: Tournament, forecast: dry_run.Forecast, pool: Pool) -> None:
+    games, pace = forecast.games, forecast.seconds_a_game
+    if tournament.hours and pace:
+        games = min(games or 10**12, round(tournament.hours * 3600 / pace))
+    size = count(games, "game") if games else "as many games as fit"
+    out.print(
+        f"{tournament.name}: {len(tournament.bots)} bots, {'up to ' * (tournament.format == 'ladder')}{size}."
+    )
+    if games and pace:
+        out.print(f"From a short trial: about {duration(games * pace)} with {count(pool.size, 'worker')}.")
+    else:
+        out.print(f"No trial ended within {dry_run.TRIAL_SECONDS} s, so these bots are too slow for an estimate.")

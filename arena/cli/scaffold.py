@@ -1,0 +1,41 @@
+"""`arena new`."""
+
+import keyword
+import re
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from arena import spelling
+from arena.cli.terminal import out
+from arena.errors import InputError
+from arena.plugins import discovery
+
+FILES = {"pyproject.toml": "pyproject.toml", "bot.py": "$module.py", "test.py": "test_$module.py"}
+
+
+def write(typed: str, parent: Path) -> None:
+    name = re.sub(r"[\s_]+", "-", typed.strip().lower()).removeprefix("cardbot-")
+    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or len(name) > 60:
+        raise InputError(f"{spelling.quote(typed)} cannot name a package. Use up to 60 of a-z, 0-9 and dashes.")
+    folder = parent / f"cardbot-{name}"
+    if folder.exists():
+        raise InputError(f"{folder} exists already. Choose another name, or move it.")
+    if name == "arena" or name in (listing.name for listing in discovery.listings()):
+        raise InputError(f"the name {spelling.quote(name)} is taken. Choose another.")
+    title = name.title().replace("-", "")
+    usable = title.isidentifier() and not keyword.iskeyword(title) and title != "Bot"
+    words = {
+        "name": name,
+        "module": f"cardbot_{name.replace('-', '_')}",
+        "title": title if usable else f"My{title}",
+    }
+    folder.mkdir()
+    for template, target in FILES.items():
+        text = files("arena.cli").joinpath(f"templates/{template}.template").read_text(encoding="utf-8")
+        (folder / Template(target).substitute(words)).write_text(Template(text).substitute(words), encoding="utf-8")
+    out.print(
+        f"Wrote {folder}. The bot is in {words['module']}.py. Next:\n\n"
+        f"  pip install -e ./{folder}\n  arena check {name}\n  arena versus {name} random",
+        soft_wrap=True,
+    )

@@ -1,0 +1,61 @@
+"""The two consoles. Text from users and bots passes through `clean`, and markup is never on."""
+
+import re
+import sys
+
+from rich import box
+from rich.console import Console, JustifyMethod
+from rich.table import Table
+
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+# Control codes, line separators, lone surrogates, and the marks that reverse the direction of text.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def clean(text: object) -> str:
+    """One line, with anything that a terminal would obey written out instead."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
+def clean_lines(text: str) -> str:
+    return "\n".join(clean(line.expandtabs()) for line in text.replace("\r\n", "\n").split("\n"))
+
+
+def say(message: str) -> None:
+    """Wrapped for a person; one line for a log."""
+    err.print(clean_lines(message), soft_wrap=not sys.stderr.isatty())
+
+
+def show_output(text: str, indent: str = "  ") -> None:
+    out.print("\n".join(indent + line for line in clean_lines(text).split("\n")), soft_wrap=True)
+
+
+def new_table(*headings: str) -> Table:
+    """A heading that starts with > is over numbers, which are set to the right and never broken."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="bold")
+    for heading in headings:
+        justify: JustifyMethod = "right" if heading.startswith(">") else "left"
+        table.add_column(heading.removeprefix(">"), justify=justify, no_wrap=justify == "right", overflow="fold")
+    return table
+
+
+def percent(value: float, low: float, high: float, *_: object) -> str:
+    return f"{value:.1%} ({low * 100:.1f}–{high * 100:.1f})"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return (
+            f"{seconds:.0f} s"
+            if seconds >= 10
+            else f"{seconds:.1f} s"
+            if seconds >= 1
+            else f"{seconds * 1e3:.3g} ms"
+        )
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -1,0 +1,54 @@
+"""The class that an author extends."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from random import Random
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from arena.games import GAMES
+from arena.plugins.hookspecs import hookimpl
+from arena.plugins.limits import Limits
+
+if TYPE_CHECKING:
+    from arena.games.moves import Move
+
+
+class Bot:
+    """Write `choose`. Each game gets a new instance, whose attributes are set before `__init__` runs."""
+
+    games: Sequence[str] = tuple(GAMES)
+    settings: Mapping[str, Any] = MappingProxyType({})
+    limits = Limits()
+
+    @cached_property
+    def rng(self) -> Random:
+        """Use this for all chance, and equal leagues will play equal games."""
+        return Random()
+
+    # `view` is Any so that a bot may annotate it with its own game's view.
+
+    def start(self, view: Any) -> None:
+        """Called before the game's first decision."""
+
+    def choose(self, view: Any) -> Move | str:
+        """Returns one of `view.legal_moves`, or its text."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method choose(self, view)")
+
+    def finish(self, view: Any) -> None:
+        """Called after the game. `view.ranks` is None if a forfeit cut it short."""
+
+    @classmethod
+    @hookimpl
+    def arena_games(cls) -> Sequence[str]:
+        return cls.games
+
+    @classmethod
+    @hookimpl
+    def arena_new_bot(cls, rng: Random, settings: Mapping[str, Any], limits: Limits) -> Bot:
+        bot = cls.__new__(cls)
+        bot.rng, bot.settings, bot.limits = rng, settings, limits
+        bot.__init__()  # type: ignore[misc]
+        return bot

@@ -1,0 +1,99 @@
+"""The results folder: where each league lies, which is the latest, and who is running it."""
+
+import fcntl
+import itertools
+import os
+import time
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from arena import spelling
+from arena.errors import InputError
+
+DATABASE = "league.sqlite"
+LOCK = "run.lock"
+
+
+def check_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.strip())
+    if not name or name.startswith(".") or "/" in name or "\\" in name or not name.isprintable():
+        raise InputError(
+            f"{spelling.quote(name)} cannot name a folder inside the results folder. "
+            "Choose a league name with no slash and no leading dot."
+        )
+    if len(name.encode()) > 200:
+        raise InputError("a league's name is at most 200 bytes long. Choose a shorter one.")
+    return name
+
+
+def leagues(results: Path) -> list[Path]:
+    """The latest first. Each run touches the lock file."""
+
+    def last_run(folder: Path) -> int:
+        return (folder / (LOCK if (folder / LOCK).exists() else DATABASE)).stat().st_mtime_ns
+
+    return sorted((path.parent for path in results.glob(f"*/{DATABASE}")), key=last_run, reverse=True)
+
+
+def find(results: Path, name: str | None) -> Path:
+    stored = {folder.name: folder for folder in leagues(results)}
+    if name is not None and name not in stored and (results / check_name(name)).is_dir():
+        raise InputError(
+            f"{results / name / DATABASE} is missing. Restore it, or play the league with `arena run`."
+        )
+    if not stored:
+        raise InputError(f"no league is stored in {results}. Play one with `arena run`, or give --results DIR.")
+    if name is None:
+        return next(iter(stored.values()))
+    return stored[spelling.choose(name, stored, f"league in {results}", "`arena leagues` lists them all.")]
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system releases the lock when the process ends, however it ends."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = (folder / LOCK).open("a")
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written: {error.strerror}. Give another --results DIR.") from None
+    with lock:
+        # A reader holds the lock for an instant, to see whether the league is running.
+        if not any(_try_lock(lock.fileno(), fcntl.LOCK_EX, pause) for pause in (0, 0.1, 0.2, 0.4)):
+            raise InputError(
+                f"{folder} is being run by another `arena run`. Follow it with `arena leaderboard --watch`."
+            )
+        os.utime(lock.fileno())
+        yield
+
+
+def _try_lock(descriptor: int, kind: int, pause: float = 0) -> bool:
+    time.sleep(pause)
+    try:
+        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def is_running(folder: Path) -> bool:
+    try:
+        with (folder / LOCK).open() as lock:
+            return not _try_lock(lock.fileno(), fcntl.LOCK_SH)
+    except OSError:
+        return False
+
+
+def set_aside(folder: Path) -> Path:
+    """Moves a league to the first free NAME-1, NAME-2, ..."""
+    with locked(folder):
+        names = (folder.with_name(f"{folder.name}-{number}") for number in itertools.count(1))
+        return folder.rename(next(name for name in names if not name.exists()))
+
+
+def write_whole(path: Path, text: str) -> None:
+    """A reader, or a crash, finds the old file or the new one and never half of it."""
+    partial = path.with_name(path.name + ".partial")
+    partial.write_text(text, encoding="utf-8")
+    partial.replace(path)

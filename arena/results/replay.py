@@ -1,0 +1,32 @@
+"""Stored games, played again from their seeds and moves."""
+
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+
+from arena.errors import ArenaError, InputError
+from arena.games.state import State
+from arena.games.view import View
+from arena.results import folders
+from arena.results.store import Store, StoredGame, reading
+
+
+def positions(store: Store, game: StoredGame) -> Iterator[State]:
+    """One state, changed in place: before each decision, then as the game was left."""
+    state = store.setup(game.game).start(game.seed)
+    for code in game.codes:
+        yield state
+        if code not in state._legal:
+            raise ArenaError(f"game {game.id} of {store.name} does not replay, so the results file is damaged.")
+        state._step(code)
+    yield state
+
+
+def stored_view(league: str, game: int, decision: int, *, results: str | PathLike[str] = "results") -> View:
+    """What the bot to move saw at a decision of a stored game. Decisions count from 0, as replays show."""
+    with reading(folders.find(Path(results), league)) as store:
+        stored = store.game(game)
+        for number, state in enumerate(positions(store, stored)):
+            if number == decision and state.to_move is not None:
+                return state.view(state.to_move)
+    raise InputError(f"game {game} has no decision {decision}: it had {len(stored.codes)}, counted from 0.")

@@ -1,0 +1,194 @@
+"""A bot at a table: starts its process when one is needed, and speaks its protocol."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from arena.games import GAMES, game_id
+from arena.games.game import Setup
+from arena.games.state import State
+from arena.games.view import as_plain_data
+from arena.plugins.limits import Limits
+from arena.plugins.program import Program
+from arena.results.records import BotReport, FaultKind
+from arena.runner import confinement, wire
+from arena.runner.launcher import Interference, Launcher
+from arena.runner.logs import Log
+from arena.runner.process import BotFault, Process
+
+JSON_PROTOCOL = 1
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What all bots of a league run under."""
+
+    limits: Limits = Limits()  # noqa: RUF009 - it is frozen
+    confined: bool = True
+    secrets: tuple[str, ...] = ()
+    """Paths that no grant opens."""
+
+
+def _reply_length(data: bytes) -> int:
+    if len(data) < 4:
+        return 0
+    length = 4 + (data[2] | data[3] << 8) if wire.TEXT <= data[0] <= wire.FAULT else 4
+    return length if len(data) >= length else 0
+
+
+def _line_length(data: bytes) -> int:
+    return data.find(b"\n") + 1
+
+
+class Isolated:
+    """A bot in a process of its own. Any fault ends the process, and the next game gets a new one."""
+
+    def __init__(self, program: Program, conditions: Conditions, launcher: Launcher, retry: bool) -> None:
+        self.program, self.limits = program, conditions.limits
+        self._conditions, self._launcher, self._retry = conditions, launcher, retry
+        self._process: Process
+        self._running = False
+        self._log = Log()
+        self._sequence = self._seat = self._events_sent = 0
+        self._report = BotReport()
+
+    def load(self) -> list[str]:
+        """Starts the process, and gives the games that the bot plays."""
+        program, conditions = self.program, self._conditions
+        self._process = Process(self._launcher, self.limits, self._log, self._report, self._retry)
+        self._running, self._sequence = True, 0
+        readable = confinement.readable_paths(program, conditions.secrets) if conditions.confined else None
+        try:
+            self._ask((vars(program), asdict(self.limits), confinement.environment(program), readable), 60)
+        except BotFault as fault:
+            raise Interference(f"a process for {program.name} could not be set up: {fault.detail}") from None
+        games = self._greet()
+        self._note_start()
+        return games
+
+    def start(self, state: State, seat: int, seed: int) -> None:
+        try:
+            if not self._running:
+                self.load()
+            self._process.begin_game()
+            self._seat, self._events_sent = seat, 0
+            self._start(state, seed)
+        except BotFault as fault:
+            fault.kind = FaultKind.NO_START
+            raise
+        self._note_start()
+
+    def _note_start(self) -> None:
+        self._report.start_seconds = max(self._report.start_seconds, self._process.spent)
+
+    def choose(self, state: State) -> int:
+        code = self._choose(state)
+        report, spent = self._report, self._process.spent
+        report.decisions += 1
+        report.seconds += spent
+        if spent > report.slowest:
+            report.slowest = spent
+        return code
+
+    def finish(self, state: State) -> None:
+        try:
+            left = self._finish(state)
+        except BotFault as fault:
+            self._log.add(f"A fault in finish, which changes no result: {fault.detail}\n".encode())
+            self.stop()
+            return
+        if left:
+            what = "threads" if left == wire.LEFT_THREADS else "child processes"
+            self._process.fault(FaultKind.CRASH, f"left {what} running after the game")
+
+    def stop(self) -> None:
+        if self._running:
+            self._running = False
+            self._process.end()
+
+    def report(self) -> BotReport:
+        self._report.log = str(self._log)
+        return self._report
+
+    def _ask(self, message: tuple[object, ...], allowance: float) -> Any:
+        self._sequence = sequence = self._sequence + 1 & 255
+        reply = self._process.exchange(wire.frame(message), _reply_length, allowance)
+        if reply[1] == sequence:
+            if reply[0] == wire.NUMBER:
+                return reply[2] | reply[3] << 8
+            text = reply[4 : 4 + wire.LONGEST_TEXT].decode(errors="replace")
+            if reply[0] == wire.TEXT:
+                return text
+            kind, _, detail = text.partition("\n")
+            if reply[0] == wire.FAULT and kind in tuple(FaultKind):
+                self._process.fault(FaultKind(kind), detail)
+        self._process.fault(FaultKind.ILLEGAL_MOVE, "sent a garbled reply")
+
+    def _greet(self) -> list[str]:
+        claim = str(self._ask((wire.LOAD,), self.limits.start_seconds)).split()
+        return [game for game in GAMES if game in claim]
+
+    def _start(self, state: State, seed: int) -> None:
+        setup: Setup = state._setup
+        seen = state._seen(self._seat, 0)
+        self._events_sent = len(seen[2])
+        rules = (setup.game.id, setup.players, dict(setup.options))
+        self._ask((wire.START, *seen, self._seat, seed, rules), self.limits.start_seconds)
+
+    def _choose(self, state: State) -> int:
+        table, legal, events = state._seen(self._seat, self._events_sent)
+        self._events_sent += len(events)
+        code: int = self._ask((wire.CHOOSE, table, legal, events), self.limits.move_seconds)
+        if code not in legal:
+            self._process.fault(FaultKind.ILLEGAL_MOVE, "sent a garbled reply")
+        return code
+
+    def _finish(self, state: State) -> object:
+        return self._ask((wire.FINISH, *state._seen(self._seat, self._events_sent)), self.limits.move_seconds)
+
+
+class Command(Isolated):
+    """A program in any language, which speaks the JSON lines of docs/protocol.md."""
+
+    def _tell(self, allowance: float, **message: object) -> dict[str, Any]:
+        line = self._process.exchange(json.dumps(message).encode() + b"\n", _line_length, allowance)
+        try:
+            reply = json.loads(line)
+        except (ValueError, RecursionError):
+            reply = None
+        if not isinstance(reply, dict):
+            shown = line.decode(errors="replace").strip()[:200]
+            detail = f"replied {shown!r}, which is no JSON object. Print everything else to stderr"
+            self._process.fault(FaultKind.ILLEGAL_MOVE, detail)
+        return reply
+
+    def _view(self, state: State) -> dict[str, Any]:
+        view = as_plain_data(state.view(self._seat), self._events_sent)
+        self._events_sent += len(view["events"])
+        return view
+
+    def _greet(self) -> list[str]:
+        hello = {"protocol": JSON_PROTOCOL, "settings": self.program.settings, "limits": asdict(self.limits)}
+        claim = self._tell(self.limits.start_seconds, type="hello", **hello).get("games", list(GAMES))
+        try:
+            return sorted({game_id(str(game)) for game in (claim if isinstance(claim, list) else [claim])})
+        except ValueError as error:
+            self._process.fault(FaultKind.NO_START, str(error))
+
+    def _start(self, state: State, seed: int) -> None:
+        self._tell(self.limits.start_seconds, type="start", seed=seed, view=self._view(state))
+
+    def _choose(self, state: State) -> int:
+        move = self._tell(self.limits.move_seconds, type="choose", view=self._view(state)).get("move")
+        catalogue = state._setup.game.catalogue
+        if (code := catalogue.code(move)) not in state._legal:
+            self._process.fault(FaultKind.ILLEGAL_MOVE, catalogue.refusal(move, state._legal))
+        return code
+
+    def _finish(self, state: State) -> object:
+        self._tell(self.limits.move_seconds, type="finish", view=self._view(state))
+        return None
+
+
+def isolate(program: Program, conditions: Conditions, launcher: Launcher, retry: bool = False) -> Isolated:
+    return (Command if program.command else Isolated)(program, conditions, launcher, retry)

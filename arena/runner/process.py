@@ -1,0 +1,202 @@
+"""One bot's process, seen from the referee: sends it bytes, waits within its limits, and names its end."""
+
+import os
+import re
+import select
+import shutil
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic, sleep
+from typing import NoReturn
+
+from arena.plugins.limits import Limits
+from arena.results.records import BotReport, FaultKind
+from arena.runner import usage, wire
+from arena.runner.launcher import Interference, Launcher
+from arena.runner.logs import Log
+from arena.runner.syscalls import LINUX
+
+TICK = 0.05
+TICK_MS = 50
+LONGEST_REPLY = 65536
+NO_MEMORY = re.compile(r"out of memory|MemoryError|bad_alloc|memory allocation of .* failed", re.IGNORECASE)
+ADDRESS = re.compile(r"0x[0-9a-f]{8,16}")
+NOT_THE_BOTS = re.compile(r'^(  File ".*(/arena/(runner|plugins)/|<frozen).*|Extension modules: .*)\n?', re.M)
+
+
+class BotFault(Exception):
+    def __init__(self, kind: FaultKind, detail: str, output: str = "") -> None:
+        self.kind, self.detail, self.output = kind, detail, output
+
+
+def sleep_allowance(cpu_seconds: float) -> float:
+    return 2 * cpu_seconds + 2
+
+
+class Process:
+    def __init__(self, launcher: Launcher, limits: Limits, log: Log, report: BotReport, retry: bool) -> None:
+        self._launcher, self._limits, self._log, self._report, self._retry = (
+            launcher,
+            limits,
+            log,
+            report,
+            retry,
+        )
+        inbox, self._to_bot = os.pipe()
+        self._from_bot, outbox = os.pipe()
+        self._printed, printing = os.pipe()
+        self._pid = 0
+        try:
+            self._pid = launcher.spawn([inbox, outbox, printing])
+        finally:
+            _close(inbox, outbox, printing, *(() if self._pid else self._pipes()))
+        for pipe in self._pipes():
+            os.set_blocking(pipe, False)
+        self._poller = select.poll()
+        self._poller.register(self._from_bot, select.POLLIN)
+        self._poller.register(self._printed, select.POLLIN)
+        self._answered = [(self._from_bot, select.POLLIN)]
+        self._scratch = os.path.join(launcher.scratch, str(self._pid))
+        self._clock = usage.cpu_clock(self._pid)
+        self._usage = usage.Usage()
+        self._next_look = monotonic() + TICK
+        self._charged = 0.0
+        self._log_mark = log.size
+        self.unread = b""
+        self.spent = 0.0
+        """The CPU time of the last exchange, with any that was used since the one before."""
+
+    def _pipes(self) -> tuple[int, int, int]:
+        return self._to_bot, self._from_bot, self._printed
+
+    def exchange(self, message: bytes, length_of: Callable[[bytes], int], allowance: float) -> bytes:
+        """Sends a message and gives the reply. `length_of` measures a reply; 0 while it is incomplete."""
+        if not LINUX:
+            self._charged = self._clock()
+        unsent = self._send(message)
+        data = self.unread
+        if not unsent and self._poller.poll(TICK_MS) == self._answered:
+            data += os.read(self._from_bot, 4096)
+        length = length_of(data)
+        if not length:
+            data = self._wait(unsent, data, length_of, allowance)
+            length = length_of(data)
+        self.unread = data[length:]
+        if monotonic() > self._next_look or self._usage.processes > 1:
+            self._look()
+        used = self._clock() + self._usage.children_seconds
+        self.spent = used - self._charged
+        self._charged = max(used, self._charged)
+        if self.spent > allowance:
+            self._time_out(f"used more than {allowance:g} s of CPU time", stuck=False)
+        return data[:length]
+
+    def _send(self, message: bytes) -> bytes:
+        try:
+            return message[os.write(self._to_bot, message) :]
+        except BlockingIOError:
+            return message
+        except BrokenPipeError:
+            self._died()
+
+    def _wait(self, unsent: bytes, data: bytes, length_of: Callable[[bytes], int], allowance: float) -> bytes:
+        # Waiting is counted in ticks that this process has seen, so a suspended run charges nobody; and
+        # only while the bot does not want the CPU, so a busy machine does not either.
+        asleep = waited = 0.0
+        while not length_of(data):
+            if len(data) > LONGEST_REPLY:
+                self.fault(FaultKind.ILLEGAL_MOVE, f"sent a reply of over {LONGEST_REPLY} bytes")
+            unsent = unsent and self._send(unsent)
+            for pipe, _ in self._poller.poll(1 if unsent else TICK_MS):
+                if pipe == self._printed:
+                    self._drain()
+                else:
+                    data += os.read(pipe, LONGEST_REPLY) or self._died()
+            if monotonic() < self._next_look or length_of(data):
+                continue
+            self._look()
+            waited += TICK
+            asleep += 0 if self._usage.runnable else TICK
+            if self._usage.exited and not select.select([self._from_bot], [], [], 0)[0]:
+                self._died()
+            if self._clock() + self._usage.children_seconds - self._charged > allowance:
+                self._time_out(f"used more than {allowance:g} s of CPU time")
+            if asleep > sleep_allowance(allowance) or waited > 50 * sleep_allowance(allowance):
+                self._time_out(f"did not answer, after sleeping or waiting {sleep_allowance(allowance):g} s")
+        return data
+
+    def _look(self) -> None:
+        limit = self._limits.memory_mb
+        self._usage = usage.measure(self._pid, limit << 20)
+        self._next_look = monotonic() + TICK
+        self._report.peak_mb = max(self._report.peak_mb, self._usage.memory / 2**20)
+        if self._usage.processes > usage.MOST_PROCESSES:
+            self.fault(FaultKind.CRASH, f"started more than {usage.MOST_PROCESSES} processes")
+        if self._usage.memory > limit << 20:
+            self.fault(FaultKind.OUT_OF_MEMORY, f"used more than {limit} MB of memory")
+        if usage.scratch_is_over(self._scratch, limit << 20):
+            excess = f"{limit} MB or {usage.MOST_SCRATCH_FILES} files"
+            self.fault(FaultKind.OUT_OF_MEMORY, f"kept more than {excess} in its scratch folder")
+
+    def _drain(self) -> None:
+        with suppress(BlockingIOError, KeyError):
+            if printed := os.read(self._printed, 1 << 20):
+                self._log.add(printed)
+            else:
+                self._poller.unregister(self._printed)
+
+    def begin_game(self) -> None:
+        """A fault quotes only what was printed from here on."""
+        self._log_mark = self._log.size
+
+    def _time_out(self, detail: str, stuck: bool = True) -> NoReturn:
+        if stuck:
+            with suppress(OSError):
+                os.kill(self._pid, signal.SIGUSR1)  # A Python bot prints where it is.
+            sleep(TICK)
+        self.fault(FaultKind.TIMEOUT, detail)
+
+    def _died(self) -> NoReturn:
+        status = self.end(grace=1.0)
+        if status in (-signal.SIGKILL, -signal.SIGTERM) and not self._retry:
+            raise Interference("a bot's process was killed from outside")
+        if status == wire.STILL_RUNNING:
+            detail = "closed its pipe to the referee"
+        elif status < 0:
+            detail = f"died of signal {-status} ({signal.strsignal(-status)})"
+        else:
+            detail = f"exited with status {status}"
+        output = self._output()
+        kind = FaultKind.OUT_OF_MEMORY if NO_MEMORY.search(output) else FaultKind.CRASH
+        self.fault(kind, f"{detail}. Its last output:\n{output}" if output else detail)
+
+    def fault(self, kind: FaultKind, detail: str) -> NoReturn:
+        self.end()
+        if shutil.disk_usage(self._launcher.scratch).free < 1 << 20:
+            raise Interference("the disk that holds the temporary folder is full")
+        output = self._output()
+        raise BotFault(kind, self._repeatable(detail), "" if output in detail else output)
+
+    def _output(self) -> str:
+        return NOT_THE_BOTS.sub("", self._log.since(self._log_mark)).strip()
+
+    def _repeatable(self, text: str) -> str:
+        return ADDRESS.sub("0x...", text.replace(self._scratch, "SCRATCH"))
+
+    def end(self, grace: float = 0) -> int:
+        pid, self._pid = self._pid, 0
+        if not pid:
+            return 0
+        try:
+            status, peak_kb = self._launcher.end(pid, grace)
+            self._drain()
+        finally:
+            _close(*self._pipes())
+        self._report.peak_mb = max(self._report.peak_mb, peak_kb / 1024)
+        return status
+
+
+def _close(*pipes: int) -> None:
+    for pipe in pipes:
+        os.close(pipe)

@@ -1,0 +1,57 @@
+"""Before the first game: under what conditions bots run, and which games each one plays."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.games import GAMES
+from arena.plugins.program import Program
+from arena.runner import confinement
+from arena.runner.players import Conditions
+from arena.runner.pool import Pool
+from arena.runner.units import Probe
+from arena.tournament import round_robin
+from arena.tournament.entrants import Say
+from arena.tournament.file import Tournament
+
+
+def conditions_for(tournament: Tournament, results: Path, say: Say) -> Conditions:
+    place = f"{tournament.source}: " if tournament.source else ""
+    if tournament.confinement == "off":
+        say("Confinement is off: bots can do whatever you can.")
+    elif shortfall := confinement.shortfall():
+        if tournament.confinement == "required":
+            raise InputError(f'{place}confinement: {shortfall}. Run elsewhere, or set confinement = "auto".')
+        say(f'Bots are not fully confined: {shortfall}. confinement = "required" refuses to run like this.')
+    for program in tournament.bots:
+        for name in set(program.env) - set(os.environ):
+            say(f"{program.name} is granted the variable {name}, which is not set.")
+    secrets = tuple(os.path.abspath(path) for path in (results, tournament.source) if path)
+    return Conditions(tournament.limits, tournament.confinement != "off", secrets)
+
+
+def ask_games(programs: Sequence[Program], conditions: Conditions, pool: Pool, say: Say) -> dict[str, list[str]]:
+    """A bot that does not load is entered for every game, and forfeits."""
+    claims = pool.run_all([Probe((program,), conditions) for program in programs])
+    for program, claim in zip(programs, claims, strict=True):
+        if claim.error:
+            say(f"{program.name} does not start, and will forfeit: {claim.error.splitlines()[-1]}")
+    return {program.name: claim.games or list(GAMES) for program, claim in zip(programs, claims, strict=True)}
+
+
+def field_of(tournament: Tournament, claims: dict[str, list[str]], say: Say) -> round_robin.Field:
+    games = list(tournament.setups)
+    field = {bot.name: [game for game in games if game in claims[bot.name]] for bot in tournament.bots}
+    empty = [
+        game
+        for game in games
+        if not any(round_robin.tables(field, [game], tournament.players, tournament.challengers))
+    ]
+    problem = f"too few of the bots play {' or '.join(empty)} for a table of {tournament.players}"
+    if empty == games:
+        place = f"{tournament.source}: bots: " if tournament.source else ""
+        raise InputError(f"{place}{problem}. Add bots, or choose other games.")
+    if empty:
+        say(f"Left out: {problem}.")
+    return field

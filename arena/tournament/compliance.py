@@ -1,0 +1,91 @@
+"""What an organiser asks of a submission: `arena check`, and the tests that a plugin inherits."""
+
+from dataclasses import dataclass, field
+from itertools import product
+
+from arena.errors import InputError
+from arena.games import get_game
+from arena.games.game import TABLE_SIZES
+from arena.plugins.limits import Limits
+from arena.plugins.program import Program
+from arena.results.records import BotReport, Fault, GameRecord, UnitResult
+from arena.runner.players import Conditions
+from arena.runner.pool import Pool
+from arena.runner.units import Probe, Unit
+from arena.tournament import entrants
+
+
+@dataclass(frozen=True)
+class Scope:
+    """How much to check."""
+
+    game: str | None = None
+    players: int | None = None
+    deals: int = 2
+
+    def tables(self, claimed: list[str]) -> list[tuple[str, int]]:
+        if self.game and claimed and self.game not in claimed:
+            raise InputError(f"the bot does not play {self.game}. Add it to `games`, or leave out --game.")
+        games = [game for game in claimed if self.game in (None, game)]
+        return list(product(games, [self.players] if self.players else TABLE_SIZES))
+
+
+@dataclass
+class Trial:
+    """The bot at one game and table size, in every seat."""
+
+    game: str
+    players: int
+    games: int = 0
+    usage: BotReport = field(default_factory=BotReport)
+    repeats: bool = True
+    fault: Fault | None = None
+
+
+@dataclass
+class Verdict:
+    load_error: str = ""
+    trials: list[Trial] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return not self.load_error and all(trial.repeats and not trial.fault for trial in self.trials)
+
+
+def units(program: Program, game: str, players: int, conditions: Conditions, deals: int) -> list[Unit]:
+    """The bot is the first of each unit's programs."""
+    names = [f"sparring partner {number}" for number in range(1, players)]
+    partners = [entrants.house_random(name) for name in names]
+    setup, programs = get_game(game).setup(players, {}), (program, *partners)
+    return [Unit(setup, programs, b"check", range(1, deals + 1), turn, conditions) for turn in range(players)]
+
+
+def check(program: Program, limits: Limits, pool: Pool, scope: Scope) -> Verdict:
+    conditions = Conditions(limits)
+    (claim,) = pool.run_all([Probe((program,), conditions)])
+    verdict = Verdict(claim.error)
+    for game, players in scope.tables(claim.games):
+        jobs = units(program, game, players, conditions, scope.deals)
+        *results, again = pool.run_all([*jobs, jobs[0]])
+        trial = Trial(game, players)
+        for result in results:
+            _note(trial, result, program.name)
+        trial.repeats = bool(trial.fault) or _moves(results[0].games) == _moves(again.games)
+        verdict.trials.append(trial)
+    return verdict
+
+
+def _moves(games: list[GameRecord]) -> list[bytes]:
+    return [game.moves for game in games]
+
+
+def _note(trial: Trial, result: UnitResult, bot: str) -> None:
+    report, usage = result.reports[bot], trial.usage
+    trial.games += len(result.games)
+    usage.decisions += report.decisions
+    usage.seconds += report.seconds
+    usage.log = usage.log or report.log
+    for peak in ("slowest", "start_seconds", "peak_mb"):
+        setattr(usage, peak, max(getattr(usage, peak), getattr(report, peak)))
+    faults = (fault for game in result.games for fault in game.faults if game.seats[fault.seat] == bot)
+    trial.fault = trial.fault or next(faults, None)
