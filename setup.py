@@ -1,4 +1,4 @@
-"""Compiles the rules with mypyc where that is possible. The same sources run as plain Python elsewhere."""
+"""Compiles the rules and the referee with mypyc. Without a compiler, the same sources run as plain Python."""
 
 import os
 import sys
@@ -9,6 +9,8 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = [
+    "arena/games/numbers.py",
+    "arena/games/packing.py",
     "arena/games/luck.py",
     "arena/games/state.py",
     "arena/games/events.py",
@@ -18,6 +20,11 @@ COMPILED = [
     "arena/games/reinforcements/kingdom.py",
     "arena/games/reinforcements/rules.py",
     "arena/games/reinforcements/sampling.py",
+    "arena/runner/wire.py",
+    "arena/runner/process.py",
+    "arena/runner/players.py",
+    "arena/runner/referee.py",
+    "arena/runner/host.py",
 ]
 
 
@@ -40,7 +47,11 @@ def extensions():
     from mypyc.build import mypycify
 
     checks = ["--follow-imports=silent", "--ignore-missing-imports", "--no-warn-unused-configs"]
-    return mypycify([*checks, *COMPILED], debug_level="0", group_name="arena.games.compiled")
+    built = mypycify([*checks, *COMPILED], debug_level="0", group_name="arena.compiled")
+    for extension in built:
+        # Lets the compiler inline one function of the rules into another.
+        extension.extra_compile_args = [*extension.extra_compile_args, "-fno-semantic-interposition"]
+    return built
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": CompileOrSkip})

@@ -32,7 +32,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self._new_game = partial(new_game, game, players, **options)
-        self._state = self._new_game(0)
+        self._state = self._new_game(seed=0)
         self._moves = [rules.catalogue.moves[code] for code in rules.catalogue.actions]
         self._seeds = Random()
         size, actions = len(self._state.view(0).encode()), len(self._moves)
@@ -54,7 +54,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: object = None) -> None:
         if seed is not None:
             self._seeds = Random(int(seed))
-        self._state = self._new_game(self._seeds.getrandbits(64))
+        self._state = self._new_game(seed=self._seeds.getrandbits(64))
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)

@@ -38,8 +38,8 @@ class Person:
         out.print(
             Columns([f"{n:>2}) {text}" for n, text in enumerate(texts, 1)], padding=(0, 2), column_first=True)
         )
-        codes = dict(zip(texts, state._legal, strict=True))
-        numbers = {str(number): code for number, code in enumerate(state._legal, 1)}
+        codes = dict(zip(texts, state._legal.as_list(), strict=True))
+        numbers = {str(number): code for number, code in enumerate(state._legal.as_list(), 1)}
         while True:
             try:
                 typed = out.input("Your move (number or text, q to quit): ").strip()

@@ -16,9 +16,8 @@ def unpack(event: int) -> tuple[int, int, int, int, int, int]:
     return event & 31, event >> 5 & 7, event >> 8 & 63, event >> 14 & 7, event >> 18 & 255, event >> 26
 
 
-def seen_by(seat: int, events: list[int], start: int) -> list[int]:
-    """The events from `start` on, without the cards that are another seat's secret."""
-    seen = events[start:]
+def seen_by(seat: int, seen: list[int]) -> list[int]:
+    """Blanks, in place, the cards that are another seat's secret."""
     for index, event in enumerate(seen):
         if event & SECRET and event >> 5 & 7 != seat:
             seen[index] = event | CARD_BITS

@@ -8,11 +8,13 @@ when another seat's moves differ.
 from hashlib import blake2b
 from typing import Final
 
+from arena.games.numbers import Numbers, numbers
+
 BLOCK: Final = 64
 
 
 class Luck:
-    def __init__(self, key: bytes, blocks: list[bytes], used: list[int]) -> None:
+    def __init__(self, key: bytes, blocks: list[bytes], used: Numbers) -> None:
         self.key = key
         self.blocks = blocks
         self.used = used
@@ -21,12 +23,12 @@ class Luck:
         return Luck(self.key, self.blocks.copy(), self.used.copy())
 
     def byte(self, stream: int) -> int:
-        used = self.used[stream]
-        self.used[stream] = used + 1
-        if used % BLOCK == 0:
+        used = self.used.at(stream)
+        self.used.set(stream, used + 1)
+        if used & (BLOCK - 1) == 0:
             label = (used << 8 | stream).to_bytes(8, "little")
             self.blocks[stream] = blake2b(label + self.key).digest()
-        return self.blocks[stream][used % BLOCK]
+        return self.blocks[stream][used & (BLOCK - 1)]
 
     def below(self, stream: int, limit: int) -> int:
         """A number from 0 to `limit - 1`, each equally likely. The limit is at most 65,536."""
@@ -41,6 +43,9 @@ class Luck:
 
     def die(self, stream: int) -> int:
         return self.below(stream, 6) + 1
+
+    def pick(self, stream: int, choices: Numbers) -> int:
+        return choices.at(self.below(stream, int(choices.size)))
 
     def take(self, stream: int, cards: list[int]) -> int:
         """Removes one of the cards at random."""
@@ -57,4 +62,4 @@ class Luck:
 
 
 def new_luck(key: bytes, streams: int) -> Luck:
-    return Luck(key, [b""] * streams, [0] * streams)
+    return Luck(key, [b""] * streams, numbers([0] * streams))

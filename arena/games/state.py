@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Final
 from arena.games.events import seen_by
 from arena.games.luck import new_luck
 from arena.games.moves import IllegalMove, Move
+from arena.games.numbers import Numbers, no_numbers, numbers
+from arena.games.packing import Reader, Writer
 
 if TYPE_CHECKING:
     from arena.games.game import Setup
@@ -25,28 +27,28 @@ class State:
         self._moves = moves
         self._luck = NO_LUCK
         self._seat = 0
-        self._legal: list[int] = []  # Replaced, never changed in place, so copies and views share it.
-        self._events: list[int] = []
+        self._legal = no_numbers()
+        self._events = no_numbers()
         self._fallen: list[int] = []
 
     @property
     def is_over(self) -> bool:
-        return not self._legal
+        return self._legal.size == 0
 
     @property
     def to_move(self) -> int | None:
         """The seat that must decide; None at the end."""
-        return self._seat if self._legal else None
+        return self._seat if self._legal.size else None
 
     @property
     def legal_moves(self) -> tuple[Move, ...]:
-        moves = self._moves
-        return tuple([moves[code] for code in self._legal])
+        moves, legal = self._moves, self._legal
+        return tuple([moves[legal.at(index)] for index in range(int(legal.size))])
 
     @property
     def ranks(self) -> tuple[int, ...] | None:
         """Each seat's place, 1 for the best; None before the end."""
-        return None if self._legal else self._places()
+        return None if self._legal.size else self._places()
 
     @property
     def figures(self) -> dict[str, Any]:
@@ -55,22 +57,25 @@ class State:
 
     def play(self, move: Any) -> None:
         """Plays a move, or its text, in place. An illegal one raises IllegalMove and changes nothing."""
-        moves = self._moves
-        for code in self._legal:
-            if moves[code] is move:
-                self._step(code)
+        moves, legal = self._moves, self._legal
+        for index in range(int(legal.size)):
+            if moves[legal.at(index)] is move:
+                self._step(legal.at(index))
                 return
+        self._step(self._legal_code(move))
+
+    def _legal_code(self, move: object) -> int:
         catalogue = self._setup.game.catalogue
         code = catalogue.code(move)
-        if code not in self._legal:
-            raise IllegalMove(catalogue.refusal(move, self._legal))
-        self._step(code)
+        if not self._legal.has(code):
+            raise IllegalMove(catalogue.refusal(move, self._legal.as_list()))
+        return code
 
     def playout(self, rng: Random) -> tuple[int, ...]:
         """Plays uniformly random moves to the end, in place, and gives the ranks."""
         choices = new_luck(rng.randbytes(16), 1)
-        while self._legal:
-            self._step(self._legal[choices.below(0, len(self._legal))])
+        while self._legal.size:
+            self._step(choices.pick(0, self._legal))
         return self._places()
 
     def copy(self) -> State:
@@ -78,7 +83,7 @@ class State:
         twin = self._copy_table()
         twin._luck = self._luck.copy()
         twin._seat = self._seat
-        twin._legal = self._legal
+        twin._legal = self._legal.copy()
         twin._events = self._events.copy()
         twin._fallen = self._fallen.copy()
         return twin
@@ -98,16 +103,20 @@ class State:
 
     def _seen(self, seat: int, start: int) -> tuple[bytes, list[int], list[int]]:
         """All that ever reaches a seat: the table, its legal moves and the events from `start` on."""
-        table = [self._seat, 1 if self._legal else 0, len(self._fallen)]
-        table.extend(self._fallen)
+        table = Writer()
+        table.byte(self._seat)
+        table.byte(1 if self._legal.size else 0)
+        table.counted(self._fallen)
         self._write_table(seat, table)
-        return bytes(table), self._legal if seat == self._seat else [], seen_by(seat, self._events, start)
+        legal = self._legal.as_list() if seat == self._seat else []
+        return table.data.getvalue(), legal, seen_by(seat, self._events.as_list(start))
 
     def _read(self, table: bytes) -> None:
         """Becomes what `_seen` wrote, with hidden cards left unknown."""
         reader = Reader(table)
         self._seat = reader.byte()
-        self._legal = [-1] if reader.byte() else []
+        if reader.byte():
+            self._legal.add(-1)  # Someone has moves, and a sample will work out which.
         self._fallen = reader.counted()
         self._read_table(reader)
 
@@ -116,11 +125,11 @@ class State:
         while True:
             state = self.copy()
             state._deal_unknown(seat, rng.randbytes(16))
-            if self._legal:
-                state._legal = state._legal_codes()
+            if self._legal.size:
+                state._relist()
             # The real game rests at a decision, so a deal that leaves the mover no choice is not it.
-            if len(state._legal) != 1:
-                state._events = events
+            if state._legal.size != 1:
+                state._events = numbers(events)
                 return state
 
     def _places(self) -> tuple[int, ...]:
@@ -134,19 +143,22 @@ class State:
         self._settle()
 
     def _settle(self) -> None:
-        legal = self._legal_codes()
-        while len(legal) == 1:
-            self._apply(legal[0])
-            legal = self._legal_codes()
-        self._legal = legal
+        self._relist()
+        while self._legal.size == 1:
+            self._apply(self._legal.at(0))
+            self._relist()
+
+    def _relist(self) -> None:
+        self._legal.size = 0
+        self._list_moves(self._legal)
 
     # Each game fills in the rest.
 
     def _start(self, key: bytes) -> None:
         raise NotImplementedError
 
-    def _legal_codes(self) -> list[int]:
-        """Empty once the game is over."""
+    def _list_moves(self, legal: Numbers) -> None:
+        """Adds each legal move's code; none once the game is over."""
         raise NotImplementedError
 
     def _apply(self, code: int) -> None:
@@ -155,7 +167,7 @@ class State:
     def _copy_table(self) -> State:
         raise NotImplementedError
 
-    def _write_table(self, seat: int, table: list[int]) -> None:
+    def _write_table(self, seat: int, table: Writer) -> None:
         raise NotImplementedError
 
     def _read_table(self, reader: Reader) -> None:
@@ -163,39 +175,6 @@ class State:
 
     def _deal_unknown(self, seat: int, key: bytes) -> None:
         raise NotImplementedError
-
-
-def write_counted(table: list[int], items: list[int]) -> None:
-    table.append(len(items))
-    table.extend(items)
-
-
-def write_number(table: list[int], number: int) -> None:
-    """Seven bits to a byte; the eighth says that more follow."""
-    while number > 127:
-        table.append(number & 127 | 128)
-        number >>= 7
-    table.append(number)
-
-
-class Reader:
-    def __init__(self, data: bytes) -> None:
-        self.data = data
-        self.position = 0
-
-    def byte(self) -> int:
-        self.position += 1
-        return self.data[self.position - 1]
-
-    def number(self) -> int:
-        low = self.byte()
-        return low if low < 128 else low & 127 | self.number() << 7
-
-    def several(self, count: int) -> list[int]:
-        return [self.byte() for _ in range(count)]
-
-    def counted(self) -> list[int]:
-        return self.several(self.byte())
 
 
 def insert_sorted(cards: list[int], card: int) -> None:

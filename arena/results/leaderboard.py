@@ -62,7 +62,7 @@ def rank(outcomes: Outcomes, scope: str, ratings: dict[str, Rating]) -> list[Row
     if not len(outcomes):
         return []
     first = (outcomes.ranks == 1) & (outcomes.faults == 0)
-    sole = (sum(first.T.astype(np.int8)) == 1)[:, None]
+    sole = (first.view(np.int8) @ np.ones(outcomes.players, np.int8) == 1)[:, None]
     games, faults = outcomes.count(), outcomes.count(outcomes.faults > 0)
     wins, draws = outcomes.count(first & sole), outcomes.count(first & ~sole)
     low, high = rank_ranges(outcomes, outcomes.pair_totals())

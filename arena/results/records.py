@@ -55,7 +55,6 @@ class BotReport:
 class UnitResult:
     games: list[GameRecord] = field(default_factory=list)
     reports: dict[str, BotReport] = field(default_factory=dict)
-    referee_seconds: float = 0.0
 
 
 def ranks_with_faults(ranks: tuple[int, ...] | None, players: int, faulted: set[int]) -> tuple[int, ...]:

@@ -16,7 +16,7 @@ def positions(store: Store, game: StoredGame) -> Iterator[State]:
     state = store.setup(game.game).start(game.seed)
     for code in game.codes:
         yield state
-        if code not in state._legal:
+        if not state._legal.has(code):
             raise ArenaError(f"game {game.id} of {store.name} does not replay, so the results file is damaged.")
         state._step(code)
     yield state

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+FIRST_BLOCK = 20
+
 
 class Table(NamedTuple):
     game: str
@@ -23,6 +25,7 @@ class Stage:
     tables: tuple[Table, ...]
     deals: range
     block_size: int
+    """The most deals in a block."""
     meetings: tuple[tuple[str, ...], ...] = ()
     """In a Swiss round: who sits together. A bot that sits alone has a bye."""
 
@@ -31,9 +34,15 @@ class Stage:
         return len(self.deals) * sum(len(table.bots) for table in self.tables)
 
     def blocks(self) -> Iterator[Block]:
-        for start in range(0, len(self.deals), self.block_size):
-            for table in range(len(self.tables)):
-                yield Block(table, self.deals[start : start + self.block_size])
+        """Small at first, so that results come soon, then doubling, so that starting processes costs little.
+
+        A resume counts these off, so their sizes are part of the results format.
+        """
+        start = 0
+        while start < len(self.deals):
+            end = start + min(max(FIRST_BLOCK, start), self.block_size)
+            yield from (Block(table, self.deals[start:end]) for table in range(len(self.tables)))
+            start = end
 
     def place(self, table: int, deal: int) -> int:
         """How many of the stage's games come before that deal.

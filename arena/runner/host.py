@@ -1,7 +1,6 @@
 """The inside of a bot's process: it confines itself, loads the bot and answers the referee."""
 
 import faulthandler
-import io
 import marshal
 import os
 import random
@@ -19,13 +18,6 @@ from arena.results.records import FaultKind
 from arena.runner import confinement, wire
 
 INBOX, OUTBOX = 3, 4
-
-
-class NoKeyboard(io.TextIOBase):
-    def read(self, size: int | None = -1, /) -> NoReturn:
-        raise OSError("a bot in a league cannot read stdin. To debug, use `arena check BOT --debug`")
-
-    readline = read
 
 
 class Host:
@@ -109,7 +101,6 @@ def _prepare(
     os.chdir(scratch)
     os.environ.clear()
     os.environ.update(variables, HOME=scratch, TMPDIR=scratch)
-    sys.stdin = NoKeyboard()
     sys.dont_write_bytecode = True
     random.seed(0)  # A fork reseeds it; a bot that uses the global generator should still repeat.
     faulthandler.enable(2, all_threads=False)

@@ -1,6 +1,5 @@
 """A bot in this very process, with no limits and no confinement, so that a debugger works."""
 
-from arena.games.moves import IllegalMove
 from arena.games.state import State
 from arena.plugins import loading
 from arena.plugins.bot import Bot
@@ -22,10 +21,7 @@ class InProcess:
         self._bot.start(state.view(seat))
 
     def choose(self, state: State) -> int:
-        move, catalogue = self._bot.choose(state.view(self._seat)), state._setup.game.catalogue
-        if (code := catalogue.code(move)) not in state._legal:
-            raise IllegalMove(catalogue.refusal(move, state._legal))
-        return code
+        return state._legal_code(self._bot.choose(state.view(self._seat)))
 
     def finish(self, state: State) -> None:
         self._bot.finish(state.view(self._seat))

@@ -6,6 +6,7 @@ from typing import Any
 
 from arena.games import GAMES, game_id
 from arena.games.game import Setup
+from arena.games.moves import IllegalMove
 from arena.games.state import State
 from arena.games.view import as_plain_data
 from arena.plugins.limits import Limits
@@ -138,8 +139,8 @@ class Isolated:
     def _choose(self, state: State) -> int:
         table, legal, events = state._seen(self._seat, self._events_sent)
         self._events_sent += len(events)
-        code: int = self._ask((wire.CHOOSE, table, legal, events), self.limits.move_seconds)
-        if code not in legal:
+        code = self._ask((wire.CHOOSE, table, legal, events), self.limits.move_seconds)
+        if not (isinstance(code, int) and state._legal.has(code)):
             self._process.fault(FaultKind.ILLEGAL_MOVE, "sent a garbled reply")
         return code
 
@@ -180,10 +181,10 @@ class Command(Isolated):
 
     def _choose(self, state: State) -> int:
         move = self._tell(self.limits.move_seconds, type="choose", view=self._view(state)).get("move")
-        catalogue = state._setup.game.catalogue
-        if (code := catalogue.code(move)) not in state._legal:
-            self._process.fault(FaultKind.ILLEGAL_MOVE, catalogue.refusal(move, state._legal))
-        return code
+        try:
+            return state._legal_code(move)
+        except IllegalMove as error:
+            self._process.fault(FaultKind.ILLEGAL_MOVE, str(error))
 
     def _finish(self, state: State) -> object:
         self._tell(self.limits.move_seconds, type="finish", view=self._view(state))

@@ -45,10 +45,10 @@ def play_game(
 
     moves = []
     most_faults = setup.players - 1
-    while (legal := state._legal) and len(faults) < most_faults:
+    while not state.is_over and len(faults) < most_faults:
         seat = state._seat
         try:
-            code = legal[stand_in.below(seat, len(legal))] if seat in faults else players[seat].choose(state)
+            code = stand_in.pick(seat, state._legal) if seat in faults else players[seat].choose(state)
         except BotFault as fault:
             charge(seat, fault)
             continue

@@ -1,6 +1,5 @@
 """The jobs that a worker does: a unit of games, or asking a bot which games it plays."""
 
-import time
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cache
@@ -53,7 +52,7 @@ class Unit:
             if kind:
                 players[index] = Benched(kind)
         conduct = [Conduct() for _ in bots]
-        result, began = UnitResult(), time.thread_time()
+        result = UnitResult()
         with ExitStack() as stack:
             for bot in bots:
                 stack.callback(bot.stop)
@@ -68,7 +67,6 @@ class Unit:
                     if conduct[index].is_benched:
                         players[index] = Benched(conduct[index].last_kind)
         result.reports = {bot.program.name: bot.report() for bot in bots}
-        result.referee_seconds = time.thread_time() - began
         return result
 
 

@@ -6,6 +6,7 @@ it could pass memory from one seating to the next.
 """
 
 import gc
+import io
 import os
 import shutil
 import signal
@@ -19,6 +20,13 @@ from typing import NoReturn
 from arena.games import GAMES, get_game
 from arena.runner import host, landlock, seccomp, syscalls, usage
 from arena.runner.wire import ANSWER, REQUEST, STILL_RUNNING
+
+
+class NoKeyboard(io.TextIOBase):
+    def read(self, size: int | None = -1, /) -> NoReturn:
+        raise OSError("a bot in a league cannot read stdin. To debug, use `arena check BOT --debug`")
+
+    readline = read
 
 
 class Warden:
@@ -45,6 +53,7 @@ class Warden:
         for target, source in ((1, log), (2, log), (host.INBOX, inbox), (host.OUTBOX, outbox)):
             os.dup2(source, target)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 0)
+        sys.stdin = NoKeyboard()
         os.closerange(host.OUTBOX + 1, 64)
         scratch = os.path.join(self.scratch, str(os.getpid()))
         os.mkdir(scratch)

@@ -18,7 +18,7 @@ from arena.runner.pool import Pool
 from arena.runner.units import Unit
 from arena.tournament.file import Tournament
 
-BLOCKS_AHEAD = 100  # For each worker: how far quick tables may run ahead of a slow one.
+BLOCKS_AHEAD = 50  # For each worker: how far quick tables may run ahead of a slow one.
 
 
 @dataclass(eq=False)

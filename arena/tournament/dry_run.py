@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 from arena.results.records import UnitResult
-from arena.results.stages import Table
+from arena.results.stages import Stage, Table
 from arena.runner.pool import Pool, cores
 from arena.tournament import admission, schedule
 from arena.tournament.dealer import Dealer
@@ -17,6 +17,8 @@ from arena.tournament.round_robin import Field
 
 TRIAL_SECONDS = 20
 TRIAL_DEALS = 4
+# What arena itself costs for each process and each decision. A trial is too short to tell the two apart.
+FORK_SECONDS, REFEREE_SECONDS = 0.005, 10e-6
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,13 @@ def forecast(tournament: Tournament, results: Path, pool: Pool, say: Say, local:
     if not trial:
         return Forecast(games, None)
 
-    block = min(tournament.deals, tournament.block_size)
+    one_table = Stage(1, tuple(tables[:1]), range(tournament.deals), tournament.block_size)
+    block = fmean(len(block.deals) for block in one_table.blocks())
     costs: dict[tuple[str, str], list[float]] = {}
     for table, result in trial.items():
         for bot, report in result.reports.items():
-            cost = report.seconds / TRIAL_DEALS + (report.start_seconds + result.referee_seconds) / block
+            cost = report.seconds / TRIAL_DEALS + (report.start_seconds + FORK_SECONDS) / block
+            cost += report.decisions * REFEREE_SECONDS / TRIAL_DEALS
             costs.setdefault((table.game, bot), []).append(cost)
     slowest = [max(map(fmean, costs.values()))]  # For a bot whose trial did not end.
     stages = schedule.fixed_stages(tournament, field, []) if tournament.challengers else []

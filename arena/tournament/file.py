@@ -26,7 +26,7 @@ KEYS = (
 )
 MOST_GAMES = 100_000_000
 MOST_TABLES = 300_000
-BLOCK_SIZE = 50
+BLOCK_SIZE = 250
 LADDER_DEALS = 10
 LIMITS: dict[str, Callable[[Any], Any]] = {
     "move_seconds": lambda value: toml.positive(value, 3600),

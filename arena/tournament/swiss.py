@@ -17,7 +17,8 @@ KICKS = 60
 
 def pair(standings: Mapping[str, Standing], field: Field, players: int) -> list[tuple[str, ...]]:
     """`standings` has the best first. A bot that sits alone has a bye."""
-    from_the_bottom = sorted(list(standings)[::-1], key=lambda bot: standings[bot].byes)
+    from_the_bottom = list(reversed(list(standings)))
+    from_the_bottom.sort(key=lambda bot: standings[bot].byes)
     byes = from_the_bottom[: len(standings) % players]
     bots = [bot for bot in standings if bot not in byes]
     met = [Counter(other for other, _ in standings[bot].results) for bot in bots]

@@ -36,13 +36,15 @@ from arena.games.four_armies.codes import (
     value_of,
 )
 from arena.games.luck import new_luck
-from arena.games.state import Reader, State, insert_sorted, write_counted, write_number
+from arena.games.numbers import Numbers, no_numbers, numbers
+from arena.games.packing import Reader, Writer
+from arena.games.state import State, insert_sorted
 
 if TYPE_CHECKING:
     from arena.games.game import Setup
 
 HAND_SIZE: Final = 3
-FULL_HEALTH: Final = [full_health(card) for card in range(4 * ARMY_SIZE)]
+FULL_HEALTH: Final = numbers([full_health(card) for card in range(4 * ARMY_SIZE)])
 
 # The streams of luck. The first three have one for each seat.
 DRAWS: Final = 0
@@ -60,9 +62,10 @@ class FourArmies(State):
         self._max_rounds = max_rounds
         self._phase = DRAFT
         self._suits: list[int] = []
-        self._health: list[int] = []  # By card.
+        self._health = no_numbers()  # By card.
         self._hands: list[list[int]] = []
-        self._fought: list[int] = []
+        self._fought = no_numbers()
+        self._pool = no_numbers()  # Room for `_draw` to work in.
         self._choices: list[int] = []  # The cards that may be healed or revived.
         self._leader = 0
         self._turn = 0  # How many seats after the leader the attacker, or the user of a power, sits.
@@ -78,22 +81,22 @@ class FourArmies(State):
     def _record(
         self, kind: int, seat: int, card: int = NO_CARD, other: int = NO_SEAT, roll: int = 0, amount: int = 0
     ) -> None:
-        self._events.append(pack(kind, seat, card, other, roll, amount))
+        self._events.add(pack(kind, seat, card, other, roll, amount))
 
-    def _legal_codes(self) -> list[int]:
+    def _list_moves(self, legal: Numbers) -> None:
         phase, hand = self._phase, self._hands[self._seat]
         if phase == ATTACK:
-            legal = []
             for opponent in range(self._players):
                 if opponent != self._seat and self._hands[opponent]:
                     for card in hand:
-                        legal.append(move_code(ATTACK, card, opponent))
-            return legal
-        if phase == DEFEND:
-            return [move_code(DEFEND, card) for card in hand]
-        if phase == DRAFT:
-            return [move_code(DRAFT, suit) for suit in range(4) if suit not in self._suits]
-        return [move_code(phase, card) for card in self._choices]
+                        legal.add(move_code(ATTACK, card, opponent))
+        elif phase == DRAFT:
+            for suit in range(4):
+                if suit not in self._suits:
+                    legal.add(move_code(DRAFT, suit))
+        elif phase != OVER:
+            for card in hand if phase == DEFEND else self._choices:
+                legal.add(move_code(phase, card))
 
     def _apply(self, code: int) -> None:
         phase, card = self._phase, code & 63
@@ -132,8 +135,8 @@ class FourArmies(State):
     # A round
 
     def _begin_round(self, leader: int) -> None:
-        self._fought = []
-        self._choices = []
+        self._fought.size = 0
+        self._choices.clear()
         if self._rounds == self._max_rounds:
             self._phase = OVER
             return
@@ -145,15 +148,14 @@ class FourArmies(State):
         self._next_attack(0)
 
     def _draw(self, seat: int, count: int) -> None:
-        first = self._suits[seat] * ARMY_SIZE
-        living = [card for card in range(first, first + ARMY_SIZE) if self._health[card] > 0]
-        for card in self._fought:
-            if card in living:
-                living.remove(card)
-        hand: list[int] = []
-        while living and len(hand) < count:
-            insert_sorted(hand, self._luck.take(DRAWS + seat, living))
-        self._hands[seat] = hand
+        first, living, hand = self._suits[seat] * ARMY_SIZE, self._pool, self._hands[seat]
+        living.size = 0
+        for card in range(first, first + ARMY_SIZE):
+            if self._health.at(card) > 0 and not self._fought.has(card):
+                living.add(card)
+        hand.clear()
+        while living.size and len(hand) < count:
+            insert_sorted(hand, living.take(self._luck.below(DRAWS + seat, int(living.size))))
 
     def _seat_at(self, turn: int) -> int:
         return (self._leader + turn) % self._players
@@ -174,7 +176,7 @@ class FourArmies(State):
 
     def _lay(self, card: int) -> None:
         self._hands[self._seat].remove(card)
-        self._fought.append(card)
+        self._fought.add(card)
 
     def _attack(self, card: int, opponent: int) -> None:
         self._lay(card)
@@ -218,9 +220,9 @@ class FourArmies(State):
         return 1 - roll % 2
 
     def _wound(self, seat: int, card: int, damage: int) -> None:
-        self._health[card] = max(0, self._health[card] - damage)
+        self._health.set(card, max(0, self._health.at(card) - damage))
         self._record(DAMAGE, seat, card, amount=damage)
-        if self._health[card] == 0:
+        if self._health.at(card) == 0:
             self._record(DEATH, seat, card)
             if rank_of(card) == KING:
                 self._fallen.append(seat)
@@ -243,8 +245,8 @@ class FourArmies(State):
 
     def _wounded_hearts(self) -> list[int]:
         wounded: list[int] = []
-        for card in self._fought:
-            if suit_of(card) == HEARTS and 0 < self._health[card] < full_health(card):
+        for card in self._fought.as_list():
+            if suit_of(card) == HEARTS and 0 < self._health.at(card) < full_health(card):
                 insert_sorted(wounded, card)
         return wounded
 
@@ -253,8 +255,8 @@ class FourArmies(State):
         roll = self._luck.die(SUIT_DICE + HEARTS)
         regained = 0
         if roll % 2 == 0:
-            regained = min(self._luck.die(SUIT_DICE + HEARTS), full_health(card) - self._health[card])
-            self._health[card] += regained
+            regained = min(self._luck.die(SUIT_DICE + HEARTS), full_health(card) - self._health.at(card))
+            self._health.raise_by(card, regained)
         self._record(HEAL, self._seat, card, roll=roll, amount=regained)
         if regained or not self._choices:
             self._next_power(self._turn + 1)
@@ -263,10 +265,10 @@ class FourArmies(State):
         roll = self._luck.die(SUIT_DICE + SPADES)
         self._record(SPADES_ROLL, seat, roll=roll)
         ace = SPADES * ARMY_SIZE
-        return [card for card in range(ace, ace + roll) if self._health[card] == 0]
+        return [card for card in range(ace, ace + roll) if self._health.at(card) == 0]
 
     def _revive(self, card: int) -> None:
-        self._health[card] = full_health(card)
+        self._health.set(card, full_health(card))
         self._record(REVIVE, self._seat, card)
         self._next_power(self._turn + 1)
 
@@ -283,24 +285,25 @@ class FourArmies(State):
         twin._choices = self._choices.copy()
         return twin
 
-    def _write_table(self, seat: int, table: list[int]) -> None:
-        table.extend([self._phase, self._leader, self._turn, self._attacking])
-        write_number(table, self._rounds)
-        write_number(table, self._battles)
-        table.extend(self._suits)
-        table.extend(self._health)
-        write_counted(table, self._fought)
-        write_counted(table, self._choices)
+    def _write_table(self, seat: int, table: Writer) -> None:
+        table.several([self._phase, self._leader, self._turn, self._attacking])
+        table.number(self._rounds)
+        table.number(self._battles)
+        table.several(self._suits)
+        for card in range(4 * ARMY_SIZE):
+            table.byte(self._health.at(card))
+        table.counted(self._fought.as_list())
+        table.counted(self._choices)
         for holder, hand in enumerate(self._hands):
-            write_counted(table, hand if holder == seat else [NO_CARD] * len(hand))
+            table.counted(hand if holder == seat else [NO_CARD] * len(hand))
 
     def _read_table(self, reader: Reader) -> None:
         self._phase, self._leader, self._turn, self._attacking = reader.several(4)
         self._rounds = reader.number()
         self._battles = reader.number()
         self._suits = reader.several(self._players)
-        self._health = reader.several(4 * ARMY_SIZE)
-        self._fought = reader.counted()
+        self._health = numbers(reader.several(4 * ARMY_SIZE))
+        self._fought = numbers(reader.counted())
         self._choices = reader.counted()
         self._hands = [reader.counted() for _ in range(self._players)]
 

@@ -101,7 +101,7 @@ class FourArmiesView(View):
         return cast("tuple[Army, ...]", self._built)
 
     def health(self, card: Card) -> int:
-        return cast(int, self._known()._health[card._code])  # type: ignore[attr-defined]
+        return self._state._health.at(card._code)
 
     def _army(self, seat: int) -> Army:
         state = self._state
@@ -109,9 +109,9 @@ class FourArmiesView(View):
         if suit == codes.NO_SUIT:
             return Army(None, (), (), (), 0, True)
         army = slice(suit * codes.ARMY_SIZE, (suit + 1) * codes.ARMY_SIZE)
-        health = tuple(state._health[army])
+        health = tuple(state._health.as_list()[army])
         living = tuple([card for card, left in zip(CARDS[army], health, strict=True) if left])
-        fought = tuple([CARDS[card] for card in state._fought if codes.suit_of(card) == suit])
+        fought = tuple([CARDS[card] for card in state._fought.as_list() if codes.suit_of(card) == suit])
         return Army(SUITS[suit], health, living, fought, len(state._hands[seat]), health[codes.KING] > 0)
 
     @staticmethod

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Final
 
 from arena.games.events import NO_CARD
+from arena.games.packing import Reader, Writer
 from arena.games.reinforcements.codes import BLUE, FULL_STACK, NO_COLOUR
-from arena.games.state import Reader, insert_sorted, write_counted, write_number
+from arena.games.state import insert_sorted
 
 SHOWN: Final = -1
 
@@ -80,17 +81,17 @@ class Realm:
                     stack.marks = [mark - 1 if mark > index else mark for mark in stack.marks]
                 return
 
-    def write(self, table: list[int], own: bool) -> None:
-        write_counted(table, self.hand if own else [NO_CARD] * len(self.hand))
-        write_counted(table, self.clues)
-        table.append(len(self.stacks) << 1 | (1 if self.shielded else 0))
+    def write(self, table: Writer, own: bool) -> None:
+        table.counted(self.hand if own else [NO_CARD] * len(self.hand))
+        table.counted(self.clues)
+        table.byte(len(self.stacks) << 1 | (1 if self.shielded else 0))
         for stack in self.stacks:
             colour = stack.colour if own or stack.colour_known else NO_COLOUR
             flags = (4 if stack.face_up else 0) | (8 if stack.colour_known else 0)
-            table.append(colour | flags | len(stack.cards) << 4)
+            table.byte(colour | flags | len(stack.cards) << 4)
             for position, mark in enumerate(stack.marks):
-                table.append(stack.cards[position] if own or mark == SHOWN else NO_CARD)
-                write_number(table, mark + 1)
+                table.byte(stack.cards[position] if own or mark == SHOWN else NO_CARD)
+                table.number(mark + 1)
 
 
 def read_realm(reader: Reader) -> Realm:

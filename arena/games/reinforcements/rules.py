@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any, Final
 
 from arena.games.events import NO_CARD, NO_SEAT, SECRET, pack
 from arena.games.luck import new_luck
+from arena.games.numbers import Numbers, no_numbers, numbers
+from arena.games.packing import Reader, Writer
 from arena.games.reinforcements import codes as c
 from arena.games.reinforcements.codes import colour_of, face_of, move_code, power_of
 from arena.games.reinforcements.kingdom import Pile, Realm, read_realm
 from arena.games.reinforcements.sampling import deal
-from arena.games.state import Reader, State, insert_sorted, write_counted, write_number
+from arena.games.state import State, insert_sorted
 
 if TYPE_CHECKING:
     from arena.games.game import Setup
@@ -26,12 +28,12 @@ class Reinforcements(State):
         self._realms: list[Realm] = []
         self._draw_pile: list[int] = []
         self._discard_pile: list[int] = []
-        self._holders: list[int] = []  # By Totem.
+        self._holders = no_numbers()  # By Totem.
         # Once the public discard pile has become the draw pile: for each seat, the most of each card
         # that can still be in it.
         self._pile_most: list[list[int]] = []
         self._main = False
-        self._actions: list[int] = []  # The Kingdom actions left, by colour.
+        self._actions = no_numbers()  # The Kingdom actions left, by colour.
         self._discarding = False
         self._doubled = False
         self._blind = False  # Opponents cannot tell whether a Defend took the Main action or a Fortify.
@@ -58,10 +60,10 @@ class Reinforcements(State):
         stack: int = -1,
         amount: int = 0,
     ) -> None:
-        self._events.append(pack(kind, seat, card, other, stack + 1, amount))
+        self._events.add(pack(kind, seat, card, other, stack + 1, amount))
 
     def _record_secret(self, kind: int, seat: int, card: int, stack: int = -1) -> None:
-        self._events.append(pack(kind, seat, card, NO_SEAT, stack + 1, 0) | SECRET)
+        self._events.add(pack(kind, seat, card, NO_SEAT, stack + 1, 0) | SECRET)
 
     # The deck
 
@@ -104,8 +106,8 @@ class Reinforcements(State):
         self._luck = new_luck(key, 1)
         self._draw_pile = c.DECK.copy()
         self._luck.shuffle(SHUFFLES, self._draw_pile)
-        self._holders = [NO_SEAT] * 4
-        self._actions = [0, 0, 0]
+        self._holders = numbers([NO_SEAT] * 4)
+        self._actions = numbers([0, 0, 0])
         self._realms = [Realm([], [], [], False) for _ in range(self._players)]
         for seat in range(self._players):
             self._draw_up_to(seat, c.HAND_SIZE)
@@ -140,14 +142,13 @@ class Reinforcements(State):
         realm.shielded = False
         self._main, self._doubled, self._blind = True, False, False
         for colour in range(3):
-            self._actions[colour] = realm.face_up(colour)
+            self._actions.set(colour, realm.face_up(colour))
         self._record(c.TURN, self._seat, amount=self._turns)
-        self._draw_up_to(self._seat, c.HAND_SIZE + self._actions[c.GREEN])
+        self._draw_up_to(self._seat, c.HAND_SIZE + self._actions.at(c.GREEN))
 
-    def _legal_codes(self) -> list[int]:
-        legal: list[int] = []
+    def _list_moves(self, legal: Numbers) -> None:
         if self._phase == c.OVER:
-            return legal
+            return
         realm = self._realms[self._seat]
         previous = NO_CARD
         for card in realm.hand:
@@ -155,70 +156,71 @@ class Reinforcements(State):
                 self._list_uses(realm, card, legal)
             previous = card
         if self._phase == c.PLAYING:
-            if self._actions[c.GREEN]:
+            if self._actions.at(c.GREEN):
                 self._list_reorders(realm, legal)
             self._list_totems(legal)
-            legal.append(move_code(c.END_TURN))
-        return legal
+            legal.add(move_code(c.END_TURN))
 
-    def _list_uses(self, realm: Realm, card: int, legal: list[int]) -> None:
+    def _list_uses(self, realm: Realm, card: int, legal: Numbers) -> None:
         if self._phase == c.SETTING_UP:
-            legal.append(move_code(c.FOUND, card))
+            legal.add(move_code(c.FOUND, card))
             return
         colour = colour_of(card)
-        spare = self._actions[colour] > 0
+        spare = self._actions.at(colour) > 0
         if self._main or (spare and colour == c.RED):
             self._list_attacks(card, legal)
         if self._main or (spare and colour == c.BLUE):
             for number, stack in enumerate(realm.stacks):
                 if stack.colour == colour and realm.has_room(stack):
-                    legal.append(move_code(c.DEFEND, card, 0, number))
+                    legal.add(move_code(c.DEFEND, card, 0, number))
         if self._main or self._discarding:
-            legal.append(move_code(c.DISCARD, card))
+            legal.add(move_code(c.DISCARD, card))
         if spare and colour == c.GREEN:
             for number, stack in enumerate(realm.stacks):
                 if stack.face_up and stack.colour == c.GREEN:
                     for position, laid in enumerate(stack.cards):
                         if laid != card:
-                            legal.append(move_code(c.ADAPT, card, 0, number, position))
+                            legal.add(move_code(c.ADAPT, card, 0, number, position))
 
     def _is_target(self, seat: int) -> bool:
         realm = self._realms[seat]
         return seat != self._seat and not realm.shielded and len(realm.stacks) > 0
 
-    def _list_attacks(self, card: int, legal: list[int]) -> None:
+    def _list_attacks(self, card: int, legal: Numbers) -> None:
         face = face_of(card)
         for opponent in range(self._players):
             if not self._is_target(opponent):
                 continue
             if face == c.MAGE:
-                legal.append(move_code(c.ATTACK, card, opponent))
+                legal.add(move_code(c.ATTACK, card, opponent))
                 continue
             for number, stack in enumerate(self._realms[opponent].stacks):
                 for position in range(len(stack.cards) if face == c.ASSASSIN else 1):
-                    legal.append(move_code(c.ATTACK, card, opponent, number, position))
+                    legal.add(move_code(c.ATTACK, card, opponent, number, position))
 
-    def _list_reorders(self, realm: Realm, legal: list[int]) -> None:
+    def _list_reorders(self, realm: Realm, legal: Numbers) -> None:
         for number, stack in enumerate(realm.stacks):
             if stack.face_up and stack.colour == c.GREEN:
                 for second in range(len(stack.cards)):
                     for first in range(second):
                         if stack.cards[first] != stack.cards[second]:
-                            legal.append(move_code(c.REORDER, 0, second, number, first))
+                            legal.add(move_code(c.REORDER, 0, second, number, first))
 
-    def _list_totems(self, legal: list[int]) -> None:
-        for totem, holder in enumerate(self._holders):
-            if holder != self._seat:
+    def _list_totems(self, legal: Numbers) -> None:
+        for totem in range(4):
+            if self._holders.at(totem) != self._seat:
                 continue
             kind = c.USE_TOTEM + totem
             if totem == c.GREEN:
-                legal.extend([move_code(kind, card) for card in sorted(set(self._discard_pile))])
+                for card in sorted(set(self._discard_pile)):
+                    legal.add(move_code(kind, card))
             elif totem == c.UNION:
                 for opponent, realm in enumerate(self._realms):
                     if self._is_target(opponent):
-                        legal.extend([move_code(kind, 0, opponent, n) for n in range(len(realm.stacks))])
+                        for number in range(len(realm.stacks)):
+                            legal.add(move_code(kind, 0, opponent, number))
             else:
-                legal.append(move_code(kind))
+                legal.add(move_code(kind))
 
     def _apply(self, code: int) -> None:
         kind, card, other, number, position = (
@@ -247,7 +249,7 @@ class Reinforcements(State):
         elif kind == c.ADAPT:
             self._adapt(realm, card, number, position)
         elif kind == c.REORDER:
-            self._actions[c.GREEN] -= 1
+            self._actions.raise_by(c.GREEN, -1)
             cards = realm.stacks[number].cards
             cards[position], cards[other] = cards[other], cards[position]
             self._record(c.REORDER, self._seat, cards[other], stack=number, amount=other)
@@ -256,14 +258,14 @@ class Reinforcements(State):
 
     def _spend(self, card: int, colour: int) -> None:
         """A Kingdom action of that colour where the card allows it and one is left, or else the Main."""
-        if colour_of(card) == colour and self._actions[colour]:
-            self._actions[colour] -= 1
+        if colour_of(card) == colour and self._actions.at(colour):
+            self._actions.raise_by(colour, -1)
         else:
             self._main = self._blind = False
 
     def _defend(self, realm: Realm, card: int, number: int) -> None:
         stack = realm.stacks[number]
-        unclear = self._blind or (self._main and self._actions[c.BLUE] > 0)
+        unclear = self._blind or (self._main and self._actions.at(c.BLUE) > 0)
         self._spend(card, c.BLUE)
         realm.add(card, stack)
         if stack.face_up:
@@ -278,7 +280,7 @@ class Reinforcements(State):
         stack = realm.stacks[number]
         stack.face_up = True
         self._reveals += 1
-        self._actions[stack.colour] += 1
+        self._actions.raise_by(stack.colour, 1)
         self._record(c.FACE_UP, self._seat, stack=number)
         for position, card in enumerate(stack.cards):
             realm.turn_up(stack, position)
@@ -293,7 +295,7 @@ class Reinforcements(State):
             self._summon(c.UNION)
 
     def _adapt(self, realm: Realm, card: int, number: int, position: int) -> None:
-        self._actions[c.GREEN] -= 1
+        self._actions.raise_by(c.GREEN, -1)
         cards = realm.stacks[number].cards
         realm.play_openly(card)
         realm.take_openly(cards[position])
@@ -383,7 +385,7 @@ class Reinforcements(State):
             self._discard_pile.append(card)
             self._record(c.DISCARD, owner, card)
         realm.hand, realm.clues = [], []
-        self._holders = [NO_SEAT if holder == owner else holder for holder in self._holders]
+        self._holders = numbers([NO_SEAT if holder == owner else holder for holder in self._holders.as_list()])
         self._fallen.append(owner)
         if len(self._fallen) == self._players - 1:
             self._phase = c.OVER
@@ -391,13 +393,13 @@ class Reinforcements(State):
     # Totems
 
     def _summon(self, totem: int) -> None:
-        if self._holders[totem] != self._seat:
-            self._record(c.SUMMON, self._seat, other=self._holders[totem], amount=totem)
-            self._holders[totem] = self._seat
+        if self._holders.at(totem) != self._seat:
+            self._record(c.SUMMON, self._seat, other=self._holders.at(totem), amount=totem)
+            self._holders.set(totem, self._seat)
             self._totems += 1
 
     def _use_totem(self, realm: Realm, totem: int, card: int, opponent: int, number: int) -> None:
-        self._holders[totem] = NO_SEAT
+        self._holders.set(totem, NO_SEAT)
         kind = c.USE_TOTEM + totem
         if totem == c.GREEN:
             self._record(kind, self._seat, card)
@@ -429,18 +431,18 @@ class Reinforcements(State):
         twin._actions = self._actions.copy()
         return twin
 
-    def _write_table(self, seat: int, table: list[int]) -> None:
-        main, fortify = 1 if self._main else 0, self._actions[c.BLUE]
+    def _write_table(self, seat: int, table: Writer) -> None:
+        main, fortify = 1 if self._main else 0, self._actions.at(c.BLUE)
         if self._blind and seat != self._seat:
             main, fortify = 0, main + fortify
         flags = (2 if self._discarding else 0) | (4 if self._doubled else 0) | (8 if self._blind else 0)
-        table.extend([self._phase, main | flags, len(self._draw_pile)])
-        table.extend([self._actions[c.RED], fortify, self._actions[c.GREEN]])
+        table.several([self._phase, main | flags, len(self._draw_pile)])
+        table.several([self._actions.at(c.RED), fortify, self._actions.at(c.GREEN)])
         for count in self._counts():
-            write_number(table, count)
-        table.extend(self._holders)
-        write_counted(table, self._discard_pile)
-        write_counted(table, self._pile_most[seat] if self._pile_most else [])
+            table.number(count)
+        table.several(self._holders.as_list())
+        table.counted(self._discard_pile)
+        table.counted(self._pile_most[seat] if self._pile_most else [])
         for owner, realm in enumerate(self._realms):
             realm.write(table, owner == seat)
 
@@ -449,10 +451,10 @@ class Reinforcements(State):
         self._main, self._discarding = flags & 1 != 0, flags & 2 != 0
         self._doubled, self._blind = flags & 4 != 0, flags & 8 != 0
         self._draw_pile = [NO_CARD] * pile_size
-        self._actions = reader.several(3)
+        self._actions = numbers(reader.several(3))
         self._turns, self._attacks, self._ties = reader.number(), reader.number(), reader.number()
         self._reveals, self._totems = reader.number(), reader.number()
-        self._holders = reader.several(4)
+        self._holders = numbers(reader.several(4))
         self._discard_pile = reader.counted()
         most = reader.counted()
         self._pile_most = [most] if most else []
@@ -464,6 +466,6 @@ class Reinforcements(State):
         self._draw_pile = deal(self._realms, seat, self._discard_pile, len(self._draw_pile), most, self._luck)
         if most:
             self._pile_most = [most.copy() for _ in range(self._players)]
-        if self._blind and seat != self._seat and self._actions[c.BLUE] and self._luck.below(SHUFFLES, 2):
+        if self._blind and seat != self._seat and self._actions.at(c.BLUE) and self._luck.below(SHUFFLES, 2):
             self._main = True
-            self._actions[c.BLUE] -= 1
+            self._actions.raise_by(c.BLUE, -1)

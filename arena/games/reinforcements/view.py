@@ -141,7 +141,7 @@ class ReinforcementsView(View):
         state = self._state
         if state._phase != codes.PLAYING or state._seat != self._seat:
             return None
-        barrage, fortify, adapt = state._actions
+        barrage, fortify, adapt = state._actions.as_list()
         return Actions(state._main, barrage, fortify, adapt, state._discarding, state._doubled)
 
     @property
@@ -167,7 +167,7 @@ class ReinforcementsView(View):
             tuple([_stack(pile) for pile in realm.stacks]),
             len(realm.hand),
             tuple([CARDS[card] for card in realm.clues]),
-            tuple([TOTEMS[totem] for totem, holder in enumerate(state._holders) if holder == seat]),
+            tuple([TOTEMS[totem] for totem, holder in enumerate(state._holders.as_list()) if holder == seat]),
             realm.shielded,
             seat in state._fallen,
         )
@@ -199,7 +199,7 @@ class ReinforcementsView(View):
     def _encode_kingdom(self, seat: int) -> list[float]:
         realm = self._state._realms[seat]
         numbers = [min(len(realm.hand) / 10, 1.0), float(realm.shielded), *_shares(realm.clues)]
-        numbers += [float(holder == seat) for holder in self._state._holders]
+        numbers += [float(holder == seat) for holder in self._state._holders.as_list()]
         absent = Pile(codes.NO_COLOUR, [], [], False, False)
         for pile in [*realm.stacks, *[absent] * codes.MOST_STACKS][: codes.MOST_STACKS]:
             numbers += [*one_hot(pile.colour, 3), float(pile.face_up)]

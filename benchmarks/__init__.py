@@ -1,0 +1,1 @@
+"""Measurements too long or too noisy for the tests. docs/measurements.md has the commands and the figures."""
