@@ -1,6 +1,9 @@
 """Decisions per CPU second of random play in other frameworks, each driven as its own docs do."""
 
+import os
 import random
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 
@@ -17,6 +20,21 @@ def kaggle(seconds: float) -> float:
 
     connectx = kaggle_environments.make("connectx")
     return rate(lambda: len(connectx.run(["random", "random"])) - 1, seconds)
+
+
+def pipe(seconds: float) -> float:
+    """Round trips between two Python processes on one core: the floor for one message a decision."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    echo = "import os\nwhile data := os.read(0, 64): os.write(1, data)"
+    with subprocess.Popen([sys.executable, "-c", echo], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        to_child, from_child = child.stdin.fileno(), child.stdout.fileno()
+        trips, began = 0, time.perf_counter()
+        while (spent := time.perf_counter() - began) < seconds:
+            trips += os.write(to_child, b"x")
+            os.read(from_child, 64)
+    os.sched_setaffinity(0, cores)
+    return trips / spent
 
 
 def rlcard(seconds: float) -> float:

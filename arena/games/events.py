@@ -2,21 +2,23 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 NO_CARD: Final = 63
 NO_SEAT: Final = 7
 SECRET: Final = 1 << 17
 CARD_BITS: Final = NO_CARD << 8
 
 
-def pack(kind: int, seat: int, card: int, opponent: int, first: int, second: int) -> int:
+def pack(kind: i64, seat: i64, card: i64, opponent: i64, first: i64, second: i64) -> i64:
     return kind | seat << 5 | card << 8 | opponent << 14 | first << 18 | second << 26
 
 
-def unpack(event: int) -> tuple[int, int, int, int, int, int]:
+def unpack(event: i64) -> tuple[int, int, int, int, int, int]:
     return event & 31, event >> 5 & 7, event >> 8 & 63, event >> 14 & 7, event >> 18 & 255, event >> 26
 
 
-def seen_by(seat: int, seen: list[int]) -> list[int]:
+def seen_by(seat: i64, seen: list[int]) -> list[int]:
     """Blanks, in place, the cards that are another seat's secret."""
     for index, event in enumerate(seen):
         if event & SECRET and event >> 5 & 7 != seat:

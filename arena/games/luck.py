@@ -8,6 +8,8 @@ when another seat's moves differ.
 from hashlib import blake2b
 from typing import Final
 
+from mypy_extensions import i64
+
 from arena.games.numbers import Numbers, numbers
 
 BLOCK: Final = 64
@@ -22,15 +24,15 @@ class Luck:
     def copy(self) -> "Luck":
         return Luck(self.key, self.blocks.copy(), self.used.copy())
 
-    def byte(self, stream: int) -> int:
+    def byte(self, stream: i64) -> i64:
         used = self.used.at(stream)
         self.used.set(stream, used + 1)
         if used & (BLOCK - 1) == 0:
-            label = (used << 8 | stream).to_bytes(8, "little")
+            label = int(used << 8 | stream).to_bytes(8, "little")
             self.blocks[stream] = blake2b(label + self.key).digest()
         return self.blocks[stream][used & (BLOCK - 1)]
 
-    def below(self, stream: int, limit: int) -> int:
+    def below(self, stream: i64, limit: i64) -> i64:
         """A number from 0 to `limit - 1`, each equally likely. The limit is at most 65,536."""
         span = 256 if limit <= 256 else 65536
         while True:
@@ -41,25 +43,22 @@ class Luck:
             if number - result + limit <= span:
                 return result
 
-    def die(self, stream: int) -> int:
+    def die(self, stream: i64) -> i64:
         return self.below(stream, 6) + 1
 
-    def pick(self, stream: int, choices: Numbers) -> int:
-        return choices.at(self.below(stream, int(choices.size)))
+    def pick(self, stream: i64, choices: Numbers) -> i64:
+        return choices.at(self.below(stream, choices.size))
 
-    def take(self, stream: int, cards: list[int]) -> int:
+    def take(self, stream: i64, cards: Numbers) -> i64:
         """Removes one of the cards at random."""
-        index = self.below(stream, len(cards))
-        card = cards[index]
-        cards[index] = cards[-1]
-        cards.pop()
-        return card
+        return cards.take(self.below(stream, cards.size))
 
-    def shuffle(self, stream: int, cards: list[int]) -> None:
-        for last in range(len(cards) - 1, 0, -1):
-            other = self.below(stream, last + 1)
-            cards[last], cards[other] = cards[other], cards[last]
+    def shuffle(self, stream: i64, cards: Numbers) -> None:
+        for last in range(cards.size - 1, 0, -1):
+            other, card = self.below(stream, last + 1), cards.at(last)
+            cards.set(last, cards.at(other))
+            cards.set(other, card)
 
 
-def new_luck(key: bytes, streams: int) -> Luck:
+def new_luck(key: bytes, streams: i64) -> Luck:
     return Luck(key, [b""] * streams, numbers([0] * streams))

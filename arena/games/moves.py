@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
+from arena.games.interning import Interned
+
 
 class IllegalMove(ValueError):
     """The move is not one of `legal_moves`."""
 
 
-class Move:
+class Move(Interned):
     """The base of every move. `str(move)` is short and unique, and can be played in its place."""
-
-    _code = -1
 
 
 class Catalogue:
@@ -21,22 +21,14 @@ class Catalogue:
         self.moves: list[Any] = [None] * (max(moves) + 1)
         self.texts = {code: str(move) for code, move in moves.items()}
         self.actions = {code: action for action, code in enumerate(sorted(moves))}
-        self._by_text = {text: code for code, text in self.texts.items()}
+        self._codes: dict[object, int] = {text: code for code, text in self.texts.items()}
         for code, move in moves.items():
-            object.__setattr__(move, "_code", code)
+            self._codes[move] = code
             self.moves[code] = move
 
     def code(self, move: object) -> int:
         """The code of a move or of its text; -1 for anything else."""
-        if isinstance(move, str):
-            return self._by_text.get(move, -1)
-        if not isinstance(move, Move):
-            return -1
-        code = move._code
-        if 0 <= code < len(self.moves) and self.moves[code] is move:
-            return code
-        code = self._by_text.get(str(move), -1)
-        return code if code >= 0 and self.moves[code] == move else -1
+        return self._codes.get(move, -1) if isinstance(move, (Move, str)) else -1
 
     def refusal(self, move: object, legal: list[int]) -> str:
         if not legal:

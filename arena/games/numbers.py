@@ -11,40 +11,49 @@ class Numbers:
         self.items = items
         self.size = size  # Setting this to 0 empties the list and keeps its room.
 
-    def add(self, number: int) -> None:
+    def add(self, number: i64) -> None:
         if self.size < len(self.items):
             self.items[self.size] = number
         else:
             self.items = append(self.items, number)
         self.size += 1
 
-    def at(self, index: int) -> int:
+    def at(self, index: i64) -> i64:
         return self.items[index]
 
-    def set(self, index: int, number: int) -> None:
+    def set(self, index: i64, number: i64) -> None:
         self.items[index] = number
 
-    def raise_by(self, index: int, amount: int) -> None:
+    def raise_by(self, index: i64, amount: i64) -> None:
         self.items[index] += amount
 
-    def has(self, number: int) -> bool:
+    def has(self, number: i64) -> bool:
         index: i64 = 0
         while index < self.size and self.items[index] != number:
             index += 1
         return index < self.size
 
-    def take(self, index: int) -> int:
+    def take(self, index: i64) -> i64:
         """Removes a number, and puts the last in its place."""
         number = self.items[index]
         self.size -= 1
         self.items[index] = self.items[self.size]
         return number
 
+    def pull(self, index: i64) -> i64:
+        """Removes a number, and keeps the others in order."""
+        items = self.items
+        number = items[index]
+        self.size -= 1
+        for later in range(index, self.size):
+            items[later] = items[later + 1]
+        return number
+
     def copy(self) -> Numbers:
         return Numbers(self.items[: self.size], self.size)
 
-    def as_list(self, start: int = 0) -> list[int]:
-        return [self.at(index) for index in range(start, int(self.size))]
+    def as_list(self, start: i64 = 0) -> list[int]:
+        return [self.at(index) for index in range(start, self.size)]
 
 
 def no_numbers() -> Numbers:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from random import Random
 from typing import TYPE_CHECKING, Any, Final
 
+from mypy_extensions import i64
+
 from arena.games.events import seen_by
 from arena.games.luck import new_luck
 from arena.games.moves import IllegalMove, Move
@@ -21,12 +23,12 @@ NO_LUCK: Final = new_luck(b"", 0)
 class State:
     """A whole game, hidden cards included. It rests only at a decision or at the end."""
 
-    def __init__(self, setup: Setup, players: int, moves: list[Any]) -> None:
+    def __init__(self, setup: Setup, players: i64, moves: list[Any]) -> None:
         self._setup = setup
         self._players = players
         self._moves = moves
         self._luck = NO_LUCK
-        self._seat = 0
+        self._seat: i64 = 0
         self._legal = no_numbers()
         self._events = no_numbers()
         self._fallen: list[int] = []
@@ -43,7 +45,7 @@ class State:
     @property
     def legal_moves(self) -> tuple[Move, ...]:
         moves, legal = self._moves, self._legal
-        return tuple([moves[legal.at(index)] for index in range(int(legal.size))])
+        return tuple([moves[legal.at(index)] for index in range(legal.size)])
 
     @property
     def ranks(self) -> tuple[int, ...] | None:
@@ -58,13 +60,13 @@ class State:
     def play(self, move: Any) -> None:
         """Plays a move, or its text, in place. An illegal one raises IllegalMove and changes nothing."""
         moves, legal = self._moves, self._legal
-        for index in range(int(legal.size)):
+        for index in range(legal.size):
             if moves[legal.at(index)] is move:
                 self._step(legal.at(index))
                 return
         self._step(self._legal_code(move))
 
-    def _legal_code(self, move: object) -> int:
+    def _legal_code(self, move: object) -> i64:
         catalogue = self._setup.game.catalogue
         code = catalogue.code(move)
         if not self._legal.has(code):
@@ -101,7 +103,7 @@ class State:
         table, legal, events = self._seen(seat, 0)
         return self._setup.game.view(self._setup, seat, table, legal, events)
 
-    def _seen(self, seat: int, start: int) -> tuple[bytes, list[int], list[int]]:
+    def _seen(self, seat: i64, start: i64) -> tuple[bytes, list[int], list[int]]:
         """All that ever reaches a seat: the table, its legal moves and the events from `start` on."""
         table = Writer()
         table.byte(self._seat)
@@ -120,7 +122,7 @@ class State:
         self._fallen = reader.counted()
         self._read_table(reader)
 
-    def _sample(self, seat: int, rng: Random, events: list[int]) -> State:
+    def _sample(self, seat: i64, rng: Random, events: list[int]) -> State:
         """From a state that `_read` made: a whole one, with the unknown cards dealt at random."""
         while True:
             state = self.copy()
@@ -138,7 +140,7 @@ class State:
             places[seat] = self._players - order
         return tuple(places)
 
-    def _step(self, code: int) -> None:
+    def _step(self, code: i64) -> None:
         self._apply(code)
         self._settle()
 
@@ -161,23 +163,23 @@ class State:
         """Adds each legal move's code; none once the game is over."""
         raise NotImplementedError
 
-    def _apply(self, code: int) -> None:
+    def _apply(self, code: i64) -> None:
         raise NotImplementedError
 
     def _copy_table(self) -> State:
         raise NotImplementedError
 
-    def _write_table(self, seat: int, table: Writer) -> None:
+    def _write_table(self, seat: i64, table: Writer) -> None:
         raise NotImplementedError
 
     def _read_table(self, reader: Reader) -> None:
         raise NotImplementedError
 
-    def _deal_unknown(self, seat: int, key: bytes) -> None:
+    def _deal_unknown(self, seat: i64, key: bytes) -> None:
         raise NotImplementedError
 
 
-def insert_sorted(cards: list[int], card: int) -> None:
+def insert_sorted(cards: list[int], card: i64) -> None:
     """Hands are kept sorted, so that their order tells nothing."""
     index = len(cards)
     cards.append(card)

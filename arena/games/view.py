@@ -8,6 +8,7 @@ from enum import Enum
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from arena.games.interning import Interned
 from arena.games.moves import Move
 
 if TYPE_CHECKING:
@@ -123,12 +124,8 @@ def as_plain_data(view: View, first_event: int) -> dict[str, Any]:
     return {**data, "events": _plain(view._history(first_event))}
 
 
-class Named:
-    """A value that is written as its text, as a card is."""
-
-
 def _plain(value: Any) -> Any:
-    if isinstance(value, Move | Named | Enum):
+    if isinstance(value, Interned | Enum):
         return str(value)
     if isinstance(value, tuple):
         return [_plain(item) for item in value]

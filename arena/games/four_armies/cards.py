@@ -5,7 +5,7 @@ from enum import IntEnum, StrEnum
 from functools import cached_property
 
 from arena.games.four_armies import codes
-from arena.games.view import Named
+from arena.games.interning import Interned
 
 
 class Suit(StrEnum):
@@ -34,8 +34,8 @@ class Rank(IntEnum):
 SUITS = tuple(Suit)
 
 
-@dataclass(frozen=True, repr=False)
-class Card(Named):
+@dataclass(frozen=True, eq=False, repr=False)
+class Card(Interned):
     rank: Rank
     suit: Suit
 

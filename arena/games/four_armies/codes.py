@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 HEARTS: Final = 0
 SPADES: Final = 1
 DIAMONDS: Final = 2
@@ -33,22 +35,22 @@ DEATH: Final = 10
 SPADES_ROLL: Final = 11
 
 
-def suit_of(card: int) -> int:
+def suit_of(card: i64) -> i64:
     return card // ARMY_SIZE
 
 
-def rank_of(card: int) -> int:
+def rank_of(card: i64) -> i64:
     return card % ARMY_SIZE
 
 
-def value_of(card: int) -> int:
+def value_of(card: i64) -> i64:
     return min(rank_of(card) + 1, 10)
 
 
-def full_health(card: int) -> int:
+def full_health(card: i64) -> i64:
     return value_of(card) + (1 if suit_of(card) == DIAMONDS else 0)
 
 
-def move_code(phase: int, card: int, opponent: int = 0) -> int:
+def move_code(phase: i64, card: i64, opponent: i64 = 0) -> i64:
     """In the draft, `card` is a suit."""
     return phase << 8 | opponent << 6 | card

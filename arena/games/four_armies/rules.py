@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
+from mypy_extensions import i64
+
 from arena.games.events import NO_CARD, NO_SEAT, pack
 from arena.games.four_armies.codes import (
     ARMY_SIZE,
@@ -56,22 +58,22 @@ STREAMS: Final = 17
 
 
 class FourArmies(State):
-    def __init__(self, setup: Setup, players: int, moves: list[Any], margin: bool, max_rounds: int) -> None:
+    def __init__(self, setup: Setup, players: i64, moves: list[Any], margin: bool, max_rounds: i64) -> None:
         super().__init__(setup, players, moves)
         self._margin = margin
         self._max_rounds = max_rounds
-        self._phase = DRAFT
+        self._phase: i64 = DRAFT
         self._suits: list[int] = []
         self._health = no_numbers()  # By card.
         self._hands: list[list[int]] = []
         self._fought = no_numbers()
         self._pool = no_numbers()  # Room for `_draw` to work in.
         self._choices: list[int] = []  # The cards that may be healed or revived.
-        self._leader = 0
-        self._turn = 0  # How many seats after the leader the attacker, or the user of a power, sits.
-        self._attacking = NO_CARD
-        self._rounds = 0
-        self._battles = 0
+        self._leader: i64 = 0
+        self._turn: i64 = 0  # How many seats after the leader the attacker, or the user of a power, sits.
+        self._attacking: i64 = NO_CARD
+        self._rounds: i64 = 0
+        self._battles: i64 = 0
 
     @property
     def figures(self) -> dict[str, Any]:
@@ -79,7 +81,7 @@ class FourArmies(State):
         return {"rounds": self._rounds, "battles": self._battles, "suits": suits}
 
     def _record(
-        self, kind: int, seat: int, card: int = NO_CARD, other: int = NO_SEAT, roll: int = 0, amount: int = 0
+        self, kind: i64, seat: i64, card: i64 = NO_CARD, other: i64 = NO_SEAT, roll: i64 = 0, amount: i64 = 0
     ) -> None:
         self._events.add(pack(kind, seat, card, other, roll, amount))
 
@@ -98,7 +100,7 @@ class FourArmies(State):
             for card in hand if phase == DEFEND else self._choices:
                 legal.add(move_code(phase, card))
 
-    def _apply(self, code: int) -> None:
+    def _apply(self, code: i64) -> None:
         phase, card = self._phase, code & 63
         if phase == ATTACK:
             self._attack(card, code >> 6 & 3)
@@ -119,12 +121,12 @@ class FourArmies(State):
         self._health = FULL_HEALTH.copy()
         self._hands = [[] for _ in range(self._players)]
         if self._setup.options["suits"] == "dealt":
-            suits = [HEARTS, SPADES, DIAMONDS, CLUBS]
+            suits = numbers([HEARTS, SPADES, DIAMONDS, CLUBS])
             while self._phase == DRAFT:
                 self._take_suit(self._luck.take(SET_UP, suits))
         self._settle()
 
-    def _take_suit(self, suit: int) -> None:
+    def _take_suit(self, suit: i64) -> None:
         self._suits[self._seat] = suit
         self._record(DRAFT, self._seat, suit * ARMY_SIZE + KING)
         if self._seat + 1 < self._players:
@@ -134,7 +136,7 @@ class FourArmies(State):
 
     # A round
 
-    def _begin_round(self, leader: int) -> None:
+    def _begin_round(self, leader: i64) -> None:
         self._fought.size = 0
         self._choices.clear()
         if self._rounds == self._max_rounds:
@@ -147,7 +149,7 @@ class FourArmies(State):
             self._draw(seat, HAND_SIZE)
         self._next_attack(0)
 
-    def _draw(self, seat: int, count: int) -> None:
+    def _draw(self, seat: i64, count: i64) -> None:
         first, living, hand = self._suits[seat] * ARMY_SIZE, self._pool, self._hands[seat]
         living.size = 0
         for card in range(first, first + ARMY_SIZE):
@@ -155,12 +157,12 @@ class FourArmies(State):
                 living.add(card)
         hand.clear()
         while living.size and len(hand) < count:
-            insert_sorted(hand, living.take(self._luck.below(DRAWS + seat, int(living.size))))
+            insert_sorted(hand, self._luck.take(DRAWS + seat, living))
 
-    def _seat_at(self, turn: int) -> int:
+    def _seat_at(self, turn: i64) -> i64:
         return (self._leader + turn) % self._players
 
-    def _next_attack(self, first_turn: int) -> None:
+    def _next_attack(self, first_turn: i64) -> None:
         armed = 0
         for hand in self._hands:
             armed += 1 if hand else 0
@@ -174,16 +176,16 @@ class FourArmies(State):
 
     # A battle
 
-    def _lay(self, card: int) -> None:
+    def _lay(self, card: i64) -> None:
         self._hands[self._seat].remove(card)
         self._fought.add(card)
 
-    def _attack(self, card: int, opponent: int) -> None:
+    def _attack(self, card: i64, opponent: i64) -> None:
         self._lay(card)
         self._record(ATTACK, self._seat, card, opponent)
         self._phase, self._seat, self._attacking = DEFEND, opponent, card
 
-    def _defend(self, card: int) -> None:
+    def _defend(self, card: i64) -> None:
         attacker, defender, attacking = self._seat_at(self._turn), self._seat, self._attacking
         self._lay(card)
         self._record(DEFEND, defender, card, attacker)
@@ -213,13 +215,13 @@ class FourArmies(State):
         else:
             self._next_attack(self._turn + 1)
 
-    def _suit_roll(self, kind: int, seat: int, card: int) -> int:
+    def _suit_roll(self, kind: i64, seat: i64, card: i64) -> i64:
         """1 for an even roll."""
         roll = self._luck.die(SUIT_DICE + suit_of(card))
         self._record(kind, seat, card, roll=roll, amount=1 - roll % 2)
         return 1 - roll % 2
 
-    def _wound(self, seat: int, card: int, damage: int) -> None:
+    def _wound(self, seat: i64, card: i64, damage: i64) -> None:
         self._health.set(card, max(0, self._health.at(card) - damage))
         self._record(DAMAGE, seat, card, amount=damage)
         if self._health.at(card) == 0:
@@ -229,7 +231,7 @@ class FourArmies(State):
 
     # Suit powers at the end of a round
 
-    def _next_power(self, first_turn: int) -> None:
+    def _next_power(self, first_turn: i64) -> None:
         for turn in range(first_turn, self._players):
             seat = self._seat_at(turn)
             if self._suits[seat] == HEARTS:
@@ -250,7 +252,7 @@ class FourArmies(State):
                 insert_sorted(wounded, card)
         return wounded
 
-    def _heal(self, card: int) -> None:
+    def _heal(self, card: i64) -> None:
         self._choices.remove(card)
         roll = self._luck.die(SUIT_DICE + HEARTS)
         regained = 0
@@ -261,13 +263,13 @@ class FourArmies(State):
         if regained or not self._choices:
             self._next_power(self._turn + 1)
 
-    def _revivable_spades(self, seat: int) -> list[int]:
+    def _revivable_spades(self, seat: i64) -> list[int]:
         roll = self._luck.die(SUIT_DICE + SPADES)
         self._record(SPADES_ROLL, seat, roll=roll)
         ace = SPADES * ARMY_SIZE
         return [card for card in range(ace, ace + roll) if self._health.at(card) == 0]
 
-    def _revive(self, card: int) -> None:
+    def _revive(self, card: i64) -> None:
         self._health.set(card, full_health(card))
         self._record(REVIVE, self._seat, card)
         self._next_power(self._turn + 1)
@@ -285,7 +287,7 @@ class FourArmies(State):
         twin._choices = self._choices.copy()
         return twin
 
-    def _write_table(self, seat: int, table: Writer) -> None:
+    def _write_table(self, seat: i64, table: Writer) -> None:
         table.several([self._phase, self._leader, self._turn, self._attacking])
         table.number(self._rounds)
         table.number(self._battles)
@@ -307,7 +309,7 @@ class FourArmies(State):
         self._choices = reader.counted()
         self._hands = [reader.counted() for _ in range(self._players)]
 
-    def _deal_unknown(self, seat: int, key: bytes) -> None:
+    def _deal_unknown(self, seat: i64, key: bytes) -> None:
         self._luck = new_luck(key, STREAMS)
         for holder, hand in enumerate(self._hands):
             if holder != seat and hand:

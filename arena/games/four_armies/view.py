@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 from typing import cast
 
 from arena.games import events
@@ -69,7 +70,7 @@ class FourArmiesView(View):
 
     @property
     def _state(self) -> FourArmies:
-        return cast(FourArmies, self._known())
+        return self._masked or self._known()  # type: ignore[return-value]
 
     @property
     def hand(self) -> tuple[Card, ...]:
@@ -110,7 +111,7 @@ class FourArmiesView(View):
             return Army(None, (), (), (), 0, True)
         army = slice(suit * codes.ARMY_SIZE, (suit + 1) * codes.ARMY_SIZE)
         health = tuple(state._health.as_list()[army])
-        living = tuple([card for card, left in zip(CARDS[army], health, strict=True) if left])
+        living = tuple(compress(CARDS[army], health))
         fought = tuple([CARDS[card] for card in state._fought.as_list() if codes.suit_of(card) == suit])
         return Army(SUITS[suit], health, living, fought, len(state._hands[seat]), health[codes.KING] > 0)
 

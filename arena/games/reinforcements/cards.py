@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from arena.games.interning import Interned
 from arena.games.reinforcements import codes
-from arena.games.view import Named
 
 
 class Colour(StrEnum):
@@ -34,8 +34,8 @@ class Totem(StrEnum):
     UNION = "union"
 
 
-@dataclass(frozen=True, repr=False)
-class Card(Named):
+@dataclass(frozen=True, eq=False, repr=False)
+class Card(Interned):
     colour: Colour
     face: Face
 

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 # The deck list of each colour: face, copies, power. The published rules leave it out, so it is ours.
 DECK_LIST: Final = [
     ("1", 4, 1),
@@ -68,15 +70,15 @@ SHOW: Final = 23
 MAGE_ATTACK: Final = 24
 
 
-def colour_of(card: int) -> int:
+def colour_of(card: i64) -> i64:
     return card // FACES
 
 
-def face_of(card: int) -> int:
+def face_of(card: i64) -> i64:
     return card % FACES
 
 
-def power_of(card: int, discard_pile: list[int]) -> int:
+def power_of(card: i64, discard_pile: list[int]) -> i64:
     power = POWERS[card]
     if face_of(card) == PEASANTS:
         for discarded in discard_pile:
@@ -84,6 +86,6 @@ def power_of(card: int, discard_pile: list[int]) -> int:
     return power
 
 
-def move_code(kind: int, card: int = 0, opponent: int = 0, stack: int = 0, position: int = 0) -> int:
+def move_code(kind: i64, card: i64 = 0, opponent: i64 = 0, stack: i64 = 0, position: i64 = 0) -> i64:
     """In a Reorder, `opponent` is the second position."""
     return kind << 12 | card << 7 | opponent << 5 | stack << 2 | position

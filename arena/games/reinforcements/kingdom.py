@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from arena.games.events import NO_CARD
 from arena.games.packing import Reader, Writer
 from arena.games.reinforcements.codes import BLUE, FULL_STACK, NO_COLOUR
@@ -15,7 +17,7 @@ SHOWN: Final = -1
 class Pile:
     """A stack. Its lead card is the last."""
 
-    def __init__(self, colour: int, cards: list[int], marks: list[int], face_up: bool, known: bool) -> None:
+    def __init__(self, colour: i64, cards: list[int], marks: list[int], face_up: bool, known: bool) -> None:
         self.colour = colour
         self.cards = cards
         # For each card, SHOWN; or, for a hidden one, how many of its owner's clues it could be.
@@ -41,7 +43,7 @@ class Realm:
     def copy(self) -> Realm:
         return Realm(self.hand.copy(), [s.copy() for s in self.stacks], self.clues.copy(), self.shielded)
 
-    def face_up(self, colour: int) -> int:
+    def face_up(self, colour: i64) -> i64:
         count = 0
         for stack in self.stacks:
             if stack.face_up and stack.colour == colour:
@@ -51,28 +53,28 @@ class Realm:
     def has_room(self, stack: Pile) -> bool:
         return len(stack.cards) < FULL_STACK + (1 if stack.colour == BLUE and self.face_up(BLUE) else 0)
 
-    def take_openly(self, card: int) -> None:
+    def take_openly(self, card: i64) -> None:
         insert_sorted(self.hand, card)
         self.clues.append(card)
 
-    def play_openly(self, card: int) -> None:
+    def play_openly(self, card: i64) -> None:
         self.hand.remove(card)
         self._spend_clue(card, len(self.clues))
 
-    def add(self, card: int, stack: Pile) -> None:
+    def add(self, card: i64, stack: Pile) -> None:
         self.hand.remove(card)
         stack.cards.append(card)
         stack.marks.append(len(self.clues))
         if stack.face_up:
             self.turn_up(stack, len(stack.cards) - 1)
 
-    def turn_up(self, stack: Pile, position: int) -> None:
+    def turn_up(self, stack: Pile, position: i64) -> None:
         mark = stack.marks[position]
         stack.marks[position] = SHOWN
         stack.colour_known = True
         self._spend_clue(stack.cards[position], mark)
 
-    def _spend_clue(self, card: int, candidates: int) -> None:
+    def _spend_clue(self, card: i64, candidates: i64) -> None:
         # The newest clue that fits goes: an older one allows more places, so it stays true.
         for index in range(candidates - 1, -1, -1):
             if self.clues[index] == card:

@@ -12,7 +12,7 @@ def _address(*parts: int | None) -> str:
     return ":".join(str(part) for part in parts if part is not None)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Found(Move):
     card: Card
 
@@ -20,7 +20,7 @@ class Found(Move):
         return f"found {self.card}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Attack(Move):
     """A Mage names no stack, and only an Assassin names a position."""
 
@@ -33,7 +33,7 @@ class Attack(Move):
         return f"attack {self.card} {_address(self.opponent, self.stack, self.position)}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Defend(Move):
     card: Card
     stack: int
@@ -42,7 +42,7 @@ class Defend(Move):
         return f"defend {self.card} {self.stack}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Discard(Move):
     card: Card
 
@@ -50,7 +50,7 @@ class Discard(Move):
         return f"discard {self.card}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Adapt(Move):
     """Swaps a card from the hand with one in a face-up green stack."""
 
@@ -62,7 +62,7 @@ class Adapt(Move):
         return f"adapt {self.card} {self.stack}:{self.position}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reorder(Move):
     """The other use of an Adapt action: swaps two cards within a face-up green stack."""
 
@@ -74,7 +74,7 @@ class Reorder(Move):
         return f"reorder {self.stack}:{self.first}:{self.second}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class UseTotem(Move):
     """The Green Totem names a card, and the Union Totem an opponent's stack."""
 
@@ -87,7 +87,7 @@ class UseTotem(Move):
         return f"totem {self.totem} {self.card or _address(self.opponent, self.stack)}".rstrip()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class EndTurn(Move):
     def __str__(self) -> str:
         return "end"

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
+from mypy_extensions import i64
+
 from arena.games.events import NO_CARD, NO_SEAT, SECRET, pack
 from arena.games.luck import new_luck
 from arena.games.numbers import Numbers, no_numbers, numbers
@@ -21,12 +23,12 @@ SHUFFLES: Final = 0  # The one stream of luck.
 
 
 class Reinforcements(State):
-    def __init__(self, setup: Setup, players: int, moves: list[Any], max_turns: int) -> None:
+    def __init__(self, setup: Setup, players: i64, moves: list[Any], max_turns: i64) -> None:
         super().__init__(setup, players, moves)
         self._max_turns = max_turns
-        self._phase = c.SETTING_UP
+        self._phase: i64 = c.SETTING_UP
         self._realms: list[Realm] = []
-        self._draw_pile: list[int] = []
+        self._draw_pile = no_numbers()
         self._discard_pile: list[int] = []
         self._holders = no_numbers()  # By Totem.
         # Once the public discard pile has become the draw pile: for each seat, the most of each card
@@ -37,11 +39,11 @@ class Reinforcements(State):
         self._discarding = False
         self._doubled = False
         self._blind = False  # Opponents cannot tell whether a Defend took the Main action or a Fortify.
-        self._turns = 0
-        self._attacks = 0
-        self._ties = 0
-        self._reveals = 0
-        self._totems = 0
+        self._turns: i64 = 0
+        self._attacks: i64 = 0
+        self._ties: i64 = 0
+        self._reveals: i64 = 0
+        self._totems: i64 = 0
 
     @property
     def figures(self) -> dict[str, Any]:
@@ -53,45 +55,45 @@ class Reinforcements(State):
 
     def _record(
         self,
-        kind: int,
-        seat: int,
-        card: int = NO_CARD,
-        other: int = NO_SEAT,
-        stack: int = -1,
-        amount: int = 0,
+        kind: i64,
+        seat: i64,
+        card: i64 = NO_CARD,
+        other: i64 = NO_SEAT,
+        stack: i64 = -1,
+        amount: i64 = 0,
     ) -> None:
         self._events.add(pack(kind, seat, card, other, stack + 1, amount))
 
-    def _record_secret(self, kind: int, seat: int, card: int, stack: int = -1) -> None:
+    def _record_secret(self, kind: i64, seat: i64, card: i64, stack: i64 = -1) -> None:
         self._events.add(pack(kind, seat, card, NO_SEAT, stack + 1, 0) | SECRET)
 
     # The deck
 
-    def _draw(self, seat: int, openly: bool = False) -> int:
+    def _draw(self, seat: i64, openly: bool = False) -> i64:
         """The next card, or NO_CARD when both piles are empty."""
-        if not self._draw_pile:
+        if not self._draw_pile.size:
             if not self._discard_pile:
                 return NO_CARD
             self._reshuffle(seat)
         # In a shuffled pile any place is as good as the top. Odd and even seats draw from opposite ends
         # and flips come from the middle, so that a seat's cards stay alike when the other's moves differ.
-        size = len(self._draw_pile)
-        card = self._draw_pile.pop(size // 2 if openly else 0 if seat % 2 else size - 1)
+        size = self._draw_pile.size
+        card = self._draw_pile.pull(size // 2 if openly else 0 if seat % 2 else size - 1)
         for watcher, most in enumerate(self._pile_most):
             if openly or watcher == seat:
                 most[card] -= 1
         return card
 
-    def _reshuffle(self, seat: int) -> None:
-        self._draw_pile, self._discard_pile = self._discard_pile, []
-        self._luck.shuffle(SHUFFLES, self._draw_pile)
+    def _reshuffle(self, seat: i64) -> None:
         counts = [0] * c.KINDS_OF_CARD
-        for card in self._draw_pile:
+        for card in self._discard_pile:
             counts[card] += 1
+        self._draw_pile, self._discard_pile = numbers(self._discard_pile), []
+        self._luck.shuffle(SHUFFLES, self._draw_pile)
         self._pile_most = [counts.copy() for _ in range(self._players)]
         self._record(c.RESHUFFLE, seat)
 
-    def _draw_up_to(self, seat: int, size: int) -> None:
+    def _draw_up_to(self, seat: i64, size: i64) -> None:
         hand = self._realms[seat].hand
         while len(hand) < size:
             card = self._draw(seat)
@@ -104,7 +106,7 @@ class Reinforcements(State):
 
     def _start(self, key: bytes) -> None:
         self._luck = new_luck(key, 1)
-        self._draw_pile = c.DECK.copy()
+        self._draw_pile = numbers(c.DECK)
         self._luck.shuffle(SHUFFLES, self._draw_pile)
         self._holders = numbers([NO_SEAT] * 4)
         self._actions = numbers([0, 0, 0])
@@ -113,7 +115,7 @@ class Reinforcements(State):
             self._draw_up_to(seat, c.HAND_SIZE)
         self._settle()
 
-    def _found(self, realm: Realm, card: int) -> None:
+    def _found(self, realm: Realm, card: i64) -> None:
         realm.hand.remove(card)
         self._start_stack(realm, card)
         if len(realm.stacks) < c.FOUNDATIONS:
@@ -124,7 +126,7 @@ class Reinforcements(State):
             self._phase = c.PLAYING
             self._next_turn()
 
-    def _start_stack(self, realm: Realm, card: int) -> None:
+    def _start_stack(self, realm: Realm, card: i64) -> None:
         self._record_secret(c.FOUND, self._seat, card, len(realm.stacks))
         realm.stacks.append(Pile(colour_of(card), [card], [0], False, False))
 
@@ -150,9 +152,10 @@ class Reinforcements(State):
         if self._phase == c.OVER:
             return
         realm = self._realms[self._seat]
-        previous = NO_CARD
+        unspent = self._main or self._discarding or self._phase == c.SETTING_UP
+        previous: i64 = NO_CARD
         for card in realm.hand:
-            if card != previous:
+            if card != previous and (unspent or self._actions.at(colour_of(card))):
                 self._list_uses(realm, card, legal)
             previous = card
         if self._phase == c.PLAYING:
@@ -161,7 +164,7 @@ class Reinforcements(State):
             self._list_totems(legal)
             legal.add(move_code(c.END_TURN))
 
-    def _list_uses(self, realm: Realm, card: int, legal: Numbers) -> None:
+    def _list_uses(self, realm: Realm, card: i64, legal: Numbers) -> None:
         if self._phase == c.SETTING_UP:
             legal.add(move_code(c.FOUND, card))
             return
@@ -182,11 +185,11 @@ class Reinforcements(State):
                         if laid != card:
                             legal.add(move_code(c.ADAPT, card, 0, number, position))
 
-    def _is_target(self, seat: int) -> bool:
+    def _is_target(self, seat: i64) -> bool:
         realm = self._realms[seat]
         return seat != self._seat and not realm.shielded and len(realm.stacks) > 0
 
-    def _list_attacks(self, card: int, legal: Numbers) -> None:
+    def _list_attacks(self, card: i64, legal: Numbers) -> None:
         face = face_of(card)
         for opponent in range(self._players):
             if not self._is_target(opponent):
@@ -222,7 +225,7 @@ class Reinforcements(State):
             else:
                 legal.add(move_code(kind))
 
-    def _apply(self, code: int) -> None:
+    def _apply(self, code: i64) -> None:
         kind, card, other, number, position = (
             code >> 12,
             code >> 7 & 31,
@@ -256,14 +259,14 @@ class Reinforcements(State):
         else:
             self._use_totem(realm, kind - c.USE_TOTEM, card, other, number)
 
-    def _spend(self, card: int, colour: int) -> None:
+    def _spend(self, card: i64, colour: i64) -> None:
         """A Kingdom action of that colour where the card allows it and one is left, or else the Main."""
         if colour_of(card) == colour and self._actions.at(colour):
             self._actions.raise_by(colour, -1)
         else:
             self._main = self._blind = False
 
-    def _defend(self, realm: Realm, card: int, number: int) -> None:
+    def _defend(self, realm: Realm, card: i64, number: i64) -> None:
         stack = realm.stacks[number]
         unclear = self._blind or (self._main and self._actions.at(c.BLUE) > 0)
         self._spend(card, c.BLUE)
@@ -276,7 +279,7 @@ class Reinforcements(State):
                 self._turn_face_up(realm, number)
         self._blind = unclear and (not stack.colour_known or (self._blind and stack.colour == c.BLUE))
 
-    def _turn_face_up(self, realm: Realm, number: int) -> None:
+    def _turn_face_up(self, realm: Realm, number: i64) -> None:
         stack = realm.stacks[number]
         stack.face_up = True
         self._reveals += 1
@@ -294,7 +297,7 @@ class Reinforcements(State):
         elif realm.face_up(c.RED) and realm.face_up(c.BLUE) and realm.face_up(c.GREEN):
             self._summon(c.UNION)
 
-    def _adapt(self, realm: Realm, card: int, number: int, position: int) -> None:
+    def _adapt(self, realm: Realm, card: i64, number: i64, position: i64) -> None:
         self._actions.raise_by(c.GREEN, -1)
         cards = realm.stacks[number].cards
         realm.play_openly(card)
@@ -305,7 +308,7 @@ class Reinforcements(State):
 
     # An attack
 
-    def _attack(self, realm: Realm, card: int, opponent: int, number: int, position: int) -> None:
+    def _attack(self, realm: Realm, card: i64, opponent: i64, number: i64, position: i64) -> None:
         self._spend(card, c.RED)
         realm.play_openly(card)
         self._attacks += 1
@@ -326,7 +329,7 @@ class Reinforcements(State):
         self._clear_away(opponent)
         self._discard_pile.append(card)
 
-    def _fight(self, power: int, wins_ties: bool, opponent: int, number: int) -> int:
+    def _fight(self, power: i64, wins_ties: bool, opponent: i64, number: i64) -> i64:
         """One battle with a lead card. Gives the power left over."""
         stack = self._realms[opponent].stacks[number]
         lead = len(stack.cards) - 1
@@ -347,7 +350,7 @@ class Reinforcements(State):
         self._record(c.HOLD, opponent, card, self._seat, number)
         return 0
 
-    def _wins_flips(self, opponent: int) -> bool:
+    def _wins_flips(self, opponent: i64) -> bool:
         flipped: list[int] = []
         attack = defence = 0
         while attack == defence and attack >= 0:
@@ -356,7 +359,7 @@ class Reinforcements(State):
         self._discard_pile.extend(flipped)
         return attack > defence >= 0
 
-    def _flip(self, seat: int, flipped: list[int]) -> int:
+    def _flip(self, seat: i64, flipped: list[int]) -> i64:
         """The power of the flipped card; -1 when the cards have run out."""
         card = self._draw(seat, openly=True)
         if card == NO_CARD:
@@ -366,7 +369,7 @@ class Reinforcements(State):
         self._record(c.FLIP, seat, card, amount=power)
         return power
 
-    def _destroy(self, owner: int, number: int, position: int) -> None:
+    def _destroy(self, owner: i64, number: i64, position: i64) -> None:
         stack = self._realms[owner].stacks[number]
         self._realms[owner].turn_up(stack, position)
         stack.marks.pop(position)
@@ -374,10 +377,12 @@ class Reinforcements(State):
         self._discard_pile.append(card)
         self._record(c.DESTROY, owner, card, self._seat, number, position)
 
-    def _clear_away(self, owner: int) -> None:
+    def _clear_away(self, owner: i64) -> None:
         """Emptied stacks go, and a player with none left is out."""
         realm = self._realms[owner]
-        realm.stacks = [stack for stack in realm.stacks if stack.cards]
+        for number in range(len(realm.stacks) - 1, -1, -1):
+            if not realm.stacks[number].cards:
+                realm.stacks.pop(number)
         if realm.stacks:
             return
         self._record(c.OUT, owner)
@@ -392,13 +397,13 @@ class Reinforcements(State):
 
     # Totems
 
-    def _summon(self, totem: int) -> None:
+    def _summon(self, totem: i64) -> None:
         if self._holders.at(totem) != self._seat:
             self._record(c.SUMMON, self._seat, other=self._holders.at(totem), amount=totem)
             self._holders.set(totem, self._seat)
             self._totems += 1
 
-    def _use_totem(self, realm: Realm, totem: int, card: int, opponent: int, number: int) -> None:
+    def _use_totem(self, realm: Realm, totem: i64, card: i64, opponent: i64, number: i64) -> None:
         self._holders.set(totem, NO_SEAT)
         kind = c.USE_TOTEM + totem
         if totem == c.GREEN:
@@ -431,12 +436,12 @@ class Reinforcements(State):
         twin._actions = self._actions.copy()
         return twin
 
-    def _write_table(self, seat: int, table: Writer) -> None:
+    def _write_table(self, seat: i64, table: Writer) -> None:
         main, fortify = 1 if self._main else 0, self._actions.at(c.BLUE)
         if self._blind and seat != self._seat:
             main, fortify = 0, main + fortify
         flags = (2 if self._discarding else 0) | (4 if self._doubled else 0) | (8 if self._blind else 0)
-        table.several([self._phase, main | flags, len(self._draw_pile)])
+        table.several([self._phase, main | flags, self._draw_pile.size])
         table.several([self._actions.at(c.RED), fortify, self._actions.at(c.GREEN)])
         for count in self._counts():
             table.number(count)
@@ -450,7 +455,7 @@ class Reinforcements(State):
         self._phase, flags, pile_size = reader.several(3)
         self._main, self._discarding = flags & 1 != 0, flags & 2 != 0
         self._doubled, self._blind = flags & 4 != 0, flags & 8 != 0
-        self._draw_pile = [NO_CARD] * pile_size
+        self._draw_pile = numbers([NO_CARD] * pile_size)
         self._actions = numbers(reader.several(3))
         self._turns, self._attacks, self._ties = reader.number(), reader.number(), reader.number()
         self._reveals, self._totems = reader.number(), reader.number()
@@ -460,10 +465,10 @@ class Reinforcements(State):
         self._pile_most = [most] if most else []
         self._realms = [read_realm(reader) for _ in range(self._players)]
 
-    def _deal_unknown(self, seat: int, key: bytes) -> None:
+    def _deal_unknown(self, seat: i64, key: bytes) -> None:
         self._luck = new_luck(key, 1)
         most = self._pile_most[0] if self._pile_most else []
-        self._draw_pile = deal(self._realms, seat, self._discard_pile, len(self._draw_pile), most, self._luck)
+        self._draw_pile = deal(self._realms, seat, self._discard_pile, self._draw_pile.size, most, self._luck)
         if most:
             self._pile_most = [most.copy() for _ in range(self._players)]
         if self._blind and seat != self._seat and self._actions.at(c.BLUE) and self._luck.below(SHUFFLES, 2):

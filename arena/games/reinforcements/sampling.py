@@ -2,18 +2,22 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from arena.games.events import NO_CARD
 from arena.games.luck import Luck
+from arena.games.numbers import Numbers, no_numbers, numbers
 from arena.games.reinforcements.codes import COPIES, FACES, KINDS_OF_CARD, NO_COLOUR, colour_of
 from arena.games.reinforcements.kingdom import Pile, Realm
 
 STREAM: Final = 0
 EXACT_TRIES: Final = 30
+FULL_DECK: Final = numbers(COPIES)
 
 
-def unseen_counts(realms: list[Realm], discard_pile: list[int]) -> list[int]:
+def unseen_counts(realms: list[Realm], discard_pile: list[int]) -> Numbers:
     """How many of each card are in hidden places."""
-    counts = COPIES.copy()
+    counts = FULL_DECK.copy()
     _subtract(counts, discard_pile)
     for realm in realms:
         _subtract(counts, realm.hand)
@@ -22,23 +26,23 @@ def unseen_counts(realms: list[Realm], discard_pile: list[int]) -> list[int]:
     return counts
 
 
-def _subtract(counts: list[int], cards: list[int]) -> None:
+def _subtract(counts: Numbers, cards: list[int]) -> None:
     for card in cards:
         if card != NO_CARD:
-            counts[card] -= 1
+            counts.raise_by(card, -1)
 
 
-def _spread(counts: list[int], first: int, last: int) -> list[int]:
-    cards = []
+def _spread(counts: Numbers, first: i64, last: i64) -> Numbers:
+    cards = no_numbers()
     for card in range(first, last):
-        for _ in range(counts[card]):
-            cards.append(card)
+        for _ in range(counts.at(card)):
+            cards.add(card)
     return cards
 
 
 def deal(
-    realms: list[Realm], seat: int, discard_pile: list[int], pile_size: int, pile_most: list[int], luck: Luck
-) -> list[int]:
+    realms: list[Realm], seat: i64, discard_pile: list[int], pile_size: i64, pile_most: list[int], luck: Luck
+) -> Numbers:
     """Replaces the opponents in `realms` with whole ones, and gives the draw pile.
 
     `pile_most` is the most of each card that the draw pile can hold; empty until it has been reshuffled.
@@ -60,15 +64,17 @@ def deal(
 
 
 def _try_deal(
-    opponents: list[Realm], unseen: list[int], pile_size: int, pile_most: list[int], luck: Luck, exact: bool
-) -> list[int] | None:
+    opponents: list[Realm], unseen: Numbers, pile_size: i64, pile_most: list[int], luck: Luck, exact: bool
+) -> Numbers | None:
     for realm in opponents:
         _subtract(unseen, realm.clues)
         if not _place_clues(realm, luck):
             return None
     pile: list[int] = []
     if pile_most:
-        possible = _spread([min(pile_most[c], unseen[c]) for c in range(KINDS_OF_CARD)], 0, KINDS_OF_CARD)
+        possible = _spread(
+            numbers([min(pile_most[c], unseen.at(c)) for c in range(KINDS_OF_CARD)]), 0, KINDS_OF_CARD
+        )
         pile = [luck.take(STREAM, possible) for _ in range(pile_size)]
         _subtract(unseen, pile)
 
@@ -79,14 +85,17 @@ def _try_deal(
             return None
     if not _fill_pairs([s for s in stacks if s.colour == NO_COLOUR and len(s.cards) == 2], by_colour, luck, exact):
         return None
-    rest = by_colour[0] + by_colour[1] + by_colour[2]
+    rest = by_colour[0]
+    for cards in by_colour[1:]:
+        for index in range(cards.size):
+            rest.add(cards.at(index))
     for stack in stacks:
         if stack.colour == NO_COLOUR:
             _fill(stack, rest, luck)
     for realm in opponents:
         realm.hand = sorted([luck.take(STREAM, rest) if card == NO_CARD else card for card in realm.hand])
     luck.shuffle(STREAM, rest)
-    return pile + rest
+    return numbers(pile) if pile_most else rest
 
 
 def _place_clues(realm: Realm, luck: Luck) -> bool:
@@ -109,21 +118,21 @@ def _place_clues(realm: Realm, luck: Luck) -> bool:
     return True
 
 
-def _fill(stack: Pile, cards: list[int], luck: Luck) -> bool:
+def _fill(stack: Pile, cards: Numbers, luck: Luck) -> bool:
     for position in range(len(stack.cards)):
         if stack.cards[position] == NO_CARD:
-            if not cards:
+            if not cards.size:
                 return False
             stack.cards[position] = luck.take(STREAM, cards)
     stack.colour = colour_of(stack.cards[0])
     return True
 
 
-def _pairs(cards: list[int]) -> int:
-    return len(cards) * (len(cards) - 1)
+def _pairs(cards: Numbers) -> i64:
+    return cards.size * (cards.size - 1)
 
 
-def _fill_pairs(stacks: list[Pile], by_colour: list[list[int]], luck: Luck, exact: bool) -> bool:
+def _fill_pairs(stacks: list[Pile], by_colour: list[Numbers], luck: Luck, exact: bool) -> bool:
     """Stacks of two cards that share an unknown colour, which is as likely as it has pairs left.
 
     Drawing among as many tickets as there were pairs at first, and giving up on a blank, makes every

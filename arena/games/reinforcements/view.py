@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import cast
 
 from arena.games import events
@@ -97,12 +98,13 @@ class Actions:
     doubled: bool
 
 
-def _stack(pile: Pile) -> Stack:
+@lru_cache(maxsize=4096)
+def _stack(colour: int, face_up: bool, cards: tuple[int, ...], marks: tuple[int, ...]) -> Stack:
     return Stack(
-        None if pile.colour == codes.NO_COLOUR else COLOURS[pile.colour],
-        tuple([None if card == events.NO_CARD else CARDS[card] for card in pile.cards]),
-        pile.face_up,
-        tuple([mark == SHOWN for mark in pile.marks]),
+        None if colour == codes.NO_COLOUR else COLOURS[colour],
+        tuple([None if card == events.NO_CARD else CARDS[card] for card in cards]),
+        face_up,
+        tuple([mark == SHOWN for mark in marks]),
     )
 
 
@@ -113,7 +115,7 @@ class ReinforcementsView(View):
 
     @property
     def _state(self) -> Reinforcements:
-        return cast(Reinforcements, self._known())
+        return self._masked or self._known()  # type: ignore[return-value]
 
     @property
     def hand(self) -> tuple[Card, ...]:
@@ -133,7 +135,7 @@ class ReinforcementsView(View):
 
     @property
     def draw_pile_size(self) -> int:
-        return len(self._state._draw_pile)
+        return self._state._draw_pile.size
 
     @property
     def actions(self) -> Actions | None:
@@ -153,8 +155,8 @@ class ReinforcementsView(View):
     @property
     def unseen(self) -> tuple[Card, ...]:
         """Every card that is in the draw pile, in an opponent's hand or hidden in an opponent's stack."""
-        counts = unseen_counts(self._state._realms, self._state._discard_pile)
-        return tuple([card for card, count in zip(CARDS, counts, strict=True) for _ in range(count)])
+        counts = unseen_counts(self._state._realms, self._state._discard_pile).as_list()
+        return tuple(chain.from_iterable(map(repeat, CARDS, counts)))
 
     def power(self, card: Card) -> int:
         """The card's power as the discard pile stands."""
@@ -164,7 +166,9 @@ class ReinforcementsView(View):
         state = self._state
         realm = state._realms[seat]
         return Kingdom(
-            tuple([_stack(pile) for pile in realm.stacks]),
+            tuple(
+                [_stack(pile.colour, pile.face_up, tuple(pile.cards), tuple(pile.marks)) for pile in realm.stacks]
+            ),
             len(realm.hand),
             tuple([CARDS[card] for card in realm.clues]),
             tuple([TOTEMS[totem] for totem, holder in enumerate(state._holders.as_list()) if holder == seat]),

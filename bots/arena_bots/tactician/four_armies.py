@@ -1,0 +1,84 @@
+"""4 Armies from the exact odds of a battle. Gains are in points of health."""
+
+from collections import Counter
+from functools import cache, lru_cache
+from itertools import product
+from math import comb
+
+from arena import Move
+from arena.games.four_armies import Attack, Card, ChooseSuit, Defend, FourArmiesView, Heal, Rank, Revive, Suit
+
+DRAFT = (Suit.SPADES, Suit.DIAMONDS, Suit.CLUBS, Suit.HEARTS)  # The best last.
+KINGS_HEALTH = 1.5
+KINGS_LIFE = 40
+DIE = range(1, 7)
+
+
+@cache
+def odds(attacking: Card, defending: Card, margin: bool) -> list[tuple[float, int, int]]:
+    """Each way a battle can go: its chance, the damage to the attacker and the damage to the defender."""
+    clubs, diamonds = attacking.suit is Suit.CLUBS, defending.suit is Suit.DIAMONDS
+    ways: Counter[tuple[int, int]] = Counter()
+    for die, defence_die, extra, block in product(DIE, DIE, (0, clubs), (0, diamonds)):
+        attack = attacking.value + (attacking.rank is Rank.JACK) + die + clubs
+        defence = defending.value + (defending.rank is Rank.QUEEN) + defence_die
+        if attack > defence:
+            ways[0, (attack - defence if margin else die + clubs) + extra - block] += 1
+        else:
+            ways[max(defence - attack, 1) if margin else defence_die, 0] += 1
+    return [(count / ways.total(), *damages) for damages, count in ways.items()]
+
+
+def loss(card: Card, health: int, damage: int) -> float:
+    lost = min(damage, health)
+    if card.rank is Rank.KING:
+        return KINGS_HEALTH * lost + KINGS_LIFE * (lost == health)
+    return lost
+
+
+@lru_cache(maxsize=100_000)
+def attackers_gain(attacking: Card, health: int, defending: Card, defenders_health: int, margin: bool) -> float:
+    return sum(
+        chance * (loss(defending, defenders_health, dealt) - loss(attacking, health, taken))
+        for chance, taken, dealt in odds(attacking, defending, margin)
+    )
+
+
+@cache
+def chances_of_being_best(cards: int, hand_size: int) -> list[float]:
+    """For cards in order of merit: the chance that each is the best one in a random hand."""
+    return [comb(cards - 1 - place, hand_size - 1) / comb(cards, hand_size) for place in range(cards)]
+
+
+class Appraisal:
+    def __init__(self, view: FourArmiesView) -> None:
+        self.view = view
+        self.margin = view.options["damage"] == "margin"
+
+    def gain(self, move: Move) -> float:
+        view = self.view
+        match move:
+            case Attack(card, opponent):
+                return self.attack(card, opponent)
+            case Defend(card) if battle := view.battle:
+                return -attackers_gain(battle.card, view.health(battle.card), card, view.health(card), self.margin)
+            case Heal(card):
+                missing = card.full_health - view.health(card)
+                return sum(min(die, missing) for die in DIE) * (KINGS_HEALTH if card.rank is Rank.KING else 1)
+            case Revive(card):
+                return card.value
+            case ChooseSuit(suit):
+                return DRAFT.index(suit)
+        return 0
+
+    def attack(self, card: Card, opponent: int) -> float:
+        """Against the best answer in a hand drawn from the opponent's cards that have not fought."""
+        army, health = self.view.armies[opponent], self.view.health(card)
+        gains = sorted(
+            attackers_gain(card, health, answer, army.health[answer.rank - 1], self.margin)
+            for answer in army.living
+            if answer not in army.fought
+        )
+        chances = chances_of_being_best(len(gains), army.hand_size)
+        expected = sum(chance * gain for chance, gain in zip(chances, gains, strict=True))
+        return expected if army.king_alive else min(expected, 0)  # Hurting a beaten army wins nothing.
