@@ -34,11 +34,15 @@ class Cost:
     samples: list[Sample]
 
 
-def random_league(folder: Path, name: str, bots: int = 2, **keys: Any) -> Path:
-    entrants = [{"name": f"random-{number}", "bot": "random"} for number in range(bots)]
-    path = folder / f"{name}.toml"
-    path.write_text(tomli_w.dumps({"seed": 1, "bots": entrants, **keys}))
+def write(folder: Path, stem: str, **keys: Any) -> Path:
+    path = folder / f"{stem}.toml"
+    path.write_text(tomli_w.dumps(keys), encoding="utf-8")
     return path
+
+
+def random_league(folder: Path, stem: str, bots: int = 2, **keys: Any) -> Path:
+    entrants = [{"name": f"random-{number}", "bot": "random"} for number in range(bots)]
+    return write(folder, stem, seed=1, bots=entrants, **keys)
 
 
 def family(root: int) -> list[int]:

@@ -18,9 +18,16 @@ from arena_bots.tactician import ranked_moves
 
 GAMES_EACH = 24_000
 KEPT = {"four-armies": 0.3, "reinforcements": 1.0}  # Positions of a long game say much the same.
-WANDERING = 0.15  # How often a lesser move is played, so that the fit meets what a search meets.
+WANDERING = 0.1  # How often a lesser move is played, so that the fit meets what a search meets.
 RIDGE = 5.0
 TARGET = Path(__file__).parent.parent / "bots/arena_bots/ismcts/weights.py"
+
+
+def features(view):
+    if view.game == "reinforcements":
+        return evaluation.kingdom_features(view)
+    army = view.armies[view.seat]
+    return evaluation.army_features(army.suit, army.health)
 
 
 def positions(game, number):
@@ -32,8 +39,8 @@ def positions(game, number):
         view = state.view(state.to_move)
         if clock(view) > seen and rng.random() < KEPT[game]:
             difference = Counter()
-            for sign, features in zip((1, -1), evaluation.features(state), strict=True):
-                for name, size in features:
+            for sign, seat in ((1, 0), (-1, 1)):
+                for name, size in features(state.view(seat)):
                     difference[name] += sign * size
             found.append(difference)
         seen, moves = clock(view), ranked_moves(view)
@@ -44,12 +51,12 @@ def positions(game, number):
 def fit(played):
     rows = [(row, score) for found, score in played for row in found]
     names = sorted({name for row, _ in rows for name in row})
-    features = np.array([[row.get(name, 0) for name in names] for row, _ in rows], dtype=float)
+    table = np.array([[row.get(name, 0) for name in names] for row, _ in rows], dtype=float)
     scores, weights = np.array([score for _, score in rows]), np.zeros(len(names))
     for _ in range(12):
-        expected = 1 / (1 + np.exp(-features @ weights))
-        curvature = features.T @ (features * (expected * (1 - expected))[:, None]) + RIDGE * np.eye(len(names))
-        weights += np.linalg.solve(curvature, features.T @ (scores - expected) - RIDGE * weights)
+        expected = 1 / (1 + np.exp(-table @ weights))
+        curvature = table.T @ (table * (expected * (1 - expected))[:, None]) + RIDGE * np.eye(len(names))
+        weights += np.linalg.solve(curvature, table.T @ (scores - expected) - RIDGE * weights)
     return dict(zip(names, weights.round(3).tolist(), strict=True))
 
 

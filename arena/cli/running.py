@@ -53,7 +53,7 @@ def run(
         if dry:
             _tell_forecast(tournament, dry_run.forecast(tournament, results, pool, say, local=not cluster), pool)
             return
-        if fresh and (results / tournament.name / folders.DATABASE).exists():
+        if fresh and folders.holds_results(results / tournament.name):
             say(f"The earlier league is kept as {folders.set_aside(results / tournament.name)}.")
         try:
             with Ticker() as ticker:

@@ -4,6 +4,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from arena.games.numbers import Numbers
+
 NO_CARD: Final = 63
 NO_SEAT: Final = 7
 SECRET: Final = 1 << 17
@@ -18,9 +20,11 @@ def unpack(event: i64) -> tuple[int, int, int, int, int, int]:
     return event & 31, event >> 5 & 7, event >> 8 & 63, event >> 14 & 7, event >> 18 & 255, event >> 26
 
 
-def seen_by(seat: i64, seen: list[int]) -> list[int]:
-    """Blanks, in place, the cards that are another seat's secret."""
-    for index, event in enumerate(seen):
+def seen_by(seat: i64, events: Numbers, start: i64) -> Numbers:
+    """The events from `start` on, without the cards that are another seat's secret."""
+    seen = events.part(start, events.size)
+    for index in range(seen.size):
+        event = seen.at(index)
         if event & SECRET and event >> 5 & 7 != seat:
-            seen[index] = event | CARD_BITS
+            seen.set(index, event | CARD_BITS)
     return seen

@@ -50,10 +50,16 @@ class Numbers:
         return number
 
     def copy(self) -> Numbers:
-        return Numbers(self.items[: self.size], self.size)
+        return self.part(0, self.size)
 
-    def as_list(self, start: i64 = 0) -> list[int]:
-        return [self.at(index) for index in range(start, self.size)]
+    def part(self, start: i64, end: i64) -> Numbers:
+        return Numbers(self.items[start:end], end - start)
+
+    def as_bytes(self, end: i64) -> bytes:
+        return bytes(self.items[:end])
+
+    def as_list(self) -> list[int]:
+        return [self.at(index) for index in range(self.size)]
 
 
 def no_numbers() -> Numbers:

@@ -10,7 +10,7 @@ from mypy_extensions import i64
 from arena.games.events import seen_by
 from arena.games.luck import new_luck
 from arena.games.moves import IllegalMove, Move
-from arena.games.numbers import Numbers, no_numbers, numbers
+from arena.games.numbers import Numbers, no_numbers
 from arena.games.packing import Reader, Writer
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ class State:
         table, legal, events = self._seen(seat, 0)
         return self._setup.game.view(self._setup, seat, table, legal, events)
 
-    def _seen(self, seat: i64, start: i64) -> tuple[bytes, list[int], list[int]]:
+    def _seen(self, seat: i64, start: i64) -> tuple[bytes, list[int], Numbers]:
         """All that ever reaches a seat: the table, its legal moves and the events from `start` on."""
         table = Writer()
         table.byte(self._seat)
@@ -111,7 +111,7 @@ class State:
         table.counted(self._fallen)
         self._write_table(seat, table)
         legal = self._legal.as_list() if seat == self._seat else []
-        return table.data.getvalue(), legal, seen_by(seat, self._events.as_list(start))
+        return table.data.getvalue(), legal, seen_by(seat, self._events, start)
 
     def _read(self, table: bytes) -> None:
         """Becomes what `_seen` wrote, with hidden cards left unknown."""
@@ -122,7 +122,7 @@ class State:
         self._fallen = reader.counted()
         self._read_table(reader)
 
-    def _sample(self, seat: i64, rng: Random, events: list[int]) -> State:
+    def _sample(self, seat: i64, rng: Random, events: Numbers) -> State:
         """From a state that `_read` made: a whole one, with the unknown cards dealt at random."""
         while True:
             state = self.copy()
@@ -131,7 +131,7 @@ class State:
                 state._relist()
             # The real game rests at a decision, so a deal that leaves the mover no choice is not it.
             if state._legal.size != 1:
-                state._events = numbers(events)
+                state._events = events
                 return state
 
     def _places(self) -> tuple[int, ...]:

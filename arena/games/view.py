@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from arena.games.interning import Interned
 from arena.games.moves import Move
+from arena.games.numbers import Numbers, numbers
 
 if TYPE_CHECKING:
     from arena.games.game import Setup
@@ -23,14 +24,14 @@ class View:
 
     TABLE_FIELDS: ClassVar[tuple[str, ...]] = ()
 
-    def __init__(self, setup: Setup, seat: int, table: bytes, legal: list[int], events: list[int]) -> None:
+    def __init__(self, setup: Setup, seat: int, table: bytes, legal: list[int], events: Numbers) -> None:
         self._setup = setup
         self._seat = seat
         self._table = table
         self._legal = legal
         # A game's views share one list that only grows.
         self._events = events
-        self._length = len(events)
+        self._length = events.size
         self._masked: Any = None
         self._built: Any = None
 
@@ -74,7 +75,7 @@ class View:
 
     def sample_state(self, rng: Random) -> State:
         """A whole state that agrees with this view, with the hidden cards and the luck drawn from `rng`."""
-        return self._known()._sample(self._seat, rng, self._events[: self._length])
+        return self._known()._sample(self._seat, rng, self._events.part(0, self._length))
 
     def encode(self) -> list[float]:
         """The view as numbers from 0 to 1, of one length for each game: the observation in training."""
@@ -86,7 +87,7 @@ class View:
         return tuple(map(self._setup.game.catalogue.actions.__getitem__, self._legal))
 
     def _history(self, start: int) -> tuple[Any, ...]:
-        return tuple(map(self._event, self._events[start : self._length]))
+        return tuple(map(self._event, self._events.part(start, self._length).as_list()))
 
     @staticmethod
     def _event(packed: int) -> Any:
@@ -102,19 +103,24 @@ class View:
         return [(self._seat + step) % self.players for step in range(self.players)]
 
     def _key(self) -> tuple[object, ...]:
-        return self.game, self.players, self._seat, self._table, tuple(self._events[: self._length])
+        return self.game, self.players, self._seat, self._table, self._events.as_bytes(self._length)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self._key() == other._key() and self.options == other.options
 
     def __hash__(self) -> int:
-        return hash(self._key())
+        return hash((self._table, self._length))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._setup, self._seat, self._table, self._legal, self._events[: self._length])
+        events = self._events.part(0, self._length).as_list()
+        return _unpickled, (self._setup, self._seat, self._table, self._legal, events)
 
     def __repr__(self) -> str:
         return f"<{self.game} view of seat {self._seat}, holding {' '.join(map(str, self.hand)) or 'nothing'}>"
+
+
+def _unpickled(setup: Setup, seat: int, table: bytes, legal: list[int], events: list[int]) -> View:
+    return setup.game.view(setup, seat, table, legal, numbers(events))
 
 
 def as_plain_data(view: View, first_event: int) -> dict[str, Any]:

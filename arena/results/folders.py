@@ -85,6 +85,10 @@ def is_running(folder: Path) -> bool:
         return False
 
 
+def holds_results(folder: Path) -> bool:
+    return any(path.name != LOCK for path in folder.glob("*"))
+
+
 def set_aside(folder: Path) -> Path:
     """Moves a league to the first free NAME-1, NAME-2, ..."""
     with locked(folder):

@@ -4,12 +4,14 @@ The package's factor graph costs too much to keep up with a league, so the same 
 with plain numbers, through the package's own V and W functions. Tests hold the two equal.
 """
 
+import warnings
 from collections.abc import Sequence
 from math import sqrt
 
-import trueskill
-
 from arena.results.outcomes import OVERALL, Outcomes
+
+with warnings.catch_warnings(action="ignore"):  # Python warns of a backslash in one of its docstrings.
+    import trueskill
 
 # A bot's skill does not drift, so tau is 0. Capped games are draws, so their probability is above 0.
 ENVIRONMENT = trueskill.TrueSkill(tau=0, draw_probability=0.10)

@@ -99,6 +99,11 @@ class Store:
             )
         return setup_of(game, self.terms["players"], rules["options"])
 
+    def verify(self) -> None:
+        """Reads the whole file, so it is for a run and not for a glance."""
+        if (found := self._sql.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise sqlite3.DatabaseError(found.splitlines()[-1])
+
     def entrants(self) -> list[Entrant]:
         rows = self._sql.execute("SELECT name, games, identity FROM entrants ORDER BY id")
         return [Entrant(name, json.loads(games), json.loads(identity)) for name, games, identity in rows]

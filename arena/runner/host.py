@@ -11,6 +11,7 @@ import traceback
 from typing import Any, NoReturn
 
 from arena.games.game import setup_of
+from arena.games.numbers import numbers
 from arena.plugins import loading
 from arena.plugins.limits import Limits
 from arena.plugins.program import Program
@@ -71,7 +72,8 @@ class Host:
         while True:
             message = self.receive()
             if message[0] == wire.START:
-                _, table, legal, history, seat, seed, rules = message
+                _, table, legal, events, seat, seed, rules = message
+                history = numbers(events)
                 setup = setup or setup_of(*rules)
                 view_of, catalogue = setup.game.view, setup.game.catalogue
                 bot = plugin.new_bot(seed)
@@ -80,7 +82,8 @@ class Host:
                 continue
             assert setup is not None
             kind, table, legal, events = message
-            history += events
+            for event in events:
+                history.add(event)
             view = view_of(setup, seat, table, legal, history)
             if kind == wire.CHOOSE:
                 move = bot.choose(view)

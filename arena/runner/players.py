@@ -129,23 +129,25 @@ class Isolated:
         claim = str(self._ask((wire.LOAD,), self.limits.start_seconds)).split()
         return [game for game in GAMES if game in claim]
 
+    def _news(self, state: State) -> tuple[bytes, list[int], list[int]]:
+        table, legal, events = state._seen(self._seat, self._events_sent)
+        self._events_sent += events.size
+        return table, legal, events.as_list()
+
     def _start(self, state: State, seed: int) -> None:
         setup: Setup = state._setup
-        seen = state._seen(self._seat, 0)
-        self._events_sent = len(seen[2])
         rules = (setup.game.id, setup.players, dict(setup.options))
-        self._ask((wire.START, *seen, self._seat, seed, rules), self.limits.start_seconds)
+        self._ask((wire.START, *self._news(state), self._seat, seed, rules), self.limits.start_seconds)
 
     def _choose(self, state: State) -> int:
-        table, legal, events = state._seen(self._seat, self._events_sent)
-        self._events_sent += len(events)
+        table, legal, events = self._news(state)
         code = self._ask((wire.CHOOSE, table, legal, events), self.limits.move_seconds)
         if not (isinstance(code, int) and state._legal.has(code)):
             self._process.fault(FaultKind.ILLEGAL_MOVE, "sent a garbled reply")
         return code
 
     def _finish(self, state: State) -> object:
-        return self._ask((wire.FINISH, *state._seen(self._seat, self._events_sent)), self.limits.move_seconds)
+        return self._ask((wire.FINISH, *self._news(state)), self.limits.move_seconds)
 
 
 class Command(Isolated):

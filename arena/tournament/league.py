@@ -70,8 +70,11 @@ def run_league(tournament: Tournament, results: Path, pool: Pool, observer: Obse
 def _stored_so_far(tournament: Tournament, folder: Path) -> tuple[int, dict[str, list[str]]]:
     """The league's seed, and the games of each entrant that it knows."""
     if not (folder / folders.DATABASE).exists():
+        if (folder / "tournament.toml").exists() and not folder.samefile((tournament.source or Path()).parent):
+            raise InputError(f"{folder / folders.DATABASE} is missing. Restore it, or add --fresh to start again.")
         return secrets.randbits(63) if tournament.seed is None else tournament.seed, {}
     with reading(folder) as store:
+        store.verify()
         if found := list(changes.find(tournament, store)):
             more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
             raise InputError(

@@ -109,10 +109,10 @@ class FourArmiesView(View):
         suit = state._suits[seat]
         if suit == codes.NO_SUIT:
             return Army(None, (), (), (), 0, True)
-        army = slice(suit * codes.ARMY_SIZE, (suit + 1) * codes.ARMY_SIZE)
-        health = tuple(state._health.as_list()[army])
-        living = tuple(compress(CARDS[army], health))
-        fought = tuple([CARDS[card] for card in state._fought.as_list() if codes.suit_of(card) == suit])
+        ace, end = suit * codes.ARMY_SIZE, (suit + 1) * codes.ARMY_SIZE
+        health = tuple(state._health.part(ace, end).as_list())
+        living = tuple(compress(CARDS[ace:end], health))
+        fought = tuple([CARDS[card] for card in state._fought.as_list() if ace <= card < end])
         return Army(SUITS[suit], health, living, fought, len(state._hands[seat]), health[codes.KING] > 0)
 
     @staticmethod

@@ -52,7 +52,7 @@ class Ismcts(Bot):
         if view.phase == "draft":
             return moves[0]
         self.tree: dict[View, Node] = {}
-        horizon = clock(view) + S.get("horizon", 1)
+        horizon = clock(view) + S.get("horizon", 1 if view.game == "four-armies" else 2)
         totals = dict.fromkeys(moves, 0.0)
         stages = ceil(log2(len(moves)))
         for _ in range(stages):
@@ -68,13 +68,13 @@ class Ismcts(Bot):
     def walk(self, state: State, horizon: int) -> list[float]:
         S = self.settings
         path = []
-        while (seat := state.to_move) is not None and clock(view := state.view(seat)) < horizon:
+        while (view := state.view(seat := state.to_move or 0)).legal_moves and clock(view) < horizon:
             if (node := self.tree.get(view)) is None:
                 node = self.tree[view] = Node(ranked_moves(view)[: S.get("inner", 3)])
             choice = node.select(S.get("c", 0.05), S.get("widen", 3))
             path.append((node, choice, seat))
             state.play(node.moves[choice])
-        chances = winning_chances(state)
+        chances = winning_chances(state, view)
         for node, choice, seat in path:
             node.visits[choice] += 1
             node.totals[choice] += chances[seat]

@@ -5,10 +5,12 @@ that. scripts/fit_evaluation.py fits the weights to games of self-play.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import exp, log
+from typing import Any
 
-from arena import State
-from arena.games.four_armies import Army, FourArmiesView
+from arena import State, View
+from arena.games.four_armies import FourArmiesView, Suit
 from arena.games.reinforcements import Card, Face, ReinforcementsView
 from arena_bots.ismcts.weights import WEIGHTS
 
@@ -18,8 +20,9 @@ CLASSES = ("low",) * 4 + ("middle",) * 3 + ("high",) * 2 + ("top",) * 3
 CARD_NAMES = [(f"{name} cards", f"{name} health") for name in CLASSES]
 
 
-def army_features(army: Army) -> Features:
-    *ranks, king = army.health
+def army_features(suit: Suit | None, healths: tuple[int, ...]) -> Features:
+    *ranks, king = healths
+    living = len(healths) - healths.count(0)
     for (cards, health), left in zip(CARD_NAMES, ranks, strict=True):
         if left:
             yield cards, 1
@@ -29,10 +32,17 @@ def army_features(army: Army) -> Features:
     yield "king's health", king
     yield "log strong health", log(strong + 3)
     yield "log health", log(sum(ranks) + 3)
-    yield "log cards", log(len(army.living))
-    yield f"{army.suit}", 1
-    yield f"{army.suit}, log strong health", log(strong + 3)
-    yield f"{army.suit}, cards", len(army.living)
+    yield "log cards", log(living)
+    yield f"{suit}", 1
+    yield f"{suit}, log strong health", log(strong + 3)
+    yield f"{suit}, cards", living
+    yield f"{suit}, top cards", sum(map(bool, ranks[9:]))
+    yield f"{suit}, weak cards", sum(map(bool, ranks[:7]))
+    yield f"{suit}, king's health", king
+    yield f"{min(living, 4)} living", 1
+    yield f"{sum(map(bool, ranks[9:]))} top cards", 1
+    yield "king's health, when pressed", king / (1 + sum(ranks[7:]) / 10)
+    yield "frail top cards", sum(0 < left <= 3 for left in ranks[9:])
 
 
 def _kind(view: ReinforcementsView, card: Card) -> str:
@@ -66,21 +76,22 @@ def kingdom_features(view: ReinforcementsView) -> Features:
     yield "to draw", max(5 - len(hand), 0)
 
 
-def features(state: State) -> list[Features | None]:
-    """For each seat; None for one that cannot win."""
-    view = state.view(0)
-    if isinstance(view, FourArmiesView):
-        return [army_features(army) if army.king_alive else None for army in view.armies]
-    views = [view, *map(state.view, range(1, view.players))]
-    return [
-        None if own.kingdoms[own.seat].is_out else kingdom_features(own)
-        for own in views
-        if isinstance(own, ReinforcementsView)
-    ]
+def _odds(own: Features) -> float:
+    return exp(sum([WEIGHTS.get(name, 0) * size for name, size in own]))
 
 
-def winning_chances(state: State) -> list[float]:
-    if ranks := state.ranks:
+@lru_cache(maxsize=20_000)
+def _armys_odds(suit: Suit | None, health: tuple[int, ...]) -> float:
+    return _odds(army_features(suit, health)) if health[-1] else 0
+
+
+def winning_chances(state: State, view: View) -> list[float]:
+    """`view` is any seat's view of the state."""
+    if ranks := view.ranks:
         return [(rank == 1) / ranks.count(1) for rank in ranks]
-    odds = [exp(sum([WEIGHTS.get(name, 0) * size for name, size in own])) if own else 0 for own in features(state)]
+    if isinstance(view, FourArmiesView):
+        odds = [_armys_odds(army.suit, army.health) for army in view.armies]
+    else:
+        views: list[Any] = [view if seat == view.seat else state.view(seat) for seat in range(view.players)]
+        odds = [0 if own.kingdoms[own.seat].is_out else _odds(kingdom_features(own)) for own in views]
     return [own / sum(odds) for own in odds]

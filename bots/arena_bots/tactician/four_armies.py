@@ -1,4 +1,4 @@
-"""4 Armies from the exact odds of a battle. Gains are in points of health."""
+"""4 Armies from the exact odds of a battle. Gains are in points of a Ten's health."""
 
 from collections import Counter
 from functools import cache, lru_cache
@@ -8,9 +8,9 @@ from math import comb
 from arena import Move
 from arena.games.four_armies import Attack, Card, ChooseSuit, Defend, FourArmiesView, Heal, Rank, Revive, Suit
 
-DRAFT = (Suit.SPADES, Suit.DIAMONDS, Suit.CLUBS, Suit.HEARTS)  # The best last.
+DRAFT = (Suit.SPADES, Suit.DIAMONDS, Suit.HEARTS, Suit.CLUBS)  # The best last.
 KINGS_HEALTH = 1.5
-KINGS_LIFE = 40
+KINGS_LIFE = 20
 DIE = range(1, 7)
 
 
@@ -33,7 +33,9 @@ def loss(card: Card, health: int, damage: int) -> float:
     lost = min(damage, health)
     if card.rank is Rank.KING:
         return KINGS_HEALTH * lost + KINGS_LIFE * (lost == health)
-    return lost
+    # Only high cards win battles. A low one merely crowds them out of the hand, so its death is welcome.
+    life = 3 if card.value == 10 else 0.4 * (card.value - 7)
+    return (card.value / 10) ** 3 * lost + life * (lost == health)
 
 
 @lru_cache(maxsize=100_000)
@@ -64,7 +66,7 @@ class Appraisal:
                 return -attackers_gain(battle.card, view.health(battle.card), card, view.health(card), self.margin)
             case Heal(card):
                 missing = card.full_health - view.health(card)
-                return sum(min(die, missing) for die in DIE) * (KINGS_HEALTH if card.rank is Rank.KING else 1)
+                return sum(min(die, missing) for die in DIE) * loss(card, card.full_health + 1, 1)
             case Revive(card):
                 return card.value
             case ChooseSuit(suit):

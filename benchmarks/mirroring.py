@@ -1,0 +1,25 @@
+"""How many games mirrored deals save: the variance of a pair's score, over that of two unrelated games."""
+
+import tempfile
+from pathlib import Path
+from statistics import pvariance
+
+from arena.games import GAMES
+from benchmarks import leagues
+
+
+def saving(games: list[dict], bot: str) -> float:
+    scores = [(sum(game["ranks"]) - 2 * game["ranks"][game["seats"].index(bot)] + 1) / 2 for game in games]
+    pairs = [(one + other) / 2 for one, other in zip(scores[::2], scores[1::2], strict=True)]
+    return 1 - pvariance(pairs) / (pvariance(scores) / 2)
+
+
+if __name__ == "__main__":
+    print(f"| match | {' | '.join(GAMES)} |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for bots in (["greedy", "random"], ["tactician", "greedy"]):
+            league = leagues.write(Path(folder), "mirror", bots=bots, deals=2000, seed=1)
+            leagues.run(league)
+            played = leagues.exported(league)
+            savings = (saving([own for own in played if own["game"] == game], bots[0]) for game in GAMES)
+            print(f"| {' against '.join(bots)} | {' | '.join(f'{share:.0%}' for share in savings)} |")

@@ -1,0 +1,9 @@
+"""An example plugin. `pip install ./bots/cardbot-coin` enters it in every league of installed bots."""
+
+from arena import Bot, Move, View
+
+
+class Coin(Bot):
+    def choose(self, view: View) -> Move:
+        """Tosses a coin between the first legal move and the last."""
+        return view.legal_moves[self.rng.choice((0, -1))]

@@ -1,0 +1,45 @@
+"""Quick, seeded versions of the matches in docs/strategy.md."""
+
+import pytest
+
+from arena.games import GAMES
+
+HASTY = {"name": "ismcts", "bot": "ismcts", "settings": {"iterations": 8}}
+
+
+def score(games, bot):
+    own = [game for game in games if bot in game["seats"]]
+    return sum((game["ranks"][game["seats"].index(bot)] == 1) / game["ranks"].count(1) for game in own) / len(own)
+
+
+@pytest.mark.parametrize(
+    ("better", "worse", "game", "least"),
+    [
+        ("greedy", "random", "four-armies", 0.6),
+        ("greedy", "random", "reinforcements", 0.9),
+        ("tactician", "greedy", "four-armies", 0.55),
+        ("tactician", "greedy", "reinforcements", 0.55),
+    ],
+)
+def test_each_bot_beats_the_one_before(organiser, better, worse, game, least):
+    assert score(organiser.play(games=game, bots=[better, worse], deals=250), better) >= least
+
+
+def test_ismcts_beats_random_even_in_haste(organiser):
+    assert score(organiser.play(bots=[HASTY, "random"], deals=10), "ismcts") >= 0.75
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_greedy_seldom_stalls_against_itself(organiser, game):
+    games = organiser.play(games=game, bots=["greedy", {"name": "twin", "bot": "greedy"}], deals=150)
+    assert sum(game["ending"] == "capped" for game in games) < 0.02 * len(games)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_no_house_bot_faults_under_other_options(organiser, players):
+    options = {
+        "four-armies": {"damage": "margin", "suits": "dealt", "max_rounds": 40},
+        "reinforcements": {"max_turns": 90},
+    }
+    games = organiser.play(players=players, deals=1, bots=["random", "greedy", "tactician", HASTY], options=options)
+    assert [game["faults"] for game in games] == [[]] * len(games)

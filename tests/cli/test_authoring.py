@@ -1,0 +1,94 @@
+import re
+import shlex
+import subprocess
+
+import pytest
+
+from benchmarks.leagues import ARENA
+from tests.organiser import ROOT
+
+
+def test_check_passes_a_good_bot_at_every_table(organiser):
+    report = organiser.arena("check", "greedy").stdout
+    assert len(re.findall(r"(four-armies|reinforcements) +[234] +\d+ +yes .* MB +yes", report)) == 6
+    assert "PASSED" in report
+
+
+def test_check_takes_a_project_folder(organiser):
+    subprocess.run(["cp", "-r", ROOT / "bots/cardbot-coin", organiser.folder], check=True)
+    assert "PASSED: coin" in organiser.arena("check", "cardbot-coin", "--players", 2).stdout
+
+
+def test_a_failure_shows_its_traceback_and_a_command_that_reproduces_it(organiser):
+    organiser.bot("my bot", "assert view.players < 4 or self.rng.random() > 0.05, self.rng.random()")
+    report = organiser.arena("check", "my bot.py", status=1).stdout
+    (error,) = re.findall("AssertionError: .*", report)
+    assert "at 4 seats" in report
+    assert error in organiser.arena(*shlex.split(report.splitlines()[-1])[1:], status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ({"choose": "return view.legal_moves[os.urandom(1)[0] % 2]"}, "equal seeds gave different moves"),
+        ({"top": "import nothing_like_this"}, "does not load"),
+        ({"top": "class Other(Bot): pass"}, "must define one subclass"),
+        ({"body": "games = ['chess']"}, 'no game is named "chess"'),
+        ({"choose": "open(__file__.replace('bad', 'league')[:-2] + 'toml')"}, "--read PATH"),
+    ],
+)
+def test_check_fails_a_bad_bot(organiser, source, words):
+    organiser.league()
+    assert words in organiser.arena("check", organiser.bot("bad", **source), "--players", 2, status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verdict"),
+    [("greedy", "random", "better"), ("broken.py", "random", "worse"), ("random", "random", "level")],
+)
+def test_versus_stops_with_a_verdict(organiser, first, second, verdict):
+    organiser.bot("broken", "1 / 0")
+    summary = organiser.json("versus", first, second)
+    assert (summary["verdict"], summary["games"] < 500) == (verdict, True)
+    assert 0 <= summary["low"] <= summary["score"] <= summary["high"] <= 1
+    assert summary["wins"] + summary["draws"] + summary["losses"] == summary["games"]
+    assert not (organiser.folder / "results").exists()
+
+
+def test_versus_takes_settings_and_can_keep_its_games(organiser):
+    bot = organiser.bot("tuned", "assert self.settings == {'depth': 2, 'style': 'bold'}")
+    report = organiser.arena(
+        "versus", f"{bot}:depth=2,style=bold", "greedy", "--deals", 30, "--seed", 1, "--save", "trial"
+    )
+    assert "is worse than greedy" in report.stdout
+    assert [game["faults"] for game in organiser.export("trial")] == [[]] * 120
+
+
+@pytest.mark.parametrize("name", ["../up", "봇", "random", "arena", ""])
+def test_new_refuses_a_name_that_would_not_work(organiser, name):
+    organiser.arena("new", name, status=2)
+    assert list(organiser.folder.iterdir()) == []
+
+
+def test_new_overwrites_nothing(organiser):
+    organiser.arena("new", "My Bot")
+    assert "exists already" in organiser.arena("new", "my-bot", status=2).stderr
+
+
+def test_every_command_has_help(organiser):
+    commands = re.findall(r"^  (\w+)  +\S", organiser.arena("--help").stdout.partition("Commands:")[2], re.M)
+    assert len(commands) == 13
+    assert all(len(organiser.arena(command, "--help").stdout.splitlines()) > 8 for command in commands)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("lead", "leaderboard"), ("check gre", "greedy"), ("export l", "league")]
+)
+def test_the_shell_completes_commands_bots_and_leagues(played, typed, offered):
+    asking = {
+        "_ARENA_COMPLETE": "complete_bash",
+        "COMP_WORDS": f"arena {typed}",
+        "COMP_CWORD": str(len(typed.split())),
+    }
+    answer = subprocess.run([ARENA], cwd=played.folder, env=played.env | asking, capture_output=True, text=True)
+    assert answer.stdout.split() == [offered]

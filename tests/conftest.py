@@ -1,0 +1,17 @@
+import pytest
+
+from tests.organiser import Organiser
+
+
+@pytest.fixture
+def organiser(tmp_path):
+    return Organiser(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def played(tmp_path_factory):
+    """A finished league named `league`, for tests that only read."""
+    organiser = Organiser(tmp_path_factory.mktemp("played"))
+    moody = organiser.bot("moody", "print('thinking'); assert self.rng.random() > 0.003, 'bad mood'")
+    organiser.play(bots=["random", "greedy", moody], deals=15)
+    return organiser

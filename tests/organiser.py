@@ -1,0 +1,114 @@
+"""Uses the installed `arena` command in a folder of its own, as a person would."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import time
+import zipfile
+from pathlib import Path
+
+from uv import find_uv_bin
+
+from arena.results.store import reading
+from benchmarks import leagues
+
+ROOT = Path(__file__).parent.parent
+
+
+def bot_source(choose="", top="", body=""):
+    """A bot that runs `choose` and then, unless that returned, plays at random."""
+    return (
+        f"import os, sys, time\nfrom arena import Bot\n{textwrap.dedent(top)}\nclass Test(Bot):\n"
+        f"{textwrap.indent(textwrap.dedent(body), '    ')}\n"
+        f"    def choose(self, view):\n{textwrap.indent(textwrap.dedent(choose), '        ')}\n"
+        "        return self.rng.choice(view.legal_moves)\n"
+    )
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+class Organiser:
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = {
+            **{name: value for name, value in os.environ.items() if name not in ("FORCE_COLOR", "NO_COLOR")},
+            "COLUMNS": "80",
+            "PYTHONPATH": str(folder / "site"),
+            "XDG_CACHE_HOME": str(folder / "cache"),
+        }
+
+    def start(self, *arguments, **options):
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = [leagues.ARENA, *map(str, arguments)]
+        return subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **streams | options)
+
+    def arena(self, *arguments, status=0, **options):
+        with self.start(*arguments, **options) as process:
+            try:
+                stdout, stderr = process.communicate(timeout=600)
+            finally:
+                process.kill()
+        assert process.returncode == status, stdout + stderr
+        assert "--debug" in arguments or "Traceback" not in stderr
+        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
+
+    def json(self, *arguments):
+        return json.loads(self.arena(*arguments, "--format", "json").stdout)
+
+    def bot(self, name, choose="", top="", body=""):
+        (self.folder / f"{name}.py").write_text(bot_source(choose, top, body), encoding="utf-8")
+        return f"{name}.py"
+
+    def league(self, stem="league", **keys):
+        return leagues.write(self.folder, stem, **{"seed": 7, "deals": 2, "bots": ["random", "greedy"], **keys})
+
+    def play(self, stem="league", **keys):
+        self.ran = self.arena("run", self.league(stem, **keys))
+        return self.export(stem)
+
+    def export(self, stem="league"):
+        return list(map(json.loads, self.arena("export", stem).stdout.splitlines()))
+
+    def stored(self, stem="league"):
+        if not (self.folder / "results" / stem / "league.sqlite").exists():
+            return 0
+        with reading(self.folder / "results" / stem) as store:
+            return store.played()
+
+    def wheel(self, name, version, modules, bots=None, requires=()):
+        stem = f"{name.replace('-', '_')}-{version}"
+        path = self.folder / f"{stem}-py3-none-any.whl"
+        needs = "".join(f"Requires-Dist: {requirement}\n" for requirement in requires)
+        about = {
+            "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{needs}",
+            "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+            "entry_points.txt": "[arena.bots]\n" + "".join(f"{bot} = {at}\n" for bot, at in (bots or {}).items()),
+        }
+        files = {**modules, **{f"{stem}.dist-info/{file}": text for file, text in about.items()}}
+        files[f"{stem}.dist-info/RECORD"] = "".join(f"{file},,\n" for file in [*files, f"{stem}.dist-info/RECORD"])
+        with zipfile.ZipFile(path, "w") as archive:
+            for file, text in files.items():
+                archive.writestr(file, text)
+        return path
+
+    def plugin(self, distribution, bot, source, version="1.0"):
+        """Really installed, in a folder that only this organiser's commands see."""
+        module = distribution.replace("-", "_")
+        wheel = self.wheel(distribution, version, {f"{module}.py": source}, {bot: f"{module}:Test"})
+        command = [find_uv_bin(), "pip", "install", "--quiet", "--no-cache", "--target", "site", wheel]
+        subprocess.run([*command, "--python", sys.executable], cwd=self.folder, check=True)

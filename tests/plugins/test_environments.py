@@ -1,0 +1,29 @@
+from tests.organiser import bot_source
+
+
+def test_two_versions_of_a_bot_and_of_its_library_meet(organiser):
+    entrants = []
+    for version in ("1.0", "2.0"):
+        library = organiser.wheel("tealeaf", version, {"tealeaf.py": f"VERSION = '{version}'"})
+        source = bot_source(top="import tealeaf; print(tealeaf.VERSION)")
+        needs = ["cardbot-arena", f"tealeaf @ {library.as_uri()}"]
+        wheel = organiser.wheel("cardbot-tea", version, {"tea.py": source}, {"tea": "tea:Test"}, needs)
+        entrants.append({"name": f"tea-{version}", "bot": "tea", "install": wheel.name})
+    assert not any(game["faults"] for game in organiser.play(bots=entrants))
+    for version in ("1.0", "2.0"):
+        assert set(organiser.arena("show", f"tea-{version}", "--log").stdout.split()) == {version}
+    assert organiser.ran.stderr.count("Installing") == 2
+    organiser.play("again", bots=entrants)
+    assert "Installing" not in organiser.ran.stderr
+
+
+def test_an_environment_has_only_what_the_bot_asked_for(organiser):
+    wheel = organiser.wheel("cardbot-tea", "1", {"tea.py": bot_source(top="import rich")}, {"tea": "tea:Test"})
+    assert "No module named 'rich'" in organiser.arena("check", wheel, status=1).stdout
+
+
+def test_a_failed_install_names_the_bot_and_the_cause(organiser):
+    (organiser.folder / "empty").mkdir()
+    league = organiser.league(bots=["random", {"name": "hollow", "install": "./empty"}])
+    error = organiser.arena("run", league, status=2).stderr
+    assert all(words in error for words in ('bots[1]: "hollow"', "could not be installed", "pyproject.toml"))

@@ -1,0 +1,70 @@
+"""A real Dask scheduler and real workers, on loopback."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from benchmarks.leagues import family
+from tests.organiser import Organiser, bot_source, wait_until
+
+DASK = str(Path(sys.executable).with_name("dask"))
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.organiser, self.processes = Organiser(folder), []
+        self._start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        path = folder / "scheduler.json"
+        self.address = json.loads(wait_until(lambda: path.exists() and path.read_text()))["address"]
+
+    def _start(self, *arguments):
+        command = [DASK, *arguments, "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        options = {"cwd": self.organiser.folder, "env": self.organiser.env, "stderr": subprocess.DEVNULL}
+        self.processes.append(subprocess.Popen(command, **options))
+        return self.processes[-1]
+
+    def worker(self, name):
+        return self._start("worker", self.address, "--nthreads", "1", "--no-nanny", "--name", name)
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    started = Cluster(tmp_path_factory.mktemp("cluster"))
+    yield started
+    for process in started.processes:
+        process.kill()
+        process.wait()
+
+
+def test_a_league_outlives_a_worker_and_equals_a_local_run(organiser, cluster):
+    victim, _ = cluster.worker("victim"), cluster.worker("survivor")
+    league = organiser.league(bots=["random", "greedy", organiser.bot("loose", "time.sleep(0.001)")], deals=60)
+    run = organiser.start("run", league, "--cluster", cluster.address)
+    wait_until(lambda: organiser.stored() and len(family(victim.pid)) > 2)
+    victim.kill()
+    assert organiser.stored() < 720
+    _, errors = run.communicate(timeout=300)
+    assert run.returncode == 0, errors
+    organiser.arena("run", league, "--name", "local")
+    assert organiser.export() == organiser.export("local")
+
+
+def test_a_worker_with_another_version_of_a_bot_is_refused_by_name(organiser, cluster):
+    organiser.plugin("cardbot-twin", "twin", bot_source(), "1.0")
+    cluster.organiser.plugin("cardbot-twin", "twin", bot_source("pass"), "2.0")
+    cluster.worker("stale")
+    ran = organiser.arena("run", organiser.league(bots=["random", "twin"]), "--cluster", cluster.address, status=2)
+    assert all(words in ran.stderr for words in ("worker stale is refused", "cardbot-twin 2.0", "cardbot-twin 1.0"))
+    assert organiser.stored() == 0
+
+
+def test_a_worker_with_another_arena_is_refused_by_name(organiser, cluster):
+    site = cluster.organiser.folder / "site"
+    site.mkdir()
+    (site / "sitecustomize.py").write_text("import arena; arena.__version__ = '0.0.1'")
+    cluster.worker("ancient")
+    ran = organiser.arena("run", organiser.league(), "--cluster", cluster.address, status=2)
+    assert "worker ancient is refused: its arena is 0.0.1" in ran.stderr

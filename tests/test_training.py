@@ -1,0 +1,34 @@
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+import arena
+from arena.games import GAMES
+from arena.training import env
+
+pytestmark = [pytest.mark.parametrize("game", GAMES), pytest.mark.filterwarnings("ignore::UserWarning")]
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_pettingzoos_own_tests_pass(game, players):
+    api_test(env(game, players), num_cycles=300)
+    seed_test(lambda: env(game, players), num_cycles=100)
+
+
+def test_a_bot_gets_the_same_encoding_and_actions(game):
+    table = env(game)
+    table.reset(seed=1)
+    state, rewards = table.unwrapped._state, {}
+    for agent in table.agent_iter():
+        observation, rewards[agent], over, _, _ = table.last()
+        view = state.view(table.possible_agents.index(agent))
+        assert observation["observation"].tolist() == pytest.approx(view.encode())
+        assert observation["action_mask"].nonzero()[0].tolist() == sorted(view.legal_actions)
+        table.step(None if over else view.legal_actions[0])
+    assert [rewards[agent] for agent in table.possible_agents] == [3 - 2 * rank for rank in state.ranks]
+
+
+def test_a_masked_action_is_refused(game):
+    table = env(game)
+    table.reset(seed=1)
+    with pytest.raises(arena.IllegalMove):
+        table.step(int(table.last()[0]["action_mask"].argmin()))

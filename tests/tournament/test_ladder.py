@@ -1,0 +1,44 @@
+from collections import Counter
+from statistics import fmean
+
+import numpy as np
+
+from benchmarks.simulations import League, league
+
+
+def test_half_the_games_rank_a_wide_field_as_well_as_a_round_robin():
+    ladder = fmean(league(seed, 16, 1.5).ladder(2400).tau() for seed in range(8))
+    assert ladder >= fmean(league(seed, 16, 1.5).round_robin(20).tau() for seed in range(8)) - 0.01
+
+
+def test_two_equal_bots_do_not_swallow_the_budget():
+    played = League([0, 0, 0.5, 0.54, 1, 1.04], np.random.default_rng(0)).ladder(200_000)
+    assert len(played.seats) < 200_000
+    assert (played.seats < 2).all(axis=1).mean() < 0.5
+
+
+def test_it_stops_once_every_rank_is_settled(organiser):
+    games = organiser.play(format="ladder", max_games=5000, deals=10)
+    assert len(games) < 500
+    assert "every rank is settled" in organiser.ran.stdout
+
+
+def test_it_keeps_to_its_budget_and_spends_a_new_one_on_a_newcomer(organiser):
+    keys = {"format": "ladder", "deals": 3, "games": "four-armies", "bots": ["random", "greedy", "tactician"]}
+    first = organiser.play(max_games=101, **keys)
+    keys["bots"].append(organiser.bot("newcomer"))
+    second = organiser.play(max_games=130, **keys)
+    assert (len(first), len(second), second[:100]) == (100, 130, first)
+    assert Counter(bot for game in second[100:] for bot in game["seats"]).most_common(1)[0][0] == "newcomer"
+
+
+def test_it_stops_on_time_and_stays_stopped(organiser):
+    keys = {
+        "format": "ladder",
+        "hours": 0.0005,
+        "players": 3,
+        "bots": ["random", organiser.bot("b"), organiser.bot("c")],
+    }
+    games = organiser.play(**keys)
+    assert "its time is up" in organiser.ran.stdout
+    assert organiser.play(**keys) == games
