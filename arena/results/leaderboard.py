@@ -98,7 +98,7 @@ def _misconduct(outcomes: Outcomes, game: str) -> list[Misconduct]:
     games, found = outcomes.count(), []
     for bot, name in enumerate(outcomes.names):
         if kinds := {kind: int(count[bot]) for kind, count in counts.items() if count[bot]}:
-            found.append(Misconduct(name, game, kinds, Conduct(games[bot], sum(kinds.values())).is_benched))
+            found.append(Misconduct(name, game, kinds, Conduct(int(games[bot]), sum(kinds.values())).is_benched))
     return found
 
 

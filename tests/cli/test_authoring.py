@@ -34,7 +34,7 @@ def test_a_failure_shows_its_traceback_and_a_command_that_reproduces_it(organise
         ({"top": "import nothing_like_this"}, "does not load"),
         ({"top": "class Other(Bot): pass"}, "must define one subclass"),
         ({"body": "games = ['chess']"}, 'no game is named "chess"'),
-        ({"choose": "open(__file__.replace('bad', 'league')[:-2] + 'toml')"}, "--read PATH"),
+        ({"choose": "open(os.path.dirname(__file__) + '/league.toml')"}, "--read PATH"),
     ],
 )
 def test_check_fails_a_bad_bot(organiser, source, words):

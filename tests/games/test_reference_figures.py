@@ -15,12 +15,23 @@ import arena
 GAMES = int(os.environ.get("REFERENCE_GAMES", 4000))
 REFERENCE = {
     "four-armies": {
-        "decisions": 97.45, "rounds": 23.08, "battles": 45.42, "seat 0": 0.502,
-        "hearts": 0.621, "spades": 0.311, "diamonds": 0.432, "clubs": 0.634,
+        "decisions": 97.45,
+        "rounds": 23.08,
+        "battles": 45.42,
+        "seat 0": 0.502,
+        "hearts": 0.621,
+        "spades": 0.311,
+        "diamonds": 0.432,
+        "clubs": 0.634,
     },
     "reinforcements": {
-        "decisions": 79.96, "turns": 37.18, "attacks": 20.63, "ties": 2.97,
-        "reveals": 1.044, "totems": 0.165, "seat 0": 0.531,
+        "decisions": 79.96,
+        "turns": 37.18,
+        "attacks": 20.63,
+        "ties": 2.97,
+        "reveals": 1.044,
+        "totems": 0.165,
+        "seat 0": 0.531,
     },
 }
 

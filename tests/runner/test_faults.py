@@ -31,7 +31,10 @@ FAULTY = {
     "leaves_thread": (
         "crash",
         "threads",
-        {"choose": "import threading; threading.Thread(target=time.sleep, args=[99]).start()"},
+        {
+            "top": "from threading import Thread",
+            "body": "def start(self, view): Thread(target=time.sleep, args=[99]).start()",
+        },
     ),
     "leaves_child": (
         "crash",

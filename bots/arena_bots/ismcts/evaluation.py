@@ -16,33 +16,30 @@ from arena_bots.ismcts.weights import WEIGHTS
 
 Features = Iterator[tuple[str, float]]
 
-CLASSES = ("low",) * 4 + ("middle",) * 3 + ("high",) * 2 + ("top",) * 3
-CARD_NAMES = [(f"{name} cards", f"{name} health") for name in CLASSES]
+CLASSES = ("1-3",) * 3 + ("4-5",) * 2 + ("6-7",) * 2 + ("8", "9", "10", "jack", "queen", "king")
+CARD_FEATURES = {
+    suit: [
+        (f"{suit} {c} alive", f"{suit} {c} health", f"pressed {c} alive", f"pressed {c} health") for c in CLASSES
+    ]
+    for suit in (*Suit, None)
+}
 
 
 def army_features(suit: Suit | None, healths: tuple[int, ...]) -> Features:
-    *ranks, king = healths
-    living = len(healths) - healths.count(0)
-    for (cards, health), left in zip(CARD_NAMES, ranks, strict=True):
+    strong, living = sum(healths[7:]), len(healths) - healths.count(0)
+    pressure = 20 / (strong + 10)  # Each card matters more as the strong ones run out.
+    for (alive, health, pressed_alive, pressed_health), left in zip(CARD_FEATURES[suit], healths, strict=True):
         if left:
-            yield cards, 1
+            yield alive, 1
             yield health, left
-    strong = sum(ranks[7:]) + king
-    yield "log king's health", log(king)
-    yield "king's health", king
-    yield "log strong health", log(strong + 3)
-    yield "log health", log(sum(ranks) + 3)
-    yield "log cards", log(living)
+            yield pressed_alive, pressure
+            yield pressed_health, left * pressure
     yield f"{suit}", 1
-    yield f"{suit}, log strong health", log(strong + 3)
-    yield f"{suit}, cards", living
-    yield f"{suit}, top cards", sum(map(bool, ranks[9:]))
-    yield f"{suit}, weak cards", sum(map(bool, ranks[:7]))
-    yield f"{suit}, king's health", king
-    yield f"{min(living, 4)} living", 1
-    yield f"{sum(map(bool, ranks[9:]))} top cards", 1
-    yield "king's health, when pressed", king / (1 + sum(ranks[7:]) / 10)
-    yield "frail top cards", sum(0 < left <= 3 for left in ranks[9:])
+    yield f"{suit} log king's health", log(healths[-1])
+    yield f"{suit} log strong health", log(strong + 3)
+    yield f"{suit} frail top cards", sum([0 < left <= 3 for left in healths[9:12]])
+    yield f"{min(living, 7)} living", 1
+    yield f"{3 - healths[9:12].count(0)} top cards", 1
 
 
 def _kind(view: ReinforcementsView, card: Card) -> str:

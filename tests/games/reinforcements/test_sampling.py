@@ -65,7 +65,8 @@ def test_hidden_cards_are_spread_evenly():
 
 
 def test_every_deal_of_hidden_pairs_is_equally_likely():
-    gone = "r1 r1 r1 r1 r2 r2 r2 r2 r3 r3 r3 r3 r4 r4 r4 r5 r5 r5 g1 g1 g1 g1 g2 g2 g2 g2 g3 g3 g3 g3 g4 g4 g4 g5 g5 g5"
+    gone = "r1 r1 r1 r1 r2 r2 r2 r2 r3 r3 r3 r3 r4 r4 r4 r5 r5 r5"
+    gone += " g1 g1 g1 g1 g2 g2 g2 g2 g3 g3 g3 g3 g4 g4 g4 g5 g5 g5"
     state = table("b1", "b1", "b2 b2 / r6 r6", discards=f"{gone} b1 b1 b3 b3 b3 b3 b4 b4 b4 b5 b5 b5")
     left = Counter(card.colour[0] for card in state.view(0).unseen)
     ways = {a + b: perm(left[a], 4) if a == b else perm(left[a], 2) * perm(left[b], 2) for a in left for b in left}

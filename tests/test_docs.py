@@ -1,0 +1,73 @@
+"""The docs against the product. test_install.py runs CONTRIBUTING.md."""
+
+import dataclasses
+import json
+import re
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+import arena
+from arena.games import four_armies, get_game, reinforcements
+from arena.results.store import EXPORTED
+from arena.tournament import entrants, file
+from tests.organiser import ROOT
+
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "results/README.md"])
+REFERENCE = (ROOT / "docs/reference.md").read_text()
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+def examples(language):
+    return [block for page in PAGES if page.name != "CONTRIBUTING.md" for block in blocks(page, language)]
+
+
+@pytest.mark.parametrize("example", examples("python"), ids=lambda text: text.splitlines()[0])
+def test_a_python_example_runs_and_its_bot_passes_the_check(organiser, example):
+    (organiser.folder / "example.py").write_text(example)
+    assert subprocess.run([sys.executable, "example.py"], cwd=organiser.folder).returncode == 0
+    if "(Bot)" in example:
+        assert "PASSED" in organiser.arena("check", "example.py", "--players", 2).stdout
+
+
+def test_the_toml_examples_load_and_the_export_example_has_every_field():
+    assert all(file.parse(tomllib.loads(text), print, source=ROOT / "docs/example.toml") for text in examples("toml"))
+    assert [tuple(json.loads(text)) for text in examples("json")] == [EXPORTED]
+
+
+def test_every_key_of_a_tournament_file_is_documented():
+    page = (ROOT / "docs/tournaments.md").read_text()
+    assert [key for key in (*file.KEYS, *file.LIMITS, *entrants.KEYS) if f"`{key}`" not in page] == []
+
+
+@pytest.mark.parametrize("module", [four_armies, reinforcements])
+def test_the_reference_has_every_type_field_and_event(module):
+    names = [*module.__all__, *module.view.KINDS, *(name for name in dir(arena.State) if name[0] != "_")]
+    for kind in (getattr(module, name) for name in module.__all__):
+        if issubclass(kind, arena.View):
+            names += [name for name in dir(kind) if name[0].islower()]
+        elif dataclasses.is_dataclass(kind):
+            names += [field.name for field in dataclasses.fields(kind)]
+    assert [name for name in names if not re.search(rf"[`( ]{name}[`(),.]", REFERENCE)] == []
+
+
+def test_every_move_in_the_reference_exists():
+    texts = {text for game in ("four-armies", "reinforcements") for text in get_game(game).catalogue.texts.values()}
+    verbs = "|".join({text.split()[0] for text in texts})
+    shown = re.findall(rf"`((?:{verbs}) [^`]+)`", REFERENCE)
+    assert len(shown) > 15
+    assert set(shown) <= texts
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_every_link_leads_somewhere(page):
+    for path, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text())):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else [""]
+        assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor

@@ -1,0 +1,89 @@
+"""From outside the checkout, in real virtual environments."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from uv import find_uv_bin
+
+from tests.organiser import ROOT, Organiser
+from tests.test_docs import blocks
+
+pytestmark = pytest.mark.xdist_group("install")
+
+
+class Environment(Organiser):
+    def __init__(self, folder):
+        super().__init__(folder)
+        subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+        self.env["PATH"] = f"{folder}/venv/bin:{self.env['PATH']}"
+
+    def shell(self, line, **variables):
+        done = subprocess.run(line, shell=True, cwd=self.folder, env=self.env | variables, capture_output=True, text=True)
+        assert done.returncode == 0, f"{line}\n{done.stdout}{done.stderr}"
+        return done.stdout
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as a git repository of its own."""
+    folder = tmp_path_factory.mktemp("repository")
+    for name in ("arena", "bots"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", "build", "*.egg-info"))
+    for name in ("pyproject.toml", "setup.py", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, folder)
+    commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.invalid commit -qm test"
+    subprocess.run(commit, shell=True, cwd=folder, check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def from_wheel(repository, tmp_path_factory):
+    environment = Environment(tmp_path_factory.mktemp("from-wheel"))
+    environment.shell(f"cp -r {repository} source && pip wheel -q --no-deps ./source && rm -rf source")
+    environment.shell(f"{find_uv_bin()} pip install -q --compile-bytecode --python venv/bin/python *.whl")
+    return environment
+
+
+def test_a_wheel_is_compiled_typed_and_plays_the_same_games_as_the_source(from_wheel, organiser):
+    assert "compiled" in from_wheel.shell("arena --version")
+    assert list(from_wheel.folder.glob("venv/lib/*/site-packages/arena/py.typed"))
+    assert "pure Python" in organiser.arena("--version").stdout
+    bots = ["random", "tactician", {"bot": "ismcts", "settings": {"iterations": 4}}]
+    for players in (2, 3):
+        from_wheel.shell(f"arena run {from_wheel.league(f'of-{players}', players=players, bots=bots)}")
+        compiled = list(map(json.loads, from_wheel.shell("arena export").splitlines()))
+        assert compiled == organiser.play(f"of-{players}", players=players, bots=bots)
+
+
+def test_the_compiled_build_keeps_the_rules_and_the_guards(from_wheel):
+    shutil.copytree(ROOT / "tests", from_wheel.folder / "suite/tests")
+    shutil.copytree(ROOT / "benchmarks", from_wheel.folder / "suite/benchmarks")
+    chosen = "tests/games tests/runner/test_faults.py tests/runner/test_confinement.py"
+    assert " passed" in from_wheel.shell(f"cd suite && python -m pytest -q --import-mode=importlib {chosen}")
+
+
+def test_contributing_works_exactly_as_written(from_wheel):
+    commands = [line for block in blocks(ROOT / "CONTRIBUTING.md", "console") for line in re.findall(r"^\$ (.*)", block, re.M)]
+    said = {command: from_wheel.shell(command) for command in commands}
+    assert "PASSED" in said["arena check lucky"]
+    assert "lucky is better than random." in said["arena versus lucky random"]
+    assert "lucky" in said["arena run"]
+    assert "3 passed" in said["pytest cardbot-lucky"]
+    for number, example in enumerate(blocks(ROOT / "CONTRIBUTING.md", "python")):
+        (from_wheel.folder / f"example_{number}.py").write_text(example)
+        from_wheel.shell(f"python example_{number}.py")
+    for game in ("four-armies", "reinforcements"):
+        assert "is better" in from_wheel.shell(f"arena versus example_{number}.py random --game {game} --seed 1")
+
+
+def test_a_git_url_installs_with_no_compiler_and_the_example_plugin_joins(repository, tmp_path):
+    environment = Environment(tmp_path)
+    environment.shell(f"pip install -q git+{repository.as_uri()}", CC="/no/compiler")
+    assert "pure Python" in environment.shell("arena --version")
+    assert "coin" not in environment.shell("arena run")
+    environment.shell(f"cp -r {repository}/bots/cardbot-coin . && pip install -q ./cardbot-coin")
+    assert "coin" in environment.shell("arena run")
