@@ -15,7 +15,10 @@ def fold(name: str) -> str:
 
 def quote(value: object) -> str:
     """A value as it would be typed in TOML, cut short for a message."""
-    text = json.dumps(value, ensure_ascii=False, default=str)
+    try:
+        text = json.dumps(value, ensure_ascii=False, default=str)
+    except ValueError:
+        return "a number of thousands of digits"
     return text if len(text) <= 80 else text[:77] + "..."
 
 

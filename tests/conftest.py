@@ -1,6 +1,12 @@
+import signal
+
 import pytest
 
 from tests.organiser import Organiser
+
+# A shell's background job ignores these, and so would every process that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture

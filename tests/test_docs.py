@@ -36,7 +36,9 @@ def test_a_python_example_runs_and_its_bot_passes_the_check(organiser, example):
 
 
 def test_the_toml_examples_load_and_the_export_example_has_every_field():
-    assert all(file.parse(tomllib.loads(text), print, source=ROOT / "docs/example.toml") for text in examples("toml"))
+    assert all(
+        file.parse(tomllib.loads(text), print, source=ROOT / "docs/example.toml") for text in examples("toml")
+    )
     assert [tuple(json.loads(text)) for text in examples("json")] == [EXPORTED]
 
 

@@ -22,7 +22,9 @@ class Environment(Organiser):
         self.env["PATH"] = f"{folder}/venv/bin:{self.env['PATH']}"
 
     def shell(self, line, **variables):
-        done = subprocess.run(line, shell=True, cwd=self.folder, env=self.env | variables, capture_output=True, text=True)
+        done = subprocess.run(
+            line, shell=True, cwd=self.folder, env=self.env | variables, capture_output=True, text=True
+        )
         assert done.returncode == 0, f"{line}\n{done.stdout}{done.stderr}"
         return done.stdout
 
@@ -32,7 +34,9 @@ def repository(tmp_path_factory):
     """The working tree as a git repository of its own."""
     folder = tmp_path_factory.mktemp("repository")
     for name in ("arena", "bots"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", "build", "*.egg-info"))
+        shutil.copytree(
+            ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", "build", "*.egg-info")
+        )
     for name in ("pyproject.toml", "setup.py", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, folder)
     commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.invalid commit -qm test"
@@ -67,7 +71,11 @@ def test_the_compiled_build_keeps_the_rules_and_the_guards(from_wheel):
 
 
 def test_contributing_works_exactly_as_written(from_wheel):
-    commands = [line for block in blocks(ROOT / "CONTRIBUTING.md", "console") for line in re.findall(r"^\$ (.*)", block, re.M)]
+    commands = [
+        line
+        for block in blocks(ROOT / "CONTRIBUTING.md", "console")
+        for line in re.findall(r"^\$ (.*)", block, re.M)
+    ]
     said = {command: from_wheel.shell(command) for command in commands}
     assert "PASSED" in said["arena check lucky"]
     assert "lucky is better than random." in said["arena versus lucky random"]

@@ -39,7 +39,7 @@ def _corrections(difference: float, margin: float, drawn: bool) -> tuple[float, 
     if drawn:
         return ENVIRONMENT.v_draw(difference, margin), ENVIRONMENT.w_draw(difference, margin)
     v = ENVIRONMENT.v_win(difference, margin)
-    w = v * (v + difference - margin)
+    w = v * (v + (difference - margin))
     if not 0 < w < 1:
         raise FloatingPointError
     return v, w

@@ -43,7 +43,7 @@ def newer(path):
         (lambda path: path.write_text("not a database, at all" * 99), "is damaged"),
         (lambda path: path.write_bytes(b""), "is damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:20_000]), "is damaged"),
-        (lambda path: path.write_bytes(path.read_bytes()[:-8192] + bytes(8192)), "is damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:40_960].ljust(path.stat().st_size, b"\0")), "is damaged"),
         (Path.unlink, "is missing"),
     ],
 )

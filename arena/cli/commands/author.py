@@ -103,9 +103,7 @@ def play(
     game: Game,
     opponents: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[BOT]...", help="One to three opponents. Default: greedy.", autocompletion=bot_names
-        ),
+        typer.Argument(metavar="BOT", help="One to three opponents. Default: greedy.", autocompletion=bot_names),
     ] = None,
     seat: Annotated[int, typer.Option(min=0, max=3, metavar="N", help="Where you sit.")] = 0,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat a deal.")] = None,

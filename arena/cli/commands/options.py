@@ -37,7 +37,7 @@ BOT_HELP = "An installed bot, .py file, project folder, wheel or executable. Add
 Results = Annotated[Path, typer.Option("--results", metavar="DIR", help="Where leagues are stored.")]
 League = Annotated[
     str | None,
-    typer.Argument(metavar="[NAME]", help="A league. Default: the latest.", autocompletion=league_names),
+    typer.Argument(metavar="NAME", help="A league. Default: the latest.", autocompletion=league_names),
 ]
 Game = Annotated[
     str, typer.Argument(metavar="GAME", help="four-armies or reinforcements.", autocompletion=game_ids)

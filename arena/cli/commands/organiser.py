@@ -14,7 +14,7 @@ commands = typer.Typer()
 def run(
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", help="A tournament file. Default: a short league of the installed bots."),
+        typer.Argument(metavar="FILE", help="A tournament file. Default: a short league of the installed bots."),
     ] = None,
     workers: Workers = None,
     results: Results = RESULTS,

@@ -96,7 +96,7 @@ def balance(
     name: League = None,
     other: Annotated[
         str | None,
-        typer.Argument(metavar="[OTHER]", help="A league to set beside it.", autocompletion=league_names),
+        typer.Argument(metavar="OTHER", help="A league to set beside it.", autocompletion=league_names),
     ] = None,
     game: OneGame = None,
     bot: Annotated[
@@ -117,7 +117,7 @@ def balance(
 @commands.command()
 def replay(
     name: League = None,
-    number: Annotated[int | None, typer.Argument(metavar="[ID]", help="A game. Without it, list games.")] = None,
+    number: Annotated[int | None, typer.Argument(metavar="ID", help="A game. Without it, list games.")] = None,
     seat: Annotated[
         int | None, typer.Option(min=0, max=3, metavar="N", help="Show only what that seat saw.")
     ] = None,

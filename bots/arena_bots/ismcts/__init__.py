@@ -4,10 +4,10 @@ Each iteration samples the hidden cards and walks a tree whose nodes are views, 
 decides from what that player knows. Long random playouts are mostly noise in these games, so:
 
 - a node holds only the few moves that `tactician` likes best, and tries them in that order;
-- a walk stops after a round, or after a few turns, and a fitted evaluation says who is ahead;
+- a walk stops at the end of the round, or after the next player's turn, and a fitted evaluation takes over;
 - the moves at the root all meet the same samples, and the worse half is dropped stage by stage.
 
-Settings: `iterations`.
+The setting `iterations` is a number, or a table with a number for each game.
 """
 
 from math import ceil, log, log2, sqrt
@@ -17,7 +17,11 @@ from arena import Bot, Move, State, View
 from arena_bots.ismcts.evaluation import winning_chances
 from arena_bots.tactician import ranked_moves
 
-ITERATIONS = {"four-armies": 150, "reinforcements": 100}
+ITERATIONS = {"four-armies": 600, "reinforcements": 80}
+HORIZON = {"four-armies": 1, "reinforcements": 2}  # In rounds or turns, counting this one.
+ROOT_MOVES, INNER_MOVES = 8, 3
+VISITS_TO_WIDEN = 3
+EXPLORATION = 0.05  # Small, since one move seldom changes the chance of winning by more.
 
 
 class Node:
@@ -26,15 +30,15 @@ class Node:
         self.visits = [0] * len(moves)
         self.totals = [0.0] * len(moves)
 
-    def select(self, exploration: float, widen: float) -> int:
+    def select(self) -> int:
         """UCB1, among more moves as the node gets more visits."""
         visits = sum(self.visits)
-        allowed = range(min(1 + int(visits / widen), len(self.moves)))
+        allowed = range(min(1 + visits // VISITS_TO_WIDEN, len(self.moves)))
         if self.visits[allowed[-1]] == 0:
             return allowed[-1]
         return max(
             allowed,
-            key=lambda i: self.totals[i] / self.visits[i] + exploration * sqrt(log(visits) / self.visits[i]),
+            key=lambda i: self.totals[i] / self.visits[i] + EXPLORATION * sqrt(log(visits) / self.visits[i]),
         )
 
 
@@ -44,15 +48,15 @@ def clock(view: Any) -> int:
 
 class Ismcts(Bot):
     def start(self, view: View) -> None:
-        self.iterations = self.settings.get("iterations", ITERATIONS[view.game])
+        budget = self.settings.get("iterations", {})
+        self.iterations = int((ITERATIONS | budget)[view.game] if isinstance(budget, dict) else budget)
 
     def choose(self, view: Any) -> Move:
-        S = self.settings
-        moves = ranked_moves(view)[: S.get("root", 8)]
-        if view.phase == "draft":
+        moves = ranked_moves(view)[:ROOT_MOVES]
+        if view.phase == "draft":  # A suit's worth lies far beyond the horizon.
             return moves[0]
-        self.tree: dict[View, Node] = {}
-        horizon = clock(view) + S.get("horizon", 1 if view.game == "four-armies" else 2)
+        tree: dict[View, Node] = {}
+        horizon = clock(view) + HORIZON[view.game]
         totals = dict.fromkeys(moves, 0.0)
         stages = ceil(log2(len(moves)))
         for _ in range(stages):
@@ -61,21 +65,22 @@ class Ismcts(Bot):
                 for move in moves:
                     state = sample.copy()
                     state.play(move)
-                    totals[move] += self.walk(state, horizon)[view.seat]
+                    totals[move] += walk(tree, state, horizon)[view.seat]
             moves = sorted(moves, key=totals.__getitem__, reverse=True)[: ceil(len(moves) / 2)]
         return moves[0]
 
-    def walk(self, state: State, horizon: int) -> list[float]:
-        S = self.settings
-        path = []
-        while (view := state.view(seat := state.to_move or 0)).legal_moves and clock(view) < horizon:
-            if (node := self.tree.get(view)) is None:
-                node = self.tree[view] = Node(ranked_moves(view)[: S.get("inner", 3)])
-            choice = node.select(S.get("c", 0.05), S.get("widen", 3))
-            path.append((node, choice, seat))
-            state.play(node.moves[choice])
-        chances = winning_chances(state, view)
-        for node, choice, seat in path:
-            node.visits[choice] += 1
-            node.totals[choice] += chances[seat]
-        return chances
+
+def walk(tree: dict[View, Node], state: State, horizon: int) -> list[float]:
+    """One iteration. Gives each seat's chance of winning where it ends."""
+    path = []
+    while (view := state.view(seat := state.to_move or 0)).legal_moves and clock(view) < horizon:
+        if (node := tree.get(view)) is None:
+            node = tree[view] = Node(ranked_moves(view)[:INNER_MOVES])
+        choice = node.select()
+        path.append((node, choice, seat))
+        state.play(node.moves[choice])
+    chances = winning_chances(state, view)
+    for node, choice, seat in path:
+        node.visits[choice] += 1
+        node.totals[choice] += chances[seat]
+    return chances
