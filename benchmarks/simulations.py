@@ -5,6 +5,7 @@ plus luck of its own. Strengths are in units of all that luck: a gap of 0.1 is a
 """
 
 import math
+import time
 from itertools import combinations
 from statistics import fmean, median
 
@@ -106,7 +107,7 @@ def rank_ranges(runs=100):
         print(f"| {name} | {held:.1%} | {unsettled:.1%} |", flush=True)
 
 
-def ladder_saving(runs=30, deals=20):
+def ladder_saving(runs=30, deals=100):
     full = 32 * 31 * deals
     print(f"\n| spread | round-robin, {full:,} games | ladder, half as many | ladder, a third |\n|---|---|---|---|")
     for spread in (0.25, 0.5, 1.0, 2.0):
@@ -118,6 +119,13 @@ def ladder_saving(runs=30, deals=20):
         errors = np.std(taus, axis=0) / math.sqrt(runs)
         cells = (f"{mean:.3f} ± {error:.3f}" for mean, error in zip(np.mean(taus, axis=0), errors, strict=True))
         print(f"| {spread} | {' | '.join(cells)} |", flush=True)
+
+
+def swiss_pairing():
+    for players in (2, 4):
+        own, began = league(0, 256, 0.5, players), time.process_time()
+        own.swiss(1)
+        print(f"\nPairing 256 bots at {players} seats: {(time.process_time() - began) / 8:.2f} s a round")
 
 
 def versus_errors(runs=2000):
@@ -133,3 +141,4 @@ if __name__ == "__main__":
     rank_ranges()
     ladder_saving()
     versus_errors()
+    swiss_pairing()

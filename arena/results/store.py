@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sqlite3
 import struct
 from collections.abc import Iterator
@@ -185,4 +186,8 @@ def reading(folder: Path) -> Iterator[Store]:
                 raise schema.damaged(path, "it describes no league")
             yield store
     except (sqlite3.DatabaseError, json.JSONDecodeError, struct.error) as error:
+        if re.search("CANTOPEN|READONLY|BUSY|IOERR|FULL", getattr(error, "sqlite_errorname", "")):
+            raise InputError(
+                f"{path} cannot be opened: {error}. Check its folder's permissions and space."
+            ) from None
         raise schema.damaged(path, error) from None

@@ -35,7 +35,7 @@ def _localise(program: Program) -> Program:
             f"its bot {program.name} is {local.version} (code {local.fingerprint}), "
             f"and the league's is {program.version} (code {program.fingerprint})"
         )
-    return replace(local, read=program.read)
+    return local
 
 
 def _do(job: Job, retry: bool, run: str, identity: str, must_confine: bool) -> tuple[str, object]:
@@ -57,7 +57,7 @@ def _do(job: Job, retry: bool, run: str, identity: str, must_confine: bool) -> t
         return f"the worker {get_worker().name} is refused: {error}", None
     if "launcher" not in mine:
         mine["launcher"] = Launcher()
-    job = job.with_programs(tuple(mine["programs"][program.name] for program in job.programs))
+    job = replace(job, programs=tuple(mine["programs"][program.name] for program in job.programs))
     result = attempt(job, mine["launcher"], retry)
     if isinstance(result, ArenaError):
         mine.pop("launcher").close()

@@ -64,7 +64,9 @@ def _runtime_paths(executable: str) -> Iterator[str]:
 
 
 def readable_paths(program: Program, secrets: tuple[str, ...]) -> list[str]:
-    paths = [*SYSTEM, *_python_paths(), *program.own_files, *program.read, *filter(None, [program.site])]
+    secrets = tuple(map(os.path.realpath, secrets))
+    granted = [path for path in program.read if not any(_within(os.path.realpath(path), s) for s in secrets)]
+    paths = [*SYSTEM, *_python_paths(), *program.own_files, *granted, *filter(None, [program.site])]
     paths += NETWORK if program.network else ()
     paths += _runtime_paths(program.command[0]) if program.command else ()
     return list(_without(tuple(paths), secrets))
@@ -73,15 +75,14 @@ def readable_paths(program: Program, secrets: tuple[str, ...]) -> list[str]:
 @cache
 def _without(paths: tuple[str, ...], secrets: tuple[str, ...]) -> tuple[str, ...]:
     """Landlock can only allow, so a folder that holds a secret is replaced by its other contents."""
-    hidden = [os.path.realpath(secret) for secret in secrets]
     kept: set[str] = set()
     waiting, seen = [os.path.realpath(path) for path in paths], set()
     while waiting:
         path = waiting.pop()
-        if path in seen or not os.path.exists(path) or any(_within(path, secret) for secret in hidden):
+        if path in seen or not os.path.exists(path) or path in secrets:
             continue
         seen.add(path)
-        if any(_within(secret, path) for secret in hidden):
+        if any(_within(secret, path) for secret in secrets):
             waiting += [entry.path for entry in os.scandir(path) if not entry.is_symlink()]
         else:
             kept.add(path)

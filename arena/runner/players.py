@@ -63,7 +63,8 @@ class Isolated:
             self._ask((vars(program), asdict(self.limits), confinement.environment(program), readable), 60)
         except BotFault as fault:
             raise Interference(f"a process for {program.name} could not be set up: {fault.detail}") from None
-        games = self._greet()
+        self._process.shows_its_stack = not program.command
+        games = self._greet() or list(GAMES)
         self._note_start()
         return games
 

@@ -63,6 +63,7 @@ class Process:
         self._next_look = monotonic() + TICK
         self._charged = 0.0
         self._log_mark = log.size
+        self.shows_its_stack = False
         self.unread = b""
         self.spent = 0.0
         """The CPU time of the last exchange, with any that was used since the one before."""
@@ -151,7 +152,7 @@ class Process:
         self._log_mark = self._log.size
 
     def _time_out(self, detail: str, stuck: bool = True) -> NoReturn:
-        if stuck:
+        if stuck and self.shows_its_stack:
             with suppress(OSError):
                 os.kill(self._pid, signal.SIGUSR1)  # A Python bot prints where it is.
             sleep(TICK)

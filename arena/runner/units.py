@@ -1,7 +1,7 @@
 """The jobs that a worker does: a unit of games, or asking a bot which games it plays."""
 
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import permutations
 from typing import NamedTuple
@@ -42,9 +42,6 @@ class Unit:
     benched: tuple[str, ...] = ()
     """For each program, the kind of fault that it is benched for, or ""."""
 
-    def with_programs(self, programs: tuple[Program, ...]) -> "Unit":
-        return replace(self, programs=programs)
-
     def run(self, launcher: Launcher, retry: bool) -> UnitResult:
         bots = [isolate(program, self.conditions, launcher, retry) for program in self.programs]
         players: list[Player] = [*bots]
@@ -77,11 +74,9 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True)
 class Probe:
-    programs: tuple[Program]
+    programs: tuple[Program, ...]
+    """Just one."""
     conditions: Conditions
-
-    def with_programs(self, programs: tuple[Program, ...]) -> "Probe":
-        return replace(self, programs=(programs[0],))
 
     def run(self, launcher: Launcher, retry: bool) -> Claim:
         bot = isolate(self.programs[0], self.conditions, launcher, retry)

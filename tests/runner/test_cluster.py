@@ -1,47 +1,24 @@
 """A real Dask scheduler and real workers, on loopback."""
 
-import json
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
+from benchmarks.cluster import Cluster
 from benchmarks.leagues import family
 from tests.organiser import Organiser, bot_source, wait_until
-
-DASK = str(Path(sys.executable).with_name("dask"))
-
-
-class Cluster:
-    def __init__(self, folder):
-        self.organiser, self.processes = Organiser(folder), []
-        self._start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
-        path = folder / "scheduler.json"
-        self.address = json.loads(wait_until(lambda: path.exists() and path.read_text()))["address"]
-
-    def _start(self, *arguments):
-        command = [DASK, *arguments, "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        options = {"cwd": self.organiser.folder, "env": self.organiser.env, "stderr": subprocess.DEVNULL}
-        self.processes.append(subprocess.Popen(command, **options))
-        return self.processes[-1]
-
-    def worker(self, name):
-        return self._start("worker", self.address, "--nthreads", "1", "--no-nanny", "--name", name)
 
 
 @pytest.fixture
 def cluster(tmp_path_factory):
-    started = Cluster(tmp_path_factory.mktemp("cluster"))
-    yield started
-    for process in started.processes:
-        process.kill()
-        process.wait()
+    elsewhere = Organiser(tmp_path_factory.mktemp("cluster"))
+    with Cluster(elsewhere.folder, elsewhere.env) as started:
+        started.organiser = elsewhere
+        yield started
 
 
 def test_a_league_outlives_a_worker_and_equals_a_local_run(organiser, cluster):
     victim, _ = cluster.worker("victim"), cluster.worker("survivor")
-    league = organiser.league(bots=["random", "greedy", organiser.bot("loose", "time.sleep(0.001)")], deals=60)
+    league = organiser.league(bots=["random", "greedy", organiser.bot("loose", "time.sleep(0.0002)")], deals=60)
     run = organiser.start("run", league, "--cluster", cluster.address)
     wait_until(lambda: organiser.stored() and len(family(victim.pid)) > 2)
     victim.kill()

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from arena.runner import confinement, landlock, seccomp, syscalls
+from tests.organiser import bot_source
 
 pytestmark = pytest.mark.skipif(bool(confinement.shortfall()), reason="this system cannot confine")
 
@@ -72,6 +73,13 @@ def test_everything_would_work_unconfined_but_the_variable(organiser, attempts):
 def test_grants_open_what_they_name_and_never_the_league(organiser, attempts):
     allowed = outcomes(organiser, attempts, read=".", env="ORGANISERS_SECRET", network=True)
     assert allowed == {"read", "variable", "tcp", "udp"}
+
+
+def test_a_bot_loads_from_inside_the_results_folder(organiser):
+    organiser.plugin("cardbot-near", "near", bot_source())
+    assert (
+        "Faults" not in organiser.arena("run", organiser.league(bots=["random", "near"]), "--results", ".").stdout
+    )
 
 
 def test_a_bot_cannot_change_a_files_mode(organiser):

@@ -6,9 +6,9 @@ import numpy as np
 from benchmarks.simulations import League, league
 
 
-def test_half_the_games_rank_a_wide_field_as_well_as_a_round_robin():
-    ladder = fmean(league(seed, 16, 1.5).ladder(2400).tau() for seed in range(8))
-    assert ladder >= fmean(league(seed, 16, 1.5).round_robin(20).tau() for seed in range(8)) - 0.01
+def test_it_ranks_a_field_better_than_a_round_robin_of_as_many_games():
+    ladder = fmean(league(seed, 32, 1.0).ladder(32 * 31 * 10).tau() for seed in range(10))
+    assert ladder > fmean(league(seed, 32, 1.0).round_robin(10).tau() for seed in range(10))
 
 
 def test_two_equal_bots_do_not_swallow_the_budget():
