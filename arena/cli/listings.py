@@ -50,7 +50,7 @@ def show_bots(as_json: bool) -> None:
 
 
 def _league_row(folder: Path) -> dict[str, Any]:
-    changed = datetime.fromtimestamp((folder / folders.DATABASE).stat().st_mtime)
+    started = datetime.fromtimestamp(folders.last_run(folder) / 1e9)
     row = {"name": folder.name, "format": "", "bots": 0, "state": "unreadable", "played": 0, "planned": None}
     try:
         with reading(folder) as store:
@@ -61,7 +61,7 @@ def _league_row(folder: Path) -> dict[str, Any]:
             }
     except InputError as error:
         say(str(error))
-    return {**row, "changed": f"{changed:%Y-%m-%d %H:%M}"}
+    return {**row, "last_run": f"{started:%Y-%m-%d %H:%M}"}
 
 
 def show_leagues(results: Path, as_json: bool) -> None:
@@ -71,7 +71,7 @@ def show_leagues(results: Path, as_json: bool) -> None:
     elif not rows:
         say(f"No league is stored in {results}. Play one with `arena run`.")
     else:
-        table = new_table("name", ">format", ">bots", ">games", ">state", ">changed")
+        table = new_table("name", ">format", ">bots", ">games", ">state", ">last run")
         for row in rows:
             share = row["state"] != "finished" and row["planned"]
             state = row["state"] + (f" {row['played'] / row['planned']:.0%}" if share else "")
@@ -81,7 +81,7 @@ def show_leagues(results: Path, as_json: bool) -> None:
                 str(row["bots"]),
                 f"{row['played']:,}",
                 state,
-                row["changed"],
+                row["last_run"],
             )
         out.print(table)
 

@@ -28,12 +28,13 @@ def check_name(name: str) -> str:
     return name
 
 
+def last_run(folder: Path) -> int:
+    """In nanoseconds. Each run touches the lock file as it starts."""
+    return (folder / (LOCK if (folder / LOCK).exists() else DATABASE)).stat().st_mtime_ns
+
+
 def leagues(results: Path) -> list[Path]:
-    """The latest first. Each run touches the lock file."""
-
-    def last_run(folder: Path) -> int:
-        return (folder / (LOCK if (folder / LOCK).exists() else DATABASE)).stat().st_mtime_ns
-
+    """The latest first."""
     return sorted((path.parent for path in results.glob(f"*/{DATABASE}")), key=last_run, reverse=True)
 
 
