@@ -107,7 +107,7 @@ def rank_ranges(runs=100):
         print(f"| {name} | {held:.1%} | {unsettled:.1%} |", flush=True)
 
 
-def ladder_saving(runs=30, deals=100):
+def ladder_saving(runs=20, deals=100):
     full = 32 * 31 * deals
     print(f"\n| spread | round-robin, {full:,} games | ladder, half as many | ladder, a third |\n|---|---|---|---|")
     for spread in (0.25, 0.5, 1.0, 2.0):

@@ -1,6 +1,5 @@
 """A real Dask scheduler and real workers, on loopback."""
 
-
 import pytest
 
 from benchmarks.cluster import Cluster

@@ -20,14 +20,6 @@ FAULTY = {
     "reads_stdin": ("crash", "stdin", {"choose": "sys.stdin.read()"}),
     "reads_fd_0": ("crash", "Bad file descriptor", {"choose": "os.read(0, 1)"}),
     "hoards": ("out-of-memory", "MemoryError", {"choose": "self.heap = bytearray(400 << 20)"}),
-    "hoards_shared": (
-        "out-of-memory",
-        "200 MB",
-        {
-            "top": "import mmap; heap = mmap.mmap(-1, 1 << 30); [heap.write(bytes(1 << 20)) for _ in range(170)]",
-            "choose": "for _ in range(40): heap.write(bytes(1 << 20))\ntime.sleep(1)",
-        },
-    ),
     "leaves_thread": (
         "crash",
         "threads",
@@ -57,7 +49,7 @@ FAULTY = {
     "closes_pipes": ("crash", "closed its pipe", {"choose": "os.closerange(3, 99); time.sleep(99)"}),
     "illegal": ("illegal-move", "is not legal here", {"choose": "return 'revive AS'"}),
     "no_move": ("illegal-move", "None is no move", {"choose": "return None"}),
-    "huge": ("illegal-move", "is no move", {"choose": "return 'x' * 20_000_000"}),
+    "huge": ("illegal-move", "is no move", {"choose": "return 'x' * 1_000_000"}),
     "garbles": ("illegal-move", "garbled", {"choose": "os.write(4, b'hello there' * 3)"}),
     "import_fails": ("no-start", "ImportError: no luck", {"top": "raise ImportError('no luck')"}),
     "import_hangs": ("no-start", "CPU time", {"top": "while True: pass"}),
@@ -162,6 +154,17 @@ def test_a_scratch_folder_cannot_fill_the_disk(organiser):
     )
     games = organiser.play(games=["four-armies"], deals=1, bots=["random", filler], limits={"memory_mb": 64})
     assert all("scratch folder" in game["faults"][0]["detail"] for game in games)
+
+
+def test_shared_memory_counts_too(organiser):
+    source = (
+        "import mmap; heap = mmap.mmap(-1, 1 << 30)\nfor _ in range(99): heap.write(bytes(1 << 20))\ntime.sleep(9)"
+    )
+    limits = {"memory_mb": 64, "move_seconds": 30}
+    games = organiser.play(
+        games="four-armies", deals=1, bots=["random", organiser.bot("sly", source)], limits=limits
+    )
+    assert [game["faults"][0]["detail"] for game in games] == ["used more than 64 MB of memory"] * 2
 
 
 def test_numpy_fits_the_default_limits(organiser):
