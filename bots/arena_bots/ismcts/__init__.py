@@ -17,7 +17,7 @@ from arena import Bot, Move, State, View
 from arena_bots.ismcts.evaluation import winning_chances
 from arena_bots.tactician import ranked_moves
 
-ITERATIONS = {"four-armies": 600, "reinforcements": 80}
+ITERATIONS = {"four-armies": 600, "reinforcements": 80}  # At two seats.
 HORIZON = {"four-armies": 1, "reinforcements": 2}  # In rounds or turns, counting this one.
 ROOT_MOVES, INNER_MOVES = 8, 3
 VISITS_TO_WIDEN = 3
@@ -49,7 +49,8 @@ def clock(view: Any) -> int:
 class Ismcts(Bot):
     def start(self, view: View) -> None:
         budget = self.settings.get("iterations", {})
-        self.iterations = int((ITERATIONS | budget)[view.game] if isinstance(budget, dict) else budget)
+        usual = ITERATIONS[view.game] * 2 // view.players  # An iteration costs more at a larger table.
+        self.iterations = int(budget.get(view.game, usual) if isinstance(budget, dict) else budget)
 
     def choose(self, view: Any) -> Move:
         moves = ranked_moves(view)[:ROOT_MOVES]
