@@ -56,12 +56,17 @@ class League:
         return self
 
     def ladder(self, games, deals=10):
-        totals = np.array(self._outcomes(self.seats, self.ranks).pair_totals())
+        so_far = self._outcomes(self.seats, self.ranks)
+        totals, ratings = np.array(so_far.pair_totals()), rate_all({}, so_far)
         while len(self.seats) < games:
-            tables = ladder.choose(*totals, self.names, self.field, self.players, deals * self.players)
+            tables = ladder.choose(
+                *totals, ratings[OVERALL], self.names, self.field, self.players, deals * self.players
+            )
             if not (tables := tables[: (games - len(self.seats)) // (deals * self.players)]):
                 break
-            totals += self.play(tables, deals).pair_totals()
+            news = self.play(tables, deals)
+            totals += news.pair_totals()
+            rate_all(ratings, news)
         return self
 
     def rows(self):

@@ -1,11 +1,12 @@
 """The ladder's scheduler: from the results so far to the tables that would teach the most."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from arena.results import strengths
 from arena.results.outcomes import Array
+from arena.results.ratings import Rating, conservative
 from arena.tournament.round_robin import Field
 
 APART = 3.0
@@ -15,11 +16,19 @@ LEVEL = 0.08
 
 
 def choose(
-    scores: Array, games: Array, names: Sequence[str], field: Field, players: int, games_a_table: int
+    scores: Array,
+    games: Array,
+    ratings: Mapping[str, Rating],
+    names: Sequence[str],
+    field: Field,
+    players: int,
+    games_a_table: int,
 ) -> list[tuple[str, ...]]:
     """One round's meetings, or none once every two bots are apart or level.
 
-    `scores` and `games` are `pair_totals()`. A game between a and b shrinks the variance of every gap
+    `scores` and `games` are `pair_totals()`, and `ratings` are the overall ones.
+
+    A game between a and b shrinks the variance of every gap
     between two bots by an amount that the covariance gives. Each gap counts by how fast that lowers the
     chance of having its two bots the wrong way round.
     """
@@ -29,8 +38,15 @@ def choose(
     gaps = np.abs(model.strengths[:, None] - model.strengths[None, :])
     errors = np.sqrt(_of_differences(covariance) + 1e-12)
     open_gaps = can_meet & (gaps < APART * errors) & (gaps + 2 * errors > LEVEL)
-    if not open_gaps.any():
-        return []
+    # The ratings of bots that play on drift past those of bots that are settled and rest. Such bots meet.
+    shown = np.array([conservative(ratings[name]) for name in names])
+    lead = model.strengths[:, None] - model.strengths[None, :]
+    misordered = can_meet & (lead > 2 * errors) & (shown[:, None] < shown[None, :])
+    misordered |= misordered.T
+    tables = []
+    while misordered.any() and len(tables) < max(len(names) // players // 2, 1):
+        tables.append(_best_table(np.where(can_meet, misordered * gaps, -np.inf), names, field, players))
+        misordered[np.ix_(tables[-1], tables[-1])] = False
 
     z = gaps / errors
     # A wrong order matters less the closer the two are, which keeps equal bots from taking every game.
@@ -39,12 +55,11 @@ def choose(
     information = games_a_table * model.expected * (1 - model.expected)
     exposure = covariance @ doubt @ covariance
 
-    meetings = []
-    for _ in range(max(len(names) // players, 1)):
+    for _ in range(max(len(names) // players, 1) if open_gaps.any() else 0):
         gains = _of_differences(exposure) * information / (1 + information * _of_differences(covariance))
         gains = np.where(can_meet, gains, -np.inf)
         table = _best_table(gains, names, field, players)
-        meetings.append(tuple(sorted(names[bot] for bot in table)))
+        tables.append(table)
         for index, one in enumerate(table):
             for other in table[:index]:
                 # As if these games had been played: the rank-one update of Sherman and Morrison.
@@ -54,7 +69,7 @@ def choose(
                 mixed = np.outer(pull, weight * echo - weight**2 * (echo[one] - echo[other]) * pull / 2)
                 exposure -= mixed + mixed.T
                 covariance -= weight * np.outer(pull, pull)
-    return list(dict.fromkeys(meetings))
+    return list(dict.fromkeys(tuple(sorted(names[bot] for bot in table)) for table in tables))
 
 
 def _of_differences(matrix: Array) -> Array:

@@ -3,6 +3,8 @@
 import numpy as np
 
 from arena.results import points
+from arena.results.outcomes import OVERALL
+from arena.results.ratings import Ratings, rate_all
 from arena.results.stages import Stage
 from arena.results.writer import Writer
 from arena.tournament import ladder, round_robin
@@ -35,6 +37,7 @@ class Schedule:
     def __init__(self, tournament: Tournament, field: Field, store: Writer) -> None:
         self._tournament, self._field, self._store = tournament, field, store
         self._totals = np.zeros((2, len(field), len(field)))
+        self._ratings: Ratings = {}
         self._blocks_counted = 0
         self.ending = ""
 
@@ -65,8 +68,9 @@ class Schedule:
         news = store.outcomes(self._blocks_counted)
         self._totals += news.pair_totals()
         self._blocks_counted = store.last_block()
+        (scores, played), ratings = self._totals, rate_all(self._ratings, news)[OVERALL]
         size = tournament.deals * players * len(games)
-        meetings = ladder.choose(self._totals[0], self._totals[1], news.names, self._field, players, size)
+        meetings = ladder.choose(scores, played, ratings, news.names, self._field, players, size)
         tables, deals = shared_tables(meetings, self._field, games), tournament.deals
         if tournament.max_games:
             deals_left = max(tournament.max_games - store.played(), 0) // players

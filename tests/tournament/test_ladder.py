@@ -3,12 +3,24 @@ from statistics import fmean
 
 import numpy as np
 
+from arena.tournament.ladder import choose
 from benchmarks.simulations import League, league
 
 
 def test_it_ranks_a_field_better_than_a_round_robin_of_as_many_games():
     ladder = fmean(league(seed, 32, 1.0).ladder(32 * 31 * 10).tau() for seed in range(10))
     assert ladder > fmean(league(seed, 32, 1.0).round_robin(10).tau() for seed in range(10))
+
+
+def test_settled_bots_meet_again_if_their_ratings_have_drifted_past_each_other():
+    games = 1000 * (1 - np.eye(3))
+    scores, names = games * np.array([[0, 0.7, 0.9], [0.3, 0, 0.7], [0.1, 0.3, 0]]), ["a", "b", "c"]
+
+    def meetings(*mus):
+        ratings = {name: [mu, 0.01] for name, mu in zip(names, mus, strict=True)}
+        return choose(scores, games, ratings, names, {name: ["game"] for name in names}, 2, 20)
+
+    assert (meetings(30, 25, 20), meetings(24, 25, 20)) == ([], [("a", "b")])
 
 
 def test_two_equal_bots_do_not_swallow_the_budget():
