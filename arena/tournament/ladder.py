@@ -43,7 +43,7 @@ def choose(
     lead = model.strengths[:, None] - model.strengths[None, :]
     misordered = can_meet & (lead > 2 * errors) & (shown[:, None] < shown[None, :])
     misordered |= misordered.T
-    tables = []
+    tables: list[list[int]] = []
     while misordered.any() and len(tables) < max(len(names) // players // 2, 1):
         tables.append(_best_table(np.where(can_meet, misordered * gaps, -np.inf), names, field, players))
         misordered[np.ix_(tables[-1], tables[-1])] = False
