@@ -1,0 +1,100 @@
+"""Holds this version to what each release stored and showed. scripts/pin_release.py made the archives."""
+
+import json
+import re
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from arena.results.replay import positions
+from arena.results.store import reading
+from tests.organiser import ROOT
+
+ARCHIVES = sorted(Path(__file__).parent.glob("format-*.tar.xz"))
+FORMATS = ("round-robin", "swiss", "gauntlet", "ladder")
+
+
+@pytest.fixture(params=ARCHIVES, ids=lambda path: path.name.partition(".")[0])
+def released(request, organiser):
+    with tarfile.open(request.param) as archive:
+        archive.extractall(organiser.folder, filter="data")
+    return organiser
+
+
+def shown(organiser, name):
+    text = (organiser.folder / "shown" / name).read_text()
+    return [json.loads(line) for line in text.splitlines()] if name.endswith(".jsonl") else json.loads(text)
+
+
+def assert_keeps(now, then, place="top"):
+    """A later version may add fields, and nothing else."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            assert key in now, f"{place}: {key} is gone"
+            assert_keeps(now[key], value, f"{place}: {key}")
+    elif isinstance(then, list):
+        assert len(now) == len(then), place
+        for index, value in enumerate(then):
+            assert_keeps(now[index], value, f"{place}: {index}")
+    else:
+        assert now == (pytest.approx(then, rel=1e-9) if isinstance(then, float) else then), place
+
+
+def assert_shows(organiser, results, form, state):
+    lines = organiser.arena("export", form, "--results", results).stdout.splitlines()
+    assert_keeps([json.loads(line) for line in lines], shown(organiser, f"{state}-{form}.jsonl"))
+    assert_keeps(
+        organiser.json("leaderboard", form, "--results", results), shown(organiser, f"{state}-{form}.json")
+    )
+
+
+@pytest.mark.parametrize("state", ["finished", "interrupted"])
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_stored_league_opens_whole_and_replays(released, form, state):
+    assert_shows(released, state, form, state)
+    with reading(released.folder / state / form) as store:
+        assert store.progress().state == state
+        for game in store.games():
+            *_, end = positions(store, game)
+            assert_keeps(end.figures, game.figures)
+            assert game.faults or list(end.ranks) == game.ranks
+    assert "Result: 1." in released.arena("replay", form, 1, "--results", state).stdout
+    assert "a move" in released.arena("show", "random", form, "--results", state).stdout
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_an_interrupted_league_resumes_to_what_the_release_would_have_played(released, form):
+    assert 0 < len(shown(released, f"interrupted-{form}.jsonl")) < len(shown(released, f"finished-{form}.jsonl"))
+    assert "Carrying on" in released.arena("run", f"{form}.toml", "--results", "interrupted").stderr
+    assert_shows(released, "interrupted", form, "finished")
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_finished_league_stays_finished(released, form):
+    assert "Played" not in released.arena("run", f"{form}.toml", "--results", "finished").stderr
+    assert_shows(released, "finished", form, "finished")
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_resolved_tournament_plays_the_same_games_again(released, form):
+    released.arena("run", f"finished/{form}/tournament.toml", "--results", "again")
+    assert_shows(released, "again", form, "finished")
+
+
+def test_a_program_written_against_the_release_finds_the_same(released):
+    printed = subprocess.check_output([sys.executable, Path(__file__).with_name("survey.py")], cwd=released.folder)
+    assert_keeps(json.loads(printed), shown(released, "survey.json"))
+
+
+def test_the_pinned_survey_met_every_kind_of_move_and_event(released):
+    survey = shown(released, "survey.json")
+    reference = (ROOT / "docs/reference.md").read_text()
+    moves = re.findall(r"^\| `([A-Z]\w+)\(", reference, re.M)
+    rows = re.findall(r"^\| (`.*?`) \|", "".join(re.findall(r"\| kind \|.*?\n\n", reference, re.S)), re.M)
+    events = re.findall(r"`([\w-]+)`", " ".join(rows))
+    assert len(moves) > 10 and len(events) > 30
+    assert {title.split()[0] for title in survey} >= set(moves)
+    assert {title.split()[-1] for title in survey if ": first " in title} >= set(events)
