@@ -47,7 +47,8 @@ def extensions():
     from mypyc.build import mypycify
 
     checks = ["--follow-imports=silent", "--ignore-missing-imports", "--no-warn-unused-configs"]
-    built = mypycify([*checks, *COMPILED], debug_level="0", group_name="arena.compiled")
+    level = os.environ.get("MYPYC_OPT_LEVEL", "3")  # 0 compiles several times sooner.
+    built = mypycify([*checks, *COMPILED], opt_level=level, debug_level="0", group_name="arena.compiled")
     for extension in built:
         # Lets the compiler inline one function of the rules into another.
         extension.extra_compile_args = [*extension.extra_compile_args, "-fno-semantic-interposition"]

@@ -13,8 +13,11 @@ from uv import find_uv_bin
 
 from arena.results.store import reading
 from benchmarks import leagues
+from tests import warm_start
 
 ROOT = Path(__file__).parent.parent
+BRIEF = {"four-armies": {"max_rounds": 4}, "reinforcements": {"max_turns": 8}}
+"""The options for a test that needs many games, and not whole ones."""
 
 
 def bot_source(choose="", top="", body=""):
@@ -58,14 +61,27 @@ class Organiser:
         return subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **streams | options)
 
     def arena(self, *arguments, status=0, **options):
+        needs_a_new_python = options or (self.folder / "site/sitecustomize.py").exists()
+        if needs_a_new_python:
+            ran = self._from_cold(arguments, options)
+        else:
+            ran = warm_start.run(list(map(str, arguments)), self.folder, self.env)
+        assert ran.returncode == status, ran.stdout + ran.stderr
+        assert "--debug" in arguments or "Traceback" not in ran.stderr
+        return ran
+
+    def _from_cold(self, arguments, options):
         with self.start(*arguments, **options) as process:
             try:
-                stdout, stderr = process.communicate(timeout=600)
+                stdout, stderr = process.communicate(timeout=warm_start.LONGEST_SECONDS)
             finally:
                 process.kill()
-        assert process.returncode == status, stdout + stderr
-        assert "--debug" in arguments or "Traceback" not in stderr
-        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+    def customise(self, source):
+        """Runs at the start of each of arena's Python processes."""
+        (self.folder / "site").mkdir(exist_ok=True)
+        (self.folder / "site/sitecustomize.py").write_text(textwrap.dedent(source))
 
     def json(self, *arguments):
         return json.loads(self.arena(*arguments, "--format", "json").stdout)
@@ -77,8 +93,8 @@ class Organiser:
     def league(self, stem="league", **keys):
         return leagues.write(self.folder, stem, **{"seed": 7, "deals": 2, "bots": ["random", "greedy"], **keys})
 
-    def play(self, stem="league", **keys):
-        self.ran = self.arena("run", self.league(stem, **keys))
+    def play(self, stem="league", workers=1, **keys):
+        self.ran = self.arena("run", self.league(stem, **keys), "--workers", workers)
         return self.export(stem)
 
     def export(self, stem="league"):

@@ -12,13 +12,17 @@ from uv import find_uv_bin
 from tests.organiser import ROOT, Organiser
 from tests.test_docs import blocks
 
-pytestmark = pytest.mark.xdist_group("install")
+pytestmark = pytest.mark.installs
+sharing_the_wheel = pytest.mark.xdist_group("wheel")
+UV = find_uv_bin()
 
 
 class Environment(Organiser):
     def __init__(self, folder):
         super().__init__(folder)
-        subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+        self.env["UV_CACHE_DIR"] = subprocess.check_output([UV, "cache", "dir"], text=True).strip()
+        self.env["PIP_NO_COMPILE"] = "0"  # pip reads this as `--no-compile`, whatever it seems to say.
+        self.shell(f"{UV} venv -q --seed --python {sys.executable} venv")
         self.env["PATH"] = f"{folder}/venv/bin:{self.env['PATH']}"
 
     def shell(self, line, **variables):
@@ -47,11 +51,13 @@ def repository(tmp_path_factory):
 @pytest.fixture(scope="module")
 def from_wheel(repository, tmp_path_factory):
     environment = Environment(tmp_path_factory.mktemp("from-wheel"))
-    environment.shell(f"cp -r {repository} source && pip wheel -q --no-deps ./source && rm -rf source")
-    environment.shell(f"{find_uv_bin()} pip install -q --compile-bytecode --python venv/bin/python *.whl")
+    build = f"{UV} build -q --wheel --python venv/bin/python --out-dir . source"
+    environment.shell(f"cp -r {repository} source && {build} && rm -rf source", MYPYC_OPT_LEVEL="0")
+    environment.shell(f"{UV} pip install -q --python venv/bin/python *.whl")
     return environment
 
 
+@sharing_the_wheel
 def test_a_wheel_is_compiled_typed_and_plays_the_same_games_as_the_source(from_wheel, organiser):
     assert "compiled" in from_wheel.shell("arena --version")
     assert list(from_wheel.folder.glob("venv/lib/*/site-packages/arena/py.typed"))
@@ -63,6 +69,7 @@ def test_a_wheel_is_compiled_typed_and_plays_the_same_games_as_the_source(from_w
         assert compiled == organiser.play(f"of-{players}", players=players, bots=bots)
 
 
+@sharing_the_wheel
 def test_the_compiled_build_keeps_the_rules_and_the_guards(from_wheel):
     shutil.copytree(ROOT / "tests", from_wheel.folder / "suite/tests")
     shutil.copytree(ROOT / "benchmarks", from_wheel.folder / "suite/benchmarks")
@@ -70,6 +77,7 @@ def test_the_compiled_build_keeps_the_rules_and_the_guards(from_wheel):
     assert " passed" in from_wheel.shell(f"cd suite && python -m pytest -q --import-mode=importlib {chosen}")
 
 
+@sharing_the_wheel
 def test_contributing_works_exactly_as_written(from_wheel):
     commands = [
         line
@@ -85,11 +93,13 @@ def test_contributing_works_exactly_as_written(from_wheel):
         (from_wheel.folder / f"example_{number}.py").write_text(example)
         from_wheel.shell(f"python example_{number}.py")
     for game in ("four-armies", "reinforcements"):
-        assert "is better" in from_wheel.shell(f"arena versus example_{number}.py random --game {game} --seed 1")
+        match = f"arena versus example_{number}.py random --game {game} --seed 1 --margin 20"
+        assert "is better" in from_wheel.shell(match)
 
 
 def test_a_git_url_installs_with_no_compiler_and_the_example_plugin_joins(repository, tmp_path):
     environment = Environment(tmp_path)
+    environment.shell(f"{UV} pip install -q --python venv/bin/python -r {repository}/pyproject.toml")
     environment.shell(f"pip install -q git+{repository.as_uri()}", CC="/no/compiler")
     assert "pure Python" in environment.shell("arena --version")
     assert "coin" not in environment.shell("arena run")

@@ -41,5 +41,11 @@ def test_no_house_bot_faults_under_other_options(organiser, players):
         "four-armies": {"damage": "margin", "suits": "dealt", "max_rounds": 40},
         "reinforcements": {"max_turns": 90},
     }
-    games = organiser.play(players=players, deals=1, bots=["random", "greedy", "tactician", HASTY], options=options)
+    bots = ["greedy", "tactician", HASTY | {"settings": {"iterations": 3}}, "random"]
+    tables = {2: [bots[:2], bots[2:]], 3: [bots[:3], [*bots[:2], bots[3]]], 4: [bots]}[players]
+    games = [
+        game
+        for number, table in enumerate(tables)
+        for game in organiser.play(f"table-{number}", players=players, deals=1, bots=table, options=options)
+    ]
     assert [game["faults"] for game in games] == [[]] * len(games)

@@ -14,6 +14,7 @@ def test_check_passes_a_good_bot_at_every_table(organiser):
     assert "PASSED" in report
 
 
+@pytest.mark.installs
 def test_check_takes_a_project_folder(organiser):
     subprocess.run(["cp", "-r", ROOT / "bots/cardbot-coin", organiser.folder], check=True)
     assert "PASSED: coin" in organiser.arena("check", "cardbot-coin", "--players", 2).stdout

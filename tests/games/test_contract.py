@@ -19,8 +19,13 @@ pytestmark = [pytest.mark.parametrize("game", GAMES), pytest.mark.parametrize("p
 
 
 def positions(game, players, seeds=4, every=3):
+    """The steps grow, since a view costs as much as its history, and some games last a thousand decisions."""
     for seed in range(seeds):
-        yield from islice(walk(game, players, seed), 0, None, every)
+        due = 0
+        for number, state in enumerate(walk(game, players, seed)):
+            if number == due or state.is_over:
+                yield state
+                due += every * (1 + number // 100) ** 2
 
 
 def armies_are_whole(state):

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.cluster import Cluster
 from benchmarks.leagues import family
-from tests.organiser import Organiser, bot_source, wait_until
+from tests.organiser import BRIEF, Organiser, bot_source, wait_until
 
 
 @pytest.fixture
@@ -17,7 +17,8 @@ def cluster(tmp_path_factory):
 
 def test_a_league_outlives_a_worker_and_equals_a_local_run(organiser, cluster):
     victim, _ = cluster.worker("victim"), cluster.worker("survivor")
-    league = organiser.league(bots=["random", "greedy", organiser.bot("loose", "time.sleep(0.0002)")], deals=60)
+    bots = ["random", "greedy", organiser.bot("loose", "time.sleep(0.0002)")]
+    league = organiser.league(bots=bots, deals=60, options=BRIEF)
     run = organiser.start("run", league, "--cluster", cluster.address)
     wait_until(lambda: organiser.stored() and len(family(victim.pid)) > 2)
     victim.kill()

@@ -77,7 +77,7 @@ def night(tmp_path_factory):
     honest = ["random", "greedy", *(organiser.bot(name, **source) for name, source in HONEST.items())]
     faulty = [organiser.bot(name, **source) for name, (_, _, source) in FAULTY.items()]
     organiser.calm = organiser.play("calm", bots=honest, **KEYS)
-    organiser.games = organiser.play(bots=faulty + honest, **KEYS)
+    organiser.games = organiser.play(bots=faulty + honest, workers=4, **KEYS)
     return organiser
 
 

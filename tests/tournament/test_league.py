@@ -6,6 +6,7 @@ import pytest
 from arena.results.records import ranks_with_faults
 from arena.results.replay import positions
 from arena.results.store import reading
+from tests.organiser import BRIEF
 
 FOUR = ["random", "greedy", {"name": "r2", "bot": "random"}, {"name": "g2", "bot": "greedy"}]
 
@@ -45,7 +46,7 @@ def test_one_worker_and_four_export_identical_lines(organiser, keys):
     counting = organiser.bot(
         "counting", "Test.moves += 1; return view.legal_moves[Test.moves % 2]", body="moves = 0"
     )
-    league = organiser.league(bots=["random", "greedy", counting], **keys)
+    league = organiser.league(bots=["random", "greedy", counting], options=BRIEF, **keys)
     for workers in (1, 4):
         organiser.arena("run", league, "--workers", workers, "--name", f"by-{workers}")
     assert organiser.arena("export", "by-1").stdout == organiser.arena("export", "by-4").stdout != ""

@@ -6,9 +6,9 @@ import pytest
 
 from benchmarks.endurance import kill_and_resume
 from benchmarks.leagues import family
-from tests.organiser import Organiser, bot_source, is_alive, wait_until
+from tests.organiser import BRIEF, Organiser, bot_source, is_alive, wait_until
 
-KEYS = {"bots": ["random", "greedy", {"name": "twin", "bot": "random"}], "deals": 45}
+KEYS = {"bots": ["random", "greedy", {"name": "twin", "bot": "random"}], "deals": 85, "options": BRIEF}
 
 
 @pytest.fixture(scope="module")
