@@ -1,9 +1,11 @@
 """Cardbot Arena. The names in `__all__` are what a bot's author needs; each loads on first use."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
+TYPE_CHECKING = False  # Not from `typing`: the command imports this before it has made importing safe.
 if TYPE_CHECKING:
+    from typing import Any
+
     from arena.games import new_game
     from arena.games.moves import IllegalMove, Move
     from arena.games.state import State
@@ -25,7 +27,7 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     if name not in _HOMES:
         raise AttributeError(f"module 'arena' has no attribute {name!r}")
     globals()[name] = value = getattr(import_module(_HOMES[name]), name)

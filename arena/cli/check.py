@@ -67,6 +67,8 @@ def report(request: Request) -> bool:
     limits = request.limits()
     if shortfall := confinement.shortfall():
         say(f"The bot is not fully confined: {shortfall}.")
+    elif hindrance := confinement.hindrance():
+        say(hindrance)
     with LocalPool() as pool:
         verdict = compliance.check(program, limits, pool, request.scope())
     name = clean(program.name)
@@ -107,6 +109,7 @@ def debug(request: Request) -> bool:
     say("Playing in this process, with no limits and no confinement.")
     try:
         loading.locate_modules(program)
+        loading.open_site(program)
         for game, players in scope.tables(loading.load(program, limits).games):
             for unit in compliance.units(program, game, players, Conditions(limits), scope.deals):
                 in_process.play_unit(unit)

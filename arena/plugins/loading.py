@@ -52,24 +52,27 @@ def claimed_games(claim: object) -> list[str]:
 
 
 def locate_modules(program: Program) -> None:
-    """Finds the bot's modules now, since confinement may forbid listing the folders that they lie in."""
-    if program.site:
-        _use_only(program.site)
+    """Finds the bot's modules now, since confinement may forbid listing the folders that they lie in.
+
+    This comes before the guards, so it must run nothing of the entrant's, and put none of it on `sys.path`.
+    """
     files = {os.path.basename(path).removesuffix(".py"): path for path in program.read if path.endswith(".py")}
     specs = {name: spec_from_file_location(name, path) for name, path in files.items()}
     top = program.target.partition(":")[0].partition(".")[0]
-    if top and top not in sys.modules:
+    if top and not program.site and top not in sys.modules:
         specs[top] = find_spec(top)
     sys.meta_path.insert(0, SimpleNamespace(find_spec=lambda name, *_: specs.get(name)))
 
 
-def _use_only(folder: str) -> None:
-    """Leaves the standard library, arena and that folder to import from."""
+def open_site(program: Program) -> None:
+    """Leaves an `install` entrant the standard library, arena and its own folder. This runs its .pth files."""
+    if not program.site:
+        return
     standard = [path for path in sys.path if path.startswith(os.path.dirname(os.__file__))]
     sys.path[:] = [path for path in standard if not path.endswith(("site-packages", "dist-packages"))]
     for name in [name for name in sys.modules if name.partition(".")[0] == "pluggy"]:
         del sys.modules[name]
-    site.addsitedir(folder)
+    site.addsitedir(program.site)
 
 
 def load(program: Program, limits: Limits) -> Plugin:

@@ -40,6 +40,14 @@ def shortfall() -> str:
     return ""
 
 
+def hindrance() -> str:
+    """What an older Landlock forbids an honest bot, as the price of its guards; empty if nothing."""
+    if shortfall() or landlock.abi() >= landlock.ABI_SCOPES:
+        return ""
+    moving = ", nor move a file between its own folders" if landlock.abi() < landlock.ABI_REFER else ""
+    return f"On this kernel a bot cannot signal or end its own children{moving}. Linux 6.12 lifts that."
+
+
 def environment(program: Program) -> dict[str, str]:
     """Thread pools get one thread, since a bot has one core and pays for every thread."""
     variables = {"PATH": os.defpath + ":/usr/local/bin", "LANG": "C.UTF-8", "PYTHONHASHSEED": "0"}

@@ -59,6 +59,7 @@ class Host:
             if program.command:
                 _become(program.command)
             self.receive()
+            loading.open_site(program)
             plugin = loading.load(program, Limits(**limits))
             self.reply_text(wire.TEXT, " ".join(plugin.games))
             self.serve(plugin)

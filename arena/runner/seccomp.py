@@ -18,6 +18,7 @@ ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
 
 # Each call's number on x86-64 and on arm64, from the kernel's unistd.h; None where it does not exist.
 Numbers = tuple[int | None, int | None]
+Rule = tuple[Numbers, list[bytes]]
 
 REFUSED: dict[str, Numbers] = {
     # Leaving the process group or the core, or slowing others down
@@ -80,22 +81,47 @@ IGNORED: dict[str, Numbers] = {
     "utimensat": (280, 88),
 }
 # A filter cannot see into these. Libraries fall back on older calls when told that they do not exist.
-ABSENT: dict[str, Numbers] = {"clone3": (435, 435), "io_uring_setup": (425, 425)}
+ABSENT: dict[str, Numbers] = {"clone3": (435, 435), "io_uring_setup": (425, 425), "openat2": (437, 437)}
 SIGNALLING: dict[str, Numbers] = {
     "kill": (62, 129),
     "tkill": (200, 130),
     "tgkill": (234, 131),
     "rt_sigqueueinfo": (129, 138),
     "rt_tgsigqueueinfo": (297, 240),
-    "pidfd_open": (434, 434),
+}
+# The ioctl(2) requests that are allowed. Others can change a file that is only open for reading, or aim a signal.
+HARMLESS_IOCTLS = {
+    "TCGETS": 0x5401,
+    "TCGETS2": 0x802C542A,
+    "TIOCGWINSZ": 0x5413,
+    "FIONREAD": 0x541B,
+    "FIONBIO": 0x5421,
+    "FIONCLEX": 0x5450,
+    "FIOCLEX": 0x5451,
+}
+NETWORK_IOCTLS = {
+    "SIOCOUTQ": 0x5411,
+    "SIOCATMARK": 0x8905,
+    "SIOCGIFNAME": 0x8910,
+    "SIOCGIFCONF": 0x8912,
+    "SIOCGIFFLAGS": 0x8913,
+    "SIOCGIFADDR": 0x8915,
+    "SIOCGIFBRDADDR": 0x8919,
+    "SIOCGIFNETMASK": 0x891B,
+    "SIOCGIFMTU": 0x8921,
+    "SIOCGIFHWADDR": 0x8927,
+    "SIOCGIFINDEX": 0x8933,
 }
 SOCKET, SOCKETPAIR, CLONE, PRCTL = (41, 198), (53, 199), (56, 220), (157, 167)
 PRLIMIT, TRUNCATE, FALLOCATE = (302, 261), (76, 45), (285, 47)
+OPEN, OPENAT, FCNTL, IOCTL, PIDFD_OPEN = (2, None), (257, 56), (72, 25), (16, 29), (434, 434)
 CLONE_PARENT_OR_NEW_USER = 0x8000 | 0x10000000
+F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY = 8, 15, 1024, 1026
+NO_ACCESS = 3  # The mode of open(2) that neither reads nor writes, and that Landlock therefore never refuses.
 
 LOAD, AND, IF_EQUAL, IF_AT_LEAST, RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 ALLOW, FAIL = 0x7FFF0000, 0x00050000
-REFUSE = FAIL | errno.EPERM
+REFUSE, NO_SUCH_CALL = FAIL | errno.EPERM, FAIL | errno.ENOSYS
 
 
 def available() -> bool:
@@ -115,7 +141,7 @@ def _by_argument(index: int, values: list[int], then: int, otherwise: int, mask:
     return [_op(LOAD, 16 + 8 * index), _op(AND, mask), *tests, *always(otherwise), *always(then)]
 
 
-def compile_rules(rules: list[tuple[Numbers, list[bytes]]]) -> bytes:
+def compile_rules(rules: list[Rule]) -> bytes:
     column, architecture = ARCHITECTURES[os.uname().machine]
     program = [_op(LOAD, 4), _op(IF_EQUAL, architecture, 1), *always(REFUSE)]
     program += [_op(LOAD, 0), _op(IF_AT_LEAST, 0x40000000, 0, 1), *always(REFUSE)]  # The x32 calls.
@@ -125,10 +151,30 @@ def compile_rules(rules: list[tuple[Numbers, list[bytes]]]) -> bytes:
     return b"".join([*program, *always(ALLOW)])
 
 
+def _opening_rules() -> list[Rule]:
+    """Before ABI 3, Landlock lets a process empty any file that it can name or read."""
+    rules: list[Rule] = []
+    refused = [NO_ACCESS, NO_ACCESS | os.O_TRUNC]
+    if landlock.abi() < landlock.ABI_TRUNCATE:
+        rules.append((TRUNCATE, always(REFUSE)))
+        refused.append(os.O_RDONLY | os.O_TRUNC)
+    for numbers, flags in ((OPEN, 1), (OPENAT, 2)):
+        rules.append((numbers, _by_argument(flags, refused, REFUSE, ALLOW, mask=os.O_ACCMODE | os.O_TRUNC)))
+    return rules
+
+
+def _signalling_rules(own: int) -> list[Rule]:
+    """For a Landlock that does not watch signals. A filter cannot tell a child from a stranger."""
+    rules = [(numbers, _by_argument(0, [own], ALLOW, REFUSE)) for numbers in SIGNALLING.values()]
+    return [*rules, (PIDFD_OPEN, always(NO_SUCH_CALL))]
+
+
 @cache
 def bot_filter(network: bool, only_signal: int | None) -> bytes:
     families: list[int] = [socket.AF_INET, socket.AF_INET6] if network else []
-    rules: list[tuple[Numbers, list[bytes]]] = [
+    ioctls = HARMLESS_IOCTLS | NETWORK_IOCTLS if network else HARMLESS_IOCTLS
+    fcntls = [F_SETLEASE, F_NOTIFY]  # A lease holds up whoever opens the file next.
+    rules: list[Rule] = [
         (SOCKET, _by_argument(0, families, ALLOW, REFUSE)),
         # A datagram pair could still send to any named socket.
         (SOCKETPAIR, _by_argument(1, [socket.SOCK_STREAM], ALLOW, REFUSE, mask=15)),
@@ -136,13 +182,15 @@ def bot_filter(network: bool, only_signal: int | None) -> bytes:
         (PRCTL, _by_argument(0, [PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER], REFUSE, ALLOW)),
         (PRLIMIT, _by_argument(0, [0], ALLOW, REFUSE)),
         (FALLOCATE, always(FAIL | errno.EOPNOTSUPP)),  # It takes disk faster than anyone can watch.
+        (IOCTL, _by_argument(1, list(ioctls.values()), ALLOW, FAIL | errno.ENOTTY)),
+        *_opening_rules(),
     ]
-    for calls, verdict in ((REFUSED, REFUSE), (IGNORED, FAIL), (ABSENT, FAIL | errno.ENOSYS)):
-        rules += [(numbers, always(verdict)) for numbers in calls.values()]
-    if landlock.abi() < landlock.ABI_TRUNCATE:
-        rules.append((TRUNCATE, always(REFUSE)))
     if only_signal is not None:
-        rules += [(numbers, _by_argument(0, [only_signal], ALLOW, REFUSE)) for numbers in SIGNALLING.values()]
+        rules += _signalling_rules(only_signal)
+        fcntls += [F_SETOWN, F_SETOWN_EX]  # With O_ASYNC, a pipe's owner is sent a signal.
+    rules.append((FCNTL, _by_argument(1, fcntls, REFUSE, ALLOW)))
+    for calls, verdict in ((REFUSED, REFUSE), (IGNORED, FAIL), (ABSENT, NO_SUCH_CALL)):
+        rules += [(numbers, always(verdict)) for numbers in calls.values()]
     return compile_rules(rules)
 
 

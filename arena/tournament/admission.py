@@ -24,6 +24,8 @@ def conditions_for(tournament: Tournament, results: Path, say: Say) -> Condition
         if tournament.confinement == "required":
             raise InputError(f'{place}confinement: {shortfall}. Run elsewhere, or set confinement = "auto".')
         say(f'Bots are not fully confined: {shortfall}. confinement = "required" refuses to run like this.')
+    elif hindrance := confinement.hindrance():
+        say(hindrance)
     for program in tournament.bots:
         for name in set(program.env) - set(os.environ):
             say(f"{program.name} is granted the variable {name}, which is not set.")
