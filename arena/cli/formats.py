@@ -7,7 +7,10 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from arena.cli.terminal import clean
+from arena.cli.terminal import UNSAFE, clean
+
+# A spreadsheet runs a cell that starts like this, and some split cells at a semicolon.
+FORMULA = r"[=+\-@＝＋－＠]"
 
 Rows = Iterable[Mapping[str, Any]]
 
@@ -20,13 +23,18 @@ def write_lines(rows: Rows) -> None:
     sys.stdout.writelines(json.dumps(row) + "\n" for row in rows)
 
 
+def _safe_json(text: str) -> str:
+    """JSON that is as safe in a terminal and a spreadsheet as any other cell, and still means the same."""
+    unsafe = f"{UNSAFE.pattern}|;(?=\\s*{FORMULA})"
+    return re.sub(unsafe, lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
 def _cell(value: object) -> object:
     if isinstance(value, list | dict):
-        value = json.dumps(value, ensure_ascii=False)
+        return _safe_json(json.dumps(value, ensure_ascii=False))
     if not isinstance(value, str):
         return value
-    # A spreadsheet runs a cell that starts like a formula, and some split cells at a semicolon.
-    return re.sub(r"(^|;)(?=\s*[=+\-@＝＋－＠])", r"\1'", clean(value))
+    return re.sub(rf"(^|;)(?=\s*{FORMULA})", r"\1'", clean(value))
 
 
 def write_csv(columns: Sequence[str], rows: Rows) -> None:

@@ -11,12 +11,12 @@ out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 # Control codes, line separators, lone surrogates, and the marks that reverse the direction of text.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def clean(text: object) -> str:
     """One line, with anything that a terminal would obey written out instead."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
+    return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 def clean_lines(text: str) -> str:

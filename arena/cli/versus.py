@@ -43,7 +43,7 @@ def play(
     first, second = (entrants.from_argument(bot, say, read) for bot in typed)
     if first.name == second.name:
         labels = typed if typed[0] != typed[1] else (f"{first.name} (A)", f"{first.name} (B)")
-        first, second = replace(first, name=labels[0]), replace(second, name=labels[1])
+        first, second = entrants.renamed(first, labels[0]), entrants.renamed(second, labels[1])
     tournament = file.parse({"deals": versus.MOST_DEALS, **document}, say, bots=(first, second))
     if "name" in document and (results / tournament.name).exists():
         raise InputError(f"{results / tournament.name} exists already. Give --save another name.")

@@ -100,5 +100,5 @@ def set_aside(folder: Path) -> Path:
 def write_whole(path: Path, text: str) -> None:
     """A reader, or a crash, finds the old file or the new one and never half of it."""
     partial = path.with_name(path.name + ".partial")
-    partial.write_text(text, encoding="utf-8")
+    partial.write_text(text, encoding="utf-8", errors="replace")  # A path may hold bytes that are no text.
     partial.replace(path)

@@ -41,7 +41,7 @@ class Writer(Store):
 
     def add_entrant(self, entrant: Entrant) -> None:
         number = self._numbers[entrant.name] = len(self._numbers)
-        row = (number, entrant.name, _json(entrant.games), _json(entrant.identity))
+        row = (number, entrant.name, _json(entrant.games), json.dumps(entrant.identity))
         self._sql.execute("INSERT INTO entrants VALUES (?, ?, ?, ?)", row)
 
     def scheduled(self) -> int:

@@ -1,6 +1,7 @@
 """A bot at a table: starts its process when one is needed, and speaks its protocol."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -18,6 +19,7 @@ from arena.runner.logs import Log
 from arena.runner.process import BotFault, Process
 
 JSON_PROTOCOL = 1
+DEEPEST_REPLY = 200  # Each version of Python gives up at another depth.
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,23 @@ def _reply_length(data: bytes) -> int:
 
 def _line_length(data: bytes) -> int:
     return data.find(b"\n") + 1
+
+
+def _json_object(line: bytes) -> dict[str, Any] | None:
+    try:
+        reply = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    level = [reply]
+    for _ in range(DEEPEST_REPLY):
+        inner = (item for outer in level if isinstance(outer, list | dict) for item in _items(outer))
+        if not (level := [item for item in inner if isinstance(item, list | dict)]):
+            return reply if isinstance(reply, dict) else None
+    return None
+
+
+def _items(container: list[Any] | dict[str, Any]) -> Iterable[Any]:
+    return container.values() if isinstance(container, dict) else container
 
 
 class Isolated:
@@ -156,11 +175,7 @@ class Command(Isolated):
 
     def _tell(self, allowance: float, **message: object) -> dict[str, Any]:
         line = self._process.exchange(json.dumps(message).encode() + b"\n", _line_length, allowance)
-        try:
-            reply = json.loads(line)
-        except (ValueError, RecursionError):
-            reply = None
-        if not isinstance(reply, dict):
+        if (reply := _json_object(line)) is None:
             shown = line.decode(errors="replace").strip()[:200]
             detail = f"replied {shown!r}, which is no JSON object. Print everything else to stderr"
             self._process.fault(FaultKind.ILLEGAL_MOVE, detail)

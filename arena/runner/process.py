@@ -27,7 +27,9 @@ NOT_THE_BOTS = re.compile(r'^(  File ".*(/arena/(runner|plugins)/|<frozen).*|Ext
 
 class BotFault(Exception):
     def __init__(self, kind: FaultKind, detail: str, output: str = "") -> None:
-        self.kind, self.detail, self.output = kind, detail, output
+        self.kind, self.output = kind, output
+        # JSON can spell half a surrogate pair, which no file or database can hold.
+        self.detail = detail.encode(errors="backslashreplace").decode().strip() or "gave no reason"
 
 
 def sleep_allowance(cpu_seconds: float) -> float:
@@ -77,12 +79,14 @@ class Process:
             self._charged = self._clock()
         unsent = self._send(message)
         data = self.unread
-        if not unsent and self._poller.poll(TICK_MS) == self._answered:
-            data += os.read(self._from_bot, 4096)
+        if not (unsent or data) and self._poller.poll(TICK_MS) == self._answered:
+            data = self._read(4096)
         length = length_of(data)
-        if not length:
+        if unsent or not length:
             data = self._wait(unsent, data, length_of, allowance)
             length = length_of(data)
+        if length > LONGEST_REPLY:
+            self._refuse_long_reply()
         self.unread = data[length:]
         if monotonic() > self._next_look or self._usage.processes > 1:
             self._look()
@@ -101,20 +105,29 @@ class Process:
         except BrokenPipeError:
             self._died()
 
+    def _read(self, most: int) -> bytes:
+        try:
+            return os.read(self._from_bot, most) or self._died()
+        except BlockingIOError:  # The bot can open its own pipe through /proc, and take its reply back.
+            return b""
+
+    def _refuse_long_reply(self) -> NoReturn:
+        self.fault(FaultKind.ILLEGAL_MOVE, f"sent a reply of over {LONGEST_REPLY} bytes")
+
     def _wait(self, unsent: bytes, data: bytes, length_of: Callable[[bytes], int], allowance: float) -> bytes:
         # Waiting is counted in ticks that this process has seen, so a suspended run charges nobody; and
         # only while the bot does not want the CPU, so a busy machine does not either.
         asleep = waited = 0.0
-        while not length_of(data):
+        while unsent or not length_of(data):
             if len(data) > LONGEST_REPLY:
-                self.fault(FaultKind.ILLEGAL_MOVE, f"sent a reply of over {LONGEST_REPLY} bytes")
+                self._refuse_long_reply()
             unsent = unsent and self._send(unsent)
             for pipe, _ in self._poller.poll(1 if unsent else TICK_MS):
                 if pipe == self._printed:
                     self._drain()
                 else:
-                    data += os.read(pipe, LONGEST_REPLY) or self._died()
-            if monotonic() < self._next_look or length_of(data):
+                    data += self._read(LONGEST_REPLY)
+            if monotonic() < self._next_look or (length_of(data) and not unsent):
                 continue
             self._look()
             waited += TICK

@@ -81,6 +81,11 @@ def parse(entry: object, folder: Path, say: Say) -> Program:
     name = program.name or program.bot or Path(program.file or (program.own_files or program.command)[-1]).stem
     if len(name) > LONGEST_NAME:
         raise InputError(f"the name {spelling.quote(name)} is over {LONGEST_NAME} characters. Shorten it.")
+    return renamed(program, name)
+
+
+def renamed(program: Program, name: str) -> Program:
+    """A name from a path or a command line may hold bytes that are no text."""
     return replace(program, name=unicodedata.normalize("NFC", name.encode(errors="replace").decode()))
 
 
@@ -121,7 +126,7 @@ def from_argument(typed: str, say: Say, read: Sequence[str] = ()) -> Program:
     else:
         entry["bot"] = source
     program = parse(entry, Path(), say)
-    return replace(program, name=f"{program.name}:{settings}") if settings else program
+    return renamed(program, f"{program.name}:{settings}") if settings else program
 
 
 def house_random(name: str) -> Program:
