@@ -27,9 +27,12 @@ class Narrator:
         self._told += len(public)
         return any(event.kind in CHAPTERS for event in public)
 
-    def conclude(self, ranks: Sequence[int], ending: str, faults: Sequence[Fault]) -> None:
+    def conclude(self, ranks: Sequence[int], ending: str, faults: Sequence[Fault], seat: int | None = None) -> None:
+        """A fault's words hold its bot's code and cards, so another seat is told only its kind."""
         for fault in faults:
             out.print(Text(f"{self.names[fault.seat]} forfeits: {fault.kind}", "red"))
-            show_output(fault.told)
+            if seat in (None, fault.seat):
+                show_output(fault.told)
         places = ", ".join(f"{rank}. {name}" for rank, name in sorted(zip(ranks, self.names, strict=True)))
-        out.print(Text(f"{'The game is capped. ' * (ending == 'capped')}Result: {places}", "bold"))
+        result = "every seat loses" if len(faults) == len(ranks) else places
+        out.print(Text(f"{'The game is capped. ' * (ending == 'capped')}Result: {result}", "bold"))

@@ -37,4 +37,4 @@ def tell(store: Store, game: StoredGame, seat: int | None, step: bool) -> None:
             step = step and _keep_stepping()
             if state.to_move in views:
                 out.print(Text(f"  decision {number}: {texts[game.codes[number]]}", "dim"))
-    narrator.conclude(game.ranks, game.ending, game.faults)
+    narrator.conclude(game.ranks, game.ending, game.faults, seat)

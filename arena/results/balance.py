@@ -19,8 +19,9 @@ class Balance:
         self._tallies[game.game][group, label].add((game.id - 1) // len(game.seats), value)
 
     def add_wins(self, game: StoredGame, seats: Iterable[int]) -> None:
+        forfeited = {fault.seat for fault in game.faults}  # If all did, they share the rank 1.
         for seat in seats:
-            won = (game.ranks[seat] == 1) / game.ranks.count(1)
+            won = (game.ranks[seat] == 1 and seat not in forfeited) / game.ranks.count(1)
             self._add(game, WINS, f"seat {seat}", won)
             for figure in game.figures.values():
                 if isinstance(figure, list) and figure[seat]:  # One for each seat, as the suits are.

@@ -161,6 +161,25 @@ def test_replay_tells_the_game_and_hides_what_a_seat_did_not_see(played):
     assert "has no game 9999" in played.arena("replay", "league", 9999, status=2).stderr
 
 
+@pytest.mark.parametrize("blunder", ["secret_plan(view)", "return 'secret_plan'", "os._exit(1)"])
+def test_a_seat_is_told_only_the_kind_of_anothers_fault(organiser, blunder):
+    bot = organiser.bot("careless", f"print('secret_plan', *view.hand, flush=True); {blunder}")
+    game = organiser.play(games="reinforcements", deals=1, bots=[bot, "greedy"])[0]
+    own, other = (organiser.arena("replay", 1, "--seat", seat).stdout for seat in (0, 1))
+    assert "secret_plan" in own
+    assert other.splitlines()[-2:] == [
+        f"careless forfeits: {game['faults'][0]['kind']}",
+        "Result: 1. greedy, 2. careless",
+    ]
+
+
+def test_a_double_forfeit_is_nobodys_first_place(organiser):
+    bots = [organiser.bot(name, top="raise ImportError") for name in ("one", "other")]
+    organiser.play(games="four-armies", bots=[*bots, "random"])
+    assert re.findall(r"first as seat \d +(\S+)", organiser.arena("show", "one").stdout) == ["0.0%"] * 2
+    assert "Result: every seat loses" in organiser.arena("replay", 1).stdout
+
+
 def test_games_are_found_by_bot_loss_or_fault(played):
     def listed(*options):
         return [
