@@ -50,7 +50,7 @@ class League:
     def swiss(self, deals):
         meetings = []
         for _ in range(math.ceil(math.log2(len(self.names)))):
-            tables = swiss.pair(points.standings(self.names, meetings), self.field, self.players)
+            tables = swiss.pair(points.pairing_order(self.names, meetings), self.field, self.players)
             scores = self.play([table for table in tables if len(table) > 1], deals).pair_totals()[0].sum(axis=1)
             meetings += [{bot: scores[int(bot)] for bot in table} for table in tables]
         return self

@@ -112,7 +112,7 @@ def leaderboard(store: Store, game: str | None = None) -> Leaderboard:
     form = store.terms["format"]
     board = Leaderboard(store.name, form, store.progress(), store.fact("ending", ""), tables, misconduct)
     if form == "swiss":
-        swiss = points.standings(outcomes.names, points.meetings_of(store.stages(), outcomes))
+        swiss = points.standings(outcomes.names, points.meetings_of(store.stages(), outcomes), outcomes.players)
         for row in board.rows:
             row.update({column: getattr(swiss[row["bot"]], column) for column in SWISS_COLUMNS})
     return board

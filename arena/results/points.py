@@ -28,8 +28,18 @@ class Standing:
         return -self.points, -self.buchholz, -self.sonneborn_berger
 
 
-def standings(bots: Sequence[str], meetings: Iterable[Meeting]) -> dict[str, Standing]:
-    """Best first. A table is worth the share of its other bots that were outscored, a tie counting half."""
+def standings(bots: Sequence[str], meetings: Iterable[Meeting], players: int) -> dict[str, Standing]:
+    """Best first. A bye is a win over a table of bots with one's own points, as in FIDE's C.07 of 2023, 16.4."""
+    return _standings(bots, meetings, dummies=players - 1)
+
+
+def pairing_order(bots: Sequence[str], meetings: Iterable[Meeting]) -> dict[str, Standing]:
+    """Best first, with ties broken by real opponents alone. A seed's games depend on this, so it stays."""
+    return _standings(bots, meetings, dummies=0)
+
+
+def _standings(bots: Sequence[str], meetings: Iterable[Meeting], dummies: int) -> dict[str, Standing]:
+    """A table is worth the share of its other bots that were outscored, a tie counting half."""
     table = {bot: Standing() for bot in bots}
     for meeting in meetings:
         if len(meeting) == 1:
@@ -40,9 +50,10 @@ def standings(bots: Sequence[str], meetings: Iterable[Meeting]) -> dict[str, Sta
             result = 1.0 if meeting[bot] > meeting[other] else 0.5 if meeting[bot] == meeting[other] else 0.0
             table[bot].points += result / (len(meeting) - 1)
             table[bot].results.append((other, result))
-    for own in table.values():  # Thirds add up inexactly, so sums are rounded before they are compared.
-        own.buchholz = round(sum(table[other].points for other, _ in own.results), 6)
-        own.sonneborn_berger = round(sum(table[other].points * result for other, result in own.results), 6)
+    for bot, own in table.items():  # Thirds add up inexactly, so sums are rounded before they are compared.
+        results = own.results + [(bot, 1.0)] * own.byes * dummies
+        own.buchholz = round(sum(table[other].points for other, _ in results), 6)
+        own.sonneborn_berger = round(sum(table[other].points * result for other, result in results), 6)
     for own in table.values():
         own.points = round(own.points, 6)
     return dict(sorted(table.items(), key=lambda item: item[1].order))

@@ -56,7 +56,7 @@ class Schedule:
         if len(earlier) >= rounds:
             return None
         outcomes = self._store.outcomes()
-        standings = points.standings(outcomes.names, points.meetings_of(earlier, outcomes))
+        standings = points.pairing_order(outcomes.names, points.meetings_of(earlier, outcomes))
         meetings = swiss.pair(standings, self._field, tournament.players)
         tables = shared_tables(meetings, self._field, list(tournament.setups))
         deals = range(1, tournament.deals + 1)

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tarfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,7 @@ FORMATS = ("round-robin", "swiss", "gauntlet", "ladder")
 def released(request, organiser):
     with tarfile.open(request.param) as archive:
         archive.extractall(organiser.folder, filter="data")
+    organiser.archive = request.param.name
     return organiser
 
 
@@ -43,12 +45,23 @@ def assert_keeps(now, then, place="top"):
         assert now == (pytest.approx(then, rel=1e-9) if isinstance(then, float) else then), place
 
 
+def count_the_byes(rows, games):
+    """The first release left byes out of the tie-breaks, which was wrong."""
+    sizes = Counter(game["round"] for game in games)
+    complete = [number for number, size in sizes.items() if size == sizes[1]]
+    for row in rows:
+        byes = set(complete) - {game["round"] for game in games if row["bot"] in game["seats"]}
+        for column in ("buchholz", "sonneborn_berger"):
+            row[column] += len(byes) * row["points"]
+
+
 def assert_shows(organiser, results, form, state):
     lines = organiser.arena("export", form, "--results", results).stdout.splitlines()
     assert_keeps([json.loads(line) for line in lines], shown(organiser, f"{state}-{form}.jsonl"))
-    assert_keeps(
-        organiser.json("leaderboard", form, "--results", results), shown(organiser, f"{state}-{form}.json")
-    )
+    rows = shown(organiser, f"{state}-{form}.json")
+    if form == "swiss" and organiser.archive == "format-1.tar.xz":
+        count_the_byes(rows, list(map(json.loads, lines)))
+    assert_keeps(organiser.json("leaderboard", form, "--results", results), rows)
 
 
 @pytest.mark.parametrize("state", ["finished", "interrupted"])

@@ -16,7 +16,7 @@ def rounds(size, count, players, rng):
     """Yields the standings before each round, and its tables."""
     bots, meetings = [f"bot {number}" for number in range(size)], []
     for _ in range(count):
-        standings = points.standings(bots, meetings)
+        standings = points.pairing_order(bots, meetings)
         tables = swiss.pair(standings, {bot: ["game"] for bot in bots}, players)
         yield standings, tables
         meetings += [{bot: rng.randrange(3) for bot in table} for table in tables]
@@ -74,14 +74,19 @@ def test_larger_tables_avoid_repeated_meetings(size, players, count):
 
 def test_points_byes_and_tie_breaks():
     meetings = [{"a": 3, "b": 1}, {"c": 2, "d": 2}, {"e": 0}, {"a": 0, "e": 4}, {"b": 4, "c": 0}, {"d": 0}]
-    table = points.standings("abcde", meetings)
+    table = points.standings("abcde", meetings, 2)
     assert [(bot, own.points, own.buchholz, own.sonneborn_berger) for bot, own in table.items()] == [
-        ("e", 2, 1, 1),
-        ("d", 1.5, 0.5, 0.25),
+        ("e", 2, 1 + 2, 1 + 2),
+        ("d", 1.5, 0.5 + 1.5, 0.25 + 1.5),
         ("a", 1, 3, 1),
         ("b", 1, 1.5, 0.5),
         ("c", 0.5, 2.5, 0.75),
     ]
+
+
+def test_a_bye_from_a_larger_table_stands_for_all_its_opponents():
+    table = points.standings("abcd", [{"a": 2, "b": 1, "c": 0}, {"d": 0}], 3)
+    assert (table["d"].points, table["d"].buchholz, table["d"].sonneborn_berger) == (1, 2, 2)
 
 
 def test_a_swiss_league_shows_points_and_a_bye_touches_no_rating(organiser):
@@ -90,4 +95,9 @@ def test_a_swiss_league_shows_points_and_a_bye_touches_no_rating(organiser):
     assert Counter((game["round"], game["game"]) for game in games).most_common()[-1][1] == len(games) / 4 == 4
     assert sum(row["points"] for row in rows) == 4
     assert sum(row["games"] for row in rows) == 2 * len(games)
+    score = {row["bot"]: row["points"] for row in rows}
+    tables = {game["round"]: set(game["seats"]) for game in games}.values()
+    for row in rows:
+        opponents = [min(table - {row["bot"]}) if row["bot"] in table else row["bot"] for table in tables]
+        assert row["buchholz"] == sum(score[opponent] for opponent in opponents)
     assert all(heading in organiser.ran.stdout for heading in ("pts", "Bh", "SB"))
