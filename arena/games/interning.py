@@ -1,18 +1,40 @@
-"""Values of which there is one object each, so that comparing and hashing them runs no Python code."""
+"""Values of which there is one object each, so that comparing and hashing them runs no Python code.
 
+A set's order follows its hashes. Python's own hashes of objects, and of None before 3.12, are addresses, so a
+bot that went through a set of such values would play other moves in every run.
+"""
+
+from operator import attrgetter
 from typing import Any
+from zlib import crc32
 
 _KNOWN: dict[tuple[Any, ...], Any] = {}
+
+
+def hash_of_fields(value: object) -> int:
+    """For a dataclass with a field that may be, or hold, None."""
+    return hash(_without_none(tuple(vars(value).values())))
+
+
+def _without_none(fields: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple([-9 if f is None else _without_none(f) if type(f) is tuple else f for f in fields])
 
 
 class _Interning(type):
     def __call__(cls, *arguments: Any, **named: Any) -> Any:
         made = super().__call__(*arguments, **named)
-        return _KNOWN.setdefault((cls, *vars(made).values()), made)
+        known = _KNOWN.setdefault((cls, *vars(made).values()), made)
+        if known is made:
+            text = " ".join(map(str, (cls.__name__, *vars(made).values())))
+            vars(made)["_hasher"] = crc32(text.encode(errors="replace")).__index__
+        return known
 
 
 class Interned(metaclass=_Interning):
     """The base of cards and moves, which are frozen dataclasses with `eq=False`. Each is written as its text."""
+
+    # `hash` fetches a built-in method that gives the number, which is several times quicker than calling ours.
+    __hash__ = property(attrgetter("_hasher"))  # type: ignore[assignment]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), tuple(getattr(self, name) for name in getattr(self, "__match_args__", ()))

@@ -24,6 +24,8 @@ def resolve(program: Program, say: Callable[[str], None]) -> Program:
             source = program.source or _read_source(Path(program.file))
             return replace(program, source=source, fingerprint=fingerprints.of_bytes(source))
         program = _resolve_command(program) if program.command else _resolve_plugin(program, say)
+        if program.target in fingerprints.HOUSE_BOTS and not program.site:
+            return replace(program, fingerprint=fingerprints.HOUSE)
         return replace(program, fingerprint=fingerprints.of_paths(map(Path, program.own_files)))
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}. Check the path and its permissions.") from None

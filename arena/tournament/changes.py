@@ -10,7 +10,7 @@ from typing import Any
 from arena.errors import ArenaError
 from arena.plugins import fingerprints
 from arena.plugins.program import Program
-from arena.results.store import Store
+from arena.results.store import Entrant, Store
 from arena.spelling import quote
 from arena.tournament.file import Tournament
 
@@ -41,6 +41,16 @@ def _differences(before: dict[str, Any], now: dict[str, Any], prefix: str) -> It
             yield f"{prefix}{key} was {quote(before[key])} and is now {quote(now[key])}"
 
 
+def _changes_to(entrant: Entrant, program: Program) -> Iterator[str]:
+    before = dict(entrant.identity)
+    if program.fingerprint == fingerprints.HOUSE and before["class"] == program.target:
+        before["code"] = fingerprints.HOUSE  # Format 1 stored a hash of all the house bots' files.
+    if before["code"] != program.fingerprint:
+        yield f"the code of {quote(entrant.name)} has changed"
+    else:
+        yield from _differences(before, identity(program), f"for {quote(entrant.name)}, ")
+
+
 def find(tournament: Tournament, store: Store) -> Iterator[str]:
     """Each change that would mix unlike results."""
     before = store.terms
@@ -67,10 +77,8 @@ def find(tournament: Tournament, store: Store) -> Iterator[str]:
     for entrant in store.entrants():
         if (program := programs.pop(entrant.name, None)) is None:
             yield f"{quote(entrant.name)} is no longer among the bots"
-        elif entrant.identity["code"] != program.fingerprint:
-            yield f"the code of {quote(entrant.name)} has changed"
         else:
-            yield from _differences(entrant.identity, identity(program), f"for {quote(entrant.name)}, ")
+            yield from _changes_to(entrant, program)
     if swiss and store.stages():
         added = [*map(quote, programs), *(game for game in now["games"] if game not in before["games"])]
         yield from (f"{name} cannot join a Swiss league that has begun" for name in added)
@@ -80,7 +88,8 @@ class CodeWatch:
     """Bots are imported anew for each unit, so an upgrade in the night would otherwise go unseen."""
 
     def __init__(self, programs: tuple[Program, ...]) -> None:
-        self._programs = {program.own_files: program for program in programs if program.own_files}
+        watched = [program for program in programs if program.fingerprint != fingerprints.HOUSE]
+        self._programs = {program.own_files: program for program in watched if program.own_files}
         self._stamps: dict[tuple[str, ...], int] = {}
         self._next_look = 0.0
 

@@ -9,6 +9,7 @@ from arena.games import events
 from arena.games.four_armies import codes
 from arena.games.four_armies.cards import CARDS, SUITS, Card, Rank, Suit
 from arena.games.four_armies.rules import FourArmies
+from arena.games.interning import hash_of_fields
 from arena.games.view import View, one_hot
 
 # Each kind of event, in the order of its code, and how it is told.
@@ -38,6 +39,8 @@ class Event:
     roll: int
     amount: int
 
+    __hash__ = hash_of_fields
+
     def tell(self, names: tuple[str, ...] = ("Seat 0", "Seat 1", "Seat 2", "Seat 3")) -> str:
         seats = {"seat": names[self.seat], "opponent": names[self.opponent or 0]}
         return TELLINGS[self.kind].format_map(vars(self) | seats)
@@ -54,6 +57,8 @@ class Army:
     fought: tuple[Card, ...]
     hand_size: int
     king_alive: bool
+
+    __hash__ = hash_of_fields
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from itertools import chain, repeat
 from typing import cast
 
 from arena.games import events
+from arena.games.interning import hash_of_fields
 from arena.games.reinforcements import codes
 from arena.games.reinforcements.cards import CARDS, COLOURS, TOTEMS, Card, Colour, Totem
 from arena.games.reinforcements.kingdom import SHOWN, Pile
@@ -54,6 +55,8 @@ class Event:
     amount: int
     totem: Totem | None
 
+    __hash__ = hash_of_fields
+
     def tell(self, names: tuple[str, ...] = ("Seat 0", "Seat 1", "Seat 2", "Seat 3")) -> str:
         words = {
             "seat": names[self.seat],
@@ -73,6 +76,8 @@ class Stack:
     face_up: bool
     turned_up: tuple[bool, ...]
     """For each card, whether everyone has seen it."""
+
+    __hash__ = hash_of_fields
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from typing import Any
 from arena import State, View
 from arena.games.four_armies import FourArmiesView, Suit
 from arena.games.reinforcements import Card, Face, ReinforcementsView
+from arena_bots.arithmetic import total
 from arena_bots.ismcts.weights import WEIGHTS
 
 Features = Iterator[tuple[str, float]]
@@ -74,7 +75,7 @@ def kingdom_features(view: ReinforcementsView) -> Features:
 
 
 def _odds(own: Features) -> float:
-    return exp(sum([WEIGHTS.get(name, 0) * size for name, size in own]))
+    return exp(total([WEIGHTS.get(name, 0) * size for name, size in own]))
 
 
 @lru_cache(maxsize=20_000)
@@ -91,4 +92,4 @@ def winning_chances(state: State, view: View) -> list[float]:
     else:
         views: list[Any] = [view if seat == view.seat else state.view(seat) for seat in range(view.players)]
         odds = [0 if own.kingdoms[own.seat].is_out else _odds(kingdom_features(own)) for own in views]
-    return [own / sum(odds) for own in odds]
+    return [own / total(odds) for own in odds]

@@ -7,6 +7,7 @@ from math import comb
 
 from arena import Move
 from arena.games.four_armies import Attack, Card, ChooseSuit, Defend, FourArmiesView, Heal, Rank, Revive, Suit
+from arena_bots.arithmetic import total
 
 DRAFT = (Suit.SPADES, Suit.DIAMONDS, Suit.HEARTS, Suit.CLUBS)  # The best last.
 KINGS_HEALTH = 1.5
@@ -40,7 +41,7 @@ def loss(card: Card, health: int, damage: int) -> float:
 
 @lru_cache(maxsize=100_000)
 def attackers_gain(attacking: Card, health: int, defending: Card, defenders_health: int, margin: bool) -> float:
-    return sum(
+    return total(
         chance * (loss(defending, defenders_health, dealt) - loss(attacking, health, taken))
         for chance, taken, dealt in odds(attacking, defending, margin)
     )
@@ -82,5 +83,5 @@ class Appraisal:
             if answer not in army.fought
         )
         chances = chances_of_being_best(len(gains), army.hand_size)
-        expected = sum(chance * gain for chance, gain in zip(chances, gains, strict=True))
+        expected = total(chance * gain for chance, gain in zip(chances, gains, strict=True))
         return expected if army.king_alive else min(expected, 0)  # Hurting a beaten army wins nothing.

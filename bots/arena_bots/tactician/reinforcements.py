@@ -19,6 +19,7 @@ from arena.games.reinforcements import (
     Totem,
     UseTotem,
 )
+from arena_bots.arithmetic import total
 
 STACK = 0.8  # What a stack is worth beyond its cards.
 FACE_UP = 1.0
@@ -86,7 +87,7 @@ class Appraisal:
         power = self.view.power(card) * (2 if doubled else 1)
         wins_ties = card.colour is Colour.RED and self.face_up[Colour.RED] > 0
         if number is None:
-            return sum(
+            return total(
                 self.breach(power, wins_ties, s.cards[-1:], self.prize(s, opponent) * (len(s.cards) == 1))
                 for s in stacks
             )
