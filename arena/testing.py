@@ -3,7 +3,6 @@
 from functools import cache
 
 from arena.plugins.limits import Limits
-from arena.runner.pool import LocalPool
 from arena.tournament import compliance, entrants
 
 __all__ = ["BotCompliance"]
@@ -11,8 +10,7 @@ __all__ = ["BotCompliance"]
 
 @cache
 def _verdict(bot: str, limits: Limits) -> compliance.Verdict:
-    with LocalPool() as pool:
-        return compliance.check(entrants.from_argument(bot, print), limits, pool, compliance.Scope())
+    return compliance.check(entrants.from_argument(bot, print), limits, compliance.Scope())
 
 
 class BotCompliance:

@@ -16,7 +16,6 @@ from arena.plugins.limits import Limits
 from arena.plugins.program import Program
 from arena.runner import confinement, in_process
 from arena.runner.players import Conditions
-from arena.runner.pool import LocalPool
 from arena.tournament import compliance, entrants, file
 
 
@@ -69,8 +68,7 @@ def report(request: Request) -> bool:
         say(f"The bot is not fully confined: {shortfall}.")
     elif hindrance := confinement.hindrance():
         say(hindrance)
-    with LocalPool() as pool:
-        verdict = compliance.check(program, limits, pool, request.scope())
+    verdict = compliance.check(program, limits, request.scope())
     name = clean(program.name)
     if verdict.load_error:
         out.print(Text(f"FAILED: {name} does not load.", "bold red"))
@@ -79,7 +77,8 @@ def report(request: Request) -> bool:
         return False
 
     slowest_start = max(trial.usage.start_seconds for trial in verdict.trials)
-    out.print(f"{name} loads in {duration(slowest_start)} of {limits.start_seconds:g} s allowed.\n")
+    chosen = f" (class {clean(verdict.class_name[:100])})" if program.file else ""
+    out.print(f"{name}{chosen} loads in {duration(slowest_start)} of {limits.start_seconds:g} s allowed.\n")
     table = new_table("game", ">seats", ">games", ">legal", ">slowest move", ">peak memory", ">repeats")
     for trial in verdict.trials:
         legal, repeats = (trial.fault.kind, "") if trial.fault else ("yes", "yes" if trial.repeats else "NO")
@@ -96,6 +95,7 @@ def report(request: Request) -> bool:
     elif not verdict.passed:
         out.print(Text("FAILED: equal seeds gave different moves.", "bold red"))
         out.print("Take all chance from self.rng, and count iterations instead of watching the clock.")
+        out.print("Sort a set of your own objects before you go through it.")
     else:
         out.print(Text(f"PASSED: {name} is fit for a league.", "bold green"))
     return verdict.passed

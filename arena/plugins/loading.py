@@ -36,6 +36,7 @@ class Plugin:
         self._hook = manager.hook
         self._settings = marshal.dumps(settings)
         self._limits = limits
+        self.class_name = bot_class.__name__
         self.games = claimed_games(self._hook.arena_games())
 
     def new_bot(self, seed: int) -> Bot:
@@ -97,10 +98,17 @@ def _class_in_file(program: Program) -> type:
     linecache.cache[shown] = (len(text), None, text.splitlines(keepends=True), shown)
     exec(compile(text, shown, "exec", dont_inherit=True), vars(module))
 
+    return _the_bot(module, shown)
+
+
+def _the_bot(module: ModuleType, shown: str) -> type:
+    """The one class that no other extends. A name that starts with an underscore marks a helper."""
     bots = [value for value in vars(module).values() if isinstance(value, type) and issubclass(value, Bot)]
     own = {bot for bot in bots if bot.__module__ == LOOSE_MODULE}
-    final = [bot for bot in own if not own.intersection(bot.__mro__[1:])]
+    public = {bot for bot in own if not bot.__name__.startswith("_")} or own
+    final = public - {base for bot in public for base in bot.__mro__[1:]}
     if len(final) != 1:
-        found = ", ".join(sorted(bot.__name__ for bot in final)) or "none"
-        raise TypeError(f"{shown} must define one subclass of arena.Bot, and has: {found}")
-    return final[0]
+        found = ", ".join(sorted(bot.__name__ for bot in final))
+        problem = f"{found}. Start each helper's name with an underscore" if final else "none"
+        raise TypeError(f"{shown} must define one subclass of arena.Bot, and has: {problem}")
+    return final.pop()

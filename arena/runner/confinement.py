@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import cache
 
 import arena
+import arena_bots
 from arena.plugins.program import Program
 from arena.runner import landlock, seccomp, syscalls
 
@@ -59,7 +60,9 @@ def environment(program: Program) -> dict[str, str]:
 def _python_paths() -> tuple[str, ...]:
     libraries = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     installed = [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]
-    return (*libraries, *installed, *_runtime_paths(sys.executable), os.path.dirname(arena.__file__))
+    # An editable install keeps these outside site-packages.
+    ours = [os.path.dirname(package.__file__ or "") for package in (arena, arena_bots)]
+    return (*libraries, *installed, *_runtime_paths(sys.executable), *ours)
 
 
 def _runtime_paths(executable: str) -> Iterator[str]:

@@ -71,6 +71,7 @@ class Isolated:
         self._log = Log()
         self._sequence = self._seat = self._events_sent = 0
         self._report = BotReport()
+        self.class_name = ""
 
     def load(self) -> list[str]:
         """Starts the process, and gives the games that the bot plays."""
@@ -146,8 +147,8 @@ class Isolated:
         self._process.fault(FaultKind.ILLEGAL_MOVE, "sent a garbled reply")
 
     def _greet(self) -> list[str]:
-        claim = str(self._ask((wire.LOAD,), self.limits.start_seconds)).split()
-        return [game for game in GAMES if game in claim]
+        claim, _, self.class_name = str(self._ask((wire.LOAD,), self.limits.start_seconds)).partition("\n")
+        return [game for game in GAMES if game in claim.split()]
 
     def _news(self, state: State) -> tuple[bytes, list[int], list[int]]:
         table, legal, events = state._seen(self._seat, self._events_sent)

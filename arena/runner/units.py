@@ -70,6 +70,7 @@ class Unit:
 class Claim(NamedTuple):
     games: list[str]
     error: str = ""
+    class_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Probe:
     def run(self, launcher: Launcher, retry: bool) -> Claim:
         bot = isolate(self.programs[0], self.conditions, launcher, retry)
         try:
-            return Claim(bot.load())
+            return Claim(bot.load(), class_name=bot.class_name)
         except BotFault as fault:
             return Claim([], "\n".join(filter(None, [fault.output, fault.detail])))
         finally:

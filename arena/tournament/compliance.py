@@ -10,7 +10,7 @@ from arena.plugins.limits import Limits
 from arena.plugins.program import Program
 from arena.results.records import BotReport, Fault, GameRecord, UnitResult
 from arena.runner.players import Conditions
-from arena.runner.pool import Pool
+from arena.runner.pool import LocalPool
 from arena.runner.units import Probe, Unit
 from arena.tournament import entrants
 
@@ -45,6 +45,7 @@ class Trial:
 @dataclass
 class Verdict:
     load_error: str = ""
+    class_name: str = ""
     trials: list[Trial] = field(default_factory=list)
 
     @property
@@ -60,14 +61,18 @@ def units(program: Program, game: str, players: int, conditions: Conditions, dea
     return [Unit(setup, programs, b"check", range(1, deals + 1), turn, conditions) for turn in range(players)]
 
 
-def check(program: Program, limits: Limits, pool: Pool, scope: Scope) -> Verdict:
+def check(program: Program, limits: Limits, scope: Scope) -> Verdict:
     conditions = Conditions(limits)
-    (claim,) = pool.run_all([Probe((program,), conditions)])
-    verdict = Verdict(claim.error)
-    for game, players in scope.tables(claim.games):
-        jobs = units(program, game, players, conditions, scope.deals)
-        *results, again = pool.run_all([*jobs, jobs[0]])
-        trial = Trial(game, players)
+    with LocalPool() as pool:
+        (claim,) = pool.run_all([Probe((program,), conditions)])
+        plans = {table: units(program, *table, conditions, scope.deals) for table in scope.tables(claim.games)}
+        played = {table: pool.run_all([*jobs]) for table, jobs in plans.items()}
+    # The bots of one worker share their addresses in memory, which another run's would not.
+    with LocalPool() as pool:
+        repeats = pool.run_all([jobs[0] for jobs in plans.values()])
+    verdict = Verdict(claim.error, claim.class_name)
+    for (table, results), again in zip(played.items(), repeats, strict=True):
+        trial = Trial(*table)
         for result in results:
             _note(trial, result, program.name)
         trial.repeats = bool(trial.fault) or _moves(results[0].games) == _moves(again.games)

@@ -1,6 +1,7 @@
 import re
 import shlex
 import subprocess
+import sys
 
 import pytest
 
@@ -41,6 +42,29 @@ def test_a_failure_shows_its_traceback_and_a_command_that_reproduces_it(organise
 def test_check_fails_a_bad_bot(organiser, source, words):
     organiser.league()
     assert words in organiser.arena("check", organiser.bot("bad", **source), "--players", 2, status=1).stdout
+
+
+def test_check_fails_a_bot_that_goes_by_addresses(organiser):
+    if len({subprocess.check_output([sys.executable, "-c", "print(id(print))"]) for _ in range(3)}) == 1:
+        pytest.skip("this system gives every process the same addresses")
+    bot = organiser.bot("bad", "self.rng.seed(id(print))")
+    assert "equal seeds gave different" in organiser.arena("check", bot, "--players", 2, status=1).stdout
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        "class Base(Bot): broken\nclass Mine(Base): sound",
+        "class Base(Bot): broken\nclass Middle(Base): broken\nclass Mine(Middle): sound\nAlias = Mine",
+        "class Mine(Bot): sound\nclass _Opponent(Mine): broken\nclass _Other(Bot): broken",
+        "from arena_bots.greedy import Greedy\nclass Mine(Greedy): sound",
+    ],
+)
+def test_a_file_plays_its_most_derived_class_and_check_names_it(organiser, classes):
+    source = classes.replace("broken", "choose = None").replace("sound", "choose = lambda _, v: v.legal_moves[0]")
+    (organiser.folder / "mine.py").write_text(f"from arena import Bot\n{source}")
+    report = organiser.arena("check", "mine.py", "--players", 2, "--game", "four-armies").stdout
+    assert "mine (class Mine) loads" in report
 
 
 @pytest.mark.parametrize(
