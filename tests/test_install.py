@@ -74,9 +74,8 @@ def test_the_compiled_build_keeps_the_rules_and_the_guards(from_wheel):
     from_wheel.shell(f"{UV} pip install -q --python venv/bin/python hypothesis")
     shutil.copytree(ROOT / "tests", from_wheel.folder / "suite/tests")
     shutil.copytree(ROOT / "benchmarks", from_wheel.folder / "suite/benchmarks")
-    chosen = (
-        "tests/games tests/runner/test_faults.py tests/runner/test_confinement.py tests/runner/test_protocols.py"
-    )
+    guards = " ".join(f"tests/runner/test_{name}.py" for name in ("faults", "confinement", "protocols"))
+    chosen = f"-m 'not installs' tests/games {guards}"
     assert " passed" in from_wheel.shell(f"cd suite && python -m pytest -q --import-mode=importlib {chosen}")
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+LOG_CHARACTERS = 32_000
+
 
 class FaultKind(StrEnum):
     CRASH = "crash"
@@ -41,14 +43,36 @@ class GameRecord(NamedTuple):
 
 @dataclass
 class BotReport:
-    """What one bot used and printed."""
+    """What one bot used and printed. The fields are in the order of the store's columns."""
 
     decisions: int = 0
     seconds: float = 0.0
+    """The CPU time of its decisions."""
     slowest: float = 0.0
     start_seconds: float = 0.0
     peak_mb: float = 0.0
     log: str = ""
+    waited: float = 0.0
+    """How long it slept or was blocked in its decisions."""
+    total_seconds: float = 0.0
+    """CPU time for anything: starting, finishing and faults too."""
+    total_waited: float = 0.0
+    finishes: int = 0
+    """Calls of `finish` that returned."""
+    hangs: int = 0
+    """Calls of `finish` that ran out of time."""
+
+    @property
+    def held(self) -> float:
+        """How long it kept a worker."""
+        return self.total_seconds + self.total_waited
+
+    def add(self, later: "BotReport") -> None:
+        for name in ("decisions", "seconds", "waited", "total_seconds", "total_waited", "finishes", "hangs"):
+            setattr(self, name, getattr(self, name) + getattr(later, name))
+        for name in ("slowest", "start_seconds", "peak_mb"):
+            setattr(self, name, max(getattr(self, name), getattr(later, name)))
+        self.log = (self.log + later.log.replace("\0", ""))[-LOG_CHARACTERS:]
 
 
 @dataclass

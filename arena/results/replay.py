@@ -1,13 +1,14 @@
 """Stored games, played again from their seeds and moves."""
 
+import os
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
-from arena.errors import ArenaError, InputError
+from arena.errors import InputError
 from arena.games.state import State
 from arena.games.view import View
-from arena.results import folders
+from arena.results import folders, schema
 from arena.results.store import Store, StoredGame, reading
 
 
@@ -17,14 +18,14 @@ def positions(store: Store, game: StoredGame) -> Iterator[State]:
     for code in game.codes:
         yield state
         if not state._legal.has(code):
-            raise ArenaError(f"game {game.id} of {store.name} does not replay, so the results file is damaged.")
+            raise schema.Damage(f"game {game.id} does not replay")
         state._step(code)
     yield state
 
 
 def stored_view(league: str, game: int, decision: int, *, results: str | PathLike[str] = "results") -> View:
     """What the bot to move saw at a decision of a stored game. Decisions count from 0, as replays show."""
-    with reading(folders.find(Path(results), league)) as store:
+    with reading(folders.find(Path(os.path.expanduser(results)), league)) as store:
         stored = store.game(game)
         for number, state in enumerate(positions(store, stored)):
             if number == decision and state.to_move is not None:

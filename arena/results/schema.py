@@ -2,13 +2,15 @@
 
 import sqlite3
 from pathlib import Path
+from zlib import crc32
 
 from arena.errors import InputError
 
 APPLICATION_ID = 0x43424152
 
-# To change the format: append the SQL that turns the last version into the next, and keep a file of the
-# last version under tests/results/formats/. A file's version is how many of these it has been through.
+# To change a released format: append the SQL that turns it into the next, and pin the release with
+# scripts/pin_release.py. A file's version is how many of these it has been through. Only a run migrates a
+# file; a reader takes it as it is.
 MIGRATIONS = [
     """
     CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -37,36 +39,82 @@ MIGRATIONS = [
         PRIMARY KEY (entrant, game)
     );
     """,
+    """
+    ALTER TABLE reports ADD COLUMN waited REAL NOT NULL DEFAULT 0.0;
+    ALTER TABLE reports ADD COLUMN total_seconds REAL NOT NULL DEFAULT 0.0;
+    ALTER TABLE reports ADD COLUMN total_waited REAL NOT NULL DEFAULT 0.0;
+    ALTER TABLE reports ADD COLUMN finishes INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE reports ADD COLUMN hangs INTEGER NOT NULL DEFAULT 0;
+    UPDATE reports SET total_seconds = seconds;
+
+    -- Every row ends with a checksum of its other columns, since SQLite notices no change inside a value.
+    ALTER TABLE facts ADD COLUMN checksum INTEGER;
+    ALTER TABLE entrants ADD COLUMN checksum INTEGER;
+    ALTER TABLE stages ADD COLUMN checksum INTEGER;
+    ALTER TABLE games ADD COLUMN checksum INTEGER;
+    ALTER TABLE blocks ADD COLUMN checksum INTEGER;
+    ALTER TABLE reports ADD COLUMN checksum INTEGER;
+    UPDATE facts SET checksum = checksum(name, value);
+    UPDATE entrants SET checksum = checksum(id, name, games, identity);
+    UPDATE stages SET checksum = checksum(
+        id, round, first_game, games, first_deal, last_deal, block_size, meetings, tables
+    );
+    UPDATE games SET checksum = checksum(id, game, round, deal, seats, ranks, ending, seed, moves, figures, faults);
+    UPDATE blocks SET checksum = checksum(id, stage, round, game, first_game, stride, games, outcomes);
+    UPDATE reports SET checksum = checksum(
+        entrant, game, decisions, seconds, slowest, start_seconds, peak_mb, log,
+        waited, total_seconds, total_waited, finishes, hangs
+    );
+    """,
 ]
 FORMAT_VERSION = len(MIGRATIONS)
+FIRST_WITH_CHECKSUMS = 2
+
+
+class Damage(sqlite3.DatabaseError):
+    """What SQLite would have passed over."""
+
+
+class Missing(Damage):
+    """A row is not there, which is damage only if it should be."""
+
+
+def checksum(*columns: object) -> int:
+    return crc32(b"\0".join([b"x" + value if type(value) is bytes else str(value).encode() for value in columns]))
 
 
 def damaged(path: Path, cause: object) -> InputError:
     return InputError(
-        f"{path} is damaged or is no arena results file ({cause}). Restore it from a backup, "
-        "or set it aside and start again with `arena run FILE --fresh`."
+        f"{path} is damaged or is no arena results file ({str(cause)[:120]}). Restore it from a backup, "
+        "or give `arena run` --fresh, which sets it aside and starts again."
     )
 
 
+def version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
 def connect(path: Path) -> sqlite3.Connection:
+    """SQLite falls back on reading where the file cannot be written."""
     connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, timeout=30, isolation_level=None)
     try:
-        version = connection.execute("PRAGMA user_version").fetchone()[0]
-        if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise damaged(path, "it lacks arena's mark")
+        version = version_of(connection)
+        if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID or version < 1:
+            raise Damage("it lacks arena's mark")
         if version > FORMAT_VERSION:
             raise InputError(
                 f"{path} has format version {version}, and this arena reads up to {FORMAT_VERSION}. "
-                "Upgrade cardbot-arena to open it."
+                "Upgrade cardbot-arena to open it. If no later arena wrote it, it is damaged."
             )
-        migrate(connection, version)
     except BaseException:
         connection.close()
         raise
     return connection
 
 
-def migrate(connection: sqlite3.Connection, version: int) -> None:
+def migrate(connection: sqlite3.Connection) -> None:
+    version = version_of(connection)
+    connection.create_function("checksum", -1, checksum, deterministic=True)
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
         marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
         connection.executescript(f"BEGIN; {script} {marks} COMMIT;")

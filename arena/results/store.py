@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import json
+import os
 import re
+import shutil
 import sqlite3
 import struct
+import tempfile
+from collections import deque
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.games import get_game
 from arena.games.game import Setup, setup_of
 from arena.results import folders, schema
@@ -76,10 +80,24 @@ class Store:
         self._sql = connection
         self.folder = folder
         self.name = folder.name
+        self.has_checksums = schema.version_of(connection) >= schema.FIRST_WITH_CHECKSUMS
+
+    def _rows(self, table: str, clause: str = "", *values: object) -> Iterator[tuple[Any, ...]]:
+        """Whole rows, checked against their checksums and given without them."""
+        for row in self._sql.execute(f"SELECT * FROM {table} {clause}", values):
+            if self.has_checksums and row[-1] != schema.checksum(*row[:-1]):
+                raise schema.Damage(f"row {row[0]!r:.30} of its {table} fails its checksum")
+            yield row[:-1] if self.has_checksums else row
+
+    def check_structure(self, *tables: str) -> None:
+        """Finds lost rows and wrong indexes, which no row's checksum can."""
+        for table in tables:
+            if self._sql.execute(f"PRAGMA integrity_check({table})").fetchone()[0] != "ok":
+                raise schema.Damage(f"its table of {table} is broken")
 
     def fact(self, name: str, default: Any = None) -> Any:
-        row = self._sql.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
-        return json.loads(row[0]) if row else default
+        found = list(self._rows("facts", "WHERE name = ?", name))
+        return json.loads(found[0][1]) if found else default
 
     @property
     def terms(self) -> dict[str, Any]:
@@ -103,11 +121,16 @@ class Store:
     def verify(self) -> None:
         """Reads the whole file, so it is for a run and not for a glance."""
         if (found := self._sql.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise sqlite3.DatabaseError(found.splitlines()[-1])
+            raise schema.Damage(found.splitlines()[-1])
+        for read in (self.outcomes, self.stages, self.all_reports, self.ratings):
+            read()
+        # Damage to a file without checksums must be found before a migration gives it some.
+        games = self._game_rows() if self.has_checksums else map(StoredGame.exported, self.games())
+        deque(games, maxlen=0)
 
     def entrants(self) -> list[Entrant]:
-        rows = self._sql.execute("SELECT name, games, identity FROM entrants ORDER BY id")
-        return [Entrant(name, json.loads(games), json.loads(identity)) for name, games, identity in rows]
+        rows = self._rows("entrants", "ORDER BY id")
+        return [Entrant(name, json.loads(games), json.loads(identity)) for _, name, games, identity in rows]
 
     def played(self) -> int:
         return int(self.fact("played", 0))
@@ -117,11 +140,9 @@ class Store:
         return Progress("finished" if self.fact("finished") else state, self.played(), self.fact("planned"))
 
     def stages(self, only_last: bool = False) -> list[Stage]:
-        rows = self._sql.execute(
-            "SELECT round, tables, first_deal, last_deal, block_size, meetings FROM stages "
-            "WHERE NOT ? OR id = (SELECT max(id) FROM stages) ORDER BY id",
-            (only_last,),
-        )
+        if not only_last:
+            self.check_structure("stages")
+        rows = self._rows("stages", "ORDER BY id DESC LIMIT 1" if only_last else "ORDER BY id")
         return [
             Stage(
                 number,
@@ -130,38 +151,75 @@ class Store:
                 block_size,
                 tuple(map(tuple, json.loads(meetings))),
             )
-            for number, tables, first, last, block_size, meetings in rows
+            for _, number, _, _, first, last, block_size, meetings, tables in rows
         ]
 
     def outcomes(self, after_block: int = 0) -> Outcomes:
-        rows = self._sql.execute(
-            "SELECT round, game, first_game, stride, games, outcomes FROM blocks WHERE id > ? ORDER BY id",
-            (after_block,),
-        ).fetchall()
+        rows = list(self._rows("blocks", "WHERE id > ? ORDER BY id", after_block))
         names = [entrant.name for entrant in self.entrants()]
-        return from_blocks(names, self.game_ids, self.terms["players"], rows)
+        outcomes = from_blocks(names, self.game_ids, self.terms["players"], [row[2:] for row in rows])
+        in_order = all(row[0] == number for number, row in enumerate(rows, after_block + 1))
+        if not in_order or (not after_block and len(outcomes) != self.played()):
+            raise schema.Damage("some of its outcomes are missing")
+        return outcomes
 
     def ratings(self) -> Ratings:
         """The stored ratings, carried on through the games that came after them."""
         saved = self.fact("ratings", {"block": 0, "ratings": {}})
         return rate_all(saved["ratings"], self.outcomes(saved["block"]))
 
+    def all_reports(self) -> dict[tuple[str, str], BotReport]:
+        """By bot and game."""
+        self.check_structure("reports")
+        names = [entrant.name for entrant in self.entrants()]
+        rows = self._rows("reports", "ORDER BY entrant, game")
+        return {(names[entrant], game): BotReport(*report) for entrant, game, *report in rows}
+
     def reports(self, bot: str) -> dict[str, BotReport]:
-        rows = self._sql.execute(
-            "SELECT game, decisions, seconds, slowest, start_seconds, peak_mb, log FROM reports "
-            "JOIN entrants ON entrants.id = entrant WHERE name = ? ORDER BY game",
-            (bot,),
-        )
-        return {game: BotReport(*report) for game, *report in rows}
+        return {game: report for (name, game), report in self.all_reports().items() if name == bot}
 
     def games(self) -> Iterator[StoredGame]:
-        return map(_stored_game, self._sql.execute("SELECT * FROM games ORDER BY id"))
+        """Where some are damaged, gives all the others before it raises."""
+        return map(_stored_game, self._game_rows())
+
+    def _game_rows(self) -> Iterator[tuple[Any, ...]]:
+        last = count = 0
+        with suppress(sqlite3.DatabaseError):
+            for row in self._rows("games", "ORDER BY id"):
+                if row[0] <= last:
+                    break
+                last, count = row[0], count + 1
+                yield row
+        if count != self.played():
+            yield from self._salvage(last)
+
+    def _salvage(self, last: int) -> Iterator[tuple[Any, ...]]:
+        """Looks up each game by itself, and gives those after `last`."""
+        lost = []
+        for number in sorted(self.outcomes().ids.tolist()):
+            try:
+                row = self._game_row(number)
+            except sqlite3.DatabaseError:
+                lost.append(str(number))
+                continue
+            if number > last:
+                yield row
+        cause = f"{len(lost):,} of its games cannot be read: game {', '.join(lost[:5])}"
+        raise schema.Damage(cause if lost else "its games are out of order")
+
+    def _game_row(self, number: int) -> tuple[Any, ...]:
+        rows = list(self._rows("games", "WHERE id = ?", max(0, min(number, 2**62))))
+        if not rows or rows[0][0] != number:
+            raise schema.Missing(f"game {number} is missing")
+        return rows[0]
 
     def game(self, number: int) -> StoredGame:
-        row = self._sql.execute("SELECT * FROM games WHERE id = ?", (max(0, min(number, 2**62)),)).fetchone()
-        if row is None:
-            raise InputError(f"{self.name} has no game {number}. `arena replay {self.name}` lists its games.")
-        return _stored_game(row)
+        try:
+            return _stored_game(self._game_row(number))
+        except schema.Missing:
+            if number in self.outcomes().ids.tolist():
+                raise
+        raise InputError(f"{self.name} has no game {number}. Leave the number out, to list its games.")
 
 
 def _stored_game(row: tuple[Any, ...]) -> StoredGame:
@@ -174,20 +232,45 @@ def _stored_game(row: tuple[Any, ...]) -> StoredGame:
     )
 
 
+def _is_obstacle(error: Exception) -> bool:
+    """Of the folder or the machine, and not of the file's contents."""
+    return bool(re.search("CANTOPEN|READONLY|BUSY|IOERR|FULL", getattr(error, "sqlite_errorname", "")))
+
+
+def _connect_to_read(path: Path, cleanup: ExitStack) -> sqlite3.Connection:
+    """To open the file of a run that was killed, SQLite writes beside it. A reader who cannot gets a copy."""
+    try:
+        return schema.connect(path)
+    except sqlite3.OperationalError as error:
+        if not _is_obstacle(error) or os.access(path.parent, os.W_OK) or not os.access(path, os.R_OK):
+            raise
+    copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="arena-")), path.name)
+    for suffix in ("", "-wal", "-journal"):
+        with suppress(FileNotFoundError):
+            shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
+    return schema.connect(copy)
+
+
 @contextmanager
 def reading(folder: Path) -> Iterator[Store]:
     """One consistent snapshot, which a running league does not wait for."""
-    path = folder / folders.DATABASE
+    path, checked = folder / folders.DATABASE, False
     try:
-        with closing(schema.connect(path)) as connection:
+        with ExitStack() as cleanup:
+            connection = cleanup.enter_context(closing(_connect_to_read(path, cleanup)))
             connection.execute("BEGIN")
             store = Store(connection, folder)
+            store.check_structure("facts", "entrants")
             if not store.terms:
-                raise schema.damaged(path, "it describes no league")
+                raise schema.Damage("it describes no league")
+            checked = store.has_checksums
             yield store
-    except (sqlite3.DatabaseError, json.JSONDecodeError, struct.error) as error:
-        if re.search("CANTOPEN|READONLY|BUSY|IOERR|FULL", getattr(error, "sqlite_errorname", "")):
-            raise InputError(
-                f"{path} cannot be opened: {error}. Check its folder's permissions and space."
-            ) from None
+    except (ArenaError, OSError):
+        raise
+    except Exception as error:
+        if _is_obstacle(error):
+            raise InputError(f"{path} cannot be opened: {error}. Check its permissions, and its disk.") from None
+        # Without checksums, damage shows as whatever error the wrong value leads to.
+        if checked and not isinstance(error, sqlite3.DatabaseError | UnicodeDecodeError):
+            raise
         raise schema.damaged(path, error) from None

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import struct
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -17,7 +18,8 @@ from arena.results.records import BotReport, GameRecord, UnitResult
 from arena.results.stages import Block, Stage
 from arena.results.store import Entrant, Store
 
-LOG_CHARACTERS = 32_000
+# A bot that fills the temporary folder may fill this disk too, until it is caught.
+FULL_DISK_PAUSES = (0.1, 0.3, 1.0)
 
 
 def _json(value: object) -> str:
@@ -35,20 +37,27 @@ class Writer(Store):
         with self._sql:
             yield
 
-    def set_facts(self, **facts: object) -> None:
-        rows = [(name, json.dumps(value)) for name, value in facts.items()]
-        self._sql.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", rows)
+    def _put(self, table: str, *rows: tuple[Any, ...], replacing: bool = False) -> None:
+        statement = f"{'REPLACE' if replacing else 'INSERT'} INTO {table} VALUES ({'?, ' * len(rows[0])}?)"
+        self._sql.executemany(statement, [(*row, schema.checksum(*row)) for row in rows])
 
-    def add_entrant(self, entrant: Entrant) -> None:
-        number = self._numbers[entrant.name] = len(self._numbers)
+    def _last_id(self, table: str) -> int:
+        return int(self._sql.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()[0])
+
+    def set_facts(self, **facts: object) -> None:
+        self._put("facts", *[(name, json.dumps(value)) for name, value in facts.items()], replacing=True)
+
+    def set_entrant(self, entrant: Entrant) -> None:
+        number = self._numbers.setdefault(entrant.name, len(self._numbers))
         row = (number, entrant.name, _json(entrant.games), json.dumps(entrant.identity))
-        self._sql.execute("INSERT INTO entrants VALUES (?, ?, ?, ?)", row)
+        self._put("entrants", row, replacing=True)
 
     def scheduled(self) -> int:
         return int(self._sql.execute("SELECT total(games) FROM stages").fetchone()[0])
 
     def add_stage(self, stage: Stage) -> None:
         row = (
+            self._last_id("stages") + 1,
             stage.round,
             self.scheduled() + 1,
             stage.games,
@@ -57,10 +66,7 @@ class Writer(Store):
             stage.block_size,
         )
         with self.transaction():
-            self._sql.execute(
-                "INSERT INTO stages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*row, _json(stage.meetings), _json(stage.tables)),
-            )
+            self._put("stages", (*row, _json(stage.meetings), _json(stage.tables)))
             self.set_facts(finished=False)
 
     def blocks_done(self) -> int:
@@ -70,31 +76,29 @@ class Writer(Store):
 
     def add_block(self, stage: Stage, block: Block, rotations: Sequence[UnitResult], seconds: float) -> None:
         """Stores a block of the last stage, and how long the league has run."""
+        for pause in FULL_DISK_PAUSES:
+            try:
+                return self._add_block(stage, block, rotations, seconds)
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorname != "SQLITE_FULL":
+                    raise
+                time.sleep(pause)
+        return self._add_block(stage, block, rotations, seconds)
+
+    def _add_block(self, stage: Stage, block: Block, rotations: Sequence[UnitResult], seconds: float) -> None:
         game, players = stage.tables[block.table].game, len(rotations)
         records = [record for deal in zip(*(unit.games for unit in rotations), strict=True) for record in deal]
         stride = len(stage.tables) * players
         with self.transaction():
             stage_id, first = self._sql.execute("SELECT id, first_game FROM stages ORDER BY id DESC").fetchone()
             first += stage.place(block.table, block.deals.start)
-            self._sql.executemany(
-                "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [
-                    (
-                        first + index // players * stride + index % players,
-                        game,
-                        stage.round,
-                        *_columns(record),
-                    )
-                    for index, record in enumerate(records)
-                ],
-            )
-            self._sql.execute(
-                "INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                (stage_id, stage.round, game, first, stride, len(records), self._packed(records)),
-            )
-            for unit in rotations:
-                for bot, report in unit.reports.items():
-                    self._add_report(bot, game, report)
+            ids = (first + index // players * stride + index % players for index in range(len(records)))
+            games = zip(ids, records, strict=True)
+            self._put("games", *[(number, game, stage.round, *_columns(record)) for number, record in games])
+            place = (self.last_block() + 1, stage_id, stage.round, game, first, stride)
+            self._put("blocks", (*place, len(records), self._packed(records)))
+            for bot in rotations[0].reports:
+                self._add_reports(bot, game, [unit.reports[bot] for unit in rotations])
             self.set_facts(played=self.played() + len(records), seconds=seconds)
 
     def _packed(self, records: list[GameRecord]) -> bytes:
@@ -105,24 +109,16 @@ class Writer(Store):
                 cells += [self._numbers[bot], record.ranks[seat], kinds.get(seat, 0)]
         return struct.pack(f"<{len(cells)}h", *cells)
 
-    def _add_report(self, bot: str, game: str, report: BotReport) -> None:
-        self._sql.execute(
-            """INSERT INTO reports VALUES
-                   (:entrant, :game, :decisions, :seconds, :slowest, :start_seconds, :peak_mb, :log)
-               ON CONFLICT DO UPDATE SET decisions = decisions + :decisions, seconds = seconds + :seconds,
-                   slowest = max(slowest, :slowest), start_seconds = max(start_seconds, :start_seconds),
-                   peak_mb = max(peak_mb, :peak_mb), log = substr(log || :log, -:kept)""",
-            {
-                **vars(report),
-                "log": report.log.replace("\0", ""),
-                "entrant": self._numbers[bot],
-                "game": game,
-                "kept": LOG_CHARACTERS,
-            },
-        )
+    def _add_reports(self, bot: str, game: str, reports: list[BotReport]) -> None:
+        key = (self._numbers[bot], game)
+        stored = list(self._rows("reports", "WHERE entrant = ? AND game = ?", *key))
+        total = BotReport(*stored[0][2:]) if stored else BotReport()
+        for report in reports:
+            total.add(report)
+        self._put("reports", (*key, *vars(total).values()), replacing=True)
 
     def last_block(self) -> int:
-        return int(self._sql.execute("SELECT coalesce(max(id), 0) FROM blocks").fetchone()[0])
+        return self._last_id("blocks")
 
     def save_ratings(self) -> None:
         """Only when no stored game comes after one that is missing, since ratings follow the schedule."""
@@ -140,7 +136,7 @@ def _create(path: Path, terms: dict[str, Any]) -> None:
     for leftover in (partial, partial.with_name(partial.name + "-journal")):
         leftover.unlink(missing_ok=True)
     with closing(sqlite3.connect(partial, isolation_level=None)) as connection:
-        schema.migrate(connection, 0)
+        schema.migrate(connection)
         Writer(connection, path.parent).set_facts(terms=terms)
     partial.replace(path)
 
@@ -156,10 +152,15 @@ def writing(folder: Path, terms: dict[str, Any]) -> Iterator[Writer]:
             # With a write-ahead log, readers never hold up the run. A power cut can then lose the last
             # blocks, which a resume plays again, but cannot damage the file.
             connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-            yield Writer(connection, folder)
-            with suppress(sqlite3.OperationalError):  # Back to one file, unless someone is reading.
-                connection.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+            try:
+                schema.migrate(connection)
+                yield Writer(connection, folder)
+            finally:
+                with suppress(sqlite3.OperationalError):  # Back to one file, unless someone is reading.
+                    connection.rollback()
+                    connection.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
     except sqlite3.OperationalError as error:
-        raise ArenaError(f"{path} cannot be written: {error}. Is the disk full?") from None
+        hint = "Check its permissions." if "readonly" in str(error) else "Is the disk full?"
+        raise ArenaError(f"{path} cannot be written: {error}. {hint}") from None
     except sqlite3.DatabaseError as error:
         raise schema.damaged(path, error) from None

@@ -85,12 +85,7 @@ def _moves(games: list[GameRecord]) -> list[bytes]:
 
 
 def _note(trial: Trial, result: UnitResult, bot: str) -> None:
-    report, usage = result.reports[bot], trial.usage
     trial.games += len(result.games)
-    usage.decisions += report.decisions
-    usage.seconds += report.seconds
-    usage.log = usage.log or report.log
-    for peak in ("slowest", "start_seconds", "peak_mb"):
-        setattr(usage, peak, max(getattr(usage, peak), getattr(report, peak)))
+    trial.usage.add(result.reports[bot])
     faults = (fault for game in result.games for fault in game.faults if game.seats[fault.seat] == bot)
     trial.fault = trial.fault or next(faults, None)

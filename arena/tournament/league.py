@@ -53,7 +53,7 @@ def run_league(tournament: Tournament, results: Path, pool: Pool, observer: Obse
             planned = schedule.planned_games(tournament, field, store.stages())
             with store.transaction():
                 for program in newcomers:
-                    store.add_entrant(Entrant(program.name, claims[program.name], changes.identity(program)))
+                    store.set_entrant(Entrant(program.name, claims[program.name], changes.identity(program)))
                 store.set_facts(terms=terms, planned=planned, arena=arena.__version__, finished=False)
             _write_tournament(tournament, seed, folder)
             dealer = Dealer(tournament, seed, conditions, pool, conduct_of(store.outcomes()))

@@ -7,20 +7,21 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.results import schema
 from arena.results.replay import positions
 from arena.results.store import reading
+from tests.release.test_release import count_the_byes
 
 FORMATS = Path(__file__).with_name("formats")
 
 
-@pytest.mark.parametrize("version", range(1, schema.FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", sorted(path.stem for path in FORMATS.glob("*.sql")))
 def test_every_released_format_opens_whole(organiser, version):
     folder = organiser.folder / "results/league"
     folder.mkdir(parents=True)
     with closing(sqlite3.connect(folder / "league.sqlite")) as connection:
         connection.executescript((FORMATS / f"{version}.sql").read_text())
     stored = json.loads((FORMATS / f"{version}.json").read_text())
+    count_the_byes([row for row in stored if "buchholz" in row], [game for game in stored if "moves" in game])
     for now, then in zip(organiser.export() + organiser.json("leaderboard"), stored, strict=True):
         assert {key: now[key] for key in then} == {
             k: pytest.approx(v) if isinstance(v, float) else v for k, v in then.items()
