@@ -44,6 +44,8 @@ def extensions():
     # An editable install stays plain, or a stale library would shadow the file being edited.
     if os.environ.get("ARENA_PURE") or not {"bdist_wheel", "build_ext"} & set(sys.argv):
         return []
+    if os.name != "posix":  # The install succeeds, so that the command can point to WSL.
+        return []
     from mypyc.build import mypycify
 
     checks = ["--follow-imports=silent", "--ignore-missing-imports", "--no-warn-unused-configs"]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from arena import advice
 from arena.games import get_game, new_game
 from arena.games.moves import IllegalMove
 
@@ -14,7 +15,9 @@ try:
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ImportError as error:
-    raise ImportError('arena.training needs PettingZoo. Install it with: pip install ".[training]"') from error
+    raise ImportError(
+        f"arena.training needs PettingZoo. Install it with:\n  {advice.install('pettingzoo')}"
+    ) from error
 
 __all__ = ["env"]
 

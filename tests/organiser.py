@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -82,6 +83,24 @@ class Organiser:
         """Runs at the start of each of arena's Python processes."""
         (self.folder / "site").mkdir(exist_ok=True)
         (self.folder / "site/sitecustomize.py").write_text(textwrap.dedent(source))
+
+    def copy_arena(self):
+        """As an install of its own, ahead of the checkout."""
+        site = self.folder / "site"
+        shutil.copytree(ROOT / "arena", site / "arena")
+        shutil.copytree(ROOT / "bots/arena_bots", site / "arena_bots")
+        (about,) = Path(sys.prefix).glob("lib/*/site-packages/cardbot_arena-*.dist-info")
+        shutil.copytree(about, site / about.name)
+        return site
+
+    def environment_without_pip(self, python):
+        """Its Python has arena and no extra, when it is run with `self.env`."""
+        uv, own = find_uv_bin(), self.folder / "venv/bin/python"
+        self.env["UV_CACHE_DIR"] = subprocess.check_output([uv, "cache", "dir"], text=True).strip()
+        subprocess.run([uv, "venv", "-q", "--python", python, self.folder / "venv"], check=True)
+        subprocess.run([uv, "pip", "install", "-q", "--python", own, "-r", ROOT / "pyproject.toml"], check=True)
+        self.copy_arena()
+        return own
 
     def json(self, *arguments):
         return json.loads(self.arena(*arguments, "--format", "json").stdout)

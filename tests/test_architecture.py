@@ -59,4 +59,4 @@ def loaded_by(statement):
 def test_a_bot_and_the_help_load_nothing_heavy():
     heavy = {"numpy", "rich", "sqlite3", "trueskill", "msgspec", "rustworkx"}
     assert not loaded_by("from arena import Bot; import arena.runner.warden") & (heavy | {"typer"})
-    assert not loaded_by("import arena.cli") & (heavy | {"pluggy"})
+    assert not loaded_by("import arena.cli.app") & (heavy | {"pluggy"})

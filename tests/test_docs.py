@@ -12,7 +12,7 @@ import pytest
 import arena
 from arena.games import four_armies, get_game, reinforcements
 from arena.results.store import EXPORTED
-from arena.tournament import entrants, file
+from arena.tournament import file, keys
 from tests.organiser import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "results/README.md"])
@@ -44,7 +44,7 @@ def test_the_toml_examples_load_and_the_export_example_has_every_field():
 
 def test_every_key_of_a_tournament_file_is_documented():
     page = (ROOT / "docs/tournaments.md").read_text()
-    assert [key for key in (*file.KEYS, *file.LIMITS, *entrants.KEYS) if f"`{key}`" not in page] == []
+    assert [key for key in (*keys.TOP, *keys.LIMITS, *keys.ENTRANT) if f"`{key}`" not in page] == []
 
 
 @pytest.mark.parametrize("module", [four_armies, reinforcements])

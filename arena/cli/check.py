@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
+from arena.cli.delays import delays
 from arena.cli.terminal import clean, duration, new_table, out, say, show_output
 from arena.errors import InputError
 from arena.games import game_id
@@ -14,6 +15,7 @@ from arena.plugins import loading
 from arena.plugins.environments import InstallError
 from arena.plugins.limits import Limits
 from arena.plugins.program import Program
+from arena.results.records import BotReport
 from arena.runner import confinement, in_process
 from arena.runner.players import Conditions
 from arena.tournament import compliance, entrants, file
@@ -45,15 +47,23 @@ def _reproduce(request: Request, program: Program, trial: compliance.Trial | Non
     words = ["arena", "check", request.bot, "--debug"]
     words += ["--game", trial.game, "--players", str(trial.players)] if trial else []
     words += ["--deals", str(request.deals)] if request.deals != compliance.Scope().deals else []
+    for limit in ("move_seconds", "memory_mb"):  # A bot can read its limits, and play by them.
+        if getattr(request, limit) != getattr(Limits(), limit):
+            words += [f"--{limit.replace('_', '-')}", str(getattr(request, limit))]
     words += [word for path in request.read for word in ("--read", path)]
     out.print("To see it in one process, where breakpoint() works:")
     out.print(f"  {clean(shlex.join(words))}", soft_wrap=True)
 
 
-def _explain(text: str) -> None:
+def _explain(text: str, program: Program) -> None:
     show_output(text)
-    if "PermissionError" in text or "ModuleNotFoundError" in text:
-        out.print("A bot reads only Python and its own package. --read PATH grants a file or folder.")
+    if "PermissionError" in text:
+        out.print("A bot has no network, writes only its working folder, and reads only its own package.")
+        out.print("--read PATH lets it read another file or folder, by its full path.")
+    elif "ModuleNotFoundError" in text and program.install:
+        out.print("List what it imports under `dependencies` in its pyproject.toml.")
+    elif "ModuleNotFoundError" in text:
+        out.print("--read helper.py lets it import that file. A package must be installed beside arena.")
 
 
 def report(request: Request) -> bool:
@@ -72,7 +82,7 @@ def report(request: Request) -> bool:
     name = clean(program.name)
     if verdict.load_error:
         out.print(Text(f"FAILED: {name} does not load.", "bold red"))
-        _explain(verdict.load_error)
+        _explain(verdict.load_error, program)
         _reproduce(request, program)
         return False
 
@@ -86,11 +96,16 @@ def report(request: Request) -> bool:
         table.add_row(trial.game, str(trial.players), str(trial.games), legal, *used, repeats)
     table.add_row("allowed", "", "", "", f"{limits.move_seconds:g} s", f"{limits.memory_mb} MB", style="dim")
     out.print(table, "")
+    usage = BotReport()
+    for trial in verdict.trials:
+        usage.add(trial.usage)
+    for sentence in delays(usage):
+        out.print(sentence)
 
     failed = next((trial for trial in verdict.trials if trial.fault), None)
     if failed and failed.fault:
         out.print(Text(f"FAILED: {failed.fault.kind} in {failed.game} at {failed.players} seats.", "bold red"))
-        _explain(failed.fault.told)
+        _explain(failed.fault.told, program)
         _reproduce(request, program, failed)
     elif not verdict.passed:
         out.print(Text("FAILED: equal seeds gave different moves.", "bold red"))

@@ -37,7 +37,13 @@ def _cell(value: object) -> object:
     return re.sub(rf"(^|;)(?=\s*{FORMULA})", r"\1'", clean(value))
 
 
+def _in_utf_8() -> None:
+    """Whatever the locale, so that no name is lost. JSON needs no more than ASCII."""
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+
+
 def write_csv(columns: Sequence[str], rows: Rows) -> None:
+    _in_utf_8()
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows([_cell(row[column]) for column in columns] for row in rows)
@@ -45,10 +51,13 @@ def write_csv(columns: Sequence[str], rows: Rows) -> None:
 
 def write_markdown(columns: Sequence[str], rows: Rows) -> None:
     def cell(value: object) -> str:
+        if isinstance(value, list):
+            value = ", ".join(value)
         if isinstance(value, str):
             return re.sub(r"([\\|`*_\[\]<>&~!$])", r"\\\1", clean(value))
         return f"{value:.2f}" if isinstance(value, float) else "" if value is None else str(value)
 
+    _in_utf_8()
     for line in (
         columns,
         ["---"] * len(columns),

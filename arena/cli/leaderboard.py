@@ -7,14 +7,14 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from arena.cli.terminal import clean, count, new_table
+from arena import advice
+from arena.cli.terminal import clean, count, duration, new_table
 from arena.games import get_game
-from arena.results import conduct
-from arena.results.leaderboard import Leaderboard, Row, is_settled
+from arena.results.leaderboard import Leaderboard, Misconduct, Row, is_settled
 from arena.results.outcomes import OVERALL
 
 NARROWEST_BAR, WIDEST_BAR, NARROWEST_NAME = 8, 32, 10
-LEGEND = "rating: mu − 3 sigma.  bar: mu ± 3 sigma.  ranks: 95% range, by resampling deals"
+LEGEND = "rating: mu − 3 sigma.  bar: mu ± 3 sigma.  ranks: 95% range, resampling deals"
 
 
 def title_of(scope: str) -> str:
@@ -58,10 +58,18 @@ def _numbers(row: Row, swiss: bool) -> dict[str, str]:
     return cells | ({"move": _movement(row["movement"])} if "movement" in row else {})
 
 
+def _is_marked(row: Row) -> bool:
+    return row["game"] == OVERALL and bool(row.get("missing_games"))
+
+
+def _name(row: Row) -> str:
+    return clean(row["bot"]) + " *" * _is_marked(row)
+
+
 def _table(rows: list[Row], width: int, swiss: bool) -> Table:
     numbers = [{"#": str(row["rank"]), "rating": f"{row['rating']:.2f}", **_numbers(row, swiss)} for row in rows]
     room = width - 2 - sum(2 + max(len(name), *(len(cells[name]) for cells in numbers)) for name in numbers[0])
-    longest = max(3, *(cell_len(clean(row["bot"])) for row in rows))
+    longest = max(3, *(cell_len(_name(row)) for row in rows))
     name_width = min(longest, max(room - 2 * NARROWEST_BAR, min(NARROWEST_NAME, longest)))
     bar_width = min(room - name_width, WIDEST_BAR)
     low = min(row["rating"] for row in rows)
@@ -73,7 +81,7 @@ def _table(rows: list[Row], width: int, swiss: bool) -> Table:
     for row, cells in zip(rows, numbers, strict=True):
         place, rating, *rest = cells.values()
         bar = [_bar(row, low, high, bar_width) for _ in bar_heading]
-        table.add_row(place, Text(clean(row["bot"]), "red" if row["faults"] else ""), rating, *bar, *rest)
+        table.add_row(place, Text(_name(row), "red" if row["faults"] else ""), rating, *bar, *rest)
     return table
 
 
@@ -99,16 +107,40 @@ def _parts(board: Leaderboard, width: int, top: int | None) -> Iterator[Renderab
         yield Text("\n" + title_of(scope), "bold")
         yield _table(rows[:top], width, board.format == "swiss" and scope == list(tables)[-1])
         yield verdict(rows)
+        for row in filter(_is_marked, rows[:top]):
+            lacking = " or ".join(map(title_of, row["missing_games"]))
+            yield f"* {clean(row['bot'])} does not play {lacking}, so it is placed below those that do."
     yield Text("\n" + LEGEND, "dim")
     if board.format == "swiss":
         yield Text("pts: Swiss points.  Bh: Buchholz.  SB: Sonneborn-Berger", "dim")
+    yield from _remarks(board)
     if board.misconduct:
-        yield Text("\nFaults (`arena show BOT` has the tracebacks)", "bold")
-    for bot in board.misconduct:
-        kinds = ", ".join(f"{number:,} {kind}" for kind, number in bot.kinds.items())
-        yield f"{clean(bot.bot)} in {title_of(bot.game)}: {kinds}{'; benched' * bot.benched}"
+        show = advice.command("show", board.folder.parent, "BOT", board.name)
+        yield Text(f"\nFaults (`{clean(show)}` has the tracebacks)", "bold")
+        yield from map(_faults, board.misconduct)
     if any(bot.benched for bot in board.misconduct):
-        yield f"A bot is benched after {conduct.RULE}. Its remaining games are stored as forfeits."
+        yield "Where a bot is benched, its remaining games are stored as forfeits."
+
+
+def _remarks(board: Leaderboard) -> Iterator[str]:
+    if outsiders := [clean(bot) for bot, could_play in board.idle.items() if not could_play]:
+        yield f"Not ranked, since they play none of these games: {', '.join(outsiders)}."
+    if waiting := [clean(bot) for bot, could_play in board.idle.items() if could_play]:
+        spent = board.format == "ladder" and board.progress.state == "finished"
+        yield f"No games yet: {', '.join(waiting)}.{' Raise hours or max_games, and run again.' * spent}"
+    for bot, seconds in board.waiting.items():
+        yield f"{clean(bot)} sleeps or waits for {duration(seconds)} a move."
+    for bot in board.hanging:
+        yield f"{clean(bot)} kept hanging in finish, which is no longer called."
+
+
+def _faults(bot: Misconduct) -> str:
+    line = f"{clean(bot.bot)} in {title_of(bot.game)}: "
+    line += ", ".join(f"{number:,} {kind}" for kind, number in bot.kinds.items())
+    if not bot.benched:
+        return line
+    benched, tables = bot.benched
+    return f"{line}; benched" + (f" at {benched:,} of {tables:,} tables" if benched < tables else "")
 
 
 def draw(board: Leaderboard, width: int, top: int | None = None) -> Group:

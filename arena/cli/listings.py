@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from arena import advice
 from arena.cli import formats
 from arena.cli.terminal import clean, count, new_table, out, say
 from arena.errors import InputError
@@ -69,7 +70,7 @@ def show_leagues(results: Path, as_json: bool) -> None:
     if as_json:
         formats.write_json(rows)
     elif not rows:
-        say(f"No league is stored in {results}. Play one with `arena run`.")
+        say(f"No league is stored in {results}. Play one with `{advice.command('run', results)}`.")
     else:
         table = new_table("name", ">format", ">bots", ">games", ">state", ">last run")
         for row in rows:
@@ -96,4 +97,5 @@ def show_games(store: Store, game: str | None, bot: str | None, lost: bool, faul
         table.add_row(str(stored.id), stored.game, seats, str(len(stored.codes)), ending)
     if ids:
         out.print(table)
-    say(f"{min(limit, len(ids))} of {count(len(ids), 'game')} shown. `arena replay {store.name} ID` tells one.")
+    replay = advice.command("replay", store.folder.parent, store.name, "ID")
+    say(f"{min(limit, len(ids))} of {count(len(ids), 'game')} shown. `{replay}` tells one.")

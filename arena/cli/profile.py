@@ -1,10 +1,10 @@
 """`arena show`."""
 
-import shlex
-
 import plotext
 from rich.text import Text
 
+from arena import advice
+from arena.cli.delays import delays
 from arena.cli.leaderboard import title_of
 from arena.cli.terminal import clean, count, duration, new_table, out, percent, show_output
 from arena.results.leaderboard import leaderboard
@@ -44,6 +44,8 @@ def _show_game(record: Profile, game: str, limit: float) -> None:
             f"Thinks {duration(report.seconds / report.decisions)} a move; slowest {duration(report.slowest)} "
             f"of {limit:g} s allowed. Peak memory {report.peak_mb:.0f} MB."
         )
+    for sentence in delays(report):
+        out.print(sentence)
 
 
 def show(store: Store, typed: str) -> None:
@@ -58,6 +60,8 @@ def show(store: Store, typed: str) -> None:
         f"(95% range {row['rank_low']}–{row['rank_high']}), rating {row['rating']:.2f}\n"
         f"{row['wins']:,} won, {row['draws']:,} drawn, {row['losses']:,} lost, {count(row['faults'], 'fault')}"
     )
+    if lacking := row.get("missing_games"):
+        out.print(f"It does not play {' or '.join(map(title_of, lacking))}, so it is placed below those that do.")
     _heading("Rating (mu) by games played")
     out.print(_plot(record.history), soft_wrap=True)
     for game in record.wins:
@@ -74,7 +78,7 @@ def show(store: Store, typed: str) -> None:
         _heading("Losses to replay")
         more = f", and {len(record.losses) - LOSSES:,} more" if len(record.losses) > LOSSES else ""
         out.print(f"Games {', '.join(map(str, record.losses[:LOSSES]))}{more}")
-        out.print(f"  arena replay {clean(shlex.quote(store.name))} {record.losses[0]}", soft_wrap=True)
+        show_output(advice.command("replay", store.folder.parent, store.name, record.losses[0]))
 
 
 def show_log(store: Store, typed: str) -> None:

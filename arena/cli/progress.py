@@ -1,5 +1,8 @@
 """A live bar on a terminal, and a plain line now and then anywhere else."""
 
+import sys
+from collections import defaultdict
+from datetime import datetime
 from time import monotonic
 from typing import Self
 
@@ -9,6 +12,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from arena.cli.terminal import duration, err, say
+from arena.results.records import BotReport, UnitResult
 from arena.tournament.league import Observer
 
 REDRAW_SECONDS = 0.2
@@ -19,7 +23,9 @@ class Ticker:
     """Shows a status on stderr, no more often than a reader wants it."""
 
     def __init__(self) -> None:
-        self._live = Live(console=err, auto_refresh=False, transient=True, redirect_stdout=False)
+        self._live = Live(
+            console=err, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
+        )
         self._began = monotonic()
         self._next = 0.0
 
@@ -33,7 +39,7 @@ class Ticker:
             self._live.update(picture, refresh=True)
             self._next = now + REDRAW_SECONDS
         else:
-            say(line)
+            say(line if sys.stderr.isatty() else f"{datetime.now():%Y-%m-%d %H:%M:%S} {line}")
             self._next = now + min(max(now - self._began, 2.0), LONGEST_SILENCE)
 
     def __enter__(self) -> Self:
@@ -49,9 +55,15 @@ class LeagueProgress(Observer):
         self.began = monotonic()
         self.first: int | None = None
         """How many games there were when this run began."""
+        self.reports: dict[str, BotReport] = defaultdict(BotReport)
 
     def say(self, message: str) -> None:
         say(message)
+
+    def stored(self, game: str, rotations: list[UnitResult]) -> None:
+        for unit in rotations:
+            for bot, report in unit.reports.items():
+                self.reports[bot].add(report)
 
     def progress(self, played: int, planned: int | None, seconds_left: float | None) -> None:
         if self.first is None:

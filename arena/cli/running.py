@@ -1,21 +1,24 @@
 """`arena run`."""
 
+from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from arena.cli import leaderboard
+from arena import advice
+from arena.cli import leaderboard as drawing
+from arena.cli.delays import slowest
 from arena.cli.progress import LeagueProgress, Ticker
 from arena.cli.terminal import count, duration, out, say
 from arena.errors import ArenaError, InputError
 from arena.plugins import discovery
 from arena.results import folders
+from arena.results.leaderboard import Leaderboard, leaderboard
+from arena.results.store import reading
 from arena.runner.pool import LocalPool, Pool
 from arena.tournament import dry_run, file
 from arena.tournament.file import Tournament
 from arena.tournament.league import run_league
-
-WAY_ON = "Every stored game is safe, and the same command carries on."
 
 
 def _short_league() -> dict[str, Any]:
@@ -49,26 +52,43 @@ def run(
     cluster: str | None,
 ) -> None:
     tournament = file.load(path, say, name) if path else file.parse(_short_league(), say, name=name)
-    with _pool(tournament, workers, cluster) as pool:
-        if dry:
+    if dry:
+        with _pool(tournament, workers, cluster) as pool:
             _tell_forecast(tournament, dry_run.forecast(tournament, results, pool, say, local=not cluster), pool)
-            return
-        if fresh and folders.holds_results(results / tournament.name):
-            say(f"The earlier league is kept as {folders.set_aside(results / tournament.name)}.")
-        try:
-            with Ticker() as ticker:
-                progress = LeagueProgress(ticker)
-                board = run_league(tournament, results, pool, progress)
-        except KeyboardInterrupt:
-            say(f"Interrupted. {WAY_ON}")
-            raise
-        except InputError:
-            raise
-        except (ArenaError, OSError) as error:
-            raise ArenaError(f"The league has stopped: {str(error).rstrip('.')}\n{WAY_ON}") from None
+        return
+    folder, ticker = results / tournament.name, Ticker()
+    progress = LeagueProgress(ticker)
+    way_on = f"Every stored game is safe, and the same command{' without --fresh' * fresh} carries on."
+    try:
+        with _pool(tournament, workers, cluster) as pool, ticker:
+            if fresh and folders.holds_results(folder):
+                say(f"The earlier league is kept as {folders.set_aside(folder)}.")
+            ran = run_league(tournament, results, pool, progress)
+    except KeyboardInterrupt:
+        if progress.first is not None:
+            with suppress(ArenaError, OSError), reading(folder) as store:  # The terminal may have gone.
+                _conclude(leaderboard(store), progress)
+        say(f"Interrupted. {way_on}")
+        raise
+    except InputError:
+        raise
+    except (ArenaError, OSError) as error:
+        raise ArenaError(f"The league has stopped: {str(error).rstrip('.')}\n{way_on}") from None
+    _conclude(ran.board, progress)
+    if not ran.board.progress.played:
+        raise ArenaError("No game ended in the time allowed. Raise hours, and run again.")
+    if not ran.anyone_could_play:
+        bot = ran.board.misconduct[0].bot
+        raise ArenaError(
+            f"No bot could play: all forfeited. To see why:\n  {advice.command('show', results, bot, folder.name)}"
+        )
+
+
+def _conclude(board: Leaderboard, progress: LeagueProgress) -> None:
     if played := board.progress.played - (progress.first or 0):
-        say(f"Played {count(played, 'game')} in {duration(monotonic() - progress.began)}.")
-    out.print(leaderboard.draw(board, out.width))
+        seconds = monotonic() - progress.began
+        say(f"Played {count(played, 'game')} in {duration(seconds)}. {slowest(progress.reports)}")
+    out.print(drawing.draw(board, out.width))
 
 
 def _tell_forecast(tournament: Tournament, forecast: dry_run.Forecast, pool: Pool) -> None:

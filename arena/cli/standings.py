@@ -75,7 +75,9 @@ def show(request: Request, form: str) -> None:
 
 
 def follow(request: Request) -> None:
-    with Live(console=out, auto_refresh=False, transient=True) as live:
+    with Live(
+        console=out, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
+    ) as live:
         shown = None
         while True:
             began = time.process_time()

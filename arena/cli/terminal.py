@@ -2,13 +2,34 @@
 
 import re
 import sys
+from typing import IO, Any, cast
 
 from rich import box
 from rich.console import Console, JustifyMethod
 from rich.table import Table
 
-out = Console(markup=False, emoji=False, highlight=False)
-err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+_BOXES_AND_BLOCKS = dict.fromkeys(range(0x2500, 0x2580), "+") | dict.fromkeys(range(0x2580, 0x25A0), "*")
+_IN_ASCII = _BOXES_AND_BLOCKS | str.maketrans("━─│●█·▲▼–−…•", "=-|o#.^v--.*") | {ord("±"): "+-"}
+
+
+class _Stream:
+    """A standard stream, on which all that we draw is in ASCII unless its encoding is UTF."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(getattr(sys, self._name), attribute)
+
+    def write(self, text: str) -> None:
+        stream = getattr(sys, self._name)
+        stream.write(text if stream.encoding.lower().startswith("utf") else text.translate(_IN_ASCII))
+
+
+out, err = (
+    Console(file=cast(IO[str], _Stream(name)), markup=False, emoji=False, highlight=False)
+    for name in ("stdout", "stderr")
+)
 
 # Control codes, line separators, lone surrogates, and the marks that reverse the direction of text.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -24,8 +45,9 @@ def clean_lines(text: str) -> str:
 
 
 def say(message: str) -> None:
-    """Wrapped for a person; one line for a log."""
-    err.print(clean_lines(message), soft_wrap=not sys.stderr.isatty())
+    """Wrapped for a person; one line for a log. An indented line is a command to copy, and is never broken."""
+    for line in clean_lines(message).split("\n"):
+        err.print(line, soft_wrap=line.startswith("  ") or not sys.stderr.isatty())
 
 
 def show_output(text: str, indent: str = "  ") -> None:

@@ -12,7 +12,7 @@ from arena.cli import formats
 from arena.cli.leaderboard import title_of
 from arena.cli.progress import Ticker
 from arena.cli.terminal import clean, count, new_table, out, percent, say, show_output
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.runner.pool import LocalPool
 from arena.tournament import entrants, file, versus
 from arena.tournament.league import run_league
@@ -39,7 +39,8 @@ def play(
     read: list[str],
     workers: int | None,
     results: Path,
-) -> Match:
+    as_json: bool,
+) -> None:
     first, second = (entrants.from_argument(bot, say, read) for bot in typed)
     if first.name == second.name:
         labels = typed if typed[0] != typed[1] else (f"{first.name} (A)", f"{first.name} (B)")
@@ -55,13 +56,21 @@ def play(
             )
 
     match = Match(first.name, second.name, margin, "deals" not in document, show, say)
-    with tempfile.TemporaryDirectory() as scratch, LocalPool(workers) as pool, Ticker() as ticker:
-        folder = results if "name" in document else Path(scratch)
-        run_league(replace(tournament, block_size=versus.BLOCK_SIZE), folder, pool, match)
-    return match
+    try:
+        with tempfile.TemporaryDirectory() as scratch, LocalPool(workers) as pool, Ticker() as ticker:
+            folder = results if "name" in document else Path(scratch)
+            ran = run_league(replace(tournament, block_size=versus.BLOCK_SIZE), folder, pool, match)
+    except KeyboardInterrupt:
+        if match.record.total():
+            match.interrupted = True
+            _report(match, as_json)
+        raise
+    _report(match, as_json)
+    if not ran.anyone_could_play:
+        raise ArenaError("Neither bot could play: each forfeited, and no game was played out.")
 
 
-def report(match: Match, as_json: bool) -> None:
+def _report(match: Match, as_json: bool) -> None:
     if as_json:
         formats.write_json(match.summary())
         return

@@ -17,10 +17,11 @@ GAMES = {
     "four-armies": "arena.games.four_armies.game",
     "reinforcements": "arena.games.reinforcements.game",
 }
+ALIASES = {"4 Armies": "four-armies"}
 
 
 def game_id(typed: str) -> str:
-    return spelling.choose(typed, GAMES, "game", aliases={"4 Armies": "four-armies"})
+    return spelling.choose(typed, GAMES, "game", aliases=ALIASES)
 
 
 @cache

@@ -34,7 +34,7 @@ class Interned(metaclass=_Interning):
     """The base of cards and moves, which are frozen dataclasses with `eq=False`. Each is written as its text."""
 
     # `hash` fetches a built-in method that gives the number, which is several times quicker than calling ours.
-    __hash__ = property(attrgetter("_hasher"))  # type: ignore[assignment]
+    __hash__ = property(attrgetter("_hasher"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), tuple(getattr(self, name) for name in getattr(self, "__match_args__", ()))

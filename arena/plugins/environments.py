@@ -1,6 +1,7 @@
 """A cached folder of packages for each `install` entrant, built with uv."""
 
 import os
+import re
 import subprocess
 import sys
 import sysconfig
@@ -9,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.plugins import fingerprints
+from arena.plugins import fingerprints, paths
 
 INSTALL_SECONDS = 1800
 
@@ -24,13 +25,13 @@ def cache_folder() -> Path:
 
 def locate(requirement: str, folder: Path) -> str:
     """The requirement, made absolute if it is a path. As with pip, a bare word is a package's name."""
-    is_path = requirement.startswith((".", "~")) or "/" in requirement or requirement.endswith((".whl", ".gz"))
+    has_folder = re.search(r"[/\\\x00-\x1f]", requirement)
+    is_path = has_folder or requirement.startswith((".", "~")) or requirement.endswith((".whl", ".gz"))
     if "://" in requirement or "@" in requirement.partition("/")[0] or not is_path:
         return requirement
-    path = folder / os.path.expanduser(requirement)
-    if not path.exists():
-        raise InputError(f"there is nothing to install at {path}. Paths start from the tournament file.")
-    return os.path.abspath(path)
+    if not os.path.exists(path := paths.locate(folder, requirement)):
+        raise paths.missing("nothing to install at", path)
+    return path
 
 
 def site_for(requirement: str, say: Callable[[str], None]) -> Path:

@@ -1,6 +1,7 @@
 """Turns what a user wrote about a bot into a Program for this machine."""
 
 import os
+import shlex
 import shutil
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from arena import spelling
 from arena.errors import InputError
-from arena.plugins import discovery, environments, fingerprints
+from arena.plugins import discovery, environments, fingerprints, paths
 from arena.plugins.program import Program
 
 LARGEST_FILE = 10_000_000
@@ -33,7 +34,7 @@ def resolve(program: Program, say: Callable[[str], None]) -> Program:
 
 def _read_source(path: Path) -> bytes:
     if not path.is_file():
-        raise InputError(f"there is no file {path}. Check the path.")
+        raise paths.missing("no file", str(path))
     if path.stat().st_size > LARGEST_FILE:
         raise InputError(f"{path} is over {LARGEST_FILE // 10**6} MB. Make the bot a plugin.")
     return path.read_bytes()
@@ -63,14 +64,26 @@ def _resolve_plugin(program: Program, say: Callable[[str], None]) -> Program:
     )
 
 
+def _is_garbled_path(word: str, folder: str) -> bool:
+    """Whether it would name a file, had TOML not read a backslash and a letter as a control code."""
+    meant = word.translate(
+        {ord(code): f"/{letter}" for code, letter in zip("\b\t\n\f\r\x1b", "btnfre", strict=True)}
+    )
+    return meant != word and os.path.isfile(os.path.join(folder, meant))
+
+
 def _resolve_command(program: Program) -> Program:
     """A bot runs in its scratch folder, so each word that names a file becomes an absolute path."""
     head, *words = program.command
     beside = [os.path.abspath(os.path.join(program.folder, word)) for word in program.command]
     executable = shutil.which(beside[0]) or ("/" not in head and shutil.which(head))
     if not executable:
-        problem = "is not executable. Run chmod +x on it" if os.path.isfile(beside[0]) else "was not found"
-        raise InputError(f"the program {spelling.quote(head)} {problem}. Paths start from the tournament file.")
+        if os.path.isfile(beside[0]):
+            mend = shlex.join(["chmod", "+x", beside[0]])
+            raise InputError(f"{spelling.quote(head)} is not executable. If it is a program, run:\n  {mend}")
+        raise paths.MissingPath(f"the program {spelling.quote(head)} was not found.{paths.hint(head)}")
+    if garbled := [word for word in words if _is_garbled_path(word, program.folder)]:
+        raise paths.missing("no file", garbled[0])
     arguments = [path if os.path.isfile(path) else word for word, path in zip(words, beside[1:], strict=True)]
     own_files = tuple(path for path in beside if os.path.isfile(path))
     return replace(program, command=(os.path.abspath(executable), *arguments), own_files=own_files)

@@ -1,26 +1,47 @@
-"""The rule that keeps a broken bot from spending the night on its faults."""
+"""The rules that keep a broken bot from spending the night on its faults."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-BENCH_AFTER = 10
-RULE = f"{BENCH_AFTER} or more faults, in at least half of its games"
+from arena.results.records import BotReport, FaultKind
+
+BENCH_AFTER, TIMEOUTS_FROM_THE_START = 10, 3
+OFTEN = f"{BENCH_AFTER} or more faults, in at least half of its games"
+ALWAYS_LATE = f"a timeout in each of its first {TIMEOUTS_FROM_THE_START} games"
+HANGS_IN_A_SEATING, HANGS_IN_A_LEAGUE = 2, 4
+
+
+class Benching(NamedTuple):
+    """The fault with which a benched bot forfeits."""
+
+    kind: str
+    detail: str
 
 
 @dataclass
 class Conduct:
-    """One bot's faults in one game of the league."""
+    """One bot's faults in some run of games."""
 
     games: int = 0
     faults: int = 0
+    timeouts: int = 0
     last_kind: str = ""
 
-    def add(self, fault_kind: str | None) -> None:
-        self.games += 1
-        if fault_kind:
-            self.faults += 1
-            self.last_kind = fault_kind
+    def add_fault(self, kind: str) -> None:
+        self.faults += 1
+        self.timeouts += kind == FaultKind.TIMEOUT
+        self.last_kind = kind
 
     @property
-    def is_benched(self) -> bool:
-        """Once true it stays so, since each further game is a fault."""
-        return self.faults >= BENCH_AFTER and 2 * self.faults >= self.games
+    def benching(self) -> Benching | None:
+        """Once there is one it stays, since each further game is a fault of the same kind."""
+        if self.faults >= BENCH_AFTER and 2 * self.faults >= self.games:
+            return Benching(self.last_kind, f"benched after {OFTEN}")
+        if self.timeouts == self.games >= TIMEOUTS_FROM_THE_START:
+            return Benching(self.last_kind, f"benched after {ALWAYS_LATE}")
+        return None
+
+
+def keeps_hanging(report: BotReport, least: int) -> bool:
+    """Whether to stop calling `finish`."""
+    return report.hangs >= max(least, report.finishes)

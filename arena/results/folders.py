@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from arena import spelling
+from arena import advice, spelling
 from arena.errors import InputError
 
 DATABASE = "league.sqlite"
@@ -41,14 +41,14 @@ def leagues(results: Path) -> list[Path]:
 def find(results: Path, name: str | None) -> Path:
     stored = {folder.name: folder for folder in leagues(results)}
     if name is not None and name not in stored and (results / check_name(name)).is_dir():
-        raise InputError(
-            f"{results / name / DATABASE} is missing. Restore it, or play the league with `arena run`."
-        )
+        raise InputError(f"{results / name / DATABASE} is missing. Restore it, or give `arena run` --fresh.")
     if not stored:
-        raise InputError(f"no league is stored in {results}. Play one with `arena run`, or give --results DIR.")
+        run = advice.command("run", results)
+        raise InputError(f"no league is stored in {results}. Play one with `{run}`, or give another --results DIR.")
     if name is None:
         return next(iter(stored.values()))
-    return stored[spelling.choose(name, stored, f"league in {results}", "`arena leagues` lists them all.")]
+    way_out = f"`{advice.command('leagues', results)}` lists them all."
+    return stored[spelling.choose(name, stored, f"league in {results}", way_out)]
 
 
 @contextmanager
@@ -62,9 +62,8 @@ def locked(folder: Path) -> Iterator[None]:
     with lock:
         # A reader holds the lock for an instant, to see whether the league is running.
         if not any(_try_lock(lock.fileno(), fcntl.LOCK_EX, pause) for pause in (0, 0.1, 0.2, 0.4)):
-            raise InputError(
-                f"{folder} is being run by another `arena run`. Follow it with `arena leaderboard --watch`."
-            )
+            watch = advice.command("leaderboard", folder.parent, folder.name, flags=("--watch",))
+            raise InputError(f"{folder} is being run by another `arena run`. Follow it with `{watch}`.")
         os.utime(lock.fileno())
         yield
 

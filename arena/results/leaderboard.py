@@ -1,7 +1,9 @@
 """A league's standings, as rows of data."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from math import sqrt
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,8 +11,8 @@ import numpy as np
 from arena import spelling
 from arena.errors import InputError
 from arena.games import game_id
-from arena.results import points
-from arena.results.conduct import Conduct
+from arena.results import conduct, points
+from arena.results.bench import Bench
 from arena.results.outcomes import FAULT_KINDS, OVERALL, Outcomes
 from arena.results.ratings import Rating, conservative
 from arena.results.store import Progress, Store
@@ -22,6 +24,7 @@ COLUMNS = (
     *("rank_low", "rank_high"),
 )
 SWISS_COLUMNS = ("points", "buchholz", "sonneborn_berger")
+LONG_WAIT = 0.1
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,13 @@ class Misconduct:
     bot: str
     game: str
     kinds: dict[str, int]
-    benched: bool
+    benched: tuple[int, int] | None
+    """At how many tables, of those at which it has sat."""
 
 
 @dataclass(frozen=True)
 class Leaderboard:
-    name: str
+    folder: Path
     format: str
     progress: Progress
     ending: str
@@ -42,6 +46,16 @@ class Leaderboard:
     tables: dict[str, list[Row]]
     """By game, then OVERALL."""
     misconduct: list[Misconduct]
+    idle: dict[str, bool]
+    """The entrants that have no game yet, and whether they play any of the league's."""
+    waiting: dict[str, float]
+    """The bots that sleep or are blocked for much of a move, and for how many seconds."""
+    hanging: list[str]
+    """The bots whose `finish` is no longer called."""
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
 
     @property
     def rows(self) -> list[Row]:
@@ -57,18 +71,19 @@ def scopes(store: Store, game: str | None) -> list[str]:
     return [scope]
 
 
-def rank(outcomes: Outcomes, scope: str, ratings: dict[str, Rating]) -> list[Row]:
-    """The rows of the bots that have played, best first."""
+def rank(outcomes: Outcomes, scope: str, ratings: dict[str, Rating], behind: Collection[str] = ()) -> list[Row]:
+    """The rows of the bots that have played, best first. Those `behind` come after all the others."""
     if not len(outcomes):
         return []
     first = (outcomes.ranks == 1) & (outcomes.faults == 0)
     sole = (first.view(np.int8) @ np.ones(outcomes.players, np.int8) == 1)[:, None]
     games, faults = outcomes.count(), outcomes.count(outcomes.faults > 0)
     wins, draws = outcomes.count(first & sole), outcomes.count(first & ~sole)
-    low, high = rank_ranges(outcomes, outcomes.pair_totals())
+    low, high = rank_ranges(outcomes, outcomes.pair_totals(), np.array([name in behind for name in outcomes.names]))
     played = [(name, bot) for bot, name in enumerate(outcomes.names) if games[bot]]
+    played.sort(key=lambda entry: (entry[0] in behind, -conservative(ratings[entry[0]]), entry[0]))
     rows = []
-    for place, (name, bot) in enumerate(sorted(played, key=lambda p: (-conservative(ratings[p[0]]), p[0])), 1):
+    for place, (name, bot) in enumerate(played, 1):
         mu, variance = ratings[name]
         record = (games[bot], wins[bot], draws[bot], games[bot] - wins[bot] - draws[bot], faults[bot])
         # Where TrueSkill and the resampled fit disagree, the range holds both.
@@ -78,39 +93,57 @@ def rank(outcomes: Outcomes, scope: str, ratings: dict[str, Rating]) -> list[Row
     return rows
 
 
-def conduct_of(outcomes: Outcomes) -> dict[tuple[str, str], Conduct]:
-    """By bot and game."""
-    found = {}
-    for game in outcomes.game_ids:
-        own = outcomes.of(game)
-        faulted = own.faults > 0
-        games, faults = own.count(), own.count(faulted)
-        last = dict(zip(own.seats[faulted].tolist(), own.faults[faulted].tolist(), strict=True))
-        for bot, name in enumerate(own.names):
-            found[name, game] = Conduct(int(games[bot]), int(faults[bot]), FAULT_KINDS[last.get(bot, 0)])
-    return found
+def _missing_games(store: Store) -> dict[str, list[str]]:
+    """For each bot that lacks some. A game with too few bots for a table is no part of the league."""
+    entrants, players = store.entrants(), store.terms["players"]
+    games = [game for game in store.game_ids if sum(game in entrant.games for entrant in entrants) >= players]
+    lacking = {entrant.name: [game for game in games if game not in entrant.games] for entrant in entrants}
+    return {bot: missing for bot, missing in lacking.items() if missing}
 
 
-def _misconduct(outcomes: Outcomes, game: str) -> list[Misconduct]:
-    if not outcomes.faults.any():
+def _misconduct(store: Store, outcomes: Outcomes, games: list[str]) -> list[Misconduct]:
+    if not games or not outcomes.faults.any():
         return []
-    counts = {kind: outcomes.count(outcomes.faults == code) for code, kind in enumerate(FAULT_KINDS) if kind}
-    games, found = outcomes.count(), []
-    for bot, name in enumerate(outcomes.names):
-        if kinds := {kind: int(count[bot]) for kind, count in counts.items() if count[bot]}:
-            found.append(Misconduct(name, game, kinds, Conduct(int(games[bot]), sum(kinds.values())).is_benched))
+    pardon, found = store.fact("pardon", 0), []
+    benched = Bench.after(store.outcomes(pardon) if pardon else outcomes).extent()
+    for game in games:
+        own = outcomes.of(game)
+        counts = {kind: own.count(own.faults == code) for code, kind in enumerate(FAULT_KINDS) if kind}
+        for bot, name in enumerate(own.names):
+            if kinds := {kind: int(count[bot]) for kind, count in counts.items() if count[bot]}:
+                found.append(Misconduct(name, game, kinds, benched.get((name, game))))
     return found
+
+
+def _delays(store: Store) -> tuple[dict[str, float], list[str]]:
+    waiting: dict[str, float] = {}
+    hanging = set()
+    for (bot, _), report in store.all_reports().items():
+        if report.waited > LONG_WAIT * report.decisions:
+            waiting[bot] = max(waiting.get(bot, 0), report.waited / report.decisions)
+        if conduct.keeps_hanging(report, conduct.HANGS_IN_A_LEAGUE):
+            hanging.add(bot)
+    return waiting, sorted(hanging)
 
 
 def leaderboard(store: Store, game: str | None = None) -> Leaderboard:
-    outcomes, ratings = store.outcomes(), store.ratings()
-    tables, misconduct = {}, []
-    for scope in scopes(store, game):
-        own = outcomes.of(scope)
-        tables[scope] = rank(own, scope, ratings[scope])
-        misconduct += _misconduct(own, scope) if scope != OVERALL else []
-    form = store.terms["format"]
-    board = Leaderboard(store.name, form, store.progress(), store.fact("ending", ""), tables, misconduct)
+    outcomes, ratings, missing = store.outcomes(), store.ratings(), _missing_games(store)
+    tables = {
+        scope: rank(outcomes.of(scope), scope, ratings[scope], missing if scope == OVERALL else ())
+        for scope in scopes(store, game)
+    }
+    misconduct = _misconduct(store, outcomes, [scope for scope in tables if scope != OVERALL])
+    played = {game for game in store.game_ids if (outcomes.games == store.game_ids.index(game)).any()}
+    idle = {
+        entrant.name: not played or not played.isdisjoint(entrant.games)
+        for entrant, games in zip(store.entrants(), outcomes.count(), strict=True)
+        if not games
+    }
+    form, ending = store.terms["format"], store.fact("ending", "")
+    board = Leaderboard(store.folder, form, store.progress(), ending, tables, misconduct, idle, *_delays(store))
+    if missing:
+        for row in board.rows:
+            row["missing_games"] = missing.get(row["bot"], [])
     if form == "swiss":
         swiss = points.standings(outcomes.names, points.meetings_of(store.stages(), outcomes), outcomes.players)
         for row in board.rows:

@@ -12,6 +12,7 @@ from arena.results.outcomes import Array, Outcomes
 
 PRIOR_PRECISION = 0.1  # Keeps a bot that never loses at a finite strength.
 RESAMPLES = 1000
+FAR_BEHIND = 1e6
 BUNDLES = 509  # More deals than this are resampled in as many bundles of whole deals.
 IMAGINED_DEALS = 4  # A few deals understate their own spread, so the model's is added at this weight.
 
@@ -48,8 +49,11 @@ def fit(scores: Array, games: Array) -> Fit:
     return Fit(strengths, information)
 
 
-def rank_ranges(outcomes: Outcomes, totals: tuple[Array, Array]) -> tuple[Array, Array]:
-    """Each bot's best and worst rank in 95% of resamples of whole deals. `totals` is `pair_totals()`."""
+def rank_ranges(outcomes: Outcomes, totals: tuple[Array, Array], behind: Array) -> tuple[Array, Array]:
+    """Each bot's best and worst rank in 95% of resamples of whole deals.
+
+    `totals` is `pair_totals()`, and `behind` marks the bots that are placed below all the others.
+    """
     size, model = len(outcomes.names), fit(*totals)
     bundles, expected = outcomes.deals % BUNDLES * size, model.expected.ravel()
     surprises = np.zeros(BUNDLES * size)
@@ -68,7 +72,7 @@ def rank_ranges(outcomes: Outcomes, totals: tuple[Array, Array]) -> tuple[Array,
     noise = np.linalg.solve(np.linalg.cholesky(model.information).T, rng.standard_normal((size, RESAMPLES)))
     shifts += (noise - noise[present].mean(axis=0)) * np.sqrt(IMAGINED_DEALS / np.maximum(deals, 1))[:, None]
 
-    resampled = np.where(present[:, None], model.strengths[:, None] + shifts, -np.inf)
+    resampled = np.where(present[:, None], (model.strengths - FAR_BEHIND * behind)[:, None] + shifts, -np.inf)
     ranks = np.sort((-resampled).argsort(axis=0).argsort(axis=0) + 1, axis=1)
     tail = RESAMPLES // 40
     return ranks[:, tail], ranks[:, -tail - 1]

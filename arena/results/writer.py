@@ -65,9 +65,7 @@ class Writer(Store):
             stage.deals[-1],
             stage.block_size,
         )
-        with self.transaction():
-            self._put("stages", (*row, _json(stage.meetings), _json(stage.tables)))
-            self.set_facts(finished=False)
+        self._put("stages", (*row, _json(stage.meetings), _json(stage.tables)))
 
     def blocks_done(self) -> int:
         """Of the last stage. Blocks are stored in order, so this says which."""

@@ -1,19 +1,19 @@
 """What sits in for a benched bot."""
 
 from arena.games.state import State
-from arena.results.conduct import RULE
+from arena.results.conduct import Benching
 from arena.results.records import FaultKind
 from arena.runner.process import BotFault
 
 
 class Benched:
-    """Takes a benched bot's seat, and forfeits at once with the kind of its last fault."""
+    """Takes a benched bot's seat, and forfeits at once."""
 
-    def __init__(self, kind: str) -> None:
-        self._kind = FaultKind(kind)
+    def __init__(self, benching: Benching) -> None:
+        self._benching = benching
 
     def start(self, state: State, seat: int, seed: int) -> None:
-        raise BotFault(self._kind, f"benched after {RULE}")
+        raise BotFault(FaultKind(self._benching.kind), self._benching.detail)
 
     def choose(self, state: State) -> int:
         raise AssertionError("a benched bot never gets past its start")

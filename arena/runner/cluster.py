@@ -10,12 +10,14 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 import arena
+from arena import advice
 from arena.errors import ArenaError, InputError
+from arena.games.game import TABLE_SIZES
 from arena.plugins import fingerprints, resolving
 from arena.plugins.program import Program
-from arena.runner import confinement
+from arena.runner import confinement, scratch
 from arena.runner.launcher import Launcher
-from arena.runner.pool import Pool, Task
+from arena.runner.pool import Pool, Task, cores
 from arena.runner.units import Job
 from arena.runner.worker import attempt
 
@@ -49,7 +51,7 @@ def _do(job: Job, retry: bool, run: str, identity: str, must_confine: bool) -> t
                 raise InputError(f"its arena is {_identity()}, and the league's is {identity}")
             if must_confine and confinement.shortfall():
                 raise InputError(confinement.shortfall())
-            mine.update(run=run, programs={})
+            mine.update(run=run, programs={}, share=scratch.share(len(cores()) * max(TABLE_SIZES)))
         for program in job.programs:
             if program.name not in mine["programs"]:
                 mine["programs"][program.name] = _localise(program)
@@ -57,7 +59,8 @@ def _do(job: Job, retry: bool, run: str, identity: str, must_confine: bool) -> t
         return f"the worker {get_worker().name} is refused: {error}", None
     if "launcher" not in mine:
         mine["launcher"] = Launcher()
-    job = replace(job, programs=tuple(mine["programs"][program.name] for program in job.programs))
+    programs = tuple(mine["programs"][program.name] for program in job.programs)
+    job = replace(job, programs=programs, conditions=replace(job.conditions, share=mine["share"]))
     result = attempt(job, mine["launcher"], retry)
     if isinstance(result, ArenaError):
         mine.pop("launcher").close()
@@ -69,12 +72,14 @@ class ClusterPool(Pool):
         try:
             from distributed import Client
         except ImportError:
-            raise InputError('--cluster needs Dask. Install it with: pip install ".[cluster]"') from None
+            raise InputError(f"--cluster needs Dask. Install it with:\n  {advice.install('distributed')}") from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise InputError(f"no Dask scheduler answers at {address} ({error}). Start one first.") from None
+            raise InputError(
+                f"no Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`."
+            ) from None
         self._terms = (uuid.uuid4().hex, _identity(), must_confine)
         self._say = say
         self._tasks: dict[Any, Task] = {}
@@ -118,7 +123,7 @@ class ClusterPool(Pool):
             self._count_workers()
             refusal, result = "", ArenaError(f"the cluster answered {error!r}. Has every worker this arena?")
         if refusal:
-            raise InputError(f"{refusal}. Install the same there, or stop that worker, and run again.")
+            raise InputError(f"{refusal}. Stop that worker, and run again. It can rejoin with the same install.")
         if not isinstance(result, ArenaError):
             return [(task.key, result)]
         task.fail(result)

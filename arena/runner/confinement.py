@@ -104,11 +104,11 @@ def _within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 
-def limit_resources(memory_mb: int) -> None:
+def limit_resources(memory_mb: int, scratch_mb: int) -> None:
     # RLIMIT_DATA, since runtimes such as Node's and Go's reserve far more address space than they use.
     for kind, most in (
         (resource.RLIMIT_DATA, memory_mb << 20),
-        (resource.RLIMIT_FSIZE, memory_mb << 20),
+        (resource.RLIMIT_FSIZE, scratch_mb << 20),
         (resource.RLIMIT_NOFILE, MOST_OPEN_FILES),
         (resource.RLIMIT_CORE, 0),
     ):

@@ -48,10 +48,11 @@ class Host:
         os._exit(1)
 
     def run(self, scratch: str) -> NoReturn:
-        fields, limits, variables, readable = self.receive()
+        fields, limits, scratch_mb, variables, readable = self.receive()
         program = Program(**fields)
         try:
-            _prepare(program, limits["memory_mb"], variables, readable, scratch)
+            confinement.limit_resources(limits["memory_mb"], scratch_mb)
+            _prepare(program, variables, readable, scratch)
         except Exception:
             self.fail(FaultKind.NO_START, traceback.format_exc())
         self.reply()  # From here on, nothing that this process says is trusted.
@@ -99,9 +100,7 @@ class Host:
                 self.reply(wire.LEFT_CHILDREN if _has_children() else wire.LEFT_THREADS * left_threads)
 
 
-def _prepare(
-    program: Program, memory_mb: int, variables: dict[str, str], readable: list[str] | None, scratch: str
-) -> None:
+def _prepare(program: Program, variables: dict[str, str], readable: list[str] | None, scratch: str) -> None:
     os.chdir(scratch)
     os.environ.clear()
     os.environ.update(variables, HOME=scratch, TMPDIR=scratch)
@@ -110,7 +109,6 @@ def _prepare(
     faulthandler.enable(2, all_threads=False)
     faulthandler.register(signal.SIGUSR1, 2, all_threads=False)
     loading.locate_modules(program)
-    confinement.limit_resources(memory_mb)
     if readable is not None:
         confinement.confine(readable, scratch, program.network)
 

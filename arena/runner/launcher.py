@@ -4,29 +4,35 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 from typing import Self
 
 from arena.errors import ArenaError
 from arena.runner.wire import ANSWER, REQUEST
 
-PASSED_ON = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "TMPDIR")
+PASSED_ON = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH")
 
 
 class Interference(ArenaError):
     """Something went wrong that is no bot's fault. The unit of work is played again."""
 
 
+class NoRoom(Interference):
+    """The temporary folder was full. The unit is played again while no other is, which shows who fills it."""
+
+
 class Launcher:
     def __init__(self) -> None:
         self._control, theirs = socket.socketpair()
         variables = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
+        variables |= {"PYTHONHASHSEED": "0", "PATH": os.defpath, "LANG": "C.UTF-8", "TMPDIR": tempfile.gettempdir()}
         with theirs:
             self._warden = subprocess.Popen(
                 [sys.executable, "-P", "-m", "arena.runner.warden"],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env={**variables, "PYTHONHASHSEED": "0", "PATH": os.defpath, "LANG": "C.UTF-8"},
+                env=variables,
                 start_new_session=True,
             )
         self._scratch = ""

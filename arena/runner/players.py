@@ -12,8 +12,9 @@ from arena.games.state import State
 from arena.games.view import as_plain_data
 from arena.plugins.limits import Limits
 from arena.plugins.program import Program
+from arena.results import conduct
 from arena.results.records import BotReport, FaultKind
-from arena.runner import confinement, wire
+from arena.runner import confinement, scratch, wire
 from arena.runner.launcher import Interference, Launcher
 from arena.runner.logs import Log
 from arena.runner.process import BotFault, Process
@@ -30,6 +31,7 @@ class Conditions:
     confined: bool = True
     secrets: tuple[str, ...] = ()
     """Paths that no grant opens."""
+    share: scratch.Room = scratch.Room()  # noqa: RUF009 - it is a tuple
 
 
 def _reply_length(data: bytes) -> int:
@@ -72,15 +74,18 @@ class Isolated:
         self._sequence = self._seat = self._events_sent = 0
         self._report = BotReport()
         self.class_name = ""
+        self.room = conditions.share.within(self.limits.memory_mb)
+        self.skips_finish = False
 
     def load(self) -> list[str]:
         """Starts the process, and gives the games that the bot plays."""
         program, conditions = self.program, self._conditions
-        self._process = Process(self._launcher, self.limits, self._log, self._report, self._retry)
+        self._process = Process(self._launcher, self.limits, self.room, self._log, self._report, self._retry)
         self._running, self._sequence = True, 0
         readable = confinement.readable_paths(program, conditions.secrets) if conditions.confined else None
         try:
-            self._ask((vars(program), asdict(self.limits), confinement.environment(program), readable), 60)
+            sizes = (asdict(self.limits), self.room.megabytes)
+            self._ask((vars(program), *sizes, confinement.environment(program), readable), 60)
         except BotFault as fault:
             raise Interference(f"a process for {program.name} could not be set up: {fault.detail}") from None
         self._process.shows_its_stack = not program.command
@@ -108,17 +113,23 @@ class Isolated:
         report, spent = self._report, self._process.spent
         report.decisions += 1
         report.seconds += spent
+        report.waited += self._process.waited
         if spent > report.slowest:
             report.slowest = spent
         return code
 
     def finish(self, state: State) -> None:
+        if self.skips_finish or conduct.keeps_hanging(self._report, conduct.HANGS_IN_A_SEATING):
+            self.stop()  # As after a hang, so that no process starts a game with the last one unfinished.
+            return
         try:
             left = self._finish(state)
         except BotFault as fault:
+            self._report.hangs += fault.kind == FaultKind.TIMEOUT
             self._log.add(f"A fault in finish, which changes no result: {fault.detail}\n".encode())
             self.stop()
             return
+        self._report.finishes += 1
         if left:
             what = "threads" if left == wire.LEFT_THREADS else "child processes"
             self._process.fault(FaultKind.CRASH, f"left {what} running after the game")
@@ -127,6 +138,9 @@ class Isolated:
         if self._running:
             self._running = False
             self._process.end()
+
+    def is_over_its_room(self) -> bool:
+        return self._running and self._process.is_over_its_room()
 
     def report(self) -> BotReport:
         self._report.log = str(self._log)

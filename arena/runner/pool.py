@@ -11,6 +11,8 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Self
 
 from arena.errors import ArenaError
+from arena.runner import scratch
+from arena.runner.launcher import NoRoom
 from arena.runner.units import Job
 
 ATTEMPTS = 4
@@ -25,9 +27,12 @@ class Task:
     key: Hashable
     job: Job
     failures: int = 0
+    alone: bool = False
+    """Whether the other workers must rest meanwhile, since one of their bots may be the cause."""
 
     def fail(self, cause: object) -> None:
         self.failures += 1
+        self.alone = self.failures > 1 or isinstance(cause, NoRoom)
         if self.failures >= ATTEMPTS:
             names = ", ".join(program.name for program in self.job.programs)
             raise ArenaError(f"work with {names} failed {ATTEMPTS} times, through no bot's fault: {cause}")
@@ -39,6 +44,10 @@ class Pool:
     @property
     def size(self) -> int:
         raise NotImplementedError
+
+    def share(self, players: int) -> scratch.Room:
+        """Each bot's room on this machine. Other machines work out their own."""
+        return scratch.Room()
 
     def submit(self, key: Hashable, job: Job, urgent: bool = False) -> None:
         raise NotImplementedError
@@ -97,13 +106,17 @@ class LocalPool(Pool):
     def size(self) -> int:
         return self._size
 
+    def share(self, players: int) -> scratch.Room:
+        return scratch.share(self._size * players)
+
     def submit(self, key: Hashable, job: Job, urgent: bool = False) -> None:
         (self._queue.appendleft if urgent else self._queue.append)(Task(key, job))
         self._dispatch()
 
     def _dispatch(self) -> None:
+        running = [worker.task for worker in self._workers.values() if worker.task]
         for slot in range(self._size):
-            if not self._queue:
+            if not self._queue or (running and (self._queue[0].alone or running[0].alone)):
                 return
             if slot not in self._workers:
                 # With cores to spare, the system finds a free one better than a fixed choice would.
@@ -112,6 +125,7 @@ class LocalPool(Pool):
             worker = self._workers[slot]
             if worker.task is None:
                 worker.task = task = self._queue.popleft()
+                running.append(task)
                 try:
                     worker.connection.send((task.job, task.failures > 0))
                 except OSError:

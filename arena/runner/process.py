@@ -3,7 +3,6 @@
 import os
 import re
 import select
-import shutil
 import signal
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,14 +11,16 @@ from typing import NoReturn
 
 from arena.plugins.limits import Limits
 from arena.results.records import BotReport, FaultKind
-from arena.runner import usage, wire
-from arena.runner.launcher import Interference, Launcher
+from arena.runner import scratch, usage, wire
+from arena.runner.launcher import Interference, Launcher, NoRoom
 from arena.runner.logs import Log
 from arena.runner.syscalls import LINUX
 
 TICK = 0.05
 TICK_MS = 50
 LONGEST_REPLY = 65536
+NOTICEABLE_WAIT = 0.002
+NO_SPACE = re.compile("No space left on device|ENOSPC|disk is full|quota exceeded", re.IGNORECASE)
 NO_MEMORY = re.compile(r"out of memory|MemoryError|bad_alloc|memory allocation of .* failed", re.IGNORECASE)
 ADDRESS = re.compile(r"0x[0-9a-f]{8,16}")
 NOT_THE_BOTS = re.compile(r'^(  File ".*(/arena/(runner|plugins)/|<frozen).*|Extension modules: .*)\n?', re.M)
@@ -37,14 +38,11 @@ def sleep_allowance(cpu_seconds: float) -> float:
 
 
 class Process:
-    def __init__(self, launcher: Launcher, limits: Limits, log: Log, report: BotReport, retry: bool) -> None:
-        self._launcher, self._limits, self._log, self._report, self._retry = (
-            launcher,
-            limits,
-            log,
-            report,
-            retry,
-        )
+    def __init__(
+        self, launcher: Launcher, limits: Limits, room: scratch.Room, log: Log, report: BotReport, retry: bool
+    ) -> None:
+        self._launcher, self._limits, self._room = launcher, limits, room
+        self._log, self._report, self._retry = log, report, retry
         inbox, self._to_bot = os.pipe()
         self._from_bot, outbox = os.pipe()
         self._printed, printing = os.pipe()
@@ -63,12 +61,17 @@ class Process:
         self._clock = usage.cpu_clock(self._pid)
         self._usage = usage.Usage()
         self._next_look = monotonic() + TICK
+        self._queueing = usage.Queueing(self._pid)
         self._charged = 0.0
+        self._thought = self._asleep = 0.0
+        """What the looks during an exchange have seen of it."""
         self._log_mark = log.size
         self.shows_its_stack = False
         self.unread = b""
         self.spent = 0.0
         """The CPU time of the last exchange, with any that was used since the one before."""
+        self.waited = 0.0
+        """How long the bot slept or was blocked in the last exchange."""
 
     def _pipes(self) -> tuple[int, int, int]:
         return self._to_bot, self._from_bot, self._printed
@@ -77,6 +80,7 @@ class Process:
         """Sends a message and gives the reply. `length_of` measures a reply; 0 while it is incomplete."""
         if not LINUX:
             self._charged = self._clock()
+        began = monotonic()
         unsent = self._send(message)
         data = self.unread
         if not (unsent or data) and self._poller.poll(TICK_MS) == self._answered:
@@ -88,14 +92,28 @@ class Process:
         if length > LONGEST_REPLY:
             self._refuse_long_reply()
         self.unread = data[length:]
-        if monotonic() > self._next_look or self._usage.processes > 1:
+        now = monotonic()
+        if now > self._next_look or len(self._usage.family) > 1:
             self._look()
-        used = self._clock() + self._usage.children_seconds
-        self.spent = used - self._charged
-        self._charged = max(used, self._charged)
+        self._charge(now - began)
         if self.spent > allowance:
             self._time_out(f"used more than {allowance:g} s of CPU time", stuck=False)
         return data[:length]
+
+    def _charge(self, elapsed: float) -> None:
+        used = self._clock() + self._usage.children_seconds
+        self.spent = max(used - self._charged, 0.0)
+        self._charged += self.spent
+        self.waited = 0.0
+        if (idle := elapsed - self.spent) > NOTICEABLE_WAIT:
+            # No more than the looks allow, since the clock also runs while the whole run is suspended.
+            self.waited = max(min(idle - self._queueing.since_last_asked(), self._asleep + 2 * TICK), 0.0)
+        self._count(self.spent, self.waited)
+
+    def _count(self, seconds: float, waited: float) -> None:
+        self._report.total_seconds += seconds
+        self._report.total_waited += waited
+        self._thought = self._asleep = 0.0
 
     def _send(self, message: bytes) -> bytes:
         try:
@@ -117,7 +135,7 @@ class Process:
     def _wait(self, unsent: bytes, data: bytes, length_of: Callable[[bytes], int], allowance: float) -> bytes:
         # Waiting is counted in ticks that this process has seen, so a suspended run charges nobody; and
         # only while the bot does not want the CPU, so a busy machine does not either.
-        asleep = waited = 0.0
+        waited = 0.0
         while unsent or not length_of(data):
             if len(data) > LONGEST_REPLY:
                 self._refuse_long_reply()
@@ -131,12 +149,13 @@ class Process:
                 continue
             self._look()
             waited += TICK
-            asleep += 0 if self._usage.runnable else TICK
+            self._asleep += 0.0 if self._usage.runnable else TICK
             if self._usage.exited and not select.select([self._from_bot], [], [], 0)[0]:
                 self._died()
-            if self._clock() + self._usage.children_seconds - self._charged > allowance:
+            self._thought = self._clock() + self._usage.children_seconds - self._charged
+            if self._thought > allowance:
                 self._time_out(f"used more than {allowance:g} s of CPU time")
-            if asleep > sleep_allowance(allowance) or waited > 50 * sleep_allowance(allowance):
+            if self._asleep > sleep_allowance(allowance) or waited > 50 * sleep_allowance(allowance):
                 self._time_out(f"did not answer, after sleeping or waiting {sleep_allowance(allowance):g} s")
         return data
 
@@ -145,13 +164,15 @@ class Process:
         self._usage = usage.measure(self._pid, limit << 20)
         self._next_look = monotonic() + TICK
         self._report.peak_mb = max(self._report.peak_mb, self._usage.memory / 2**20)
-        if self._usage.processes > usage.MOST_PROCESSES:
+        if len(self._usage.family) > usage.MOST_PROCESSES:
             self.fault(FaultKind.CRASH, f"started more than {usage.MOST_PROCESSES} processes")
         if self._usage.memory > limit << 20:
             self.fault(FaultKind.OUT_OF_MEMORY, f"used more than {limit} MB of memory")
-        if usage.scratch_is_over(self._scratch, limit << 20):
-            excess = f"{limit} MB or {usage.MOST_SCRATCH_FILES} files"
-            self.fault(FaultKind.OUT_OF_MEMORY, f"kept more than {excess} in its scratch folder")
+        if self.is_over_its_room():
+            self.fault(FaultKind.OUT_OF_MEMORY, self._room.excess)
+
+    def is_over_its_room(self) -> bool:
+        return self._pid != 0 and scratch.is_over(self._room, self._scratch, self._usage.family or [self._pid])
 
     def _drain(self) -> None:
         with suppress(BlockingIOError, KeyError):
@@ -186,11 +207,21 @@ class Process:
         self.fault(kind, f"{detail}. Its last output:\n{output}" if output else detail)
 
     def fault(self, kind: FaultKind, detail: str) -> NoReturn:
+        if self.is_over_its_room():
+            kind, detail = FaultKind.OUT_OF_MEMORY, self._room.excess
+        self._count(self._thought, self._asleep)
         self.end()
-        if shutil.disk_usage(self._launcher.scratch).free < 1 << 20:
-            raise Interference("the disk that holds the temporary folder is full")
         output = self._output()
+        if detail != self._room.excess and self._may_have_lacked_room(detail + output):
+            raise NoRoom("the disk that holds the temporary folder is full. Make room, or set TMPDIR")
         raise BotFault(kind, self._repeatable(detail), "" if output in detail else output)
+
+    def _may_have_lacked_room(self, words: str) -> bool:
+        """Through another bot. On a retry no other table plays, so it could only be one that is still here."""
+        parent = self._launcher.scratch
+        if NO_SPACE.search(words) and (not self._retry or scratch.any_is_over(self._room, parent)):
+            return True
+        return scratch.is_full(parent)
 
     def _output(self) -> str:
         return NOT_THE_BOTS.sub("", self._log.since(self._log_mark)).strip()

@@ -1,18 +1,18 @@
 """The jobs that a worker does: a unit of games, or asking a bot which games it plays."""
 
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
 from arena.games.game import Setup
 from arena.plugins.program import Program
-from arena.results.conduct import Conduct
-from arena.results.records import UnitResult
+from arena.results.conduct import Benching, Conduct
+from arena.results.records import FaultKind, GameRecord, UnitResult
 from arena.runner.benching import Benched
-from arena.runner.launcher import Launcher
-from arena.runner.players import Conditions, isolate
+from arena.runner.launcher import Interference, Launcher
+from arena.runner.players import Conditions, Isolated, isolate
 from arena.runner.process import BotFault
 from arena.runner.referee import Player, play_game
 
@@ -39,32 +39,44 @@ class Unit:
     deals: range
     rotation: int
     conditions: Conditions
-    benched: tuple[str, ...] = ()
-    """For each program, the kind of fault that it is benched for, or ""."""
+    benched: dict[str, Benching] = field(default_factory=dict)
+    hanging: frozenset[str] = frozenset()
+    """The bots whose `finish` is no longer called."""
 
     def run(self, launcher: Launcher, retry: bool) -> UnitResult:
         bots = [isolate(program, self.conditions, launcher, retry) for program in self.programs]
-        players: list[Player] = [*bots]
-        for index, kind in enumerate(self.benched):
-            if kind:
-                players[index] = Benched(kind)
-        conduct = [Conduct() for _ in bots]
-        result = UnitResult()
         with ExitStack() as stack:
             for bot in bots:
                 stack.callback(bot.stop)
-            for deal in self.deals:
-                order = seating(len(bots), deal, self.rotation)
-                names = tuple([self.programs[index].name for index in order])
-                game = play_game(self.setup, self.seed, deal, names, [players[index] for index in order])
-                result.games.append(game)
-                kinds = {fault.seat: fault.kind for fault in game.faults}
-                for seat, index in enumerate(order):
-                    conduct[index].add(kinds.get(seat))
-                    if conduct[index].is_benched:
-                        players[index] = Benched(conduct[index].last_kind)
-        result.reports = {bot.program.name: bot.report() for bot in bots}
-        return result
+                bot.skips_finish = bot.program.name in self.hanging
+            try:
+                games = self._play(bots)
+            except Interference:
+                # A bot that has filled the disk, and has not been caught yet, must not stop the league.
+                if not (hoarders := [bot.program.name for bot in bots if bot.is_over_its_room()]):
+                    raise
+            else:
+                stack.close()
+                return UnitResult(games, {bot.program.name: bot.report() for bot in bots})
+        benching = Benching(FaultKind.OUT_OF_MEMORY, bots[0].room.excess)
+        return replace(self, benched=self.benched | dict.fromkeys(hoarders, benching)).run(launcher, retry)
+
+    def _play(self, bots: list[Isolated]) -> list[GameRecord]:
+        names = [program.name for program in self.programs]
+        players: dict[str, Player] = dict(zip(names, bots, strict=True))
+        players |= {name: Benched(benching) for name, benching in self.benched.items()}
+        conduct = {name: Conduct() for name in names}
+        games = []
+        for count, deal in enumerate(self.deals, 1):
+            seats = tuple([names[index] for index in seating(len(names), deal, self.rotation)])
+            games.append(play_game(self.setup, self.seed, deal, seats, [players[name] for name in seats]))
+            for fault in games[-1].faults:
+                name = seats[fault.seat]
+                conduct[name].games = count
+                conduct[name].add_fault(fault.kind)
+                if not isinstance(players[name], Benched) and (benching := conduct[name].benching):
+                    players[name] = Benched(benching)
+        return games
 
 
 class Claim(NamedTuple):

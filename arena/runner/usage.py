@@ -3,14 +3,12 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from arena.runner.syscalls import LINUX
 
 MOST_PROCESSES = 64
-MOST_SCRATCH_FILES = 10_000
 TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
 PAGE = os.sysconf("SC_PAGE_SIZE")
 
@@ -18,7 +16,7 @@ PAGE = os.sysconf("SC_PAGE_SIZE")
 class Usage(NamedTuple):
     children_seconds: float = 0.0
     memory: int = 0
-    processes: int = 1
+    family: tuple[int, ...] = ()
     runnable: bool = False
     exited: bool = False
 
@@ -28,12 +26,6 @@ def cpu_clock(pid: int) -> Callable[[], float]:
     if not LINUX:
         return time.monotonic
     return partial(time.clock_gettime, ~pid << 3 | 2)  # What clock_getcpuclockid(3) gives.
-
-
-def has_exited(child: int) -> bool:
-    if not hasattr(os, "waitid"):
-        return False
-    return os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
 
 
 def _read(path: str) -> bytes:
@@ -77,7 +69,7 @@ def measure(root: int, memory_limit: int) -> Usage:
     memory = sum(resident.values())
     if memory > memory_limit and len(family) > 1:
         memory = sum(_proportional_memory(pid) or size for pid, size in resident.items())
-    return Usage(ticks / TICKS_A_SECOND, memory, len(family), runnable, exited)
+    return Usage(ticks / TICKS_A_SECOND, memory, tuple(family), runnable, exited)
 
 
 def _proportional_memory(pid: int) -> int:
@@ -86,21 +78,18 @@ def _proportional_memory(pid: int) -> int:
     return int(words[words.index(b"Pss:") + 1]) * 1024 if b"Pss:" in words else 0
 
 
-def scratch_is_over(folder: str, limit: int) -> bool:
-    size, count, waiting = 0, 0, [folder]
-    while waiting:
-        try:
-            with os.scandir(waiting.pop()) as entries:
-                for entry in entries:
-                    count += 1
-                    with suppress(FileNotFoundError):
-                        size += entry.stat(follow_symlinks=False).st_blocks * 512
-                    if size > limit or count > MOST_SCRATCH_FILES:
-                        return True
-                    if entry.is_dir(follow_symlinks=False):
-                        waiting.append(entry.path)
-        except FileNotFoundError:
-            continue
-        except OSError:
-            return True  # A folder that cannot be measured could hide anything.
-    return False
+def _queued_seconds(threads: list[str]) -> float:
+    """How long they have wanted a core and not had one: the second field of schedstat, in nanoseconds."""
+    return sum(int(field) for thread in threads for field in _read(f"{thread}/schedstat").split()[1:2]) / 1e9
+
+
+class Queueing:
+    """The time that a busy machine takes from a bot and from its referee, which is not the bot's waiting."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+        self._so_far = _queued_seconds(["/proc/thread-self"])
+
+    def since_last_asked(self) -> float:
+        before, self._so_far = self._so_far, _queued_seconds(["/proc/thread-self", *_threads(self._pid)])
+        return max(self._so_far - before, 0.0)

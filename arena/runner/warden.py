@@ -8,6 +8,7 @@ it could pass memory from one seating to the next.
 import gc
 import io
 import os
+import resource
 import shutil
 import signal
 import socket
@@ -60,20 +61,16 @@ class Warden:
         host.Host().run(scratch)
 
     def end(self, pid: int, grace: float) -> tuple[int, int]:
-        for _ in range(int(grace / 0.005)):
-            if usage.has_exited(pid):
-                break
-            time.sleep(0.005)
-        exited = usage.has_exited(pid)
-        for kill in (os.killpg, os.kill):
+        ended = _wait_for(pid, grace)
+        for kill in [os.killpg] if ended else [os.killpg, os.kill]:
             with suppress(OSError):
                 kill(pid, signal.SIGKILL)
-        _, status, used = os.wait4(pid, 0)
+        _, status, used = ended or os.wait4(pid, 0)
         self.bots.remove(pid)
         self._end_orphans()
         _remove(os.path.join(self.scratch, str(pid)))
         peak_kb = used.ru_maxrss if syscalls.LINUX else used.ru_maxrss // 1024
-        return os.waitstatus_to_exitcode(status) if exited else STILL_RUNNING, peak_kb
+        return os.waitstatus_to_exitcode(status) if ended else STILL_RUNNING, peak_kb
 
     def _end_orphans(self) -> None:
         while orphans := set(usage.children(os.getpid())) - self.bots:
@@ -92,6 +89,15 @@ class Warden:
             for pipe in pipes:
                 os.close(pipe)
             control.sendall(ANSWER.pack(*answer))
+
+
+def _wait_for(pid: int, seconds: float) -> tuple[int, int, resource.struct_rusage] | None:
+    """With wait4 alone, since macOS has no `os.waitid` before Python 3.13."""
+    for _ in range(int(seconds / 0.005)):
+        if (ended := os.wait4(pid, os.WNOHANG))[0]:
+            return ended
+        time.sleep(0.005)
+    return None
 
 
 def _remove(folder: str) -> None:

@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 
 from arena.errors import ArenaError
 from arena.runner import syscalls
-from arena.runner.launcher import Launcher
+from arena.runner.launcher import Launcher, NoRoom
 from arena.runner.units import Job
 
 
@@ -36,6 +36,8 @@ def attempt(job: Job, launcher: Launcher, retry: bool, core: int | None = None) 
     try:
         with on_one_core(launcher, core):
             return job.run(launcher, retry)
+    except NoRoom as error:
+        return error
     except (ArenaError, OSError) as error:
         return ArenaError(str(error))
     except Exception as error:

@@ -1,28 +1,30 @@
 """Before the first game: under what conditions bots run, and which games each one plays."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from arena.errors import InputError
 from arena.games import GAMES
 from arena.plugins.program import Program
+from arena.results import folders
 from arena.runner import confinement
 from arena.runner.players import Conditions
 from arena.runner.pool import Pool
-from arena.runner.units import Probe
+from arena.runner.units import Claim, Probe
 from arena.tournament import round_robin
 from arena.tournament.entrants import Say
 from arena.tournament.file import Tournament
 
 
-def conditions_for(tournament: Tournament, results: Path, say: Say) -> Conditions:
+def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) -> Conditions:
     place = f"{tournament.source}: " if tournament.source else ""
     if tournament.confinement == "off":
         say("Confinement is off: bots can do whatever you can.")
     elif shortfall := confinement.shortfall():
         if tournament.confinement == "required":
-            raise InputError(f'{place}confinement: {shortfall}. Run elsewhere, or set confinement = "auto".')
+            fresh = " and add --fresh" if (results / tournament.name / folders.DATABASE).exists() else ""
+            raise InputError(f'{place}confinement: {shortfall}. Run elsewhere, or set confinement = "auto"{fresh}.')
         say(f'Bots are not fully confined: {shortfall}. confinement = "required" refuses to run like this.')
     elif hindrance := confinement.hindrance():
         say(hindrance)
@@ -30,19 +32,26 @@ def conditions_for(tournament: Tournament, results: Path, say: Say) -> Condition
         for name in set(program.env) - set(os.environ):
             say(f"{program.name} is granted the variable {name}, which is not set.")
     secrets = tuple(os.path.abspath(path) for path in (results, tournament.source) if path)
-    return Conditions(tournament.limits, tournament.confinement != "off", secrets)
+    room = (share := pool.share(tournament.players)).within(tournament.limits.memory_mb)
+    if room.is_short:
+        say(
+            f"The temporary folder has room for {room.megabytes:,} MB in {room.files:,} files for each bot. "
+            "Set TMPDIR to a folder on a larger disk to give them more."
+        )
+    return Conditions(tournament.limits, tournament.confinement != "off", secrets, share)
 
 
-def ask_games(programs: Sequence[Program], conditions: Conditions, pool: Pool, say: Say) -> dict[str, list[str]]:
+def ask_games(programs: Sequence[Program], conditions: Conditions, pool: Pool, say: Say) -> dict[str, Claim]:
     """A bot that does not load is entered for every game, and forfeits."""
-    claims = pool.run_all([Probe((program,), conditions) for program in programs])
-    for program, claim in zip(programs, claims, strict=True):
+    claims = {}
+    for program, claim in zip(programs, pool.run_all([Probe((p,), conditions) for p in programs]), strict=True):
         if claim.error:
             say(f"{program.name} does not start, and will forfeit: {claim.error.splitlines()[-1]}")
-    return {program.name: claim.games or list(GAMES) for program, claim in zip(programs, claims, strict=True)}
+        claims[program.name] = claim._replace(games=claim.games or list(GAMES))
+    return claims
 
 
-def field_of(tournament: Tournament, claims: dict[str, list[str]], say: Say) -> round_robin.Field:
+def field_of(tournament: Tournament, claims: Mapping[str, Sequence[str]], say: Say) -> round_robin.Field:
     games = list(tournament.setups)
     field = {bot.name: [game for game in games if game in claims[bot.name]] for bot in tournament.bots}
     empty = [

@@ -7,11 +7,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, InputError
 from arena.plugins import fingerprints
 from arena.plugins.program import Program
 from arena.results.store import Entrant, Store
 from arena.spelling import quote
+from arena.tournament import typed_toml
 from arena.tournament.file import Tournament
 
 
@@ -20,7 +21,8 @@ def terms(tournament: Tournament, seed: int) -> dict[str, Any]:
         game: {"rules_version": setup.game.rules_version, "options": dict(setup.options)}
         for game, setup in tournament.setups.items()
     }
-    plain = {key: getattr(tournament, key) for key in ("format", "players", "deals", "rounds")}
+    plain = {key: getattr(tournament, key) for key in ("format", "players", "deals", "rounds", "confinement")}
+    plain["challengers"] = sorted(tournament.challengers)
     return {**plain, "seed": seed, "limits": asdict(tournament.limits), "games": games}
 
 
@@ -41,6 +43,17 @@ def _differences(before: dict[str, Any], now: dict[str, Any], prefix: str) -> It
             yield f"{prefix}{key} was {quote(before[key])} and is now {quote(now[key])}"
 
 
+def _format_1_terms(store: Store) -> dict[str, Any]:
+    """The two that format 1 kept only in the resolved tournament file."""
+    if "confinement" in store.terms:
+        return {}
+    try:
+        written = typed_toml.read(store.folder / "tournament.toml")
+        return {"confinement": written["confinement"], "challengers": sorted(written.get("challengers", []))}
+    except (InputError, KeyError, TypeError):
+        return {}
+
+
 def _changes_to(entrant: Entrant, program: Program) -> Iterator[str]:
     before = dict(entrant.identity)
     if program.fingerprint == fingerprints.HOUSE and before["class"] == program.target:
@@ -53,10 +66,11 @@ def _changes_to(entrant: Entrant, program: Program) -> Iterator[str]:
 
 def find(tournament: Tournament, store: Store) -> Iterator[str]:
     """Each change that would mix unlike results."""
-    before = store.terms
+    before = _format_1_terms(store) | store.terms
     now = terms(tournament, before["seed"] if tournament.seed is None else tournament.seed)
     swiss = before["format"] == "swiss"
-    yield from _differences({key: before[key] for key in ("format", "players")}, now, "")
+    fixed = ("format", "players", "challengers", "confinement")
+    yield from _differences({key: before[key] for key in fixed if key in before}, now, "")
     yield from _differences(before["limits"], now["limits"], "limits.")
     if before["seed"] != now["seed"]:
         yield "the seed has changed"

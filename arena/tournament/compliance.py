@@ -62,8 +62,8 @@ def units(program: Program, game: str, players: int, conditions: Conditions, dea
 
 
 def check(program: Program, limits: Limits, scope: Scope) -> Verdict:
-    conditions = Conditions(limits)
     with LocalPool() as pool:
+        conditions = Conditions(limits, share=pool.share(2))
         (claim,) = pool.run_all([Probe((program,), conditions)])
         plans = {table: units(program, *table, conditions, scope.deals) for table in scope.tables(claim.games)}
         played = {table: pool.run_all([*jobs]) for table, jobs in plans.items()}

@@ -4,14 +4,16 @@ In order, so that what is stored is always a prefix of the schedule. Resuming an
 the results alone, and never on which worker was quicker.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from arena.results.conduct import Conduct
-from arena.results.records import UnitResult
+from arena.results import conduct
+from arena.results.bench import Bench
+from arena.results.records import BotReport, UnitResult
 from arena.results.stages import Block, Stage, Table
+from arena.results.store import Store
 from arena.runner import seeds
 from arena.runner.players import Conditions
 from arena.runner.pool import Pool
@@ -35,25 +37,33 @@ class Dealer:
         seed: int,
         conditions: Conditions,
         pool: Pool,
-        conduct: dict[tuple[str, str], Conduct],
     ) -> None:
         self._tournament, self._seed, self._conditions = tournament, seed, conditions
-        self._pool, self._conduct = pool, conduct
+        self._pool = pool
+        self._bench = Bench()
+        self._reports: dict[tuple[str, str], BotReport] = defaultdict(BotReport)
         self._programs = {program.name: program for program in tournament.bots}
         self._in_flight = 0
         self.unstored = 0
         """Games that have been played and wait for their turn."""
+
+    def recall(self, store: Store) -> None:
+        """Takes up the bots' conduct from where the stored games leave it."""
+        self._bench = Bench.after(store.outcomes(store.fact("pardon", 0)))
+        self._reports.update(store.all_reports())
 
     def unit(self, round_number: int, table: Table, deals: range) -> Unit:
         """The first rotation."""
         seed = seeds.table_seed(self._seed, table.game, round_number, table.bots)
         programs = tuple(self._programs[bot] for bot in table.bots)
         setup = self._tournament.setups[table.game]
-        return Unit(setup, programs, seed, deals, 0, self._conditions, self._benched(table))
+        return Unit(setup, programs, seed, deals, 0, self._conditions, *self._restraints(table))
 
-    def _benched(self, table: Table) -> tuple[str, ...]:
-        records = (self._conduct.get((bot, table.game), Conduct()) for bot in table.bots)
-        return tuple(record.last_kind if record.is_benched else "" for record in records)
+    def _restraints(self, table: Table) -> tuple[dict[str, conduct.Benching], frozenset[str]]:
+        benched = {bot: benching for bot in table.bots if (benching := self._bench.benching(bot, table))}
+        reports = {bot: self._reports[bot, table.game] for bot in table.bots}
+        hanging = (bot for bot in reports if conduct.keeps_hanging(reports[bot], conduct.HANGS_IN_A_LEAGUE))
+        return benched, frozenset(hanging)
 
     def _submit(self, stage: Stage, block: Block, urgent: bool = False) -> _Pending:
         pending = _Pending(block, self.unit(stage.round, stage.tables[block.table], block.deals))
@@ -82,7 +92,7 @@ class Dealer:
                 yield None
                 continue
             self.unstored -= len(head.block.deals) * players
-            if head.unit.benched != self._benched(table):  # A bot was benched since this was handed out.
+            if (head.unit.benched, head.unit.hanging) != self._restraints(table):  # New since it was handed out.
                 window[0] = self._submit(stage, head.block, urgent=True)
                 continue
             window.popleft()
@@ -91,9 +101,8 @@ class Dealer:
             yield head.block, rotations
 
     def _note_conduct(self, table: Table, rotations: list[UnitResult]) -> None:
-        records = {bot: self._conduct.setdefault((bot, table.game), Conduct()) for bot in table.bots}
-        for deal in zip(*(unit.games for unit in rotations), strict=True):
-            for game in deal:
-                kinds = {fault.seat: fault.kind for fault in game.faults}
-                for seat, bot in enumerate(game.seats):
-                    records[bot].add(kinds.get(seat))
+        deals = zip(*(unit.games for unit in rotations), strict=True)
+        self._bench.add(table, [game for deal in deals for game in deal])
+        for unit in rotations:
+            for bot, report in unit.reports.items():
+                self._reports[bot, table.game].add(report)

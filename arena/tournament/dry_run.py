@@ -39,9 +39,10 @@ def _trial_tables(tournament: Tournament, field: Field) -> list[Table]:
 
 
 def forecast(tournament: Tournament, results: Path, pool: Pool, say: Say, local: bool) -> Forecast:
-    conditions = admission.conditions_for(tournament, results, say)
-    field = admission.field_of(tournament, admission.ask_games(tournament.bots, conditions, pool, say), say)
-    dealer, tables = Dealer(tournament, 0, conditions, pool, {}), _trial_tables(tournament, field)
+    conditions = admission.conditions_for(tournament, results, pool, say)
+    claims = admission.ask_games(tournament.bots, conditions, pool, say)
+    field = admission.field_of(tournament, {bot: claim.games for bot, claim in claims.items()}, say)
+    dealer, tables = Dealer(tournament, 0, conditions, pool), _trial_tables(tournament, field)
     for table in tables:
         pool.submit(table, dealer.unit(0, table, range(1, TRIAL_DEALS + 1)))
     trial: dict[Table, UnitResult] = {}
@@ -57,7 +58,8 @@ def forecast(tournament: Tournament, results: Path, pool: Pool, say: Say, local:
     costs: dict[tuple[str, str], list[float]] = {}
     for table, result in trial.items():
         for bot, report in result.reports.items():
-            cost = report.seconds / TRIAL_DEALS + (report.start_seconds + FORK_SECONDS) / block
+            cost = (report.seconds + report.total_waited) / TRIAL_DEALS
+            cost += (report.start_seconds + FORK_SECONDS) / block
             cost += report.decisions * REFEREE_SECONDS / TRIAL_DEALS
             costs.setdefault((table.game, bot), []).append(cost)
     slowest = [max(map(fmean, costs.values()))]  # For a bot whose trial did not end.

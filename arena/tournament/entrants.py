@@ -1,6 +1,7 @@
 """The `bots` of a tournament file, and the BOT of a command line."""
 
 import os
+import re
 import shlex
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -10,38 +11,45 @@ from typing import Any
 
 from arena import spelling
 from arena.errors import InputError
-from arena.plugins import discovery, environments, resolving
+from arena.plugins import discovery, environments, paths, resolving
 from arena.plugins.program import Program
+from arena.tournament import keys
 from arena.tournament import typed_toml as toml
 
 MOST_ENTRANTS = 500
 LONGEST_NAME = 100
-KEYS = ("name", "bot", "file", "command", "install", "settings", "read", "env", "network")
+ARCHIVES = (".whl", ".gz", ".tgz", ".zip", ".bz2", ".xz", ".tar")
+SETTINGS = re.compile(r":(?=[^/:=]+=)")  # No slash, or it would find a URL's `://host/#subdirectory=`.
 
 Say = Callable[[str], None]
 
 
-def _path(folder: Path, typed: str) -> str:
-    """Allows for Windows' backslashes, and for the two ways in which systems spell Korean and accents."""
-    spellings = [typed, *(unicodedata.normalize(form, typed.replace("\\", "/")) for form in ("NFC", "NFD"))]
-    paths = [os.path.abspath(folder / os.path.expanduser(spelt)) for spelt in spellings]
-    return next((path for path in paths if os.path.exists(path)), paths[0])
-
-
 def _words(value: object, folder: Path) -> tuple[str, ...]:
-    if not isinstance(value, str) or os.path.exists(_path(folder, toml.text(value))):
-        return toml.texts(toml.several(value))
+    if not isinstance(value, str) or os.path.exists(paths.locate(folder, toml.text(value))):
+        words = toml.texts(toml.several(value))
+    else:
+        words = _split(value, folder)
+    located = (paths.locate(folder, word) if word.startswith("~") or "\\" in word else "" for word in words)
+    return tuple(path if os.path.isfile(path) else word for word, path in zip(words, located, strict=True))
+
+
+def _split(line: str, folder: Path) -> tuple[str, ...]:
+    """As a shell would, except that a backslash stays in the path of a file that is there."""
+
+    def keep_path(found: re.Match[str]) -> str:
+        return shlex.quote(found[0]) if os.path.isfile(paths.locate(folder, found[0])) else found[0]
+
     try:
-        return tuple(shlex.split(value))
+        return tuple(shlex.split(re.sub(r"(?<!\S)[^\s'\"\\]*+\\[^\s'\"]++(?!\S)", keep_path, line)))
     except ValueError as error:
         raise InputError(f'{error}. Give the command as a list: ["program", "argument"].') from None
 
 
 def _granted(value: object, folder: Path) -> tuple[str, ...]:
-    paths = tuple(_path(folder, typed) for typed in toml.texts(value))
-    if missing := [path for path in paths if not os.path.exists(path)]:
-        raise InputError(f"there is no {missing[0]}. Paths start from the tournament file.")
-    return paths
+    granted = tuple(paths.locate(folder, typed) for typed in toml.texts(value))
+    if missing := [path for path in granted if not os.path.exists(path)]:
+        raise paths.missing("no", missing[0])
+    return granted
 
 
 def _settings(value: object) -> dict[str, Any]:
@@ -56,7 +64,7 @@ def parse(entry: object, folder: Path, say: Say) -> Program:
     readers: dict[str, Callable[[Any], Any]] = {
         "name": toml.text,
         "bot": toml.text,
-        "file": lambda value: _path(folder, toml.text(value)),
+        "file": lambda value: paths.locate(folder, toml.text(value)),
         "command": lambda value: _words(value, folder),
         "install": lambda value: environments.locate(toml.text(value), folder),
         "settings": _settings,
@@ -65,7 +73,7 @@ def parse(entry: object, folder: Path, say: Say) -> Program:
         "network": toml.flag,
     }
     given: dict[str, Any] = {"name": ""}
-    for key, value in toml.keyed(entry, KEYS).items():
+    for key, value in keys.section(entry, keys.ENTRANT).items():
         with toml.at(key):
             given[key] = readers[key](value)
     sources = [key for key in ("file", "command", "install", "bot") if key in given]
@@ -100,29 +108,39 @@ def parse_all(entries: object, folder: Path, say: Say) -> tuple[Program, ...]:
     programs: dict[str, Program] = {}
     for index, entry in enumerate(listed):
         with toml.at(f"bots[{index}]"):
-            program = parse(entry, folder, say)
+            try:
+                program = parse(entry, folder, say)
+            except paths.MissingPath as error:
+                raise InputError(f"{error} Paths start from the tournament file.") from None
             if programs.setdefault(program.name.casefold(), program) is not program:
+                source = next(key for key in ("file", "command", "install", "bot") if getattr(program, key))
                 raise InputError(
                     f"{spelling.quote(program.name)} is entered twice. Remove one, or give it another name: "
-                    '{ name = "other", bot = "..." }.'
+                    f'{{ name = "other", {source} = "..." }}.'
                 )
     return tuple(programs.values())
 
 
+def _is_program(path: str) -> bool:
+    if path.endswith(".whl") or not os.path.isfile(path):
+        return False
+    return os.access(path, os.X_OK) or not path.endswith(ARCHIVES)
+
+
 def from_argument(typed: str, say: Say, read: Sequence[str] = ()) -> Program:
     """A name, a .py file, project folder, wheel or executable; then any settings, as `:iterations=400`."""
-    source, colon, settings = typed.rpartition(":")
-    if not (colon and "=" in settings) or os.path.exists(typed):
-        source, settings = typed, ""
+    source, settings = os.path.expanduser(typed), ""
+    if not os.path.exists(source) and SETTINGS.search(source):
+        source, settings = SETTINGS.split(source, maxsplit=1)
     with toml.at(typed):
         entry: dict[str, Any] = {"settings": toml.inline(settings), "read": list(read)}
     installed = any(listing.name == source for listing in discovery.listings())
     if source.lower().endswith(".py"):
         entry["file"] = source
-    elif not (installed or source.endswith(".whl")) and os.path.isfile(source) and os.access(source, os.X_OK):
+    elif not installed and _is_program(source):
         entry["command"] = [source]
-    elif source.endswith(".whl") or "/" in source or (os.path.isdir(source) and not installed):
-        entry["install"] = source if "://" in source else os.path.abspath(source)
+    elif source.endswith(ARCHIVES) or re.search(r"[/\\]", source) or (os.path.isdir(source) and not installed):
+        entry["install"] = source if "://" in source else paths.locate(Path(), source)
     else:
         entry["bot"] = source
     program = parse(entry, Path(), say)
@@ -147,7 +165,7 @@ def written(program: Program, folder: Path) -> dict[str, Any]:
 
     command = [relative(word) if word in program.own_files else word for word in program.command]
     entry = {
-        **{key: getattr(program, key) for key in KEYS},
+        **{key: getattr(program, key) for key in keys.ENTRANT},
         "file": relative(program.file),
         "install": relative(program.install),
         "command": command,

@@ -8,22 +8,16 @@ from typing import Any
 
 from arena import spelling
 from arena.errors import InputError
-from arena.games import GAMES, game_id, get_game
+from arena.games import ALIASES, GAMES, game_id, get_game
 from arena.games.game import Setup
 from arena.plugins.limits import Limits
 from arena.plugins.program import Program
 from arena.results import folders
-from arena.tournament import entrants
+from arena.tournament import entrants, keys
 from arena.tournament import typed_toml as toml
 
 FORMATS = ("round-robin", "swiss", "gauntlet", "ladder")
 CONFINEMENTS = ("auto", "required", "off")
-ONLY_FOR = {"rounds": "swiss", "challengers": "gauntlet", "hours": "ladder", "max_games": "ladder"}
-KEYS = (
-    *("name", "games", "format", "players", "deals", "seed", "bots", "confinement", "limits", "options"),
-    *ONLY_FOR,
-    "versions",
-)
 MOST_GAMES = 100_000_000
 MOST_TABLES = 300_000
 BLOCK_SIZE = 250
@@ -58,7 +52,7 @@ class Tournament:
         plain = {key: getattr(self, key) for key in ("name", "format", "players", "deals", "confinement")}
         return {
             **plain,
-            **{key: getattr(self, key) for key in ONLY_FOR if getattr(self, key)},
+            **{key: getattr(self, key) for key in keys.ONLY_FOR if getattr(self, key)},
             "games": list(self.setups),
             "seed": seed,
             "bots": [entrants.written(program, folder) for program in self.bots],
@@ -81,14 +75,14 @@ def parse(
     bots: tuple[Program, ...] = (),
 ) -> Tournament:
     """`name` and `bots`, where given, take the place of the document's."""
-    given = toml.keyed(document, KEYS)
+    given = keys.section(document, keys.TOP)
 
     def value(key: str, default: Any, read: Callable[[Any], Any]) -> Any:
         with toml.at(key):
             return read(given[key]) if key in given else default
 
     form = value("format", FORMATS[0], lambda typed: spelling.choose(toml.text(typed), FORMATS, "format"))
-    for key, owner in ONLY_FOR.items():
+    for key, owner in keys.ONLY_FOR.items():
         if key in given and form != owner:
             raise InputError(f'{key}: this key is for format = "{owner}". Remove it, or change the format.')
     name = name or value("name", source.stem if source else "league", toml.text)
@@ -97,6 +91,7 @@ def parse(
     players = value("players", 2, lambda typed: toml.whole(typed, 2, 4))
     games = value("games", list(GAMES), lambda typed: [game_id(toml.text(game)) for game in toml.several(typed)])
     options = value("options", {}, _options)
+    value("versions", None, _check_versions)
     checked = {
         "deals": value("deals", LADDER_DEALS if form == "ladder" else 100, lambda n: toml.whole(n, 1, 10**7)),
         "seed": value("seed", None, lambda typed: toml.whole(typed, 0, 2**63 - 1)),
@@ -109,12 +104,13 @@ def parse(
     if form == "ladder" and not (checked["hours"] or checked["max_games"]):
         raise InputError("hours: a ladder needs a budget. Add hours = 8, or max_games = 100000.")
     if form == "gauntlet" and "challengers" not in given:
-        raise InputError('challengers: a gauntlet needs some. Add challengers = ["the-new-bot"].')
+        raise InputError('challengers: a gauntlet needs some. Add challengers = ["NAME"], with the entrant to try.')
 
     bots = bots or entrants.parse_all(given.get("bots"), source.parent if source else Path(), say)
     names = [program.name for program in bots]
     if len(bots) < players:
-        raise InputError(f"bots: {len(bots)} are too few for a table of {players}. Add bots, or lower players.")
+        lower = ", or lower players" if len(bots) >= 2 else ""
+        raise InputError(f"bots: {len(bots)} are too few for a table of {players}. Add bots{lower}.")
     if rounds and rounds >= len(bots):
         raise InputError(f"rounds: {rounds} are more than each bot's {len(bots) - 1} opponents. Lower it.")
     tournament = Tournament(
@@ -136,16 +132,17 @@ def parse(
     return tournament
 
 
-def _misplaced(value: object) -> None:
-    for typed in toml.section(value):
-        if key := spelling.find(typed, KEYS):
-            raise InputError(f"{key} does not belong in this section. Move it above the first [section].")
+def _check_versions(value: object) -> None:
+    """It ends the resolved file and is not read, so a key added below it would be lost in silence."""
+    if isinstance(value, dict):
+        keys.refuse_misplaced(value, ("arena", "bots"))
+        if isinstance(bots := value.get("bots"), dict):
+            keys.refuse_misplaced(bots, [name for name, version in bots.items() if "code " in str(version)])
 
 
 def read_limits(value: object) -> Limits:
-    _misplaced(value)
     limits = {}
-    for key, typed in toml.keyed(value, LIMITS).items():
+    for key, typed in keys.section(value, keys.LIMITS).items():
         with toml.at(key):
             limits[key] = LIMITS[key](typed)
     return Limits(**limits)
@@ -153,13 +150,13 @@ def read_limits(value: object) -> Limits:
 
 def _options(value: object) -> dict[str, dict[str, Any]]:
     options: dict[str, dict[str, Any]] = {}
+    keys.refuse_misplaced(value, [*GAMES, *ALIASES])
     for typed, chosen in toml.section(value).items():
         game = get_game(typed)
         with toml.at(game.id):
             if game.id in options:
                 raise InputError("it is given twice. Keep only one.")
-            _misplaced(chosen)
-            options[game.id] = game.resolve_options(toml.keyed(chosen, game.options))
+            options[game.id] = game.resolve_options(keys.section(chosen, game.options))
     return options
 
 
@@ -174,6 +171,9 @@ def _check_size(tournament: Tournament) -> None:
         tables -= math.comb(field - len(tournament.challengers), players)
     tables *= len(tournament.setups)
     if tables > MOST_TABLES:
-        raise InputError(f'bots: {tables:,} tables are over the limit of {MOST_TABLES:,}. Use format = "ladder".')
+        raise InputError(
+            f"bots: {tables:,} tables are over the limit of {MOST_TABLES:,}. Enter fewer bots, or use "
+            'format = "ladder" with hours = 8.'
+        )
     if (games := tables * tournament.deals * players) > MOST_GAMES:
         raise InputError(f"deals: {games:,} games are over the limit of {MOST_GAMES:,}. Lower deals.")

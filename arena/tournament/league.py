@@ -1,21 +1,21 @@
 """Runs a league to its end, from wherever it stands."""
 
-import secrets
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import tomli_w
 
 import arena
-from arena.errors import InputError
 from arena.results import folders
-from arena.results.leaderboard import Leaderboard, conduct_of, leaderboard
+from arena.results.bench import anyone_could_play
+from arena.results.leaderboard import Leaderboard, leaderboard
 from arena.results.records import UnitResult
 from arena.results.stages import Stage
-from arena.results.store import Entrant, reading
+from arena.results.store import Entrant
 from arena.results.writer import Writer, writing
 from arena.runner.pool import Pool
-from arena.tournament import admission, changes, schedule
+from arena.tournament import admission, changes, resuming, schedule
 from arena.tournament.dealer import Dealer
 from arena.tournament.file import Tournament
 
@@ -40,49 +40,41 @@ class Observer:
         return False
 
 
-def run_league(tournament: Tournament, results: Path, pool: Pool, observer: Observer) -> Leaderboard:
+class Ran(NamedTuple):
+    board: Leaderboard
+    anyone_could_play: bool
+    """In this run's games or, if it had none to play, in the league's."""
+
+
+def run_league(tournament: Tournament, results: Path, pool: Pool, observer: Observer) -> Ran:
     folder = results / tournament.name
-    conditions = admission.conditions_for(tournament, results, observer.say)
+    conditions = admission.conditions_for(tournament, results, pool, observer.say)
     with folders.locked(folder):
-        seed, claims = _stored_so_far(tournament, folder)
-        newcomers = [program for program in tournament.bots if program.name not in claims]
-        claims |= admission.ask_games(newcomers, conditions, pool, observer.say)
-        field = admission.field_of(tournament, claims, observer.say)
-        terms = changes.terms(tournament, seed)
+        past = resuming.recall(tournament, folder)
+        in_doubt = [program for program in tournament.bots if past.is_in_doubt(program.name)]
+        claims = admission.ask_games(in_doubt, conditions, pool, observer.say)
+        entering = [program for program in in_doubt if not past.has_loaded(program.name)]
+        games = past.games | {program.name: claims[program.name].games for program in entering}
+        field = admission.field_of(tournament, games, observer.say)
+        terms = changes.terms(tournament, past.seed)
         with writing(folder, terms) as store:
             planned = schedule.planned_games(tournament, field, store.stages())
             with store.transaction():
-                for program in newcomers:
-                    store.set_entrant(Entrant(program.name, claims[program.name], changes.identity(program)))
-                store.set_facts(terms=terms, planned=planned, arena=arena.__version__, finished=False)
-            _write_tournament(tournament, seed, folder)
-            dealer = Dealer(tournament, seed, conditions, pool, conduct_of(store.outcomes()))
-            ending = _Run(tournament, store, dealer, observer, planned).play(
-                schedule.Schedule(tournament, field, store)
+                for program in entering:
+                    store.set_entrant(Entrant(program.name, games[program.name], changes.identity(program)))
+                store.set_facts(terms=terms, planned=planned, arena=arena.__version__)
+            _write_tournament(tournament, past.seed, folder)
+            earlier_blocks = store.last_block()
+            run = _Run(tournament, store, Dealer(tournament, past.seed, conditions, pool), observer, planned)
+            ending = run.play(
+                schedule.Schedule(tournament, field, store), resuming.review(tournament, past, claims)
             )
             store.set_facts(finished=True, ending=ending)
             board = leaderboard(store)
+            could_play = anyone_could_play(store.outcomes(earlier_blocks) or store.outcomes())
         standings = {"name": board.name, "games": board.progress.played, "standings": board.rows}
         folders.write_whole(folder / "standings.toml", tomli_w.dumps(standings))
-    return board
-
-
-def _stored_so_far(tournament: Tournament, folder: Path) -> tuple[int, dict[str, list[str]]]:
-    """The league's seed, and the games of each entrant that it knows."""
-    if not (folder / folders.DATABASE).exists():
-        if (folder / "tournament.toml").exists() and not folder.samefile((tournament.source or Path()).parent):
-            raise InputError(f"{folder / folders.DATABASE} is missing. Restore it, or add --fresh to start again.")
-        return secrets.randbits(63) if tournament.seed is None else tournament.seed, {}
-    with reading(folder) as store:
-        store.verify()
-        if found := list(changes.find(tournament, store)):
-            more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
-            raise InputError(
-                f"{tournament.source or tournament.name}: this no longer matches the league in {folder}: "
-                f"{'; '.join(found[:5])}{more}. Unlike results are never mixed. Undo that, or add --fresh to "
-                "start again (the old league is kept under another name), or add --name to start a second one."
-            )
-        return store.terms["seed"], {entrant.name: entrant.games for entrant in store.entrants()}
+    return Ran(board, could_play)
 
 
 def _write_tournament(tournament: Tournament, seed: int, folder: Path) -> None:
@@ -102,21 +94,39 @@ class _Run:
         self._seconds: float = store.fact("seconds", 0.0)
         self._looked = self._rated = time.monotonic()
 
-    def play(self, plan: schedule.Schedule) -> str:
+    def play(self, plan: schedule.Schedule, review: resuming.Review) -> str:
         """Gives the reason for stopping, where there is more than one possible."""
         store = self._store
         self._observer.progress(self._played, self._planned, self._seconds_left())
         unfinished = store.stages(only_last=True)[0] if store.played() < store.scheduled() else None
-        while stage := unfinished or plan.next_stage():
+        stage = unfinished or plan.next_stage()
+        if stage and self._seconds_left() != 0:
+            self._begin(review)
+        elif review.mended:
+            self._observer.say(
+                f"Things have changed for {', '.join(review.mended)}, but no game is left to play, and stored "
+                "forfeits stand. Add --fresh to play the league again."
+            )
+        while stage:
             if self._seconds_left() == 0:
                 return schedule.OUT_OF_TIME
-            if not unfinished:
+            if stage is not unfinished:
                 store.add_stage(stage)
             if ending := self._play_stage(stage):
                 return ending
-            unfinished = None
+            stage = plan.next_stage()
         store.save_ratings()
         return plan.ending
+
+    def _begin(self, review: resuming.Review) -> None:
+        """The pardon is stored, so that a resume counts faults from the same game."""
+        with self._store.transaction():
+            self._store.set_facts(finished=False, circumstances=review.circumstances)
+            if review.pardoned:
+                self._store.set_facts(pardon=self._store.last_block())
+        if review.pardoned:
+            self._observer.say(f"Off the bench, for a new chance: {', '.join(review.pardoned)}.")
+        self._dealer.recall(self._store)
 
     def _seconds_left(self) -> float | None:
         now = time.monotonic()

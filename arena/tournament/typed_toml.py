@@ -3,14 +3,16 @@
 import codecs
 import math
 import re
-import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import tomli
+
 from arena import spelling
 from arena.errors import InputError
+from arena.plugins import paths
 
 LARGEST_FILE = 1_000_000
 DEEPEST = 16
@@ -25,7 +27,7 @@ def at(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None
 
 
 def read(path: Path) -> dict[str, Any]:
@@ -33,7 +35,7 @@ def read(path: Path) -> dict[str, Any]:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
     except OSError as error:
-        raise InputError(f"{error.strerror}. Give the path of a tournament file.") from None
+        raise InputError(f"{error.strerror}. Give the path of a tournament file.{paths.hint(str(path))}") from None
     if len(data) > LARGEST_FILE:
         raise InputError(f"it is larger than {LARGEST_FILE // 10**6} MB. Is it the right file?")
     text = _decode(data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
@@ -57,7 +59,7 @@ def inline(pairs: str) -> dict[str, Any]:
         if not equals:
             raise InputError(f"{spelling.quote(pair)} has no value. Write NAME=VALUE.")
         try:
-            found[key.strip()] = tomllib.loads(f"value = {value}")["value"]
+            found[key.strip()] = tomli.loads(f"value = {value}")["value"]
         except (ValueError, RecursionError):
             found[key.strip()] = value.strip()
     return found
@@ -65,9 +67,9 @@ def inline(pairs: str) -> dict[str, Any]:
 
 def _parse(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        return tomllib.loads(ODD_SPACES.sub(" ", text))  # As text copied from a web page has.
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError:
+        return tomli.loads(ODD_SPACES.sub(" ", text))  # As text copied from a web page has.
 
 
 def _decode(data: bytes) -> str:
@@ -86,7 +88,7 @@ def _advice(text: str, error: str) -> str:
     if re.search("[“”‘’]", line):
         return 'Replace the curly quotes with straight ones (").'
     if "\\" in line:
-        return "Write paths with / in place of a backslash."
+        return paths.BACKSLASH
     if "overwrite" in error or "twice" in error:
         return "Keep only one of the two."
     return 'A line reads key = "text", key = 12 or key = ["a", "b"].'
@@ -113,11 +115,11 @@ def section(value: object) -> dict[str, Any]:
     return value
 
 
-def keyed(value: object, known: Iterable[str], way_out: str = "") -> dict[str, Any]:
+def keyed(value: object, known: Collection[str]) -> dict[str, Any]:
     """The table, with each key in its proper spelling."""
     found: dict[str, Any] = {}
     for typed, item in section(value).items():
-        key = spelling.choose(typed, known, "key", way_out)
+        key = spelling.choose(typed, known, "key")
         if key in found:
             raise InputError(f"{key} is given twice. Keep only one.")
         found[key] = item

@@ -32,6 +32,7 @@ class Match(Observer):
         self.record: Counter[str] = Counter(wins=0, draws=0, losses=0)
         self.faults: Counter[str] = Counter({first: 0, second: 0})
         self.first_fault: dict[str, Fault] = {}
+        self.interrupted = False
         self._stop_early, self._show, self._say = stop_early, show, say
 
     def say(self, message: str) -> None:
@@ -58,6 +59,8 @@ class Match(Observer):
     @property
     def verdict(self) -> str:
         """A match of fixed length is judged by its interval, since it looked only once."""
+        if self.interrupted:
+            return "undecided"
         if self._stop_early:
             return self.test.verdict
         _, low, high, _ = self.test.pairs.share()

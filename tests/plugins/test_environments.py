@@ -1,4 +1,11 @@
-from tests.organiser import bot_source
+import shutil
+import subprocess
+
+import pytest
+
+from tests.organiser import ROOT, bot_source
+
+pytestmark = pytest.mark.installs
 
 
 def test_two_versions_of_a_bot_and_of_its_library_meet(organiser):
@@ -27,3 +34,14 @@ def test_a_failed_install_names_the_bot_and_the_cause(organiser):
     league = organiser.league(bots=["random", {"name": "hollow", "install": "./empty"}])
     error = organiser.arena("run", league, status=2).stderr
     assert all(words in error for words in ('bots[1]: "hollow"', "could not be installed", "pyproject.toml"))
+
+
+def test_a_git_url_may_name_a_subdirectory(organiser):
+    repository = organiser.folder / "class"
+    shutil.copytree(ROOT / "bots/cardbot-coin", repository / "inner")
+    commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.invalid commit -qm test"
+    subprocess.run(commit, shell=True, cwd=repository, check=True)
+    url = f"git+{repository.as_uri()}#subdirectory=inner"
+    assert "coin" in organiser.play(bots=["random", {"install": url}], deals=1)[0]["seats"]
+    match = organiser.json("versus", url, f"{url}:depth=2", "--deals", 1)
+    assert (match["a"], match["b"]) == ("coin", "coin:depth=2")

@@ -97,6 +97,15 @@ def test_a_resolved_tournament_plays_the_same_games_again(released, form):
     assert_shows(released, "again", form, "finished")
 
 
+@pytest.mark.parametrize(
+    ("old", "new"), [("seed =", 'confinement = "off"\nseed ='), ('    "ismcts",\n]', '    "greedy",\n]')]
+)
+def test_a_change_that_the_release_let_pass_is_refused(released, old, new):
+    file = released.folder / "gauntlet.toml"
+    file.write_text(file.read_text().replace(old, new))
+    assert "and is now" in released.arena("run", file, "--results", "interrupted", status=2).stderr
+
+
 def test_a_program_written_against_the_release_finds_the_same(released):
     printed = subprocess.check_output([sys.executable, Path(__file__).with_name("survey.py")], cwd=released.folder)
     assert_keeps(json.loads(printed), shown(released, "survey.json"))

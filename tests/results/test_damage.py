@@ -15,8 +15,8 @@ from arena.results import schema
 from arena.results.leaderboard import leaderboard
 from arena.results.replay import positions
 from arena.results.store import reading
-from arena.runner import syscalls
 from tests.organiser import BRIEF, ROOT, wait_until
+from tests.restrictions import as_a_mere_reader
 
 READERS = (
     lambda store: (store.terms, store.progress(), store.entrants(), store.stages()),
@@ -95,12 +95,6 @@ def test_a_reader_leaves_an_old_file_as_it_is_and_a_run_gives_it_checksums(organ
     with closing(schema.connect(folder / "league.sqlite")) as connection:
         assert schema.version_of(connection) == schema.FORMAT_VERSION
     assert read_all(folder)[1:4] == truth[1:4]
-
-
-def as_a_mere_reader():
-    """Without its capabilities, root obeys permissions too."""
-    syscalls.prctl(syscalls.PR_SET_NO_NEW_PRIVS, 1)
-    syscalls.drop_capabilities()
 
 
 @pytest.mark.parametrize("left", ["interrupted", "killed", "killed, without -shm", "killed, and read since"])

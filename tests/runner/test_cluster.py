@@ -1,5 +1,7 @@
 """A real Dask scheduler and real workers, on loopback."""
 
+import shutil
+
 import pytest
 
 from benchmarks.cluster import Cluster
@@ -32,10 +34,16 @@ def test_a_league_outlives_a_worker_and_equals_a_local_run(organiser, cluster):
 def test_a_worker_with_another_version_of_a_bot_is_refused_by_name(organiser, cluster):
     organiser.plugin("cardbot-twin", "twin", bot_source(), "1.0")
     cluster.organiser.plugin("cardbot-twin", "twin", bot_source("pass"), "2.0")
-    cluster.worker("stale")
+    stale = cluster.worker("stale")
     ran = organiser.arena("run", organiser.league(bots=["random", "twin"]), "--cluster", cluster.address, status=2)
     assert all(words in ran.stderr for words in ("worker stale is refused", "cardbot-twin 2.0", "cardbot-twin 1.0"))
     assert organiser.stored() == 0
+    stale.terminate()
+    stale.wait()
+    shutil.rmtree(cluster.organiser.folder / "site")
+    cluster.organiser.plugin("cardbot-twin", "twin", bot_source(), "1.0")
+    cluster.worker("current")
+    organiser.arena("run", "league.toml", "--cluster", cluster.address)
 
 
 def test_a_worker_with_another_arena_is_refused_by_name(organiser, cluster):

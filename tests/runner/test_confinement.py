@@ -1,6 +1,5 @@
 """Every file, socket and process that a bot tries here was made by the test."""
 
-import errno
 import socket
 import subprocess
 import sys
@@ -10,8 +9,9 @@ from textwrap import dedent
 import pytest
 
 from arena.results.store import reading
-from arena.runner import confinement, landlock, seccomp, syscalls
+from arena.runner import confinement, landlock
 from tests.organiser import bot_source
+from tests.restrictions import without_landlock
 
 pytestmark = pytest.mark.skipif(bool(confinement.shortfall()), reason="this system cannot confine")
 
@@ -280,12 +280,6 @@ def test_no_seed_or_opponents_setting_is_in_a_bots_memory(organiser):
     league = organiser.league(games=["four-armies"], deals=1, seed=seed, bots=[keeper, spy])
     organiser.arena("run", league, "--workers", 1)
     assert set(organiser.arena("show", "spy", "--log").stdout.split()) == {"control"}
-
-
-def without_landlock():
-    syscalls.prctl(syscalls.PR_SET_NO_NEW_PRIVS, 1)
-    missing = ((landlock.CREATE_RULESET,) * 2, seccomp.always(seccomp.FAIL | errno.ENOSYS))
-    seccomp.install(seccomp.compile_rules([missing]))
 
 
 def test_where_the_system_cannot_confine_the_run_says_so_once(organiser):

@@ -148,12 +148,30 @@ def test_a_bot_that_faults_now_and_then_is_not_benched(organiser):
     assert not any("benched" in fault["detail"] for fault in faults)
 
 
-def test_a_scratch_folder_cannot_fill_the_disk(organiser):
-    filler = organiser.bot(
-        "filler", "for n in range(999): open(str(n), 'wb').write(bytes(5 << 20)); time.sleep(0.01)"
-    )
+@pytest.mark.parametrize("file", ["open(str(n), 'wb')", "kept.append(tempfile.TemporaryFile()) or kept[-1]"])
+def test_a_scratch_folder_cannot_fill_the_disk(organiser, file):
+    source = f"for n in range(60): ({file}).write(bytes(5 << 20)); time.sleep(0.01)\nreturn None"
+    filler = organiser.bot("filler", source, top="import tempfile; kept = []")
     games = organiser.play(games=["four-armies"], deals=1, bots=["random", filler], limits={"memory_mb": 64})
     assert all("scratch folder" in game["faults"][0]["detail"] for game in games)
+
+
+def test_a_swarm_of_processes_or_of_files_is_a_fault(organiser):
+    swarm = organiser.bot("swarm", "for _ in range(70): os.posix_spawnp('sleep', ['sleep', '9'], {})\nos.wait()")
+    litter = organiser.bot("litter", "for n in range(10_001): os.mkfifo(str(n))\ntime.sleep(9)")
+    games = organiser.play(
+        games="four-armies", deals=1, bots=[swarm, litter, "random"], limits={"move_seconds": 30}
+    )
+    assert {fault["detail"] for game in games for fault in game["faults"]} == {
+        "started more than 64 processes",
+        "kept more than 1024 MB or 10000 files in its scratch folder",
+    }
+
+
+def test_where_python_has_no_waitid_a_bots_end_is_still_named(organiser):
+    organiser.customise("import os; del os.waitid")
+    games = organiser.play(games="four-armies", deals=1, bots=["random", organiser.bot("exits", "os._exit(4)")])
+    assert [game["faults"][0]["detail"] for game in games] == ["exited with status 4"] * 2
 
 
 def test_shared_memory_counts_too(organiser):

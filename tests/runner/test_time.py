@@ -1,11 +1,13 @@
 """Time is the bot's own. Nothing here passes or fails by how fast the machine is."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
 
+from arena.results.store import reading
 from arena.runner.pool import cores
 from arena.runner.process import sleep_allowance
 from benchmarks.leagues import family
@@ -13,6 +15,11 @@ from tests.organiser import wait_until
 
 THINK = "end = time.process_time() + {}\nwhile time.process_time() < end: pass"
 SHORT = {"games": ["four-armies"], "options": {"four-armies": {"max_rounds": 3}}, "deals": 1}
+
+
+def report(organiser, bot):
+    with reading(organiser.folder / "results/league") as store:
+        return store.reports(bot)["four-armies"]
 
 
 def test_a_busy_machine_forfeits_nobody(organiser):
@@ -25,6 +32,7 @@ def test_a_busy_machine_forfeits_nobody(organiser):
             process.kill()
             process.wait()
     assert [game["faults"] for game in games] == [[], []]
+    assert report(organiser, "thinker").waited < 0.5 * report(organiser, "thinker").seconds
 
 
 def test_a_suspended_run_forfeits_nobody(organiser):
@@ -39,3 +47,40 @@ def test_a_suspended_run_forfeits_nobody(organiser):
         time.sleep(2 * sleep_allowance(0.2) * (number == signal.SIGSTOP))
     run.communicate()
     assert [game["faults"] for game in organiser.export()] == [[], []]
+    waits = report(organiser, "thinker")
+    assert waits.waited < 0.3 * waits.decisions + sleep_allowance(0.2)
+
+
+def test_waiting_is_measured_shown_and_named_at_the_end(organiser):
+    keys = SHORT | {"options": {"four-armies": {"max_rounds": 1}}}
+    organiser.play(bots=["random", organiser.bot("dawdle", "time.sleep(0.3)")], **keys)
+    waits = report(organiser, "dawdle")
+    assert 0.15 < waits.waited / waits.decisions < 0.41
+    assert re.search(r"Most of the bots' time: dawdle \d+% \(\d+% of it waiting\)\.", organiser.ran.stderr)
+    assert re.findall(r"(\w+) sleeps or waits for \d+ ms a move", organiser.ran.stdout) == ["dawdle"]
+    assert re.search(r"Sleeps or waits \d+ ms a move", organiser.arena("show", "dawdle").stdout)
+
+
+def test_check_tells_of_waits_too_short_for_a_look(organiser):
+    bot = organiser.bot("napper", "time.sleep(0.02 * (len(view.history) < 60))")
+    checked = organiser.arena("check", bot, "--players", 2, "--game", "four-armies", "--deals", 1)
+    assert "Sleeps or waits" in checked.stdout
+
+
+def test_a_finish_that_keeps_hanging_is_no_longer_called(organiser):
+    hanger = organiser.bot("hanger", body="def finish(self, view):\n  while True: pass")
+    keys = SHORT | {"deals": 22, "limits": {"move_seconds": 0.05}}
+    games = organiser.play(bots=["random", "greedy", hanger], workers=2, **keys)
+    assert not any(game["faults"] for game in games)
+    assert report(organiser, "hanger").hangs == 4
+    assert "hanger kept hanging in finish" in organiser.ran.stdout
+    organiser.play(bots=["random", "greedy", hanger], **keys | {"deals": 24})
+    assert report(organiser, "hanger").hangs == 4
+
+
+def test_a_finish_that_seldom_hangs_is_still_called(organiser):
+    body = "ended = 0\ndef finish(self, view):\n  Test.ended += 1\n  while Test.ended == 5: pass"
+    keys = SHORT | {"deals": 20, "limits": {"move_seconds": 0.05}}
+    organiser.play(bots=["random", organiser.bot("moody", body=body)], **keys)
+    calls = report(organiser, "moody")
+    assert (calls.hangs, calls.finishes) == (8, 32)

@@ -40,6 +40,7 @@ def load(folder, text):
         CLEAN.replace("options.four-armies", 'Options."4 Armies"').replace("margin", "Margin"),
         CLEAN.replace("move_seconds", "Move-Seconds").replace("deals = 5", "Deals = 5.0"),
         CLEAN.replace("random", " Random "),
+        CLEAN.replace('"greedy"', '{\n  bot = "\\x67reedy",  # TOML 1.1\n}'),
         CLEAN.replace(" = ", "\u00a0=\u00a0"),
     ],
 )
@@ -71,6 +72,17 @@ def test_paths_start_from_the_file_and_may_hold_anything(tmp_path, typed):
 
 
 @pytest.mark.parametrize(
+    "command", ["'perl ~/bots/my.pl'", "['perl', '~/bots/my.pl']", r"'perl bots\my.pl'", r"['perl', 'bots\my.pl']"]
+)
+def test_a_commands_paths_may_have_a_tilde_or_a_backslash(tmp_path, monkeypatch, command):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "bots").mkdir()
+    (tmp_path / "bots/my.pl").touch()
+    program = load(tmp_path, f"bots = ['random', {{ command = {command} }}]").bots[1]
+    assert program.command[1:] == (f"{tmp_path}/bots/my.pl",)
+
+
+@pytest.mark.parametrize(
     ("text", "words"),
     [
         ("deels = 3", 'no key is named "deels". Did you mean "deals"?'),
@@ -93,6 +105,17 @@ def test_paths_start_from_the_file_and_may_hold_anything(tmp_path, typed):
         ("games = []", "at least one"),
         ("deals = 1\nDeals = 2", "given twice"),
         ("[limits]\ndeals = 3", "above the first [section]"),
+        ("[options]\ndeals = 3", "above the first [section]"),
+        ("[[bots]]\nbot = 'random'\n[[bots]]\nbot = 'greedy'\ndeals = 3", "above the first [section]"),
+        ("[versions.bots]\nrandom = 'code house'\ndeals = 3", "above the first [section]"),
+        ("move_seconds = 3", "under [limits]"),
+        ("[options.four-armies]\nmemory_mb = 64", "under [limits]"),
+        *(
+            (f"{section}\ndamage = 'die'", "under [options.four-armies]")
+            for section in ("", "[limits]", "[options]", "[options.reinforcements]")
+        ),
+        ("['4 Armies']\ndamage = 'die'", "Name its section [options.four-armies]"),
+        ("network = true", "into an entrant"),
         ('bots = ["random", "Random"]', "entered twice"),
         ('bots = "random"', "too few"),
         ('bots = ["random", 3]', "bots[1]: "),
@@ -110,6 +133,17 @@ def test_paths_start_from_the_file_and_may_hold_anything(tmp_path, typed):
         ('format = "gauntlet"\nchallengers = "gredy"', 'Did you mean "greedy"?'),
         ("name = “night”", "curly quotes"),
         ('bots = ["C:\\users\\bot.py"]', "backslash"),
+        *(
+            (f'bots = ["random", {entrant}]', "backslash")
+            for entrant in (
+                r'"bots\new.py"',
+                r'"bots\bot.py"',
+                r"'C:\bots\mine.py'",
+                r'{ install = "bots\tea" }',
+                r'{ command = ["bots\run"] }',
+                r'{ bot = "greedy", read = "data\evil" }',
+            )
+        ),
         ('name = "리그"'.encode("cp949"), "Save the file as UTF-8"),
         ("deals = 10_000_000", "over the limit"),
         pytest.param("bots = [" + '"random",' * 501 + "]", "limit of 500", id="entrants"),

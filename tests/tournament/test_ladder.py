@@ -39,6 +39,8 @@ def test_it_keeps_to_its_budget_and_spends_a_new_one_on_a_newcomer(organiser):
     keys = {"format": "ladder", "deals": 3, "games": "four-armies", "bots": ["random", "greedy", "tactician"]}
     first = organiser.play(max_games=101, **keys)
     keys["bots"].append(organiser.bot("newcomer"))
+    assert organiser.play(max_games=101, **keys) == first
+    assert "No games yet: newcomer. Raise hours or max_games" in organiser.ran.stdout
     second = organiser.play(max_games=130, **keys)
     assert (len(first), len(second), second[:100]) == (100, 130, first)
     assert Counter(bot for game in second[100:] for bot in game["seats"]).most_common(1)[0][0] == "newcomer"
@@ -47,10 +49,14 @@ def test_it_keeps_to_its_budget_and_spends_a_new_one_on_a_newcomer(organiser):
 def test_it_stops_on_time_and_stays_stopped(organiser):
     keys = {
         "format": "ladder",
-        "hours": 0.0005,
+        "hours": 0.001,
+        "deals": 1,
         "players": 3,
         "bots": ["random", organiser.bot("b"), organiser.bot("c")],
     }
     games = organiser.play(**keys)
     assert "its time is up" in organiser.ran.stdout
     assert organiser.play(**keys) == games
+    keys["bots"].append("greedy")
+    assert organiser.play(**keys) == games
+    assert "No games yet: greedy" in organiser.ran.stdout

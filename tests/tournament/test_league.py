@@ -86,6 +86,7 @@ def test_a_new_bot_or_more_deals_play_only_the_missing_games(organiser):
         ),
         ({"seed": 8}, "the seed has changed"),
         ({"deals": 1}, "deals was 2"),
+        ({"confinement": "off"}, 'confinement was "auto" and is now "off"'),
         ({"games": "four-armies"}, "reinforcements is no longer"),
         ({"limits": {"move_seconds": 3}}, "limits.move_seconds"),
         ({"bots": ["random", "tactician"]}, '"greedy" is no longer'),
@@ -120,6 +121,42 @@ def test_a_gauntlet_plays_only_the_challengers_tables(organiser):
     games = organiser.play(format="gauntlet", challengers=["r2", "g2"], bots=FOUR, deals=1)
     assert len({frozenset(game["seats"]) for game in games}) == len(games) / 4 == 5
     assert all({"r2", "g2"} & set(game["seats"]) for game in games)
+
+
+def test_a_change_of_challengers_is_refused(organiser):
+    keys = {"format": "gauntlet", "bots": FOUR, "deals": 1, "options": BRIEF}
+    games = organiser.play(challengers=["r2", "g2"], **keys)
+    assert organiser.play(challengers=["g2", "r2"], **keys) == games
+    refusal = organiser.arena("run", organiser.league(challengers="random", **keys), status=2).stderr
+    assert 'challengers was ["g2", "r2"] and is now ["random"]' in refusal
+
+
+def test_a_bot_that_lacks_a_game_is_placed_below_the_others_overall_and_marked(organiser):
+    top = "from arena_bots.greedy import Greedy as Bot"
+    specialist = organiser.bot("only", "return super().choose(view)", top, body="games = ['reinforcements']")
+    organiser.play(bots=["random", FOUR[2], specialist], deals=6)
+    rows = {(row["game"], row["bot"]): row for row in organiser.json("leaderboard")}
+    alone, overall = rows["reinforcements", "only"], rows["overall", "only"]
+    assert overall["rating"] > rows["overall", "random"]["rating"]
+    assert (alone["rank"], overall["rank"], overall["rank_low"], overall["missing_games"]) == (
+        1,
+        3,
+        3,
+        ["four-armies"],
+    )
+    assert rows["overall", "random"]["rank_high"] <= 2
+    assert "* only does not play 4 Armies" in organiser.ran.stdout
+    assert "four-armies |" in organiser.arena("leaderboard", "--format", "markdown", "--game", "overall").stdout
+
+
+@pytest.mark.parametrize("source", [{"top": "1 / 0"}, {"choose": "1 / 0"}])
+def test_a_run_in_which_no_bot_could_play_exits_1(organiser, source):
+    bots = [organiser.bot(name, **source) for name in ("one", "other")]
+    for _ in range(2):
+        ran = organiser.arena("run", organiser.league(bots=bots), status=1)
+        assert ("No bot could play" in ran.stderr, "Faults" in ran.stdout) == (True, True)
+    organiser.arena("versus", *bots, "--deals", 2, status=1)
+    organiser.arena("run", organiser.league(bots=[*bots, "random"]))
 
 
 def test_too_few_bots_for_every_game_is_refused(organiser):

@@ -4,12 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-from uv import find_uv_bin
 
-from tests.organiser import BRIEF, ROOT
+from tests.organiser import BRIEF
 
 HASTY = {"bot": "ismcts", "settings": {"iterations": 6}}
 BY_SET_ORDER = """
@@ -52,15 +50,10 @@ def other_python():
 
 @pytest.mark.installs
 def test_another_python_plays_the_same_games(organiser):
-    python, uv, folder = other_python(), find_uv_bin(), organiser.folder
-    subprocess.run([uv, "venv", "-q", "--python", python, "venv"], cwd=folder, check=True)
-    needs = ["--python", "venv/bin/python", "-r", ROOT / "pyproject.toml"]
-    subprocess.run([uv, "pip", "install", "-q", *needs], cwd=folder, check=True)
-    copy_arena(organiser)
+    python = organiser.environment_without_pip(other_python())
 
     def other(*arguments):
-        command = [folder / "venv/bin/python", *arguments]
-        return subprocess.check_output(command, cwd=folder, env=organiser.env, text=True)
+        return subprocess.check_output([python, *arguments], cwd=organiser.folder, env=organiser.env, text=True)
 
     assert other("-V").split()[1].split(".")[1] != str(sys.version_info.minor)
     bots = ["greedy", "tactician", HASTY, organiser.bot("sets", BY_SET_ORDER)]
@@ -70,21 +63,11 @@ def test_another_python_plays_the_same_games(organiser):
     assert organiser.export("other") == organiser.export()
 
 
-def copy_arena(organiser):
-    """As an install of its own, ahead of the checkout."""
-    site = organiser.folder / "site"
-    shutil.copytree(ROOT / "arena", site / "arena")
-    shutil.copytree(ROOT / "bots/arena_bots", site / "arena_bots")
-    (about,) = Path(sys.prefix).glob("lib/*/site-packages/cardbot_arena-*.dist-info")
-    shutil.copytree(about, site / about.name)
-    return site
-
-
 def test_a_league_of_house_bots_resumes_after_their_code_has_changed(organiser):
     keys = {"bots": ["random", "greedy", "tactician", HASTY], "players": 4, "games": "four-armies"}
     keys["options"] = BRIEF
     first = organiser.play(deals=1, **keys)
-    site = copy_arena(organiser)
+    site = organiser.copy_arena()
     (site / "arena_bots/newcomer.py").write_text("")
     with (site / "arena_bots/uniform.py").open("a") as source:
         source.write("print('upgraded')")

@@ -1,4 +1,5 @@
 import os
+import re
 import resource
 import signal
 
@@ -26,7 +27,10 @@ def under_way(organiser, **keys):
 def test_a_stopped_run_carries_on_to_the_same_export(organiser, uninterrupted, number):
     run = under_way(organiser)
     run.send_signal(number)
-    assert "the same command carries on" in run.communicate()[1]
+    standings, told = run.communicate()
+    assert "the same command carries on" in told
+    assert re.match(r"20\d\d-\d\d-\d\d \d\d:\d\d:\d\d 0/1,020 games", told)
+    assert standings == organiser.arena("leaderboard").stdout
     assert run.returncode == 130
     assert "INTERRUPTED at" in organiser.arena("leaderboard").stdout
     assert organiser.play(**KEYS) == uninterrupted
@@ -77,8 +81,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(organiser, uninterrupted):
 
 
 def test_a_bug_in_the_referee_is_charged_to_nobody(organiser):
-    (organiser.folder / "site").mkdir()
-    (organiser.folder / "site/sitecustomize.py").write_text("from arena.runner import units; units.seating = None")
+    organiser.customise("from arena.runner import units; units.seating = None")
     stopped = organiser.arena("run", organiser.league(), status=1).stderr
     assert "through no bot's fault: a bug in arena" in stopped
     assert organiser.export() == []

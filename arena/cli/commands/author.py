@@ -94,8 +94,7 @@ def versus(
     limits = {"move_seconds": move_seconds, "memory_mb": memory_mb}
     given = {"games": game, "deals": deals, "seed": seed, "name": save, "limits": limits}
     document = {key: value for key, value in given.items() if value is not None}
-    match = versus.play((first, second), document, margin / 100, read or [], workers, results)
-    versus.report(match, form is TableOrJson.JSON)
+    versus.play((first, second), document, margin / 100, read or [], workers, results, form is TableOrJson.JSON)
 
 
 @commands.command()

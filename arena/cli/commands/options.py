@@ -1,5 +1,6 @@
 """The arguments that several commands share, and their completion."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +8,11 @@ from typing import Annotated
 import typer
 
 RESULTS = Path("results")
+
+
+def from_home(path: Path | None) -> Path | None:
+    """A shell leaves ~ as it is in quotes and after an equals sign, and a timer has no shell."""
+    return path and Path(os.path.expanduser(path))
 
 
 def game_ids() -> list[str]:
@@ -34,7 +40,9 @@ class TableOrJson(StrEnum):
 
 BOT_HELP = "An installed bot, .py file, project folder, wheel or executable. Add settings as BOT:KEY=VALUE."
 
-Results = Annotated[Path, typer.Option("--results", metavar="DIR", help="Where leagues are stored.")]
+Results = Annotated[
+    Path, typer.Option("--results", metavar="DIR", callback=from_home, help="Where leagues are stored.")
+]
 League = Annotated[
     str | None,
     typer.Argument(metavar="NAME", help="A league. Default: the latest.", autocompletion=league_names),

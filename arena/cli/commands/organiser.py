@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.commands.options import RESULTS, Format, Results, TableOrJson, Workers
+from arena.cli.commands.options import RESULTS, Format, Results, TableOrJson, Workers, from_home
 
 commands = typer.Typer()
 
@@ -14,7 +14,11 @@ commands = typer.Typer()
 def run(
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="FILE", help="A tournament file. Default: a short league of the installed bots."),
+        typer.Argument(
+            metavar="FILE",
+            callback=from_home,
+            help="A tournament file. Default: a short league of the installed bots.",
+        ),
     ] = None,
     workers: Workers = None,
     results: Results = RESULTS,

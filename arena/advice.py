@@ -1,0 +1,19 @@
+"""Commands for messages, written so that they work when they are copied."""
+
+import shlex
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def command(verb: str, results: Path, *names: object, flags: tuple[str, ...] = ()) -> str:
+    options = [*flags, *([] if results == Path("results") else ["--results", str(results)])]
+    words = list(map(str, names))
+    looks_like_a_flag = any(word.startswith("-") for word in words)
+    return shlex.join(["arena", verb, *([*options, "--", *words] if looks_like_a_flag else [*words, *options])])
+
+
+def install(requirement: str) -> str:
+    """Into the environment that arena runs in, which may have no pip of its own."""
+    installer = ["pip", "install"] if find_spec("pip") else ["uv", "pip", "install", "--python", sys.executable]
+    return shlex.join([sys.executable, "-m", *installer, requirement])

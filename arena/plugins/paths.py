@@ -1,0 +1,31 @@
+"""Paths as people type them."""
+
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+from arena.errors import InputError
+
+BACKSLASH = "Write paths with / in place of a backslash."
+
+
+class MissingPath(InputError):
+    """Whoever knows where relative paths start can add that."""
+
+
+def locate(folder: Path, typed: str) -> str:
+    """Allows for ~, for Windows' backslashes, and for the two ways in which systems spell Korean and accents."""
+    spellings = [typed, *(unicodedata.normalize(form, typed.replace("\\", "/")) for form in ("NFC", "NFD"))]
+    paths = [os.path.abspath(folder / os.path.expanduser(spelt)) for spelt in spellings]
+    return next((path for path in paths if os.path.exists(path)), paths[0])
+
+
+def hint(path: str) -> str:
+    """Between double quotes, TOML reads the start of `bots\\new.py` as `bots` and a new line."""
+    return f" {BACKSLASH}" if re.search(r"[\\\x00-\x1f]", path) else ""
+
+
+def missing(what: str, path: str) -> MissingPath:
+    shown = re.sub(r"[\x00-\x1f]", lambda found: ascii(found[0])[1:-1], path).replace(r"\x08", r"\b")
+    return MissingPath(f"there is {what} {shown}.{hint(path) or ' Check the path.'}")

@@ -1,0 +1,86 @@
+"""A bot's scratch folder: its share of the room that is really there, and whether it keeps to that."""
+
+import os
+import stat
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import NamedTuple
+
+MOST_FILES = 10_000
+SHARED = 0.75  # Of the free room. The rest is for other programs, and for what a bot writes between two looks.
+BOOKKEEPING = 1 << 17  # A file takes a little more of the disk than it holds.
+
+
+class Room(NamedTuple):
+    megabytes: int = 2**20
+    files: int = MOST_FILES
+    is_short: bool = False
+    """Whether it is the machine that sets the limit, and not the league."""
+
+    def within(self, memory_mb: int) -> "Room":
+        return Room(
+            min(self.megabytes, memory_mb), self.files, self.megabytes < memory_mb or self.files < MOST_FILES
+        )
+
+    @property
+    def excess(self) -> str:
+        """The words of the fault, which are equal on every machine where there is one."""
+        limit = "its share of a small disk" if self.is_short else f"{self.megabytes} MB or {self.files} files"
+        return f"kept more than {limit} in its scratch folder"
+
+
+def share(bots_at_once: int) -> Room:
+    disk = os.statvfs(tempfile.gettempdir())
+    megabytes = int(SHARED * disk.f_bavail * disk.f_frsize / bots_at_once) >> 20
+    files = int(SHARED * disk.f_favail / bots_at_once) if disk.f_files else MOST_FILES  # Btrfs counts none.
+    return Room(max(megabytes, 1), min(max(files, 10), MOST_FILES))
+
+
+def is_full(folder: str) -> bool:
+    disk = os.statvfs(folder)
+    return disk.f_bavail * disk.f_frsize < 1 << 20 or (disk.f_files > 0 and disk.f_favail < 3)
+
+
+def _named_files(folder: str) -> Iterator[os.stat_result]:
+    waiting = [folder]
+    while waiting:
+        with suppress(FileNotFoundError), os.scandir(waiting.pop()) as entries:
+            for entry in entries:
+                with suppress(FileNotFoundError):
+                    yield entry.stat(follow_symlinks=False)
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append(entry.path)
+
+
+def _nameless_files(family: Iterable[int]) -> Iterable[os.stat_result]:
+    """Those that are open and deleted, as `tempfile.TemporaryFile` makes them."""
+    found = {}
+    for pid in family:
+        with suppress(OSError), os.scandir(f"/proc/{pid}/fd") as entries:
+            for entry in entries:
+                with suppress(OSError):
+                    about = entry.stat()
+                    if stat.S_ISREG(about.st_mode) and about.st_nlink == 0:
+                        found[about.st_ino] = about
+    return found.values()
+
+
+def is_over(room: Room, folder: str, family: Iterable[int]) -> bool:
+    size = 0
+    try:
+        for count, about in enumerate(chain(_named_files(folder), _nameless_files(family)), 1):
+            size += about.st_blocks * 512
+            if size > (room.megabytes << 20) + BOOKKEEPING or count > room.files:
+                return True
+    except OSError:
+        return True  # A folder that cannot be measured could hide anything.
+    return False
+
+
+def any_is_over(room: Room, parent: str) -> bool:
+    """Of one worker's bots, whose folders are named for their processes."""
+    return any(
+        is_over(room, os.path.join(parent, pid), [int(pid)]) for pid in os.listdir(parent) if pid.isdecimal()
+    )

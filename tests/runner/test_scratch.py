@@ -1,0 +1,75 @@
+"""On a temporary folder of 64 MB, which each test mounts for itself."""
+
+import shlex
+import subprocess
+
+import pytest
+
+from benchmarks.leagues import ARENA
+from tests.organiser import BRIEF
+
+IN_A_NAMESPACE = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+FILL = """
+import tempfile, threading
+kept = []
+def fill(new_file, megabytes=4):
+    try:
+        for number in range(10_000):
+            kept.append(new_file(str(number)))
+            os.write(kept[-1].fileno(), bytes(megabytes << 20))
+            megabytes or kept.pop().close()
+    except OSError:
+        pass
+def named(name): return open(name, "wb")
+"""
+HOARDERS = {
+    "one file": {"top": FILL + "fill(lambda _: open('cache', 'ab'), 100)"},
+    "many files": {"top": FILL + "fill(named)"},
+    "empty files": {"top": FILL + "fill(named, 0)"},
+    "nameless files": {"top": FILL + "fill(lambda _: tempfile.TemporaryFile())"},
+    "and then crashes": {"top": FILL, "choose": "fill(named); open('more', 'wb').write(bytes(1 << 20))"},
+    "while the others think": {
+        "top": FILL + "threading.Timer(0.02, fill, [named]).start()",
+        "body": "def start(self, view): time.sleep(0.01)",
+    },
+}
+
+
+@pytest.fixture
+def small_disk(organiser):
+    (organiser.folder / "small").mkdir()
+    mount = "mount -t tmpfs -o size=64m,nr_inodes=400 none small"
+    if subprocess.run(f"{shlex.join(IN_A_NAMESPACE)} '{mount}'", shell=True, cwd=organiser.folder).returncode:
+        pytest.skip("this system lets no user mount a file system")
+
+    def run(league, before="true"):
+        line = f"{mount} && {before} && TMPDIR=$PWD/small {shlex.join([ARENA, 'run', str(league)])} --workers 2"
+        command = [*IN_A_NAMESPACE, line]
+        return subprocess.run(command, cwd=organiser.folder, env=organiser.env, capture_output=True, text=True)
+
+    return run
+
+
+@pytest.mark.parametrize("how", HOARDERS)
+def test_only_the_hoarder_can_lose_by_it(organiser, small_disk, how):
+    tidy = organiser.bot(
+        "tidy", "open(f'notes-{len(view.history) % 3}', 'wb').write(bytes(1 << 20)); time.sleep(0.002)"
+    )
+    bots = [organiser.bot("hoard", **HOARDERS[how]), tidy, {"name": "twin", "file": tidy}]
+    ran = small_disk(organiser.league(games="four-armies", bots=bots, options=BRIEF))
+    assert ran.returncode == 0, ran.stderr
+    assert "room for 12 MB" in ran.stderr
+    games = organiser.export()
+    assert len(games) == 12
+    losers = {game["seats"][fault["seat"]] for game in games for fault in game["faults"]}
+    assert losers <= (set() if how == "one file" else {"hoard"})
+
+
+def test_a_folder_that_is_full_already_costs_nobody_and_says_what_to_do(organiser, small_disk):
+    league = organiser.league(bots=["random", organiser.bot("tidy", "open('notes', 'wb').write(bytes(900_000))")])
+    ran = small_disk(
+        league, before="head -c 63500K /dev/zero > small/other && head -c 1500K /dev/zero > small/more"
+    )
+    assert (ran.returncode, "set TMPDIR" in ran.stderr, organiser.stored()) == (1, True, 0)
+    organiser.env["TMPDIR"] = str(organiser.folder)
+    assert "Faults" not in organiser.arena("run", league).stdout
