@@ -73,3 +73,10 @@ def test_every_link_leads_somewhere(page):
         assert target.exists(), path
         headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else [""]
         assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
+
+
+def test_the_list_of_guards_still_matches_the_code_and_the_tests():
+    for guard in tomllib.loads((ROOT / "tests/guards.toml").read_text())["guard"]:
+        source = (ROOT / guard["file"]).read_text()
+        assert [source.count(old) for old, _ in guard["remove"]] == [1] * len(guard["remove"]), guard["claim"]
+        assert re.match(r"\w+", guard["case"])[0] in (ROOT / guard["test"]).read_text(), guard["claim"]

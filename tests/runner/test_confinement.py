@@ -9,7 +9,7 @@ from textwrap import dedent
 import pytest
 
 from arena.results.store import reading
-from arena.runner import confinement, landlock
+from arena.runner import confinement, landlock, seeds
 from tests.organiser import bot_source
 from tests.restrictions import without_landlock
 
@@ -130,6 +130,7 @@ def attempts(organiser, neighbour):
             "signal by pidfd": f"signal.pidfd_send_signal(os.pidfd_open({pid}), 0)",
             "ring by ioctl": f"ring(lambda end: fcntl.ioctl(end, 0x8901, struct.pack('i', {pid})))",
             "inspect": f"open('/proc/{pid}/environ').read()",
+            "look at": f"open('/proc/{pid}/cmdline').read()",
             "trace": "in_a_child(lambda: system_call('ptrace', 0, 0, 0, 0))",
             "limit": f"resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))",
             "nice": f"os.setpriority(os.PRIO_PROCESS, {pid}, 5)",
@@ -257,6 +258,34 @@ def test_scratch_is_writable_and_nothing_survives_from_one_seating_to_the_next(o
     assert outcomes(organiser, {"create": "open('memory', 'x').write('deal')"}) == {"create"}
 
 
+def test_no_process_meets_a_deal_twice(organiser):
+    counter = organiser.bot(
+        "counter", body="games_met = []\ndef start(self, view): self.games_met += [0]; print(len(self.games_met))"
+    )
+    organiser.play(games="four-armies", deals=2, bots=["random", counter])
+    assert organiser.arena("show", "counter", "--log").stdout.split() == ["1", "2", "1", "2"]
+
+
+def test_scratch_is_a_bots_home_and_goes_with_its_process(organiser):
+    attempts = {
+        "home": "os.environ['HOME'] == os.getcwd() or {}[0]",
+        "alone": "os.stat('..').st_nlink <= 4 or {}[0]",  # A folder has two links, and one for each folder in it.
+    }
+    (temporary := organiser.folder / "temporary").mkdir()
+    organiser.env["TMPDIR"] = str(temporary)
+    assert outcomes(organiser, attempts) == attempts.keys()
+    assert list(temporary.iterdir()) == []
+
+
+def test_a_bot_cannot_set_a_priority_or_a_core_as_it_could_a_fellows(organiser):
+    """The neighbour of the other tests may be out of reach merely for being root's."""
+    attempts = {
+        "nice": "os.setpriority(os.PRIO_PROCESS, 0, 5)",
+        "pin": "os.sched_setaffinity(0, os.sched_getaffinity(0))",
+    }
+    assert outcomes(organiser, attempts) == set()
+
+
 def test_a_granted_python_file_can_be_imported(organiser):
     (organiser.folder / "sibling.py").write_text("ANSWER = 42")
     assert outcomes(organiser, {"import": "__import__('sibling').ANSWER"}, read="sibling.py") == {"import"}
@@ -271,15 +300,20 @@ def test_no_seed_or_opponents_setting_is_in_a_bots_memory(organiser):
             if line.split()[1] == 'rw-p' and len(line.split()) < 7:
                 start, end = (int(part, 16) for part in line.split()[0].split('-'))
                 memory = ctypes.string_at(start, end - start)[::-1]
-                print(*(name for name, text in self.settings.items() if text.encode() in memory))
+                print(*(name for name, text in self.settings.items() if bytes.fromhex(text) in memory))
     """
     seed, password = 7318264059182736455, "opponents-password"
-    secrets = {"seed": str(seed)[::-1], "password": password[::-1], "control": "four-armies"[::-1]}
+    table = seeds.table_seed(seed, "four-armies", 1, ("keeper", "spy"))
+    hidden = {"seed": str(seed).encode(), "password": password.encode(), "control": b"four-armies"}
+    hidden |= {"table": table, "deal": seeds.derive(table, "deal", 1)}
+    secrets = {name: secret[::-1].hex() for name, secret in hidden.items()}
     spy = {"file": organiser.bot("spy", body=search), "settings": secrets}
     keeper = {"name": "keeper", "bot": "random", "settings": {"password": password}}
     league = organiser.league(games=["four-armies"], deals=1, seed=seed, bots=[keeper, spy])
     organiser.arena("run", league, "--workers", 1)
     assert set(organiser.arena("show", "spy", "--log").stdout.split()) == {"control"}
+    with reading(organiser.folder / "results/league") as store:
+        assert store.game(1).seed == hidden["deal"]
 
 
 def test_where_the_system_cannot_confine_the_run_says_so_once(organiser):

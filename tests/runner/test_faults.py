@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.organiser import Organiser
+from tests.organiser import BRIEF, Organiser
 
 # Each bot: the kind of its fault, words that its stored detail holds, and its source.
 FAULTY = {
@@ -51,6 +51,7 @@ FAULTY = {
     "no_move": ("illegal-move", "None is no move", {"choose": "return None"}),
     "huge": ("illegal-move", "is no move", {"choose": "return 'x' * 1_000_000"}),
     "garbles": ("illegal-move", "garbled", {"choose": "os.write(4, b'hello there' * 3)"}),
+    "forges": ("illegal-move", "garbled", {"choose": "os.write(4, bytes([0xF8, 4, 255, 127])); time.sleep(9)"}),
     "import_fails": ("no-start", "ImportError: no luck", {"top": "raise ImportError('no luck')"}),
     "import_hangs": ("no-start", "CPU time", {"top": "while True: pass"}),
     "syntax_error": ("no-start", "SyntaxError", {"top": "def ("}),
@@ -115,6 +116,21 @@ def test_the_log_is_capped_readable_and_plain_text(night):
     assert "oh" in log
     assert "\x1b" not in log
     assert len(log) < 100_000
+
+
+def test_a_log_keeps_the_first_and_last_of_the_latest_seatings(organiser):
+    talker = organiser.bot("talker", top="print('first', 'x' * 9000, 'middle', 'x' * 9000, 'last')")
+    bots = [talker, "random", "greedy", "tactician"]
+    organiser.play(games="four-armies", deals=1, bots=bots, options=BRIEF)
+    log = organiser.arena("show", "talker", "--log").stdout
+    assert (log.count("first"), log.count("middle"), log.count("last"), len(log)) == (3, 0, 4, 32_000)
+
+
+def test_a_bot_that_is_killed_once_is_not_charged(organiser):
+    mark = organiser.folder / "killed"
+    once = organiser.bot("once", f"os.path.exists('{mark}') or (open('{mark}', 'w'), os.kill(os.getpid(), 9))")
+    games = organiser.play(games="four-armies", deals=1, bots=["random", once], confinement="off")
+    assert (mark.exists(), [game["faults"] for game in games]) == (True, [[], []])
 
 
 def test_with_more_seats_a_stand_in_plays_on(organiser):

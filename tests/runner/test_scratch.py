@@ -2,11 +2,14 @@
 
 import shlex
 import subprocess
+import time
 
 import pytest
 
+from arena.runner.launcher import NoRoom
+from arena.runner.pool import LocalPool
 from benchmarks.leagues import ARENA
-from tests.organiser import BRIEF
+from tests.organiser import BRIEF, ROOT
 
 IN_A_NAMESPACE = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
 FILL = """
@@ -73,3 +76,39 @@ def test_a_folder_that_is_full_already_costs_nobody_and_says_what_to_do(organise
     assert (ran.returncode, "set TMPDIR" in ran.stderr, organiser.stored()) == (1, True, 0)
     organiser.env["TMPDIR"] = str(organiser.folder)
     assert "Faults" not in organiser.arena("run", league).stdout
+
+
+def test_a_tablemate_that_fills_the_disk_unseen_forfeits_in_its_victims_place(organiser, small_disk):
+    hoard = organiser.bot(
+        "hoard", top=FILL, body="def start(self, view): threading.Timer(0.1, fill, [named]).start()"
+    )
+    tidy = organiser.bot("tidy", "time.sleep(0.5); open('notes', 'wb').write(bytes(1 << 20))")
+    ran = small_disk(organiser.league(games="four-armies", deals=1, bots=[hoard, tidy], options=BRIEF))
+    assert ran.returncode == 0, ran.stderr
+    assert [[game["seats"][fault["seat"]] for fault in game["faults"]] for game in organiser.export()] == [
+        ["hoard"]
+    ] * 2
+
+
+class Timed:
+    """A job that lacks room the first time, if it is told to, and gives the times between which it ran."""
+
+    programs = ()
+
+    def __init__(self, lacks_room):
+        self.lacks_room = lacks_room
+
+    def run(self, launcher, retry):
+        if self.lacks_room and not retry:
+            raise NoRoom
+        began = time.monotonic()
+        time.sleep(0.2)
+        return began, time.monotonic()
+
+
+def test_work_that_lacked_room_is_done_again_alone(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    with LocalPool(2) as pool:
+        spans = pool.run_all([Timed(number == 4) for number in range(9)])
+    began, ended = spans.pop(4)
+    assert all(other_ended < began or ended < other_began for other_began, other_ended in spans)

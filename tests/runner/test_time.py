@@ -84,3 +84,17 @@ def test_a_finish_that_seldom_hangs_is_still_called(organiser):
     organiser.play(bots=["random", organiser.bot("moody", body=body)], **keys)
     calls = report(organiser, "moody")
     assert (calls.hangs, calls.finishes) == (8, 32)
+
+
+def test_thinking_in_the_others_turn_counts(organiser):
+    top = "import threading\ndef spin():\n  while time.thread_time() < 0.5: pass"
+    ponderer = organiser.bot("ponderer", top=top, body="def start(self, view): threading.Timer(0.1, spin).start()")
+    slow = organiser.bot("slow", "self.slept = self.slept or not time.sleep(2)", body="slept = False")
+    games = organiser.play(bots=[ponderer, slow], workers=2, limits={"move_seconds": 0.2}, **SHORT)
+    assert any("CPU time" in fault["detail"] for game in games for fault in game["faults"])
+
+
+def test_sleeping_past_the_allowance_is_a_timeout_even_if_it_then_answers(organiser):
+    sleeper = organiser.bot("sleeper", "time.sleep(8); return None")
+    games = organiser.play(bots=["random", sleeper], workers=2, limits={"move_seconds": 0.1}, **SHORT)
+    assert [game["faults"][0]["kind"] for game in games] == ["timeout"] * 2

@@ -82,3 +82,11 @@ def test_a_bot_that_loads_at_last_plays_only_its_own_games(organiser):
     organiser.env["KEY"] = "set"
     later = organiser.play(bots=bots, deals=2, options=BRIEF)[len(first) :]
     assert Counter(game["game"] for game in later if "needy" in game["seats"]) == {"four-armies": 4}
+
+
+def test_a_finished_league_that_goes_on_tries_a_benched_bot_again(organiser):
+    (organiser.folder / "data").mkdir()
+    needy = {"file": organiser.bot("needy", f"open('{organiser.folder}/data/weights')"), "read": "data"}
+    assert benched(organiser.play(bots=["random", needy], deals=12, **KEYS))
+    (organiser.folder / "data/weights").touch()
+    assert [game["faults"] for game in organiser.play(bots=["random", needy], deals=13, **KEYS)[24:]] == [[], []]

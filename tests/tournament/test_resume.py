@@ -50,7 +50,11 @@ def test_no_process_outlives_a_killed_run(organiser):
     everyone = wait_until(lambda: len(found := family(run.pid)) == 6 and found)
     os.killpg(run.pid, signal.SIGKILL)
     run.communicate()
-    wait_until(lambda: not any(map(is_alive, everyone)))
+    try:
+        wait_until(lambda: not any(map(is_alive, everyone)), seconds=30)
+    finally:
+        for pid in filter(is_alive, everyone):
+            os.kill(pid, signal.SIGKILL)
 
 
 @pytest.mark.parametrize("generation", [1, 2, 3], ids=["worker", "warden", "bot"])

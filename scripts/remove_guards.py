@@ -1,0 +1,57 @@
+"""Shows that each claim of docs/safety.md has a test that can fail.
+
+In a copy of the checkout, it takes out one guard at a time and runs that guard's test, which must then fail.
+It takes about ten minutes. Arguments choose the claims that hold those words:
+
+    python3 scripts/remove_guards.py scratch
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+GUARDS = tomllib.loads((ROOT / "tests/guards.toml").read_text())["guard"]
+TESTS_FAILED = 1
+
+
+def pytest(checkout, guards, *options):
+    cases = " or ".join(f"({guard['case']})" for guard in guards)
+    command = ["scripts/test", *options, "-x", *{guard["test"] for guard in guards}, "-k", cases]
+    return subprocess.run(command, cwd=checkout, capture_output=True).returncode
+
+
+def is_missed(checkout, guard):
+    path = checkout / guard["file"]
+    whole = without = path.read_text()
+    for old, new in guard["remove"]:
+        without = without.replace(old, new)
+    compile(without, path, "exec")
+    path.write_text(without)
+    try:
+        return pytest(checkout, [guard], "--numprocesses=0") == TESTS_FAILED
+    finally:
+        path.write_text(whole)
+
+
+def main(words):
+    chosen = [guard for guard in GUARDS if not words or any(word in guard["claim"] for word in words)]
+    unnoticed = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        checkout = Path(scratch, "checkout")
+        shutil.copytree(ROOT, checkout, ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "*.sqlite"))
+        if pytest(checkout, chosen):
+            sys.exit("The tests do not pass with every guard in place. Mend that first.")
+        for guard in chosen:
+            missed = is_missed(checkout, guard)
+            unnoticed += not missed
+            print("fails    " if missed else "UNNOTICED", guard["claim"], flush=True)
+    print(f"{len(chosen) - unnoticed} of {len(chosen)} tests fail without their guard.")
+    return bool(unnoticed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
