@@ -17,7 +17,7 @@ from arena.results.records import BotReport, FaultKind
 from arena.runner import confinement, scratch, wire
 from arena.runner.launcher import Interference, Launcher
 from arena.runner.logs import Log
-from arena.runner.process import BotFault, Process
+from arena.runner.process import NOT_THE_BOTS, BotFault, Process
 
 JSON_PROTOCOL = 1
 DEEPEST_REPLY = 200  # Each version of Python gives up at another depth.
@@ -143,7 +143,7 @@ class Isolated:
         return self._running and self._process.is_over_its_room()
 
     def report(self) -> BotReport:
-        self._report.log = str(self._log)
+        self._report.log = NOT_THE_BOTS.sub("", str(self._log))
         return self._report
 
     def _ask(self, message: tuple[object, ...], allowance: float) -> Any:

@@ -191,9 +191,7 @@ def test_where_python_has_no_waitid_a_bots_end_is_still_named(organiser):
 
 
 def test_shared_memory_counts_too(organiser):
-    source = (
-        "import mmap; heap = mmap.mmap(-1, 1 << 30)\nfor _ in range(99): heap.write(bytes(1 << 20))\ntime.sleep(9)"
-    )
+    source = "import mmap; heap = mmap.mmap(-1, 1 << 30)\nfor _ in range(99): heap.write(bytes(1 << 20))\ntime.sleep(9); 1 / 0"
     limits = {"memory_mb": 64, "move_seconds": 30}
     games = organiser.play(
         games="four-armies", deals=1, bots=["random", organiser.bot("sly", source)], limits=limits

@@ -73,6 +73,7 @@ def test_a_finish_that_keeps_hanging_is_no_longer_called(organiser):
     games = organiser.play(bots=["random", "greedy", hanger], workers=2, **keys)
     assert not any(game["faults"] for game in games)
     assert report(organiser, "hanger").hangs == 4
+    assert ("in finish" in (log := report(organiser, "hanger").log), "warden" in log) == (True, False)
     assert "hanger kept hanging in finish" in organiser.ran.stdout
     organiser.play(bots=["random", "greedy", hanger], **keys | {"deals": 24})
     assert report(organiser, "hanger").hangs == 4
