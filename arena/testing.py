@@ -10,7 +10,7 @@ __all__ = ["BotCompliance"]
 
 @cache
 def _verdict(bot: str, limits: Limits) -> compliance.Verdict:
-    return compliance.check(entrants.from_argument(bot, print), limits, compliance.Scope())
+    return compliance.check(entrants.from_argument(bot, print), limits, compliance.Scope(), print)
 
 
 class BotCompliance:

@@ -1,7 +1,7 @@
 """Shows that each claim of docs/safety.md has a test that can fail.
 
 In a copy of the checkout, it takes out one guard at a time and runs that guard's test, which must then fail.
-It takes about ten minutes. Arguments choose the claims that hold those words:
+It takes about a quarter of an hour. Arguments choose the claims that hold those words:
 
     python3 scripts/remove_guards.py scratch
 """

@@ -17,7 +17,7 @@ from arena.plugins.limits import Limits
 from arena.plugins.program import Program
 from arena.results.records import BotReport
 from arena.runner import confinement, in_process
-from arena.runner.players import Conditions
+from arena.runner.players import IN_FINISH, Conditions
 from arena.tournament import compliance, entrants, file
 
 
@@ -78,7 +78,7 @@ def report(request: Request) -> bool:
         say(f"The bot is not fully confined: {shortfall}.")
     elif hindrance := confinement.hindrance():
         say(hindrance)
-    verdict = compliance.check(program, limits, request.scope())
+    verdict = compliance.check(program, limits, request.scope(), say)
     name = clean(program.name)
     if verdict.load_error:
         out.print(Text(f"FAILED: {name} does not load.", "bold red"))
@@ -101,6 +101,9 @@ def report(request: Request) -> bool:
         usage.add(trial.usage)
     for sentence in delays(usage):
         out.print(sentence)
+    if IN_FINISH in usage.log:
+        out.print("It had a fault in finish, which changes no result:")
+        show_output(usage.log.rpartition(IN_FINISH)[2].strip()[:1000])
 
     failed = next((trial for trial in verdict.trials if trial.fault), None)
     if failed and failed.fault:

@@ -109,7 +109,7 @@ def _parts(board: Leaderboard, width: int, top: int | None) -> Iterator[Renderab
         yield verdict(rows)
         for row in filter(_is_marked, rows[:top]):
             lacking = " or ".join(map(title_of, row["missing_games"]))
-            yield f"* {clean(row['bot'])} does not play {lacking}, so it is placed below those that do."
+            yield f"* {clean(row['bot'])} does not play {lacking}, so it ranks below any bot that plays all."
     yield Text("\n" + LEGEND, "dim")
     if board.format == "swiss":
         yield Text("pts: Swiss points.  Bh: Buchholz.  SB: Sonneborn-Berger", "dim")

@@ -95,7 +95,9 @@ def show_games(store: Store, game: str | None, bot: str | None, lost: bool, faul
         seats = ", ".join(f"{clean(name)} {rank}" for name, rank in zip(stored.seats, stored.ranks, strict=True))
         ending = ", ".join(Counter(fault.kind for fault in stored.faults)) or stored.ending
         table.add_row(str(stored.id), stored.game, seats, str(len(stored.codes)), ending)
-    if ids:
-        out.print(table)
+    if not ids:
+        say("There is no such game.")
+        return
+    out.print(table)
     replay = advice.command("replay", store.folder.parent, store.name, "ID")
     say(f"{min(limit, len(ids))} of {count(len(ids), 'game')} shown. `{replay}` tells one.")

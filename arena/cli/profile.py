@@ -35,9 +35,9 @@ def _show_game(record: Profile, game: str, limit: float) -> None:
     _heading(title_of(game))
     table = new_table("", ">% (95% interval)", ">of")
     for rival, score in sorted(record.opponents[game].items(), key=lambda item: item[1]):
-        table.add_row(f"score against {clean(rival)}", percent(*score), f"{score.size:,} deals")
+        table.add_row(f"score against {clean(rival)}", percent(*score), count(score.size, "deal"))
     for (_, label), share in record.wins[game].items():
-        table.add_row(f"first as {label}", percent(*share), f"{share.size:,} games")
+        table.add_row(f"first as {label}", percent(*share), count(share.size, "game"))
     out.print(table)
     if (report := record.reports[game]).decisions:
         out.print(
@@ -61,7 +61,9 @@ def show(store: Store, typed: str) -> None:
         f"{row['wins']:,} won, {row['draws']:,} drawn, {row['losses']:,} lost, {count(row['faults'], 'fault')}"
     )
     if lacking := row.get("missing_games"):
-        out.print(f"It does not play {' or '.join(map(title_of, lacking))}, so it is placed below those that do.")
+        out.print(
+            f"It does not play {' or '.join(map(title_of, lacking))}, so it ranks below any bot that plays all."
+        )
     _heading("Rating (mu) by games played")
     out.print(_plot(record.history), soft_wrap=True)
     for game in record.wins:

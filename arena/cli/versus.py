@@ -90,4 +90,4 @@ def _report(match: Match, as_json: bool) -> None:
         "level": f"No difference found: neither is likely to score {0.5 + margin:.1%} or more.",
         "undecided": "Undecided: these games are too few to tell.",
     }
-    out.print(Text(verdicts[match.verdict], "bold"))
+    out.print(Text("Interrupted before its verdict." if match.interrupted else verdicts[match.verdict], "bold"))

@@ -26,12 +26,14 @@ class _Interning(type):
         known = _KNOWN.setdefault((cls, *vars(made).values()), made)
         if known is made:
             text = " ".join(map(str, (cls.__name__, *vars(made).values())))
-            vars(made)["_hasher"] = crc32(text.encode(errors="replace")).__index__
+            object.__setattr__(made, "_hasher", crc32(text.encode(errors="replace")).__index__)
         return known
 
 
 class Interned(metaclass=_Interning):
     """The base of cards and moves, which are frozen dataclasses with `eq=False`. Each is written as its text."""
+
+    __slots__ = ("_hasher",)  # Out of `vars`, which bots use to get at the fields.
 
     # `hash` fetches a built-in method that gives the number, which is several times quicker than calling ours.
     __hash__ = property(attrgetter("_hasher"))

@@ -36,13 +36,18 @@ class Plugin:
         self._hook = manager.hook
         self._settings = marshal.dumps(settings)
         self._limits = limits
-        self.class_name = bot_class.__name__
+        self.lineage = [kind.__name__ for kind in bot_class.__mro__ if _is_loose_bot(kind)]
+        """For a loose file: the class that plays, then those of the file that it extends."""
         self.games = claimed_games(self._hook.arena_games())
 
     def new_bot(self, seed: int) -> Bot:
         settings = marshal.loads(self._settings)
         bot: Bot = self._hook.arena_new_bot(rng=Random(seed), settings=settings, limits=self._limits)
         return bot
+
+
+def _is_loose_bot(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Bot) and value.__module__ == LOOSE_MODULE
 
 
 def claimed_games(claim: object) -> list[str]:
@@ -103,12 +108,12 @@ def _class_in_file(program: Program) -> type:
 
 def _the_bot(module: ModuleType, shown: str) -> type:
     """The one class that no other extends. A name that starts with an underscore marks a helper."""
-    bots = [value for value in vars(module).values() if isinstance(value, type) and issubclass(value, Bot)]
-    own = {bot for bot in bots if bot.__module__ == LOOSE_MODULE}
+    own = {value for value in vars(module).values() if _is_loose_bot(value)}
     public = {bot for bot in own if not bot.__name__.startswith("_")} or own
     final = public - {base for bot in public for base in bot.__mro__[1:]}
     if len(final) != 1:
         found = ", ".join(sorted(bot.__name__ for bot in final))
         problem = f"{found}. Start each helper's name with an underscore" if final else "none"
         raise TypeError(f"{shown} must define one subclass of arena.Bot, and has: {problem}")
-    return final.pop()
+    chosen: type = final.pop()
+    return chosen

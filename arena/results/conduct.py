@@ -8,6 +8,7 @@ from arena.results.records import BotReport, FaultKind
 BENCH_AFTER, TIMEOUTS_FROM_THE_START = 10, 3
 OFTEN = f"{BENCH_AFTER} or more faults, in at least half of its games"
 ALWAYS_LATE = f"a timeout in each of its first {TIMEOUTS_FROM_THE_START} games"
+NEVER_MOVED = f"{TIMEOUTS_FROM_THE_START} timeouts, with no move made"
 HANGS_IN_A_SEATING, HANGS_IN_A_LEAGUE = 2, 4
 
 
@@ -35,10 +36,10 @@ class Conduct:
     @property
     def benching(self) -> Benching | None:
         """Once there is one it stays, since each further game is a fault of the same kind."""
-        if self.faults >= BENCH_AFTER and 2 * self.faults >= self.games:
-            return Benching(self.last_kind, f"benched after {OFTEN}")
         if self.timeouts == self.games >= TIMEOUTS_FROM_THE_START:
             return Benching(self.last_kind, f"benched after {ALWAYS_LATE}")
+        if self.faults >= BENCH_AFTER and 2 * self.faults >= self.games:
+            return Benching(self.last_kind, f"benched after {OFTEN}")
         return None
 
 

@@ -3,6 +3,7 @@
 import fcntl
 import itertools
 import os
+import sys
 import time
 import unicodedata
 from collections.abc import Iterator
@@ -21,8 +22,10 @@ def check_name(name: str) -> str:
     if not name or name.startswith(".") or "/" in name or "\\" in name or not name.isprintable():
         raise InputError(
             f"{spelling.quote(name)} cannot name a folder inside the results folder. "
-            "Choose a league name with no slash and no leading dot."
+            "Choose a league name with no slash and no leading dot, and no invisible character."
         )
+    if name.encode(sys.getfilesystemencoding(), "replace").count(b"?") > name.count("?"):
+        raise InputError(f"this locale cannot name a folder {spelling.quote(name)}. Set PYTHONUTF8=1.")
     if len(name.encode()) > 200:
         raise InputError("a league's name is at most 200 bytes long. Choose a shorter one.")
     return name

@@ -104,8 +104,7 @@ def _missing_games(store: Store) -> dict[str, list[str]]:
 def _misconduct(store: Store, outcomes: Outcomes, games: list[str]) -> list[Misconduct]:
     if not games or not outcomes.faults.any():
         return []
-    pardon, found = store.fact("pardon", 0), []
-    benched = Bench.after(store.outcomes(pardon) if pardon else outcomes).extent()
+    benched, found = Bench.of(store).extent(), []
     for game in games:
         own = outcomes.of(game)
         counts = {kind: own.count(own.faults == code) for code, kind in enumerate(FAULT_KINDS) if kind}

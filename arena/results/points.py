@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -47,7 +47,8 @@ def _standings(bots: Sequence[str], meetings: Iterable[Meeting], dummies: int) -
             table[alone].points += 1
             table[alone].byes += 1
         for bot, other in permutations(meeting, 2):
-            result = 1.0 if meeting[bot] > meeting[other] else 0.5 if meeting[bot] == meeting[other] else 0.0
+            tied = meeting[bot] == meeting[other] > 0  # Two bots with no score at all forfeited every game.
+            result = 1.0 if meeting[bot] > meeting[other] else 0.5 if tied else 0.0
             table[bot].points += result / (len(meeting) - 1)
             table[bot].results.append((other, result))
     for bot, own in table.items():  # Thirds add up inexactly, so sums are rounded before they are compared.
@@ -64,8 +65,10 @@ def meetings_of(stages: Sequence[Stage], outcomes: Outcomes) -> list[Meeting]:
     size = len(outcomes.names)
     cells = size * (len(stages) + 1)
     totals, start = np.zeros(cells), outcomes.rounds * size
-    for one, other, score in outcomes.duels():
-        totals += np.bincount(start + one, score, cells) + np.bincount(start + other, 1 - score, cells)
+    for (one, other, score), seats in zip(outcomes.duels(), combinations(range(outcomes.players), 2), strict=True):
+        counts = (outcomes.faults[:, seats] == 0).any(axis=1)  # Two that both forfeit score nothing.
+        totals += np.bincount(start + one, score * counts, cells)
+        totals += np.bincount(start + other, (1 - score) * counts, cells)
     played = np.bincount(outcomes.rounds, minlength=len(stages) + 1)
     number = {name: index for index, name in enumerate(outcomes.names)}
     return [

@@ -94,11 +94,15 @@ def version_of(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
-def connect(path: Path) -> sqlite3.Connection:
+def connect(path: Path, cut_short: bool = False) -> sqlite3.Connection:
     """SQLite falls back on reading where the file cannot be written."""
     connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, timeout=30, isolation_level=None)
     try:
+        if cut_short:  # With this, SQLite opens a file that has fewer pages than its header says.
+            connection.execute("PRAGMA writable_schema = ON")
         version = version_of(connection)
+        if cut_short and version < FIRST_WITH_CHECKSUMS:
+            raise Damage("it is cut short")
         if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID or version < 1:
             raise Damage("it lacks arena's mark")
         if version > FORMAT_VERSION:

@@ -241,7 +241,9 @@ def _connect_to_read(path: Path, cleanup: ExitStack) -> sqlite3.Connection:
     """To open the file of a run that was killed, SQLite writes beside it. A reader who cannot gets a copy."""
     try:
         return schema.connect(path)
-    except sqlite3.OperationalError as error:
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorname", "") == "SQLITE_CORRUPT":
+            return schema.connect(path, cut_short=True)
         if not _is_obstacle(error) or os.access(path.parent, os.W_OK) or not os.access(path, os.R_OK):
             raise
     copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="arena-")), path.name)

@@ -62,7 +62,7 @@ class Host:
             self.receive()
             loading.open_site(program)
             plugin = loading.load(program, Limits(**limits))
-            self.reply_text(wire.TEXT, " ".join(plugin.games) + "\n" + plugin.class_name)
+            self.reply_text(wire.TEXT, " ".join(plugin.games) + "\n" + " ".join(plugin.lineage))
             self.serve(plugin)
         except BaseException as error:
             kind = FaultKind.OUT_OF_MEMORY if isinstance(error, MemoryError) else FaultKind.CRASH

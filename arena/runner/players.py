@@ -20,6 +20,7 @@ from arena.runner.logs import Log
 from arena.runner.process import NOT_THE_BOTS, BotFault, Process
 
 JSON_PROTOCOL = 1
+IN_FINISH = "A fault in finish, which changes no result: "
 DEEPEST_REPLY = 200  # Each version of Python gives up at another depth.
 
 
@@ -32,6 +33,10 @@ class Conditions:
     secrets: tuple[str, ...] = ()
     """Paths that no grant opens."""
     share: scratch.Room = scratch.Room()  # noqa: RUF009 - it is a tuple
+
+    @property
+    def room(self) -> scratch.Room:
+        return self.share.within(self.limits.memory_mb)
 
 
 def _reply_length(data: bytes) -> int:
@@ -73,8 +78,8 @@ class Isolated:
         self._log = Log()
         self._sequence = self._seat = self._events_sent = 0
         self._report = BotReport()
-        self.class_name = ""
-        self.room = conditions.share.within(self.limits.memory_mb)
+        self.lineage: tuple[str, ...] = ()
+        self.room = conditions.room
         self.skips_finish = False
 
     def load(self) -> list[str]:
@@ -126,7 +131,7 @@ class Isolated:
             left = self._finish(state)
         except BotFault as fault:
             self._report.hangs += fault.kind == FaultKind.TIMEOUT
-            self._log.add(f"A fault in finish, which changes no result: {fault.detail}\n".encode())
+            self._log.add(f"{IN_FINISH}{fault.detail}\n".encode())
             self.stop()
             return
         self._report.finishes += 1
@@ -161,7 +166,8 @@ class Isolated:
         self._process.fault(FaultKind.ILLEGAL_MOVE, "sent a garbled reply")
 
     def _greet(self) -> list[str]:
-        claim, _, self.class_name = str(self._ask((wire.LOAD,), self.limits.start_seconds)).partition("\n")
+        claim, _, lineage = str(self._ask((wire.LOAD,), self.limits.start_seconds)).partition("\n")
+        self.lineage = tuple(lineage.split())
         return [game for game in GAMES if game in claim.split()]
 
     def _news(self, state: State) -> tuple[bytes, list[int], list[int]]:

@@ -107,7 +107,7 @@ class LocalPool(Pool):
         return self._size
 
     def share(self, players: int) -> scratch.Room:
-        return scratch.share(self._size * players)
+        return scratch.share(len(self._cores) * players)
 
     def submit(self, key: Hashable, job: Job, urgent: bool = False) -> None:
         (self._queue.appendleft if urgent else self._queue.append)(Task(key, job))

@@ -20,7 +20,8 @@ TICK = 0.05
 TICK_MS = 50
 LONGEST_REPLY = 65536
 NOTICEABLE_WAIT = 0.002
-NO_SPACE = re.compile("No space left on device|ENOSPC|disk is full|quota exceeded", re.IGNORECASE)
+NO_SPACE = re.compile("No space left on device|ENOSPC|or disk is full", re.IGNORECASE)
+TOO_LARGE = re.compile("File too large|File size limit exceeded|EFBIG")
 NO_MEMORY = re.compile(r"out of memory|MemoryError|bad_alloc|memory allocation of .* failed", re.IGNORECASE)
 ADDRESS = re.compile(r"0x[0-9a-f]{8,16}")
 NOT_THE_BOTS = re.compile(r'^(  File ".*(/arena/(runner|plugins)/|<frozen).*|Extension modules: .*)\n?', re.M)
@@ -209,6 +210,8 @@ class Process:
     def fault(self, kind: FaultKind, detail: str) -> NoReturn:
         if self.is_over_its_room():
             kind, detail = FaultKind.OUT_OF_MEMORY, self._room.excess
+        elif kind == FaultKind.CRASH and TOO_LARGE.search(detail):
+            kind, detail = FaultKind.OUT_OF_MEMORY, f"{detail}\nThe file outgrew the room of its scratch folder"
         self._count(self._thought, self._asleep)
         self.end()
         output = self._output()
@@ -219,7 +222,8 @@ class Process:
     def _may_have_lacked_room(self, words: str) -> bool:
         """Through another bot. On a retry no other table plays, so it could only be one that is still here."""
         parent = self._launcher.scratch
-        if NO_SPACE.search(words) and (not self._retry or scratch.any_is_over(self._room, parent)):
+        complains = self._room.is_short and NO_SPACE.search(words)
+        if complains and (not self._retry or scratch.any_is_over(self._room, parent)):
             return True
         return scratch.is_full(parent)
 

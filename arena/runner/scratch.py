@@ -26,16 +26,29 @@ class Room(NamedTuple):
 
     @property
     def excess(self) -> str:
-        """The words of the fault, which are equal on every machine where there is one."""
+        """The words of the fault. They give no size that depends on what the disk happens to hold."""
         limit = "its share of a small disk" if self.is_short else f"{self.megabytes} MB or {self.files} files"
         return f"kept more than {limit} in its scratch folder"
 
 
 def share(bots_at_once: int) -> Room:
+    """Give the number that the cores can hold, and not the workers, which must make no difference to a game."""
     disk = os.statvfs(tempfile.gettempdir())
     megabytes = int(SHARED * disk.f_bavail * disk.f_frsize / bots_at_once) >> 20
     files = int(SHARED * disk.f_favail / bots_at_once) if disk.f_files else MOST_FILES  # Btrfs counts none.
     return Room(max(megabytes, 1), min(max(files, 10), MOST_FILES))
+
+
+def remarks(room: Room) -> Iterator[str]:
+    """For whoever runs the bots."""
+    chosen, used = os.environ.get("TMPDIR"), tempfile.gettempdir()
+    if chosen and os.path.abspath(chosen) != used:
+        yield f"TMPDIR is {chosen}, which is missing, full or read-only, so the bots' scratch folders go in {used}."
+    if room.is_short:
+        yield (
+            f"The temporary folder has room for {room.megabytes:,} MB in {room.files:,} files for each bot. "
+            "Set TMPDIR to a folder on a larger disk to give them more."
+        )
 
 
 def is_full(folder: str) -> bool:

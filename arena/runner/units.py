@@ -29,6 +29,13 @@ def seating(players: int, deal: int, rotation: int) -> tuple[int, ...]:
     return order[rotation:] + order[:rotation]
 
 
+class _Hoarding(Exception):
+    """Bots have filled the disk before they were caught. They forfeit the seating, so that the league goes on."""
+
+    def __init__(self, bots: list[Isolated]) -> None:
+        self.hoarders = {bot.program.name: Benching(FaultKind.OUT_OF_MEMORY.value, bot.room.excess) for bot in bots}
+
+
 @dataclass(frozen=True)
 class Unit:
     """One rotation of a block of deals, in fresh processes: no process meets a deal twice."""
@@ -44,6 +51,12 @@ class Unit:
     """The bots whose `finish` is no longer called."""
 
     def run(self, launcher: Launcher, retry: bool) -> UnitResult:
+        try:
+            return self._attempt(launcher, retry)
+        except _Hoarding as caught:
+            return replace(self, benched=self.benched | caught.hoarders).run(launcher, retry)
+
+    def _attempt(self, launcher: Launcher, retry: bool) -> UnitResult:
         bots = [isolate(program, self.conditions, launcher, retry) for program in self.programs]
         with ExitStack() as stack:
             for bot in bots:
@@ -52,14 +65,10 @@ class Unit:
             try:
                 games = self._play(bots)
             except Interference:
-                # A bot that has filled the disk, and has not been caught yet, must not stop the league.
-                if not (hoarders := [bot.program.name for bot in bots if bot.is_over_its_room()]):
-                    raise
-            else:
-                stack.close()
-                return UnitResult(games, {bot.program.name: bot.report() for bot in bots})
-        benching = Benching(FaultKind.OUT_OF_MEMORY, bots[0].room.excess)
-        return replace(self, benched=self.benched | dict.fromkeys(hoarders, benching)).run(launcher, retry)
+                if hoarders := [bot for bot in bots if bot.is_over_its_room()]:
+                    raise _Hoarding(hoarders) from None
+                raise
+        return UnitResult(games, {bot.program.name: bot.report() for bot in bots})
 
     def _play(self, bots: list[Isolated]) -> list[GameRecord]:
         names = [program.name for program in self.programs]
@@ -82,7 +91,8 @@ class Unit:
 class Claim(NamedTuple):
     games: list[str]
     error: str = ""
-    class_name: str = ""
+    lineage: tuple[str, ...] = ()
+    """For a loose file: the class that plays, then those of the file that it extends."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +104,7 @@ class Probe:
     def run(self, launcher: Launcher, retry: bool) -> Claim:
         bot = isolate(self.programs[0], self.conditions, launcher, retry)
         try:
-            return Claim(bot.load(), class_name=bot.class_name)
+            return Claim(bot.load(), lineage=bot.lineage)
         except BotFault as fault:
             return Claim([], "\n".join(filter(None, [fault.output, fault.detail])))
         finally:

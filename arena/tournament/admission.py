@@ -8,7 +8,7 @@ from arena.errors import InputError
 from arena.games import GAMES
 from arena.plugins.program import Program
 from arena.results import folders
-from arena.runner import confinement
+from arena.runner import confinement, scratch
 from arena.runner.players import Conditions
 from arena.runner.pool import Pool
 from arena.runner.units import Claim, Probe
@@ -30,15 +30,15 @@ def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) 
         say(hindrance)
     for program in tournament.bots:
         for name in set(program.env) - set(os.environ):
-            say(f"{program.name} is granted the variable {name}, which is not set.")
+            hint = " `env` takes a name alone, and its value comes from your environment." * ("=" in name)
+            say(f"{program.name} is granted the variable {name.partition('=')[0]}, which is not set.{hint}")
     secrets = tuple(os.path.abspath(path) for path in (results, tournament.source) if path)
-    room = (share := pool.share(tournament.players)).within(tournament.limits.memory_mb)
-    if room.is_short:
-        say(
-            f"The temporary folder has room for {room.megabytes:,} MB in {room.files:,} files for each bot. "
-            "Set TMPDIR to a folder on a larger disk to give them more."
-        )
-    return Conditions(tournament.limits, tournament.confinement != "off", secrets, share)
+    conditions = Conditions(
+        tournament.limits, tournament.confinement != "off", secrets, pool.share(tournament.players)
+    )
+    for remark in scratch.remarks(conditions.room):
+        say(remark)
+    return conditions
 
 
 def ask_games(programs: Sequence[Program], conditions: Conditions, pool: Pool, say: Say) -> dict[str, Claim]:
@@ -62,7 +62,9 @@ def field_of(tournament: Tournament, claims: Mapping[str, Sequence[str]], say: S
     problem = f"too few of the bots play {' or '.join(empty)} for a table of {tournament.players}"
     if empty == games:
         place = f"{tournament.source}: bots: " if tournament.source else ""
-        raise InputError(f"{place}{problem}. Add bots, or choose other games.")
+        if len(field) == tournament.players:
+            problem += "".join(f"; {bot} plays {' and '.join(claims[bot])}" for bot in field)
+        raise InputError(f"{place}{problem}. Enter other bots, or choose other games.")
     if empty:
         say(f"Left out: {problem}.")
     return field

@@ -9,6 +9,7 @@ from arena.games.game import TABLE_SIZES
 from arena.plugins.limits import Limits
 from arena.plugins.program import Program
 from arena.results.records import BotReport, Fault, GameRecord, UnitResult
+from arena.runner import scratch
 from arena.runner.players import Conditions
 from arena.runner.pool import LocalPool
 from arena.runner.units import Probe, Unit
@@ -61,16 +62,18 @@ def units(program: Program, game: str, players: int, conditions: Conditions, dea
     return [Unit(setup, programs, b"check", range(1, deals + 1), turn, conditions) for turn in range(players)]
 
 
-def check(program: Program, limits: Limits, scope: Scope) -> Verdict:
+def check(program: Program, limits: Limits, scope: Scope, say: entrants.Say) -> Verdict:
     with LocalPool() as pool:
         conditions = Conditions(limits, share=pool.share(2))
+        for remark in scratch.remarks(conditions.room):
+            say(remark)
         (claim,) = pool.run_all([Probe((program,), conditions)])
         plans = {table: units(program, *table, conditions, scope.deals) for table in scope.tables(claim.games)}
         played = {table: pool.run_all([*jobs]) for table, jobs in plans.items()}
     # The bots of one worker share their addresses in memory, which another run's would not.
     with LocalPool() as pool:
         repeats = pool.run_all([jobs[0] for jobs in plans.values()])
-    verdict = Verdict(claim.error, claim.class_name)
+    verdict = Verdict(claim.error, "".join(claim.lineage[:1]))
     for (table, results), again in zip(played.items(), repeats, strict=True):
         trial = Trial(*table)
         for result in results:

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from arena.games import GAMES
 from arena.results import conduct
 from arena.results.bench import Bench
-from arena.results.records import BotReport, UnitResult
+from arena.results.records import BotReport, FaultKind, UnitResult
 from arena.results.stages import Block, Stage, Table
 from arena.results.store import Store
 from arena.runner import seeds
@@ -21,6 +22,7 @@ from arena.runner.units import Unit
 from arena.tournament.file import Tournament
 
 BLOCKS_AHEAD = 50  # For each worker: how far quick tables may run ahead of a slow one.
+NOT_ITS_GAME = conduct.Benching(FaultKind.NO_START.value, "was entered for this game when it did not load")
 
 
 @dataclass(eq=False)
@@ -41,6 +43,7 @@ class Dealer:
         self._tournament, self._seed, self._conditions = tournament, seed, conditions
         self._pool = pool
         self._bench = Bench()
+        self._games: dict[str, list[str]] = {}
         self._reports: dict[tuple[str, str], BotReport] = defaultdict(BotReport)
         self._programs = {program.name: program for program in tournament.bots}
         self._in_flight = 0
@@ -49,8 +52,9 @@ class Dealer:
 
     def recall(self, store: Store) -> None:
         """Takes up the bots' conduct from where the stored games leave it."""
-        self._bench = Bench.after(store.outcomes(store.fact("pardon", 0)))
+        self._bench = Bench.of(store)
         self._reports.update(store.all_reports())
+        self._games = {entrant.name: entrant.games for entrant in store.entrants()}
 
     def unit(self, round_number: int, table: Table, deals: range) -> Unit:
         """The first rotation."""
@@ -61,6 +65,8 @@ class Dealer:
 
     def _restraints(self, table: Table) -> tuple[dict[str, conduct.Benching], frozenset[str]]:
         benched = {bot: benching for bot in table.bots if (benching := self._bench.benching(bot, table))}
+        # A bot that did not load was entered for every game, and its tables outlast its mending.
+        benched |= {bot: NOT_ITS_GAME for bot in table.bots if table.game not in self._games.get(bot, GAMES)}
         reports = {bot: self._reports[bot, table.game] for bot in table.bots}
         hanging = (bot for bot in reports if conduct.keeps_hanging(reports[bot], conduct.HANGS_IN_A_LEAGUE))
         return benched, frozenset(hanging)
@@ -101,8 +107,7 @@ class Dealer:
             yield head.block, rotations
 
     def _note_conduct(self, table: Table, rotations: list[UnitResult]) -> None:
-        deals = zip(*(unit.games for unit in rotations), strict=True)
-        self._bench.add(table, [game for deal in deals for game in deal])
+        self._bench.add(table, rotations)
         for unit in rotations:
             for bot, report in unit.reports.items():
                 self._reports[bot, table.game].add(report)

@@ -20,6 +20,7 @@ MOST_ENTRANTS = 500
 LONGEST_NAME = 100
 ARCHIVES = (".whl", ".gz", ".tgz", ".zip", ".bz2", ".xz", ".tar")
 SETTINGS = re.compile(r":(?=[^/:=]+=)")  # No slash, or it would find a URL's `://host/#subdirectory=`.
+OWN_KEYS = f"Choose from: {', '.join(keys.ENTRANT)}. The bot's own keys go inside settings = {{ ... }}."
 
 Say = Callable[[str], None]
 
@@ -30,7 +31,7 @@ def _words(value: object, folder: Path) -> tuple[str, ...]:
     else:
         words = _split(value, folder)
     located = (paths.locate(folder, word) if word.startswith("~") or "\\" in word else "" for word in words)
-    return tuple(path if os.path.isfile(path) else word for word, path in zip(words, located, strict=True))
+    return tuple(path if os.path.exists(path) else word for word, path in zip(words, located, strict=True))
 
 
 def _split(line: str, folder: Path) -> tuple[str, ...]:
@@ -57,10 +58,21 @@ def _settings(value: object) -> dict[str, Any]:
     return toml.section(value)
 
 
+def _from_text(typed: str) -> dict[str, str]:
+    if typed.lower().endswith(".py"):
+        return {"file": typed}
+    if SETTINGS.search(typed):
+        raise InputError('a file gives settings as a table: { bot = "NAME", settings = { depth = 3 } }.')
+    if "/" in typed or typed.endswith(".whl"):
+        raise InputError(
+            'say what this is: { install = "..." } for a package, or { command = "..." } for a program.'
+        )
+    return {"bot": typed}
+
+
 def parse(entry: object, folder: Path, say: Say) -> Program:
     if not isinstance(entry, dict):
-        typed = toml.text(entry)
-        entry = {"file" if typed.lower().endswith(".py") else "bot": typed}
+        entry = _from_text(toml.text(entry))
     readers: dict[str, Callable[[Any], Any]] = {
         "name": toml.text,
         "bot": toml.text,
@@ -73,7 +85,7 @@ def parse(entry: object, folder: Path, say: Say) -> Program:
         "network": toml.flag,
     }
     given: dict[str, Any] = {"name": ""}
-    for key, value in keys.section(entry, keys.ENTRANT).items():
+    for key, value in keys.section(entry, keys.ENTRANT, OWN_KEYS).items():
         with toml.at(key):
             given[key] = readers[key](value)
     sources = [key for key in ("file", "command", "install", "bot") if key in given]

@@ -35,7 +35,7 @@ def refuse_misplaced(value: object, known: Collection[str]) -> None:
             raise InputError(f"{key} does not belong in this section. {ways[key]}")
 
 
-def section(value: object, known: Collection[str]) -> dict[str, Any]:
+def section(value: object, known: Collection[str], way_out: str = "") -> dict[str, Any]:
     """The table, with each key in its proper spelling."""
     refuse_misplaced(value, known)
-    return toml.keyed(value, known)
+    return toml.keyed(value, known, way_out)

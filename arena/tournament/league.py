@@ -53,25 +53,26 @@ def run_league(tournament: Tournament, results: Path, pool: Pool, observer: Obse
         past = resuming.recall(tournament, folder)
         in_doubt = [program for program in tournament.bots if past.is_in_doubt(program.name)]
         claims = admission.ask_games(in_doubt, conditions, pool, observer.say)
-        entering = [program for program in in_doubt if not past.has_loaded(program.name)]
-        games = past.games | {program.name: claims[program.name].games for program in entering}
+        review = resuming.review(tournament, past, claims, conditions)
+        newcomers = [program for program in in_doubt if program.name not in past.games]
+        games = past.games | {entrant.name: entrant.games for entrant in review.entrants}
+        games |= {program.name: claims[program.name].games for program in newcomers}
         field = admission.field_of(tournament, games, observer.say)
         terms = changes.terms(tournament, past.seed)
         with writing(folder, terms) as store:
             planned = schedule.planned_games(tournament, field, store.stages())
             with store.transaction():
-                for program in entering:
+                for program in newcomers:
                     store.set_entrant(Entrant(program.name, games[program.name], changes.identity(program)))
                 store.set_facts(terms=terms, planned=planned, arena=arena.__version__)
             _write_tournament(tournament, past.seed, folder)
             earlier_blocks = store.last_block()
             run = _Run(tournament, store, Dealer(tournament, past.seed, conditions, pool), observer, planned)
-            ending = run.play(
-                schedule.Schedule(tournament, field, store), resuming.review(tournament, past, claims)
-            )
+            ending = run.play(schedule.Schedule(tournament, field, store, review.mended), review)
             store.set_facts(finished=True, ending=ending)
             board = leaderboard(store)
-            could_play = anyone_could_play(store.outcomes(earlier_blocks) or store.outcomes())
+            league = store.outcomes()
+            could_play = anyone_could_play(league, store.outcomes(earlier_blocks) or league)
         standings = {"name": board.name, "games": board.progress.played, "standings": board.rows}
         folders.write_whole(folder / "standings.toml", tomli_w.dumps(standings))
     return Ran(board, could_play)
@@ -89,6 +90,7 @@ class _Run:
     ) -> None:
         self._store, self._dealer, self._observer, self._planned = store, dealer, observer, planned
         self._budget = tournament.hours * 3600 if tournament.hours else None
+        self._has_fixed_tables = tournament.format in ("round-robin", "gauntlet")
         self._code = changes.CodeWatch(tournament.bots)
         self._played = store.played()
         self._seconds: float = store.fact("seconds", 0.0)
@@ -101,11 +103,12 @@ class _Run:
         unfinished = store.stages(only_last=True)[0] if store.played() < store.scheduled() else None
         stage = unfinished or plan.next_stage()
         if stage and self._seconds_left() != 0:
-            self._begin(review)
+            self._begin(review, plan)
         elif review.mended:
+            more = "Raise deals to give it more games, or add" if self._has_fixed_tables else "Add"
             self._observer.say(
                 f"Things have changed for {', '.join(review.mended)}, but no game is left to play, and stored "
-                "forfeits stand. Add --fresh to play the league again."
+                f"forfeits stand. {more} --fresh to play the league again."
             )
         while stage:
             if self._seconds_left() == 0:
@@ -118,14 +121,20 @@ class _Run:
         store.save_ratings()
         return plan.ending
 
-    def _begin(self, review: resuming.Review) -> None:
+    def _begin(self, review: resuming.Review, plan: schedule.Schedule) -> None:
         """The pardon is stored, so that a resume counts faults from the same game."""
         with self._store.transaction():
-            self._store.set_facts(finished=False, circumstances=review.circumstances)
+            self._store.set_facts(
+                finished=False, circumstances=review.circumstances, fresh_starts=plan.fresh_starts
+            )
+            for entrant in review.entrants:
+                self._store.set_entrant(entrant)
             if review.pardoned:
                 self._store.set_facts(pardon=self._store.last_block())
         if review.pardoned:
             self._observer.say(f"Off the bench, for a new chance: {', '.join(review.pardoned)}.")
+        for remark in review.remarks:
+            self._observer.say(remark)
         self._dealer.recall(self._store)
 
     def _seconds_left(self) -> float | None:

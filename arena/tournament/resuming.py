@@ -9,17 +9,25 @@ import os
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.plugins import fingerprints
 from arena.plugins.program import Program
 from arena.results import folders
 from arena.results.bench import Bench
-from arena.results.store import reading
+from arena.results.store import Entrant, reading
+from arena.runner.players import Conditions
 from arena.runner.units import Claim
 from arena.tournament import changes
 from arena.tournament.file import Tournament
+
+
+class Circumstances(NamedTuple):
+    """What a bot last played under."""
+
+    grants: str
+    loads: bool
 
 
 @dataclass(frozen=True)
@@ -27,24 +35,27 @@ class Past:
     seed: int
     games: dict[str, list[str]] = field(default_factory=dict)
     """Those that each known entrant plays."""
-    circumstances: dict[str, dict[str, Any]] = field(default_factory=dict)
+    circumstances: dict[str, Circumstances] = field(default_factory=dict)
+    """Format 1 kept none."""
     benched: frozenset[str] = frozenset()
     finished: bool = False
 
-    def has_loaded(self, bot: str) -> bool:
-        return bot in self.games and bool(self.circumstances.get(bot, {}).get("loads", bot not in self.benched))
-
     def is_in_doubt(self, bot: str) -> bool:
         """Whether to try loading it before the games."""
-        return bot in self.benched or not self.has_loaded(bot)
+        return bot in self.benched or bot not in self.circumstances or not self.circumstances[bot].loads
 
 
 @dataclass(frozen=True)
 class Review:
-    circumstances: dict[str, dict[str, Any]]
+    """What to store and to say, once there is a game to play."""
+
+    circumstances: dict[str, Circumstances]
+    entrants: list[Entrant]
+    """The known ones that have been loaded again, whose games may turn out to be others."""
     mended: list[str]
     """The bots that were benched or did not load, and whose circumstances have changed."""
     pardoned: list[str]
+    remarks: list[str]
 
 
 def recall(tournament: Tournament, folder: Path) -> Past:
@@ -64,26 +75,33 @@ def recall(tournament: Tournament, folder: Path) -> Past:
         return Past(
             store.terms["seed"],
             {entrant.name: entrant.games for entrant in store.entrants()},
-            store.fact("circumstances", {}),
-            frozenset(bot for bot, _ in Bench.after(store.outcomes(store.fact("pardon", 0))).extent()),
+            {bot: Circumstances(*stored) for bot, stored in store.fact("circumstances", {}).items()},
+            frozenset(bot for bot, _ in Bench.of(store).extent()),
             store.fact("finished", False),
         )
 
 
-def review(tournament: Tournament, past: Past, claims: dict[str, Claim]) -> Review:
+def review(tournament: Tournament, past: Past, claims: dict[str, Claim], conditions: Conditions) -> Review:
     """`claims` has the bots that were in doubt."""
-    now = {
-        bot.name: {"grants": _grants(bot, past.seed), "loads": not claims.get(bot.name, Claim([])).error}
-        for bot in tournament.bots
-    }
-    changed = [bot for bot in past.games if bot in claims and now[bot] != past.circumstances.get(bot)]
-    mended = [bot for bot in changed if now[bot]["loads"] and bot in past.circumstances]
+    broken = {bot for bot, claim in claims.items() if claim.error}
+    grants = {bot.name: _grants(bot, past.seed, conditions) for bot in tournament.bots}
+    now = {bot: Circumstances(grants[bot], loads=bot not in broken) for bot in grants}
+    changed = {bot for bot in claims if bot in past.games and now[bot] != past.circumstances.get(bot)}
+    loading = [bot for bot in tournament.bots if bot.name in changed - broken]
+    entrants = [Entrant(bot.name, claims[bot.name].games, changes.identity(bot)) for bot in loading]
+    remarks = [
+        f"{bot.name} now plays its class {claims[bot.name].lineage[0]}. Its stored games were played by the base "
+        "class, by a fault of an earlier arena. Add --fresh to start again."
+        for bot in loading
+        if len(claims[bot.name].lineage) > 1 and bot.name not in past.circumstances
+    ]
     pardon = past.finished or not past.benched.isdisjoint(changed)
-    return Review(now, mended, sorted(past.benched) if pardon else [])
+    mended = [bot.name for bot in loading if bot.name in past.circumstances]
+    return Review(now, entrants, mended, sorted(past.benched) if pardon else [], remarks)
 
 
-def _grants(program: Program, seed: int) -> str:
+def _grants(program: Program, seed: int, conditions: Conditions) -> str:
     """Hashed with the seed, since a variable may hold a password. With no folders, so that a league can move."""
     values = {name: os.environ.get(name) for name in program.env}
-    granted = [seed, values, sorted(map(os.path.basename, program.read)), program.network]
+    granted = [seed, values, sorted(map(os.path.basename, program.read)), program.network, conditions.room.is_short]
     return fingerprints.of_bytes(json.dumps(granted, sort_keys=True).encode())

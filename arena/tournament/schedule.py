@@ -1,9 +1,11 @@
 """Asks the format's scheduler what comes next, given what is stored."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from arena.results import points
-from arena.results.outcomes import OVERALL
+from arena.results.outcomes import OVERALL, Outcomes
 from arena.results.ratings import Ratings, rate_all
 from arena.results.stages import Stage
 from arena.results.writer import Writer
@@ -34,8 +36,10 @@ def planned_games(tournament: Tournament, field: Field, earlier: list[Stage]) ->
 
 
 class Schedule:
-    def __init__(self, tournament: Tournament, field: Field, store: Writer) -> None:
+    def __init__(self, tournament: Tournament, field: Field, store: Writer, mended: Sequence[str]) -> None:
         self._tournament, self._field, self._store = tournament, field, store
+        self.fresh_starts: dict[str, int] = store.fact("fresh_starts", {}) | dict.fromkeys(mended, store.played())
+        """For each mended bot, how many games the league had by then. The ladder takes it for a newcomer."""
         self._totals = np.zeros((2, len(field), len(field)))
         self._ratings: Ratings = {}
         self._blocks_counted = 0
@@ -62,11 +66,17 @@ class Schedule:
         deals = range(1, tournament.deals + 1)
         return Stage(len(earlier) + 1, tables, deals, tournament.block_size, tuple(meetings))
 
+    def _since_fresh_starts(self, outcomes: Outcomes) -> Outcomes:
+        telling = np.ones(len(outcomes), dtype=bool)
+        for bot, count in self.fresh_starts.items():
+            telling[:count] &= (outcomes.seats[:count] != outcomes.names.index(bot)).all(axis=1)
+        return outcomes.where(telling)
+
     def _ladder_round(self) -> Stage | None:
         tournament, store = self._tournament, self._store
         players, games = tournament.players, list(tournament.setups)
         news = store.outcomes(self._blocks_counted)
-        self._totals += news.pair_totals()
+        self._totals += (news if self._blocks_counted else self._since_fresh_starts(news)).pair_totals()
         self._blocks_counted = store.last_block()
         (scores, played), ratings = self._totals, rate_all(self._ratings, news)[OVERALL]
         size = tournament.deals * players * len(games)

@@ -115,11 +115,11 @@ def section(value: object) -> dict[str, Any]:
     return value
 
 
-def keyed(value: object, known: Collection[str]) -> dict[str, Any]:
+def keyed(value: object, known: Collection[str], way_out: str = "") -> dict[str, Any]:
     """The table, with each key in its proper spelling."""
     found: dict[str, Any] = {}
     for typed, item in section(value).items():
-        key = spelling.choose(typed, known, "key")
+        key = spelling.choose(typed, known, "key", way_out)
         if key in found:
             raise InputError(f"{key} is given twice. Keep only one.")
         found[key] = item

@@ -44,6 +44,11 @@ def test_check_fails_a_bad_bot(organiser, source, words):
     assert words in organiser.arena("check", organiser.bot("bad", **source), "--players", 2, status=1).stdout
 
 
+def test_check_tells_of_a_fault_in_finish(organiser):
+    bot = organiser.bot("learner", body="def finish(self, view): raise RuntimeError('unlearnt')")
+    assert "RuntimeError: unlearnt" in organiser.arena("check", bot, "--players", 2, "--deals", 1).stdout
+
+
 def test_check_fails_a_bot_that_goes_by_addresses(organiser):
     if len({subprocess.check_output([sys.executable, "-c", "print(id(print))"]) for _ in range(3)}) == 1:
         pytest.skip("this system gives every process the same addresses")

@@ -119,4 +119,4 @@ def test_ctrl_c_ends_a_match_with_its_score_so_far(organiser):
     assert "games" in match.stderr.readline()
     match.send_signal(signal.SIGINT)
     report = match.communicate()[0]
-    assert (match.returncode, "The score of greedy" in report, "Undecided" in report) == (130, True, True)
+    assert (match.returncode, "The score of greedy" in report, "Interrupted" in report) == (130, True, True)

@@ -64,6 +64,15 @@ IN_A_FILE = {
         "bots = ['mine.py', 'mine.py']",
         "bots = ['mine.py', { name = 'other', file = 'mine.py' }]",
     ),
+    "gives settings as a table": (
+        "bots = ['random', 'greedy:depth=3']",
+        "bots = ['random', { bot = 'greedy', settings = { depth = 3 } }]",
+    ),
+    "own keys go inside settings": (
+        "bots = ['random', { bot = 'greedy', depth = 3 }]",
+        "bots = ['random', { bot = 'greedy', settings = { depth = 3 } }]",
+    ),
+    "say what this is": ("bots = ['random', '/bin/sh']", "bots = ['random', { command = '/bin/sh' }]"),
     "Give the command as a list": (
         """bots = ["random", { command = "perl it's" }]""",
         """bots = ["random", { command = ["perl", "it's"] }]""",
@@ -95,7 +104,15 @@ IN_A_COMMAND = {
 ELSEWHERE = {
     "this file's own tests": (
         *("No bot could play", "Play one with", "lists them all", "Follow it with", "If it is a program, run"),
-        *("--fresh", "Uninstall one of them", "Put it back", "Install it with", "Raise hours", "or move it"),
+        *(
+            "--fresh",
+            "Uninstall one of them",
+            "Put it back",
+            "Install it with",
+            "Raise hours",
+            "or move it",
+            "Set PYTHONUTF8=1",
+        ),
         *("Run elsewhere", "It needs an entry point", "Make the bot a plugin", "take the bot out", "permissions"),
     ),
     "test_cluster.py": ("Stop that worker", "Start one with", "and the league's is"),
@@ -218,6 +235,14 @@ def test_a_ladder_with_no_time_for_a_game_plays_once_it_has_more(organiser):
     keys = {"format": "ladder", "max_games": 4, "options": BRIEF}
     assert "Raise hours" in organiser.arena("run", organiser.league(hours=1e-9, **keys), status=1).stderr
     assert organiser.play(hours=1, **keys)
+
+
+def test_a_name_that_the_locale_cannot_spell_works_in_utf_8_mode(organiser):
+    organiser.env |= {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    league = organiser.league(name="리그", options=BRIEF)
+    assert "Set PYTHONUTF8=1" in organiser.arena("run", league, status=2, encoding="utf-8").stderr
+    organiser.env["PYTHONUTF8"] = "1"
+    organiser.arena("run", league, encoding="utf-8")
 
 
 def test_a_program_runs_after_the_chmod_that_is_offered(organiser):

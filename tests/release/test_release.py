@@ -2,14 +2,18 @@
 
 import json
 import re
+import sqlite3
 import subprocess
 import sys
 import tarfile
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from arena.games import GAMES, get_game
+from arena.plugins import fingerprints
 from arena.results.replay import positions
 from arena.results.store import reading
 from tests.organiser import ROOT
@@ -120,3 +124,18 @@ def test_the_pinned_survey_met_every_kind_of_move_and_event(released):
     assert len(moves) > 10 and len(events) > 30
     assert {title.split()[0] for title in survey} >= set(moves)
     assert {title.split()[-1] for title in survey if ": first " in title} >= set(events)
+
+
+def test_a_move_still_holds_its_fields_and_no_more():
+    for game in GAMES:
+        assert all(type(move)(**vars(move)) is move for move in filter(None, get_game(game).catalogue.moves))
+
+
+def test_a_league_in_which_the_release_played_a_base_class_says_so_when_it_goes_on(released):
+    source, database = released.folder / "moody.py", released.folder / "interrupted/swiss/league.sqlite"
+    before = fingerprints.of_bytes(source.read_bytes())
+    source.write_text(source.read_text() + "class Derived(Moody): pass")
+    with closing(sqlite3.connect(database)) as connection, connection:
+        change = (before, fingerprints.of_bytes(source.read_bytes()))
+        connection.execute("UPDATE entrants SET identity = replace(identity, ?, ?)", change)
+    assert "now plays its class Derived" in released.arena("run", "swiss.toml", "--results", "interrupted").stderr

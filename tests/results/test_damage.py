@@ -84,6 +84,16 @@ def test_a_damaged_game_is_named_and_the_others_are_exported(organiser, played, 
         assert re.search("is damaged.*(game|row) 17", ran.stderr)
 
 
+def test_a_file_that_is_cut_short_exports_the_games_that_are_left(organiser, played):
+    shutil.copytree(played.folder, organiser.folder, dirs_exist_ok=True)
+    path = organiser.folder / "results/league/league.sqlite"
+    path.write_bytes(path.read_bytes()[:-6000])
+    lines = organiser.arena("export", "league", status=2).stdout.splitlines()
+    assert len(lines) > 100
+    assert set(lines) < set(played.arena("export", "league").stdout.splitlines())
+    assert "is damaged" in organiser.arena("run", "league.toml", status=2).stderr
+
+
 def test_a_reader_leaves_an_old_file_as_it_is_and_a_run_gives_it_checksums(organiser):
     with tarfile.open(ROOT / "tests/release/format-1.tar.xz") as archive:
         archive.extractall(organiser.folder, filter="data")

@@ -20,6 +20,7 @@ FAULTY = {
     "reads_stdin": ("crash", "stdin", {"choose": "sys.stdin.read()"}),
     "reads_fd_0": ("crash", "Bad file descriptor", {"choose": "os.read(0, 1)"}),
     "hoards": ("out-of-memory", "MemoryError", {"choose": "self.heap = bytearray(400 << 20)"}),
+    "outgrows": ("out-of-memory", "scratch folder", {"choose": "open('large', 'w').truncate(201 << 20)"}),
     "leaves_thread": (
         "crash",
         "threads",
@@ -191,7 +192,12 @@ def test_where_python_has_no_waitid_a_bots_end_is_still_named(organiser):
 
 
 def test_shared_memory_counts_too(organiser):
-    source = "import mmap; heap = mmap.mmap(-1, 1 << 30)\nfor _ in range(99): heap.write(bytes(1 << 20))\ntime.sleep(9); 1 / 0"
+    source = """
+    import mmap
+    heap = mmap.mmap(-1, 1 << 30)
+    for _ in range(99): heap.write(bytes(1 << 20))
+    return time.sleep(9)
+    """
     limits = {"memory_mb": 64, "move_seconds": 30}
     games = organiser.play(
         games="four-armies", deals=1, bots=["random", organiser.bot("sly", source)], limits=limits

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from arena.runner.launcher import NoRoom
-from arena.runner.pool import LocalPool
+from arena.runner.pool import LocalPool, cores
 from benchmarks.leagues import ARENA
 from tests.organiser import BRIEF, ROOT
 
@@ -38,6 +38,10 @@ HOARDERS = {
 }
 
 
+def on_two_cores():
+    os.sched_setaffinity(0, cores()[:2])
+
+
 @pytest.fixture
 def small_disk(organiser):
     (organiser.folder / "small").mkdir()
@@ -45,10 +49,12 @@ def small_disk(organiser):
     if subprocess.run(f"{shlex.join(IN_A_NAMESPACE)} '{mount}'", shell=True, cwd=organiser.folder).returncode:
         pytest.skip("this system lets no user mount a file system")
 
-    def run(league, before="true"):
-        line = f"{mount} && {before} && TMPDIR=$PWD/small {shlex.join([ARENA, 'run', str(league)])} --workers 2"
+    def run(league, before="true", workers=2):
+        arena = shlex.join([ARENA, "run", str(league), "--workers", str(workers)])
+        line = f"{mount} && {before} && TMPDIR=$PWD/small {arena}"
         command = [*IN_A_NAMESPACE, line]
-        return subprocess.run(command, cwd=organiser.folder, env=organiser.env, capture_output=True, text=True)
+        options = {"capture_output": True, "text": True, "preexec_fn": on_two_cores}
+        return subprocess.run(command, cwd=organiser.folder, env=organiser.env, **options)
 
     return run
 
@@ -61,11 +67,16 @@ def test_only_the_hoarder_can_lose_by_it(organiser, small_disk, how):
     bots = [organiser.bot("hoard", **HOARDERS[how]), tidy, {"name": "twin", "file": tidy}]
     ran = small_disk(organiser.league(games="four-armies", bots=bots, options=BRIEF))
     assert ran.returncode == 0, ran.stderr
-    assert "room for 12 MB" in ran.stderr
+    assert f"room for {24 // len(cores()[:2])} MB" in ran.stderr
     games = organiser.export()
     assert len(games) == 12
     losers = {game["seats"][fault["seat"]] for game in games for fault in game["faults"]}
     assert losers <= (set() if how == "one file" else {"hoard"})
+
+
+def test_the_share_is_the_same_with_any_number_of_workers(organiser, small_disk):
+    told = [small_disk(organiser.league(options=BRIEF), workers=workers).stderr for workers in (1, 5)]
+    assert "has room for" in told[0].splitlines()[0] == told[1].splitlines()[0]
 
 
 def test_a_folder_that_is_full_already_costs_nobody_and_says_what_to_do(organiser, small_disk):
@@ -112,3 +123,9 @@ def test_work_that_lacked_room_is_done_again_alone(monkeypatch):
         spans = pool.run_all([Timed(number == 4) for number in range(9)])
     began, ended = spans.pop(4)
     assert all(other_ended < began or ended < other_began for other_began, other_ended in spans)
+
+
+def test_a_temporary_folder_that_is_passed_over_is_named(organiser):
+    organiser.env["TMPDIR"] = str(organiser.folder / "typo")
+    organiser.play(options=BRIEF)
+    assert "typo, which is missing" in organiser.ran.stderr

@@ -1,8 +1,11 @@
 import tomllib
+from array import array
 from collections import Counter, defaultdict
 
 import pytest
 
+from arena.results.bench import anyone_could_play
+from arena.results.outcomes import from_blocks
 from arena.results.records import ranks_with_faults
 from arena.results.replay import positions
 from arena.results.store import reading
@@ -157,6 +160,15 @@ def test_a_run_in_which_no_bot_could_play_exits_1(organiser, source):
         assert ("No bot could play" in ran.stderr, "Faults" in ran.stdout) == (True, True)
     organiser.arena("versus", *bots, "--deals", 2, status=1)
     organiser.arena("run", organiser.league(bots=[*bots, "random"]))
+
+
+def test_a_run_whose_few_games_were_all_forfeited_is_no_failure_if_another_bot_plays():
+    def outcomes(*cells):
+        return from_blocks("abc", ["game"], 2, [(1, "game", 1, 2, len(cells) // 6, bytes(array("h", cells)))])
+
+    broken_pair = (0, 1, 5, 1, 1, 5)
+    assert not anyone_could_play(outcomes(*broken_pair), outcomes(*broken_pair))
+    assert anyone_could_play(outcomes(0, 2, 5, 2, 1, 0, *broken_pair), outcomes(*broken_pair))
 
 
 def test_too_few_bots_for_every_game_is_refused(organiser):

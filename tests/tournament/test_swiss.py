@@ -101,3 +101,9 @@ def test_a_swiss_league_shows_points_and_a_bye_touches_no_rating(organiser):
         opponents = [min(table - {row["bot"]}) if row["bot"] in table else row["bot"] for table in tables]
         assert row["buchholz"] == sum(score[opponent] for opponent in opponents)
     assert all(heading in organiser.ran.stdout for heading in ("pts", "Bh", "SB"))
+
+
+def test_a_double_forfeit_earns_no_points(organiser):
+    bots = [organiser.bot(name, top="1 / 0") for name in "ab"]
+    organiser.arena("run", organiser.league(format="swiss", bots=bots), status=1)
+    assert {row["points"] for row in organiser.json("leaderboard")} == {0}
