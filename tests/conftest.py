@@ -21,3 +21,10 @@ def played(tmp_path_factory):
     moody = organiser.bot("moody", "print('thinking'); assert self.rng.random() > 0.003, 'bad mood'")
     organiser.play(bots=["random", "greedy", moody], deals=15)
     return organiser
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not (item.get_closest_marker("installs") or item.get_closest_marker("slow")):
+            item.add_marker("quick")

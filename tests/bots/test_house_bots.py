@@ -4,6 +4,8 @@ import pytest
 
 from arena.games import GAMES
 
+pytestmark = pytest.mark.slow
+
 HASTY = {"name": "ismcts", "bot": "ismcts", "settings": {"iterations": 8}}
 
 

@@ -164,6 +164,7 @@ def veteran(tmp_path_factory):
 
 
 @pytest.mark.parametrize("words", IN_A_COMMAND)
+@pytest.mark.slow
 def test_a_command_that_is_mended_as_told_runs(veteran, words):
     pushy = shlex.quote(str(ROOT / "bots/any-language/pushy.pl"))
     wrong, mended = (shlex.split(line.format(pushy=pushy)) for line in IN_A_COMMAND[words])
@@ -196,6 +197,7 @@ def test_the_commands_that_are_offered_carry_the_results_folder_and_odd_names(or
     assert "greedy" in follow(organiser, organiser.arena("check", "none", status=2), "arena bots")
 
 
+@pytest.mark.slow
 def test_a_running_league_is_followed_and_one_whose_code_changed_goes_on_once_it_is_back(organiser):
     organiser.plugin("cardbot-fickle", "fickle", bot_source())
     source, keys = organiser.folder / "site/cardbot_fickle.py", {"bots": ["random", "fickle"], "options": BRIEF}
@@ -224,6 +226,7 @@ def test_fresh_gets_past_a_missing_or_damaged_file(organiser, harm):
     assert organiser.export() == games
 
 
+@pytest.mark.slow
 def test_a_league_that_required_confinement_goes_on_without_it(organiser):
     organiser.play(confinement="required", options=BRIEF)
     refusal = organiser.arena("run", "league.toml", preexec_fn=without_landlock, status=2).stderr
@@ -276,6 +279,7 @@ def test_a_name_that_is_taken_is_free_once_its_holder_has_gone(organiser):
     organiser.arena("run", league)
 
 
+@pytest.mark.slow
 def test_a_file_that_cannot_be_read_is_read_once_its_permissions_allow(organiser):
     organiser.play(bots=["random", organiser.bot("mine")], options=BRIEF)
     for name, command in (("mine.py", ["run", "league.toml"]), ("results/league/league.sqlite", ["export"])):

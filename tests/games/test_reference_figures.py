@@ -12,6 +12,8 @@ import pytest
 
 import arena
 
+pytestmark = pytest.mark.slow
+
 GAMES = int(os.environ.get("REFERENCE_GAMES", 4000))
 REFERENCE = {
     "four-armies": {

@@ -96,6 +96,7 @@ def test_a_finished_league_stays_finished(released, form):
 
 
 @pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.slow
 def test_a_resolved_tournament_plays_the_same_games_again(released, form):
     released.arena("run", f"finished/{form}/tournament.toml", "--results", "again")
     assert_shows(released, "again", form, "finished")
@@ -110,6 +111,7 @@ def test_a_change_that_the_release_let_pass_is_refused(released, old, new):
     assert "and is now" in released.arena("run", file, "--results", "interrupted", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_program_written_against_the_release_finds_the_same(released):
     printed = subprocess.check_output([sys.executable, Path(__file__).with_name("survey.py")], cwd=released.folder)
     assert_keeps(json.loads(printed), shown(released, "survey.json"))

@@ -8,6 +8,8 @@ from benchmarks.cluster import Cluster
 from benchmarks.leagues import family
 from tests.organiser import BRIEF, Organiser, bot_source, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def cluster(tmp_path_factory):

@@ -15,6 +15,8 @@ from arena.results.records import FaultKind
 from arena.results.store import reading
 from arena.runner import wire
 
+pytestmark = pytest.mark.slow
+
 ENTRANTS = 24
 # At its step it writes the bytes. Then it either exits, or carries on as if nothing had happened.
 COMMAND = r"""

@@ -1,5 +1,6 @@
 """On a temporary folder of 64 MB, which each test mounts for itself."""
 
+import os
 import shlex
 import subprocess
 import time
@@ -10,6 +11,8 @@ from arena.runner.launcher import NoRoom
 from arena.runner.pool import LocalPool, cores
 from benchmarks.leagues import ARENA
 from tests.organiser import BRIEF, ROOT
+
+pytestmark = pytest.mark.slow
 
 IN_A_NAMESPACE = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
 FILL = """

@@ -7,11 +7,15 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 from arena.results.store import reading
 from arena.runner.pool import cores
 from arena.runner.process import sleep_allowance
 from benchmarks.leagues import family
 from tests.organiser import wait_until
+
+pytestmark = pytest.mark.slow
 
 THINK = "end = time.process_time() + {}\nwhile time.process_time() < end: pass"
 SHORT = {"games": ["four-armies"], "options": {"four-armies": {"max_rounds": 3}}, "deals": 1}

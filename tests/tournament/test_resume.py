@@ -9,6 +9,8 @@ from benchmarks.endurance import kill_and_resume
 from benchmarks.leagues import family
 from tests.organiser import BRIEF, Organiser, bot_source, is_alive, wait_until
 
+pytestmark = pytest.mark.slow
+
 KEYS = {"bots": ["random", "greedy", {"name": "twin", "bot": "random"}], "deals": 85, "options": BRIEF}
 
 
