@@ -9,22 +9,22 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = [
-    "arena/games/numbers.py",
-    "arena/games/packing.py",
-    "arena/games/luck.py",
-    "arena/games/state.py",
-    "arena/games/events.py",
+    "arena/engine/numbers.py",
+    "arena/engine/packing.py",
+    "arena/engine/luck.py",
+    "arena/engine/state.py",
+    "arena/engine/events.py",
     "arena/games/four_armies/codes.py",
     "arena/games/four_armies/rules.py",
     "arena/games/reinforcements/codes.py",
     "arena/games/reinforcements/kingdom.py",
     "arena/games/reinforcements/rules.py",
     "arena/games/reinforcements/sampling.py",
-    "arena/runner/wire.py",
-    "arena/runner/process.py",
-    "arena/runner/players.py",
-    "arena/runner/referee.py",
-    "arena/runner/host.py",
+    "arena/referee/wire.py",
+    "arena/sandbox/process.py",
+    "arena/referee/players.py",
+    "arena/referee/referee.py",
+    "arena/referee/host.py",
 ]
 
 

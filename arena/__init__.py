@@ -6,24 +6,24 @@ TYPE_CHECKING = False  # Not from `typing`: the command imports this before it h
 if TYPE_CHECKING:
     from typing import Any
 
+    from arena.engine.moves import IllegalMove, Move
+    from arena.engine.state import State
+    from arena.engine.view import View
     from arena.games import new_game
-    from arena.games.moves import IllegalMove, Move
-    from arena.games.state import State
-    from arena.games.view import View
     from arena.plugins.bot import Bot
-    from arena.results.replay import stored_view
+    from arena.store.replay import stored_view
 
 __version__ = "0.1.0"
 __all__ = ["Bot", "IllegalMove", "Move", "State", "View", "new_game", "stored_view"]
 
 _HOMES = {
     "Bot": "arena.plugins.bot",
-    "IllegalMove": "arena.games.moves",
-    "Move": "arena.games.moves",
-    "State": "arena.games.state",
-    "View": "arena.games.view",
+    "IllegalMove": "arena.engine.moves",
+    "Move": "arena.engine.moves",
+    "State": "arena.engine.state",
+    "View": "arena.engine.view",
     "new_game": "arena.games",
-    "stored_view": "arena.results.replay",
+    "stored_view": "arena.store.replay",
 }
 
 

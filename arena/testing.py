@@ -2,15 +2,15 @@
 
 from functools import cache
 
+from arena.league import compliance, entries
 from arena.plugins.limits import Limits
-from arena.tournament import compliance, entrants
 
 __all__ = ["BotCompliance"]
 
 
 @cache
 def _verdict(bot: str, limits: Limits) -> compliance.Verdict:
-    return compliance.check(entrants.from_argument(bot, print), limits, compliance.Scope(), print)
+    return compliance.check(entries.from_argument(bot, print), limits, compliance.Scope(), print)
 
 
 class BotCompliance:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from arena import advice
+from arena.engine.moves import IllegalMove
 from arena.games import get_game, new_game
-from arena.games.moves import IllegalMove
 
 try:
     from gymnasium import spaces

@@ -1,7 +1,6 @@
 """Long leagues: `soak`, `kills` and `million`."""
 
 import argparse
-import random
 import subprocess
 import sys
 import tempfile
@@ -9,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import leagues
-from benchmarks.leagues import ARENA
+from tests.runs import ARENA, kill_and_resume, write
 
 
 def soak(folder: Path) -> None:
@@ -22,33 +21,10 @@ def soak(folder: Path) -> None:
         print(f"| {fifth + 1} | {' | '.join(f'{median(own):.0f} (most {max(own):.0f})' for own in columns)} |")
 
 
-def kill_and_resume(league: Path, kills: int, seed: int) -> int:
-    """Kills runs at random moments until that many have died, and checks each league that then finishes.
-
-    Gives the number of leagues that were finished and compared.
-    """
-    longest = leagues.run(league).wall
-    expected, rng, compared = leagues.exported(league), random.Random(seed), 0
-    quiet = {"cwd": league.parent, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    while kills:
-        leagues.database(league).parent.rename(league.parent / f"finished-{league.stem}-{compared}")
-        while True:
-            with subprocess.Popen([ARENA, "run", league], **quiet) as run:
-                try:
-                    assert run.wait(rng.uniform(0, longest / 2) if kills else None) == 0
-                    break
-                except subprocess.TimeoutExpired:
-                    run.kill()
-                    kills -= 1
-        assert leagues.exported(league) == expected
-        compared += 1
-    return compared
-
-
 def kills(folder: Path) -> None:
     bots = ["random", "greedy", "tactician", {"name": "r2", "bot": "random"}, {"name": "g2", "bot": "greedy"}]
     for form in ("round-robin", "swiss"):
-        league = leagues.write(folder, form, seed=1, bots=bots, format=form, deals=25)
+        league = write(folder, form, seed=1, bots=bots, format=form, deals=25)
         print(f"{form}: 25 kills over {kill_and_resume(league, 25, 1)} leagues; every export was identical")
 
 

@@ -6,11 +6,11 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from arena.results.records import UnitResult
-from arena.runner.pool import LocalPool, Pool
-from arena.runner.units import Probe
-from arena.tournament import file
-from arena.tournament.league import Observer, run_league
+from arena.league import file
+from arena.league.running import Observer, run_league
+from arena.store.records import UnitResult
+from arena.workers.pool import LocalPool, Pool
+from arena.workers.units import Probe
 from benchmarks import leagues
 
 

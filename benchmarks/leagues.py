@@ -1,19 +1,15 @@
 """Runs the installed `arena` command, and measures it from outside."""
 
-import json
 import os
 import sqlite3
 import subprocess
-import sys
 import time
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
-ARENA = str(Path(sys.executable).with_name("arena"))
+from tests.runs import ARENA, family, write
 
 
 @dataclass
@@ -34,25 +30,9 @@ class Cost:
     samples: list[Sample]
 
 
-def write(folder: Path, stem: str, **keys: Any) -> Path:
-    path = folder / f"{stem}.toml"
-    path.write_text(tomli_w.dumps(keys), encoding="utf-8")
-    return path
-
-
 def random_league(folder: Path, stem: str, bots: int = 2, **keys: Any) -> Path:
     entrants = [{"name": f"random-{number}", "bot": "random"} for number in range(bots)]
     return write(folder, stem, seed=1, bots=entrants, **keys)
-
-
-def family(root: int) -> list[int]:
-    found = [root]
-    for pid in found:
-        try:
-            found += [int(c) for f in Path(f"/proc/{pid}/task").glob("*/children") for c in f.read_text().split()]
-        except OSError:
-            continue
-    return found
 
 
 def _sample(root: int, seconds: float) -> Sample:
@@ -94,8 +74,3 @@ def database(league: Path) -> Path:
 def decisions(league: Path) -> int:
     with closing(sqlite3.connect(database(league))) as connection:
         return connection.execute("SELECT sum(length(moves)) / 2 FROM games").fetchone()[0]
-
-
-def exported(league: Path) -> list[dict[str, Any]]:
-    lines = subprocess.check_output([ARENA, "export", league.stem], cwd=league.parent).splitlines()
-    return list(map(json.loads, lines))

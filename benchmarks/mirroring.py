@@ -6,6 +6,7 @@ from statistics import pvariance
 
 from arena.games import GAMES
 from benchmarks import leagues
+from tests.runs import exported, write
 
 
 def saving(games: list[dict], bot: str) -> float:
@@ -18,8 +19,8 @@ if __name__ == "__main__":
     print(f"| match | {' | '.join(GAMES)} |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for bots in (["greedy", "random"], ["tactician", "greedy"]):
-            league = leagues.write(Path(folder), "mirror", bots=bots, deals=2000, seed=1)
+            league = write(Path(folder), "mirror", bots=bots, deals=2000, seed=1)
             leagues.run(league)
-            played = leagues.exported(league)
+            played = exported(league)
             savings = (saving([own for own in played if own["game"] == game], bots[0]) for game in GAMES)
             print(f"| {' against '.join(bots)} | {' | '.join(f'{share:.0%}' for share in savings)} |")

@@ -17,6 +17,7 @@ from statistics import median
 import arena
 from arena.games import GAMES, is_compiled
 from benchmarks import leagues, peers
+from tests.runs import ARENA
 
 SECONDS = 1.0
 
@@ -114,7 +115,7 @@ def scaling(folder: Path, rounds: int, deals: int) -> None:
     crowd = leagues.random_league(folder, "crowd", 200, format="swiss", rounds=1, deals=2)
     most = max(sample.processes for sample in leagues.run(crowd, "--workers", 2, sample_every=0.05).samples)
     print(f"| most processes with 200 entrants and two workers | {most} |")
-    commands = ([leagues.ARENA, "--help"], [sys.executable, "-c", "import typer"])
+    commands = ([ARENA, "--help"], [sys.executable, "-c", "import typer"])
     starts = [[leagues.measure(command, folder).wall for command in commands] for _ in range(20)]
     print(f"| `arena --help` over `import typer` | {median(ours / bare for ours, bare in starts):.2f} |")
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from rich.console import Console
 
-from arena.cli.leaderboard import draw
-from arena.runner.pool import LocalPool
-from arena.tournament import file
-from arena.tournament.league import Observer, run_league
+from arena.cli.drawing.leaderboard import draw
+from arena.league import file
+from arena.league.running import Observer, run_league
+from arena.workers.pool import LocalPool
 
 ROOT = Path(__file__).parent.parent
 

@@ -12,9 +12,8 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
-from arena.results.store import reading
-from benchmarks import leagues
-from tests import warm_start
+from arena.store.reader import reading
+from tests import runs, warm_start
 
 ROOT = Path(__file__).parent.parent
 BRIEF = {"four-armies": {"max_rounds": 4}, "reinforcements": {"max_turns": 8}}
@@ -58,7 +57,7 @@ class Organiser:
 
     def start(self, *arguments, **options):
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        command = [leagues.ARENA, *map(str, arguments)]
+        command = [runs.ARENA, *map(str, arguments)]
         return subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **streams | options)
 
     def arena(self, *arguments, status=0, **options):
@@ -110,7 +109,7 @@ class Organiser:
         return f"{name}.py"
 
     def league(self, stem="league", **keys):
-        return leagues.write(self.folder, stem, **{"seed": 7, "deals": 2, "bots": ["random", "greedy"], **keys})
+        return runs.write(self.folder, stem, **{"seed": 7, "deals": 2, "bots": ["random", "greedy"], **keys})
 
     def play(self, stem="league", workers=1, **keys):
         self.ran = self.arena("run", self.league(stem, **keys), "--workers", workers)

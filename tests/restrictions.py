@@ -2,7 +2,7 @@
 
 import errno
 
-from arena.runner import landlock, seccomp, syscalls
+from arena.sandbox.linux import landlock, seccomp, syscalls
 
 
 def without_landlock():

@@ -6,12 +6,12 @@ import arena
 from arena.games import four_armies, reinforcements
 from tests.organiser import ROOT
 
-LEVELS = {"cli": 4, "tournament": 3, "runner": 2, "results": 1, "plugins": 1, "games": 0}
+LAYERS = ("cli", "league", "formats", "workers", "referee", "store", "games")
 ONLY_IN = {
     "typer": "arena/cli/",
     "rich": "arena/cli/",
     "plotext": "arena/cli/",
-    "trueskill": "arena/results/ratings.py",
+    "trueskill": "arena/stats/ratings.py",
     "pluggy": "arena/plugins/",
 }
 
@@ -24,11 +24,15 @@ def imports(folder):
                 yield from ((str(path.relative_to(ROOT)), prefix + alias.name) for alias in node.names)
 
 
-def test_imports_run_one_way():
-    for layer, level in LEVELS.items():
+def test_imports_run_down_the_layers():
+    for level, layer in enumerate(LAYERS):
         for path, name in imports(f"arena/{layer}"):
             top, other, *_ = [*name.split("."), ""]
-            assert top != "arena" or other == layer or LEVELS.get(other, -1) < level, (path, name)
+            assert top != "arena" or other not in LAYERS[:level], (path, name)
+
+
+def test_the_tests_do_not_need_the_benchmarks():
+    assert [path for path, name in imports("tests") if name.startswith("benchmarks")] == []
 
 
 def test_each_library_has_one_home():
@@ -58,5 +62,5 @@ def loaded_by(statement):
 
 def test_a_bot_and_the_help_load_nothing_heavy():
     heavy = {"numpy", "rich", "sqlite3", "trueskill", "msgspec", "rustworkx"}
-    assert not loaded_by("from arena import Bot; import arena.runner.warden") & (heavy | {"typer"})
+    assert not loaded_by("from arena import Bot; import arena.sandbox.warden") & (heavy | {"typer"})
     assert not loaded_by("import arena.cli.app") & (heavy | {"pluggy"})

@@ -11,8 +11,8 @@ import pytest
 
 import arena
 from arena.games import four_armies, get_game, reinforcements
-from arena.results.store import EXPORTED
-from arena.tournament import file, keys
+from arena.league import file, keys
+from arena.store.reader import EXPORTED
 from tests.organiser import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "results/README.md"])

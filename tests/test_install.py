@@ -73,9 +73,8 @@ def test_a_wheel_is_compiled_typed_and_plays_the_same_games_as_the_source(from_w
 def test_the_compiled_build_keeps_the_rules_and_the_guards(from_wheel):
     from_wheel.shell(f"{UV} pip install -q --python venv/bin/python hypothesis")
     shutil.copytree(ROOT / "tests", from_wheel.folder / "suite/tests")
-    shutil.copytree(ROOT / "benchmarks", from_wheel.folder / "suite/benchmarks")
-    guards = " ".join(f"tests/runner/test_{name}.py" for name in ("faults", "confinement", "protocols"))
-    chosen = f"-m 'not installs' tests/games {guards}"
+    guards = "tests/referee/test_faults.py tests/referee/test_protocols.py tests/sandbox/test_confinement.py"
+    chosen = f"-m 'not installs' tests/engine tests/games {guards}"
     assert " passed" in from_wheel.shell(f"cd suite && python -m pytest -q --import-mode=importlib {chosen}")
 
 

@@ -12,8 +12,8 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from arena.cli.terminal import duration, err, say
-from arena.results.records import BotReport, UnitResult
-from arena.tournament.league import Observer
+from arena.league.running import Observer
+from arena.store.records import BotReport, UnitResult
 
 REDRAW_SECONDS = 0.2
 LONGEST_SILENCE = 60.0

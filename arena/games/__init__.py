@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from arena import spelling
 
 if TYPE_CHECKING:
-    from arena.games.game import Game
-    from arena.games.state import State
+    from arena.engine.game import Game
+    from arena.engine.state import State
 
 GAMES = {
     "four-armies": "arena.games.four_armies.game",
@@ -37,6 +37,6 @@ def new_game(game: str, players: int = 2, seed: int | None = None, **options: ob
 
 
 def is_compiled() -> bool:
-    from arena.games import luck
+    from arena.engine import luck
 
     return not luck.__file__.endswith(".py")

@@ -13,7 +13,7 @@ from arena.plugins.hookspecs import hookimpl
 from arena.plugins.limits import Limits
 
 if TYPE_CHECKING:
-    from arena.games.moves import Move
+    from arena.engine.moves import Move
 
 
 class Bot:

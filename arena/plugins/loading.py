@@ -14,11 +14,11 @@ from typing import Any
 import pluggy
 
 import arena
+from arena.entrants.program import Program
 from arena.games import game_id
 from arena.plugins import hookspecs
 from arena.plugins.bot import Bot
 from arena.plugins.limits import Limits
-from arena.plugins.program import Program
 
 LOOSE_MODULE = "arena_loose_bot"
 

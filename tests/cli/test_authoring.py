@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from benchmarks.leagues import ARENA
 from tests.organiser import ROOT
+from tests.runs import ARENA
 
 
 def test_check_passes_a_good_bot_at_every_table(organiser):

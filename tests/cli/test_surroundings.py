@@ -12,8 +12,8 @@ import sys
 import pytest
 
 import arena
-from benchmarks.leagues import ARENA
 from tests.organiser import BRIEF, ROOT, Organiser
+from tests.runs import ARENA
 
 NAME = "봇 😀 \u202e;=é"
 

@@ -5,7 +5,7 @@ import re
 import pexpect
 import pytest
 
-from benchmarks.leagues import ARENA
+from tests.runs import ARENA
 
 
 def spawn(organiser, *arguments, **variables):

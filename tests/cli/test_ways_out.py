@@ -10,7 +10,7 @@ import pytest
 from uv import find_uv_bin
 
 from arena.errors import InputError
-from arena.tournament import file
+from arena.league import file
 from tests.organiser import BRIEF, ROOT, Organiser, bot_source, wait_until
 from tests.restrictions import as_a_mere_reader, without_landlock
 

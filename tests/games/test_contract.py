@@ -10,9 +10,9 @@ from itertools import islice
 import pytest
 
 import arena
+from arena.engine.view import as_plain_data
 from arena.games import GAMES, get_game
 from arena.games.reinforcements import codes
-from arena.games.view import as_plain_data
 from tests.games.walks import views, walk
 
 pytestmark = [pytest.mark.parametrize("game", GAMES), pytest.mark.parametrize("players", [2, 3, 4])]

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pytest
 
+from arena.entrants import fingerprints
 from arena.games import GAMES, get_game
-from arena.plugins import fingerprints
-from arena.results.replay import positions
-from arena.results.store import reading
+from arena.store.reader import reading
+from arena.store.replay import positions
 from tests.organiser import ROOT
 
 ARCHIVES = sorted(Path(__file__).parent.glob("format-*.tar.xz"))

@@ -1,1 +1,1 @@
-"""The commands, by who uses them: their arguments and help, and little else."""
+"""`author`, `organiser` and `reader` declare the commands. Each other module carries one out."""

@@ -40,7 +40,7 @@ def rules(game: Game) -> None:
 @commands.command()
 def new(name: Annotated[str, typer.Argument(metavar="NAME", help="Letters, digits and dashes.")]) -> None:
     """Write a working plugin into ./cardbot-NAME."""
-    from arena.cli import scaffold
+    from arena.cli.commands import scaffold
 
     scaffold.write(name, Path())
 
@@ -61,7 +61,7 @@ def check(
     It plays each of its games at each table size, under a league's limits and confinement. The exit status
     is 0 if it passes and 1 if not.
     """
-    from arena.cli import check
+    from arena.cli.commands import check
 
     request = check.Request(bot, game, players, deals, move_seconds, memory_mb, read or [])
     raise typer.Exit(0 if (check.debug if debug else check.report)(request) else 1)
@@ -89,7 +89,7 @@ def versus(
 
     They play each deal from both seats, until a sequential test has its answer.
     """
-    from arena.cli import versus
+    from arena.cli.commands import versus
 
     limits = {"move_seconds": move_seconds, "memory_mb": memory_mb}
     given = {"games": game, "deals": deals, "seed": seed, "name": save, "limits": limits}
@@ -110,6 +110,6 @@ def play(
     read: Read = None,
 ) -> None:
     """Play a game yourself, against any bots."""
-    from arena.cli import play
+    from arena.cli.commands import play
 
     play.play(game, opponents or ["greedy"], seat, seed, ",".join(option or []), read or [])

@@ -28,7 +28,7 @@ def bot_names() -> list[str]:
 
 
 def league_names(context: typer.Context) -> list[str]:
-    from arena.results import folders
+    from arena.store import folders
 
     return [folder.name for folder in folders.leagues(Path(context.params.get("results") or RESULTS))]
 

@@ -31,7 +31,7 @@ def run(
 
     Stop it in any way and at any time: the same command carries on.
     """
-    from arena.cli import running
+    from arena.cli.commands import running
 
     running.run(file, results, workers, name, fresh, dry_run, cluster)
 
@@ -39,7 +39,7 @@ def run(
 @commands.command()
 def bots(form: Format = TableOrJson.TABLE) -> None:
     """List the installed bots, and any that are broken."""
-    from arena.cli import listings
+    from arena.cli.commands import listings
 
     listings.show_bots(form is TableOrJson.JSON)
 
@@ -47,6 +47,6 @@ def bots(form: Format = TableOrJson.TABLE) -> None:
 @commands.command()
 def leagues(results: Results = RESULTS, form: Format = TableOrJson.TABLE) -> None:
     """List the stored leagues and their state."""
-    from arena.cli import listings
+    from arena.cli.commands import listings
 
     listings.show_leagues(results, form is TableOrJson.JSON)

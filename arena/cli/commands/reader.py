@@ -49,8 +49,8 @@ def leaderboard(
     results: Results = RESULTS,
 ) -> None:
     """Show the standings, and how sure they are."""
-    from arena.cli.standings import Request, follow, show
-    from arena.results import folders
+    from arena.cli.commands.standings import Request, follow, show
+    from arena.store import folders
 
     if watch and form is not BoardFormat.TABLE:
         raise InputError("--watch draws a table. Leave out --format, or --watch.")
@@ -69,11 +69,11 @@ def export(
 ) -> None:
     """Write every game, in schedule order."""
     from arena.cli import formats
-    from arena.results import folders, store
+    from arena.store import folders, reader
 
-    with store.reading(folders.find(results, name)) as league:
+    with reader.reading(folders.find(results, name)) as league:
         games = (game.exported() for game in league.games())
-        formats.write_lines(games) if form is ExportFormat.JSONL else formats.write_csv(store.EXPORTED, games)
+        formats.write_lines(games) if form is ExportFormat.JSONL else formats.write_csv(reader.EXPORTED, games)
 
 
 @commands.command()
@@ -84,10 +84,10 @@ def show(
     results: Results = RESULTS,
 ) -> None:
     """Show one bot's record, faults and log."""
-    from arena.cli import profile
-    from arena.results import folders, store
+    from arena.cli.commands import profile
+    from arena.store import folders, reader
 
-    with store.reading(folders.find(results, name)) as league:
+    with reader.reading(folders.find(results, name)) as league:
         (profile.show_log if log else profile.show)(league, bot)
 
 
@@ -107,8 +107,8 @@ def balance(
     results: Results = RESULTS,
 ) -> None:
     """Show which seats and suits win, and how games go."""
-    from arena.cli import balance
-    from arena.results import folders
+    from arena.cli.commands import balance
+    from arena.store import folders
 
     leagues = [folders.find(results, typed) for typed in (name, *([other] if other else []))]
     balance.show(leagues, game, bot or [], form is TableOrJson.JSON)
@@ -130,14 +130,14 @@ def replay(
     results: Results = RESULTS,
 ) -> None:
     """Tell a game move by move, or list games to replay."""
-    from arena.cli import listings, replay
-    from arena.results import folders, store
+    from arena.cli.commands import listings, replay
+    from arena.store import folders, reader
 
     if lost and not bot:
         raise InputError("--lost needs to know whose losses. Add --bot NAME.")
     if number is None and name and name.isdecimal() and len(name) < 20 and not (results / name).is_dir():
         number, name = int(name), None
-    with store.reading(folders.find(results, name)) as league:
+    with reader.reading(folders.find(results, name)) as league:
         if number is None:
             listings.show_games(league, game, bot, lost, faults, limit)
         else:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from functools import cached_property
 
+from arena.engine.interning import Interned
 from arena.games.four_armies import codes
-from arena.games.interning import Interned
 
 
 class Suit(StrEnum):

@@ -1,9 +1,9 @@
 """4 Armies, as the registry lists it."""
 
+from arena.engine.game import Game, Setup
 from arena.games.four_armies.moves import CATALOGUE
 from arena.games.four_armies.rules import FourArmies
 from arena.games.four_armies.view import FourArmiesView
-from arena.games.game import Game, Setup
 
 
 def _empty_state(setup: Setup) -> FourArmies:

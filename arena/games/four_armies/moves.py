@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from arena.engine.moves import Catalogue, Move
 from arena.games.four_armies import codes
 from arena.games.four_armies.cards import CARDS, SUITS, Card, Suit
-from arena.games.moves import Catalogue, Move
 
 
 @dataclass(frozen=True, eq=False)

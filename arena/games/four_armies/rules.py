@@ -6,7 +6,11 @@ from typing import TYPE_CHECKING, Any, Final
 
 from mypy_extensions import i64
 
-from arena.games.events import NO_CARD, NO_SEAT, pack
+from arena.engine.events import NO_CARD, NO_SEAT, pack
+from arena.engine.luck import new_luck
+from arena.engine.numbers import Numbers, no_numbers, numbers
+from arena.engine.packing import Reader, Writer
+from arena.engine.state import State, insert_sorted
 from arena.games.four_armies.codes import (
     ARMY_SIZE,
     ATTACK,
@@ -37,13 +41,9 @@ from arena.games.four_armies.codes import (
     suit_of,
     value_of,
 )
-from arena.games.luck import new_luck
-from arena.games.numbers import Numbers, no_numbers, numbers
-from arena.games.packing import Reader, Writer
-from arena.games.state import State, insert_sorted
 
 if TYPE_CHECKING:
-    from arena.games.game import Setup
+    from arena.engine.game import Setup
 
 HAND_SIZE: Final = 3
 FULL_HEALTH: Final = numbers([full_health(card) for card in range(4 * ARMY_SIZE)])

@@ -5,12 +5,12 @@ from functools import lru_cache
 from itertools import compress
 from typing import cast
 
-from arena.games import events
+from arena.engine import events
+from arena.engine.interning import hash_of_fields
+from arena.engine.view import View, one_hot
 from arena.games.four_armies import codes
 from arena.games.four_armies.cards import CARDS, SUITS, Card, Rank, Suit
 from arena.games.four_armies.rules import FourArmies
-from arena.games.interning import hash_of_fields
-from arena.games.view import View, one_hot
 
 # Each kind of event, in the order of its code, and how it is told.
 TELLINGS = {

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from arena.games.interning import Interned
+from arena.engine.interning import Interned
 from arena.games.reinforcements import codes
 
 

@@ -1,6 +1,6 @@
 """Reinforcements, as the registry lists it."""
 
-from arena.games.game import Game, Setup
+from arena.engine.game import Game, Setup
 from arena.games.reinforcements.moves import CATALOGUE
 from arena.games.reinforcements.rules import Reinforcements
 from arena.games.reinforcements.view import ReinforcementsView

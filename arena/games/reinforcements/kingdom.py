@@ -6,10 +6,10 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from arena.games.events import NO_CARD
-from arena.games.packing import Reader, Writer
+from arena.engine.events import NO_CARD
+from arena.engine.packing import Reader, Writer
+from arena.engine.state import insert_sorted
 from arena.games.reinforcements.codes import BLUE, FULL_STACK, NO_COLOUR
-from arena.games.state import insert_sorted
 
 SHOWN: Final = -1
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations, product
 
-from arena.games.moves import Catalogue, Move
+from arena.engine.moves import Catalogue, Move
 from arena.games.reinforcements import codes
 from arena.games.reinforcements.cards import CARDS, Card, Colour, Face, Totem
 

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Any, Final
 
 from mypy_extensions import i64
 
-from arena.games.events import NO_CARD, NO_SEAT, SECRET, pack
-from arena.games.luck import new_luck
-from arena.games.numbers import Numbers, no_numbers, numbers
-from arena.games.packing import Reader, Writer
+from arena.engine.events import NO_CARD, NO_SEAT, SECRET, pack
+from arena.engine.luck import new_luck
+from arena.engine.numbers import Numbers, no_numbers, numbers
+from arena.engine.packing import Reader, Writer
+from arena.engine.state import State, insert_sorted
 from arena.games.reinforcements import codes as c
 from arena.games.reinforcements.codes import colour_of, face_of, move_code, power_of
 from arena.games.reinforcements.kingdom import Pile, Realm, read_realm
 from arena.games.reinforcements.sampling import deal
-from arena.games.state import State, insert_sorted
 
 if TYPE_CHECKING:
-    from arena.games.game import Setup
+    from arena.engine.game import Setup
 
 SHUFFLES: Final = 0  # The one stream of luck.
 

@@ -4,9 +4,9 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from arena.games.events import NO_CARD
-from arena.games.luck import Luck
-from arena.games.numbers import Numbers, no_numbers, numbers
+from arena.engine.events import NO_CARD
+from arena.engine.luck import Luck
+from arena.engine.numbers import Numbers, no_numbers, numbers
 from arena.games.reinforcements.codes import COPIES, FACES, KINDS_OF_CARD, NO_COLOUR, colour_of
 from arena.games.reinforcements.kingdom import Pile, Realm
 

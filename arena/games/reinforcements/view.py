@@ -5,14 +5,14 @@ from functools import lru_cache
 from itertools import chain, repeat
 from typing import cast
 
-from arena.games import events
-from arena.games.interning import hash_of_fields
+from arena.engine import events
+from arena.engine.interning import hash_of_fields
+from arena.engine.view import View, one_hot
 from arena.games.reinforcements import codes
 from arena.games.reinforcements.cards import CARDS, COLOURS, TOTEMS, Card, Colour, Totem
 from arena.games.reinforcements.kingdom import SHOWN, Pile
 from arena.games.reinforcements.rules import Reinforcements
 from arena.games.reinforcements.sampling import unseen_counts
-from arena.games.view import View, one_hot
 
 # Each kind of event, in the order of its code, and how it is told.
 TELLINGS = {

@@ -1,7 +1,7 @@
 """Lays out a position. A card is its colour's initial and its face's: r5, bA, gM, rP."""
 
 import arena
-from arena.games.numbers import numbers
+from arena.engine.numbers import numbers
 from arena.games.reinforcements import codes
 from arena.games.reinforcements.cards import CARDS, TOTEMS
 from arena.games.reinforcements.kingdom import SHOWN, Pile, Realm

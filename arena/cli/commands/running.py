@@ -1,0 +1,105 @@
+"""`arena run`."""
+
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from arena import advice
+from arena.cli.drawing import leaderboard as drawing
+from arena.cli.drawing.delays import slowest
+from arena.cli.progress import LeagueProgress, Ticker
+from arena.cli.terminal import count, duration, out, say
+from arena.errors import ArenaError, InputError
+from arena.league import dry_run, file
+from arena.league.file import Tournament
+from arena.league.leaderboard import Leaderboard, leaderboard
+from arena.league.running import run_league
+from arena.plugins import discovery
+from arena.store import folders
+from arena.store.reader import reading
+from arena.workers.pool import LocalPool, Pool
+
+
+def _short_league() -> dict[str, Any]:
+    """The search bot gets a small budget, or it would take minutes."""
+    hurried = {"name": "ismcts-quick", "bot": "ismcts", "settings": {"iterations": 24}}
+    names = dict.fromkeys(listing.name for listing in discovery.listings())
+    return {
+        "name": "installed-bots",
+        "deals": 10,
+        "bots": [hurried if n == "ismcts" else {"bot": n} for n in names],
+    }
+
+
+def _pool(tournament: Tournament, workers: int | None, cluster: str | None) -> Pool:
+    if not cluster:
+        return LocalPool(workers)
+    if workers:
+        raise InputError("a cluster's size is set by its workers. Leave out --workers, or --cluster.")
+    from arena.workers.cluster import ClusterPool
+
+    return ClusterPool(cluster, tournament.confinement == "required", say)
+
+
+def run(
+    path: Path | None,
+    results: Path,
+    workers: int | None,
+    name: str | None,
+    fresh: bool,
+    dry: bool,
+    cluster: str | None,
+) -> None:
+    tournament = file.load(path, say, name) if path else file.parse(_short_league(), say, name=name)
+    if dry:
+        with _pool(tournament, workers, cluster) as pool:
+            _tell_forecast(tournament, dry_run.forecast(tournament, results, pool, say, local=not cluster), pool)
+        return
+    folder, ticker = results / tournament.name, Ticker()
+    progress = LeagueProgress(ticker)
+    way_on = f"Every stored game is safe, and the same command{' without --fresh' * fresh} carries on."
+    try:
+        with _pool(tournament, workers, cluster) as pool, ticker:
+            if fresh and folders.holds_results(folder):
+                say(f"The earlier league is kept as {folders.set_aside(folder)}.")
+            ran = run_league(tournament, results, pool, progress)
+    except KeyboardInterrupt:
+        if progress.first is not None:
+            with suppress(ArenaError, OSError), reading(folder) as store:  # The terminal may have gone.
+                _conclude(leaderboard(store), progress)
+        say(f"Interrupted. {way_on}")
+        raise
+    except InputError:
+        raise
+    except (ArenaError, OSError) as error:
+        raise ArenaError(f"The league has stopped: {str(error).rstrip('.')}\n{way_on}") from None
+    _conclude(ran.board, progress)
+    if not ran.board.progress.played:
+        raise ArenaError("No game ended in the time allowed. Raise hours, and run again.")
+    if not ran.anyone_could_play:
+        bot = ran.board.misconduct[0].bot
+        raise ArenaError(
+            f"No bot could play: all forfeited. To see why:\n  {advice.command('show', results, bot, folder.name)}"
+        )
+
+
+def _conclude(board: Leaderboard, progress: LeagueProgress) -> None:
+    if played := board.progress.played - (progress.first or 0):
+        seconds = monotonic() - progress.began
+        say(f"Played {count(played, 'game')} in {duration(seconds)}. {slowest(progress.reports)}")
+    out.print(drawing.draw(board, out.width))
+
+
+def _tell_forecast(tournament: Tournament, forecast: dry_run.Forecast, pool: Pool) -> None:
+    games, pace = forecast.games, forecast.seconds_a_game
+    if tournament.hours and pace:
+        games = min(games or 10**12, round(tournament.hours * 3600 / pace))
+    size = count(games, "game") if games else "as many games as fit"
+    out.print(
+        f"{tournament.name}: {len(tournament.bots)} bots, {'up to ' * (tournament.format == 'ladder')}{size}."
+    )
+    if games and pace:
+        out.print(f"From a short trial: about {duration(games * pace)} with {count(pool.size, 'worker')}.")
+    else:
+        out.print(f"No trial ended within {dry_run.TRIAL_SECONDS} s, so these bots are too slow for an estimate.")

@@ -1,0 +1,1 @@
+"""Turns data into what a terminal shows."""

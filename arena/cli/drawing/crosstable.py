@@ -1,0 +1,42 @@
+"""Draws a crosstable."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from arena.cli.terminal import clean
+from arena.stats.crosstable import Crosstable
+from arena.stats.intervals import Estimate
+
+NAME_WIDTH, CELL_WIDTH = 20, 5
+
+
+def is_noise(score: Estimate) -> bool:
+    return score.low <= 0.5 <= score.high
+
+
+def _cell(score: Estimate | None) -> Text:
+    if score is None:
+        return Text("· ".rjust(CELL_WIDTH), "dim")
+    strong, weak = round(70 + 200 * abs(score.value - 0.5)), round(70 - 80 * abs(score.value - 0.5))
+    red, blue = (weak, strong) if score.value > 0.5 else (strong, weak)
+    text = f"{score.value * 100:.0f}{'~' if is_noise(score) else ' '}"
+    return Text(text.rjust(CELL_WIDTH), f"bright_white on rgb({red},70,{blue})")
+
+
+def draw(table: Crosstable, bots: list[str], width: int) -> Iterator[RenderableType]:
+    """A large field is drawn in several strips of columns."""
+    labels = [Text(f"{place:>3} {clean(bot)} ") for place, bot in enumerate(bots, 1)]
+    label_width = min(max(label.cell_len for label in labels), NAME_WIDTH + 4)
+    for label in labels:
+        label.truncate(label_width, overflow="ellipsis", pad=True)
+    columns = max((width - label_width) // CELL_WIDTH, 1)
+    for start in range(0, len(bots), columns):
+        strip = bots[start : start + columns]
+        places = "".join(f"{place} ".rjust(CELL_WIDTH) for place in range(start + 1, start + 1 + len(strip)))
+        yield Text(" " * label_width + places, "bold")
+        for bot, label in zip(bots, labels, strict=True):
+            yield Text.assemble(label, *(_cell(table.scores.get((bot, rival))) for rival in strip))
+    if table.cycle:
+        yield f"A cycle, beyond noise: {' beats '.join(map(clean, [*table.cycle, table.cycle[0]]))}."

@@ -1,0 +1,147 @@
+"""Draws a leaderboard."""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from arena import advice
+from arena.cli.terminal import clean, count, duration, new_table
+from arena.games import get_game
+from arena.league.leaderboard import Leaderboard, Misconduct, Row, is_settled
+from arena.store.outcomes import OVERALL
+
+NARROWEST_BAR, WIDEST_BAR, NARROWEST_NAME = 8, 32, 10
+LEGEND = "rating: mu − 3 sigma.  bar: mu ± 3 sigma.  ranks: 95% range, resampling deals"
+
+
+def title_of(scope: str) -> str:
+    return "Overall" if scope == OVERALL else get_game(scope).title
+
+
+def heading(board: Leaderboard) -> Text:
+    state, played, planned = board.progress
+    text = Text.assemble((clean(board.name), "bold"), f": {board.format}, ")
+    if state == "finished":
+        return text.append(count(played, "game") + (f"; stopped since {board.ending}" if board.ending else ""))
+    extent = (
+        f"{played:,} of {count(planned, 'game')} ({played / planned:.0%})" if planned else count(played, "game")
+    )
+    return text.append(state.upper(), "bold yellow").append(f" at {extent}")
+
+
+def _bar(row: Row, low: float, high: float, width: int) -> Text:
+    start, centre, end = (
+        min(int((row["mu"] + sigmas * row["sigma"] - low) / (high - low) * width), width - 1)
+        for sigmas in (-3, 0, 3)
+    )
+    colour = "green" if row["rank_low"] == 1 else "cyan"
+    return Text(" " * start + "━" * (centre - start) + "●" + "━" * (end - centre), colour)
+
+
+def _movement(places: int | None) -> str:
+    return "new" if places is None else f"▲{places}" if places > 0 else f"▼{-places}" if places else "="
+
+
+def _numbers(row: Row, swiss: bool) -> dict[str, str]:
+    low, high = row["rank_low"], row["rank_high"]
+    cells = {
+        "ranks": f"{low}" if low == high else f"{low}–{high}",
+        "W-D-L": f"{row['wins']}-{row['draws']}-{row['losses']}",
+        "faults": str(row["faults"]),
+    }
+    if swiss:
+        names = {"pts": "points", "Bh": "buchholz", "SB": "sonneborn_berger"}
+        cells |= {short: f"{round(row[name], 2):g}" for short, name in names.items()}
+    return cells | ({"move": _movement(row["movement"])} if "movement" in row else {})
+
+
+def _is_marked(row: Row) -> bool:
+    return row["game"] == OVERALL and bool(row.get("missing_games"))
+
+
+def _name(row: Row) -> str:
+    return clean(row["bot"]) + " *" * _is_marked(row)
+
+
+def _table(rows: list[Row], width: int, swiss: bool) -> Table:
+    numbers = [{"#": str(row["rank"]), "rating": f"{row['rating']:.2f}", **_numbers(row, swiss)} for row in rows]
+    room = width - 2 - sum(2 + max(len(name), *(len(cells[name]) for cells in numbers)) for name in numbers[0])
+    longest = max(3, *(cell_len(_name(row)) for row in rows))
+    name_width = min(longest, max(room - 2 * NARROWEST_BAR, min(NARROWEST_NAME, longest)))
+    bar_width = min(room - name_width, WIDEST_BAR)
+    low = min(row["rating"] for row in rows)
+    high = max(row["mu"] + 3 * row["sigma"] for row in rows)
+
+    bar_heading = [""] if bar_width >= NARROWEST_BAR else []
+    table = new_table(">#", "bot", ">rating", *bar_heading, *(f">{name}" for name in list(numbers[0])[2:]))
+    table.columns[1].width = name_width
+    for row, cells in zip(rows, numbers, strict=True):
+        place, rating, *rest = cells.values()
+        bar = [_bar(row, low, high, bar_width) for _ in bar_heading]
+        table.add_row(place, Text(_name(row), "red" if row["faults"] else ""), rating, *bar, *rest)
+    return table
+
+
+def verdict(rows: list[Row]) -> str:
+    if is_settled(rows):
+        return f"First place is settled: {clean(rows[0]['bot'])} leads."
+    names = [clean(row["bot"]) for row in rows if row["rank_low"] == 1]
+    if len(names) == 1:
+        return f"First place is not settled: {names[0]} leads, but could still be caught."
+    names = names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"]
+    return f"First place is not settled: {', '.join(names[:-1])} or {names[-1]} could be best."
+
+
+def _parts(board: Leaderboard, width: int, top: int | None) -> Iterator[RenderableType]:
+    yield heading(board)
+    tables = {scope: rows for scope, rows in board.tables.items() if rows}
+    if not tables:
+        yield "No game has been stored yet."
+        return
+    if len(board.tables) == 2:  # One game, whose table is the overall one too.
+        del tables[OVERALL]
+    for scope, rows in tables.items():
+        yield Text("\n" + title_of(scope), "bold")
+        yield _table(rows[:top], width, board.format == "swiss" and scope == list(tables)[-1])
+        yield verdict(rows)
+        for row in filter(_is_marked, rows[:top]):
+            lacking = " or ".join(map(title_of, row["missing_games"]))
+            yield f"* {clean(row['bot'])} does not play {lacking}, so it ranks below any bot that plays all."
+    yield Text("\n" + LEGEND, "dim")
+    if board.format == "swiss":
+        yield Text("pts: Swiss points.  Bh: Buchholz.  SB: Sonneborn-Berger", "dim")
+    yield from _remarks(board)
+    if board.misconduct:
+        show = advice.command("show", board.folder.parent, "BOT", board.name)
+        yield Text(f"\nFaults (`{clean(show)}` has the tracebacks)", "bold")
+        yield from map(_faults, board.misconduct)
+    if any(bot.benched for bot in board.misconduct):
+        yield "Where a bot is benched, its remaining games are stored as forfeits."
+
+
+def _remarks(board: Leaderboard) -> Iterator[str]:
+    if outsiders := [clean(bot) for bot, could_play in board.idle.items() if not could_play]:
+        yield f"Not ranked, since they play none of these games: {', '.join(outsiders)}."
+    if waiting := [clean(bot) for bot, could_play in board.idle.items() if could_play]:
+        spent = board.format == "ladder" and board.progress.state == "finished"
+        yield f"No games yet: {', '.join(waiting)}.{' Raise hours or max_games, and run again.' * spent}"
+    for bot, seconds in board.waiting.items():
+        yield f"{clean(bot)} sleeps or waits for {duration(seconds)} a move."
+    for bot in board.hanging:
+        yield f"{clean(bot)} kept hanging in finish, which is no longer called."
+
+
+def _faults(bot: Misconduct) -> str:
+    line = f"{clean(bot.bot)} in {title_of(bot.game)}: "
+    line += ", ".join(f"{number:,} {kind}" for kind, number in bot.kinds.items())
+    if not bot.benched:
+        return line
+    benched, tables = bot.benched
+    return f"{line}; benched" + (f" at {benched:,} of {tables:,} tables" if benched < tables else "")
+
+
+def draw(board: Leaderboard, width: int, top: int | None = None) -> Group:
+    return Group(*_parts(board, width, top))

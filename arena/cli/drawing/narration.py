@@ -1,0 +1,38 @@
+"""Tells a game in words as it goes."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.text import Text
+
+from arena.cli.terminal import clean, out, show_output
+from arena.engine.view import View
+from arena.store.records import Fault
+
+CHAPTERS = ("round", "turn")
+
+
+class Narrator:
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = tuple(map(clean, names))
+        self._told = 0
+
+    def catch_up(self, views: Mapping[int, View]) -> bool:
+        """Tells what is new, each event as its own seat saw it if that view is given. True at a new chapter."""
+        news = {seat: view._history(self._told) for seat, view in views.items()}
+        public = next(iter(news.values()))
+        for index, event in enumerate(public):
+            words = news.get(event.seat, public)[index].tell(self.names)
+            style = "bold" if event.kind in CHAPTERS else "bold magenta" if event.kind == "tie" else ""
+            out.print(Text(("\n" if event.kind in CHAPTERS else "  ") + words, style))
+        self._told += len(public)
+        return any(event.kind in CHAPTERS for event in public)
+
+    def conclude(self, ranks: Sequence[int], ending: str, faults: Sequence[Fault], seat: int | None = None) -> None:
+        """A fault's words hold its bot's code and cards, so another seat is told only its kind."""
+        for fault in faults:
+            out.print(Text(f"{self.names[fault.seat]} forfeits: {fault.kind}", "red"))
+            if seat in (None, fault.seat):
+                show_output(fault.told)
+        places = ", ".join(f"{rank}. {name}" for rank, name in sorted(zip(ranks, self.names, strict=True)))
+        result = "every seat loses" if len(faults) == len(ranks) else places
+        out.print(Text(f"{'The game is capped. ' * (ending == 'capped')}Result: {result}", "bold"))

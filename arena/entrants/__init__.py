@@ -1,0 +1,1 @@
+"""What is entered in a league: one module for each kind."""

@@ -1,0 +1,1 @@
+"""A league: its tournament file, admitting entrants, running, resuming, and what is read from it."""

@@ -1,0 +1,94 @@
+"""What an organiser asks of a submission: `arena check`, and the tests that a plugin inherits."""
+
+from dataclasses import dataclass, field
+from itertools import product
+
+from arena.engine.game import TABLE_SIZES
+from arena.entrants.program import Program
+from arena.errors import InputError
+from arena.games import get_game
+from arena.league import entries
+from arena.plugins.limits import Limits
+from arena.referee.players import Conditions
+from arena.sandbox import scratch
+from arena.store.records import BotReport, Fault, GameRecord, UnitResult
+from arena.workers.pool import LocalPool
+from arena.workers.units import Probe, Unit
+
+
+@dataclass(frozen=True)
+class Scope:
+    """How much to check."""
+
+    game: str | None = None
+    players: int | None = None
+    deals: int = 2
+
+    def tables(self, claimed: list[str]) -> list[tuple[str, int]]:
+        if self.game and claimed and self.game not in claimed:
+            raise InputError(f"the bot does not play {self.game}. Add it to `games`, or leave out --game.")
+        games = [game for game in claimed if self.game in (None, game)]
+        return list(product(games, [self.players] if self.players else TABLE_SIZES))
+
+
+@dataclass
+class Trial:
+    """The bot at one game and table size, in every seat."""
+
+    game: str
+    players: int
+    games: int = 0
+    usage: BotReport = field(default_factory=BotReport)
+    repeats: bool = True
+    fault: Fault | None = None
+
+
+@dataclass
+class Verdict:
+    load_error: str = ""
+    class_name: str = ""
+    trials: list[Trial] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return not self.load_error and all(trial.repeats and not trial.fault for trial in self.trials)
+
+
+def units(program: Program, game: str, players: int, conditions: Conditions, deals: int) -> list[Unit]:
+    """The bot is the first of each unit's programs."""
+    names = [f"sparring partner {number}" for number in range(1, players)]
+    partners = [entries.house_random(name) for name in names]
+    setup, programs = get_game(game).setup(players, {}), (program, *partners)
+    return [Unit(setup, programs, b"check", range(1, deals + 1), turn, conditions) for turn in range(players)]
+
+
+def check(program: Program, limits: Limits, scope: Scope, say: entries.Say) -> Verdict:
+    with LocalPool() as pool:
+        conditions = Conditions(limits, share=pool.share(2))
+        for remark in scratch.remarks(conditions.room):
+            say(remark)
+        (claim,) = pool.run_all([Probe((program,), conditions)])
+        plans = {table: units(program, *table, conditions, scope.deals) for table in scope.tables(claim.games)}
+        played = {table: pool.run_all([*jobs]) for table, jobs in plans.items()}
+    # The bots of one worker share their addresses in memory, which another run's would not.
+    with LocalPool() as pool:
+        repeats = pool.run_all([jobs[0] for jobs in plans.values()])
+    verdict = Verdict(claim.error, "".join(claim.lineage[:1]))
+    for (table, results), again in zip(played.items(), repeats, strict=True):
+        trial = Trial(*table)
+        for result in results:
+            _note(trial, result, program.name)
+        trial.repeats = bool(trial.fault) or _moves(results[0].games) == _moves(again.games)
+        verdict.trials.append(trial)
+    return verdict
+
+
+def _moves(games: list[GameRecord]) -> list[bytes]:
+    return [game.moves for game in games]
+
+
+def _note(trial: Trial, result: UnitResult, bot: str) -> None:
+    trial.games += len(result.games)
+    trial.usage.add(result.reports[bot])
+    faults = (fault for game in result.games for fault in game.faults if game.seats[fault.seat] == bot)
+    trial.fault = trial.fault or next(faults, None)

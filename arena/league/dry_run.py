@@ -1,0 +1,70 @@
+"""How many games a league has and, from a short trial, about how long it will take."""
+
+import time
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from arena.formats.round_robin import Field
+from arena.league import admission, schedule
+from arena.league.dispatcher import Dealer
+from arena.league.entries import Say
+from arena.league.file import Tournament
+from arena.store.records import UnitResult
+from arena.store.stages import Stage, Table
+from arena.workers.pool import Pool, cores
+
+TRIAL_SECONDS = 20
+TRIAL_DEALS = 4
+# What arena itself costs for each process and each decision. A trial is too short to tell the two apart.
+FORK_SECONDS, REFEREE_SECONDS = 0.005, 10e-6
+
+
+@dataclass(frozen=True)
+class Forecast:
+    games: int | None
+    seconds_a_game: float | None
+    """On the clock, with all workers playing. None if no trial game ended in time."""
+
+
+def _trial_tables(tournament: Tournament, field: Field) -> list[Table]:
+    """Each bot beside the next ones in the list."""
+    tables = []
+    for game in tournament.setups:
+        bots = [bot for bot in field if game in field[bot]]
+        starts = range(len(bots)) if len(bots) >= tournament.players else ()
+        tables += [Table(game, tuple(sorted((bots * 2)[start : start + tournament.players]))) for start in starts]
+    return list(dict.fromkeys(tables))
+
+
+def forecast(tournament: Tournament, results: Path, pool: Pool, say: Say, local: bool) -> Forecast:
+    conditions = admission.conditions_for(tournament, results, pool, say)
+    claims = admission.ask_games(tournament.bots, conditions, pool, say)
+    field = admission.field_of(tournament, {bot: claim.games for bot, claim in claims.items()}, say)
+    dealer, tables = Dealer(tournament, 0, conditions, pool), _trial_tables(tournament, field)
+    for table in tables:
+        pool.submit(table, dealer.unit(0, table, range(1, TRIAL_DEALS + 1)))
+    trial: dict[Table, UnitResult] = {}
+    deadline = time.monotonic() + TRIAL_SECONDS
+    while len(trial) < len(tables) and time.monotonic() < deadline:
+        trial.update(pool.collect(0.25))
+    games = schedule.planned_games(tournament, field, [])
+    if not trial:
+        return Forecast(games, None)
+
+    one_table = Stage(1, tuple(tables[:1]), range(tournament.deals), tournament.block_size)
+    block = fmean(len(block.deals) for block in one_table.blocks())
+    costs: dict[tuple[str, str], list[float]] = {}
+    for table, result in trial.items():
+        for bot, report in result.reports.items():
+            cost = (report.seconds + report.total_waited) / TRIAL_DEALS
+            cost += (report.start_seconds + FORK_SECONDS) / block
+            cost += report.decisions * REFEREE_SECONDS / TRIAL_DEALS
+            costs.setdefault((table.game, bot), []).append(cost)
+    slowest = [max(map(fmean, costs.values()))]  # For a bot whose trial did not end.
+    stages = schedule.fixed_stages(tournament, field, []) if tournament.challengers else []
+    seats = Counter((table.game, bot) for table in (stages[0].tables if stages else tables) for bot in table.bots)
+    a_seat = fmean([fmean(costs.get(seat, slowest)) for seat in seats], list(seats.values()))
+    workers = min(pool.size, len(cores())) if local else pool.size
+    return Forecast(games, a_seat * tournament.players / workers)

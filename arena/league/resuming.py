@@ -1,0 +1,107 @@
+"""What a run takes over from the runs before it, and when benched bots get a new chance.
+
+A run that was stopped must carry on to the same games, so stopping pardons nobody. There is a pardon when a
+finished league goes on, and when the organiser has changed what a benched bot is given.
+"""
+
+import json
+import os
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.entrants import fingerprints
+from arena.entrants.program import Program
+from arena.errors import InputError
+from arena.league import changes
+from arena.league.bench import Bench
+from arena.league.file import Tournament
+from arena.referee.players import Conditions
+from arena.store import folders
+from arena.store.reader import Entrant, reading
+from arena.workers.units import Claim
+
+
+class Circumstances(NamedTuple):
+    """What a bot last played under."""
+
+    grants: str
+    loads: bool
+
+
+@dataclass(frozen=True)
+class Past:
+    seed: int
+    games: dict[str, list[str]] = field(default_factory=dict)
+    """Those that each known entrant plays."""
+    circumstances: dict[str, Circumstances] = field(default_factory=dict)
+    """Format 1 kept none."""
+    benched: frozenset[str] = frozenset()
+    finished: bool = False
+
+    def is_in_doubt(self, bot: str) -> bool:
+        """Whether to try loading it before the games."""
+        return bot in self.benched or bot not in self.circumstances or not self.circumstances[bot].loads
+
+
+@dataclass(frozen=True)
+class Review:
+    """What to store and to say, once there is a game to play."""
+
+    circumstances: dict[str, Circumstances]
+    entrants: list[Entrant]
+    """The known ones that have been loaded again, whose games may turn out to be others."""
+    mended: list[str]
+    """The bots that were benched or did not load, and whose circumstances have changed."""
+    pardoned: list[str]
+    remarks: list[str]
+
+
+def recall(tournament: Tournament, folder: Path) -> Past:
+    if not (folder / folders.DATABASE).exists():
+        if (folder / "tournament.toml").exists() and not folder.samefile((tournament.source or Path()).parent):
+            raise InputError(f"{folder / folders.DATABASE} is missing. Restore it, or add --fresh to start again.")
+        return Past(secrets.randbits(63) if tournament.seed is None else tournament.seed)
+    with reading(folder) as store:
+        store.verify()
+        if found := list(changes.find(tournament, store)):
+            more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
+            raise InputError(
+                f"{tournament.source or tournament.name}: this no longer matches the league in {folder}: "
+                f"{'; '.join(found[:5])}{more}. Unlike results are never mixed. Undo that, or add --fresh to start "
+                "again (the old league is kept under another name), or add --name OTHER to start a second one."
+            )
+        return Past(
+            store.terms["seed"],
+            {entrant.name: entrant.games for entrant in store.entrants()},
+            {bot: Circumstances(*stored) for bot, stored in store.fact("circumstances", {}).items()},
+            frozenset(bot for bot, _ in Bench.of(store).extent()),
+            store.fact("finished", False),
+        )
+
+
+def review(tournament: Tournament, past: Past, claims: dict[str, Claim], conditions: Conditions) -> Review:
+    """`claims` has the bots that were in doubt."""
+    broken = {bot for bot, claim in claims.items() if claim.error}
+    grants = {bot.name: _grants(bot, past.seed, conditions) for bot in tournament.bots}
+    now = {bot: Circumstances(grants[bot], loads=bot not in broken) for bot in grants}
+    changed = {bot for bot in claims if bot in past.games and now[bot] != past.circumstances.get(bot)}
+    loading = [bot for bot in tournament.bots if bot.name in changed - broken]
+    entrants = [Entrant(bot.name, claims[bot.name].games, changes.identity(bot)) for bot in loading]
+    remarks = [
+        f"{bot.name} now plays its class {claims[bot.name].lineage[0]}. Its stored games were played by the base "
+        "class, by a fault of an earlier arena. Add --fresh to start again."
+        for bot in loading
+        if len(claims[bot.name].lineage) > 1 and bot.name not in past.circumstances
+    ]
+    pardon = past.finished or not past.benched.isdisjoint(changed)
+    mended = [bot.name for bot in loading if bot.name in past.circumstances]
+    return Review(now, entrants, mended, sorted(past.benched) if pardon else [], remarks)
+
+
+def _grants(program: Program, seed: int, conditions: Conditions) -> str:
+    """Hashed with the seed, since a variable may hold a password. With no folders, so that a league can move."""
+    values = {name: os.environ.get(name) for name in program.env}
+    granted = [seed, values, sorted(map(os.path.basename, program.read)), program.network, conditions.room.is_short]
+    return fingerprints.of_bytes(json.dumps(granted, sort_keys=True).encode())

@@ -1,0 +1,172 @@
+"""Reads TOML as people save it, and checks values so that each error names its key."""
+
+import codecs
+import math
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from arena import spelling
+from arena.entrants import paths
+from arena.errors import InputError
+
+LARGEST_FILE = 1_000_000
+DEEPEST = 16
+TOO_DEEP = f"it is nested more than {DEEPEST} levels deep. Flatten it."
+MANY_DOTS = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){200}""")
+ODD_SPACES = re.compile("^[ \t\u00a0\u3000\u200b\ufeff]+|(?<==)[\u00a0\u3000]|[\u00a0\u3000](?==)", re.M)
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Puts the place in front of any error."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def read(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise InputError(f"{error.strerror}. Give the path of a tournament file.{paths.hint(str(path))}") from None
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"it is larger than {LARGEST_FILE // 10**6} MB. Is it the right file?")
+    text = _decode(data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    if MANY_DOTS.search(text):  # The parser takes quadratic time over a long dotted key.
+        raise InputError(TOO_DEEP)
+    try:
+        document = _parse(text)
+    except RecursionError:
+        raise InputError(TOO_DEEP) from None
+    except ValueError as error:
+        raise InputError(f"this is not valid TOML: {error}. {_advice(text, str(error))}") from None
+    _check_contents(document, 0)
+    return document
+
+
+def inline(pairs: str) -> dict[str, Any]:
+    """`a=1,b=word` from a command line. A value that is not TOML is text."""
+    found = {}
+    for pair in filter(None, pairs.split(",")):
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"{spelling.quote(pair)} has no value. Write NAME=VALUE.")
+        try:
+            found[key.strip()] = tomli.loads(f"value = {value}")["value"]
+        except (ValueError, RecursionError):
+            found[key.strip()] = value.strip()
+    return found
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError:
+        return tomli.loads(ODD_SPACES.sub(" ", text))  # As text copied from a web page has.
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return data.decode("utf-32", "replace")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    return data.decode("utf-8-sig", "surrogateescape")  # Another encoding does no harm in a comment.
+
+
+def _advice(text: str, error: str) -> str:
+    number = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(number[1]) - 1] if number else ""
+    if re.search("[“”‘’]", line):
+        return 'Replace the curly quotes with straight ones (").'
+    if "\\" in line:
+        return paths.BACKSLASH
+    if "overwrite" in error or "twice" in error:
+        return "Keep only one of the two."
+    return 'A line reads key = "text", key = 12 or key = ["a", "b"].'
+
+
+def _check_contents(value: object, depth: int) -> None:
+    if depth > DEEPEST:
+        raise InputError(TOO_DEEP)
+    if isinstance(value, dict | list):
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            _check_contents(item, depth + 1)
+    elif isinstance(value, str) and re.search("[\udc80-\udcff]", value):
+        shown = spelling.quote(value.encode(errors="replace").decode())
+        raise InputError(f"the text {shown} is in an unknown encoding. Save the file as UTF-8.")
+
+
+def _wrong(value: object, wanted: str) -> InputError:
+    return InputError(f"{spelling.quote(value)} will not do here. Give {wanted}.")
+
+
+def section(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise _wrong(value, "a table of keys and values")
+    return value
+
+
+def keyed(value: object, known: Collection[str], way_out: str = "") -> dict[str, Any]:
+    """The table, with each key in its proper spelling."""
+    found: dict[str, Any] = {}
+    for typed, item in section(value).items():
+        key = spelling.choose(typed, known, "key", way_out)
+        if key in found:
+            raise InputError(f"{key} is given twice. Keep only one.")
+        found[key] = item
+    return found
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise _wrong(value, "some text in quotes")
+    return value.strip()
+
+
+def several(value: object) -> list[Any]:
+    """A list, or one thing where a list belongs."""
+    if value == []:
+        raise _wrong(value, "at least one, or leave the key out")
+    return value if isinstance(value, list) else [value]
+
+
+def texts(value: object) -> tuple[str, ...]:
+    return () if value == [] else tuple(map(text, several(value)))
+
+
+def flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise _wrong(value, "true or false")
+    return value
+
+
+def whole(value: object, least: int, most: int) -> int:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        value = int(value)
+    if type(value) is not int or not least <= value <= most:
+        raise _wrong(value, f"a whole number from {least:,} to {most:,}, without quotes")
+    return value
+
+
+def positive(value: object, most: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= most:
+        raise _wrong(value, f"a number above 0 and at most {most:,g}, without quotes")
+    return float(value)
+
+
+def plain_data(value: object) -> None:
+    """Refuses what JSON cannot carry to a bot."""
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            plain_data(item)
+    elif not isinstance(value, str | int | float) or (isinstance(value, float) and not math.isfinite(value)):
+        raise _wrong(value, "text, a finite number, true, false, a list or a table")

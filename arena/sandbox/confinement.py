@@ -1,0 +1,128 @@
+"""Decides what a bot may touch, and shuts it in. docs/safety.md says what that does and does not defend."""
+
+import os
+import resource
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+import arena
+import arena_bots
+from arena.entrants.program import Program
+from arena.sandbox.linux import landlock, seccomp, syscalls
+
+MOST_OPEN_FILES = 256
+
+SYSTEM = (
+    *("/usr", "/lib", "/lib32", "/lib64", "/bin", "/sbin", "/nix/store"),
+    *(
+        "/etc/ld.so.cache",
+        "/etc/localtime",
+        "/etc/ssl/openssl.cnf",
+        "/dev/urandom",
+        "/dev/random",
+        "/dev/zero",
+    ),
+    *("/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
+)
+NETWORK = ("/etc/hosts", "/etc/resolv.conf", "/etc/nsswitch.conf", "/etc/ssl/certs", "/etc/pki/tls/certs")
+THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "RAYON")
+
+
+def shortfall() -> str:
+    """Why bots cannot be fully confined here; empty if they can."""
+    if not landlock.abi():
+        return "this system has no Landlock (Linux 5.13 or later), so bots can read and write your files"
+    if not seccomp.available():
+        return "arena has no system call filter for this processor, so bots can use the network"
+    return ""
+
+
+def hindrance() -> str:
+    """What an older Landlock forbids an honest bot, as the price of its guards; empty if nothing."""
+    if shortfall() or landlock.abi() >= landlock.ABI_SCOPES:
+        return ""
+    moving = ", nor move a file between its own folders" if landlock.abi() < landlock.ABI_REFER else ""
+    return f"On this kernel a bot cannot signal or end its own children{moving}. Linux 6.12 lifts that."
+
+
+def environment(program: Program) -> dict[str, str]:
+    """Thread pools get one thread, since a bot has one core and pays for every thread."""
+    variables = {"PATH": os.defpath + ":/usr/local/bin", "LANG": "C.UTF-8", "PYTHONHASHSEED": "0"}
+    variables |= {f"{pool}_NUM_THREADS": "1" for pool in THREAD_POOLS}
+    return variables | {name: os.environ[name] for name in program.env if name in os.environ}
+
+
+@cache
+def _python_paths() -> tuple[str, ...]:
+    libraries = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+    installed = [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]
+    # An editable install keeps these outside site-packages.
+    ours = [os.path.dirname(package.__file__ or "") for package in (arena, arena_bots)]
+    return (*libraries, *installed, *_runtime_paths(sys.executable), *ours)
+
+
+def _runtime_paths(executable: str) -> Iterator[str]:
+    """A program and the libraries of its installation, as with a Python or Node in a home folder."""
+    for path in {executable, os.path.realpath(executable)}:
+        yield path
+        prefix, folder = os.path.split(os.path.dirname(path))
+        if folder == "bin":
+            yield from (os.path.join(prefix, name) for name in ("lib", "lib64", "pyvenv.cfg"))
+
+
+def readable_paths(program: Program, secrets: tuple[str, ...]) -> list[str]:
+    secrets = tuple(map(os.path.realpath, secrets))
+    granted = [path for path in program.read if not any(_within(os.path.realpath(path), s) for s in secrets)]
+    paths = [*SYSTEM, *_python_paths(), *program.own_files, *granted, *filter(None, [program.site])]
+    paths += NETWORK if program.network else ()
+    paths += _runtime_paths(program.command[0]) if program.command else ()
+    return list(_without(tuple(paths), secrets))
+
+
+@cache
+def _without(paths: tuple[str, ...], secrets: tuple[str, ...]) -> tuple[str, ...]:
+    """Landlock can only allow, so a folder that holds a secret is replaced by its other contents."""
+    kept: set[str] = set()
+    waiting, seen = [os.path.realpath(path) for path in paths], set()
+    while waiting:
+        path = waiting.pop()
+        if path in seen or not os.path.exists(path) or path in secrets:
+            continue
+        seen.add(path)
+        if any(_within(secret, path) for secret in secrets):
+            waiting += [entry.path for entry in os.scandir(path) if not entry.is_symlink()]
+        else:
+            kept.add(path)
+    return tuple(sorted(path for path in kept if not any(path != top and _within(path, top) for top in kept)))
+
+
+def _within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def limit_resources(memory_mb: int, scratch_mb: int) -> None:
+    # RLIMIT_DATA, since runtimes such as Node's and Go's reserve far more address space than they use.
+    for kind, most in (
+        (resource.RLIMIT_DATA, memory_mb << 20),
+        (resource.RLIMIT_FSIZE, scratch_mb << 20),
+        (resource.RLIMIT_NOFILE, MOST_OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        with suppress(ValueError, OSError):  # The limit is lower already, or macOS does not have it.
+            resource.setrlimit(kind, (most, most))
+
+
+def confine(readable: list[str], scratch: str, network: bool) -> None:
+    if not syscalls.LINUX:
+        return
+    syscalls.prctl(syscalls.PR_SET_NO_NEW_PRIVS, 1)
+    syscalls.drop_capabilities()
+    if landlock.abi():
+        landlock.restrict([*readable, "/proc/self"], [scratch, os.devnull])
+    if seccomp.available():
+        scoped = landlock.abi() >= landlock.ABI_SCOPES
+        seccomp.install(seccomp.bot_filter(network, None if scoped else os.getpid()))

@@ -1,0 +1,79 @@
+"""A worker's handle on its warden."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from typing import Self
+
+from arena.errors import ArenaError
+from arena.referee.wire import ANSWER, REQUEST
+
+PASSED_ON = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH")
+
+
+class Interference(ArenaError):
+    """Something went wrong that is no bot's fault. The unit of work is played again."""
+
+
+class NoRoom(Interference):
+    """The temporary folder was full. The unit is played again while no other is, which shows who fills it."""
+
+
+class Launcher:
+    def __init__(self) -> None:
+        self._control, theirs = socket.socketpair()
+        variables = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
+        variables |= {"PYTHONHASHSEED": "0", "PATH": os.defpath, "LANG": "C.UTF-8", "TMPDIR": tempfile.gettempdir()}
+        with theirs:
+            self._warden = subprocess.Popen(
+                [sys.executable, "-P", "-m", "arena.sandbox.warden"],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env=variables,
+                start_new_session=True,
+            )
+        self._scratch = ""
+
+    @property
+    def pid(self) -> int:
+        return self._warden.pid
+
+    @property
+    def scratch(self) -> str:
+        """The folder that holds each bot's own. Waits for the warden to be ready."""
+        self._scratch = self._scratch or os.fsdecode(self._receive(4096))
+        return self._scratch
+
+    def spawn(self, pipes: list[int]) -> int:
+        return self._ask(0, 0, pipes)[0]
+
+    def end(self, pid: int, grace: float = 0) -> tuple[int, int]:
+        """Ends a bot and all that it started. Gives its exit status and peak memory in kB."""
+        return self._ask(pid, grace, [])[1:]
+
+    def _ask(self, pid: int, grace: float, pipes: list[int]) -> tuple[int, int, int]:
+        _ = self.scratch
+        request = REQUEST.pack(pid, grace)
+        try:
+            socket.send_fds(self._control, [request], pipes) if pipes else self._control.send(request)
+        except OSError as error:
+            raise Interference(f"the process that starts bots has gone: {error.strerror}") from None
+        return ANSWER.unpack(self._receive(ANSWER.size))
+
+    def _receive(self, size: int) -> bytes:
+        if not (data := self._control.recv(size)):
+            raise Interference("the process that starts bots has gone. Is the temporary folder full?")
+        return data
+
+    def close(self) -> None:
+        self._control.close()
+        self._warden.wait()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

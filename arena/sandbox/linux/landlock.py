@@ -1,0 +1,47 @@
+"""Landlock, as landlock(7) describes it: which files a process may open, and whom it may signal."""
+
+import os
+import stat
+import struct
+from collections.abc import Iterable
+from functools import cache
+
+from arena.sandbox.linux.syscalls import LINUX, call
+
+CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
+
+EXECUTE, WRITE_FILE, READ_FILE, READ_DIR = 1, 2, 4, 8
+MAKE_DEVICES = 1 << 6 | 1 << 11
+TRUNCATE = 1 << 14
+READ = EXECUTE | READ_FILE | READ_DIR
+FOR_FILES = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE
+
+ABI_REFER, ABI_TRUNCATE, ABI_SCOPES = 2, 3, 6
+SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS = 3
+
+
+@cache
+def abi() -> int:
+    """0 where Landlock is missing or switched off."""
+    try:
+        return call("syscall", CREATE_RULESET, 0, 0, 1) if LINUX else 0
+    except OSError:
+        return 0
+
+
+def restrict(readable: Iterable[str], writable: Iterable[str]) -> None:
+    """Forbids everything else, for good, for this process and its children."""
+    handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(abi(), 16)) - 1
+    attributes = struct.pack("QQQ", handled, 0, SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS * (abi() >= ABI_SCOPES))
+    ruleset = call("syscall", CREATE_RULESET, attributes, len(attributes), 0)
+    for paths, access in ((readable, READ), (writable, handled & ~MAKE_DEVICES)):
+        for path in paths:
+            try:
+                opened = os.open(path, os.O_PATH)
+            except OSError:
+                continue
+            allowed = access if stat.S_ISDIR(os.fstat(opened).st_mode) else access & FOR_FILES
+            call("syscall", ADD_RULE, ruleset, 1, struct.pack("=Qi", allowed, opened), 0)
+            os.close(opened)
+    call("syscall", RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)

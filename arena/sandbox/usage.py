@@ -1,0 +1,95 @@
+"""What a bot's processes use, measured from outside them."""
+
+import os
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from arena.sandbox.linux.syscalls import LINUX
+
+MOST_PROCESSES = 64
+TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
+PAGE = os.sysconf("SC_PAGE_SIZE")
+
+
+class Usage(NamedTuple):
+    children_seconds: float = 0.0
+    memory: int = 0
+    family: tuple[int, ...] = ()
+    runnable: bool = False
+    exited: bool = False
+
+
+def cpu_clock(pid: int) -> Callable[[], float]:
+    """Reads the CPU time of all a process's threads. Where that is not possible, the wall clock stands in."""
+    if not LINUX:
+        return time.monotonic
+    return partial(time.clock_gettime, ~pid << 3 | 2)  # What clock_getcpuclockid(3) gives.
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
+    except OSError:
+        return b""
+
+
+def _threads(pid: int) -> list[str]:
+    try:
+        return [f"/proc/{pid}/task/{thread}" for thread in os.listdir(f"/proc/{pid}/task")]
+    except OSError:
+        return []
+
+
+def children(pid: int) -> list[int]:
+    return [int(child) for thread in _threads(pid) for child in _read(f"{thread}/children").split()]
+
+
+def _stat(folder: str) -> list[bytes]:
+    """The fields of proc_pid_stat(5) from the third on. The name before them may hold anything."""
+    return _read(f"{folder}/stat").rpartition(b")")[2].split()
+
+
+def measure(root: int, memory_limit: int) -> Usage:
+    if not LINUX:
+        return Usage()
+    family, ticks, runnable, exited = [root], 0, False, False
+    resident: dict[int, int] = {}
+    for pid in family:
+        if len(family) > MOST_PROCESSES or not (stat := _stat(f"/proc/{pid}")):
+            continue
+        ticks += sum(map(int, stat[13:15] if pid == root else stat[11:15]))
+        resident[pid] = int(stat[21]) * PAGE
+        states = [stat[:1]] if stat[17] == b"1" else [_stat(thread)[:1] for thread in _threads(pid)]
+        runnable = runnable or [b"R"] in states or [b"D"] in states
+        exited = exited or (pid == root and states == [[b"Z"]])
+        family += children(pid)
+    memory = sum(resident.values())
+    if memory > memory_limit and len(family) > 1:
+        memory = sum(_proportional_memory(pid) or size for pid, size in resident.items())
+    return Usage(ticks / TICKS_A_SECOND, memory, tuple(family), runnable, exited)
+
+
+def _proportional_memory(pid: int) -> int:
+    """Counts a page that processes share only once."""
+    words = _read(f"/proc/{pid}/smaps_rollup").split()
+    return int(words[words.index(b"Pss:") + 1]) * 1024 if b"Pss:" in words else 0
+
+
+def _queued_seconds(threads: list[str]) -> float:
+    """How long they have wanted a core and not had one: the second field of schedstat, in nanoseconds."""
+    return sum(int(field) for thread in threads for field in _read(f"{thread}/schedstat").split()[1:2]) / 1e9
+
+
+class Queueing:
+    """The time that a busy machine takes from a bot and from its referee, which is not the bot's waiting."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+        self._so_far = _queued_seconds(["/proc/thread-self"])
+
+    def since_last_asked(self) -> float:
+        before, self._so_far = self._so_far, _queued_seconds(["/proc/thread-self", *_threads(self._pid)])
+        return max(self._so_far - before, 0.0)

@@ -1,0 +1,140 @@
+"""The process that forks bot processes, and ends them when its worker goes, however that happens.
+
+It has imported arena and nothing else. It is never told a seed, a setting or which bot a child will
+load, so a child's memory holds none. The plugin is imported after the fork: a parent that had imported
+it could pass memory from one seating to the next.
+"""
+
+import gc
+import io
+import os
+import resource
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from typing import NoReturn
+
+from arena.games import GAMES, get_game
+from arena.referee import host
+from arena.referee.wire import ANSWER, REQUEST, STILL_RUNNING
+from arena.sandbox import usage
+from arena.sandbox.linux import landlock, seccomp, syscalls
+
+
+class NoKeyboard(io.TextIOBase):
+    def read(self, size: int | None = -1, /) -> NoReturn:
+        raise OSError("a bot in a league cannot read stdin. To debug, use `arena check BOT --debug`")
+
+    readline = read
+
+
+class Warden:
+    def __init__(self, scratch: str) -> None:
+        self.scratch = scratch
+        self.bots: set[int] = set()
+
+    def spawn(self, pipes: list[int]) -> int:
+        parent = os.getpid()
+        if (pid := os.fork()) == 0:
+            try:
+                self._become_bot(parent, *pipes)
+            finally:
+                os._exit(1)
+        self.bots.add(pid)
+        return pid
+
+    def _become_bot(self, parent: int, inbox: int, outbox: int, log: int) -> NoReturn:
+        os.setsid()
+        syscalls.die_with_parent(parent)
+        syscalls.prctl(syscalls.PR_SET_CHILD_SUBREAPER, 1)  # Orphans stay where their time is counted.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        # The pipes arrive in rising order above the control socket, so none is overwritten before use.
+        for target, source in ((1, log), (2, log), (host.INBOX, inbox), (host.OUTBOX, outbox)):
+            os.dup2(source, target)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 0)
+        sys.stdin = NoKeyboard()
+        os.closerange(host.OUTBOX + 1, 64)
+        scratch = os.path.join(self.scratch, str(os.getpid()))
+        os.mkdir(scratch)
+        host.Host().run(scratch)
+
+    def end(self, pid: int, grace: float) -> tuple[int, int]:
+        ended = _wait_for(pid, grace)
+        for kill in [os.killpg] if ended else [os.killpg, os.kill]:
+            with suppress(OSError):
+                kill(pid, signal.SIGKILL)
+        _, status, used = ended or os.wait4(pid, 0)
+        self.bots.remove(pid)
+        self._end_orphans()
+        _remove(os.path.join(self.scratch, str(pid)))
+        peak_kb = used.ru_maxrss if syscalls.LINUX else used.ru_maxrss // 1024
+        return os.waitstatus_to_exitcode(status) if ended else STILL_RUNNING, peak_kb
+
+    def _end_orphans(self) -> None:
+        while orphans := set(usage.children(os.getpid())) - self.bots:
+            for orphan in orphans:
+                os.kill(orphan, signal.SIGKILL)
+            for orphan in orphans:
+                os.waitpid(orphan, 0)
+
+    def serve(self, control: socket.socket) -> None:
+        while True:
+            request, pipes, _, _ = socket.recv_fds(control, REQUEST.size, 3)
+            if not request:
+                return
+            pid, grace = REQUEST.unpack(request)
+            answer = (pid, *self.end(pid, grace)) if pid else (self.spawn(pipes), 0, 0)
+            for pipe in pipes:
+                os.close(pipe)
+            control.sendall(ANSWER.pack(*answer))
+
+
+def _wait_for(pid: int, seconds: float) -> tuple[int, int, resource.struct_rusage] | None:
+    """With wait4 alone, since macOS has no `os.waitid` before Python 3.13."""
+    for _ in range(int(seconds / 0.005)):
+        if (ended := os.wait4(pid, os.WNOHANG))[0]:
+            return ended
+        time.sleep(0.005)
+    return None
+
+
+def _remove(folder: str) -> None:
+    try:
+        os.rmdir(folder)
+    except FileNotFoundError:
+        pass
+    except OSError:
+        # A bot may leave folders that are locked, or nested deeper than rmtree can follow.
+        for command in (["chmod", "-R", "u+rwx", folder], ["rm", "-rf", folder]):
+            os.waitpid(os.posix_spawnp(command[0], command, os.environ), 0)
+
+
+def main() -> None:
+    control = socket.socket(fileno=os.dup(0))
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    syscalls.prctl(syscalls.PR_SET_CHILD_SUBREAPER, 1)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)  # type: ignore[union-attr]
+    for game in GAMES:
+        get_game(game)
+    if landlock.abi() and seccomp.available():
+        seccomp.bot_filter(False, None)
+    warden = Warden(tempfile.mkdtemp(prefix="arena-"))
+    tempfile.tempdir = None
+    gc.freeze()
+    try:
+        with suppress(ConnectionError):
+            control.sendall(os.fsencode(warden.scratch))
+            warden.serve(control)
+    finally:
+        for pid in list(warden.bots):
+            warden.end(pid, 0)
+        shutil.rmtree(warden.scratch, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main()

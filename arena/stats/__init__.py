@@ -1,0 +1,1 @@
+"""Ratings, rank ranges, intervals and tie-breaks: arrays in, numbers out."""

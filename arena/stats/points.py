@@ -1,0 +1,79 @@
+"""Swiss points and tie-breaks."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, permutations
+
+import numpy as np
+
+from arena.store.outcomes import Outcomes
+from arena.store.stages import Stage
+
+Meeting = Mapping[str, float]
+"""The bots of one table, each with its total score there. One bot alone is a bye."""
+
+
+@dataclass
+class Standing:
+    points: float = 0.0
+    buchholz: float = 0.0
+    """The sum of its opponents' points."""
+    sonneborn_berger: float = 0.0
+    """The same, counting an opponent whole if beaten and half if drawn."""
+    byes: int = 0
+    results: list[tuple[str, float]] = field(default_factory=list)
+
+    @property
+    def order(self) -> tuple[float, float, float]:
+        return -self.points, -self.buchholz, -self.sonneborn_berger
+
+
+def standings(bots: Sequence[str], meetings: Iterable[Meeting], players: int) -> dict[str, Standing]:
+    """Best first. A bye is a win over a table of bots with one's own points, as in FIDE's C.07 of 2023, 16.4."""
+    return _standings(bots, meetings, dummies=players - 1)
+
+
+def pairing_order(bots: Sequence[str], meetings: Iterable[Meeting]) -> dict[str, Standing]:
+    """Best first, with ties broken by real opponents alone. A seed's games depend on this, so it stays."""
+    return _standings(bots, meetings, dummies=0)
+
+
+def _standings(bots: Sequence[str], meetings: Iterable[Meeting], dummies: int) -> dict[str, Standing]:
+    """A table is worth the share of its other bots that were outscored, a tie counting half."""
+    table = {bot: Standing() for bot in bots}
+    for meeting in meetings:
+        if len(meeting) == 1:
+            (alone,) = meeting
+            table[alone].points += 1
+            table[alone].byes += 1
+        for bot, other in permutations(meeting, 2):
+            tied = meeting[bot] == meeting[other] > 0  # Two bots with no score at all forfeited every game.
+            result = 1.0 if meeting[bot] > meeting[other] else 0.5 if tied else 0.0
+            table[bot].points += result / (len(meeting) - 1)
+            table[bot].results.append((other, result))
+    for bot, own in table.items():  # Thirds add up inexactly, so sums are rounded before they are compared.
+        results = own.results + [(bot, 1.0)] * own.byes * dummies
+        own.buchholz = round(sum(table[other].points for other, _ in results), 6)
+        own.sonneborn_berger = round(sum(table[other].points * result for other, result in results), 6)
+    for own in table.values():
+        own.points = round(own.points, 6)
+    return dict(sorted(table.items(), key=lambda item: item[1].order))
+
+
+def meetings_of(stages: Sequence[Stage], outcomes: Outcomes) -> list[Meeting]:
+    """The tables of every round that is complete."""
+    size = len(outcomes.names)
+    cells = size * (len(stages) + 1)
+    totals, start = np.zeros(cells), outcomes.rounds * size
+    for (one, other, score), seats in zip(outcomes.duels(), combinations(range(outcomes.players), 2), strict=True):
+        counts = (outcomes.faults[:, seats] == 0).any(axis=1)  # Two that both forfeit score nothing.
+        totals += np.bincount(start + one, score * counts, cells)
+        totals += np.bincount(start + other, (1 - score) * counts, cells)
+    played = np.bincount(outcomes.rounds, minlength=len(stages) + 1)
+    number = {name: index for index, name in enumerate(outcomes.names)}
+    return [
+        {bot: float(totals[stage.round * size + number[bot]]) for bot in meeting}
+        for stage in stages
+        if played[stage.round] == stage.games
+        for meeting in stage.meetings
+    ]

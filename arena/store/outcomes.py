@@ -1,0 +1,95 @@
+"""Who sat where and came what, for many games at once, as arrays."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from arena.store.records import FaultKind
+
+Array = Any  # A numpy array. Its stubs lose the type in most arithmetic.
+OVERALL = "overall"
+FAULT_KINDS = ("", *map(str, FaultKind))
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """In the order of storing. `seats`, `ranks` and `faults` have a row per game and a column per seat."""
+
+    names: Sequence[str]
+    game_ids: Sequence[str]
+    ids: Array
+    rounds: Array
+    games: Array
+    """Indexes into `game_ids`."""
+    seats: Array
+    """Indexes into `names`."""
+    ranks: Array
+    faults: Array
+    """Indexes into FAULT_KINDS."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def players(self) -> int:
+        return int(self.seats.shape[1])
+
+    @property
+    def deals(self) -> Array:
+        """A number that the rotations of one deal share with no other game."""
+        return (self.ids - 1) // self.players
+
+    def where(self, chosen: Array) -> "Outcomes":
+        columns = ("ids", "rounds", "games", "seats", "ranks", "faults")
+        rows = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        return replace(self, **{name: getattr(self, name).take(rows, axis=0) for name in columns})
+
+    def of(self, scope: str) -> "Outcomes":
+        """One game's, or all."""
+        whole = scope == OVERALL or list(self.game_ids) == [scope]
+        return self if whole else self.where(self.games == self.game_ids.index(scope))
+
+    def in_schedule_order(self) -> "Outcomes":
+        return self.where(np.argsort(self.ids))
+
+    def count(self, chosen: Array | None = None) -> Array:
+        """For each bot, how many of its seats are chosen."""
+        return np.bincount(self.seats.ravel() if chosen is None else self.seats[chosen], minlength=len(self.names))
+
+    def duels(self) -> Iterator[tuple[Array, Array, Array]]:
+        """For each two seats: their bots, and the first one's score of 1, 0.5 or 0."""
+        for one, other in combinations(range(self.players), 2):
+            score = (np.sign(self.ranks[:, other] - self.ranks[:, one]) + 1) / 2
+            yield self.seats[:, one].astype(np.int64), self.seats[:, other].astype(np.int64), score
+
+    def pair_totals(self) -> tuple[Array, Array]:
+        """For each bot against each other: its total score, and the number of their games."""
+        size = len(self.names)
+        scores, games = np.zeros((size, size)), np.zeros((size, size))
+        for one, other, score in self.duels():
+            cell = one * size + other
+            won = np.bincount(cell, score, size * size).reshape(size, size)
+            played = np.bincount(cell, minlength=size * size).reshape(size, size)
+            scores += won + (played - won).T
+            games += played + played.T
+        return scores, games
+
+
+def from_blocks(names: Sequence[str], game_ids: Sequence[str], players: int, rows: list[Any]) -> Outcomes:
+    """Each row is a block's round, game, first game id, stride, number of games and packed outcomes."""
+    rounds, games, firsts, strides, counts, packed = zip(*rows, strict=True) if rows else ((),) * 6
+    sizes = np.array(counts, dtype=np.int64)
+
+    def each(values: Sequence[Any], kind: type = np.int32) -> Array:
+        return np.repeat(np.array(values, dtype=kind), sizes)
+
+    within = np.arange(sizes.sum(), dtype=np.int32) - each((sizes.cumsum() - sizes).tolist())
+    deal, rotation = np.divmod(within, players)
+    cells = np.frombuffer(b"".join(packed), dtype="<i2").reshape(len(within), players, 3)
+    seats, ranks, faults = (np.ascontiguousarray(cells[:, :, column]) for column in range(3))
+    ids = each(firsts) + deal * each(strides) + rotation
+    indexes = each([game_ids.index(game) for game in games], np.int8)
+    return Outcomes(names, game_ids, ids, each(rounds), indexes, seats, ranks, faults)

@@ -1,0 +1,278 @@
+"""Reading a league's SQLite file."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import sqlite3
+import struct
+import tempfile
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from arena.engine.game import Setup, setup_of
+from arena.errors import ArenaError, InputError
+from arena.games import get_game
+from arena.stats.ratings import Ratings, rate_all
+from arena.store import folders, schema
+from arena.store.outcomes import Outcomes, from_blocks
+from arena.store.records import BotReport, Fault
+from arena.store.stages import Stage, Table
+
+EXPORTED = (
+    "id",
+    "game",
+    "round",
+    "deal",
+    "seats",
+    "ranks",
+    "ending",
+    "decisions",
+    "figures",
+    "faults",
+    "moves",
+)
+
+
+class Entrant(NamedTuple):
+    name: str
+    games: list[str]
+    identity: dict[str, Any]
+
+
+class Progress(NamedTuple):
+    state: str
+    """running, interrupted or finished"""
+    played: int
+    planned: int | None
+    """None for a ladder whose budget is time."""
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    id: int
+    game: str
+    round: int
+    deal: int
+    seats: list[str]
+    ranks: list[int]
+    ending: str
+    seed: bytes
+    codes: tuple[int, ...]
+    figures: dict[str, Any]
+    faults: list[Fault]
+
+    def exported(self) -> dict[str, Any]:
+        head = {name: getattr(self, name) for name in EXPORTED[: EXPORTED.index("decisions")]}
+        faults = [{"seat": fault.seat, "kind": fault.kind, "detail": fault.detail} for fault in self.faults]
+        moves = list(map(get_game(self.game).catalogue.texts.__getitem__, self.codes))
+        return {**head, "decisions": len(moves), "figures": self.figures, "faults": faults, "moves": moves}
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
+        self._sql = connection
+        self.folder = folder
+        self.name = folder.name
+        self.has_checksums = schema.version_of(connection) >= schema.FIRST_WITH_CHECKSUMS
+
+    def _rows(self, table: str, clause: str = "", *values: object) -> Iterator[tuple[Any, ...]]:
+        """Whole rows, checked against their checksums and given without them."""
+        for row in self._sql.execute(f"SELECT * FROM {table} {clause}", values):
+            if self.has_checksums and row[-1] != schema.checksum(*row[:-1]):
+                raise schema.Damage(f"row {row[0]!r:.30} of its {table} fails its checksum")
+            yield row[:-1] if self.has_checksums else row
+
+    def check_structure(self, *tables: str) -> None:
+        """Finds lost rows and wrong indexes, which no row's checksum can."""
+        for table in tables:
+            if self._sql.execute(f"PRAGMA integrity_check({table})").fetchone()[0] != "ok":
+                raise schema.Damage(f"its table of {table} is broken")
+
+    def fact(self, name: str, default: Any = None) -> Any:
+        found = list(self._rows("facts", "WHERE name = ?", name))
+        return json.loads(found[0][1]) if found else default
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        """What the games were played under: format, players, seed, limits, and each game's rules."""
+        terms: dict[str, Any] = self.fact("terms")
+        return terms
+
+    @property
+    def game_ids(self) -> list[str]:
+        return list(self.terms["games"])
+
+    def setup(self, game: str) -> Setup:
+        rules = self.terms["games"][game]
+        if rules["rules_version"] != (current := get_game(game).rules_version):
+            raise InputError(
+                f"{self.name} was played under version {rules['rules_version']} of the rules of {game}, and "
+                f"this arena has version {current}. Replay it with arena {self.fact('arena')}."
+            )
+        return setup_of(game, self.terms["players"], rules["options"])
+
+    def verify(self) -> None:
+        """Reads the whole file, so it is for a run and not for a glance."""
+        if (found := self._sql.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise schema.Damage(found.splitlines()[-1])
+        for read in (self.outcomes, self.stages, self.all_reports, self.ratings):
+            read()
+        # Damage to a file without checksums must be found before a migration gives it some.
+        games = self._game_rows() if self.has_checksums else map(StoredGame.exported, self.games())
+        deque(games, maxlen=0)
+
+    def entrants(self) -> list[Entrant]:
+        rows = self._rows("entrants", "ORDER BY id")
+        return [Entrant(name, json.loads(games), json.loads(identity)) for _, name, games, identity in rows]
+
+    def played(self) -> int:
+        return int(self.fact("played", 0))
+
+    def progress(self) -> Progress:
+        state = "running" if folders.is_running(self.folder) else "interrupted"
+        return Progress("finished" if self.fact("finished") else state, self.played(), self.fact("planned"))
+
+    def stages(self, only_last: bool = False) -> list[Stage]:
+        if not only_last:
+            self.check_structure("stages")
+        rows = self._rows("stages", "ORDER BY id DESC LIMIT 1" if only_last else "ORDER BY id")
+        return [
+            Stage(
+                number,
+                tuple(Table(game, tuple(bots)) for game, bots in json.loads(tables)),
+                range(first, last + 1),
+                block_size,
+                tuple(map(tuple, json.loads(meetings))),
+            )
+            for _, number, _, _, first, last, block_size, meetings, tables in rows
+        ]
+
+    def outcomes(self, after_block: int = 0) -> Outcomes:
+        rows = list(self._rows("blocks", "WHERE id > ? ORDER BY id", after_block))
+        names = [entrant.name for entrant in self.entrants()]
+        outcomes = from_blocks(names, self.game_ids, self.terms["players"], [row[2:] for row in rows])
+        in_order = all(row[0] == number for number, row in enumerate(rows, after_block + 1))
+        if not in_order or (not after_block and len(outcomes) != self.played()):
+            raise schema.Damage("some of its outcomes are missing")
+        return outcomes
+
+    def ratings(self) -> Ratings:
+        """The stored ratings, carried on through the games that came after them."""
+        saved = self.fact("ratings", {"block": 0, "ratings": {}})
+        return rate_all(saved["ratings"], self.outcomes(saved["block"]))
+
+    def all_reports(self) -> dict[tuple[str, str], BotReport]:
+        """By bot and game."""
+        self.check_structure("reports")
+        names = [entrant.name for entrant in self.entrants()]
+        rows = self._rows("reports", "ORDER BY entrant, game")
+        return {(names[entrant], game): BotReport(*report) for entrant, game, *report in rows}
+
+    def reports(self, bot: str) -> dict[str, BotReport]:
+        return {game: report for (name, game), report in self.all_reports().items() if name == bot}
+
+    def games(self) -> Iterator[StoredGame]:
+        """Where some are damaged, gives all the others before it raises."""
+        return map(_stored_game, self._game_rows())
+
+    def _game_rows(self) -> Iterator[tuple[Any, ...]]:
+        last = count = 0
+        with suppress(sqlite3.DatabaseError):
+            for row in self._rows("games", "ORDER BY id"):
+                if row[0] <= last:
+                    break
+                last, count = row[0], count + 1
+                yield row
+        if count != self.played():
+            yield from self._salvage(last)
+
+    def _salvage(self, last: int) -> Iterator[tuple[Any, ...]]:
+        """Looks up each game by itself, and gives those after `last`."""
+        lost = []
+        for number in sorted(self.outcomes().ids.tolist()):
+            try:
+                row = self._game_row(number)
+            except sqlite3.DatabaseError:
+                lost.append(str(number))
+                continue
+            if number > last:
+                yield row
+        cause = f"{len(lost):,} of its games cannot be read: game {', '.join(lost[:5])}"
+        raise schema.Damage(cause if lost else "its games are out of order")
+
+    def _game_row(self, number: int) -> tuple[Any, ...]:
+        rows = list(self._rows("games", "WHERE id = ?", max(0, min(number, 2**62))))
+        if not rows or rows[0][0] != number:
+            raise schema.Missing(f"game {number} is missing")
+        return rows[0]
+
+    def game(self, number: int) -> StoredGame:
+        try:
+            return _stored_game(self._game_row(number))
+        except schema.Missing:
+            if number in self.outcomes().ids.tolist():
+                raise
+        raise InputError(f"{self.name} has no game {number}. Leave the number out, to list its games.")
+
+
+def _stored_game(row: tuple[Any, ...]) -> StoredGame:
+    number, game, round_number, deal, seats, ranks, ending, seed, moves, figures, faults = row
+    return StoredGame(
+        *(number, game, round_number, deal, json.loads(seats), json.loads(ranks), ending, seed),
+        struct.unpack(f"<{len(moves) // 2}H", moves),
+        json.loads(figures),
+        [Fault(*fault) for fault in json.loads(faults)],
+    )
+
+
+def _is_obstacle(error: Exception) -> bool:
+    """Of the folder or the machine, and not of the file's contents."""
+    return bool(re.search("CANTOPEN|READONLY|BUSY|IOERR|FULL", getattr(error, "sqlite_errorname", "")))
+
+
+def _connect_to_read(path: Path, cleanup: ExitStack) -> sqlite3.Connection:
+    """To open the file of a run that was killed, SQLite writes beside it. A reader who cannot gets a copy."""
+    try:
+        return schema.connect(path)
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorname", "") == "SQLITE_CORRUPT":
+            return schema.connect(path, cut_short=True)
+        if not _is_obstacle(error) or os.access(path.parent, os.W_OK) or not os.access(path, os.R_OK):
+            raise
+    copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="arena-")), path.name)
+    for suffix in ("", "-wal", "-journal"):
+        with suppress(FileNotFoundError):
+            shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
+    return schema.connect(copy)
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[Store]:
+    """One consistent snapshot, which a running league does not wait for."""
+    path, checked = folder / folders.DATABASE, False
+    try:
+        with ExitStack() as cleanup:
+            connection = cleanup.enter_context(closing(_connect_to_read(path, cleanup)))
+            connection.execute("BEGIN")
+            store = Store(connection, folder)
+            store.check_structure("facts", "entrants")
+            if not store.terms:
+                raise schema.Damage("it describes no league")
+            checked = store.has_checksums
+            yield store
+    except (ArenaError, OSError):
+        raise
+    except Exception as error:
+        if _is_obstacle(error):
+            raise InputError(f"{path} cannot be opened: {error}. Check its permissions, and its disk.") from None
+        # Without checksums, damage shows as whatever error the wrong value leads to.
+        if checked and not isinstance(error, sqlite3.DatabaseError | UnicodeDecodeError):
+            raise
+        raise schema.damaged(path, error) from None

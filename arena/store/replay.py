@@ -1,0 +1,33 @@
+"""Stored games, played again from their seeds and moves."""
+
+import os
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+
+from arena.engine.state import State
+from arena.engine.view import View
+from arena.errors import InputError
+from arena.store import folders, schema
+from arena.store.reader import Store, StoredGame, reading
+
+
+def positions(store: Store, game: StoredGame) -> Iterator[State]:
+    """One state, changed in place: before each decision, then as the game was left."""
+    state = store.setup(game.game).start(game.seed)
+    for code in game.codes:
+        yield state
+        if not state._legal.has(code):
+            raise schema.Damage(f"game {game.id} does not replay")
+        state._step(code)
+    yield state
+
+
+def stored_view(league: str, game: int, decision: int, *, results: str | PathLike[str] = "results") -> View:
+    """What the bot to move saw at a decision of a stored game. Decisions count from 0, as replays show."""
+    with reading(folders.find(Path(os.path.expanduser(results)), league)) as store:
+        stored = store.game(game)
+        for number, state in enumerate(positions(store, stored)):
+            if number == decision and state.to_move is not None:
+                return state.view(state.to_move)
+    raise InputError(f"game {game} has no decision {decision}: it had {len(stored.codes)}, counted from 0.")

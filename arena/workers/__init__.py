@@ -1,0 +1,1 @@
+"""Units of work, and the local pool and the Dask cluster that do them."""

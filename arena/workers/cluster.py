@@ -1,0 +1,134 @@
+"""Spreads jobs over the workers of a Dask cluster. Only this process writes the results."""
+
+import logging
+import threading
+import uuid
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import arena
+from arena import advice
+from arena.engine.game import TABLE_SIZES
+from arena.entrants import fingerprints, resolving
+from arena.entrants.program import Program
+from arena.errors import ArenaError, InputError
+from arena.sandbox import confinement, scratch
+from arena.sandbox.launcher import Launcher
+from arena.workers.pool import Pool, Task, cores
+from arena.workers.units import Job
+from arena.workers.worker import attempt
+
+_on_this_thread = threading.local()
+
+
+def _identity() -> str:
+    sources = sorted(Path(arena.__file__).parent.rglob("*.py"))
+    return f"{arena.__version__} (code {fingerprints.of_paths(sources)})"
+
+
+def _localise(program: Program) -> Program:
+    """The same bot as this machine has it. A loose file has brought its source."""
+    local = resolving.resolve(program, lambda _: None)
+    if (local.version, local.fingerprint) != (program.version, program.fingerprint):
+        raise InputError(
+            f"its bot {program.name} is {local.version} (code {local.fingerprint}), "
+            f"and the league's is {program.version} (code {program.fingerprint})"
+        )
+    return local
+
+
+def _do(job: Job, retry: bool, run: str, identity: str, must_confine: bool) -> tuple[str, object]:
+    """Runs on a Dask worker. Gives a refusal, or the job's result."""
+    from distributed import get_worker
+
+    mine = vars(_on_this_thread)
+    try:
+        if mine.get("run") != run:
+            if _identity() != identity:
+                raise InputError(f"its arena is {_identity()}, and the league's is {identity}")
+            if must_confine and confinement.shortfall():
+                raise InputError(confinement.shortfall())
+            mine.update(run=run, programs={}, share=scratch.share(len(cores()) * max(TABLE_SIZES)))
+        for program in job.programs:
+            if program.name not in mine["programs"]:
+                mine["programs"][program.name] = _localise(program)
+    except InputError as error:
+        return f"the worker {get_worker().name} is refused: {error}", None
+    if "launcher" not in mine:
+        mine["launcher"] = Launcher()
+    programs = tuple(mine["programs"][program.name] for program in job.programs)
+    job = replace(job, programs=programs, conditions=replace(job.conditions, share=mine["share"]))
+    result = attempt(job, mine["launcher"], retry)
+    if isinstance(result, ArenaError):
+        mine.pop("launcher").close()
+    return "", result
+
+
+class ClusterPool(Pool):
+    def __init__(self, address: str, must_confine: bool, say: Callable[[str], None]) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError(f"--cluster needs Dask. Install it with:\n  {advice.install('distributed')}") from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        try:
+            self._client = Client(address, timeout=10, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"no Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`."
+            ) from None
+        self._terms = (uuid.uuid4().hex, _identity(), must_confine)
+        self._say = say
+        self._tasks: dict[Any, Task] = {}
+        self._done: SimpleQueue[Any] = SimpleQueue()
+        self._size = -1
+        self._count_workers()
+
+    @property
+    def size(self) -> int:
+        return max(self._size, 1)
+
+    def _count_workers(self) -> None:
+        try:
+            size = sum(self._client.nthreads().values())
+        except Exception as error:
+            raise ArenaError(f"the Dask scheduler has gone: {error}") from None
+        if size == 0 and self._size != 0:
+            self._say("The cluster has no workers. Waiting for one.")
+        self._size = size
+
+    def submit(self, key: Hashable, job: Job, urgent: bool = False) -> None:
+        self._start(Task(key, job), urgent)
+
+    def _start(self, task: Task, urgent: bool) -> None:
+        future = self._client.submit(
+            _do, task.job, task.failures > 0, *self._terms, key=f"arena-{uuid.uuid4().hex}", priority=urgent
+        )
+        self._tasks[future] = task
+        future.add_done_callback(self._done.put)
+
+    def collect(self, timeout: float) -> list[tuple[Any, Any]]:
+        try:
+            future = self._done.get(timeout=timeout)
+        except Empty:
+            self._count_workers()
+            return []
+        task = self._tasks.pop(future)
+        try:
+            refusal, result = future.result()
+        except Exception as error:
+            self._count_workers()
+            refusal, result = "", ArenaError(f"the cluster answered {error!r}. Has every worker this arena?")
+        if refusal:
+            raise InputError(f"{refusal}. Stop that worker, and run again. It can rejoin with the same install.")
+        if not isinstance(result, ArenaError):
+            return [(task.key, result)]
+        task.fail(result)
+        self._start(task, urgent=True)
+        return []
+
+    def close(self) -> None:
+        self._client.close()

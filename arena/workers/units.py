@@ -1,0 +1,114 @@
+"""The jobs that a worker does: a unit of games, or asking a bot which games it plays."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import permutations
+from typing import NamedTuple
+
+from arena.engine.game import Setup
+from arena.entrants.program import Program
+from arena.referee.benched import Benched
+from arena.referee.conduct import Benching, Conduct
+from arena.referee.players import Conditions, Isolated, isolate
+from arena.referee.referee import Player, play_game
+from arena.sandbox.launcher import Interference, Launcher
+from arena.sandbox.process import BotFault
+from arena.store.records import FaultKind, GameRecord, UnitResult
+
+
+@cache
+def _orders(players: int) -> list[tuple[int, ...]]:
+    return [(0, *rest) for rest in permutations(range(1, players))]
+
+
+def seating(players: int, deal: int, rotation: int) -> tuple[int, ...]:
+    """Which of a table's bots sits in each seat. The order round the table changes from deal to deal."""
+    orders = _orders(players)
+    order = orders[(deal - 1) % len(orders)]
+    return order[rotation:] + order[:rotation]
+
+
+class _Hoarding(Exception):
+    """Bots have filled the disk before they were caught. They forfeit the seating, so that the league goes on."""
+
+    def __init__(self, bots: list[Isolated]) -> None:
+        self.hoarders = {bot.program.name: Benching(FaultKind.OUT_OF_MEMORY.value, bot.room.excess) for bot in bots}
+
+
+@dataclass(frozen=True)
+class Unit:
+    """One rotation of a block of deals, in fresh processes: no process meets a deal twice."""
+
+    setup: Setup
+    programs: tuple[Program, ...]
+    seed: bytes
+    deals: range
+    rotation: int
+    conditions: Conditions
+    benched: dict[str, Benching] = field(default_factory=dict)
+    hanging: frozenset[str] = frozenset()
+    """The bots whose `finish` is no longer called."""
+
+    def run(self, launcher: Launcher, retry: bool) -> UnitResult:
+        try:
+            return self._attempt(launcher, retry)
+        except _Hoarding as caught:
+            return replace(self, benched=self.benched | caught.hoarders).run(launcher, retry)
+
+    def _attempt(self, launcher: Launcher, retry: bool) -> UnitResult:
+        bots = [isolate(program, self.conditions, launcher, retry) for program in self.programs]
+        with ExitStack() as stack:
+            for bot in bots:
+                stack.callback(bot.stop)
+                bot.skips_finish = bot.program.name in self.hanging
+            try:
+                games = self._play(bots)
+            except Interference:
+                if hoarders := [bot for bot in bots if bot.is_over_its_room()]:
+                    raise _Hoarding(hoarders) from None
+                raise
+        return UnitResult(games, {bot.program.name: bot.report() for bot in bots})
+
+    def _play(self, bots: list[Isolated]) -> list[GameRecord]:
+        names = [program.name for program in self.programs]
+        players: dict[str, Player] = dict(zip(names, bots, strict=True))
+        players |= {name: Benched(benching) for name, benching in self.benched.items()}
+        conduct = {name: Conduct() for name in names}
+        games = []
+        for count, deal in enumerate(self.deals, 1):
+            seats = tuple([names[index] for index in seating(len(names), deal, self.rotation)])
+            games.append(play_game(self.setup, self.seed, deal, seats, [players[name] for name in seats]))
+            for fault in games[-1].faults:
+                name = seats[fault.seat]
+                conduct[name].games = count
+                conduct[name].add_fault(fault.kind)
+                if not isinstance(players[name], Benched) and (benching := conduct[name].benching):
+                    players[name] = Benched(benching)
+        return games
+
+
+class Claim(NamedTuple):
+    games: list[str]
+    error: str = ""
+    lineage: tuple[str, ...] = ()
+    """For a loose file: the class that plays, then those of the file that it extends."""
+
+
+@dataclass(frozen=True)
+class Probe:
+    programs: tuple[Program, ...]
+    """Just one."""
+    conditions: Conditions
+
+    def run(self, launcher: Launcher, retry: bool) -> Claim:
+        bot = isolate(self.programs[0], self.conditions, launcher, retry)
+        try:
+            return Claim(bot.load(), lineage=bot.lineage)
+        except BotFault as fault:
+            return Claim([], "\n".join(filter(None, [fault.output, fault.detail])))
+        finally:
+            bot.stop()
+
+
+Job = Unit | Probe

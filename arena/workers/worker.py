@@ -1,0 +1,61 @@
+"""A worker process: does the jobs that its pool sends, one at a time."""
+
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+
+from arena.errors import ArenaError
+from arena.sandbox.launcher import Launcher, NoRoom
+from arena.sandbox.linux import syscalls
+from arena.workers.units import Job
+
+
+@contextmanager
+def on_one_core(launcher: Launcher, core: int | None) -> Iterator[None]:
+    """Keeps the referee and its bots together, where they pass messages several times faster."""
+    if not syscalls.LINUX:
+        yield
+        return
+    allowed = os.sched_getaffinity(0)
+    with suppress(OSError):
+        for pid in (0, launcher.pid):
+            os.sched_setaffinity(pid, {syscalls.call("sched_getcpu") if core is None else core})
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            os.sched_setaffinity(0, allowed)
+
+
+def attempt(job: Job, launcher: Launcher, retry: bool, core: int | None = None) -> object:
+    """The job's result, or an ArenaError that says why we failed to get it."""
+    try:
+        with on_one_core(launcher, core):
+            return job.run(launcher, retry)
+    except NoRoom as error:
+        return error
+    except (ArenaError, OSError) as error:
+        return ArenaError(str(error))
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{os.path.basename(place.filename)}:{place.lineno}"
+        return ArenaError(f"a bug in arena, which we would like to hear of: {error!r} at {where}")
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    syscalls.die_with_parent(int(sys.argv[1]))
+    core = int(sys.argv[2]) if len(sys.argv) > 2 else None
+    pool = Connection(0)
+    with Launcher() as launcher, suppress(EOFError, ConnectionError):
+        while True:
+            job, retry = pool.recv()
+            pool.send(attempt(job, launcher, retry, core))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,114 @@
+import os
+import re
+import resource
+import signal
+
+import pytest
+
+from tests.organiser import BRIEF, Organiser, bot_source, is_alive, wait_until
+from tests.runs import family, kill_and_resume
+
+pytestmark = pytest.mark.slow
+
+KEYS = {"bots": ["random", "greedy", {"name": "twin", "bot": "random"}], "deals": 85, "options": BRIEF}
+
+
+@pytest.fixture(scope="module")
+def uninterrupted(tmp_path_factory):
+    return Organiser(tmp_path_factory.mktemp("uninterrupted")).play(**KEYS)
+
+
+def under_way(organiser, **keys):
+    run = organiser.start("run", organiser.league(**KEYS | keys), "--workers", 2)
+    wait_until(organiser.stored)
+    return run
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_stopped_run_carries_on_to_the_same_export(organiser, uninterrupted, number):
+    run = under_way(organiser)
+    run.send_signal(number)
+    standings, told = run.communicate()
+    assert "the same command carries on" in told
+    assert re.match(r"20\d\d-\d\d-\d\d \d\d:\d\d:\d\d 0/1,020 games", told)
+    assert standings == organiser.arena("leaderboard").stdout
+    assert run.returncode == 130
+    assert "INTERRUPTED at" in organiser.arena("leaderboard").stdout
+    assert organiser.play(**KEYS) == uninterrupted
+
+
+@pytest.mark.parametrize("form", ["round-robin", "swiss"])
+def test_kills_at_random_moments_lose_nothing(organiser, form):
+    assert kill_and_resume(organiser.league(**KEYS | {"format": form, "deals": 25}), kills=3, seed=0) >= 1
+
+
+def test_no_process_outlives_a_killed_run(organiser):
+    stubborn = organiser.bot(
+        "stubborn", "import signal; signal.signal(15, signal.SIG_IGN); os.fork(); time.sleep(500)"
+    )
+    league = organiser.league(bots=["random", stubborn], limits={"move_seconds": 500})
+    run = organiser.start("run", league, "--workers", 1, process_group=0)
+    everyone = wait_until(lambda: len(found := family(run.pid)) == 6 and found)
+    os.killpg(run.pid, signal.SIGKILL)
+    run.communicate()
+    try:
+        wait_until(lambda: not any(map(is_alive, everyone)), seconds=30)
+    finally:
+        for pid in filter(is_alive, everyone):
+            os.kill(pid, signal.SIGKILL)
+
+
+@pytest.mark.parametrize("generation", [1, 2, 3], ids=["worker", "warden", "bot"])
+def test_a_process_killed_from_outside_is_charged_to_nobody(organiser, uninterrupted, generation):
+    def kill_one():
+        victim = [run.pid]
+        for _ in range(generation):
+            victim = victim and family(victim[0])[1:2]
+        try:
+            return victim and os.kill(victim[0], signal.SIGKILL) is None
+        except ProcessLookupError:
+            return False
+
+    run = under_way(organiser)
+    wait_until(kill_one)
+    run.communicate()
+    assert (run.returncode, organiser.export()) == (0, uninterrupted)
+
+
+def test_a_full_disk_stops_the_run_and_loses_nothing(organiser, uninterrupted):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, resource.RLIM_INFINITY))
+
+    stopped = organiser.arena("run", organiser.league(**KEYS), preexec_fn=small_disk, status=1).stderr
+    assert "Is the disk full?" in stopped
+    assert 0 < organiser.stored() < len(uninterrupted)
+    assert organiser.play(**KEYS) == uninterrupted
+
+
+def test_a_bug_in_the_referee_is_charged_to_nobody(organiser):
+    organiser.customise("from arena.workers import units; units.seating = None")
+    stopped = organiser.arena("run", organiser.league(), status=1).stderr
+    assert "through no bot's fault: a bug in arena" in stopped
+    assert organiser.export() == []
+
+
+def test_a_running_league_refuses_a_second_run_and_can_be_read_and_watched(organiser):
+    run = under_way(organiser, deals=100_000)
+    try:
+        assert "another `arena run`" in organiser.arena("run", "league.toml", status=2).stderr
+        assert "another `arena run`" in organiser.arena("run", "league.toml", "--fresh", status=2).stderr
+        assert organiser.export()
+        assert organiser.json("leagues")[0]["state"] == "running"
+        watch = organiser.start("leaderboard", "--watch")
+        assert "RUNNING at" in watch.stdout.readline()
+    finally:
+        run.terminate()
+        run.communicate()
+    assert "INTERRUPTED at" in watch.communicate(timeout=120)[0]
+
+
+def test_a_plugin_that_changes_during_the_run_stops_it(organiser):
+    organiser.plugin("cardbot-fickle", "fickle", bot_source())
+    run = under_way(organiser, bots=["random", "fickle"], deals=100_000)
+    (organiser.folder / "site/cardbot_fickle.py").write_text(bot_source("pass"))
+    assert 'the code of "fickle" changed during the run' in run.communicate(timeout=120)[1]
