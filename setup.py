@@ -8,24 +8,16 @@ from setuptools import setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-COMPILED = [
-    "arena/engine/numbers.py",
-    "arena/engine/packing.py",
-    "arena/engine/luck.py",
-    "arena/engine/state.py",
-    "arena/engine/events.py",
-    "arena/games/four_armies/codes.py",
-    "arena/games/four_armies/rules.py",
-    "arena/games/reinforcements/codes.py",
-    "arena/games/reinforcements/kingdom.py",
-    "arena/games/reinforcements/rules.py",
-    "arena/games/reinforcements/sampling.py",
-    "arena/referee/wire.py",
-    "arena/sandbox/process.py",
-    "arena/referee/players.py",
-    "arena/referee/referee.py",
-    "arena/referee/host.py",
-]
+COMPILED = {
+    "engine": "cards codec history luck numbers observation packed packing setup state view",
+    "games/four_armies": "cards codes encoding events knowledge packing rules table view",
+    "games/reinforcements": (
+        "cards codes encoding events knowledge legal_moves packing rules sampling seen table view"
+    ),
+    "referee": "bot_process players python_protocol referee serving wire",
+    "sandbox": "process",
+}
+SOURCES = [f"arena/{folder}/{name}.py" for folder, names in COMPILED.items() for name in names.split()]
 
 
 class CompileOrSkip(build_ext):
@@ -50,7 +42,7 @@ def extensions():
 
     checks = ["--follow-imports=silent", "--ignore-missing-imports", "--no-warn-unused-configs"]
     level = os.environ.get("MYPYC_OPT_LEVEL", "3")  # 0 compiles several times sooner.
-    built = mypycify([*checks, *COMPILED], opt_level=level, debug_level="0", group_name="arena.compiled")
+    built = mypycify([*checks, *SOURCES], opt_level=level, debug_level="0", group_name="arena.compiled")
     for extension in built:
         # Lets the compiler inline one function of the rules into another.
         extension.extra_compile_args = [*extension.extra_compile_args, "-fno-semantic-interposition"]

@@ -1,4 +1,4 @@
-"""Cardbot Arena. The names in `__all__` are what a bot's author needs; each loads on first use."""
+"""Cardbot Arena. The names in `__all__` are what a plugin's author needs; each loads on first use."""
 
 from importlib import import_module
 
@@ -6,23 +6,62 @@ TYPE_CHECKING = False  # Not from `typing`: the command imports this before it h
 if TYPE_CHECKING:
     from typing import Any
 
+    from arena.engine.board import Board, Row, Tile
+    from arena.engine.event import Event
+    from arena.engine.game import Game
     from arena.engine.moves import IllegalMove, Move
     from arena.engine.state import State
     from arena.engine.view import View
-    from arena.games import new_game
+    from arena.formats.format import Column, Format, Plan, Results
+    from arena.hooks import hookimpl
     from arena.plugins.bot import Bot
+    from arena.plugins.games import new_game
     from arena.store.replay import stored_view
+    from arena.store.stages import Stage
+    from arena.typed import Keys
 
 __version__ = "0.1.0"
-__all__ = ["Bot", "IllegalMove", "Move", "State", "View", "new_game", "stored_view"]
+__all__ = [
+    "Board",
+    "Bot",
+    "Column",
+    "Event",
+    "Format",
+    "Game",
+    "IllegalMove",
+    "Keys",
+    "Move",
+    "Plan",
+    "Results",
+    "Row",
+    "Stage",
+    "State",
+    "Tile",
+    "View",
+    "hookimpl",
+    "new_game",
+    "stored_view",
+]
 
 _HOMES = {
+    "Board": "arena.engine.board",
     "Bot": "arena.plugins.bot",
+    "Column": "arena.formats.format",
+    "Event": "arena.engine.event",
+    "Format": "arena.formats.format",
+    "Game": "arena.engine.game",
     "IllegalMove": "arena.engine.moves",
+    "Keys": "arena.typed",
     "Move": "arena.engine.moves",
+    "Plan": "arena.formats.format",
+    "Results": "arena.formats.format",
+    "Row": "arena.engine.board",
+    "Stage": "arena.store.stages",
     "State": "arena.engine.state",
+    "Tile": "arena.engine.board",
     "View": "arena.engine.view",
-    "new_game": "arena.games",
+    "hookimpl": "arena.hooks",
+    "new_game": "arena.plugins.games",
     "stored_view": "arena.store.replay",
 }
 

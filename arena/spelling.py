@@ -22,6 +22,12 @@ def quote(value: object) -> str:
     return text if len(text) <= 80 else text[:77] + "..."
 
 
+def one_of(words: Iterable[str]) -> str:
+    """As `2, 3 or 4`."""
+    *others, last = words
+    return f"{', '.join(others)} or {last}" if others else last
+
+
 def find(typed: str, names: Iterable[str]) -> str | None:
     """The name that was meant, if there is exactly one."""
     names = list(names)

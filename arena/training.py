@@ -8,7 +8,7 @@ import numpy as np
 
 from arena import advice
 from arena.engine.moves import IllegalMove
-from arena.games import get_game, new_game
+from arena.plugins.games import get_game, new_game
 
 try:
     from gymnasium import spaces
@@ -36,7 +36,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self._new_game = partial(new_game, game, players, **options)
         self._state = self._new_game(seed=0)
-        self._moves = [rules.catalogue.moves[code] for code in rules.catalogue.actions]
+        self._moves = [move for move in rules.catalogue.moves if move is not None]
         self._seeds = Random()
         size, actions = len(self._state.view(0).encode()), len(self._moves)
         self._action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}

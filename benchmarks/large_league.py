@@ -26,7 +26,7 @@ class Repeating(Pool):
     def _repeat(self, unit):
         if (game := unit.setup.game.id) not in self.played:
             self.played[game] = self.real.run_all([replace(unit, deals=range(1, 501))])[0].games
-        names = tuple(program.name for program in unit.programs)
+        names = tuple(entrant.name for entrant in unit.entrants)
         seats = names[unit.rotation :] + names[: unit.rotation]
         return UnitResult([self.rng.choice(self.played[game])._replace(deal=n, seats=seats) for n in unit.deals])
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import arena
-from arena.games import GAMES
+from arena.games import RELEASED
 from arena_bots.ismcts import clock, evaluation
 from arena_bots.tactician import ranked_moves
 
@@ -89,7 +89,7 @@ def fit(batches):
 def main():
     lines = ['"""Written by scripts/fit_evaluation.py."""', "", "WEIGHTS: dict[str, float] = {"]
     with Pool() as pool:
-        for game in GAMES:
+        for game in RELEASED:
             weights = fit(pool.starmap(play_batch, [(game, number) for number in range(BATCHES)], 1))
             lines += [f"    # {game}", *(f"    {json.dumps(name)}: {weight}," for name, weight in weights.items())]
     TARGET.write_text("\n".join([*lines, "}", ""]))

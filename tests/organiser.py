@@ -124,14 +124,14 @@ class Organiser:
         with reading(self.folder / "results" / stem) as store:
             return store.played()
 
-    def wheel(self, name, version, modules, bots=None, requires=()):
+    def wheel(self, name, version, modules, bots=None, requires=(), group="arena.bots"):
         stem = f"{name.replace('-', '_')}-{version}"
         path = self.folder / f"{stem}-py3-none-any.whl"
         needs = "".join(f"Requires-Dist: {requirement}\n" for requirement in requires)
         about = {
             "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{needs}",
             "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-            "entry_points.txt": "[arena.bots]\n" + "".join(f"{bot} = {at}\n" for bot, at in (bots or {}).items()),
+            "entry_points.txt": f"[{group}]\n" + "".join(f"{bot} = {at}\n" for bot, at in (bots or {}).items()),
         }
         files = {**modules, **{f"{stem}.dist-info/{file}": text for file, text in about.items()}}
         files[f"{stem}.dist-info/RECORD"] = "".join(f"{file},,\n" for file in [*files, f"{stem}.dist-info/RECORD"])
@@ -143,6 +143,13 @@ class Organiser:
     def plugin(self, distribution, bot, source, version="1.0"):
         """Really installed, in a folder that only this organiser's commands see."""
         module = distribution.replace("-", "_")
-        wheel = self.wheel(distribution, version, {f"{module}.py": source}, {bot: f"{module}:Test"})
+        self._install(self.wheel(distribution, version, {f"{module}.py": source}, {bot: f"{module}:Test"}))
+
+    def hooks(self, group, name, source):
+        """Likewise, with an entry point that names the module."""
+        module = f"cardbot_{name}"
+        self._install(self.wheel(f"cardbot-{name}", "1.0", {f"{module}.py": source}, {name: module}, group=group))
+
+    def _install(self, wheel):
         command = [find_uv_bin(), "pip", "install", "--quiet", "--no-cache", "--target", "site", wheel]
         subprocess.run([*command, "--python", sys.executable], cwd=self.folder, check=True)

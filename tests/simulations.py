@@ -10,10 +10,10 @@ from statistics import fmean
 
 import numpy as np
 
-from arena.formats import ladder, swiss
+from arena.formats import ladder_choice, swiss_pairing
 from arena.league.leaderboard import rank
 from arena.league.versus import BLOCK_SIZE
-from arena.stats import points
+from arena.stats import tie_breaks
 from arena.stats.ratings import rate_all
 from arena.stats.sequential import SequentialTest
 from arena.store.outcomes import OVERALL, Outcomes
@@ -49,7 +49,7 @@ class League:
     def swiss(self, deals):
         meetings = []
         for _ in range(math.ceil(math.log2(len(self.names)))):
-            tables = swiss.pair(points.pairing_order(self.names, meetings), self.field, self.players)
+            tables = swiss_pairing.pair(tie_breaks.pairing_order(self.names, meetings), self.field, self.players)
             scores = self.play([table for table in tables if len(table) > 1], deals).pair_totals()[0].sum(axis=1)
             meetings += [{bot: scores[int(bot)] for bot in table} for table in tables]
         return self
@@ -58,7 +58,7 @@ class League:
         so_far = self._outcomes(self.seats, self.ranks)
         totals, ratings = np.array(so_far.pair_totals()), rate_all({}, so_far)
         while len(self.seats) < games:
-            tables = ladder.choose(
+            tables = ladder_choice.choose(
                 *totals, ratings[OVERALL], self.names, self.field, self.players, deals * self.players
             )
             if not (tables := tables[: (games - len(self.seats)) // (deals * self.players)]):

@@ -1,18 +1,25 @@
 import ast
+import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import arena
+from arena.formats.registry import FORMATS
 from arena.games import four_armies, reinforcements
+from arena.league.keys import format_keys
 from tests.organiser import ROOT
 
-LAYERS = ("cli", "league", "formats", "workers", "referee", "store", "games")
+LAYERS = (
+    *("cli", "league", "formats", "workers", "referee", "entrants"),
+    *("sandbox", "stats", "store", "plugins", "games", "engine"),
+)
 ONLY_IN = {
     "typer": "arena/cli/",
     "rich": "arena/cli/",
     "plotext": "arena/cli/",
     "trueskill": "arena/stats/ratings.py",
-    "pluggy": "arena/plugins/",
+    "pluggy": ("arena/plugins/", "arena/hooks.py"),
 }
 
 
@@ -29,6 +36,65 @@ def test_imports_run_down_the_layers():
         for path, name in imports(f"arena/{layer}"):
             top, other, *_ = [*name.split("."), ""]
             assert top != "arena" or other not in LAYERS[:level], (path, name)
+
+
+def imported_files(path):
+    """Those of arena that it needs as it runs, and not only for its annotations."""
+    tree = ast.parse(path.read_text())
+    tree.body = [node for node in tree.body if not ast.unparse(node).startswith("if TYPE_CHECKING")]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            for name in (node.module, *(f"{node.module}.{alias.name}" for alias in node.names)):
+                if (file := ROOT / f"{name.replace('.', '/')}.py").exists():
+                    yield file
+
+
+def test_no_files_import_each_other_in_a_circle():
+    needs = {path: set(imported_files(path)) for path in (ROOT / "arena").rglob("*.py")}
+    assert len(list(TopologicalSorter(needs).static_order())) == len(needs)
+
+
+def code_outside(*folders):
+    """Each file's identifiers and texts, without its comments and docstrings."""
+    for path in (ROOT / "arena").rglob("*.py"):
+        if not any(path.is_relative_to(ROOT / "arena" / folder) for folder in folders):
+            tree = ast.parse(path.read_text())
+            prose = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+            yield path.name, [node for node in ast.walk(tree) if id(node) not in prose]
+
+
+def mentions(pattern, outside):
+    fields = ("id", "attr", "name", "module", "value")
+    return [
+        (file, word)
+        for file, nodes in code_outside(outside)
+        for word in (getattr(node, field, None) for node in nodes for field in fields)
+        if isinstance(word, str) and re.search(pattern, word, re.IGNORECASE)
+    ]
+
+
+def test_no_code_outside_the_games_names_one():
+    assert mentions("four.?armies|4 armies|reinforcements|goofspiel", outside="games") == []
+
+
+def test_no_code_outside_the_formats_names_one_or_its_keys():
+    keys = set(format_keys()) - {*dir(arena.Format), *dir(arena.Results)}
+    assert keys
+    assert mentions("|".join(["round.?robin", r"\brelay", *FORMATS.names(), *keys]), outside="formats") == []
+
+
+def test_nothing_outside_the_engine_and_the_games_reads_a_private_member():
+    for file, nodes in code_outside("engine", "games"):
+        for node in nodes:
+            if isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr):
+                assert not re.search(r"(state|view|setup|game)$", ast.unparse(node.value)), (file, node.attr)
+
+
+def test_the_rules_have_no_shifts_or_masks():
+    files = [*ROOT.glob("arena/games/*/rules.py"), *ROOT.glob("arena/games/*/legal_moves.py")]
+    nodes = [node for path in files for node in ast.walk(ast.parse(path.read_text()))]
+    assert len(files) == 3
+    assert not any(isinstance(node, ast.LShift | ast.RShift | ast.BitAnd) for node in nodes)
 
 
 def test_the_tests_do_not_need_the_benchmarks():
@@ -61,6 +127,8 @@ def loaded_by(statement):
 
 
 def test_a_bot_and_the_help_load_nothing_heavy():
-    heavy = {"numpy", "rich", "sqlite3", "trueskill", "msgspec", "rustworkx"}
-    assert not loaded_by("from arena import Bot; import arena.sandbox.warden") & (heavy | {"typer"})
+    heavy = {"numpy", "rich", "sqlite3", "trueskill", "rustworkx"}
+    assert not loaded_by(
+        "from arena import Bot; import arena.sandbox.warden, arena.referee.host as h; h.preload()"
+    ) & (heavy | {"typer"})
     assert not loaded_by("import arena.cli.app") & (heavy | {"pluggy"})

@@ -10,9 +10,10 @@ import tomllib
 import pytest
 
 import arena
-from arena.games import four_armies, get_game, reinforcements
+from arena.games import four_armies, reinforcements
 from arena.league import file, keys
-from arena.store.reader import EXPORTED
+from arena.plugins.games import get_game
+from arena.store.export import EXPORTED
 from tests.organiser import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "results/README.md"])
@@ -44,18 +45,35 @@ def test_the_toml_examples_load_and_the_export_example_has_every_field():
 
 def test_every_key_of_a_tournament_file_is_documented():
     page = (ROOT / "docs/tournaments.md").read_text()
-    assert [key for key in (*keys.TOP, *keys.LIMITS, *keys.ENTRANT) if f"`{key}`" not in page] == []
+    every_key = (*keys.TOP, *keys.format_keys(), *keys.LIMITS, *keys.ENTRANT)
+    assert [key for key in every_key if f"`{key}`" not in page] == []
 
 
 @pytest.mark.parametrize("module", [four_armies, reinforcements])
 def test_the_reference_has_every_type_field_and_event(module):
-    names = [*module.__all__, *module.view.KINDS, *(name for name in dir(arena.State) if name[0] != "_")]
+    names = [*module.__all__, *module.events.KINDS.names]
     for kind in (getattr(module, name) for name in module.__all__):
         if issubclass(kind, arena.View):
             names += [name for name in dir(kind) if name[0].islower()]
         elif dataclasses.is_dataclass(kind):
             names += [field.name for field in dataclasses.fields(kind)]
     assert [name for name in names if not re.search(rf"[`( ]{name}[`(),.]", REFERENCE)] == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "pages"),
+    [
+        (arena.State, "reference games"),
+        (arena.Game, "games"),
+        (arena.Format, "formats"),
+        (arena.Plan, "formats"),
+        (arena.Results, "formats"),
+    ],
+)
+def test_every_member_of_an_interface_is_documented(kind, pages):
+    text = "".join((ROOT / f"docs/{page}.md").read_text() for page in pages.split())
+    names = [name for name in {*dir(kind), *getattr(kind, "__annotations__", ())} if name[0] != "_"]
+    assert [name for name in names if not re.search(rf"[`.]{name}[`(]", text)] == []
 
 
 def test_every_move_in_the_reference_exists():

@@ -1,11 +1,13 @@
+import pickle
+
 import pytest
 from pettingzoo.test import api_test, seed_test
 
 import arena
-from arena.games import GAMES
+from arena.games import RELEASED
 from arena.training import env
 
-pytestmark = [pytest.mark.parametrize("game", GAMES), pytest.mark.filterwarnings("ignore::UserWarning")]
+pytestmark = [pytest.mark.parametrize("game", RELEASED), pytest.mark.filterwarnings("ignore::UserWarning")]
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -32,3 +34,18 @@ def test_a_masked_action_is_refused(game):
     table.reset(seed=1)
     with pytest.raises(arena.IllegalMove):
         table.step(int(table.last()[0]["action_mask"].argmin()))
+
+
+def test_a_pickled_environment_plays_on_alike(game):
+    table = env(game, render_mode="ansi")
+    table.reset(seed=1)
+    table.step(int(table.last()[0]["action_mask"].argmax()))
+    twin = pickle.loads(pickle.dumps(table))
+    for agent in table.agent_iter():
+        (seen, reward, over, *_), (twins, twins_reward, *_) = table.last(), twin.last()
+        assert (agent, seen["observation"].tolist()) == (twin.agent_selection, twins["observation"].tolist())
+        assert reward == twins_reward
+        for each in (table, twin):
+            each.step(None if over else int(seen["action_mask"].argmax()))
+    table.reset(), twin.reset()
+    assert table.render() == twin.render() and table.unwrapped._state.view(0) == twin.unwrapped._state.view(0)

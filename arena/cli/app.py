@@ -8,9 +8,10 @@ import typer
 import arena
 from arena.cli.commands import author, organiser, reader
 from arena.errors import ArenaError
+from arena.games import TITLES
 
 app = typer.Typer(
-    help="Leagues for bots that play 4 Armies and Reinforcements. Try `arena run`.",
+    help=f"Leagues for bots that play {TITLES}. Try `arena run`.",
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -22,7 +23,7 @@ for group in (organiser, reader, author):
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from arena.games import is_compiled
+        from arena.engine.compiled import is_compiled
 
         print(f"arena {arena.__version__} ({'compiled' if is_compiled() else 'pure Python'} rules)")
         raise typer.Exit

@@ -1,77 +1,98 @@
-"""What the rest of arena knows about a game."""
+"""The Game interface: all that the rest of arena knows about a game."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from inspect import cleandoc
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from arena import spelling
+from arena.engine.board import Board, Row
+from arena.engine.moves import Catalogue, Move
+from arena.engine.setup import Setup
+from arena.engine.state import State
+from arena.engine.view import PlainView, View
 from arena.errors import InputError
 
-if TYPE_CHECKING:
-    from arena.engine.moves import Catalogue
-    from arena.engine.state import State
-    from arena.engine.view import View
-
 TABLE_SIZES = (2, 3, 4)
-LONGEST_GAME = 10_000
+LARGEST_NUMBER = 10_000
 
 
-@dataclass(frozen=True)
 class Game:
+    """Subclass this, and set `id`, `title`, `moves` and `state`. docs/games.md shows how."""
+
     id: str
     title: str
-    rules_version: int
+    moves: Sequence[Move] | Mapping[int, Move]
+    """Every move that can ever be legal. Results store a move as its place here, so add new ones at the end."""
+    state: type[State]
+
+    rules_version: int = 1
     """Raised whenever a seed and its moves would give another game."""
-    options: Mapping[str, tuple[str, ...] | int]
-    """Each option's choices, the default first; or the default of a length."""
-    catalogue: Catalogue
-    state: Callable[[Setup], State]
-    view: type[View]
+    players: Sequence[int] = TABLE_SIZES
+    options: Mapping[str, tuple[str, ...] | int] = MappingProxyType({})
+    """Each option's choices, the default first; or the default of a whole number."""
+    streams: int = 1
+    """How many independent streams of luck a state has."""
+    chapters: Collection[str] = ("round", "turn")
+    """The kinds of event at which a replay draws the board."""
+    highlights: Collection[str] = ()
+    """The kinds of event that a replay tells in colour."""
+    shared_ending: str = "drawn"
+    """What an ending is called in which first place is shared."""
+    view: type[View] = PlainView
+
+    def rules_page(self) -> str:
+        """Markdown, for `arena rules`. This default is the title and the class's docstring."""
+        return f"# {self.title}\n\n{cleandoc(self.__doc__ or 'This game has no rules page.')}"
+
+    def board(self, view: Any) -> Board:
+        """The view as rows to draw. This default lists its fields."""
+        fields = [Row(name, text=str(getattr(view, name))) for name in view.TABLE_FIELDS]
+        return Board([fields if seat == view.seat else [] for seat in range(view.players)])
+
+    def encode(self, view: Any) -> list[float]:
+        """The view as numbers from 0 to 1, always equally many. Only training needs it."""
+        raise NotImplementedError(f"{self.title} has no encoding for training. Its Game needs encode(self, view).")
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.moves if isinstance(self.moves, Mapping) else dict(enumerate(self.moves)))
 
     def resolve_options(self, typed: Mapping[str, object]) -> dict[str, Any]:
+        """All the options, from those that someone typed."""
         resolved: dict[str, Any] = {
             name: kind if isinstance(kind, int) else kind[0] for name, kind in self.options.items()
         }
         for key, value in typed.items():
-            name = spelling.choose(key, self.options, f"option of {self.title}")
+            way_out = "" if self.options else "It has none, so leave that out."
+            name = spelling.choose(key, self.options, f"option of {self.title}", way_out)
             kind = self.options[name]
             if not isinstance(kind, int):
                 resolved[name] = spelling.choose(str(value), kind, f"choice of {name}")
-            elif type(value) is int and 1 <= value <= LONGEST_GAME:
+            elif type(value) is int and 1 <= value <= LARGEST_NUMBER:
                 resolved[name] = value
             else:
                 raise InputError(
-                    f"{name} is {spelling.quote(value)}. Give a whole number from 1 to {LONGEST_GAME}."
+                    f"{name} is {spelling.quote(value)}. Give a whole number from 1 to {LARGEST_NUMBER}."
                 )
         return resolved
 
     def setup(self, players: int, options: Mapping[str, object]) -> Setup:
-        if type(players) is not int or players not in TABLE_SIZES:
-            raise InputError(f"players is {players!r}. {self.title} seats 2, 3 or 4.")
-        return Setup(self, players, MappingProxyType(self.resolve_options(options)))
-
-
-@dataclass(frozen=True, repr=False)
-class Setup:
-    """A game with its table size and options: what all its states and views share."""
-
-    game: Game
-    players: int
-    options: Mapping[str, Any]
-
-    def start(self, key: bytes) -> State:
-        state = self.game.state(self)
-        state._start(key)
-        return state
+        if type(players) is not int or players not in self.players:
+            sizes = spelling.one_of(map(str, self.players))
+            raise InputError(f"players is {players!r}. {self.title} seats {sizes}.")
+        return Setup(self, players, self.resolve_options(options))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return setup_of, (self.game.id, self.players, dict(self.options))
+        return the_game, (type(self),)
 
 
-def setup_of(game: str, players: int, options: Mapping[str, object]) -> Setup:
-    from arena.games import get_game
+_GAMES: dict[type[Game], Game] = {}
 
-    return get_game(game).setup(players, options)
+
+def the_game(kind: type[Game]) -> Game:
+    """A process has one object of each game, so that its catalogue is built once."""
+    return _GAMES.setdefault(kind, kind())

@@ -5,26 +5,67 @@ promise that `shuffle` or `choice` keep their sequences. Streams, so that one se
 when another seat's moves differ.
 """
 
+from __future__ import annotations
+
+from collections.abc import Iterable
 from hashlib import blake2b
-from typing import Final
+from typing import Any, Final, TypeVar, final
 
 from mypy_extensions import i64
 
-from arena.engine.numbers import Numbers, numbers
+from arena.engine.numbers import Numbers, numbers, zeros
 
 BLOCK: Final = 64
 
+Item = TypeVar("Item")
 
+
+@final
 class Luck:
     def __init__(self, key: bytes, blocks: list[bytes], used: Numbers) -> None:
         self.key = key
         self.blocks = blocks
         self.used = used
 
-    def copy(self) -> "Luck":
-        return Luck(self.key, self.blocks.copy(), self.used.copy())
+    def below(self, limit: i64, stream: i64 = 0) -> i64:
+        """A number from 0 to `limit - 1`, each equally likely. The limit is at most 65,536."""
+        if not 0 < limit <= 65536:
+            raise ValueError(f"the limit is {limit}, and must be from 1 to 65,536")
+        span = 256 if limit <= 256 else 65536
+        while True:
+            number = self._byte(stream)
+            if limit > 256:
+                number = number << 8 | self._byte(stream)
+            result = number % limit
+            if number - result + limit <= span:
+                return result
 
-    def byte(self, stream: i64) -> i64:
+    def die(self, stream: i64 = 0) -> i64:
+        return self.below(6, stream) + 1
+
+    def shuffled(self, items: Iterable[Item], stream: i64 = 0) -> list[Item]:
+        listed = list(items)
+        order = numbers(list(range(len(listed))))
+        self.shuffle(order, stream)
+        return list(order.look_up(listed))
+
+    def shuffle(self, cards: Numbers, stream: i64 = 0) -> None:
+        for last in range(cards.size - 1, 0, -1):
+            other, card = self.below(last + 1, stream), cards.at(last)
+            cards.set(last, cards.at(other))
+            cards.set(other, card)
+
+    def take(self, cards: Numbers, stream: i64 = 0) -> i64:
+        """Removes one of the cards at random."""
+        return cards.take(self.below(cards.size, stream))
+
+    def take_from(self, items: list[Item], stream: i64 = 0) -> Item:
+        """As `take` does, from any list."""
+        index = self.below(len(items), stream)
+        items[index], items[-1] = items[-1], items[index]
+        return items.pop()
+
+    def _byte(self, stream: i64) -> i64:
         used = self.used.at(stream)
         self.used.set(stream, used + 1)
         if used & (BLOCK - 1) == 0:
@@ -32,33 +73,12 @@ class Luck:
             self.blocks[stream] = blake2b(label + self.key).digest()
         return self.blocks[stream][used & (BLOCK - 1)]
 
-    def below(self, stream: i64, limit: i64) -> i64:
-        """A number from 0 to `limit - 1`, each equally likely. The limit is at most 65,536."""
-        span = 256 if limit <= 256 else 65536
-        while True:
-            number = self.byte(stream)
-            if limit > 256:
-                number = number << 8 | self.byte(stream)
-            result = number % limit
-            if number - result + limit <= span:
-                return result
+    def copy(self) -> Luck:
+        return Luck(self.key, self.blocks.copy(), self.used.copy())
 
-    def die(self, stream: i64) -> i64:
-        return self.below(stream, 6) + 1
-
-    def pick(self, stream: i64, choices: Numbers) -> i64:
-        return choices.at(self.below(stream, choices.size))
-
-    def take(self, stream: i64, cards: Numbers) -> i64:
-        """Removes one of the cards at random."""
-        return cards.take(self.below(stream, cards.size))
-
-    def shuffle(self, stream: i64, cards: Numbers) -> None:
-        for last in range(cards.size - 1, 0, -1):
-            other, card = self.below(stream, last + 1), cards.at(last)
-            cards.set(last, cards.at(other))
-            cards.set(other, card)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Luck, (self.key, self.blocks, self.used)
 
 
 def new_luck(key: bytes, streams: i64) -> Luck:
-    return Luck(key, [b""] * streams, numbers([0] * streams))
+    return Luck(key, [b""] * streams, zeros(streams))

@@ -1,9 +1,11 @@
 """Moves as typed values, and the catalogue that ties each to its text and its stored code."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from arena.engine.interning import Interned
+
+MOST_MOVES = 1 << 16  # A code is stored in two bytes.
 
 
 class IllegalMove(ValueError):
@@ -18,13 +20,25 @@ class Catalogue:
     """Every move of a game, built once. The codes are stored in results, so they never change."""
 
     def __init__(self, moves: Mapping[int, Move]) -> None:
-        self.moves: list[Any] = [None] * (max(moves) + 1)
         self.texts = {code: str(move) for code, move in moves.items()}
-        self.actions = {code: action for action, code in enumerate(sorted(moves))}
+        if not all(isinstance(move, Move) and 0 <= code < MOST_MOVES for code, move in moves.items()) or not moves:
+            raise TypeError(f"`moves` must list from 1 to {MOST_MOVES:,} objects of subclasses of arena.Move")
+        if len(set(self.texts.values())) < len(moves):
+            raise ValueError("two of its `moves` have the same text")
+        self.moves: list[Any] = [None] * (max(moves) + 1)
+        """By code, with None where there is no move."""
+        self.actions: list[Any] = self.moves.copy()
+        """Each code's training action."""
         self._codes: dict[object, int] = {text: code for code, text in self.texts.items()}
-        for code, move in moves.items():
-            self._codes[move] = code
-            self.moves[code] = move
+        for action, code in enumerate(sorted(moves)):
+            self._codes[moves[code]] = code
+            self.moves[code], self.actions[code] = moves[code], action
+
+    def codes(self, moves: Iterable[Move]) -> Iterator[int]:
+        return map(self._codes.__getitem__, moves)
+
+    def move(self, code: int) -> Move | None:
+        return self.moves[code] if code in self.texts else None
 
     def code(self, move: object) -> int:
         """The code of a move or of its text; -1 for anything else."""

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Any, Final, final
+
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
 
+@final
 class Numbers:
     def __init__(self, items: vec[i64], size: i64) -> None:
         self.items = items
@@ -55,16 +58,34 @@ class Numbers:
     def part(self, start: i64, end: i64) -> Numbers:
         return Numbers(self.items[start:end], end - start)
 
-    def as_bytes(self, end: i64) -> bytes:
-        return bytes(self.items[:end])
+    def starts_like(self, other: Numbers, count: i64) -> bool:
+        index: i64 = 0
+        while index < count and self.items[index] == other.items[index]:
+            index += 1
+        return index == count
+
+    def look_up(self, table: list[Any]) -> tuple[Any, ...]:
+        """What the table has at each of these numbers."""
+        return tuple([table[number] for number in self.items[: self.size]])
 
     def as_list(self) -> list[int]:
         return [self.at(index) for index in range(self.size)]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return numbers, (self.as_list(),)
 
-def no_numbers() -> Numbers:
-    return Numbers(vec[i64](), 0)
+
+def no_numbers(room: i64 = 0) -> Numbers:
+    return Numbers(vec[i64]([0] * room), 0)
+
+
+def zeros(count: i64) -> Numbers:
+    return Numbers(vec[i64]([0] * count), count)
 
 
 def numbers(items: list[int]) -> Numbers:
     return Numbers(vec[i64]([item for item in items]), len(items))  # noqa: C416 - this form compiles to a loop
+
+
+NO_NUMBERS: Final = no_numbers()
+"""Stands in until the real list is set, and is never changed."""

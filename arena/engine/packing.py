@@ -1,15 +1,23 @@
-"""Writes a table as bytes and reads it back."""
+"""Writes numbers as bytes and reads them back."""
+
+from typing import final
 
 from librt.strings import BytesWriter
 from mypy_extensions import i64, u8
 
+from arena.engine.numbers import Numbers, no_numbers
 
+
+@final
 class Writer:
     def __init__(self) -> None:
-        self.data = BytesWriter()
+        self._data = BytesWriter()
 
     def byte(self, number: i64) -> None:
-        self.data.append(u8(number))
+        self._data.append(u8(number))
+
+    def flag(self, is_set: bool) -> None:
+        self.byte(1 if is_set else 0)
 
     def number(self, number: i64) -> None:
         """Seven bits to a byte; the eighth says that more follow."""
@@ -26,15 +34,36 @@ class Writer:
         self.byte(len(items))
         self.several(items)
 
+    def numbers(self, items: Numbers) -> None:
+        self.number(items.size)
+        for index in range(items.size):
+            self.number(items.at(index))
 
+    def rest(self, data: bytes) -> None:
+        self._data.write(data)
+
+    def size(self) -> i64:
+        return len(self._data)
+
+    def overwrite(self, place: i64, number: i64) -> None:
+        self._data[place] = u8(number)
+
+    def value(self) -> bytes:
+        return self._data.getvalue()
+
+
+@final
 class Reader:
-    def __init__(self, data: bytes) -> None:
-        self.data = data
-        self.position = 0
+    def __init__(self, data: bytes, position: i64 = 0) -> None:
+        self._data = data
+        self._position = position
 
     def byte(self) -> i64:
-        self.position += 1
-        return self.data[self.position - 1]
+        self._position += 1
+        return self._data[self._position - 1]
+
+    def flag(self) -> bool:
+        return self.byte() != 0
 
     def number(self) -> i64:
         low = self.byte()
@@ -45,3 +74,13 @@ class Reader:
 
     def counted(self) -> list[int]:
         return self.several(self.byte())
+
+    def numbers(self) -> Numbers:
+        count = self.number()
+        items = no_numbers(room=count)
+        for _ in range(count):
+            items.add(self.number())
+        return items
+
+    def rest(self) -> bytes:
+        return self._data[self._position :]

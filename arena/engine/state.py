@@ -1,37 +1,78 @@
-"""What every game's state does. Names with an underscore are for arena itself, and may change."""
+"""A whole game, and what its rules must fill in."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 from random import Random
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
-from arena.engine.events import seen_by
-from arena.engine.luck import new_luck
+from arena.engine.event import Event
+from arena.engine.luck import Luck, new_luck
 from arena.engine.moves import IllegalMove, Move
 from arena.engine.numbers import Numbers, no_numbers
-from arena.engine.packing import Reader, Writer
-
-if TYPE_CHECKING:
-    from arena.engine.game import Setup
-    from arena.engine.view import View
-
-NO_LUCK: Final = new_luck(b"", 0)
+from arena.engine.setup import Setup
+from arena.engine.view import PlainView, View
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class State:
     """A whole game, hidden cards included. It rests only at a decision or at the end."""
 
-    def __init__(self, setup: Setup, players: i64, moves: list[Any]) -> None:
+    __slots__ = ("_events", "_legal", "_setup", "luck", "players", "seat")
+
+    def __init__(self, setup: Setup, luck: Luck) -> None:
+        self.players = setup.players
+        self.luck = luck
+        self.seat: i64 = 0
         self._setup = setup
-        self._players = players
-        self._moves = moves
-        self._luck = NO_LUCK
-        self._seat: i64 = 0
         self._legal = no_numbers()
-        self._events = no_numbers()
-        self._fallen: list[int] = []
+        self._events: tuple[Any, ...] = ()
+
+    # What a game's rules fill in. Only arena calls these.
+
+    def start(self) -> None:
+        """Deals the first cards."""
+        raise NotImplementedError("a State needs a method start(self)")
+
+    def moves(self) -> Iterable[Move]:
+        """Those that `self.seat` may make, and none once the game is over."""
+        raise NotImplementedError("a State needs a method moves(self)")
+
+    def apply(self, move: Any) -> None:
+        """Makes one of `moves`, and leaves `self.seat` at whoever is next."""
+        raise NotImplementedError("a State needs a method apply(self, move)")
+
+    def scores(self) -> Sequence[float]:
+        """For each seat, at the end. The highest wins, and equal scores share a place."""
+        raise NotImplementedError("a State needs a method scores(self)")
+
+    def seen_by(self, seat: int) -> Any:
+        """The table as that seat may know it: a frozen dataclass, whose fields become the view's."""
+        raise NotImplementedError("a State needs a method seen_by(self, seat)")
+
+    def fill_in(self, seat: int, table: Any) -> None:
+        """In place of `start`: lays out what `seen_by(seat)` gave, and deals what was hidden at random."""
+        raise NotImplementedError("a State needs a method fill_in(self, seat, table)")
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        """The counts that the game reports."""
+        return {}
+
+    # What the rules can use.
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        return self._setup.options
+
+    def announce(self, event: Event, to_others: Event | None = None) -> None:
+        """Adds to the history. With `to_others`, only the event's own seat is told the event itself."""
+        self._events += ((event, to_others or event),)
+
+    # What everyone else uses.
 
     @property
     def is_over(self) -> bool:
@@ -40,55 +81,43 @@ class State:
     @property
     def to_move(self) -> int | None:
         """The seat that must decide; None at the end."""
-        return self._seat if self._legal.size else None
+        return self.seat if self._legal.size else None
 
     @property
     def legal_moves(self) -> tuple[Move, ...]:
-        moves, legal = self._moves, self._legal
-        return tuple([moves[legal.at(index)] for index in range(legal.size)])
+        return self._legal.look_up(self._setup.moves_by_code)
 
     @property
     def ranks(self) -> tuple[int, ...] | None:
         """Each seat's place, 1 for the best; None before the end."""
-        return None if self._legal.size else self._places()
-
-    @property
-    def figures(self) -> dict[str, Any]:
-        """The counts that the game reports."""
-        raise NotImplementedError
+        return None if self._legal.size else _places(list(self.scores()))
 
     def play(self, move: Any) -> None:
         """Plays a move, or its text, in place. An illegal one raises IllegalMove and changes nothing."""
-        moves, legal = self._moves, self._legal
-        for index in range(legal.size):
-            if moves[legal.at(index)] is move:
-                self._step(legal.at(index))
-                return
-        self._step(self._legal_code(move))
-
-    def _legal_code(self, move: object) -> i64:
-        catalogue = self._setup.game.catalogue
-        code = catalogue.code(move)
-        if not self._legal.has(code):
-            raise IllegalMove(catalogue.refusal(move, self._legal.as_list()))
-        return code
+        moves = self._setup.moves_by_code
+        self.apply(moves[legal_code(self._setup, self._legal, move)])
+        self._settle()
 
     def playout(self, rng: Random) -> tuple[int, ...]:
         """Plays uniformly random moves to the end, in place, and gives the ranks."""
-        choices = new_luck(rng.randbytes(16), 1)
-        while self._legal.size:
-            self._step(choices.pick(0, self._legal))
-        return self._places()
+        choices, moves, legal = new_luck(rng.randbytes(16), 1), self._setup.moves_by_code, self._legal
+        while legal.size:
+            self.apply(moves[legal.at(choices.below(legal.size))])
+            self._settle()
+        return _places(list(self.scores()))
 
     def copy(self) -> State:
         """An independent state with the same cards and the same luck to come."""
-        twin = self._copy_table()
-        twin._luck = self._luck.copy()
-        twin._seat = self._seat
+        twin = self._twin(self.luck.copy())
+        twin.seat = self.seat
         twin._legal = self._legal.copy()
-        twin._events = self._events.copy()
-        twin._fallen = self._fallen.copy()
         return twin
+
+    def view(self, seat: int) -> View:
+        """What that seat may know."""
+        if not 0 <= seat < self.players:
+            raise ValueError(f"there is no seat {seat}: this table has seats 0 to {self.players - 1}")
+        return self._view(seat, self._legal.copy() if seat == self.seat else no_numbers())
 
     def __copy__(self) -> State:
         return self.copy()
@@ -96,94 +125,74 @@ class State:
     def __deepcopy__(self, memo: object) -> State:
         return self.copy()
 
-    def view(self, seat: int) -> View:
-        """What that seat may know."""
-        if not 0 <= seat < self._players:
-            raise ValueError(f"there is no seat {seat}: this table has seats 0 to {self._players - 1}")
-        table, legal, events = self._seen(seat, 0)
-        return self._setup.game.view(self._setup, seat, table, legal, events)
-
-    def _seen(self, seat: i64, start: i64) -> tuple[bytes, list[int], Numbers]:
-        """All that ever reaches a seat: the table, its legal moves and the events from `start` on."""
-        table = Writer()
-        table.byte(self._seat)
-        table.byte(1 if self._legal.size else 0)
-        table.counted(self._fallen)
-        self._write_table(seat, table)
-        legal = self._legal.as_list() if seat == self._seat else []
-        return table.data.getvalue(), legal, seen_by(seat, self._events, start)
-
-    def _read(self, table: bytes) -> None:
-        """Becomes what `_seen` wrote, with hidden cards left unknown."""
-        reader = Reader(table)
-        self._seat = reader.byte()
-        if reader.byte():
-            self._legal.add(-1)  # Someone has moves, and a sample will work out which.
-        self._fallen = reader.counted()
-        self._read_table(reader)
-
-    def _sample(self, seat: i64, rng: Random, events: Numbers) -> State:
-        """From a state that `_read` made: a whole one, with the unknown cards dealt at random."""
-        while True:
-            state = self.copy()
-            state._deal_unknown(seat, rng.randbytes(16))
-            if self._legal.size:
-                state._relist()
-            # The real game rests at a decision, so a deal that leaves the mover no choice is not it.
-            if state._legal.size != 1:
-                state._events = events
-                return state
-
-    def _places(self) -> tuple[int, ...]:
-        places = [1] * self._players
-        for order, seat in enumerate(self._fallen):
-            places[seat] = self._players - order
-        return tuple(places)
-
-    def _step(self, code: i64) -> None:
-        self._apply(code)
-        self._settle()
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self._setup, self.luck, self.seat, self._legal, self._own_fields())
 
     def _settle(self) -> None:
+        """Lists the legal moves, and plays on while there is only one."""
         self._relist()
         while self._legal.size == 1:
-            self._apply(self._legal.at(0))
+            self.apply(self._setup.moves_by_code[self._legal.at(0)])
             self._relist()
 
     def _relist(self) -> None:
         self._legal.size = 0
-        self._list_moves(self._legal)
+        self.list_codes(self._legal)
 
-    # Each game fills in the rest.
+    # Defaults for what only speed needs. `PackedState` and the games that extend it have quicker ones.
 
-    def _start(self, key: bytes) -> None:
-        raise NotImplementedError
+    def list_codes(self, legal: Numbers) -> None:
+        """Adds the code of each of `moves`."""
+        catalogue = self._setup.game.catalogue
+        for move in self.moves():
+            code = catalogue.code(move)
+            if code < 0:
+                raise LookupError(f"{move!r} is legal, and is not among the `moves` of {self._setup.game.title}")
+            legal.add(code)
 
-    def _list_moves(self, legal: Numbers) -> None:
-        """Adds each legal move's code; none once the game is over."""
-        raise NotImplementedError
+    def _twin(self, luck: Luck) -> State:
+        twin: State = self._setup.state_class(self._setup, luck)
+        twin._events = self._events
+        vars(twin).update(deepcopy(vars(self)))
+        return twin
 
-    def _apply(self, code: i64) -> None:
-        raise NotImplementedError
+    def _own_fields(self) -> dict[str, Any]:
+        return {**vars(self), "_events": self._events}
 
-    def _copy_table(self) -> State:
-        raise NotImplementedError
+    def _view(self, seat: int, legal: Numbers) -> View:
+        events = tuple([event if event.seat == seat else to_others for event, to_others in self._events])
+        return PlainView(self._setup, seat, self.to_move, self.ranks, legal, self.seen_by(seat), events)
 
-    def _write_table(self, seat: i64, table: Writer) -> None:
-        raise NotImplementedError
-
-    def _read_table(self, reader: Reader) -> None:
-        raise NotImplementedError
-
-    def _deal_unknown(self, seat: i64, key: bytes) -> None:
-        raise NotImplementedError
+    def _recall(self, view: View) -> None:
+        """Takes a view's history as its own."""
+        self._events = tuple([(event, event) for event in view.history])
 
 
-def insert_sorted(cards: list[int], card: i64) -> None:
-    """Hands are kept sorted, so that their order tells nothing."""
-    index = len(cards)
-    cards.append(card)
-    while index > 0 and cards[index - 1] > card:
-        cards[index] = cards[index - 1]
-        index -= 1
-    cards[index] = card
+def legal_code(setup: Setup, legal: Numbers, move: object) -> i64:
+    """The code of a move, or of its text. Raises IllegalMove unless it is among the legal codes."""
+    moves = setup.moves_by_code
+    for index in range(legal.size):
+        if moves[legal.at(index)] is move:
+            return legal.at(index)
+    catalogue = setup.game.catalogue
+    code = catalogue.code(move)
+    if not legal.has(code):
+        raise IllegalMove(catalogue.refusal(move, legal.as_list()))
+    return code
+
+
+def _places(scores: list[Any]) -> tuple[int, ...]:
+    places = [1] * len(scores)
+    for seat, own in enumerate(scores):
+        for other in scores:
+            if other > own:
+                places[seat] += 1
+    return tuple(places)
+
+
+def _unpickled(setup: Setup, luck: Luck, seat: int, legal: Numbers, fields: dict[str, Any]) -> State:
+    state: State = setup.state_class(setup, luck)
+    state.seat, state._legal = seat, legal
+    for name, value in fields.items():
+        setattr(state, name, value)
+    return state

@@ -1,39 +1,40 @@
-"""What one seat knows. A view keeps the bytes that were sent, and builds a field only when it is read."""
+"""What one seat knows."""
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
-from enum import Enum
+from dataclasses import fields
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, Final, final
 
-from arena.engine.interning import Interned
+from mypy_extensions import i64, mypyc_attr
+
 from arena.engine.moves import Move
-from arena.engine.numbers import Numbers, numbers
+from arena.engine.numbers import Numbers
+from arena.engine.packing import Reader, Writer
+from arena.engine.setup import Setup
 
 if TYPE_CHECKING:
-    from arena.engine.game import Setup
     from arena.engine.state import State
 
+MOST_DEALS_TRIED: Final = 100_000
 
+
+@mypyc_attr(allow_interpreted_subclasses=True)
 class View:
-    """Immutable, and equal to any view with the same contents."""
+    """Immutable, and equal to any view with the same contents. It holds nothing that its seat may not know."""
 
-    __slots__ = ("_built", "_events", "_legal", "_length", "_masked", "_seat", "_setup", "_table")
+    __slots__ = ("_legal", "_ranks", "_seat", "_setup", "_to_move")
 
-    TABLE_FIELDS: ClassVar[tuple[str, ...]] = ()
-
-    def __init__(self, setup: Setup, seat: int, table: bytes, legal: list[int], events: Numbers) -> None:
+    def __init__(
+        self, setup: Setup, seat: i64, to_move: int | None, ranks: tuple[int, ...] | None, legal: Numbers
+    ) -> None:
         self._setup = setup
         self._seat = seat
-        self._table = table
+        self._to_move = to_move
+        self._ranks = ranks
         self._legal = legal
-        # A game's views share one list that only grows.
-        self._events = events
-        self._length = events.size
-        self._masked: Any = None
-        self._built: Any = None
 
     @property
     def game(self) -> str:
@@ -52,95 +53,140 @@ class View:
         return self._setup.options
 
     @property
-    def legal_moves(self) -> tuple[Move, ...]:
-        """Empty unless this seat must decide."""
-        return tuple(map(self._setup.game.catalogue.moves.__getitem__, self._legal))
-
-    @property
     def to_move(self) -> int | None:
-        return self._known().to_move
+        return self._to_move
 
     @property
     def ranks(self) -> tuple[int, ...] | None:
-        return self._known().ranks
+        return self._ranks
+
+    @property
+    def legal_moves(self) -> tuple[Move, ...]:
+        """Empty unless this seat must decide."""
+        return self._legal.look_up(self._setup.moves_by_code)
+
+    @property
+    def legal_actions(self) -> tuple[int, ...]:
+        """The training action of each of `legal_moves`, in the same order."""
+        return self._legal.look_up(self._setup.game.catalogue.actions)
+
+    @property
+    def history(self) -> tuple[Any, ...]:
+        """Everything that has happened, oldest first."""
+        return self.events_since(0)
+
+    def encode(self) -> list[float]:
+        """The view as numbers from 0 to 1, of one length for each game: the observation in training."""
+        return self._setup.game.encode(self)
+
+    def sample_state(self, rng: Random) -> State:
+        """A whole state that agrees with this view, with the hidden cards and the luck drawn from `rng`."""
+        for _ in range(MOST_DEALS_TRIED):
+            state = self._setup.empty_state(rng.randbytes(16))
+            state.seat = self._to_move or 0
+            state.fill_in(self._seat, self._table())
+            state._relist()
+            # The real game rests at a decision, so a deal that leaves the mover no choice is not it.
+            if state._legal.size != 1:
+                state._recall(self)
+                return state
+        raise RuntimeError("`fill_in` always leaves just one legal move, where the real game has a decision")
+
+    def __repr__(self) -> str:
+        return f"<{self.game} view of seat {self._seat}, holding {' '.join(map(str, self.hand)) or 'nothing'}>"
+
+    # Each kind of view fills in the rest.
 
     @property
     def hand(self) -> tuple[Any, ...]:
         raise NotImplementedError
 
     @property
-    def history(self) -> tuple[Any, ...]:
-        """Everything that has happened, oldest first."""
-        return self._history(0)
-
-    def sample_state(self, rng: Random) -> State:
-        """A whole state that agrees with this view, with the hidden cards and the luck drawn from `rng`."""
-        return self._known()._sample(self._seat, rng, self._events.part(0, self._length))
-
-    def encode(self) -> list[float]:
-        """The view as numbers from 0 to 1, of one length for each game: the observation in training."""
+    def TABLE_FIELDS(self) -> tuple[str, ...]:
+        """The names of the fields that are the game's own."""
         raise NotImplementedError
+
+    def events_since(self, start: int) -> tuple[Any, ...]:
+        """`history[start:]`, at the cost of those events alone."""
+        raise NotImplementedError
+
+    def _table(self) -> Any:
+        """What the state's `seen_by` gave."""
+        raise NotImplementedError
+
+    def _write(self, writer: Writer, earlier: View | None) -> None:
+        """The table, and the events that came after an earlier view of this seat."""
+        raise NotImplementedError
+
+    def _read(self, reader: Reader, earlier: View | None) -> None:
+        raise NotImplementedError
+
+
+@final
+class PlainView(View):
+    """The view of a game in plain Python. The fields and methods of the game's table are its own."""
+
+    __slots__ = ("_events", "_seen")
+
+    def __init__(
+        self,
+        setup: Setup,
+        seat: i64,
+        to_move: int | None,
+        ranks: tuple[int, ...] | None,
+        legal: Numbers,
+        table: Any = None,
+        events: tuple[Any, ...] = (),
+    ) -> None:
+        super().__init__(setup, seat, to_move, ranks, legal)
+        self._seen = table
+        self._events = events
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._seen, name)
 
     @property
-    def legal_actions(self) -> tuple[int, ...]:
-        """The training action of each of `legal_moves`, in the same order."""
-        return tuple(map(self._setup.game.catalogue.actions.__getitem__, self._legal))
+    def hand(self) -> tuple[Any, ...]:
+        return tuple(getattr(self._seen, "hand", ()))
 
-    def _history(self, start: int) -> tuple[Any, ...]:
-        return tuple(map(self._event, self._events.part(start, self._length).as_list()))
+    @property
+    def TABLE_FIELDS(self) -> tuple[str, ...]:
+        return tuple([field.name for field in fields(self._seen)])
 
-    @staticmethod
-    def _event(packed: int) -> Any:
-        raise NotImplementedError
+    def events_since(self, start: int) -> tuple[Any, ...]:
+        return self._events[start:]
 
-    def _known(self) -> State:
-        if self._masked is None:
-            self._masked = self._setup.game.state(self._setup)
-            self._masked._read(self._table)
-        return self._masked  # type: ignore[no-any-return]
+    def _table(self) -> Any:
+        return self._seen
 
-    def _seats_from_own(self) -> list[int]:
-        return [(self._seat + step) % self.players for step in range(self.players)]
+    def _write(self, writer: Writer, earlier: View | None) -> None:
+        told = len(earlier.history) if earlier else 0
+        writer.rest(pickle.dumps((self._seen, self._events[told:])))
 
-    def _key(self) -> tuple[object, ...]:
-        return self.game, self.players, self._seat, self._table, self._events.as_bytes(self._length)
+    def _read(self, reader: Reader, earlier: View | None) -> None:
+        self._seen, news = pickle.loads(reader.rest())
+        self._events = (earlier.history if earlier else ()) + news
+
+    def _contents(self) -> tuple[object, ...]:
+        return self._seat, self._to_move, self._seen, self._events
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, View) and self._key() == other._key() and self.options == other.options
+        return (
+            isinstance(other, PlainView) and self._setup == other._setup and self._contents() == other._contents()
+        )
 
     def __hash__(self) -> int:
-        return hash((self._table, self._length))
+        return hash((self._seat, self._seen, len(self._events)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        events = self._events.part(0, self._length).as_list()
-        return _unpickled, (self._setup, self._seat, self._table, self._legal, events)
-
-    def __repr__(self) -> str:
-        return f"<{self.game} view of seat {self._seat}, holding {' '.join(map(str, self.hand)) or 'nothing'}>"
-
-
-def _unpickled(setup: Setup, seat: int, table: bytes, legal: list[int], events: list[int]) -> View:
-    return setup.game.view(setup, seat, table, legal, numbers(events))
-
-
-def as_plain_data(view: View, first_event: int) -> dict[str, Any]:
-    """The view in JSON's types, with the history from `first_event` on."""
-    names = ("game", "seat", "players", "options", "to_move", "ranks", "hand", "legal_moves")
-    data = {name: _plain(getattr(view, name)) for name in (*names, *view.TABLE_FIELDS)}
-    return {**data, "events": _plain(view._history(first_event))}
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Interned | Enum):
-        return str(value)
-    if isinstance(value, tuple):
-        return [_plain(item) for item in value]
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if is_dataclass(value):
-        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
-    return value
-
-
-def one_hot(index: int | None, size: int) -> list[float]:
-    return [float(position == index) for position in range(size)]
+        return PlainView, (
+            self._setup,
+            self._seat,
+            self._to_move,
+            self._ranks,
+            self._legal,
+            self._seen,
+            self._events,
+        )

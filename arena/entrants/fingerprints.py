@@ -10,12 +10,6 @@ _NOT_CODE = ("__pycache__", "build", "dist", "results", "node_modules")
 
 HOUSE = "house"
 """The fingerprint of the first four house bots, which never change how they play, whatever their code."""
-HOUSE_BOTS = (
-    "arena_bots.uniform:Uniform",
-    "arena_bots.greedy:Greedy",
-    "arena_bots.tactician:Tactician",
-    "arena_bots.ismcts:Ismcts",
-)
 
 
 def _files(root: Path) -> Iterator[Path]:

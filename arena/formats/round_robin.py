@@ -1,44 +1,53 @@
-"""The round-robin and gauntlet schedulers."""
+"""Every bot meets every other."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
+from arena.formats.format import Format, Plan, Results, changed
+from arena.hooks import hookimpl
 from arena.store.stages import Stage, Table
 
-Field = Mapping[str, Sequence[str]]
-"""Each bot, and the games of the league that it plays."""
+
+class RoundRobin(Format):
+    name = "round-robin"
+    takes_newcomers = True
+    way_to_more_games = "Raise deals"
+
+    def groups(self, plan: Plan, bots: list[str]) -> Iterable[tuple[str, ...]]:
+        """Who sits together, of the sorted bots that play one game."""
+        return combinations(bots, plan.players)
+
+    def next_stage(self, plan: Plan, results: Results) -> Stage | None:
+        return next(iter(self._missing(plan, results, results.stages)), None)
+
+    def planned_games(self, plan: Plan, results: Results) -> int:
+        earlier = results.stages
+        return sum(stage.games for stage in [*earlier, *self._missing(plan, results, earlier)])
+
+    def refused_changes(self, before: Plan, now: Plan, results: Results) -> Iterator[str]:
+        if now.deals < before.deals:
+            yield changed("deals", before.deals, now.deals)
+
+    def most_tables(self, plan: Plan) -> int:
+        return math.comb(len(plan.bots), plan.players)
+
+    def _missing(self, plan: Plan, results: Results, earlier: Sequence[Stage]) -> list[Stage]:
+        """The stages that bring every table up to `deals`. Bots may be listed in any order."""
+        deals_had = {table: stage.deals[-1] for stage in earlier for table in stage.tables}
+        by_deals_had = defaultdict(list)
+        for game in plan.games:
+            for group in self.groups(plan, sorted(bot for bot, games in results.field.items() if game in games)):
+                table = Table(game, group)
+                by_deals_had[deals_had.get(table, 0)].append(table)
+        return [
+            Stage(1, tuple(tables), range(had + 1, plan.deals + 1), plan.block_size)
+            for had, tables in sorted(by_deals_had.items())
+            if had < plan.deals
+        ]
 
 
-def tables(field: Field, games: Sequence[str], players: int, challengers: Sequence[str] = ()) -> Iterator[Table]:
-    """Every table, or every one with a challenger. The order in which bots are listed makes no difference."""
-    for game in games:
-        bots = sorted(bot for bot in field if game in field[bot])
-        if not challengers:
-            yield from (Table(game, chosen) for chosen in combinations(bots, players))
-        for challenger in sorted(set(challengers) & set(bots)):
-            bots.remove(challenger)
-            yield from (Table(game, tuple(sorted((challenger, *rest)))) for rest in combinations(bots, players - 1))
-
-
-def missing(wanted: Iterator[Table], deals: int, block_size: int, earlier: Sequence[Stage]) -> list[Stage]:
-    """The stages that bring every table up to `deals`."""
-    had = {table: stage.deals[-1] for stage in earlier for table in stage.tables}
-    behind = defaultdict(list)
-    for table in wanted:
-        behind[had.get(table, 0)].append(table)
-    return [
-        Stage(1, tuple(behind[done]), range(done + 1, deals + 1), block_size)
-        for done in sorted(behind)
-        if done < deals
-    ]
-
-
-def shared_tables(meetings: Sequence[Sequence[str]], field: Field, games: Sequence[str]) -> tuple[Table, ...]:
-    """For each meeting, a table of every game that all its bots play."""
-    return tuple(
-        Table(game, tuple(sorted(bots)))
-        for bots in meetings
-        for game in games
-        if len(bots) > 1 and all(game in field[bot] for bot in bots)
-    )
+@hookimpl
+def arena_format() -> type[Format]:
+    return RoundRobin

@@ -1,89 +1,61 @@
-"""The Swiss scheduler: from standings to one round's tables."""
+"""A few rounds, in each of which bots with like points meet."""
 
-from collections import Counter
-from collections.abc import Mapping
-from itertools import combinations
-from random import Random
+import math
+from collections.abc import Iterator
+from typing import Any
 
-import rustworkx
+from arena import typed
+from arena.formats.format import Column, Format, Plan, Results, changed
+from arena.formats.swiss_pairing import pair
+from arena.hooks import hookimpl
+from arena.stats import tie_breaks
+from arena.store.stages import Stage
 
-from arena.formats.round_robin import Field
-from arena.stats.points import Standing
-
-# Each cost outweighs any sum of those below it.
-NO_SHARED_GAME, REMATCH, POINTS_APART = 10**24, 10**19, 10**6
-KICKS = 60
-
-
-def pair(standings: Mapping[str, Standing], field: Field, players: int) -> list[tuple[str, ...]]:
-    """`standings` has the best first. A bot that sits alone has a bye."""
-    from_the_bottom = list(reversed(list(standings)))
-    from_the_bottom.sort(key=lambda bot: standings[bot].byes)
-    byes = from_the_bottom[: len(standings) % players]
-    bots = [bot for bot in standings if bot not in byes]
-    met = [Counter(other for other, _ in standings[bot].results) for bot in bots]
-    costs = [[0] * len(bots) for _ in bots]
-    for one, other in combinations(range(len(bots)), 2):
-        sixths = round(6 * (standings[bots[one]].points - standings[bots[other]].points))
-        costs[one][other] = costs[other][one] = (
-            NO_SHARED_GAME * set(field[bots[one]]).isdisjoint(field[bots[other]])
-            + REMATCH * met[one][bots[other]] ** 2
-            + POINTS_APART * sixths**2
-            + (other - one)
-        )
-    tables = _match(costs) if players == 2 else _group(costs, players)
-    return [tuple(bots[index] for index in table) for table in sorted(map(sorted, tables))] + [(b,) for b in byes]
+MOST_ROUNDS = 500
 
 
-def _match(costs: list[list[int]]) -> list[list[int]]:
-    graph = rustworkx.PyGraph()
-    graph.add_nodes_from(range(len(costs)))
-    ceiling = max(map(max, costs)) + 1
-    graph.add_edges_from([(a, b, ceiling - costs[a][b]) for a, b in combinations(range(len(costs)), 2)])
-    return [list(ends) for ends in rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)]
+class Swiss(Format):
+    name = "swiss"
+    keys = ("rounds",)
+    columns = (
+        Column("points", "pts", "Swiss points"),
+        Column("buchholz", "Bh", "Buchholz"),
+        Column("sonneborn_berger", "SB", "Sonneborn-Berger"),
+    )
+
+    def read_keys(self, given: typed.Keys, plan: Plan) -> dict[str, Any]:
+        rounds = given.whole("rounds", 1, MOST_ROUNDS, default=math.ceil(math.log2(len(plan.bots))))
+        if rounds >= len(plan.bots):
+            given.refuse("rounds", f"{rounds} are more than each bot's {len(plan.bots) - 1} opponents. Lower it.")
+        return {"rounds": rounds}
+
+    def next_stage(self, plan: Plan, results: Results) -> Stage | None:
+        if results.rounds >= plan.keys["rounds"]:
+            return None
+        standings = tie_breaks.pairing_order(results.bots, results.scores)
+        return plan.next_round(results, pair(standings, results.field, plan.players))
+
+    def planned_games(self, plan: Plan, results: Results) -> int:
+        seated = len(plan.bots) - len(plan.bots) % plan.players
+        to_come: int = (plan.keys["rounds"] - results.rounds) * seated * len(plan.games) * plan.deals
+        return sum(stage.games for stage in results.stages) + to_come
+
+    def refused_changes(self, before: Plan, now: Plan, results: Results) -> Iterator[str]:
+        if now.deals != before.deals:
+            yield changed("deals", before.deals, now.deals)
+        if now.keys["rounds"] < results.rounds:
+            yield f"rounds is {now.keys['rounds']}, and {results.rounds} have begun"
+
+    def standings(self, plan: Plan, results: Results) -> dict[str, dict[str, float]]:
+        table = tie_breaks.standings(results.bots, results.scores, plan.players)
+        return {
+            bot: {column.name: getattr(own, column.name) for column in self.columns} for bot, own in table.items()
+        }
+
+    def most_tables(self, plan: Plan) -> int:
+        return int(plan.keys["rounds"]) * (len(plan.bots) // plan.players)
 
 
-def _group(costs: list[list[int]], players: int) -> list[list[int]]:
-    """No quick exact method exists for larger tables, so: swap while that helps, and shake out rematches."""
-
-    def cost(table: list[int]) -> int:
-        return sum(costs[one][other] for one, other in combinations(table, 2))
-
-    best = [list(range(start, start + players)) for start in range(0, len(costs), players)]
-    _improve(best, costs, set(range(len(best))))
-    rng = Random(0)
-    for _ in range(KICKS if len(best) > 1 else 0):
-        repeating = [index for index, table in enumerate(best) if cost(table) >= REMATCH]
-        if not repeating:
-            break
-        tables, shaken = [table.copy() for table in best], set()
-        for _ in range(3):
-            one, other = repeating[int(rng.random() * len(repeating))], int(rng.random() * len(tables))
-            seat = int(rng.random() * players)
-            tables[one][seat], tables[other][0] = tables[other][0], tables[one][seat]
-            shaken |= {one, other}
-        _improve(tables, costs, shaken)
-        best = min(best, tables, key=lambda candidate: sum(map(cost, candidate)))
-    return best
-
-
-def _improve(tables: list[list[int]], costs: list[list[int]], unchecked: set[int]) -> None:
-    while unchecked:
-        unchecked.remove(here := min(unchecked))
-        for there in range(len(tables)):
-            if there != here and _swap_if_better(tables[here], tables[there], costs):
-                unchecked |= {here, there}
-
-
-def _swap_if_better(here: list[int], there: list[int], costs: list[list[int]]) -> bool:
-    def gain_of_moving(bot: int, home: list[int], away: list[int]) -> int:
-        return sum(map(costs[bot].__getitem__, home)) - sum(map(costs[bot].__getitem__, away))
-
-    returning = [gain_of_moving(bot, there, here) for bot in there]
-    for seat, bot in enumerate(here):
-        leaving = gain_of_moving(bot, here, there)
-        for other_seat, other in enumerate(there):
-            if leaving + returning[other_seat] + 2 * costs[bot][other] > 0:
-                here[seat], there[other_seat] = other, bot
-                return True
-    return False
+@hookimpl
+def arena_format() -> type[Format]:
+    return Swiss

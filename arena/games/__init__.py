@@ -1,42 +1,12 @@
-"""The games, and the registry that names them. Nothing in this package does input or output."""
+"""Arena's own games. This file imports nothing, so that `arena --help` can name them."""
 
-from __future__ import annotations
-
-import os
-from functools import cache
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from arena import spelling
-
-if TYPE_CHECKING:
-    from arena.engine.game import Game
-    from arena.engine.state import State
-
-GAMES = {
+BUILT_IN = {
     "four-armies": "arena.games.four_armies.game",
     "reinforcements": "arena.games.reinforcements.game",
 }
+"""The module that has each one's hook."""
 ALIASES = {"4 Armies": "four-armies"}
+TITLES = "4 Armies and Reinforcements"
 
-
-def game_id(typed: str) -> str:
-    return spelling.choose(typed, GAMES, "game", aliases=ALIASES)
-
-
-@cache
-def get_game(name: str) -> Game:
-    game: Game = import_module(GAMES[game_id(name)]).GAME
-    return game
-
-
-def new_game(game: str, players: int = 2, seed: int | None = None, **options: object) -> State:
-    """A game at its first decision. Equal seeds give equal luck, on every version of Python."""
-    key = os.urandom(16) if seed is None else str(seed).encode()
-    return get_game(game).setup(players, options).start(key)
-
-
-def is_compiled() -> bool:
-    from arena.engine import luck
-
-    return not luck.__file__.endswith(".py")
+RELEASED = ("four-armies", "reinforcements")
+"""What a bot and a league play unless they say otherwise. A game that is added later never joins these."""

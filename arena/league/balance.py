@@ -2,11 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 from arena.stats.intervals import Estimate, Tally
-from arena.store.reader import StoredGame
+from arena.store.records import GameRecord
 
 WINS, ENDINGS, PER_GAME = "wins", "endings", "per game"
+SHARED = "shared"
+
+
+def _names_each_seat(figure: Any, game: GameRecord) -> bool:
+    """As a list of their suits does."""
+    is_by_seat = isinstance(figure, list) and len(figure) == len(game.seats)
+    return is_by_seat and all(isinstance(name, str | None) for name in figure)
 
 
 class Balance:
@@ -15,23 +23,23 @@ class Balance:
     def __init__(self) -> None:
         self._tallies: dict[str, dict[tuple[str, str], Tally]] = defaultdict(lambda: defaultdict(Tally))
 
-    def _add(self, game: StoredGame, group: str, label: str, value: float) -> None:
-        self._tallies[game.game][group, label].add((game.id - 1) // len(game.seats), value)
+    def _add(self, game: GameRecord, group: str, label: str, value: float) -> None:
+        self._tallies[game.game][group, label].add(game.deal_id, value)
 
-    def add_wins(self, game: StoredGame, seats: Iterable[int]) -> None:
-        forfeited = {fault.seat for fault in game.faults}  # If all did, they share the rank 1.
+    def add_wins(self, game: GameRecord, seats: Iterable[int]) -> None:
+        forfeited = game.fault_kinds  # If all did, they share the rank 1.
         for seat in seats:
             won = (game.ranks[seat] == 1 and seat not in forfeited) / game.ranks.count(1)
             self._add(game, WINS, f"seat {seat}", won)
             for figure in game.figures.values():
-                if isinstance(figure, list) and figure[seat]:  # One for each seat, as the suits are.
+                if _names_each_seat(figure, game) and figure[seat]:
                     self._add(game, WINS, figure[seat], won)
 
-    def add(self, game: StoredGame) -> None:
+    def add(self, game: GameRecord) -> None:
         self.add_wins(game, range(len(game.seats)))
-        self._add(game, ENDINGS, "capped", game.ending == "capped")
-        for name, figure in {"decisions": len(game.codes), **game.figures}.items():
-            if isinstance(figure, int):
+        self._add(game, ENDINGS, SHARED, game.ending != "won")
+        for name, figure in {"decisions": game.decisions, **game.figures}.items():
+            if isinstance(figure, int | float):
                 self._add(game, PER_GAME, name, figure)
 
     def measures(self) -> dict[str, dict[tuple[str, str], Estimate]]:
@@ -47,7 +55,7 @@ class Balance:
         }
 
 
-def balance(games: Iterable[StoredGame], among: set[str]) -> dict[str, dict[tuple[str, str], Estimate]]:
+def balance(games: Iterable[GameRecord], among: set[str]) -> dict[str, dict[tuple[str, str], Estimate]]:
     """Of the games among those bots. Forfeits say nothing of the rules, so they are left out."""
     sheet = Balance()
     for game in games:

@@ -6,32 +6,42 @@ counted over the league: failing to start, and never making a move, not even a g
 """
 
 from collections import Counter, defaultdict
-from dataclasses import replace
 
 import numpy as np
 
-from arena.referee.conduct import NEVER_MOVED, TIMEOUTS_FROM_THE_START, Benching, Conduct
+from arena.referee.conduct import (
+    HANGS_IN_A_LEAGUE,
+    NEVER_MOVED,
+    TIMEOUTS_FROM_THE_START,
+    Benching,
+    Conduct,
+    TableConduct,
+    keeps_hanging,
+)
 from arena.store.outcomes import FAULT_KINDS, Array, Outcomes
 from arena.store.reader import Store
-from arena.store.records import FaultKind, UnitResult
+from arena.store.records import BotReport, FaultKind, UnitResult, in_schedule_order
 from arena.store.stages import Table
+
+NOT_ITS_GAME = Benching(FaultKind.NO_START.value, "was entered for this game when it did not load")
 
 
 class Bench:
     def __init__(self) -> None:
-        self._played: Counter[Table] = Counter()
-        self._at_table: dict[tuple[str, Table], Conduct] = defaultdict(Conduct)
-        """Only of bots that have faulted there. `_played` has the number of games."""
+        self._tables: dict[Table, TableConduct] = defaultdict(TableConduct)
+        self._games: dict[str, list[str]] = {}
+        """Those that each bot plays."""
         # These three are by bot and game.
         self._starts: dict[tuple[str, str], Conduct] = defaultdict(Conduct)
         self._timeouts: Counter[tuple[str, str]] = Counter()
-        self._has_moved: set[tuple[str, str]] = set()
+        self._reports: dict[tuple[str, str], BotReport] = defaultdict(BotReport)
 
     @classmethod
     def of(cls, store: Store) -> "Bench":
         """As the games since the last pardon leave it."""
-        bench, outcomes = cls(), store.outcomes(store.fact("pardon", 0))
-        bench._has_moved = {key for key, report in store.all_reports().items() if report.decisions}
+        bench, outcomes = cls(), store.outcomes(store.metadata("pardon", 0))
+        bench._games = {entrant.name: entrant.games for entrant in store.entrants()}
+        bench._reports.update(store.all_reports())
         tables, table_of = _tables(outcomes)
         for table, count in zip(tables, np.bincount(table_of).tolist(), strict=True):
             bench._add_games(table, count)
@@ -42,38 +52,57 @@ class Bench:
         return bench
 
     def add(self, table: Table, rotations: list[UnitResult]) -> None:
+        records = in_schedule_order(rotations)
+        self._add_games(table, len(records))
+        for record in records:
+            for fault in record.faults:
+                self._add_fault(table, record.seats[fault.seat], fault.kind)
         for unit in rotations:
-            self._add_games(table, len(unit.games))
-            self._has_moved |= {(bot, table.game) for bot, report in unit.reports.items() if report.decisions}
-        for deal in zip(*(unit.games for unit in rotations), strict=True):  # In the order of storing.
-            for game in deal:
-                for fault in game.faults:
-                    self._add_fault(table, game.seats[fault.seat], fault.kind)
+            for bot, report in unit.reports.items():
+                self._reports[bot, table.game].add(report)
 
     def _add_games(self, table: Table, count: int) -> None:
-        self._played[table] += count
+        self._tables[table].games += count
         for bot in table.bots:
             self._starts[bot, table.game].games += count
 
     def _add_fault(self, table: Table, bot: str, kind: str) -> None:
-        self._at_table[bot, table].add_fault(kind)
+        self._tables[table].by_bot[bot].add_fault(kind)
         self._timeouts[bot, table.game] += kind == FaultKind.TIMEOUT
         if kind == FaultKind.NO_START:
             self._starts[bot, table.game].add_fault(kind)
 
     def _everywhere(self, bot: str, game: str) -> Benching | None:
-        if self._timeouts[bot, game] >= TIMEOUTS_FROM_THE_START and (bot, game) not in self._has_moved:
+        if self._timeouts[bot, game] >= TIMEOUTS_FROM_THE_START and not self._reports[bot, game].decisions:
             return Benching(FaultKind.TIMEOUT.value, f"benched after {NEVER_MOVED}")
         return self._starts[bot, game].benching
 
-    def benching(self, bot: str, table: Table) -> Benching | None:
-        here = replace(self._at_table.get((bot, table), Conduct()), games=self._played[table])
-        return self._everywhere(bot, table.game) or here.benching
+    def _benching(self, bot: str, table: Table) -> Benching | None:
+        here = self._tables[table].benching(bot) if table in self._tables else None
+        return self._everywhere(bot, table.game) or here
+
+    def benched(self, table: Table) -> dict[str, Benching]:
+        benched = {bot: benching for bot in table.bots if (benching := self._benching(bot, table))}
+        # A bot that did not load was entered for every game, and its tables outlast its mending.
+        return benched | {
+            bot: NOT_ITS_GAME for bot in table.bots if table.game not in self._games.get(bot, [table.game])
+        }
+
+    def hanging(self, table: Table) -> frozenset[str]:
+        """The bots whose `finish` is no longer called."""
+        return frozenset(
+            bot for bot in table.bots if keeps_hanging(self._reports[bot, table.game], HANGS_IN_A_LEAGUE)
+        )
 
     def extent(self) -> dict[tuple[str, str], tuple[int, int]]:
         """For each benched bot and its game: at how many tables it is benched, and at how many it has sat."""
-        sat = Counter((bot, table.game) for table in self._played for bot in table.bots)
-        benched = Counter((bot, table.game) for bot, table in self._at_table if self.benching(bot, table))
+        sat = Counter((bot, table.game) for table in self._tables for bot in table.bots)
+        benched = Counter(
+            (bot, table.game)
+            for table, conduct in self._tables.items()
+            for bot in conduct.by_bot
+            if self._benching(bot, table)
+        )
         return {key: (sat[key] if self._everywhere(*key) else count, sat[key]) for key, count in benched.items()}
 
 

@@ -1,15 +1,14 @@
 """What an organiser asks of a submission: `arena check`, and the tests that a plugin inherits."""
 
 from dataclasses import dataclass, field
-from itertools import product
 
-from arena.engine.game import TABLE_SIZES
-from arena.entrants.program import Program
+from arena import spelling
+from arena.entrants.entrant import Entrant, Say
+from arena.entrants.installed import house_random
 from arena.errors import InputError
-from arena.games import get_game
-from arena.league import entries
+from arena.plugins.games import get_game
 from arena.plugins.limits import Limits
-from arena.referee.players import Conditions
+from arena.referee.conditions import Conditions
 from arena.sandbox import scratch
 from arena.store.records import BotReport, Fault, GameRecord, UnitResult
 from arena.workers.pool import LocalPool
@@ -28,7 +27,10 @@ class Scope:
         if self.game and claimed and self.game not in claimed:
             raise InputError(f"the bot does not play {self.game}. Add it to `games`, or leave out --game.")
         games = [game for game in claimed if self.game in (None, game)]
-        return list(product(games, [self.players] if self.players else TABLE_SIZES))
+        tables = [(game, size) for game in games for size in get_game(game).players if self.players in (None, size)]
+        if games and not tables:
+            raise InputError(f"{spelling.one_of(games)} has no table of {self.players}. Leave out --players.")
+        return tables
 
 
 @dataclass
@@ -54,30 +56,30 @@ class Verdict:
         return not self.load_error and all(trial.repeats and not trial.fault for trial in self.trials)
 
 
-def units(program: Program, game: str, players: int, conditions: Conditions, deals: int) -> list[Unit]:
-    """The bot is the first of each unit's programs."""
+def units(entrant: Entrant, game: str, players: int, conditions: Conditions, deals: int) -> list[Unit]:
+    """The bot is the first of each unit's entrants."""
     names = [f"sparring partner {number}" for number in range(1, players)]
-    partners = [entries.house_random(name) for name in names]
-    setup, programs = get_game(game).setup(players, {}), (program, *partners)
-    return [Unit(setup, programs, b"check", range(1, deals + 1), turn, conditions) for turn in range(players)]
+    partners = [house_random(name) for name in names]
+    setup, entrants = get_game(game).setup(players, {}), (entrant, *partners)
+    return [Unit(setup, entrants, b"check", range(1, deals + 1), turn, conditions) for turn in range(players)]
 
 
-def check(program: Program, limits: Limits, scope: Scope, say: entries.Say) -> Verdict:
+def check(entrant: Entrant, limits: Limits, scope: Scope, say: Say) -> Verdict:
     with LocalPool() as pool:
         conditions = Conditions(limits, share=pool.share(2))
         for remark in scratch.remarks(conditions.room):
             say(remark)
-        (claim,) = pool.run_all([Probe((program,), conditions)])
-        plans = {table: units(program, *table, conditions, scope.deals) for table in scope.tables(claim.games)}
+        (loading,) = pool.run_all([Probe((entrant,), conditions)])
+        plans = {table: units(entrant, *table, conditions, scope.deals) for table in scope.tables(loading.games)}
         played = {table: pool.run_all([*jobs]) for table, jobs in plans.items()}
     # The bots of one worker share their addresses in memory, which another run's would not.
     with LocalPool() as pool:
         repeats = pool.run_all([jobs[0] for jobs in plans.values()])
-    verdict = Verdict(claim.error, "".join(claim.lineage[:1]))
+    verdict = Verdict(loading.error, "".join(loading.lineage[:1]))
     for (table, results), again in zip(played.items(), repeats, strict=True):
         trial = Trial(*table)
         for result in results:
-            _note(trial, result, program.name)
+            _note(trial, result, entrant.name)
         trial.repeats = bool(trial.fault) or _moves(results[0].games) == _moves(again.games)
         verdict.trials.append(trial)
     return verdict

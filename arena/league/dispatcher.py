@@ -4,24 +4,23 @@ In order, so that what is stored is always a prefix of the schedule. Resuming an
 the results alone, and never on which worker was quicker.
 """
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from arena.games import GAMES
 from arena.league.bench import Bench
 from arena.league.file import Tournament
-from arena.referee import conduct, seeds
-from arena.referee.players import Conditions
+from arena.referee import seeds
+from arena.referee.conditions import Conditions
+from arena.referee.conduct import Benching
 from arena.store.reader import Store
-from arena.store.records import BotReport, FaultKind, UnitResult
+from arena.store.records import UnitResult
 from arena.store.stages import Block, Stage, Table
 from arena.workers.pool import Pool
 from arena.workers.units import Unit
 
 BLOCKS_AHEAD = 50  # For each worker: how far quick tables may run ahead of a slow one.
-NOT_ITS_GAME = conduct.Benching(FaultKind.NO_START.value, "was entered for this game when it did not load")
 
 
 @dataclass(eq=False)
@@ -31,7 +30,7 @@ class _Pending:
     rotations: dict[int, UnitResult] = field(default_factory=dict)
 
 
-class Dealer:
+class Dispatcher:
     def __init__(
         self,
         tournament: Tournament,
@@ -42,9 +41,7 @@ class Dealer:
         self._tournament, self._seed, self._conditions = tournament, seed, conditions
         self._pool = pool
         self._bench = Bench()
-        self._games: dict[str, list[str]] = {}
-        self._reports: dict[tuple[str, str], BotReport] = defaultdict(BotReport)
-        self._programs = {program.name: program for program in tournament.bots}
+        self._entrants = {entrant.name: entrant for entrant in tournament.bots}
         self._in_flight = 0
         self.unstored = 0
         """Games that have been played and wait for their turn."""
@@ -52,34 +49,27 @@ class Dealer:
     def recall(self, store: Store) -> None:
         """Takes up the bots' conduct from where the stored games leave it."""
         self._bench = Bench.of(store)
-        self._reports.update(store.all_reports())
-        self._games = {entrant.name: entrant.games for entrant in store.entrants()}
 
     def unit(self, round_number: int, table: Table, deals: range) -> Unit:
         """The first rotation."""
         seed = seeds.table_seed(self._seed, table.game, round_number, table.bots)
-        programs = tuple(self._programs[bot] for bot in table.bots)
+        entrants = tuple(self._entrants[bot] for bot in table.bots)
         setup = self._tournament.setups[table.game]
-        return Unit(setup, programs, seed, deals, 0, self._conditions, *self._restraints(table))
+        return Unit(setup, entrants, seed, deals, 0, self._conditions, *self._restraints(table))
 
-    def _restraints(self, table: Table) -> tuple[dict[str, conduct.Benching], frozenset[str]]:
-        benched = {bot: benching for bot in table.bots if (benching := self._bench.benching(bot, table))}
-        # A bot that did not load was entered for every game, and its tables outlast its mending.
-        benched |= {bot: NOT_ITS_GAME for bot in table.bots if table.game not in self._games.get(bot, GAMES)}
-        reports = {bot: self._reports[bot, table.game] for bot in table.bots}
-        hanging = (bot for bot in reports if conduct.keeps_hanging(reports[bot], conduct.HANGS_IN_A_LEAGUE))
-        return benched, frozenset(hanging)
+    def _restraints(self, table: Table) -> tuple[dict[str, Benching], frozenset[str]]:
+        return self._bench.benched(table), self._bench.hanging(table)
 
     def _submit(self, stage: Stage, block: Block, urgent: bool = False) -> _Pending:
         pending = _Pending(block, self.unit(stage.round, stage.tables[block.table], block.deals))
-        for rotation in range(self._tournament.players):
+        for rotation in range(self._tournament.plan.players):
             self._pool.submit((pending, rotation), replace(pending.unit, rotation=rotation), urgent)
             self._in_flight += 1
         return pending
 
     def play(self, stage: Stage, skip: int) -> Iterator[tuple[Block, list[UnitResult]] | None]:
         """Yields each block after the first `skip`, and None now and then while it waits."""
-        players, blocks = self._tournament.players, islice(stage.blocks(), skip, None)
+        players, blocks = self._tournament.plan.players, islice(stage.blocks(), skip, None)
         window: deque[_Pending] = deque()
         while True:
             while self._in_flight < 2 * self._pool.size and len(window) < BLOCKS_AHEAD * self._pool.size:
@@ -102,11 +92,5 @@ class Dealer:
                 continue
             window.popleft()
             rotations = [head.rotations[rotation] for rotation in range(players)]
-            self._note_conduct(table, rotations)
+            self._bench.add(table, rotations)
             yield head.block, rotations
-
-    def _note_conduct(self, table: Table, rotations: list[UnitResult]) -> None:
-        self._bench.add(table, rotations)
-        for unit in rotations:
-            for bot, report in unit.reports.items():
-                self._reports[bot, table.game].add(report)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-from arena.formats.round_robin import Field
+from arena.entrants.entrant import Say
+from arena.formats.format import Field, Results
 from arena.league import admission, schedule
-from arena.league.dispatcher import Dealer
-from arena.league.entries import Say
+from arena.league.dispatcher import Dispatcher
 from arena.league.file import Tournament
 from arena.store.records import UnitResult
 from arena.store.stages import Stage, Table
@@ -33,27 +33,29 @@ def _trial_tables(tournament: Tournament, field: Field) -> list[Table]:
     tables = []
     for game in tournament.setups:
         bots = [bot for bot in field if game in field[bot]]
-        starts = range(len(bots)) if len(bots) >= tournament.players else ()
-        tables += [Table(game, tuple(sorted((bots * 2)[start : start + tournament.players]))) for start in starts]
+        starts = range(len(bots)) if len(bots) >= tournament.plan.players else ()
+        tables += [
+            Table(game, tuple(sorted((bots * 2)[start : start + tournament.plan.players]))) for start in starts
+        ]
     return list(dict.fromkeys(tables))
 
 
 def forecast(tournament: Tournament, results: Path, pool: Pool, say: Say, local: bool) -> Forecast:
     conditions = admission.conditions_for(tournament, results, pool, say)
-    claims = admission.ask_games(tournament.bots, conditions, pool, say)
-    field = admission.field_of(tournament, {bot: claim.games for bot, claim in claims.items()}, say)
-    dealer, tables = Dealer(tournament, 0, conditions, pool), _trial_tables(tournament, field)
+    loaded = admission.load_all(tournament.bots, tournament, conditions, pool, say)
+    field = admission.field_of(tournament, {bot: result.games for bot, result in loaded.items()}, say)
+    dispatcher, tables = Dispatcher(tournament, 0, conditions, pool), _trial_tables(tournament, field)
     for table in tables:
-        pool.submit(table, dealer.unit(0, table, range(1, TRIAL_DEALS + 1)))
+        pool.submit(table, dispatcher.unit(0, table, range(1, TRIAL_DEALS + 1)))
     trial: dict[Table, UnitResult] = {}
     deadline = time.monotonic() + TRIAL_SECONDS
     while len(trial) < len(tables) and time.monotonic() < deadline:
         trial.update(pool.collect(0.25))
-    games = schedule.planned_games(tournament, field, [])
+    games = tournament.format.planned_games(tournament.plan, Results(tournament.plan, field))
     if not trial:
         return Forecast(games, None)
 
-    one_table = Stage(1, tuple(tables[:1]), range(tournament.deals), tournament.block_size)
+    one_table = Stage(1, tuple(tables[:1]), range(tournament.plan.deals), tournament.plan.block_size)
     block = fmean(len(block.deals) for block in one_table.blocks())
     costs: dict[tuple[str, str], list[float]] = {}
     for table, result in trial.items():
@@ -63,8 +65,9 @@ def forecast(tournament: Tournament, results: Path, pool: Pool, say: Say, local:
             cost += report.decisions * REFEREE_SECONDS / TRIAL_DEALS
             costs.setdefault((table.game, bot), []).append(cost)
     slowest = [max(map(fmean, costs.values()))]  # For a bot whose trial did not end.
-    stages = schedule.fixed_stages(tournament, field, []) if tournament.challengers else []
-    seats = Counter((table.game, bot) for table in (stages[0].tables if stages else tables) for bot in table.bots)
+    first = schedule.next_stage(tournament, Results(tournament.plan, field))
+    typical = first.tables if isinstance(first, Stage) and first.games == games else tables
+    seats = Counter((table.game, bot) for table in typical for bot in table.bots)
     a_seat = fmean([fmean(costs.get(seat, slowest)) for seat in seats], list(seats.values()))
     workers = min(pool.size, len(cores())) if local else pool.size
-    return Forecast(games, a_seat * tournament.players / workers)
+    return Forecast(games, a_seat * tournament.plan.players / workers)

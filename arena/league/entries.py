@@ -2,20 +2,23 @@
 
 import os
 import re
-import shlex
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arena import spelling
-from arena.entrants import environments, paths, resolving
-from arena.entrants.program import Program
+from arena import spelling, typed
+from arena.entrants import paths
+from arena.entrants.command import Command
+from arena.entrants.entrant import Entrant, Readers, Say
+from arena.entrants.installed import Installed
+from arena.entrants.loose_file import LooseFile
+from arena.entrants.package import Package
 from arena.errors import InputError
-from arena.league import keys
-from arena.league import typed_toml as toml
+from arena.league import keys, saved_toml
 from arena.plugins import discovery
+from arena.sandbox.confinement import Grants
 
 MOST_ENTRANTS = 500
 LONGEST_NAME = 100
@@ -23,115 +26,96 @@ ARCHIVES = (".whl", ".gz", ".tgz", ".zip", ".bz2", ".xz", ".tar")
 SETTINGS = re.compile(r":(?=[^/:=]+=)")  # No slash, or it would find a URL's `://host/#subdirectory=`.
 OWN_KEYS = f"Choose from: {', '.join(keys.ENTRANT)}. The bot's own keys go inside settings = {{ ... }}."
 
-Say = Callable[[str], None]
-
-
-def _words(value: object, folder: Path) -> tuple[str, ...]:
-    if not isinstance(value, str) or os.path.exists(paths.locate(folder, toml.text(value))):
-        words = toml.texts(toml.several(value))
-    else:
-        words = _split(value, folder)
-    located = (paths.locate(folder, word) if word.startswith("~") or "\\" in word else "" for word in words)
-    return tuple(path if os.path.exists(path) else word for word, path in zip(words, located, strict=True))
-
-
-def _split(line: str, folder: Path) -> tuple[str, ...]:
-    """As a shell would, except that a backslash stays in the path of a file that is there."""
-
-    def keep_path(found: re.Match[str]) -> str:
-        return shlex.quote(found[0]) if os.path.isfile(paths.locate(folder, found[0])) else found[0]
-
-    try:
-        return tuple(shlex.split(re.sub(r"(?<!\S)[^\s'\"\\]*+\\[^\s'\"]++(?!\S)", keep_path, line)))
-    except ValueError as error:
-        raise InputError(f'{error}. Give the command as a list: ["program", "argument"].') from None
+KINDS: tuple[type[Entrant], ...] = (LooseFile, Command, Package, Installed)
 
 
 def _granted(value: object, folder: Path) -> tuple[str, ...]:
-    granted = tuple(paths.locate(folder, typed) for typed in toml.texts(value))
+    granted = tuple(paths.locate(folder, spelt) for spelt in typed.texts(value))
     if missing := [path for path in granted if not os.path.exists(path)]:
         raise paths.missing("no", missing[0])
     return granted
 
 
 def _settings(value: object) -> dict[str, Any]:
-    toml.plain_data(toml.section(value))
-    return toml.section(value)
+    typed.plain_data(typed.section(value))
+    return typed.section(value)
 
 
-def _from_text(typed: str) -> dict[str, str]:
-    if typed.lower().endswith(".py"):
-        return {"file": typed}
-    if SETTINGS.search(typed):
+def _from_text(spelt: str) -> dict[str, str]:
+    if spelt.lower().endswith(".py"):
+        return {"file": spelt}
+    if SETTINGS.search(spelt):
         raise InputError('a file gives settings as a table: { bot = "NAME", settings = { depth = 3 } }.')
-    if "/" in typed or typed.endswith(".whl"):
+    if "/" in spelt or spelt.endswith(".whl"):
         raise InputError(
-            'say what this is: { install = "..." } for a package, or { command = "..." } for a program.'
+            'say what this is: { install = "..." } for a package, or { command = "..." } for a entrant.'
         )
-    return {"bot": typed}
+    return {"bot": spelt}
 
 
-def parse(entry: object, folder: Path, say: Say) -> Program:
-    if not isinstance(entry, dict):
-        entry = _from_text(toml.text(entry))
-    readers: dict[str, Callable[[Any], Any]] = {
-        "name": toml.text,
-        "bot": toml.text,
-        "file": lambda value: paths.locate(folder, toml.text(value)),
-        "command": lambda value: _words(value, folder),
-        "install": lambda value: environments.locate(toml.text(value), folder),
-        "settings": _settings,
-        "read": lambda value: _granted(value, folder),
-        "env": toml.texts,
-        "network": toml.flag,
-    }
-    given: dict[str, Any] = {"name": ""}
-    for key, value in keys.section(entry, keys.ENTRANT, OWN_KEYS).items():
-        with toml.at(key):
-            given[key] = readers[key](value)
-    sources = [key for key in ("file", "command", "install", "bot") if key in given]
-    if len(sources) > 1 and sources != ["install", "bot"]:
-        raise InputError(f"{' and '.join(sources)} each say where the bot comes from. Keep only one.")
-    if not sources and not given["name"]:
+def _kind(given: Collection[str]) -> type[Entrant]:
+    """An entrant with only a name is the installed bot of that name."""
+    sources = [kind for kind in KINDS if kind.KEY in given]
+    if not sources and "name" not in given:
         raise InputError("this entrant names no bot. Give it a bot, file, command or install.")
-    try:
-        program = resolving.resolve(Program(**given, folder=os.path.abspath(folder)), say)
-    except environments.InstallError as error:
-        name = given["name"] or given.get("bot")
-        raise environments.InstallError(f"{spelling.quote(name)}: {error}" if name else str(error)) from None
-    name = program.name or program.bot or Path(program.file or (program.own_files or program.command)[-1]).stem
+    chosen = sources[0] if sources else Installed
+    if any(kind.KEY not in chosen.readers(Path()) for kind in sources):
+        spelt = " and ".join(kind.KEY for kind in sources)
+        raise InputError(f"{spelt} each say where the bot comes from. Keep only one.")
+    return chosen
+
+
+def parse(entry: object, folder: Path, say: Say) -> Entrant:
+    given = keys.section(
+        entry if isinstance(entry, dict) else _from_text(typed.text(entry)), keys.ENTRANT, OWN_KEYS
+    )
+    kind = _kind(given)
+    grant_readers: Readers = {
+        "read": lambda value: _granted(value, folder),
+        "env": typed.texts,
+        "network": typed.flag,
+    }
+    readers = {"name": typed.text, "settings": _settings, **grant_readers, **kind.readers(folder)}
+    fields = {}
+    for key, value in given.items():
+        with typed.at(key):
+            fields[key] = readers[key](value)
+    grants = Grants(**{key: fields.pop(key) for key in grant_readers if key in fields})
+    entrant = kind.from_fields(folder, grants=grants, **fields).find(say)
+    name = entrant.name or entrant.usual_name()
     if len(name) > LONGEST_NAME:
         raise InputError(f"the name {spelling.quote(name)} is over {LONGEST_NAME} characters. Shorten it.")
-    return renamed(program, name)
+    return renamed(entrant, name)
 
 
-def renamed(program: Program, name: str) -> Program:
+def renamed(entrant: Entrant, name: str) -> Entrant:
     """A name from a path or a command line may hold bytes that are no text."""
-    return replace(program, name=unicodedata.normalize("NFC", name.encode(errors="replace").decode()))
+    return replace(entrant, name=unicodedata.normalize("NFC", name.encode(errors="replace").decode()))
 
 
-def parse_all(entries: object, folder: Path, say: Say) -> tuple[Program, ...]:
+def parse_all(entries: object, folder: Path, say: Say) -> tuple[Entrant, ...]:
     """Every installed bot if `entries` is None."""
     if entries is None:
-        entries = [{"bot": name} for name in dict.fromkeys(listing.name for listing in discovery.listings())]
-    with toml.at("bots"):
-        listed = toml.several(entries)
+        entries = [
+            {"bot": name} for name in dict.fromkeys(listing.name for listing in discovery.listings(discovery.BOTS))
+        ]
+    with typed.at("bots"):
+        listed = typed.several(entries)
         if len(listed) > MOST_ENTRANTS:
             raise InputError(f"{len(listed):,} entrants are more than the limit of {MOST_ENTRANTS}. Split them.")
-    programs: dict[str, Program] = {}
+    entrants: dict[str, Entrant] = {}
     for index, entry in enumerate(listed):
-        with toml.at(f"bots[{index}]"):
+        with typed.at(f"bots[{index}]"):
             try:
-                program = parse(entry, folder, say)
+                entrant = parse(entry, folder, say)
             except paths.MissingPath as error:
                 raise InputError(f"{error} Paths start from the tournament file.") from None
-            if programs.setdefault(program.name.casefold(), program) is not program:
-                source = next(key for key in ("file", "command", "install", "bot") if getattr(program, key))
+            if entrants.setdefault(entrant.name.casefold(), entrant) is not entrant:
                 raise InputError(
-                    f"{spelling.quote(program.name)} is entered twice. Remove one, or give it another name: "
-                    f'{{ name = "other", {source} = "..." }}.'
+                    f"{spelling.quote(entrant.name)} is entered twice. Remove one, or give it another name: "
+                    f'{{ name = "other", {entrant.KEY} = "..." }}.'
                 )
-    return tuple(programs.values())
+    return tuple(entrants.values())
 
 
 def _is_program(path: str) -> bool:
@@ -140,14 +124,14 @@ def _is_program(path: str) -> bool:
     return os.access(path, os.X_OK) or not path.endswith(ARCHIVES)
 
 
-def from_argument(typed: str, say: Say, read: Sequence[str] = ()) -> Program:
+def from_argument(spelt: str, say: Say, read: Sequence[str] = ()) -> Entrant:
     """A name, a .py file, project folder, wheel or executable; then any settings, as `:iterations=400`."""
-    source, settings = os.path.expanduser(typed), ""
+    source, settings = os.path.expanduser(spelt), ""
     if not os.path.exists(source) and SETTINGS.search(source):
         source, settings = SETTINGS.split(source, maxsplit=1)
-    with toml.at(typed):
-        entry: dict[str, Any] = {"settings": toml.inline(settings), "read": list(read)}
-    installed = any(listing.name == source for listing in discovery.listings())
+    with typed.at(spelt):
+        entry: dict[str, Any] = {"settings": saved_toml.inline(settings), "read": list(read)}
+    installed = any(listing.name == source for listing in discovery.listings(discovery.BOTS))
     if source.lower().endswith(".py"):
         entry["file"] = source
     elif not installed and _is_program(source):
@@ -156,17 +140,11 @@ def from_argument(typed: str, say: Say, read: Sequence[str] = ()) -> Program:
         entry["install"] = source if "://" in source else paths.locate(Path(), source)
     else:
         entry["bot"] = source
-    program = parse(entry, Path(), say)
-    return renamed(program, f"{program.name}:{settings}") if settings else program
+    entrant = parse(entry, Path(), say)
+    return renamed(entrant, f"{entrant.name}:{settings}") if settings else entrant
 
 
-def house_random(name: str) -> Program:
-    """Found by its class, so that a plugin which claims its name cannot take its place."""
-    target = "arena_bots.uniform:Uniform"
-    return Program(name, "random", target, own_files=tuple(map(str, discovery.code_paths(target))))
-
-
-def written(program: Program, folder: Path) -> dict[str, Any]:
+def written(entrant: Entrant, folder: Path) -> dict[str, Any]:
     """The entrant as a tournament file in that folder would have it."""
 
     def relative(word: str) -> str:
@@ -176,12 +154,13 @@ def written(program: Program, folder: Path) -> dict[str, Any]:
             else word
         )
 
-    command = [relative(word) if word in program.own_files else word for word in program.command]
+    grants = entrant.grants
     entry = {
-        **{key: getattr(program, key) for key in keys.ENTRANT},
-        "file": relative(program.file),
-        "install": relative(program.install),
-        "command": command,
-        "read": list(map(relative, program.read)),
+        "name": entrant.name,
+        **entrant.written(relative),
+        "settings": entrant.settings,
+        "read": list(map(relative, grants.read)),
+        "env": grants.env,
+        "network": grants.network,
     }
     return {key: value for key, value in entry.items() if value}

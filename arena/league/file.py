@@ -1,135 +1,143 @@
 """A tournament file, checked and with its defaults filled in."""
 
-import math
+import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from arena import spelling
-from arena.engine.game import Setup
-from arena.entrants.program import Program
+from arena import spelling, typed
+from arena.engine.setup import Setup
+from arena.entrants.entrant import Entrant, Say
 from arena.errors import InputError
-from arena.games import ALIASES, GAMES, game_id, get_game
-from arena.league import entries, keys
-from arena.league import typed_toml as toml
+from arena.formats import registry
+from arena.formats.format import MOST_GAMES, Format, Plan
+from arena.formats.registry import FORMATS
+from arena.games import ALIASES, RELEASED
+from arena.league import entries, keys, saved_toml
+from arena.plugins.games import GAMES, game_ids, get_game
 from arena.plugins.limits import Limits
 from arena.store import folders
+from arena.store.settings import Settings
 
-FORMATS = ("round-robin", "swiss", "gauntlet", "ladder")
 CONFINEMENTS = ("auto", "required", "off")
-MOST_GAMES = 100_000_000
 MOST_TABLES = 300_000
-BLOCK_SIZE = 250
-LADDER_DEALS = 10
 LIMITS: dict[str, Callable[[Any], Any]] = {
-    "move_seconds": lambda value: toml.positive(value, 3600),
-    "start_seconds": lambda value: toml.positive(value, 3600),
-    "memory_mb": lambda value: toml.whole(value, 32, 2**20),
+    "move_seconds": lambda value: typed.positive(value, 3600),
+    "start_seconds": lambda value: typed.positive(value, 3600),
+    "memory_mb": lambda value: typed.whole(value, 32, 2**20),
 }
 
 
 @dataclass(frozen=True)
 class Tournament:
     name: str
-    format: str
-    players: int
-    deals: int
+    format: Format
+    plan: Plan
     setups: dict[str, Setup]
-    bots: tuple[Program, ...]
+    bots: tuple[Entrant, ...]
     limits: Limits
     confinement: str
     seed: int | None
-    rounds: int | None
-    challengers: tuple[str, ...]
-    hours: float | None
-    max_games: int | None
     source: Path | None = None
-    block_size: int = BLOCK_SIZE
 
     def written(self, seed: int, folder: Path) -> dict[str, Any]:
         """As a file in that folder that plays the same league."""
-        plain = {key: getattr(self, key) for key in ("name", "format", "players", "deals", "confinement")}
         return {
-            **plain,
-            **{key: getattr(self, key) for key in keys.ONLY_FOR if getattr(self, key)},
+            "name": self.name,
+            "format": self.format.name,
+            "players": self.plan.players,
+            "deals": self.plan.deals,
+            "confinement": self.confinement,
+            **{key: value for key, value in self.plan.keys.items() if value is not None},
             "games": list(self.setups),
             "seed": seed,
-            "bots": [entries.written(program, folder) for program in self.bots],
+            "bots": [entries.written(entrant, folder) for entrant in self.bots],
             "limits": asdict(self.limits),
             "options": {game: dict(setup.options) for game, setup in self.setups.items()},
         }
 
+    def settings(self, seed: int) -> Settings:
+        """As the store keeps them."""
+        games = {
+            game: {"rules_version": setup.game.rules_version, "options": dict(setup.options)}
+            for game, setup in self.setups.items()
+        }
+        return Settings(
+            format=self.format.name,
+            players=self.plan.players,
+            deals=self.plan.deals,
+            seed=seed,
+            limits=asdict(self.limits),
+            games=games,
+            format_keys=dict(self.plan.keys),
+            confinement=self.confinement,
+        )
 
-def load(path: Path, say: entries.Say, name: str | None = None) -> Tournament:
-    with toml.at(path):
-        return parse(toml.read(path), say, source=path, name=name)
+
+def load(path: Path, say: Say, name: str | None = None) -> Tournament:
+    with typed.at(path):
+        return parse(saved_toml.read(path), say, source=path, name=name)
 
 
 def parse(
     document: dict[str, Any],
-    say: entries.Say,
+    say: Say,
     *,
     source: Path | None = None,
     name: str | None = None,
-    bots: tuple[Program, ...] = (),
+    bots: tuple[Entrant, ...] = (),
 ) -> Tournament:
     """`name` and `bots`, where given, take the place of the document's."""
-    given = keys.section(document, keys.TOP)
-
-    def value(key: str, default: Any, read: Callable[[Any], Any]) -> Any:
-        with toml.at(key):
-            return read(given[key]) if key in given else default
-
-    form = value("format", FORMATS[0], lambda typed: spelling.choose(toml.text(typed), FORMATS, "format"))
-    for key, owner in keys.ONLY_FOR.items():
-        if key in given and form != owner:
-            raise InputError(f'{key}: this key is for format = "{owner}". Remove it, or change the format.')
-    name = name or value("name", source.stem if source else "league", toml.text)
-    with toml.at("name"):
+    form = _format(document)
+    games = _early(document, "games", lambda value: game_ids(typed.texts(typed.several(value))), RELEASED)
+    rules = [get_game(game) for game in games]
+    given = typed.Keys(keys.top_section(document, form))
+    name = name or given.read("name", typed.text, source.stem if source else "league")
+    with typed.at("name"):
         name = folders.check_name(name)
-    players = value("players", 2, lambda typed: toml.whole(typed, 2, 4))
-    games = value("games", list(GAMES), lambda typed: [game_id(toml.text(game)) for game in toml.several(typed)])
-    options = value("options", {}, _options)
-    value("versions", None, _check_versions)
-    checked = {
-        "deals": value("deals", LADDER_DEALS if form == "ladder" else 100, lambda n: toml.whole(n, 1, 10**7)),
-        "seed": value("seed", None, lambda typed: toml.whole(typed, 0, 2**63 - 1)),
-        "limits": value("limits", Limits(), read_limits),
-        "confinement": value("confinement", "auto", lambda t: spelling.choose(toml.text(t), CONFINEMENTS, "mode")),
-        "hours": value("hours", None, lambda typed: toml.positive(typed, 10_000)),
-        "max_games": value("max_games", None, lambda typed: toml.whole(typed, players, MOST_GAMES)),
-    }
-    rounds = value("rounds", None, lambda typed: toml.whole(typed, 1, entries.MOST_ENTRANTS))
-    if form == "ladder" and not (checked["hours"] or checked["max_games"]):
-        raise InputError("hours: a ladder needs a budget. Add hours = 8, or max_games = 100000.")
-    if form == "gauntlet" and "challengers" not in given:
-        raise InputError('challengers: a gauntlet needs some. Add challengers = ["NAME"], with the entrant to try.')
+    players = given.whole("players", 2, 4, default=2)
+    options = given.read("options", _options, {})
+    setups = {game.id: game.setup(players, options.get(game.id, {})) for game in rules}
+    given.read("versions", _check_versions)
+    deals = given.whole("deals", 1, 10**7, default=form.deals)
+    seed = given.whole("seed", 0, 2**63 - 1)
+    limits = given.read("limits", read_limits, Limits())
+    confinement = given.choice("confinement", CONFINEMENTS, "auto", what="mode")
 
-    bots = bots or entries.parse_all(given.get("bots"), source.parent if source else Path(), say)
-    names = [program.name for program in bots]
+    # The entrants come last, since they may take a while to install.
+    bots = bots or entries.parse_all(given.values.get("bots"), source.parent if source else Path(), say)
     if len(bots) < players:
         lower = ", or lower players" if len(bots) >= 2 else ""
         raise InputError(f"bots: {len(bots)} are too few for a table of {players}. Add bots{lower}.")
-    if rounds and rounds >= len(bots):
-        raise InputError(f"rounds: {rounds} are more than each bot's {len(bots) - 1} opponents. Lower it.")
-    tournament = Tournament(
-        name=name,
-        format=form,
-        players=players,
-        setups={game: get_game(game).setup(players, options.get(game, {})) for game in GAMES if game in games},
-        bots=bots,
-        rounds=rounds or (math.ceil(math.log2(len(bots))) if form == "swiss" else None),
-        challengers=value(
-            "challengers",
-            (),
-            lambda typed: tuple({spelling.choose(toml.text(t), names, "entrant"): 1 for t in toml.several(typed)}),
-        ),
-        source=source,
-        **checked,
+    plan = Plan(tuple(entrant.name for entrant in bots), tuple(games), players, deals)
+    own_keys = form.read_keys(
+        typed.Keys({key: given.values[key] for key in form.keys if key in given.values}), plan
     )
-    _check_size(tournament)
-    return tournament
+    plan = replace(plan, keys=_as_stored(own_keys))
+    _check_size(form, plan)
+    return Tournament(name, form, plan, setups, bots, limits, confinement, seed, source)
+
+
+def _early(document: dict[str, Any], key: str, read: Callable[[Any], Any], default: Any) -> Any:
+    """Reads a key that decides which other keys there are."""
+    spelt = [found for found in document if spelling.find(found, [key])]
+    with typed.at(key):
+        return read(document[spelt[0]]) if spelt else default
+
+
+def _format(document: dict[str, Any]) -> Format:
+    form: Format = _early(document, "format", lambda value: FORMATS.get(typed.text(value)), None)
+    return form or FORMATS.get(registry.DEFAULT)
+
+
+def _as_stored(own_keys: dict[str, Any]) -> dict[str, Any]:
+    """A tuple becomes a list now, or a resume would take that for a change."""
+    for key, value in own_keys.items():
+        with typed.at(key):
+            typed.plain_data([] if value is None else list(value) if isinstance(value, tuple) else value)
+    stored: dict[str, Any] = json.loads(json.dumps(own_keys))
+    return stored
 
 
 def _check_versions(value: object) -> None:
@@ -140,40 +148,33 @@ def _check_versions(value: object) -> None:
             keys.refuse_misplaced(bots, [name for name, version in bots.items() if "code " in str(version)])
 
 
-def read_limits(value: object) -> Limits:
+def read_limits(section: object) -> Limits:
     limits = {}
-    for key, typed in keys.section(value, keys.LIMITS).items():
-        with toml.at(key):
-            limits[key] = LIMITS[key](typed)
+    for key, value in keys.section(section, keys.LIMITS).items():
+        with typed.at(key):
+            limits[key] = LIMITS[key](value)
     return Limits(**limits)
 
 
-def _options(value: object) -> dict[str, dict[str, Any]]:
+def _options(section: object) -> dict[str, dict[str, Any]]:
     options: dict[str, dict[str, Any]] = {}
-    keys.refuse_misplaced(value, [*GAMES, *ALIASES])
-    for typed, chosen in toml.section(value).items():
-        game = get_game(typed)
-        with toml.at(game.id):
+    keys.refuse_misplaced(section, [*GAMES.names(), *ALIASES])
+    for spelt, chosen in typed.section(section).items():
+        game = get_game(spelt)
+        with typed.at(game.id):
             if game.id in options:
                 raise InputError("it is given twice. Keep only one.")
-            options[game.id] = game.resolve_options(keys.section(chosen, game.options))
+            way_out = "" if game.options else "This game has no options."
+            options[game.id] = game.resolve_options(keys.section(chosen, game.options, way_out))
     return options
 
 
-def _check_size(tournament: Tournament) -> None:
-    field, players = len(tournament.bots), tournament.players
-    if tournament.format == "ladder":
-        return
-    tables = math.comb(field, players)
-    if tournament.rounds:
-        tables = tournament.rounds * (field // players)
-    elif tournament.challengers:
-        tables -= math.comb(field - len(tournament.challengers), players)
-    tables *= len(tournament.setups)
+def _check_size(form: Format, plan: Plan) -> None:
+    tables = form.most_tables(plan) * len(plan.games)
     if tables > MOST_TABLES:
         raise InputError(
             f"bots: {tables:,} tables are over the limit of {MOST_TABLES:,}. Enter fewer bots, or use "
-            'format = "ladder" with hours = 8.'
+            f"{registry.FOR_A_LARGE_FIELD}."
         )
-    if (games := tables * tournament.deals * players) > MOST_GAMES:
+    if (games := tables * plan.deals * plan.players) > MOST_GAMES:
         raise InputError(f"deals: {games:,} games are over the limit of {MOST_GAMES:,}. Lower deals.")

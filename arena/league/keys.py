@@ -3,15 +3,24 @@
 from collections.abc import Collection
 from typing import Any
 
-from arena import spelling
+from arena import spelling, typed
 from arena.errors import InputError
-from arena.games import ALIASES, GAMES, get_game
-from arena.league import typed_toml as toml
+from arena.formats.format import Format
+from arena.formats.registry import FORMATS
+from arena.games import ALIASES
+from arena.plugins.games import GAMES
 
-ONLY_FOR = {"rounds": "swiss", "challengers": "gauntlet", "hours": "ladder", "max_games": "ladder"}
 TOP = (
-    *("name", "games", "format", "players", "deals", "seed", "bots", "confinement", "limits", "options"),
-    *ONLY_FOR,
+    "name",
+    "games",
+    "format",
+    "players",
+    "deals",
+    "seed",
+    "bots",
+    "confinement",
+    "limits",
+    "options",
     "versions",
 )
 LIMITS = ("move_seconds", "start_seconds", "memory_mb")
@@ -22,20 +31,34 @@ def _ways_home() -> dict[str, str]:
     ways = {key: f"Move it into an entrant: bots = [{{ name = ..., {key} = ... }}]." for key in ENTRANT}
     del ways["bot"]  # At the top, this is `bots` mistyped.
     ways |= dict.fromkeys(LIMITS, "Move it under [limits].")
-    for game in GAMES:
-        ways |= dict.fromkeys(get_game(game).options, f"Move it under [options.{game}].")
-    for spelt, game in ({game: game for game in GAMES} | ALIASES).items():
-        ways[spelt] = f"Name its section [options.{game}]."
-    return ways | dict.fromkeys(TOP, "Move it above the first [section].")
+    for game in GAMES.at_hand():
+        ways |= dict.fromkeys(game.options, f"Move it under [options.{game.id}].")
+    for spelt, name in ({game.id: game.id for game in GAMES.at_hand()} | ALIASES).items():
+        ways[spelt] = f"Name its section [options.{name}]."
+    return ways | dict.fromkeys([*TOP, *format_keys()], "Move it above the first [section].")
+
+
+def format_keys() -> dict[str, str]:
+    """Each key of the formats at hand, and its format's name."""
+    return {key: form.name for form in FORMATS.at_hand() for key in form.keys}
 
 
 def refuse_misplaced(value: object, known: Collection[str]) -> None:
-    for typed in toml.section(value):
-        if spelling.find(typed, known) is None and (key := spelling.find(typed, ways := _ways_home())):
+    for spelt in typed.section(value):
+        if spelling.find(spelt, known) is None and (key := spelling.find(spelt, ways := _ways_home())):
             raise InputError(f"{key} does not belong in this section. {ways[key]}")
 
 
 def section(value: object, known: Collection[str], way_out: str = "") -> dict[str, Any]:
     """The table, with each key in its proper spelling."""
     refuse_misplaced(value, known)
-    return toml.keyed(value, known, way_out)
+    return typed.keyed(value, known, way_out)
+
+
+def top_section(document: object, form: Format) -> dict[str, Any]:
+    owners = format_keys()
+    given = section(document, [*TOP, *owners])
+    for key in given:
+        if key in owners and key not in (*TOP, *form.keys):
+            raise InputError(f'{key}: this key is for format = "{owners[key]}". Remove it, or change the format.')
+    return given

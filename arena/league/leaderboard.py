@@ -1,31 +1,50 @@
 """A league's standings, as rows of data."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import sqrt
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from arena import spelling
 from arena.errors import InputError
-from arena.games import game_id
+from arena.formats.format import Column, Format
+from arena.formats.registry import FORMATS
+from arena.league import ratings as league_ratings
 from arena.league.bench import Bench
+from arena.league.results import StoredResults, stored_plan
+from arena.plugins.games import game_id
 from arena.referee import conduct
-from arena.stats import points
 from arena.stats.ratings import Rating, conservative
 from arena.stats.strengths import rank_ranges
 from arena.store.outcomes import FAULT_KINDS, OVERALL, Outcomes
 from arena.store.reader import Progress, Store
 
 Row = dict[str, Any]
-COLUMNS = (
-    *("game", "rank", "bot", "rating", "mu", "sigma", "games", "wins", "draws", "losses", "faults"),
-    *("rank_low", "rank_high"),
-)
-SWISS_COLUMNS = ("points", "buchholz", "sonneborn_berger")
 LONG_WAIT = 0.1
+
+
+class Standing(NamedTuple):
+    """The fields that every row has."""
+
+    game: str
+    rank: int
+    bot: str
+    rating: float
+    mu: float
+    sigma: float
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    faults: int
+    rank_low: int
+    rank_high: int
+
+
+COLUMNS = Standing._fields
 
 
 @dataclass(frozen=True)
@@ -43,7 +62,7 @@ class Leaderboard:
     format: str
     progress: Progress
     ending: str
-    """Why a ladder stopped."""
+    """Why it stopped, where there is more than one possible reason."""
     tables: dict[str, list[Row]]
     """By game, then OVERALL."""
     misconduct: list[Misconduct]
@@ -53,6 +72,10 @@ class Leaderboard:
     """The bots that sleep or are blocked for much of a move, and for how many seconds."""
     hanging: list[str]
     """The bots whose `finish` is no longer called."""
+    columns: Sequence[Column]
+    """Those that the format adds to each row."""
+    way_to_more_games: str
+    """If it has spent its budget."""
 
     @property
     def name(self) -> str:
@@ -66,7 +89,7 @@ class Leaderboard:
 def scopes(store: Store, game: str | None) -> list[str]:
     if game is None:
         return [*store.game_ids, OVERALL]
-    scope = OVERALL if spelling.fold(game) == OVERALL else game_id(game)
+    scope = spelling.find(game, [*store.game_ids, OVERALL]) or game_id(game)
     if scope not in (*store.game_ids, OVERALL):
         raise InputError(f"{store.name} did not play {scope}. It has: {', '.join(store.game_ids)}.")
     return [scope]
@@ -86,17 +109,29 @@ def rank(outcomes: Outcomes, scope: str, ratings: dict[str, Rating], behind: Col
     rows = []
     for place, (name, bot) in enumerate(played, 1):
         mu, variance = ratings[name]
-        record = (games[bot], wins[bot], draws[bot], games[bot] - wins[bot] - draws[bot], faults[bot])
-        # Where TrueSkill and the resampled fit disagree, the range holds both.
-        counts = map(int, (*record, min(low[bot], place), max(high[bot], place)))
-        values = (scope, place, name, conservative(ratings[name]), mu, sqrt(variance), *counts)
-        rows.append(dict(zip(COLUMNS, values, strict=True)))
+        row = Standing(
+            game=scope,
+            rank=place,
+            bot=name,
+            rating=conservative(ratings[name]),
+            mu=mu,
+            sigma=sqrt(variance),
+            games=int(games[bot]),
+            wins=int(wins[bot]),
+            draws=int(draws[bot]),
+            losses=int(games[bot] - wins[bot] - draws[bot]),
+            faults=int(faults[bot]),
+            # Where TrueSkill and the resampled fit disagree, the range holds both.
+            rank_low=min(int(low[bot]), place),
+            rank_high=max(int(high[bot]), place),
+        )
+        rows.append(row._asdict())
     return rows
 
 
 def _missing_games(store: Store) -> dict[str, list[str]]:
     """For each bot that lacks some. A game with too few bots for a table is no part of the league."""
-    entrants, players = store.entrants(), store.terms["players"]
+    entrants, players = store.entrants(), store.settings.players
     games = [game for game in store.game_ids if sum(game in entrant.games for entrant in entrants) >= players]
     lacking = {entrant.name: [game for game in games if game not in entrant.games] for entrant in entrants}
     return {bot: missing for bot, missing in lacking.items() if missing}
@@ -126,28 +161,53 @@ def _delays(store: Store) -> tuple[dict[str, float], list[str]]:
     return waiting, sorted(hanging)
 
 
-def leaderboard(store: Store, game: str | None = None) -> Leaderboard:
-    outcomes, ratings, missing = store.outcomes(), store.ratings(), _missing_games(store)
-    tables = {
-        scope: rank(outcomes.of(scope), scope, ratings[scope], missing if scope == OVERALL else ())
-        for scope in scopes(store, game)
-    }
-    misconduct = _misconduct(store, outcomes, [scope for scope in tables if scope != OVERALL])
-    played = {game for game in store.game_ids if (outcomes.games == store.game_ids.index(game)).any()}
-    idle = {
+def _idle(store: Store, outcomes: Outcomes) -> dict[str, bool]:
+    played = {game for index, game in enumerate(store.game_ids) if (outcomes.games == index).any()}
+    return {
         entrant.name: not played or not played.isdisjoint(entrant.games)
         for entrant, games in zip(store.entrants(), outcomes.count(), strict=True)
         if not games
     }
-    form, ending = store.terms["format"], store.fact("ending", "")
-    board = Leaderboard(store.folder, form, store.progress(), ending, tables, misconduct, idle, *_delays(store))
+
+
+def _add_the_formats_own(rows: list[Row], form: Format, store: Store) -> None:
+    plan, results = stored_plan(store), StoredResults(store)
+    standings = form.standings(plan, results)
+    places = {bot: place for place, bot in enumerate(form.order(plan, results), 1)}
+    for row in rows:
+        own = standings.get(row["bot"], {})
+        row.update({column.name: own.get(column.name, 0) for column in form.columns})
+        if places:
+            row["place"] = places.get(row["bot"], len(places) + 1)
+
+
+def leaderboard(store: Store, game: str | None = None, outcomes: Outcomes | None = None) -> Leaderboard:
+    """`outcomes` are the store's, for a caller that has them already."""
+    outcomes = store.outcomes() if outcomes is None else outcomes
+    ratings, missing, progress = league_ratings.current(store), _missing_games(store), store.progress()
+    tables = {
+        scope: rank(outcomes.of(scope), scope, ratings[scope], missing if scope == OVERALL else ())
+        for scope in scopes(store, game)
+    }
+    form = FORMATS.if_installed(store.settings.format) or Format()
+    waiting, hanging = _delays(store)
+    board = Leaderboard(
+        folder=store.folder,
+        format=store.settings.format,
+        progress=progress,
+        ending=store.metadata("ending", ""),
+        tables=tables,
+        misconduct=_misconduct(store, outcomes, [scope for scope in tables if scope != OVERALL]),
+        idle=_idle(store, outcomes),
+        waiting=waiting,
+        hanging=hanging,
+        columns=form.columns,
+        way_to_more_games=form.way_to_more_games if form.is_open_ended and progress.state == "finished" else "",
+    )
     if missing:
         for row in board.rows:
             row["missing_games"] = missing.get(row["bot"], [])
-    if form == "swiss":
-        swiss = points.standings(outcomes.names, points.meetings_of(store.stages(), outcomes), outcomes.players)
-        for row in board.rows:
-            row.update({column: getattr(swiss[row["bot"]], column) for column in SWISS_COLUMNS})
+    _add_the_formats_own(board.rows, form, store)
     return board
 
 

@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.entrants import fingerprints
-from arena.entrants.program import Program
+from arena.entrants.entrant import Entrant
 from arena.errors import InputError
-from arena.league import changes
+from arena.league import changes, ratings
 from arena.league.bench import Bench
 from arena.league.file import Tournament
-from arena.referee.players import Conditions
+from arena.referee.conditions import Conditions
 from arena.store import folders
-from arena.store.reader import Entrant, reading
-from arena.workers.units import Claim
+from arena.store.reader import StoredEntrant, reading
+from arena.workers.units import LoadResult
 
 
 class Circumstances(NamedTuple):
@@ -39,10 +39,13 @@ class Past:
     """Format 1 kept none."""
     benched: frozenset[str] = frozenset()
     finished: bool = False
+    has_a_new_game: bool = False
+    """A bot that claims every game may play one that was not installed when it entered."""
 
     def is_in_doubt(self, bot: str) -> bool:
         """Whether to try loading it before the games."""
-        return bot in self.benched or bot not in self.circumstances or not self.circumstances[bot].loads
+        loaded_before = bot in self.circumstances and self.circumstances[bot].loads
+        return self.has_a_new_game or bot in self.benched or not loaded_before
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Review:
     """What to store and to say, once there is a game to play."""
 
     circumstances: dict[str, Circumstances]
-    entrants: list[Entrant]
+    entrants: list[StoredEntrant]
     """The known ones that have been loaded again, whose games may turn out to be others."""
     mended: list[str]
     """The bots that were benched or did not load, and whose circumstances have changed."""
@@ -65,6 +68,7 @@ def recall(tournament: Tournament, folder: Path) -> Past:
         return Past(secrets.randbits(63) if tournament.seed is None else tournament.seed)
     with reading(folder) as store:
         store.verify()
+        ratings.current(store)  # Damage to these, too, must be found before anything is written.
         if found := list(changes.find(tournament, store)):
             more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
             raise InputError(
@@ -73,35 +77,47 @@ def recall(tournament: Tournament, folder: Path) -> Past:
                 "again (the old league is kept under another name), or add --name OTHER to start a second one."
             )
         return Past(
-            store.terms["seed"],
+            store.settings.seed,
             {entrant.name: entrant.games for entrant in store.entrants()},
-            {bot: Circumstances(*stored) for bot, stored in store.fact("circumstances", {}).items()},
+            {bot: Circumstances(*stored) for bot, stored in store.metadata("circumstances", {}).items()},
             frozenset(bot for bot, _ in Bench.of(store).extent()),
-            store.fact("finished", False),
+            store.metadata("finished", False),
+            not set(tournament.setups) <= set(store.game_ids),
         )
 
 
-def review(tournament: Tournament, past: Past, claims: dict[str, Claim], conditions: Conditions) -> Review:
-    """`claims` has the bots that were in doubt."""
-    broken = {bot for bot, claim in claims.items() if claim.error}
+def review(tournament: Tournament, past: Past, loaded: dict[str, LoadResult], conditions: Conditions) -> Review:
+    """`loaded` has the bots that were in doubt."""
+    broken = {bot for bot, result in loaded.items() if result.error}
     grants = {bot.name: _grants(bot, past.seed, conditions) for bot in tournament.bots}
     now = {bot: Circumstances(grants[bot], loads=bot not in broken) for bot in grants}
-    changed = {bot for bot in claims if bot in past.games and now[bot] != past.circumstances.get(bot)}
+    known = loaded.keys() & past.games.keys()
+    changed = {bot for bot in known if now[bot] != past.circumstances.get(bot)}
     loading = [bot for bot in tournament.bots if bot.name in changed - broken]
-    entrants = [Entrant(bot.name, claims[bot.name].games, changes.identity(bot)) for bot in loading]
+    entrants = [
+        StoredEntrant(bot.name, loaded[bot.name].games, bot.identity())
+        for bot in tournament.bots
+        if bot in loading or (past.has_a_new_game and bot.name in known - broken)
+    ]
     remarks = [
-        f"{bot.name} now plays its class {claims[bot.name].lineage[0]}. Its stored games were played by the base "
+        f"{bot.name} now plays its class {loaded[bot.name].lineage[0]}. Its stored games were played by the base "
         "class, by a fault of an earlier arena. Add --fresh to start again."
         for bot in loading
-        if len(claims[bot.name].lineage) > 1 and bot.name not in past.circumstances
+        if len(loaded[bot.name].lineage) > 1 and bot.name not in past.circumstances
     ]
     pardon = past.finished or not past.benched.isdisjoint(changed)
     mended = [bot.name for bot in loading if bot.name in past.circumstances]
     return Review(now, entrants, mended, sorted(past.benched) if pardon else [], remarks)
 
 
-def _grants(program: Program, seed: int, conditions: Conditions) -> str:
+def _grants(entrant: Entrant, seed: int, conditions: Conditions) -> str:
     """Hashed with the seed, since a variable may hold a password. With no folders, so that a league can move."""
-    values = {name: os.environ.get(name) for name in program.env}
-    granted = [seed, values, sorted(map(os.path.basename, program.read)), program.network, conditions.room.is_short]
+    values = {name: os.environ.get(name) for name in entrant.grants.env}
+    granted = [
+        seed,
+        values,
+        sorted(map(os.path.basename, entrant.grants.read)),
+        entrant.grants.network,
+        conditions.room.is_short,
+    ]
     return fingerprints.of_bytes(json.dumps(granted, sort_keys=True).encode())

@@ -7,18 +7,21 @@ from typing import NamedTuple
 import tomli_w
 
 import arena
-from arena.league import admission, changes, resuming, schedule
+from arena.league import admission, ratings, resuming, schedule
 from arena.league.bench import anyone_could_play
-from arena.league.dispatcher import Dealer
+from arena.league.code_watch import CodeWatch
+from arena.league.dispatcher import Dispatcher
 from arena.league.file import Tournament
 from arena.league.leaderboard import Leaderboard, leaderboard
+from arena.league.results import RunningResults
 from arena.store import folders
-from arena.store.reader import Entrant
+from arena.store.reader import StoredEntrant
 from arena.store.records import UnitResult
 from arena.store.stages import Stage
 from arena.store.writer import Writer, writing
 from arena.workers.pool import Pool
 
+OUT_OF_TIME = "its time is up"
 RATE_EVERY_SECONDS = 2.0
 LONGEST_PAUSE = 60.0  # A longer gap between two looks at the clock was a suspension.
 
@@ -51,25 +54,30 @@ def run_league(tournament: Tournament, results: Path, pool: Pool, observer: Obse
     conditions = admission.conditions_for(tournament, results, pool, observer.say)
     with folders.locked(folder):
         past = resuming.recall(tournament, folder)
-        in_doubt = [program for program in tournament.bots if past.is_in_doubt(program.name)]
-        claims = admission.ask_games(in_doubt, conditions, pool, observer.say)
-        review = resuming.review(tournament, past, claims, conditions)
-        newcomers = [program for program in in_doubt if program.name not in past.games]
-        games = past.games | {entrant.name: entrant.games for entrant in review.entrants}
-        games |= {program.name: claims[program.name].games for program in newcomers}
+        in_doubt = [entrant for entrant in tournament.bots if past.is_in_doubt(entrant.name)]
+        loaded = admission.load_all(in_doubt, tournament, conditions, pool, observer.say)
+        review = resuming.review(tournament, past, loaded, conditions)
+        newcomers = [
+            StoredEntrant(entrant.name, loaded[entrant.name].games, entrant.identity())
+            for entrant in in_doubt
+            if entrant.name not in past.games
+        ]
+        games = past.games | {stored.name: stored.games for stored in [*review.entrants, *newcomers]}
         field = admission.field_of(tournament, games, observer.say)
-        terms = changes.terms(tournament, past.seed)
-        with writing(folder, terms) as store:
-            planned = schedule.planned_games(tournament, field, store.stages())
+        settings = tournament.settings(past.seed)
+        with writing(folder, settings) as store:
             with store.transaction():
-                for program in newcomers:
-                    store.set_entrant(Entrant(program.name, games[program.name], changes.identity(program)))
-                store.set_facts(terms=terms, planned=planned, arena=arena.__version__)
+                for newcomer in newcomers:
+                    store.set_entrant(newcomer)
+                store.set_settings(settings)
+                so_far = RunningResults(store, field, review.mended)
+                planned = tournament.format.planned_games(tournament.plan, so_far)
+                store.set_metadata(planned=planned, arena=arena.__version__)
             _write_tournament(tournament, past.seed, folder)
             earlier_blocks = store.last_block()
-            run = _Run(tournament, store, Dealer(tournament, past.seed, conditions, pool), observer, planned)
-            ending = run.play(schedule.Schedule(tournament, field, store, review.mended), review)
-            store.set_facts(finished=True, ending=ending)
+            dispatcher = Dispatcher(tournament, past.seed, conditions, pool)
+            ending = _Run(tournament, store, dispatcher, observer, planned).play(so_far, review)
+            store.set_metadata(finished=True, ending=ending)
             board = leaderboard(store)
             league = store.outcomes()
             could_play = anyone_could_play(league, store.outcomes(earlier_blocks) or league)
@@ -86,56 +94,58 @@ def _write_tournament(tournament: Tournament, seed: int, folder: Path) -> None:
 
 class _Run:
     def __init__(
-        self, tournament: Tournament, store: Writer, dealer: Dealer, observer: Observer, planned: int | None
+        self, tournament: Tournament, store: Writer, dispatcher: Dispatcher, observer: Observer, planned: int | None
     ) -> None:
-        self._store, self._dealer, self._observer, self._planned = store, dealer, observer, planned
-        self._budget = tournament.hours * 3600 if tournament.hours else None
-        self._has_fixed_tables = tournament.format in ("round-robin", "gauntlet")
-        self._code = changes.CodeWatch(tournament.bots)
+        self._store, self._dispatcher, self._observer, self._planned = store, dispatcher, observer, planned
+        self._tournament = tournament
+        hours = tournament.format.hours(tournament.plan)
+        self._budget = hours * 3600 if hours else None
+        self._code = CodeWatch(tournament.bots)
         self._played = store.played()
-        self._seconds: float = store.fact("seconds", 0.0)
+        self._seconds: float = store.metadata("seconds", 0.0)
         self._looked = self._rated = time.monotonic()
 
-    def play(self, plan: schedule.Schedule, review: resuming.Review) -> str:
+    def play(self, so_far: RunningResults, review: resuming.Review) -> str:
         """Gives the reason for stopping, where there is more than one possible."""
         store = self._store
         self._observer.progress(self._played, self._planned, self._seconds_left())
         unfinished = store.stages(only_last=True)[0] if store.played() < store.scheduled() else None
-        stage = unfinished or plan.next_stage()
-        if stage and self._seconds_left() != 0:
-            self._begin(review, plan)
+        stage = unfinished or schedule.next_stage(self._tournament, so_far)
+        if isinstance(stage, Stage) and self._seconds_left() != 0:
+            self._begin(review, so_far)
         elif review.mended:
-            more = "Raise deals to give it more games, or add" if self._has_fixed_tables else "Add"
+            way = self._tournament.format.way_to_more_games
+            more = f"{way} to give it more games, or add" if way else "Add"
             self._observer.say(
                 f"Things have changed for {', '.join(review.mended)}, but no game is left to play, and stored "
                 f"forfeits stand. {more} --fresh to play the league again."
             )
-        while stage:
+        while isinstance(stage, Stage):
             if self._seconds_left() == 0:
-                return schedule.OUT_OF_TIME
+                return OUT_OF_TIME
             if stage is not unfinished:
                 store.add_stage(stage)
             if ending := self._play_stage(stage):
                 return ending
-            stage = plan.next_stage()
-        store.save_ratings()
-        return plan.ending
+            stage = schedule.next_stage(self._tournament, so_far)
+        ratings.save(store)
+        return stage
 
-    def _begin(self, review: resuming.Review, plan: schedule.Schedule) -> None:
+    def _begin(self, review: resuming.Review, so_far: RunningResults) -> None:
         """The pardon is stored, so that a resume counts faults from the same game."""
         with self._store.transaction():
-            self._store.set_facts(
-                finished=False, circumstances=review.circumstances, fresh_starts=plan.fresh_starts
+            self._store.set_metadata(
+                finished=False, circumstances=review.circumstances, fresh_starts=so_far.fresh_starts
             )
             for entrant in review.entrants:
                 self._store.set_entrant(entrant)
             if review.pardoned:
-                self._store.set_facts(pardon=self._store.last_block())
+                self._store.set_metadata(pardon=self._store.last_block())
         if review.pardoned:
             self._observer.say(f"Off the bench, for a new chance: {', '.join(review.pardoned)}.")
         for remark in review.remarks:
             self._observer.say(remark)
-        self._dealer.recall(self._store)
+        self._dispatcher.recall(self._store)
 
     def _seconds_left(self) -> float | None:
         now = time.monotonic()
@@ -144,7 +154,7 @@ class _Run:
         return None if self._budget is None else max(self._budget - self._seconds, 0)
 
     def _play_stage(self, stage: Stage) -> str:
-        for done in self._dealer.play(stage, self._store.blocks_done()):
+        for done in self._dispatcher.play(stage, self._store.blocks_done()):
             left = self._seconds_left()
             if done:
                 block, rotations = done
@@ -154,12 +164,12 @@ class _Run:
                 self._observer.stored(stage.tables[block.table].game, rotations)
                 if block.table == len(stage.tables) - 1:
                     if self._looked > self._rated + RATE_EVERY_SECONDS:
-                        self._store.save_ratings()
+                        ratings.save(self._store)
                         self._rated = self._looked
                     if self._observer.has_seen_enough():
                         return "it had its answer"
-            self._observer.progress(self._played + self._dealer.unstored, self._planned, left)
+            self._observer.progress(self._played + self._dispatcher.unstored, self._planned, left)
             if left == 0:
-                self._store.set_facts(seconds=self._seconds)
-                return schedule.OUT_OF_TIME
+                self._store.set_metadata(seconds=self._seconds)
+                return OUT_OF_TIME
         return ""

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from arena.league.entries import Say
+from arena.entrants.entrant import Say
 from arena.league.running import Observer
 from arena.stats.intervals import Tally
 from arena.stats.sequential import FALSE_ALARMS, MISSES, SequentialTest

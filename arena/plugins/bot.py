@@ -8,8 +8,8 @@ from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from arena.games import GAMES
-from arena.plugins.hookspecs import hookimpl
+from arena.games import RELEASED
+from arena.hooks import hookimpl
 from arena.plugins.limits import Limits
 
 if TYPE_CHECKING:
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 class Bot:
     """Write `choose`. Each game gets a new instance, whose attributes are set before `__init__` runs."""
 
-    games: Sequence[str] = tuple(GAMES)
+    games: Sequence[str] = RELEASED
+    """Or "*", for every game that is installed."""
     settings: Mapping[str, Any] = MappingProxyType({})
     limits = Limits()
 

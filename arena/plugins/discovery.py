@@ -1,16 +1,18 @@
-"""Finds installed bots from package metadata, without importing any of them."""
+"""Finds installed plugins from package metadata, without importing any of them."""
 
 import re
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib import metadata
-from importlib.machinery import PathFinder
-from pathlib import Path
+from functools import cache
+from importlib import import_module, metadata
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec
 
 from arena import spelling
 from arena.errors import InputError
 
-GROUP = "arena.bots"
+BOTS, GAMES, FORMATS = "arena.bots", "arena.games", "arena.formats"
 
 
 @dataclass(frozen=True)
@@ -20,14 +22,19 @@ class Listing:
     distribution: str
     version: str
 
+    @property
+    def release(self) -> str:
+        return f"{self.distribution} {self.version}"
 
-def listings(site: str = "") -> list[Listing]:
-    """Every bot that is installed here, or in the folder `site`."""
+
+@cache
+def listings(group: str, site: str = "") -> list[Listing]:
+    """Every entry point of the group that is installed here, or in the folder `site`."""
     found: list[Listing] = []
     seen = set()
     for package in metadata.distributions(path=[site]) if site else metadata.distributions():
         try:
-            entries = package.entry_points.select(group=GROUP)
+            entries = package.entry_points.select(group=group)
             if entries and (key := re.sub(r"[-_.]+", "-", package.name).lower()) not in seen:
                 seen.add(key)
                 found += [Listing(e.name, _target(e.value), package.name, package.version) for e in entries]
@@ -40,19 +47,37 @@ def _target(value: str) -> str:
     return value.partition("[")[0].replace(" ", "")
 
 
-def find(typed: str, among: list[Listing], way_out: str = "`arena bots` lists them all.") -> Listing:
-    name = spelling.choose(typed, [listing.name for listing in among], "bot", way_out)
+def find(
+    spelt: str, among: list[Listing], what: str = "bot", way_out: str = "`arena bots` lists them all."
+) -> Listing:
+    name = spelling.choose(spelt, [listing.name for listing in among], what, way_out)
     claims = [listing for listing in among if listing.name == name]
     if len(claims) > 1:
-        rivals = " and ".join(f"{claim.distribution} {claim.version}" for claim in claims)
-        raise InputError(f"{rivals} both claim the bot name {spelling.quote(name)}. Uninstall one of them.")
+        rivals = " and ".join(claim.release for claim in claims)
+        raise InputError(f"{rivals} both claim the {what} name {spelling.quote(name)}. Uninstall one of them.")
     return claims[0]
 
 
-def code_paths(target: str, site: str = "") -> list[Path]:
-    """The file or folders of the top-level module that holds a bot."""
-    top = re.split(r"[.:]", target)[0]
+def _top(target: str) -> str:
+    return re.split(r"[.:]", target)[0]
+
+
+def code_paths(target: str, site: str = "") -> tuple[str, ...]:
+    """The file or folders of the top-level module that holds a plugin."""
     for finder in [PathFinder] if site else sys.meta_path:
-        if spec := finder.find_spec(top, [site] if site else None):
-            return [Path(place) for place in spec.submodule_search_locations or filter(None, [spec.origin])]
-    return []
+        if spec := finder.find_spec(_top(target), [site] if site else None):
+            return tuple(spec.submodule_search_locations or filter(None, [spec.origin]))
+    return ()
+
+
+def top_modules(targets: Iterable[str]) -> dict[str, ModuleSpec | None]:
+    """How to import those that are not imported yet."""
+    return {top: find_spec(top) for top in map(_top, targets) if top and top not in sys.modules}
+
+
+def load(target: str) -> object:
+    module, _, attributes = target.partition(":")
+    found: object = import_module(module)
+    for attribute in filter(None, attributes.split(".")):
+        found = getattr(found, attribute)
+    return found

@@ -1,4 +1,4 @@
-"""What arena asks of a plugin. `Bot` implements both hooks."""
+"""What arena asks of a plugin. Mark each implementation with `arena.hookimpl`."""
 
 from collections.abc import Mapping
 from random import Random
@@ -9,14 +9,23 @@ import pluggy
 from arena.plugins.limits import Limits
 
 hookspec = pluggy.HookspecMarker("arena")
-hookimpl = pluggy.HookimplMarker("arena")
 
 
 @hookspec(firstresult=True)
 def arena_games() -> Any:
-    """The ids of the games that the bot plays."""
+    """In `arena.bots`: the ids of the games that the bot plays, or "*". `Bot` implements this."""
 
 
 @hookspec(firstresult=True)
 def arena_new_bot(rng: Random, settings: Mapping[str, Any], limits: Limits) -> Any:
-    """A new instance, for one game."""
+    """In `arena.bots`: an object with a method `choose`, for one game. `Bot` implements this."""
+
+
+@hookspec(firstresult=True)
+def arena_game() -> Any:
+    """In `arena.games`: a subclass of `arena.Game`."""
+
+
+@hookspec(firstresult=True)
+def arena_format() -> Any:
+    """In `arena.formats`: a subclass of `arena.Format`."""

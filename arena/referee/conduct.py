@@ -1,9 +1,10 @@
 """The rules that keep a broken bot from spending the night on its faults."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from arena.store.records import BotReport, FaultKind
+from arena.store.records import BotReport, FaultKind, GameRecord
 
 BENCH_AFTER, TIMEOUTS_FROM_THE_START = 10, 3
 OFTEN = f"{BENCH_AFTER} or more faults, in at least half of its games"
@@ -41,6 +42,23 @@ class Conduct:
         if self.faults >= BENCH_AFTER and 2 * self.faults >= self.games:
             return Benching(self.last_kind, f"benched after {OFTEN}")
         return None
+
+
+class TableConduct:
+    """The faults of the bots at one table: in a seating, which a worker counts, or in the whole league."""
+
+    def __init__(self) -> None:
+        self.games = 0
+        self.by_bot: dict[str, Conduct] = defaultdict(Conduct)
+        """Only those that have faulted."""
+
+    def add(self, record: GameRecord) -> None:
+        self.games += 1
+        for seat, kind in record.fault_kinds.items():
+            self.by_bot[record.seats[seat]].add_fault(kind)
+
+    def benching(self, bot: str) -> Benching | None:
+        return replace(self.by_bot[bot], games=self.games).benching if bot in self.by_bot else None
 
 
 def keeps_hanging(report: BotReport, least: int) -> bool:

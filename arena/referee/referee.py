@@ -1,68 +1,87 @@
 """Plays one game, and turns what the players do into a record."""
 
+from __future__ import annotations
+
 import struct
 from collections.abc import Sequence
-from typing import Protocol
+from typing import final
 
-from arena.engine.game import Setup
 from arena.engine.luck import new_luck
-from arena.engine.state import State
+from arena.engine.moves import Move
+from arena.engine.setup import Setup
 from arena.referee import seeds
+from arena.referee.players import Player
 from arena.sandbox.process import BotFault
 from arena.store.records import Fault, GameRecord, ranks_with_faults
-
-
-class Player(Protocol):
-    """Any method but `stop` may raise BotFault. A player passes on only what its seat may see."""
-
-    def start(self, state: State, seat: int, seed: int) -> None: ...
-
-    def choose(self, state: State) -> int:
-        """The code of a legal move."""
-
-    def finish(self, state: State) -> None: ...
-
-    def stop(self) -> None: ...
 
 
 def play_game(
     setup: Setup, table_seed: bytes, deal: int, names: tuple[str, ...], players: Sequence[Player]
 ) -> GameRecord:
     key = seeds.derive(table_seed, "deal", deal)
-    state = setup.start(key)
-    stand_in = new_luck(key + b"stand-in", setup.players)
-    faults: dict[int, Fault] = {}
+    game = _Game(setup, key, list(players))
+    game.start([seeds.bot_seed(table_seed, deal, seat) for seat in range(setup.players)])
+    moves = game.play()
+    game.finish()
 
-    def charge(seat: int, fault: BotFault) -> None:
-        faults[seat] = Fault(seat, str(fault.kind), fault.detail, fault.output)
-        players[seat].stop()
+    faults = game.faults
+    ranks = ranks_with_faults(game.state.ranks, setup.players, set(faults))
+    return GameRecord(
+        game=setup.game.id,
+        deal=deal,
+        seats=names,
+        ranks=ranks,
+        ending="forfeit" if faults else "won" if ranks.count(1) == 1 else setup.game.shared_ending,
+        seed=key,
+        moves=struct.pack(f"<{len(moves)}H", *setup.game.catalogue.codes(moves)),
+        figures=game.state.figures,
+        faults=tuple(sorted(faults.values())),
+    )
 
-    for seat, player in enumerate(players):
-        try:
-            player.start(state, seat, seeds.bot_seed(table_seed, deal, seat))
-        except BotFault as fault:
-            charge(seat, fault)
 
-    moves = []
-    most_faults = setup.players - 1
-    while not state.is_over and len(faults) < most_faults:
-        seat = state._seat
-        try:
-            code = stand_in.pick(seat, state._legal) if seat in faults else players[seat].choose(state)
-        except BotFault as fault:
-            charge(seat, fault)
-            continue
-        moves.append(code)
-        state._step(code)
+@final
+class _Game:
+    def __init__(self, setup: Setup, key: bytes, players: list[Player]) -> None:
+        self.state = setup.start(key)
+        self.faults: dict[int, Fault] = {}
+        self._players = players
+        self._stand_in = new_luck(key + b"stand-in", setup.players)
 
-    for seat, player in enumerate(players):
-        try:
-            if seat not in faults:
-                player.finish(state)
-        except BotFault as fault:
-            charge(seat, fault)
+    def start(self, bot_seeds: list[int]) -> None:
+        for seat, player in enumerate(self._players):
+            try:
+                player.start(self.state.view(seat), bot_seeds[seat])
+            except BotFault as fault:
+                self._charge(seat, fault)
 
-    ranks = ranks_with_faults(state.ranks, setup.players, set(faults))
-    ending = "forfeit" if faults else "won" if ranks.count(1) == 1 else "capped"
-    packed = struct.pack(f"<{len(moves)}H", *moves)
-    return GameRecord(deal, names, ranks, ending, key, packed, state.figures, tuple(sorted(faults.values())))
+    def play(self) -> list[Move]:
+        """To the end, or until only one player has not faulted."""
+        moves = []
+        most_faults = len(self._players) - 1
+        while (seat := self.state.to_move) is not None and len(self.faults) < most_faults:
+            try:
+                move = self._choose(seat)
+            except BotFault as fault:
+                self._charge(seat, fault)
+                continue
+            moves.append(move)
+            self.state.play(move)
+        return moves
+
+    def _choose(self, seat: int) -> Move:
+        if self.faults and seat in self.faults:
+            legal = self.state.legal_moves
+            return legal[self._stand_in.below(len(legal), seat)]
+        return self._players[seat].choose(self.state.view(seat))
+
+    def finish(self) -> None:
+        for seat, player in enumerate(self._players):
+            try:
+                if seat not in self.faults:
+                    player.finish(self.state.view(seat))
+            except BotFault as fault:
+                self._charge(seat, fault)
+
+    def _charge(self, seat: int, fault: BotFault) -> None:
+        self.faults[seat] = Fault(seat, str(fault.kind), fault.detail, fault.output)
+        self._players[seat].stop()

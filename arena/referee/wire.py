@@ -1,32 +1,78 @@
-"""The private protocols of the referee with a Python bot's process, and with the warden.
+"""The private protocol of the referee with a Python bot's process.
 
-The referee sends a length and a marshalled tuple. A reply comes from untrusted code, so it is never
-unmarshalled: it is a tag, a sequence number that exposes stray bytes, and a number. After TEXT and
-FAULT, that number is the length of the UTF-8 text that follows.
+The referee sends a length, the kind of message in one byte, and the rest: a pickle, or a view as
+`arena.engine.codec` writes it. A reply comes from untrusted code, so it is never unpickled: it is a tag, a
+sequence number that exposes stray bytes, and a number. After TEXT and FAULT, that number is the length of the
+UTF-8 text that follows.
 """
 
-import marshal
-from struct import Struct
+import pickle
+from typing import Final
 
-LENGTH = Struct("<I")
-REPLY = Struct("<BBH")
-LONGEST_TEXT = 8000
+from mypy_extensions import i64
+
+from arena.engine.packing import Writer
+
+HEADER_SIZE: Final = 4
+LONGEST_TEXT: Final = 8000
 
 # Messages
-LOAD, START, CHOOSE, FINISH = range(4)
+CONFINE: Final = 0
+LOAD: Final = 1
+START: Final = 2
+CHOOSE: Final = 3
+FINISH: Final = 4
 
 # Replies. These bytes never occur in UTF-8, so printed text is not taken for one.
-NUMBER, TEXT, FAULT = 0xF8, 0xF9, 0xFA
+NUMBER: Final = 0xF8
+TEXT: Final = 0xF9
+FAULT: Final = 0xFA
 
 # The NUMBER that answers FINISH
-LEFT_THREADS, LEFT_CHILDREN = 1, 2
-
-# The warden
-REQUEST = Struct("<qd")  # A process to end, or 0 to start one; and how long it may take to exit by itself.
-ANSWER = Struct("<qqq")  # Its id, its exit status and its peak memory in kB.
-STILL_RUNNING = 1000
+LEFT_THREADS: Final = 1
+LEFT_CHILDREN: Final = 2
 
 
-def frame(message: tuple[object, ...]) -> bytes:
-    body = marshal.dumps(message, 2)  # type: ignore[arg-type]
-    return LENGTH.pack(len(body)) + body
+def message(kind: i64) -> Writer:
+    """To be filled, and then `sealed`."""
+    writer = Writer()
+    for _ in range(HEADER_SIZE):
+        writer.byte(0)
+    writer.byte(kind)
+    return writer
+
+
+def sealed(writer: Writer) -> bytes:
+    size = writer.size()
+    for place in range(HEADER_SIZE):
+        writer.overwrite(place, size >> 8 * place & 255)
+    return writer.value()
+
+
+def pickled(kind: i64, contents: object) -> bytes:
+    writer = message(kind)
+    writer.rest(pickle.dumps(contents))
+    return sealed(writer)
+
+
+def is_whole(data: bytes) -> bool:
+    """Of a message."""
+    return len(data) >= HEADER_SIZE and len(data) >= data[0] | data[1] << 8 | data[2] << 16 | data[3] << 24
+
+
+def reply(tag: i64, sequence: i64, number: i64, text: bytes = b"") -> bytes:
+    writer = Writer()
+    writer.byte(tag)
+    writer.byte(sequence)
+    writer.byte(number & 255)
+    writer.byte(number >> 8)
+    writer.rest(text)
+    return writer.value()
+
+
+def reply_length(data: bytes) -> int:
+    """0 while it is incomplete."""
+    if len(data) < HEADER_SIZE:
+        return 0
+    length = HEADER_SIZE + (data[2] | data[3] << 8 if TEXT <= data[0] <= FAULT else 0)
+    return length if len(data) >= length else 0

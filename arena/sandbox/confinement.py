@@ -5,13 +5,13 @@ import resource
 import site
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 
 import arena
 import arena_bots
-from arena.entrants.program import Program
 from arena.sandbox.linux import landlock, seccomp, syscalls
 
 MOST_OPEN_FILES = 256
@@ -32,6 +32,15 @@ NETWORK = ("/etc/hosts", "/etc/resolv.conf", "/etc/nsswitch.conf", "/etc/ssl/cer
 THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "RAYON")
 
 
+@dataclass(frozen=True)
+class Grants:
+    """What the organiser allows one bot beyond the usual."""
+
+    read: tuple[str, ...] = ()
+    env: tuple[str, ...] = ()
+    network: bool = False
+
+
 def shortfall() -> str:
     """Why bots cannot be fully confined here; empty if they can."""
     if not landlock.abi():
@@ -49,11 +58,11 @@ def hindrance() -> str:
     return f"On this kernel a bot cannot signal or end its own children{moving}. Linux 6.12 lifts that."
 
 
-def environment(program: Program) -> dict[str, str]:
+def environment(grants: Grants) -> dict[str, str]:
     """Thread pools get one thread, since a bot has one core and pays for every thread."""
     variables = {"PATH": os.defpath + ":/usr/local/bin", "LANG": "C.UTF-8", "PYTHONHASHSEED": "0"}
     variables |= {f"{pool}_NUM_THREADS": "1" for pool in THREAD_POOLS}
-    return variables | {name: os.environ[name] for name in program.env if name in os.environ}
+    return variables | {name: os.environ[name] for name in grants.env if name in os.environ}
 
 
 @cache
@@ -62,10 +71,10 @@ def _python_paths() -> tuple[str, ...]:
     installed = [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]
     # An editable install keeps these outside site-packages.
     ours = [os.path.dirname(package.__file__ or "") for package in (arena, arena_bots)]
-    return (*libraries, *installed, *_runtime_paths(sys.executable), *ours)
+    return (*libraries, *installed, *runtime_paths(sys.executable), *ours)
 
 
-def _runtime_paths(executable: str) -> Iterator[str]:
+def runtime_paths(executable: str) -> Iterator[str]:
     """A program and the libraries of its installation, as with a Python or Node in a home folder."""
     for path in {executable, os.path.realpath(executable)}:
         yield path
@@ -74,12 +83,11 @@ def _runtime_paths(executable: str) -> Iterator[str]:
             yield from (os.path.join(prefix, name) for name in ("lib", "lib64", "pyvenv.cfg"))
 
 
-def readable_paths(program: Program, secrets: tuple[str, ...]) -> list[str]:
+def readable_paths(needed: Iterable[str], grants: Grants, secrets: tuple[str, ...]) -> list[str]:
     secrets = tuple(map(os.path.realpath, secrets))
-    granted = [path for path in program.read if not any(_within(os.path.realpath(path), s) for s in secrets)]
-    paths = [*SYSTEM, *_python_paths(), *program.own_files, *granted, *filter(None, [program.site])]
-    paths += NETWORK if program.network else ()
-    paths += _runtime_paths(program.command[0]) if program.command else ()
+    granted = [path for path in grants.read if not any(_within(os.path.realpath(path), s) for s in secrets)]
+    paths = [*SYSTEM, *_python_paths(), *needed, *granted]
+    paths += NETWORK if grants.network else ()
     return list(_without(tuple(paths), secrets))
 
 

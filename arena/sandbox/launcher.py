@@ -8,7 +8,7 @@ import tempfile
 from typing import Self
 
 from arena.errors import ArenaError
-from arena.referee.wire import ANSWER, REQUEST
+from arena.sandbox.wire import ANSWER, REQUEST
 
 PASSED_ON = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH")
 
@@ -22,13 +22,14 @@ class NoRoom(Interference):
 
 
 class Launcher:
-    def __init__(self) -> None:
+    def __init__(self, tenant: str) -> None:
+        """`tenant` names the module that runs in each new process. warden.py says what it must have."""
         self._control, theirs = socket.socketpair()
         variables = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
         variables |= {"PYTHONHASHSEED": "0", "PATH": os.defpath, "LANG": "C.UTF-8", "TMPDIR": tempfile.gettempdir()}
         with theirs:
             self._warden = subprocess.Popen(
-                [sys.executable, "-P", "-m", "arena.sandbox.warden"],
+                [sys.executable, "-P", "-m", "arena.sandbox.warden", tenant],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

@@ -10,8 +10,7 @@ from time import monotonic, sleep
 from typing import NoReturn
 
 from arena.plugins.limits import Limits
-from arena.referee import wire
-from arena.sandbox import scratch, usage
+from arena.sandbox import scratch, usage, wire
 from arena.sandbox.launcher import Interference, Launcher, NoRoom
 from arena.sandbox.linux.syscalls import LINUX
 from arena.sandbox.logs import Log

@@ -3,6 +3,9 @@
 It has imported arena and nothing else. It is never told a seed, a setting or which bot a child will
 load, so a child's memory holds none. The plugin is imported after the fork: a parent that had imported
 it could pass memory from one seating to the next.
+
+Its argument names a module with two functions: `preload()`, which runs once, here; and `run(scratch)`, which
+each child becomes.
 """
 
 import gc
@@ -15,14 +18,14 @@ import socket
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from typing import NoReturn
 
-from arena.games import GAMES, get_game
-from arena.referee import host
-from arena.referee.wire import ANSWER, REQUEST, STILL_RUNNING
 from arena.sandbox import usage
 from arena.sandbox.linux import landlock, seccomp, syscalls
+from arena.sandbox.wire import ANSWER, INBOX, OUTBOX, REQUEST, STILL_RUNNING
 
 
 class NoKeyboard(io.TextIOBase):
@@ -33,8 +36,9 @@ class NoKeyboard(io.TextIOBase):
 
 
 class Warden:
-    def __init__(self, scratch: str) -> None:
+    def __init__(self, scratch: str, run: Callable[[str], NoReturn]) -> None:
         self.scratch = scratch
+        self._run = run
         self.bots: set[int] = set()
 
     def spawn(self, pipes: list[int]) -> int:
@@ -53,14 +57,14 @@ class Warden:
         syscalls.prctl(syscalls.PR_SET_CHILD_SUBREAPER, 1)  # Orphans stay where their time is counted.
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         # The pipes arrive in rising order above the control socket, so none is overwritten before use.
-        for target, source in ((1, log), (2, log), (host.INBOX, inbox), (host.OUTBOX, outbox)):
+        for target, source in ((1, log), (2, log), (INBOX, inbox), (OUTBOX, outbox)):
             os.dup2(source, target)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 0)
         sys.stdin = NoKeyboard()
-        os.closerange(host.OUTBOX + 1, 64)
+        os.closerange(OUTBOX + 1, 64)
         scratch = os.path.join(self.scratch, str(os.getpid()))
         os.mkdir(scratch)
-        host.Host().run(scratch)
+        self._run(scratch)
 
     def end(self, pid: int, grace: float) -> tuple[int, int]:
         ended = _wait_for(pid, grace)
@@ -119,11 +123,11 @@ def main() -> None:
     syscalls.prctl(syscalls.PR_SET_CHILD_SUBREAPER, 1)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)  # type: ignore[union-attr]
-    for game in GAMES:
-        get_game(game)
+    tenant = import_module(sys.argv[1])
+    tenant.preload()
     if landlock.abi() and seccomp.available():
         seccomp.bot_filter(False, None)
-    warden = Warden(tempfile.mkdtemp(prefix="arena-"))
+    warden = Warden(tempfile.mkdtemp(prefix="arena-"), tenant.run)
     tempfile.tempdir = None
     gc.freeze()
     try:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.store.records import FaultKind
+from arena.store.records import FaultKind, deal_id, game_id
 
 Array = Any  # A numpy array. Its stubs lose the type in most arithmetic.
 OVERALL = "overall"
@@ -40,7 +40,7 @@ class Outcomes:
     @property
     def deals(self) -> Array:
         """A number that the rotations of one deal share with no other game."""
-        return (self.ids - 1) // self.players
+        return deal_id(self.ids, self.players)
 
     def where(self, chosen: Array) -> "Outcomes":
         columns = ("ids", "rounds", "games", "seats", "ranks", "faults")
@@ -87,9 +87,8 @@ def from_blocks(names: Sequence[str], game_ids: Sequence[str], players: int, row
         return np.repeat(np.array(values, dtype=kind), sizes)
 
     within = np.arange(sizes.sum(), dtype=np.int32) - each((sizes.cumsum() - sizes).tolist())
-    deal, rotation = np.divmod(within, players)
     cells = np.frombuffer(b"".join(packed), dtype="<i2").reshape(len(within), players, 3)
     seats, ranks, faults = (np.ascontiguousarray(cells[:, :, column]) for column in range(3))
-    ids = each(firsts) + deal * each(strides) + rotation
+    ids = game_id(each(firsts), each(strides), within, players)
     indexes = each([game_ids.index(game) for game in games], np.int8)
     return Outcomes(names, game_ids, ids, each(rounds), indexes, seats, ranks, faults)

@@ -7,40 +7,25 @@ import os
 import re
 import shutil
 import sqlite3
-import struct
 import tempfile
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.engine.game import Setup, setup_of
+from arena.engine.setup import Setup
 from arena.errors import ArenaError, InputError
-from arena.games import get_game
-from arena.stats.ratings import Ratings, rate_all
+from arena.plugins.games import get_game
 from arena.store import folders, schema
+from arena.store.export import exported
 from arena.store.outcomes import Outcomes, from_blocks
-from arena.store.records import BotReport, Fault
+from arena.store.records import BotReport, Fault, GameRecord
+from arena.store.settings import Settings
 from arena.store.stages import Stage, Table
 
-EXPORTED = (
-    "id",
-    "game",
-    "round",
-    "deal",
-    "seats",
-    "ranks",
-    "ending",
-    "decisions",
-    "figures",
-    "faults",
-    "moves",
-)
 
-
-class Entrant(NamedTuple):
+class StoredEntrant(NamedTuple):
     name: str
     games: list[str]
     identity: dict[str, Any]
@@ -51,28 +36,7 @@ class Progress(NamedTuple):
     """running, interrupted or finished"""
     played: int
     planned: int | None
-    """None for a ladder whose budget is time."""
-
-
-@dataclass(frozen=True)
-class StoredGame:
-    id: int
-    game: str
-    round: int
-    deal: int
-    seats: list[str]
-    ranks: list[int]
-    ending: str
-    seed: bytes
-    codes: tuple[int, ...]
-    figures: dict[str, Any]
-    faults: list[Fault]
-
-    def exported(self) -> dict[str, Any]:
-        head = {name: getattr(self, name) for name in EXPORTED[: EXPORTED.index("decisions")]}
-        faults = [{"seat": fault.seat, "kind": fault.kind, "detail": fault.detail} for fault in self.faults]
-        moves = list(map(get_game(self.game).catalogue.texts.__getitem__, self.codes))
-        return {**head, "decisions": len(moves), "figures": self.figures, "faults": faults, "moves": moves}
+    """None where the format cannot tell."""
 
 
 class Store:
@@ -95,49 +59,51 @@ class Store:
             if self._sql.execute(f"PRAGMA integrity_check({table})").fetchone()[0] != "ok":
                 raise schema.Damage(f"its table of {table} is broken")
 
-    def fact(self, name: str, default: Any = None) -> Any:
-        found = list(self._rows("facts", "WHERE name = ?", name))
+    def metadata(self, name: str, default: Any = None) -> Any:
+        """One of the named values that describe the league as a whole."""
+        found = list(self._rows(schema.METADATA, "WHERE name = ?", name))
         return json.loads(found[0][1]) if found else default
 
     @property
-    def terms(self) -> dict[str, Any]:
-        """What the games were played under: format, players, seed, limits, and each game's rules."""
-        terms: dict[str, Any] = self.fact("terms")
-        return terms
+    def settings(self) -> Settings:
+        if not (stored := self.metadata(schema.SETTINGS)):
+            raise schema.Damage("it describes no league")
+        return Settings.from_json(stored)
 
     @property
     def game_ids(self) -> list[str]:
-        return list(self.terms["games"])
+        return list(self.settings.games)
 
     def setup(self, game: str) -> Setup:
-        rules = self.terms["games"][game]
+        settings = self.settings
+        rules = settings.games[game]
         if rules["rules_version"] != (current := get_game(game).rules_version):
             raise InputError(
                 f"{self.name} was played under version {rules['rules_version']} of the rules of {game}, and "
-                f"this arena has version {current}. Replay it with arena {self.fact('arena')}."
+                f"this arena has version {current}. Replay it with arena {self.metadata('arena')}."
             )
-        return setup_of(game, self.terms["players"], rules["options"])
+        return get_game(game).setup(settings.players, rules["options"])
 
     def verify(self) -> None:
         """Reads the whole file, so it is for a run and not for a glance."""
         if (found := self._sql.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise schema.Damage(found.splitlines()[-1])
-        for read in (self.outcomes, self.stages, self.all_reports, self.ratings):
+        for read in (self.outcomes, self.stages, self.all_reports):
             read()
         # Damage to a file without checksums must be found before a migration gives it some.
-        games = self._game_rows() if self.has_checksums else map(StoredGame.exported, self.games())
+        games = self._game_rows() if self.has_checksums else map(exported, self.games())
         deque(games, maxlen=0)
 
-    def entrants(self) -> list[Entrant]:
+    def entrants(self) -> list[StoredEntrant]:
         rows = self._rows("entrants", "ORDER BY id")
-        return [Entrant(name, json.loads(games), json.loads(identity)) for _, name, games, identity in rows]
+        return [StoredEntrant(name, json.loads(games), json.loads(identity)) for _, name, games, identity in rows]
 
     def played(self) -> int:
-        return int(self.fact("played", 0))
+        return int(self.metadata("played", 0))
 
     def progress(self) -> Progress:
         state = "running" if folders.is_running(self.folder) else "interrupted"
-        return Progress("finished" if self.fact("finished") else state, self.played(), self.fact("planned"))
+        return Progress("finished" if self.metadata("finished") else state, self.played(), self.metadata("planned"))
 
     def stages(self, only_last: bool = False) -> list[Stage]:
         if not only_last:
@@ -157,16 +123,11 @@ class Store:
     def outcomes(self, after_block: int = 0) -> Outcomes:
         rows = list(self._rows("blocks", "WHERE id > ? ORDER BY id", after_block))
         names = [entrant.name for entrant in self.entrants()]
-        outcomes = from_blocks(names, self.game_ids, self.terms["players"], [row[2:] for row in rows])
+        outcomes = from_blocks(names, self.game_ids, self.settings.players, [row[2:] for row in rows])
         in_order = all(row[0] == number for number, row in enumerate(rows, after_block + 1))
         if not in_order or (not after_block and len(outcomes) != self.played()):
             raise schema.Damage("some of its outcomes are missing")
         return outcomes
-
-    def ratings(self) -> Ratings:
-        """The stored ratings, carried on through the games that came after them."""
-        saved = self.fact("ratings", {"block": 0, "ratings": {}})
-        return rate_all(saved["ratings"], self.outcomes(saved["block"]))
 
     def all_reports(self) -> dict[tuple[str, str], BotReport]:
         """By bot and game."""
@@ -178,9 +139,9 @@ class Store:
     def reports(self, bot: str) -> dict[str, BotReport]:
         return {game: report for (name, game), report in self.all_reports().items() if name == bot}
 
-    def games(self) -> Iterator[StoredGame]:
+    def games(self) -> Iterator[GameRecord]:
         """Where some are damaged, gives all the others before it raises."""
-        return map(_stored_game, self._game_rows())
+        return map(_record, self._game_rows())
 
     def _game_rows(self) -> Iterator[tuple[Any, ...]]:
         last = count = 0
@@ -213,22 +174,29 @@ class Store:
             raise schema.Missing(f"game {number} is missing")
         return rows[0]
 
-    def game(self, number: int) -> StoredGame:
+    def game(self, number: int) -> GameRecord:
         try:
-            return _stored_game(self._game_row(number))
+            return _record(self._game_row(number))
         except schema.Missing:
             if number in self.outcomes().ids.tolist():
                 raise
         raise InputError(f"{self.name} has no game {number}. Leave the number out, to list its games.")
 
 
-def _stored_game(row: tuple[Any, ...]) -> StoredGame:
+def _record(row: tuple[Any, ...]) -> GameRecord:
     number, game, round_number, deal, seats, ranks, ending, seed, moves, figures, faults = row
-    return StoredGame(
-        *(number, game, round_number, deal, json.loads(seats), json.loads(ranks), ending, seed),
-        struct.unpack(f"<{len(moves) // 2}H", moves),
-        json.loads(figures),
-        [Fault(*fault) for fault in json.loads(faults)],
+    return GameRecord(
+        id=number,
+        game=game,
+        round=round_number,
+        deal=deal,
+        seats=tuple(json.loads(seats)),
+        ranks=tuple(json.loads(ranks)),
+        ending=ending,
+        seed=seed,
+        moves=moves,
+        figures=json.loads(figures),
+        faults=tuple(Fault(*fault) for fault in json.loads(faults)),
     )
 
 
@@ -262,9 +230,8 @@ def reading(folder: Path) -> Iterator[Store]:
             connection = cleanup.enter_context(closing(_connect_to_read(path, cleanup)))
             connection.execute("BEGIN")
             store = Store(connection, folder)
-            store.check_structure("facts", "entrants")
-            if not store.terms:
-                raise schema.Damage("it describes no league")
+            store.check_structure(schema.METADATA, "entrants")
+            _ = store.settings
             checked = store.has_checksums
             yield store
     except (ArenaError, OSError):

@@ -1,5 +1,7 @@
-"""What playing produces: the values that pass from a worker to the store."""
+"""What playing produces: the values that pass from a worker to the store, and from there to readers."""
 
+import struct
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -29,16 +31,53 @@ class Fault(NamedTuple):
 
 
 class GameRecord(NamedTuple):
+    """One game, as the referee makes it, the store keeps it and a reader gets it back."""
+
+    game: str
     deal: int
     seats: tuple[str, ...]
     ranks: tuple[int, ...]
     ending: str
-    key: bytes
-    """The deal's seed."""
+    seed: bytes
+    """The deal's."""
     moves: bytes
     """The code of each decision, in two bytes, little-endian."""
     figures: dict[str, Any]
     faults: tuple[Fault, ...]
+    id: int = 0
+    """Its place in the league's schedule, from 1. The store fills this in, and the round."""
+    round: int = 0
+
+    @property
+    def decisions(self) -> int:
+        return len(self.moves) // 2
+
+    @property
+    def codes(self) -> tuple[int, ...]:
+        return struct.unpack(f"<{self.decisions}H", self.moves)
+
+    @property
+    def deal_id(self) -> int:
+        return int(deal_id(self.id, len(self.seats)))
+
+    @property
+    def fault_kinds(self) -> dict[int, str]:
+        """By seat."""
+        return {fault.seat: fault.kind for fault in self.faults}
+
+
+def game_id(first: Any, stride: Any, index: Any, players: int) -> Any:
+    """Of a block's game, counted from 0; or of arrays of them.
+
+    A deal's rotations have neighbouring ids, and `stride` is the distance between the block's deals.
+    """
+    deal, rotation = divmod(index, players)
+    return first + deal * stride + rotation
+
+
+def deal_id(game: Any, players: int) -> Any:
+    """A number that the rotations of one deal share with no other game, from a game's id or an array of them."""
+    return (game - 1) // players
 
 
 @dataclass
@@ -85,3 +124,8 @@ def ranks_with_faults(ranks: tuple[int, ...] | None, players: int, faulted: set[
     """Seats that faulted share last place, and the others keep their order."""
     order = [players + 1 if seat in faulted else ranks[seat] if ranks else 1 for seat in range(players)]
     return tuple(1 + sum(other < own for other in order) for own in order)
+
+
+def in_schedule_order(rotations: Sequence[UnitResult]) -> list[GameRecord]:
+    """A block's games: each deal in every rotation, then the next deal."""
+    return [record for deal in zip(*(unit.games for unit in rotations), strict=True) for record in deal]

@@ -5,21 +5,25 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
+from arena.engine.moves import IllegalMove
 from arena.engine.state import State
 from arena.engine.view import View
 from arena.errors import InputError
 from arena.store import folders, schema
-from arena.store.reader import Store, StoredGame, reading
+from arena.store.reader import Store, reading
+from arena.store.records import GameRecord
 
 
-def positions(store: Store, game: StoredGame) -> Iterator[State]:
+def positions(store: Store, game: GameRecord) -> Iterator[State]:
     """One state, changed in place: before each decision, then as the game was left."""
-    state = store.setup(game.game).start(game.seed)
+    setup = store.setup(game.game)
+    state, catalogue = setup.start(game.seed), setup.game.catalogue
     for code in game.codes:
         yield state
-        if not state._legal.has(code):
-            raise schema.Damage(f"game {game.id} does not replay")
-        state._step(code)
+        try:
+            state.play(catalogue.move(code))
+        except IllegalMove:
+            raise schema.Damage(f"game {game.id} does not replay") from None
     yield state
 
 
@@ -30,4 +34,4 @@ def stored_view(league: str, game: int, decision: int, *, results: str | PathLik
         for number, state in enumerate(positions(store, stored)):
             if number == decision and state.to_move is not None:
                 return state.view(state.to_move)
-    raise InputError(f"game {game} has no decision {decision}: it had {len(stored.codes)}, counted from 0.")
+    raise InputError(f"game {game} has no decision {decision}: it had {stored.decisions}, counted from 0.")

@@ -7,6 +7,10 @@ from zlib import crc32
 from arena.errors import InputError
 
 APPLICATION_ID = 0x43424152
+METADATA = "facts"
+"""The table of named values."""
+SETTINGS = "terms"
+"""The name under which it has the league's settings."""
 
 # To change a released format: append the SQL that turns it into the next, and pin the release with
 # scripts/pin_release.py. A file's version is how many of these it has been through. Only a run migrates a

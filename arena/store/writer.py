@@ -6,24 +6,24 @@ import struct
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
-
-import msgspec
 
 from arena.errors import ArenaError
 from arena.store import folders, schema
 from arena.store.outcomes import FAULT_KINDS
-from arena.store.reader import Entrant, Store
-from arena.store.records import BotReport, GameRecord, UnitResult
+from arena.store.reader import Store, StoredEntrant
+from arena.store.records import BotReport, GameRecord, UnitResult, game_id, in_schedule_order
+from arena.store.settings import Settings
 from arena.store.stages import Block, Stage
 
 # A bot that fills the temporary folder may fill this disk too, until it is caught.
 FULL_DISK_PAUSES = (0.1, 0.3, 1.0)
 
 
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+_cached_json = lru_cache(maxsize=4096)(_json)
 
 
 class Writer(Store):
@@ -44,10 +44,13 @@ class Writer(Store):
     def _last_id(self, table: str) -> int:
         return int(self._sql.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()[0])
 
-    def set_facts(self, **facts: object) -> None:
-        self._put("facts", *[(name, json.dumps(value)) for name, value in facts.items()], replacing=True)
+    def set_metadata(self, **values: object) -> None:
+        self._put(schema.METADATA, *[(name, json.dumps(value)) for name, value in values.items()], replacing=True)
 
-    def set_entrant(self, entrant: Entrant) -> None:
+    def set_settings(self, settings: Settings) -> None:
+        self.set_metadata(**{schema.SETTINGS: settings.as_json()})
+
+    def set_entrant(self, entrant: StoredEntrant) -> None:
         number = self._numbers.setdefault(entrant.name, len(self._numbers))
         row = (number, entrant.name, _json(entrant.games), json.dumps(entrant.identity))
         self._put("entrants", row, replacing=True)
@@ -85,26 +88,27 @@ class Writer(Store):
 
     def _add_block(self, stage: Stage, block: Block, rotations: Sequence[UnitResult], seconds: float) -> None:
         game, players = stage.tables[block.table].game, len(rotations)
-        records = [record for deal in zip(*(unit.games for unit in rotations), strict=True) for record in deal]
         stride = len(stage.tables) * players
         with self.transaction():
             stage_id, first = self._sql.execute("SELECT id, first_game FROM stages ORDER BY id DESC").fetchone()
             first += stage.place(block.table, block.deals.start)
-            ids = (first + index // players * stride + index % players for index in range(len(records)))
-            games = zip(ids, records, strict=True)
-            self._put("games", *[(number, game, stage.round, *_columns(record)) for number, record in games])
+            records = [
+                record._replace(id=game_id(first, stride, index, players), round=stage.round)
+                for index, record in enumerate(in_schedule_order(rotations))
+            ]
+            self._put("games", *map(_row, records))
             place = (self.last_block() + 1, stage_id, stage.round, game, first, stride)
             self._put("blocks", (*place, len(records), self._packed(records)))
             for bot in rotations[0].reports:
                 self._add_reports(bot, game, [unit.reports[bot] for unit in rotations])
-            self.set_facts(played=self.played() + len(records), seconds=seconds)
+            self.set_metadata(played=self.played() + len(records), seconds=seconds)
 
     def _packed(self, records: list[GameRecord]) -> bytes:
         cells = []
         for record in records:
-            kinds = {fault.seat: FAULT_KINDS.index(fault.kind) for fault in record.faults}
+            kinds = record.fault_kinds
             for seat, bot in enumerate(record.seats):
-                cells += [self._numbers[bot], record.ranks[seat], kinds.get(seat, 0)]
+                cells += [self._numbers[bot], record.ranks[seat], FAULT_KINDS.index(kinds.get(seat, ""))]
         return struct.pack(f"<{len(cells)}h", *cells)
 
     def _add_reports(self, bot: str, game: str, reports: list[BotReport]) -> None:
@@ -118,34 +122,32 @@ class Writer(Store):
     def last_block(self) -> int:
         return self._last_id("blocks")
 
-    def save_ratings(self) -> None:
-        """Only when no stored game comes after one that is missing, since ratings follow the schedule."""
-        self.set_facts(ratings={"block": self.last_block(), "ratings": self.ratings()})
+
+def _row(record: GameRecord) -> tuple[Any, ...]:
+    place = (record.id, record.game, record.round, record.deal)
+    outcome = (_cached_json(record.seats), _cached_json(record.ranks), record.ending)
+    faults = _json(record.faults) if record.faults else "[]"
+    return (*place, *outcome, record.seed, record.moves, _json(record.figures), faults)
 
 
-def _columns(record: GameRecord) -> tuple[Any, ...]:
-    deal, seats, ranks, ending, key, moves, figures, faults = record
-    return deal, _json(seats), _json(ranks), ending, key, moves, _json(figures), _json(faults)
-
-
-def _create(path: Path, terms: dict[str, Any]) -> None:
+def _create(path: Path, settings: Settings) -> None:
     """Under another name until it is whole."""
     partial = path.with_suffix(".partial")
     for leftover in (partial, partial.with_name(partial.name + "-journal")):
         leftover.unlink(missing_ok=True)
     with closing(sqlite3.connect(partial, isolation_level=None)) as connection:
         schema.migrate(connection)
-        Writer(connection, path.parent).set_facts(terms=terms)
+        Writer(connection, path.parent).set_settings(settings)
     partial.replace(path)
 
 
 @contextmanager
-def writing(folder: Path, terms: dict[str, Any]) -> Iterator[Writer]:
-    """Opens the league's file, or creates it with those terms."""
+def writing(folder: Path, settings: Settings) -> Iterator[Writer]:
+    """Opens the league's file, or creates it with those settings."""
     path = folder / folders.DATABASE
     try:
         if not path.exists():
-            _create(path, terms)
+            _create(path, settings)
         with closing(schema.connect(path)) as connection:
             # With a write-ahead log, readers never hold up the run. A power cut can then lose the last
             # blocks, which a resume plays again, but cannot damage the file.

@@ -12,11 +12,11 @@ from typing import Any
 import arena
 from arena import advice
 from arena.engine.game import TABLE_SIZES
-from arena.entrants import fingerprints, resolving
-from arena.entrants.program import Program
+from arena.entrants import fingerprints
+from arena.entrants.entrant import Entrant
 from arena.errors import ArenaError, InputError
+from arena.referee.launching import new_launcher
 from arena.sandbox import confinement, scratch
-from arena.sandbox.launcher import Launcher
 from arena.workers.pool import Pool, Task, cores
 from arena.workers.units import Job
 from arena.workers.worker import attempt
@@ -29,13 +29,13 @@ def _identity() -> str:
     return f"{arena.__version__} (code {fingerprints.of_paths(sources)})"
 
 
-def _localise(program: Program) -> Program:
+def _localise(entrant: Entrant) -> Entrant:
     """The same bot as this machine has it. A loose file has brought its source."""
-    local = resolving.resolve(program, lambda _: None)
-    if (local.version, local.fingerprint) != (program.version, program.fingerprint):
+    local = entrant.find(lambda _: None)
+    if (local.version, local.fingerprint) != (entrant.version, entrant.fingerprint):
         raise InputError(
-            f"its bot {program.name} is {local.version} (code {local.fingerprint}), "
-            f"and the league's is {program.version} (code {program.fingerprint})"
+            f"its bot {entrant.name} is {local.version} (code {local.fingerprint}), "
+            f"and the league's is {entrant.version} (code {entrant.fingerprint})"
         )
     return local
 
@@ -51,16 +51,16 @@ def _do(job: Job, retry: bool, run: str, identity: str, must_confine: bool) -> t
                 raise InputError(f"its arena is {_identity()}, and the league's is {identity}")
             if must_confine and confinement.shortfall():
                 raise InputError(confinement.shortfall())
-            mine.update(run=run, programs={}, share=scratch.share(len(cores()) * max(TABLE_SIZES)))
-        for program in job.programs:
-            if program.name not in mine["programs"]:
-                mine["programs"][program.name] = _localise(program)
+            mine.update(run=run, entrants={}, share=scratch.share(len(cores()) * max(TABLE_SIZES)))
+        for entrant in job.entrants:
+            if entrant.name not in mine["entrants"]:
+                mine["entrants"][entrant.name] = _localise(entrant)
     except InputError as error:
         return f"the worker {get_worker().name} is refused: {error}", None
     if "launcher" not in mine:
-        mine["launcher"] = Launcher()
-    programs = tuple(mine["programs"][program.name] for program in job.programs)
-    job = replace(job, programs=programs, conditions=replace(job.conditions, share=mine["share"]))
+        mine["launcher"] = new_launcher()
+    entrants = tuple(mine["entrants"][entrant.name] for entrant in job.entrants)
+    job = replace(job, entrants=entrants, conditions=replace(job.conditions, share=mine["share"]))
     result = attempt(job, mine["launcher"], retry)
     if isinstance(result, ArenaError):
         mine.pop("launcher").close()
@@ -80,7 +80,7 @@ class ClusterPool(Pool):
             raise InputError(
                 f"no Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`."
             ) from None
-        self._terms = (uuid.uuid4().hex, _identity(), must_confine)
+        self._requirements = (uuid.uuid4().hex, _identity(), must_confine)
         self._say = say
         self._tasks: dict[Any, Task] = {}
         self._done: SimpleQueue[Any] = SimpleQueue()
@@ -105,7 +105,7 @@ class ClusterPool(Pool):
 
     def _start(self, task: Task, urgent: bool) -> None:
         future = self._client.submit(
-            _do, task.job, task.failures > 0, *self._terms, key=f"arena-{uuid.uuid4().hex}", priority=urgent
+            _do, task.job, task.failures > 0, *self._requirements, key=f"arena-{uuid.uuid4().hex}", priority=urgent
         )
         self._tasks[future] = task
         future.add_done_callback(self._done.put)
@@ -121,7 +121,10 @@ class ClusterPool(Pool):
             refusal, result = future.result()
         except Exception as error:
             self._count_workers()
-            refusal, result = "", ArenaError(f"the cluster answered {error!r}. Has every worker this arena?")
+            refusal, result = (
+                "",
+                ArenaError(f"the cluster answered {error!r}. Has every worker this arena, and the games' plugins?"),
+            )
         if refusal:
             raise InputError(f"{refusal}. Stop that worker, and run again. It can rejoin with the same install.")
         if not isinstance(result, ArenaError):

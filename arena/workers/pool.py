@@ -34,7 +34,7 @@ class Task:
         self.failures += 1
         self.alone = self.failures > 1 or isinstance(cause, NoRoom)
         if self.failures >= ATTEMPTS:
-            names = ", ".join(program.name for program in self.job.programs)
+            names = ", ".join(entrant.name for entrant in self.job.entrants)
             raise ArenaError(f"work with {names} failed {ATTEMPTS} times, through no bot's fault: {cause}")
 
 

@@ -6,12 +6,14 @@ from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
-from arena.engine.game import Setup
-from arena.entrants.program import Program
-from arena.referee.benched import Benched
-from arena.referee.conduct import Benching, Conduct
-from arena.referee.players import Conditions, Isolated, isolate
-from arena.referee.referee import Player, play_game
+from arena.engine.setup import Setup
+from arena.entrants.entrant import Entrant
+from arena.referee.bot_process import BotProcess
+from arena.referee.conditions import Conditions
+from arena.referee.conduct import Benching, TableConduct
+from arena.referee.launching import process_for
+from arena.referee.players import Benched, Player
+from arena.referee.referee import play_game
 from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.process import BotFault
 from arena.store.records import FaultKind, GameRecord, UnitResult
@@ -32,8 +34,8 @@ def seating(players: int, deal: int, rotation: int) -> tuple[int, ...]:
 class _Hoarding(Exception):
     """Bots have filled the disk before they were caught. They forfeit the seating, so that the league goes on."""
 
-    def __init__(self, bots: list[Isolated]) -> None:
-        self.hoarders = {bot.program.name: Benching(FaultKind.OUT_OF_MEMORY.value, bot.room.excess) for bot in bots}
+    def __init__(self, bots: list[BotProcess]) -> None:
+        self.hoarders = {bot.entrant.name: Benching(FaultKind.OUT_OF_MEMORY.value, bot.room.excess) for bot in bots}
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Unit:
     """One rotation of a block of deals, in fresh processes: no process meets a deal twice."""
 
     setup: Setup
-    programs: tuple[Program, ...]
+    entrants: tuple[Entrant, ...]
     seed: bytes
     deals: range
     rotation: int
@@ -57,38 +59,37 @@ class Unit:
             return replace(self, benched=self.benched | caught.hoarders).run(launcher, retry)
 
     def _attempt(self, launcher: Launcher, retry: bool) -> UnitResult:
-        bots = [isolate(program, self.conditions, launcher, retry) for program in self.programs]
+        bots = [process_for(entrant, self.setup, self.conditions, launcher, retry) for entrant in self.entrants]
         with ExitStack() as stack:
             for bot in bots:
                 stack.callback(bot.stop)
-                bot.skips_finish = bot.program.name in self.hanging
+                bot.skips_finish = bot.entrant.name in self.hanging
             try:
                 games = self._play(bots)
             except Interference:
                 if hoarders := [bot for bot in bots if bot.is_over_its_room()]:
                     raise _Hoarding(hoarders) from None
                 raise
-        return UnitResult(games, {bot.program.name: bot.report() for bot in bots})
+        return UnitResult(games, {bot.entrant.name: bot.report() for bot in bots})
 
-    def _play(self, bots: list[Isolated]) -> list[GameRecord]:
-        names = [program.name for program in self.programs]
+    def _play(self, bots: list[BotProcess]) -> list[GameRecord]:
+        names = [entrant.name for entrant in self.entrants]
         players: dict[str, Player] = dict(zip(names, bots, strict=True))
         players |= {name: Benched(benching) for name, benching in self.benched.items()}
-        conduct = {name: Conduct() for name in names}
-        games = []
-        for count, deal in enumerate(self.deals, 1):
+        conduct, games = TableConduct(), []
+        for deal in self.deals:
             seats = tuple([names[index] for index in seating(len(names), deal, self.rotation)])
             games.append(play_game(self.setup, self.seed, deal, seats, [players[name] for name in seats]))
-            for fault in games[-1].faults:
-                name = seats[fault.seat]
-                conduct[name].games = count
-                conduct[name].add_fault(fault.kind)
-                if not isinstance(players[name], Benched) and (benching := conduct[name].benching):
+            conduct.add(games[-1])
+            for name in conduct.by_bot:
+                if not isinstance(players[name], Benched) and (benching := conduct.benching(name)):
                     players[name] = Benched(benching)
         return games
 
 
-class Claim(NamedTuple):
+class LoadResult(NamedTuple):
+    """What came of loading a bot."""
+
     games: list[str]
     error: str = ""
     lineage: tuple[str, ...] = ()
@@ -97,16 +98,16 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True)
 class Probe:
-    programs: tuple[Program, ...]
+    entrants: tuple[Entrant, ...]
     """Just one."""
     conditions: Conditions
 
-    def run(self, launcher: Launcher, retry: bool) -> Claim:
-        bot = isolate(self.programs[0], self.conditions, launcher, retry)
+    def run(self, launcher: Launcher, retry: bool) -> LoadResult:
+        bot = process_for(self.entrants[0], None, self.conditions, launcher, retry)
         try:
-            return Claim(bot.load(), lineage=bot.lineage)
+            return LoadResult(bot.load(), lineage=bot.lineage)
         except BotFault as fault:
-            return Claim([], "\n".join(filter(None, [fault.output, fault.detail])))
+            return LoadResult([], "\n".join(filter(None, [fault.output, fault.detail])))
         finally:
             bot.stop()
 

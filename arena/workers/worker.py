@@ -9,6 +9,9 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
 from arena.errors import ArenaError
+from arena.plugins import discovery
+from arena.plugins.games import GAMES
+from arena.referee.launching import new_launcher
 from arena.sandbox.launcher import Launcher, NoRoom
 from arena.sandbox.linux import syscalls
 from arena.workers.units import Job
@@ -41,9 +44,18 @@ def attempt(job: Job, launcher: Launcher, retry: bool, core: int | None = None) 
     except (ArenaError, OSError) as error:
         return ArenaError(str(error))
     except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{os.path.basename(place.filename)}:{place.lineno}"
-        return ArenaError(f"a bug in arena, which we would like to hear of: {error!r} at {where}")
+        return _bug(error)
+
+
+def _bug(error: Exception) -> ArenaError:
+    frames = traceback.extract_tb(error.__traceback__)
+    plugins = tuple(path for listing in GAMES.plugins() for path in discovery.code_paths(listing.target))
+    in_plugins = [frame for frame in frames if frame.filename.startswith(plugins)]
+    place = (in_plugins or frames)[-1]
+    where = f"{os.path.basename(place.filename)}:{place.lineno}"
+    if in_plugins:
+        return ArenaError(f"a bug in a plugin: {error!r} at {where}")
+    return ArenaError(f"a bug in arena, which we would like to hear of: {error!r} at {where}")
 
 
 def main() -> None:
@@ -51,7 +63,7 @@ def main() -> None:
     syscalls.die_with_parent(int(sys.argv[1]))
     core = int(sys.argv[2]) if len(sys.argv) > 2 else None
     pool = Connection(0)
-    with Launcher() as launcher, suppress(EOFError, ConnectionError):
+    with new_launcher() as launcher, suppress(EOFError, ConnectionError):
         while True:
             job, retry = pool.recv()
             pool.send(attempt(job, launcher, retry, core))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.games import GAMES
+from arena.games import RELEASED
 
 pytestmark = pytest.mark.slow
 
@@ -31,7 +31,7 @@ def test_ismcts_beats_random_even_in_haste(organiser):
     assert score(organiser.play(bots=[HASTY, "random"], deals=10), "ismcts") >= 0.75
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", RELEASED)
 def test_greedy_seldom_stalls_against_itself(organiser, game):
     games = organiser.play(games=game, bots=["greedy", {"name": "twin", "bot": "greedy"}], deals=150)
     assert sum(game["ending"] == "capped" for game in games) < 0.02 * len(games)

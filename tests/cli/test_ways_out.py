@@ -115,27 +115,36 @@ ELSEWHERE = {
         ),
         *("Run elsewhere", "It needs an entry point", "Make the bot a plugin", "take the bot out", "permissions"),
     ),
+    "their way out is passed in": ("{cause_and_way_out}", "{registry.FOR_A_LARGE_FIELD}"),
+    "tests/plugins": ("and install it again", "Leave out --players"),
     "test_cluster.py": ("Stop that worker", "Start one with", "and the league's is"),
     "test_scratch.py": ("set TMPDIR", "Is the temporary folder full?"),
     "test_resume.py": ("The league has stopped", "cannot be written: {error}"),
     "they need another release, or half an hour": ("Upgrade cardbot", "Replay it with arena", "Try it with pip"),
     "they state a cause or a range": (
-        *("Neither bot could play", "seats 2, 3 or 4", "counted from 0", "has gone", "the cluster answered"),
-        *("could not be set up", "through no bot's fault", "was killed", "a bug in arena", "Is it the right file?"),
+        *("Neither bot could play", "seats {sizes}", "counted from 0", "has gone", "the cluster answered"),
+        *("could not be set up", "through no bot's fault", "was killed", "a bug in a", "Is it the right file?"),
     ),
-    "their parts are listed": ("is named", "does not belong", "not valid TOML", "there is {what}", "Add bots{"),
+    "their parts are listed": (
+        "is named",
+        "does not belong",
+        "not valid TOML",
+        "there is {what}",
+        "Add bots{",
+        "{cause_and_way_out}",
+    ),
 }
 
 
 def test_no_error_is_left_out():
     known = [*IN_A_FILE, *IN_A_COMMAND, *(words for listed in ELSEWHERE.values() for words in listed)]
-    errors = ("InputError", "ArenaError", "InstallError", "MissingPath", "Interference", "NoRoom")
+    errors = ("InputError", "ArenaError", "InstallError", "MissingPath", "Interference", "NoRoom", "given.refuse")
     messages = [
-        ast.unparse(node.args[0])
+        ast.unparse(node.args[-1])
         for path in (ROOT / "arena").rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(errors)
-        if isinstance(node.args[0], ast.Constant | ast.JoinedStr)
+        if isinstance(node.args[-1], ast.Constant | ast.JoinedStr)
     ]
     assert len(messages) > 70
     assert [message for message in messages if not any(words in message for words in known)] == []

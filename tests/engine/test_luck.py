@@ -9,7 +9,7 @@ from arena.engine.luck import new_luck
 @pytest.mark.parametrize("limit", [6, 200, 300])
 def test_every_number_is_equally_likely(limit):
     luck = new_luck(b"key", 1)
-    counts = Counter(luck.below(0, limit) for _ in range(200 * limit))
+    counts = Counter(luck.below(limit) for _ in range(200 * limit))
     assert sorted(counts) == list(range(limit))
     assert sum((count - 200) ** 2 / 200 for count in counts.values()) < limit + 4 * (2 * limit) ** 0.5
 

@@ -4,7 +4,7 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from arena.formats.ladder import choose
+from arena.formats.ladder_choice import choose
 from tests.simulations import League, league
 
 

@@ -8,16 +8,16 @@ import rustworkx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.formats import swiss
-from arena.stats import points
+from arena.formats import swiss_pairing
+from arena.stats import tie_breaks
 
 
 def rounds(size, count, players, rng):
     """Yields the standings before each round, and its tables."""
     bots, meetings = [f"bot {number}" for number in range(size)], []
     for _ in range(count):
-        standings = points.pairing_order(bots, meetings)
-        tables = swiss.pair(standings, {bot: ["game"] for bot in bots}, players)
+        standings = tie_breaks.pairing_order(bots, meetings)
+        tables = swiss_pairing.pair(standings, {bot: ["game"] for bot in bots}, players)
         yield standings, tables
         meetings += [{bot: rng.randrange(3) for bot in table} for table in tables]
 
@@ -74,7 +74,7 @@ def test_larger_tables_avoid_repeated_meetings(size, players, count):
 
 def test_points_byes_and_tie_breaks():
     meetings = [{"a": 3, "b": 1}, {"c": 2, "d": 2}, {"e": 0}, {"a": 0, "e": 4}, {"b": 4, "c": 0}, {"d": 0}]
-    table = points.standings("abcde", meetings, 2)
+    table = tie_breaks.standings("abcde", meetings, 2)
     assert [(bot, own.points, own.buchholz, own.sonneborn_berger) for bot, own in table.items()] == [
         ("e", 2, 1 + 2, 1 + 2),
         ("d", 1.5, 0.5 + 1.5, 0.25 + 1.5),
@@ -85,7 +85,7 @@ def test_points_byes_and_tie_breaks():
 
 
 def test_a_bye_from_a_larger_table_stands_for_all_its_opponents():
-    table = points.standings("abcd", [{"a": 2, "b": 1, "c": 0}, {"d": 0}], 3)
+    table = tie_breaks.standings("abcd", [{"a": 2, "b": 1, "c": 0}, {"d": 0}], 3)
     assert (table["d"].points, table["d"].buchholz, table["d"].sonneborn_berger) == (1, 2, 2)
 
 

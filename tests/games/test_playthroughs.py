@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.games import GAMES, get_game
+from arena.games import RELEASED
+from arena.plugins.games import get_game
 from tests.games.walks import walk
 
 FOLDER = Path(__file__).with_name("playthroughs")
@@ -21,11 +22,11 @@ def playthrough(game):
     return "\n".join([*lines, f"ranks {state.ranks}, figures {state.figures}", ""])
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", RELEASED)
 def test_the_stored_playthrough_is_unchanged(game):
     assert playthrough(game) == (FOLDER / f"{game}.txt").read_text()
 
 
 if __name__ == "__main__":
-    for name in GAMES:
+    for name in RELEASED:
         (FOLDER / f"{name}.txt").write_text(playthrough(name))

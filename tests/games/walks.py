@@ -5,16 +5,20 @@ import random
 import arena
 
 
+def pick(moves, rng):
+    """It shuns discarding, or Reinforcements would seldom get to its Totems."""
+    building = [move for move in moves if str(move).startswith(("defend", "adapt", "totem"))]
+    if not building or rng.random() > 0.8:
+        building = moves
+    return building[int(rng.random() * len(building))]
+
+
 def walk(game, players, seed, **options):
-    """One state, changed in place. It shuns discarding, or Reinforcements would seldom get to its Totems."""
+    """One state, changed in place."""
     rng, state = random.Random(seed), arena.new_game(game, players, seed, **options)
     while not state.is_over:
         yield state
-        moves = state.legal_moves
-        building = [move for move in moves if str(move).startswith(("defend", "adapt", "totem"))]
-        if not building or rng.random() > 0.8:
-            building = moves
-        state.play(building[int(rng.random() * len(building))])
+        state.play(pick(state.legal_moves, rng))
     yield state
 
 

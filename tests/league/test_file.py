@@ -50,16 +50,11 @@ def test_a_file_as_people_type_it_equals_the_clean_one(tmp_path, typed):
 
 def test_defaults(tmp_path):
     league = load(tmp_path, "")
-    assert (league.name, league.format, league.players, league.deals, league.seed) == (
-        "league",
-        "round-robin",
-        2,
-        100,
-        None,
-    )
+    assert (league.name, league.format.name, league.seed) == ("league", "round-robin", None)
+    assert (league.plan.players, league.plan.deals) == (2, 100)
     assert list(league.setups) == ["four-armies", "reinforcements"]
     assert {"random", "greedy", "tactician", "ismcts"} <= {bot.name for bot in league.bots}
-    assert load(tmp_path, 'format = "swiss"\nbots = ["random", "greedy", "ismcts"]').rounds == 2
+    assert load(tmp_path, 'format = "swiss"\nbots = ["random", "greedy", "ismcts"]').plan.keys == {"rounds": 2}
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_every_deal_is_played_in_every_rotation_and_replays(organiser, players, 
         for game in store.games():
             deals[game.seed].append(game)
             *_, state = positions(store, game)
-            assert (list(state.ranks), state.figures) == (game.ranks, game.figures)
+            assert (state.ranks, state.figures) == (game.ranks, game.figures)
     for rotations in deals.values():
         seats = rotations[0].seats
         assert [game.seats for game in rotations] == [seats[turn:] + seats[:turn] for turn in range(players)]
@@ -41,7 +41,7 @@ def test_games_with_faults_replay_to_their_ranks_too(played):
     with reading(played.folder / "results/league") as store:
         for game in store.games():
             *_, state = positions(store, game)
-            assert list(ranks_with_faults(state.ranks, 2, {fault.seat for fault in game.faults})) == game.ranks
+            assert ranks_with_faults(state.ranks, 2, set(game.fault_kinds)) == game.ranks
 
 
 @pytest.mark.parametrize("keys", [{"deals": 25}, {"format": "swiss"}, {"format": "ladder", "max_games": 100}])
@@ -117,7 +117,7 @@ def test_after_a_change_of_code_fresh_starts_again_and_deletes_nothing(organiser
 def test_a_change_of_rules_is_refused(organiser):
     organiser.play()
     (organiser.folder / "site").mkdir()
-    change = "from arena.games import get_game; object.__setattr__(get_game('four-armies'), 'rules_version', 2)"
+    change = "from arena.plugins.games import get_game; get_game('four-armies').rules_version = 2"
     (organiser.folder / "site/sitecustomize.py").write_text(change)
     assert "the rules of four-armies have changed" in organiser.arena("run", "league.toml", status=2).stderr
 

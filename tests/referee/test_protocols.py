@@ -10,7 +10,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from arena.cli.commands import profile, replay
+from arena.cli.commands import replay
+from arena.cli.drawing import profile
 from arena.referee import wire
 from arena.store.reader import reading
 from arena.store.records import FaultKind
@@ -62,7 +63,7 @@ def frames(draw, step):
     kind = draw(st.sampled_from([*FaultKind, "other"]))
     body = f"{kind}\n{draw(texts)}".encode(errors="surrogatepass") + draw(st.binary(max_size=4))
     tag = draw(st.sampled_from([wire.NUMBER, wire.TEXT, wire.FAULT]))
-    return wire.REPLY.pack(tag, sequence, len(body)) + body * (tag != wire.NUMBER)
+    return wire.reply(tag, sequence, len(body), body * (tag != wire.NUMBER))
 
 
 def actions(step):
@@ -131,7 +132,7 @@ def test_a_python_bot_may_send_raise_and_print_anything(organiser, capsys, step)
 
 
 def test_a_fault_with_no_words_a_deep_reply_and_a_reply_taken_back_are_the_bots_own(organiser, capsys):
-    mute = organiser.bot("mute", top=f"os.write(4, {wire.REPLY.pack(wire.FAULT, 2, 5) + b'crash'!r}); os._exit(0)")
+    mute = organiser.bot("mute", top=f"os.write(4, {wire.reply(wire.FAULT, 2, 5, b'crash')!r}); os._exit(0)")
     tease = (
         "back = os.open('/proc/self/fd/4', os.O_RDONLY)\nfor _ in range(999): os.write(4, b'x'); os.read(back, 1)"
     )

@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 
 from arena.entrants import fingerprints
-from arena.games import GAMES, get_game
+from arena.games import RELEASED
+from arena.plugins.games import get_game
 from arena.store.reader import reading
 from arena.store.replay import positions
 from tests.organiser import ROOT
@@ -77,7 +78,7 @@ def test_a_stored_league_opens_whole_and_replays(released, form, state):
         for game in store.games():
             *_, end = positions(store, game)
             assert_keeps(end.figures, game.figures)
-            assert game.faults or list(end.ranks) == game.ranks
+            assert game.faults or end.ranks == game.ranks
     assert "Result: 1." in released.arena("replay", form, 1, "--results", state).stdout
     assert "a move" in released.arena("show", "random", form, "--results", state).stdout
 
@@ -129,7 +130,7 @@ def test_the_pinned_survey_met_every_kind_of_move_and_event(released):
 
 
 def test_a_move_still_holds_its_fields_and_no_more():
-    for game in GAMES:
+    for game in RELEASED:
         assert all(type(move)(**vars(move)) is move for move in filter(None, get_game(game).catalogue.moves))
 
 

@@ -13,15 +13,16 @@ import pytest
 from arena.errors import InputError
 from arena.league.leaderboard import leaderboard
 from arena.store import schema
+from arena.store.export import exported
 from arena.store.reader import reading
 from arena.store.replay import positions
 from tests.organiser import BRIEF, ROOT, wait_until
 from tests.restrictions import as_a_mere_reader
 
 READERS = (
-    lambda store: (store.terms, store.progress(), store.entrants(), store.stages()),
+    lambda store: (store.settings, store.progress(), store.entrants(), store.stages()),
     lambda store: leaderboard(store).rows,
-    lambda store: [game.exported() for game in store.games()],
+    lambda store: [exported(game) for game in store.games()],
     lambda store: [state.to_move for state in positions(store, store.game(5))],
     lambda store: store.reports("random"),
 )

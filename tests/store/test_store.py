@@ -28,7 +28,7 @@ def test_every_released_format_opens_whole(organiser, version):
         }
     with reading(folder) as store:
         assert all(
-            list(list(positions(store, game))[-1].ranks) == game.ranks for game in store.games() if not game.faults
+            list(positions(store, game))[-1].ranks == game.ranks for game in store.games() if not game.faults
         )
 
 

@@ -26,15 +26,12 @@ commands = typer.Typer()
 @commands.command()
 def rules(game: Game) -> None:
     """Explain a game, marking the house rules."""
-    from importlib.resources import files
-
     from rich.markdown import Markdown
 
     from arena.cli.terminal import out
-    from arena.games import GAMES, game_id
+    from arena.plugins.games import get_game
 
-    package = GAMES[game_id(game)].rpartition(".")[0]
-    out.print(Markdown(files(package).joinpath("rules.md").read_text(encoding="utf-8")))
+    out.print(Markdown(get_game(game).rules_page()))
 
 
 @commands.command()
@@ -102,7 +99,11 @@ def play(
     game: Game,
     opponents: Annotated[
         list[str] | None,
-        typer.Argument(metavar="BOT", help="One to three opponents. Default: greedy.", autocompletion=bot_names),
+        typer.Argument(
+            metavar="BOT",
+            help="One to three opponents. Default: greedy, or random in a plugin's game.",
+            autocompletion=bot_names,
+        ),
     ] = None,
     seat: Annotated[int, typer.Option(min=0, max=3, metavar="N", help="Where you sit.")] = 0,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat a deal.")] = None,
@@ -112,4 +113,4 @@ def play(
     """Play a game yourself, against any bots."""
     from arena.cli.commands import play
 
-    play.play(game, opponents or ["greedy"], seat, seed, ",".join(option or []), read or [])
+    play.play(game, opponents or [], seat, seed, ",".join(option or []), read or [])

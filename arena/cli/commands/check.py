@@ -9,14 +9,14 @@ from rich.text import Text
 
 from arena.cli.drawing.delays import delays
 from arena.cli.terminal import clean, duration, new_table, out, say, show_output
+from arena.entrants.entrant import Entrant, PythonEntrant
 from arena.entrants.environments import InstallError
-from arena.entrants.program import Program
 from arena.errors import InputError
-from arena.games import game_id
 from arena.league import compliance, entries, file
-from arena.plugins import loading
+from arena.plugins.games import game_id, game_ids
 from arena.plugins.limits import Limits
-from arena.referee.players import IN_FINISH, Conditions
+from arena.referee.bot_process import IN_FINISH
+from arena.referee.conditions import Conditions
 from arena.sandbox import confinement
 from arena.store.records import BotReport
 from arena.workers import in_process
@@ -32,7 +32,7 @@ class Request:
     memory_mb: int
     read: list[str]
 
-    def program(self) -> Program:
+    def entrant(self) -> Entrant:
         return entries.from_argument(self.bot, say, self.read)
 
     def limits(self) -> Limits:
@@ -42,8 +42,8 @@ class Request:
         return compliance.Scope(self.game and game_id(self.game), self.players, self.deals)
 
 
-def _reproduce(request: Request, program: Program, trial: compliance.Trial | None = None) -> None:
-    if program.command:
+def _reproduce(request: Request, entrant: Entrant, trial: compliance.Trial | None = None) -> None:
+    if not isinstance(entrant, PythonEntrant):
         return
     words = ["arena", "check", request.bot, "--debug"]
     words += ["--game", trial.game, "--players", str(trial.players)] if trial else []
@@ -56,20 +56,18 @@ def _reproduce(request: Request, program: Program, trial: compliance.Trial | Non
     out.print(f"  {clean(shlex.join(words))}", soft_wrap=True)
 
 
-def _explain(text: str, program: Program) -> None:
+def _explain(text: str, entrant: Entrant) -> None:
     show_output(text)
     if "PermissionError" in text:
         out.print("A bot has no network, writes only its working folder, and reads only its own package.")
         out.print("--read PATH lets it read another file or folder, by its full path.")
-    elif "ModuleNotFoundError" in text and program.install:
-        out.print("List what it imports under `dependencies` in its pyproject.toml.")
-    elif "ModuleNotFoundError" in text:
-        out.print("--read helper.py lets it import that file. A package must be installed beside arena.")
+    elif "ModuleNotFoundError" in text and isinstance(entrant, PythonEntrant):
+        out.print(entrant.MISSING_MODULE)
 
 
 def report(request: Request) -> bool:
     try:
-        program = request.program()
+        entrant = request.entrant()
     except InstallError as error:
         out.print(Text("FAILED: it does not install.", "bold red"))
         show_output(str(error))
@@ -79,16 +77,16 @@ def report(request: Request) -> bool:
         say(f"The bot is not fully confined: {shortfall}.")
     elif hindrance := confinement.hindrance():
         say(hindrance)
-    verdict = compliance.check(program, limits, request.scope(), say)
-    name = clean(program.name)
+    verdict = compliance.check(entrant, limits, request.scope(), say)
+    name = clean(entrant.name)
     if verdict.load_error:
         out.print(Text(f"FAILED: {name} does not load.", "bold red"))
-        _explain(verdict.load_error, program)
-        _reproduce(request, program)
+        _explain(verdict.load_error, entrant)
+        _reproduce(request, entrant)
         return False
 
     slowest_start = max(trial.usage.start_seconds for trial in verdict.trials)
-    chosen = f" (class {clean(verdict.class_name[:100])})" if program.file else ""
+    chosen = f" (class {clean(verdict.class_name[:100])})" if verdict.class_name else ""
     out.print(f"{name}{chosen} loads in {duration(slowest_start)} of {limits.start_seconds:g} s allowed.\n")
     table = new_table("game", ">seats", ">games", ">legal", ">slowest move", ">peak memory", ">repeats")
     for trial in verdict.trials:
@@ -109,8 +107,8 @@ def report(request: Request) -> bool:
     failed = next((trial for trial in verdict.trials if trial.fault), None)
     if failed and failed.fault:
         out.print(Text(f"FAILED: {failed.fault.kind} in {failed.game} at {failed.players} seats.", "bold red"))
-        _explain(failed.fault.told, program)
-        _reproduce(request, program, failed)
+        _explain(failed.fault.told, entrant)
+        _reproduce(request, entrant, failed)
     elif not verdict.passed:
         out.print(Text("FAILED: equal seeds gave different moves.", "bold red"))
         out.print("Take all chance from self.rng, and count iterations instead of watching the clock.")
@@ -122,15 +120,15 @@ def report(request: Request) -> bool:
 
 def debug(request: Request) -> bool:
     """The same games as `report` plays."""
-    program, limits, scope = request.program(), request.limits(), request.scope()
-    if program.command:
+    entrant, limits, scope = request.entrant(), request.limits(), request.scope()
+    if not isinstance(entrant, PythonEntrant):
         raise InputError("--debug is for Python bots. Leave it out, and print to stderr.")
     say("Playing in this process, with no limits and no confinement.")
     try:
-        loading.locate_modules(program)
-        loading.open_site(program)
-        for game, players in scope.tables(loading.load(program, limits).games):
-            for unit in compliance.units(program, game, players, Conditions(limits), scope.deals):
+        entrant.locate_modules({})
+        entrant.open_paths()
+        for game, players in scope.tables(game_ids(entrant.load(limits).games)):
+            for unit in compliance.units(entrant, game, players, Conditions(limits), scope.deals):
                 in_process.play_unit(unit)
     except BdbQuit:
         return False

@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from arena import advice
-from arena.cli import formats
+from arena.cli import writing
 from arena.cli.terminal import clean, count, new_table, out, say
-from arena.entrants import resolving
-from arena.entrants.program import Program
+from arena.entrants.installed import Installed
 from arena.errors import InputError
 from arena.league import profile
 from arena.league.leaderboard import scopes
 from arena.plugins import discovery
-from arena.referee.players import Conditions
+from arena.referee.conditions import Conditions
 from arena.store import folders
 from arena.store.reader import Store, reading
 from arena.workers.pool import LocalPool
@@ -30,19 +29,19 @@ def show_bots(as_json: bool) -> None:
             "games": [],
             "error": "",
         }
-        for found in discovery.listings()
+        for found in discovery.listings(discovery.BOTS)
     ]
     probes = {}
     for index, row in enumerate(rows):
         try:
-            probes[index] = Probe((resolving.resolve(Program(row["name"]), say),), Conditions())
+            probes[index] = Probe((Installed(name=row["name"]).find(say),), Conditions())
         except InputError as error:
             row["error"] = str(error)
     with LocalPool() as pool:
         for index, claim in zip(probes, pool.run_all([*probes.values()]), strict=True):
             rows[index].update(games=claim.games, error=claim.error)
     if as_json:
-        formats.write_json(rows)
+        writing.write_json(rows)
         return
     table = new_table("name", "distribution", "version", "games")
     for row in rows:
@@ -58,7 +57,7 @@ def _league_row(folder: Path) -> dict[str, Any]:
     try:
         with reading(folder) as store:
             row |= {
-                "format": store.terms["format"],
+                "format": store.settings.format,
                 "bots": len(store.entrants()),
                 **store.progress()._asdict(),
             }
@@ -70,7 +69,7 @@ def _league_row(folder: Path) -> dict[str, Any]:
 def show_leagues(results: Path, as_json: bool) -> None:
     rows = list(map(_league_row, folders.leagues(results)))
     if as_json:
-        formats.write_json(rows)
+        writing.write_json(rows)
     elif not rows:
         say(f"No league is stored in {results}. Play one with `{advice.command('run', results)}`.")
     else:
@@ -96,7 +95,7 @@ def show_games(store: Store, game: str | None, bot: str | None, lost: bool, faul
     for stored in map(store.game, ids[:limit]):
         seats = ", ".join(f"{clean(name)} {rank}" for name, rank in zip(stored.seats, stored.ranks, strict=True))
         ending = ", ".join(Counter(fault.kind for fault in stored.faults)) or stored.ending
-        table.add_row(str(stored.id), stored.game, seats, str(len(stored.codes)), ending)
+        table.add_row(str(stored.id), stored.game, seats, str(stored.decisions), ending)
     if not ids:
         say("There is no such game.")
         return

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from arena.games import BUILT_IN
+
 RESULTS = Path("results")
 
 
@@ -16,15 +18,17 @@ def from_home(path: Path | None) -> Path | None:
 
 
 def game_ids() -> list[str]:
-    from arena.games import GAMES
+    from arena.plugins.games import GAMES
 
-    return list(GAMES)
+    return GAMES.names()
 
 
 def bot_names() -> list[str]:
     from arena.plugins import discovery
 
-    return [listing.name for listing in discovery.listings()] + [path.name for path in Path().glob("*.py")]
+    return [listing.name for listing in discovery.listings(discovery.BOTS)] + [
+        path.name for path in Path().glob("*.py")
+    ]
 
 
 def league_names(context: typer.Context) -> list[str]:
@@ -48,7 +52,7 @@ League = Annotated[
     typer.Argument(metavar="NAME", help="A league. Default: the latest.", autocompletion=league_names),
 ]
 Game = Annotated[
-    str, typer.Argument(metavar="GAME", help="four-armies or reinforcements.", autocompletion=game_ids)
+    str, typer.Argument(metavar="GAME", help=f"{', '.join(BUILT_IN)}, or a plugin's game.", autocompletion=game_ids)
 ]
 OneGame = Annotated[
     str | None, typer.Option("--game", metavar="G", help="Only this game.", autocompletion=game_ids)

@@ -1,80 +1,93 @@
 """`arena play`: a person takes a seat."""
 
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from difflib import get_close_matches
 
 from rich.columns import Columns
 
 from arena import spelling
-from arena.cli.drawing import board
 from arena.cli.drawing.narration import Narrator
 from arena.cli.terminal import clean, out, say
-from arena.engine.state import State
+from arena.engine.game import Game
+from arena.engine.moves import Move
+from arena.engine.view import View
 from arena.errors import InputError
-from arena.games import get_game
-from arena.league import entries, typed_toml
+from arena.games import RELEASED
+from arena.league import entries, saved_toml
+from arena.plugins.games import get_game
 from arena.referee import seeds
-from arena.referee.players import Conditions, isolate
-from arena.referee.referee import Player, play_game
-from arena.sandbox.launcher import Launcher
+from arena.referee.bot_process import BotProcess
+from arena.referee.conditions import Conditions
+from arena.referee.launching import new_launcher, process_for
+from arena.referee.players import Player
+from arena.referee.referee import play_game
+from arena.sandbox.process import BotFault
 
 
-class Person:
+class Person(Player):
     def __init__(self, narrator: Narrator) -> None:
         self._narrator = narrator
 
-    def start(self, state: State, seat: int, seed: int) -> None:
-        self._seat = seat
+    def _look(self, view: View) -> None:
+        self._narrator.catch_up({view.seat: view})
+        self._narrator.show_board({view.seat: view})
 
-    def _look(self, state: State) -> None:
-        views = {self._seat: state.view(self._seat)}
-        self._narrator.catch_up(views)
-        out.print(board.draw(views, self._narrator.names))
-
-    def choose(self, state: State) -> int:
-        self._look(state)
-        texts = list(map(str, state.legal_moves))
-        out.print(
-            Columns([f"{n:>2}) {text}" for n, text in enumerate(texts, 1)], padding=(0, 2), column_first=True)
-        )
-        codes = dict(zip(texts, state._legal.as_list(), strict=True))
-        numbers = {str(number): code for number, code in enumerate(state._legal.as_list(), 1)}
+    def choose(self, view: View) -> Move:
+        self._look(view)
+        by_number = {str(number): move for number, move in enumerate(view.legal_moves, 1)}
+        by_text = {str(move): move for move in view.legal_moves}
+        menu = [f"{number:>2}) {move}" for number, move in by_number.items()]
+        out.print(Columns(menu, padding=(0, 2), column_first=True))
         while True:
-            try:
-                typed = out.input("Your move (number or text, q to quit): ").strip()
-            except EOFError:
-                typed = "q"
-            if typed.lower() in ("q", "quit"):
-                out.print("\nYou left the game.")
-                raise SystemExit(0)
-            if text := spelling.find(typed, [*numbers, *codes]):
-                return (numbers | codes)[text]
-            hint = "".join(f' Did you mean "{near}"?' for near in get_close_matches(typed[:100], texts, n=1))
-            out.print(f"{clean(spelling.quote(typed))} is not a legal move.{hint} Type 1 to {len(texts)}.")
+            typed = _ask()
+            if meant := spelling.find(typed, [*by_number, *by_text]):
+                return (by_number | by_text)[meant]
+            hint = "".join(f' Did you mean "{near}"?' for near in get_close_matches(typed[:100], by_text, n=1))
+            out.print(f"{clean(spelling.quote(typed))} is not a legal move.{hint} Type 1 to {len(by_text)}.")
 
-    def finish(self, state: State) -> None:
-        self._look(state)
+    def finish(self, view: View) -> None:
+        self._look(view)
 
-    def stop(self) -> None:
-        pass
+
+def _ask() -> str:
+    try:
+        typed = out.input("Your move (number or text, q to quit): ").strip()
+    except EOFError:
+        typed = "q"
+    if typed.lower() in ("q", "quit"):
+        out.print("\nYou left the game.")
+        raise SystemExit(0)
+    return typed
+
+
+def _warn_unless_it_plays(bot: BotProcess, game: Game) -> None:
+    with suppress(BotFault):  # It will fault again at the table, where that is told.
+        if game.id not in bot.load():
+            say(f"{bot.entrant.name} does not say that it plays {game.title}, and may forfeit.")
+    bot.stop()
 
 
 def play(game: str, opponents: list[str], seat: int, seed: int | None, options: str, read: list[str]) -> None:
+    rules = get_game(game)
+    opponents = opponents or ["greedy" if rules.id in RELEASED else "random"] * (min(rules.players) - 1)
     if len(opponents) > 3 or seat > len(opponents):
         raise InputError(
             f"seat {seat} with {len(opponents)} opponents does not fit. A table has 2 to 4 seats, from 0."
         )
-    setup = get_game(game).setup(len(opponents) + 1, typed_toml.inline(options))
-    programs = [entries.from_argument(typed, say, read) for typed in opponents]
-    names = [program.name for program in programs]
+    setup = rules.setup(len(opponents) + 1, saved_toml.inline(options))
+    entrants = [entries.from_argument(typed, say, read) for typed in opponents]
+    names = [entrant.name for entrant in entrants]
     names.insert(seat, "Human")
     names = [name if names.count(name) == 1 else f"{name} ({number})" for number, name in enumerate(names)]
-    narrator = Narrator(names)
+    narrator = Narrator(rules, names)
     out.print(f"You are Human, in seat {seat}. `arena rules {setup.game.id}` explains the game.")
     with ExitStack() as stack:
-        launcher = stack.enter_context(Launcher())
-        players: list[Player] = [isolate(program, Conditions(), launcher) for program in programs]
+        launcher = stack.enter_context(new_launcher())
+        bots = [process_for(entrant, setup, Conditions(), launcher) for entrant in entrants]
+        for bot in bots:
+            _warn_unless_it_plays(bot, rules)
+        players: list[Player] = [*bots]
         players.insert(seat, Person(narrator))
         for player in players:
             stack.callback(player.stop)

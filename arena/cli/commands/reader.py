@@ -68,12 +68,13 @@ def export(
     results: Results = RESULTS,
 ) -> None:
     """Write every game, in schedule order."""
-    from arena.cli import formats
+    from arena.cli import writing
     from arena.store import folders, reader
+    from arena.store.export import EXPORTED, exported
 
     with reader.reading(folders.find(results, name)) as league:
-        games = (game.exported() for game in league.games())
-        formats.write_lines(games) if form is ExportFormat.JSONL else formats.write_csv(reader.EXPORTED, games)
+        games = map(exported, league.games())
+        writing.write_lines(games) if form is ExportFormat.JSONL else writing.write_csv(EXPORTED, games)
 
 
 @commands.command()
@@ -84,7 +85,7 @@ def show(
     results: Results = RESULTS,
 ) -> None:
     """Show one bot's record, faults and log."""
-    from arena.cli.commands import profile
+    from arena.cli.drawing import profile
     from arena.store import folders, reader
 
     with reader.reading(folders.find(results, name)) as league:

@@ -24,7 +24,7 @@ from arena.workers.pool import LocalPool, Pool
 def _short_league() -> dict[str, Any]:
     """The search bot gets a small budget, or it would take minutes."""
     hurried = {"name": "ismcts-quick", "bot": "ismcts", "settings": {"iterations": 24}}
-    names = dict.fromkeys(listing.name for listing in discovery.listings())
+    names = dict.fromkeys(listing.name for listing in discovery.listings(discovery.BOTS))
     return {
         "name": "installed-bots",
         "deals": 10,
@@ -75,9 +75,9 @@ def run(
     except (ArenaError, OSError) as error:
         raise ArenaError(f"The league has stopped: {str(error).rstrip('.')}\n{way_on}") from None
     _conclude(ran.board, progress)
-    if not ran.board.progress.played:
+    if not ran.board.progress.played and tournament.format.hours(tournament.plan):
         raise ArenaError("No game ended in the time allowed. Raise hours, and run again.")
-    if not ran.anyone_could_play:
+    if not ran.anyone_could_play and ran.board.misconduct:
         bot = ran.board.misconduct[0].bot
         raise ArenaError(
             f"No bot could play: all forfeited. To see why:\n  {advice.command('show', results, bot, folder.name)}"
@@ -93,13 +93,16 @@ def _conclude(board: Leaderboard, progress: LeagueProgress) -> None:
 
 def _tell_forecast(tournament: Tournament, forecast: dry_run.Forecast, pool: Pool) -> None:
     games, pace = forecast.games, forecast.seconds_a_game
-    if tournament.hours and pace:
-        games = min(games or 10**12, round(tournament.hours * 3600 / pace))
-    size = count(games, "game") if games else "as many games as fit"
+    if (hours := tournament.format.hours(tournament.plan)) and pace:
+        games = min(games or 10**12, round(hours * 3600 / pace))
+    unknown = "as many games as fit" if hours else "as many games as its format asks for"
+    size = count(games, "game") if games else unknown
     out.print(
-        f"{tournament.name}: {len(tournament.bots)} bots, {'up to ' * (tournament.format == 'ladder')}{size}."
+        f"{tournament.name}: {len(tournament.bots)} bots, {'up to ' * tournament.format.is_open_ended}{size}."
     )
     if games and pace:
         out.print(f"From a short trial: about {duration(games * pace)} with {count(pool.size, 'worker')}.")
+    elif pace:
+        out.print(f"From a short trial: about {duration(pace)} a game with {count(pool.size, 'worker')}.")
     else:
         out.print(f"No trial ended within {dry_run.TRIAL_SECONDS} s, so these bots are too slow for an estimate.")

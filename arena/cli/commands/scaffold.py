@@ -21,7 +21,7 @@ def write(typed: str, parent: Path) -> None:
     folder = parent / f"cardbot-{name}"
     if folder.exists():
         raise InputError(f"{folder} exists already. Choose another name, or move it.")
-    if name == "arena" or name in (listing.name for listing in discovery.listings()):
+    if name == "arena" or name in (listing.name for listing in discovery.listings(discovery.BOTS)):
         raise InputError(f"the name {spelling.quote(name)} is taken. Choose another.")
     title = name.title().replace("-", "")
     usable = title.isidentifier() and not keyword.iskeyword(title) and title != "Bot"

@@ -10,7 +10,7 @@ from rich.console import Group, RenderableType
 from rich.live import Live
 from rich.text import Text
 
-from arena.cli import formats
+from arena.cli import writing
 from arena.cli.drawing import crosstable as heat_map
 from arena.cli.drawing import leaderboard as drawing
 from arena.cli.terminal import out, say
@@ -31,15 +31,21 @@ class Request:
     top: int | None
 
 
-def _read(request: Request) -> tuple[Leaderboard, dict[str, Crosstable]]:
+def _earlier(request: Request) -> Leaderboard | None:
+    if not request.earlier:
+        return None
+    with reading(request.earlier) as store:
+        return leaderboard(store)
+
+
+def _read(request: Request, earlier: Leaderboard | None) -> tuple[Leaderboard, dict[str, Crosstable]]:
     with reading(request.folder) as store:
-        board = leaderboard(store, request.game)
-        scopes = [scope for scope, rows in board.tables.items() if rows and request.crosstable]
-        crossed = {scope: crosstable(store.outcomes().of(scope)) for scope in scopes}
-    if request.earlier:
-        with reading(request.earlier) as store:
-            add_movement(board, leaderboard(store))
-    return board, crossed
+        outcomes = store.outcomes()
+        board = leaderboard(store, request.game, outcomes)
+    scopes = [scope for scope, rows in board.tables.items() if rows and request.crosstable]
+    if earlier:
+        add_movement(board, earlier)
+    return board, {scope: crosstable(outcomes.of(scope)) for scope in scopes}
 
 
 def _crosstables(board: Leaderboard, crossed: dict[str, Crosstable], top: int | None) -> Iterator[RenderableType]:
@@ -55,7 +61,7 @@ def _picture(board: Leaderboard, crossed: dict[str, Crosstable], top: int | None
 
 
 def show(request: Request, form: str) -> None:
-    board, crossed = _read(request)
+    board, crossed = _read(request, _earlier(request))
     if form == "table":
         out.print(_picture(board, crossed, request.top))
         return
@@ -71,17 +77,17 @@ def show(request: Request, form: str) -> None:
             for pair, score in table.scores.items()
             if all((scope, bot) in shown for bot in pair)
         ]
-    formats.write(form, columns, rows)
+    writing.write(form, columns, rows)
 
 
 def follow(request: Request) -> None:
     with Live(
         console=out, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
     ) as live:
-        shown = None
+        shown, earlier = None, _earlier(request)
         while True:
             began = time.process_time()
-            board, crossed = _read(request)
+            board, crossed = _read(request, earlier)
             if board.progress.state != "running":
                 break
             if out.is_interactive:

@@ -8,7 +8,7 @@ from typing import Any
 from rich.table import Table
 from rich.text import Text
 
-from arena.cli import formats
+from arena.cli import writing
 from arena.cli.drawing.leaderboard import title_of
 from arena.cli.progress import Ticker
 from arena.cli.terminal import clean, count, new_table, out, percent, say, show_output
@@ -46,6 +46,7 @@ def play(
         labels = typed if typed[0] != typed[1] else (f"{first.name} (A)", f"{first.name} (B)")
         first, second = entries.renamed(first, labels[0]), entries.renamed(second, labels[1])
     tournament = file.parse({"deals": versus.MOST_DEALS, **document}, say, bots=(first, second))
+    tournament = replace(tournament, plan=replace(tournament.plan, block_size=versus.BLOCK_SIZE))
     if "name" in document and (results / tournament.name).exists():
         raise InputError(f"{results / tournament.name} exists already. Give --save another name.")
 
@@ -59,7 +60,7 @@ def play(
     try:
         with tempfile.TemporaryDirectory() as scratch, LocalPool(workers) as pool, Ticker() as ticker:
             folder = results if "name" in document else Path(scratch)
-            ran = run_league(replace(tournament, block_size=versus.BLOCK_SIZE), folder, pool, match)
+            ran = run_league(tournament, folder, pool, match)
     except KeyboardInterrupt:
         if match.record.total():
             match.interrupted = True
@@ -72,7 +73,7 @@ def play(
 
 def _report(match: Match, as_json: bool) -> None:
     if as_json:
-        formats.write_json(match.summary())
+        writing.write_json(match.summary())
         return
     first, second, margin = clean(match.first), clean(match.second), match.test.margin
     table = new_table("", ">score (95% interval)", ">games")

@@ -1,79 +1,56 @@
-"""Draws the card table, from the views of one seat or of all."""
+"""Draws any game's board, as one seat sees it or as each sees its own."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich import box
+from rich.cells import cell_len
 from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from arena.engine.view import View
-from arena.games.four_armies import Card as ArmyCard
-from arena.games.four_armies import FourArmiesView, Rank
-from arena.games.reinforcements import Card as KingdomCard
-from arena.games.reinforcements import ReinforcementsView
+from arena.cli.terminal import clean
+from arena.engine.board import Board, Row, Tile
 
-COLOURS = {"red": "red", "blue": "bright_blue", "green": "green"}
+STYLES = {"red": "red", "blue": "bright_blue", "green": "green", "yellow": "yellow", "grey": "dim"}
 
 
-def _army(view: FourArmiesView, seat: int) -> list[Text]:
-    army = view.armies[seat]
-    if army.suit is None:
-        return [Text("no suit yet")]
-    names, health = Text("card  ", "dim"), Text("health")
-    for rank in Rank:
-        card = ArmyCard(rank, army.suit)
-        left = view.health(card)
-        names.append(f"{card!s:>4}")
-        health.append(f"{left or '-':>4}", "dim" if not left else "yellow" if left < card.full_health else "green")
-    hand = " ".join(map(str, view.hand)) if seat == view.seat else " ".join("?" * army.hand_size)
-    return [
-        names,
-        health,
-        Text(f"hand    {hand or '-'}{'' if army.king_alive else '   (the King has fallen)'}"),
-    ]
+def _face(tile: Tile) -> Text:
+    return Text("?") if tile.hidden else Text(clean(tile.face), STYLES.get(tile.colour, ""))
 
 
-def _cards(cards: Sequence[KingdomCard | None]) -> Text:
-    return Text(" ").join(Text(str(card), COLOURS[card.colour]) if card else Text("?") for card in cards)
+def _padded(label: str, width: int, style: str = "") -> Text:
+    return Text(clean(label) + " " * (width - cell_len(clean(label))), style)
 
 
-def _kingdom(view: ReinforcementsView, seat: int) -> list[Text]:
-    kingdom = view.kingdoms[seat]
-    if kingdom.is_out:
-        return [Text("fallen", "dim")]
-    lines = [
-        Text(f"stack {number}  {'up  ' if stack.face_up else 'down'}  ") + _cards(stack.cards)
-        for number, stack in enumerate(kingdom.stacks)
-    ]
-    lines.append(Text("hand           ") + _cards(view.hand if seat == view.seat else [None] * kingdom.hand_size))
-    held = [f"{totem.title()} Totem" for totem in kingdom.totems] + ["shielded"] * kingdom.shielded
-    if seat == view.seat and (actions := view.actions):
-        held += ["Main action"] * actions.main + ["Barrage"] * actions.barrage
-        held += ["Fortify"] * actions.fortify + ["Adapt"] * actions.adapt
-    return lines + ([Text(f"has            {', '.join(held)}")] if held else [])
+def _with_badges(row: Row, label_width: int) -> Iterator[Text]:
+    """Two lines, with each badge under its card."""
+    faces = [_face(tile) for tile in row.cards]
+    badges = [Text(clean(tile.badge), STYLES.get(tile.badge_colour, "")) for tile in row.cards]
+    width = 1 + max(cell.cell_len for cell in [*faces, *badges])
+    for cell in [*faces, *badges]:
+        cell.align("right", width)
+    remark = f"   {clean(row.text)}" if row.text else ""
+    yield Text.assemble(_padded(row.label, label_width, "dim"), *faces, remark)
+    yield Text.assemble(_padded(row.badge_label, label_width), *badges)
 
 
-def _piles(view: ReinforcementsView) -> str:
-    return f"draw pile {view.draw_pile_size}, discard pile {len(view.discard_pile)}; the lead card is on the right"
+def _lines(rows: Sequence[Row]) -> Iterator[Text]:
+    label_width = max((cell_len(clean(label)) for row in rows for label in (row.label, row.badge_label)), default=0)
+    for row in rows:
+        if any(tile.badge for tile in row.cards):
+            yield from _with_badges(row, label_width)
+            continue
+        parts = [Text(" ").join(map(_face, row.cards)), Text(clean(row.text))]
+        label = _padded(row.label, label_width + 2) if label_width else ""
+        yield Text.assemble(label, Text("   ").join(part for part in parts if part))
 
 
-def _fields(view: View, seat: int) -> list[Text]:
-    """For a game that has no drawing of its own."""
-    return [Text(f"{name}: {getattr(view, name)}") for name in ("hand", *view.TABLE_FIELDS) if seat == view.seat]
-
-
-SEATS: dict[str, Callable[[Any, int], list[Text]]] = {"four-armies": _army, "reinforcements": _kingdom}
-
-
-def draw(views: Mapping[int, View], names: Sequence[str]) -> Panel:
-    """Each seat is drawn from its own view where that is given."""
-    public = next(iter(views.values()))
+def draw(boards: Mapping[int, Board], names: Sequence[str]) -> Panel:
+    """Each seat is drawn from its own board where that is given."""
+    public = next(iter(boards.values()))
     grid = Table.grid(padding=(0, 2))
     grid.add_column(max_width=14, overflow="fold", style="bold")
     for seat, name in enumerate(names):
-        lines = SEATS.get(public.game, _fields)(views.get(seat, public), seat)
-        grid.add_row(f"{seat} {name}", Text("\n").join(lines))
-    subtitle = Text(_piles(public), "dim") if isinstance(public, ReinforcementsView) else None
+        grid.add_row(f"{seat} {name}", Text("\n").join(_lines(boards.get(seat, public).seats[seat])))
+    subtitle = Text(clean(public.caption), "dim") if public.caption else None
     return Panel(grid, box.ROUNDED, subtitle=subtitle, border_style="dim", width=80)

@@ -1,6 +1,7 @@
 """Draws a leaderboard."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 from rich.cells import cell_len
 from rich.console import Group, RenderableType
@@ -9,8 +10,9 @@ from rich.text import Text
 
 from arena import advice
 from arena.cli.terminal import clean, count, duration, new_table
-from arena.games import get_game
+from arena.formats.format import Column
 from arena.league.leaderboard import Leaderboard, Misconduct, Row, is_settled
+from arena.plugins.games import GAMES
 from arena.store.outcomes import OVERALL
 
 NARROWEST_BAR, WIDEST_BAR, NARROWEST_NAME = 8, 32, 10
@@ -18,12 +20,15 @@ LEGEND = "rating: mu − 3 sigma.  bar: mu ± 3 sigma.  ranks: 95% range, resamp
 
 
 def title_of(scope: str) -> str:
-    return "Overall" if scope == OVERALL else get_game(scope).title
+    if scope == OVERALL:
+        return "Overall"
+    game = GAMES.if_installed(scope)
+    return game.title if game else clean(scope)
 
 
 def heading(board: Leaderboard) -> Text:
     state, played, planned = board.progress
-    text = Text.assemble((clean(board.name), "bold"), f": {board.format}, ")
+    text = Text.assemble((clean(board.name), "bold"), f": {clean(board.format)}, ")
     if state == "finished":
         return text.append(count(played, "game") + (f"; stopped since {board.ending}" if board.ending else ""))
     extent = (
@@ -45,16 +50,14 @@ def _movement(places: int | None) -> str:
     return "new" if places is None else f"▲{places}" if places > 0 else f"▼{-places}" if places else "="
 
 
-def _numbers(row: Row, swiss: bool) -> dict[str, str]:
+def _numbers(row: Row, columns: Sequence[Column]) -> dict[str, str]:
     low, high = row["rank_low"], row["rank_high"]
     cells = {
         "ranks": f"{low}" if low == high else f"{low}–{high}",
         "W-D-L": f"{row['wins']}-{row['draws']}-{row['losses']}",
         "faults": str(row["faults"]),
     }
-    if swiss:
-        names = {"pts": "points", "Bh": "buchholz", "SB": "sonneborn_berger"}
-        cells |= {short: f"{round(row[name], 2):g}" for short, name in names.items()}
+    cells |= {column.heading: f"{round(row[column.name], 2):g}" for column in columns}
     return cells | ({"move": _movement(row["movement"])} if "movement" in row else {})
 
 
@@ -66,8 +69,8 @@ def _name(row: Row) -> str:
     return clean(row["bot"]) + " *" * _is_marked(row)
 
 
-def _table(rows: list[Row], width: int, swiss: bool) -> Table:
-    numbers = [{"#": str(row["rank"]), "rating": f"{row['rating']:.2f}", **_numbers(row, swiss)} for row in rows]
+def _table(rows: list[Row], width: int, columns: Sequence[Column], order: str) -> Table:
+    numbers = [{"#": str(row[order]), "rating": f"{row['rating']:.2f}", **_numbers(row, columns)} for row in rows]
     room = width - 2 - sum(2 + max(len(name), *(len(cells[name]) for cells in numbers)) for name in numbers[0])
     longest = max(3, *(cell_len(_name(row)) for row in rows))
     name_width = min(longest, max(room - 2 * NARROWEST_BAR, min(NARROWEST_NAME, longest)))
@@ -105,14 +108,21 @@ def _parts(board: Leaderboard, width: int, top: int | None) -> Iterator[Renderab
         del tables[OVERALL]
     for scope, rows in tables.items():
         yield Text("\n" + title_of(scope), "bold")
-        yield _table(rows[:top], width, board.format == "swiss" and scope == list(tables)[-1])
-        yield verdict(rows)
-        for row in filter(_is_marked, rows[:top]):
+        is_last = scope == list(tables)[-1]  # Only this one shows what the format adds.
+        order = "place" if is_last and "place" in rows[0] else "rank"
+        shown = sorted(rows, key=itemgetter(order))[:top]
+        yield _table(shown, width, board.columns if is_last else (), order)
+        yield (
+            verdict(rows)
+            if order == "rank"
+            else f"The order is the {clean(board.format)}'s. By rating alone:\n{verdict(rows)}"
+        )
+        for row in filter(_is_marked, shown):
             lacking = " or ".join(map(title_of, row["missing_games"]))
             yield f"* {clean(row['bot'])} does not play {lacking}, so it ranks below any bot that plays all."
     yield Text("\n" + LEGEND, "dim")
-    if board.format == "swiss":
-        yield Text("pts: Swiss points.  Bh: Buchholz.  SB: Sonneborn-Berger", "dim")
+    if board.columns:
+        yield Text(".  ".join(f"{column.heading}: {column.meaning}" for column in board.columns), "dim")
     yield from _remarks(board)
     if board.misconduct:
         show = advice.command("show", board.folder.parent, "BOT", board.name)
@@ -126,8 +136,8 @@ def _remarks(board: Leaderboard) -> Iterator[str]:
     if outsiders := [clean(bot) for bot, could_play in board.idle.items() if not could_play]:
         yield f"Not ranked, since they play none of these games: {', '.join(outsiders)}."
     if waiting := [clean(bot) for bot, could_play in board.idle.items() if could_play]:
-        spent = board.format == "ladder" and board.progress.state == "finished"
-        yield f"No games yet: {', '.join(waiting)}.{' Raise hours or max_games, and run again.' * spent}"
+        way_out = f" {board.way_to_more_games}, and run again." if board.way_to_more_games else ""
+        yield f"No games yet: {', '.join(waiting)}.{way_out}"
     for bot, seconds in board.waiting.items():
         yield f"{clean(bot)} sleeps or waits for {duration(seconds)} a move."
     for bot in board.hanging:

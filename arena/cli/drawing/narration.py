@@ -4,28 +4,33 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
+from arena.cli.drawing import board
 from arena.cli.terminal import clean, out, show_output
+from arena.engine.game import Game
 from arena.engine.view import View
 from arena.store.records import Fault
 
-CHAPTERS = ("round", "turn")
-
 
 class Narrator:
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, game: Game, names: Sequence[str]) -> None:
+        self._game = game
         self.names = tuple(map(clean, names))
         self._told = 0
 
     def catch_up(self, views: Mapping[int, View]) -> bool:
         """Tells what is new, each event as its own seat saw it if that view is given. True at a new chapter."""
-        news = {seat: view._history(self._told) for seat, view in views.items()}
+        news = {seat: view.events_since(self._told) for seat, view in views.items()}
+        chapters, highlights = self._game.chapters, self._game.highlights
         public = next(iter(news.values()))
         for index, event in enumerate(public):
-            words = news.get(event.seat, public)[index].tell(self.names)
-            style = "bold" if event.kind in CHAPTERS else "bold magenta" if event.kind == "tie" else ""
-            out.print(Text(("\n" if event.kind in CHAPTERS else "  ") + words, style))
+            words = clean(news.get(event.seat, public)[index].tell(self.names))
+            style = "bold" if event.kind in chapters else "bold magenta" if event.kind in highlights else ""
+            out.print(Text(("\n" if event.kind in chapters else "  ") + words, style))
         self._told += len(public)
-        return any(event.kind in CHAPTERS for event in public)
+        return any(event.kind in chapters for event in public)
+
+    def show_board(self, views: Mapping[int, View]) -> None:
+        out.print(board.draw({seat: self._game.board(view) for seat, view in views.items()}, self.names))
 
     def conclude(self, ranks: Sequence[int], ending: str, faults: Sequence[Fault], seat: int | None = None) -> None:
         """A fault's words hold its bot's code and cards, so another seat is told only its kind."""
@@ -35,4 +40,5 @@ class Narrator:
                 show_output(fault.told)
         places = ", ".join(f"{rank}. {name}" for rank, name in sorted(zip(ranks, self.names, strict=True)))
         result = "every seat loses" if len(faults) == len(ranks) else places
-        out.print(Text(f"{'The game is capped. ' * (ending == 'capped')}Result: {result}", "bold"))
+        shared = f"The game is {clean(ending)}. " if ending not in ("won", "forfeit") else ""
+        out.print(Text(f"{shared}Result: {result}", "bold"))

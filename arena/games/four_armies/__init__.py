@@ -1,8 +1,9 @@
 """4 Armies: the types that its views and moves are made of."""
 
 from arena.games.four_armies.cards import Card, Rank, Suit
+from arena.games.four_armies.fields import Army, Battle, Event
 from arena.games.four_armies.moves import Attack, ChooseSuit, Defend, Heal, Revive
-from arena.games.four_armies.view import Army, Battle, Event, FourArmiesView
+from arena.games.four_armies.view import FourArmiesView
 
 __all__ = [
     "Army",

@@ -1,11 +1,12 @@
-"""The cards, as a bot sees them."""
+"""The cards."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
-from functools import cached_property
+from typing import Any, Final, SupportsIndex, final
 
-from arena.engine.interning import Interned
-from arena.games.four_armies import codes
+from arena.engine.cards import NumberedCard
 
 
 class Suit(StrEnum):
@@ -31,28 +32,48 @@ class Rank(IntEnum):
     KING = 13
 
 
-SUITS = tuple(Suit)
+SUITS: Final = list(Suit)
+ARMY_SIZE: Final = 13
+_LETTERS: Final = {Rank.ACE: "A", Rank.JACK: "J", Rank.QUEEN: "Q", Rank.KING: "K"}
+_MADE: Final[dict[tuple[object, object], Card]] = {}
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Card(Interned):
+@final
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Card(NumberedCard):
     rank: Rank
     suit: Suit
+    value: int = field(init=False)
+    full_health: int = field(init=False)
 
-    @cached_property
-    def _code(self) -> int:
-        return SUITS.index(self.suit) * codes.ARMY_SIZE + self.rank - 1
-
-    @cached_property
-    def value(self) -> int:
-        return codes.value_of(self._code)
-
-    @cached_property
-    def full_health(self) -> int:
-        return codes.full_health(self._code)
+    def __new__(cls, rank: SupportsIndex, suit: str) -> Card:
+        if (rank, suit) not in _MADE:
+            facts = _facts(Rank(int(rank)), Suit(suit))
+            _MADE[rank, suit] = card = object.__new__(cls)
+            for name, fact in facts.items():
+                object.__setattr__(card, name, fact)
+        return _MADE[rank, suit]
 
     def __repr__(self) -> str:
-        return {1: "A", 11: "J", 12: "Q", 13: "K"}.get(self.rank, str(int(self.rank))) + self.suit[0].upper()
+        return _LETTERS.get(self.rank, str(self.rank.value)) + self.suit[0].upper()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Card, (self.rank, self.suit)
 
 
-CARDS = tuple(Card(rank, suit) for suit in Suit for rank in Rank)
+def _facts(rank: Rank, suit: Suit) -> dict[str, object]:
+    value = min(rank.value, 10)
+    return {
+        "rank": rank,
+        "suit": suit,
+        "value": value,
+        "full_health": value + 1 if suit is Suit.DIAMONDS else value,
+        "number": SUITS.index(suit) * ARMY_SIZE + rank.value - 1,
+    }
+
+
+CARDS: Final = [Card(rank, suit) for suit in SUITS for rank in list(Rank)]
+"""By number."""
+
+ARMIES: Final = {suit: [card for card in CARDS if card.suit is suit] for suit in SUITS}
+"""Each suit's cards, from the Ace to the King."""

@@ -1,22 +1,31 @@
-"""4 Armies, as the registry lists it."""
+"""4 Armies, as a plugin."""
 
-from arena.engine.game import Game, Setup
-from arena.games.four_armies.moves import CATALOGUE
-from arena.games.four_armies.rules import FourArmies
+from importlib.resources import files
+from types import MappingProxyType
+
+from arena.engine.game import Game
+from arena.games.four_armies import board, encoding, moves, rules
+from arena.games.four_armies.knowledge import FourArmies
 from arena.games.four_armies.view import FourArmiesView
+from arena.hooks import hookimpl
 
 
-def _empty_state(setup: Setup) -> FourArmies:
-    margin = setup.options["damage"] == "margin"
-    return FourArmies(setup, setup.players, CATALOGUE.moves, margin, setup.options["max_rounds"])
+class FourArmiesGame(Game):
+    id = "four-armies"
+    title = "4 Armies"
+    options = MappingProxyType({"damage": ("die", "margin"), "suits": ("draft", "dealt"), "max_rounds": 200})
+    streams = rules.STREAMS
+    shared_ending = "capped"
+    moves = moves.every_move()
+    state = FourArmies
+    view = FourArmiesView
+    board = staticmethod(board.board)
+    encode = staticmethod(encoding.encode)
+
+    def rules_page(self) -> str:
+        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
 
 
-GAME = Game(
-    id="four-armies",
-    title="4 Armies",
-    rules_version=1,
-    options={"damage": ("die", "margin"), "suits": ("draft", "dealt"), "max_rounds": 200},
-    catalogue=CATALOGUE,
-    state=_empty_state,
-    view=FourArmiesView,
-)
+@hookimpl
+def arena_game() -> type[Game]:
+    return FourArmiesGame

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.engine.moves import Catalogue, Move
+from arena.engine.moves import Move
 from arena.games.four_armies import codes
 from arena.games.four_armies.cards import CARDS, SUITS, Card, Suit
 
@@ -48,17 +48,14 @@ class Revive(Move):
         return f"revive {self.card}"
 
 
-def _every_move() -> dict[int, Move]:
-    code = codes.move_code
-    moves: dict[int, Move] = {code(codes.DRAFT, index): ChooseSuit(suit) for index, suit in enumerate(SUITS)}
-    for index, card in enumerate(CARDS):
-        moves |= {code(codes.ATTACK, index, opponent): Attack(card, opponent) for opponent in range(4)}
-        moves[code(codes.DEFEND, index)] = Defend(card)
+def every_move() -> dict[int, Move]:
+    """By code."""
+    moves: dict[int, Move] = {codes.choose_suit(suit): ChooseSuit(suit) for suit in SUITS}
+    for card in CARDS:
+        moves |= {codes.attack(card, opponent): Attack(card, opponent) for opponent in range(4)}
+        moves[codes.defend(card)] = Defend(card)
         if card.suit is Suit.HEARTS:
-            moves[code(codes.HEAL, index)] = Heal(card)
+            moves[codes.heal(card)] = Heal(card)
         if card.suit is Suit.SPADES and card.value <= 6:
-            moves[code(codes.REVIVE, index)] = Revive(card)
+            moves[codes.revive(card)] = Revive(card)
     return moves
-
-
-CATALOGUE = Catalogue(_every_move())

@@ -2,315 +2,269 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from collections.abc import Sequence
+from typing import Any, Final
 
 from mypy_extensions import i64
 
-from arena.engine.events import NO_CARD, NO_SEAT, pack
-from arena.engine.luck import new_luck
-from arena.engine.numbers import Numbers, no_numbers, numbers
-from arena.engine.packing import Reader, Writer
-from arena.engine.state import State, insert_sorted
-from arena.games.four_armies.codes import (
-    ARMY_SIZE,
-    ATTACK,
-    CLUBS,
-    CLUBS_ROLL,
-    DAMAGE,
-    DEATH,
-    DEFEND,
-    DIAMONDS,
-    DIAMONDS_ROLL,
-    DRAFT,
-    HEAL,
-    HEARTS,
-    JACK,
-    KING,
-    NO_SUIT,
-    OVER,
-    QUEEN,
-    REVIVE,
-    ROLL,
-    ROUND,
-    SPADES,
-    SPADES_ROLL,
-    SUIT_NAMES,
-    full_health,
-    move_code,
-    rank_of,
-    suit_of,
-    value_of,
-)
-
-if TYPE_CHECKING:
-    from arena.engine.game import Setup
+from arena.engine.cards import insert_sorted, remove
+from arena.engine.history import NO_CARD, NO_SEAT, History, pack
+from arena.engine.luck import Luck
+from arena.engine.numbers import Numbers, no_numbers
+from arena.engine.packed import PackedState, survival_scores
+from arena.engine.setup import Setup
+from arena.games.four_armies import codes, events
+from arena.games.four_armies.cards import CARDS, SUITS, Card, Rank, Suit
+from arena.games.four_armies.moves import Attack, Defend, Heal, Revive
+from arena.games.four_armies.table import ATTACK, DEFEND, DRAFT, HEAL, NO_TABLE, OVER, REVIVE, army_of, new_table
 
 HAND_SIZE: Final = 3
-FULL_HEALTH: Final = numbers([full_health(card) for card in range(4 * ARMY_SIZE)])
 
-# The streams of luck. The first three have one for each seat.
+# The streams of luck. Each of the first three is followed by one for every further seat.
 DRAWS: Final = 0
 ATTACK_DICE: Final = 4
 DEFENCE_DICE: Final = 8
-SUIT_DICE: Final = 12  # One for each suit.
+HEARTS_DICE: Final = 12
+SPADES_DICE: Final = 13
+DIAMONDS_DICE: Final = 14
+CLUBS_DICE: Final = 15
 SET_UP: Final = 16
 STREAMS: Final = 17
 
 
-class FourArmies(State):
-    def __init__(self, setup: Setup, players: i64, moves: list[Any], margin: bool, max_rounds: i64) -> None:
-        super().__init__(setup, players, moves)
-        self._margin = margin
-        self._max_rounds = max_rounds
-        self._phase: i64 = DRAFT
-        self._suits: list[int] = []
-        self._health = no_numbers()  # By card.
-        self._hands: list[list[int]] = []
-        self._fought = no_numbers()
-        self._pool = no_numbers()  # Room for `_draw` to work in.
-        self._choices: list[int] = []  # The cards that may be healed or revived.
-        self._leader: i64 = 0
-        self._turn: i64 = 0  # How many seats after the leader the attacker, or the user of a power, sits.
-        self._attacking: i64 = NO_CARD
-        self._rounds: i64 = 0
-        self._battles: i64 = 0
+class Rules(PackedState):
+    """`self.seat` is the player who must decide."""
 
-    @property
-    def figures(self) -> dict[str, Any]:
-        suits = [None if suit == NO_SUIT else SUIT_NAMES[suit] for suit in self._suits]
-        return {"rounds": self._rounds, "battles": self._battles, "suits": suits}
-
-    def _record(
-        self, kind: i64, seat: i64, card: i64 = NO_CARD, other: i64 = NO_SEAT, roll: i64 = 0, amount: i64 = 0
-    ) -> None:
-        self._events.add(pack(kind, seat, card, other, roll, amount))
-
-    def _list_moves(self, legal: Numbers) -> None:
-        phase, hand = self._phase, self._hands[self._seat]
-        if phase == ATTACK:
-            for opponent in range(self._players):
-                if opponent != self._seat and self._hands[opponent]:
-                    for card in hand:
-                        legal.add(move_code(ATTACK, card, opponent))
-        elif phase == DRAFT:
-            for suit in range(4):
-                if suit not in self._suits:
-                    legal.add(move_code(DRAFT, suit))
-        elif phase != OVER:
-            for card in hand if phase == DEFEND else self._choices:
-                legal.add(move_code(phase, card))
-
-    def _apply(self, code: i64) -> None:
-        phase, card = self._phase, code & 63
-        if phase == ATTACK:
-            self._attack(card, code >> 6 & 3)
-        elif phase == DEFEND:
-            self._defend(card)
-        elif phase == HEAL:
-            self._heal(card)
-        elif phase == REVIVE:
-            self._revive(card)
-        else:
-            self._take_suit(card)
+    def __init__(self, setup: Setup, luck: Luck) -> None:
+        super().__init__(setup, luck)
+        self.table = NO_TABLE
+        self.damage_is_margin: bool = setup.options["damage"] == "margin"
+        self.max_rounds: i64 = setup.options["max_rounds"]
 
     # Set-up
 
-    def _start(self, key: bytes) -> None:
-        self._luck = new_luck(key, STREAMS)
-        self._suits = [NO_SUIT] * self._players
-        self._health = FULL_HEALTH.copy()
-        self._hands = [[] for _ in range(self._players)]
-        if self._setup.options["suits"] == "dealt":
-            suits = numbers([HEARTS, SPADES, DIAMONDS, CLUBS])
-            while self._phase == DRAFT:
-                self._take_suit(self._luck.take(SET_UP, suits))
-        self._settle()
+    def start(self) -> None:
+        self.table, self.history = new_table(self.players), History(no_numbers())
+        if self.options["suits"] == "dealt":
+            suits = SUITS.copy()
+            while self.table.phase == DRAFT:
+                self.choose_suit(self.luck.take_from(suits, SET_UP))
 
-    def _take_suit(self, suit: i64) -> None:
-        self._suits[self._seat] = suit
-        self._record(DRAFT, self._seat, suit * ARMY_SIZE + KING)
-        if self._seat + 1 < self._players:
-            self._seat += 1
+    def choose_suit(self, suit: Suit) -> None:
+        self.table.armies[self.seat] = army = army_of(suit)
+        self.record(events.SUIT, self.seat, army.cards[-1])
+        if self.seat + 1 < self.players:
+            self.seat += 1
         else:
-            self._begin_round(self._luck.below(SET_UP, self._players))
+            self.begin_round(leader=self.luck.below(self.players, SET_UP))
 
     # A round
 
-    def _begin_round(self, leader: i64) -> None:
-        self._fought.size = 0
-        self._choices.clear()
-        if self._rounds == self._max_rounds:
-            self._phase = OVER
+    def begin_round(self, leader: i64) -> None:
+        table = self.table
+        table.fought.clear()
+        table.choices.clear()
+        if table.round == self.max_rounds:
+            table.phase = OVER
             return
-        self._rounds += 1
-        self._leader = leader
-        self._record(ROUND, leader, amount=self._rounds)
-        for seat in range(self._players):
-            self._draw(seat, HAND_SIZE)
-        self._next_attack(0)
+        table.round += 1
+        table.leader = leader
+        self.record(events.ROUND, leader, amount=table.round)
+        for seat in range(self.players):
+            self.draw(seat, HAND_SIZE)
+        self.next_attack(first_turn=0)
 
-    def _draw(self, seat: i64, count: i64) -> None:
-        first, living, hand = self._suits[seat] * ARMY_SIZE, self._pool, self._hands[seat]
-        living.size = 0
-        for card in range(first, first + ARMY_SIZE):
-            if self._health.at(card) > 0 and not self._fought.has(card):
-                living.add(card)
-        hand.clear()
-        while living.size and len(hand) < count:
-            insert_sorted(hand, self._luck.take(DRAWS + seat, living))
+    def draw(self, seat: i64, count: i64) -> None:
+        table, army = self.table, self.table.armies[seat]
+        living = no_numbers(room=len(army.cards))
+        for card in army.cards:
+            if table.health(card) > 0 and not table.has_fought(card):
+                living.add(card.number)
+        while living.size and len(army.hand) < count:
+            insert_sorted(army.hand, CARDS[self.luck.take(living, DRAWS + seat)])
 
-    def _seat_at(self, turn: i64) -> i64:
-        return (self._leader + turn) % self._players
-
-    def _next_attack(self, first_turn: i64) -> None:
-        armed = 0
-        for hand in self._hands:
-            armed += 1 if hand else 0
-        for turn in range(first_turn, self._players):
-            if armed > 1 and self._hands[self._seat_at(turn)]:
-                self._phase, self._turn, self._seat = ATTACK, turn, self._seat_at(turn)
+    def next_attack(self, first_turn: i64) -> None:
+        table = self.table
+        players_with_cards: i64 = 0
+        for army in table.armies:
+            players_with_cards += 1 if army.hand else 0
+        for turn in range(first_turn, self.players):
+            seat = table.seat_at(turn)
+            if table.armies[seat].hand and players_with_cards > 1:
+                table.phase, table.turn, self.seat = ATTACK, turn, seat
                 return
-        for hand in self._hands:
-            hand.clear()
-        self._next_power(0)
+        for army in table.armies:
+            army.hand.clear()
+        self.next_power(first_turn=0)
+
+    def next_power(self, first_turn: i64) -> None:
+        table = self.table
+        for turn in range(first_turn, self.players):
+            seat = table.seat_at(turn)
+            if table.armies[seat].suit is Suit.HEARTS:
+                self.offer_healing()
+            elif table.armies[seat].suit is Suit.SPADES:
+                self.offer_revival(seat)
+            else:
+                continue
+            if table.choices:
+                table.turn, self.seat = turn, seat
+                return
+        self.begin_round(leader=table.seat_at(1))
 
     # A battle
 
-    def _lay(self, card: i64) -> None:
-        self._hands[self._seat].remove(card)
-        self._fought.add(card)
+    def attack(self, move: Attack) -> None:
+        card, opponent = move.card, move.opponent
+        self.lay(card)
+        self.record(events.ATTACK, self.seat, card, opponent)
+        self.table.phase, self.table.attacking, self.seat = DEFEND, card, opponent
 
-    def _attack(self, card: i64, opponent: i64) -> None:
-        self._lay(card)
-        self._record(ATTACK, self._seat, card, opponent)
-        self._phase, self._seat, self._attacking = DEFEND, opponent, card
-
-    def _defend(self, card: i64) -> None:
-        attacker, defender, attacking = self._seat_at(self._turn), self._seat, self._attacking
-        self._lay(card)
-        self._record(DEFEND, defender, card, attacker)
-        self._attacking = NO_CARD
-        self._battles += 1
-
-        clubs = suit_of(attacking) == CLUBS
-        attack_roll = self._luck.die(ATTACK_DICE + attacker) + (1 if clubs else 0)
-        defence_roll = self._luck.die(DEFENCE_DICE + defender)
-        attack = (11 if rank_of(attacking) == JACK else value_of(attacking)) + attack_roll
-        defence = (11 if rank_of(card) == QUEEN else value_of(card)) + defence_roll
-        self._record(ROLL, attacker, attacking, defender, attack_roll, attack)
-        self._record(ROLL, defender, card, attacker, defence_roll, defence)
-
-        if attack > defence:
-            damage = attack - defence if self._margin else attack_roll
-            if clubs:
-                damage += self._suit_roll(CLUBS_ROLL, attacker, attacking)
-            if suit_of(card) == DIAMONDS:
-                damage -= self._suit_roll(DIAMONDS_ROLL, defender, card)
-            self._wound(defender, card, damage)
+    def defend(self, move: Defend) -> None:
+        table, card = self.table, move.card
+        attacker, attacking = table.seat_at(table.turn), table.attacking
+        assert attacking is not None
+        self.lay(card)
+        self.record(events.DEFEND, self.seat, card, attacker)
+        self.fight(attacker, attacking, self.seat, card)
+        table.attacking = None
+        table.battles += 1
+        if len(table.fallen) == self.players - 1:
+            table.phase = OVER
         else:
-            self._wound(attacker, attacking, max(1, defence - attack) if self._margin else defence_roll)
+            self.next_attack(table.turn + 1)
 
-        if len(self._fallen) == self._players - 1:
-            self._phase = OVER
-        else:
-            self._next_attack(self._turn + 1)
+    def lay(self, card: Card) -> None:
+        remove(self.table.armies[self.seat].hand, card)
+        self.table.fought.append(card)
 
-    def _suit_roll(self, kind: i64, seat: i64, card: i64) -> i64:
-        """1 for an even roll."""
-        roll = self._luck.die(SUIT_DICE + suit_of(card))
-        self._record(kind, seat, card, roll=roll, amount=1 - roll % 2)
-        return 1 - roll % 2
+    def fight(self, attacker: i64, attacking: Card, defender: i64, defending: Card) -> None:
+        attack_roll = self.luck.die(ATTACK_DICE + attacker) + (1 if attacking.suit is Suit.CLUBS else 0)
+        defence_roll = self.luck.die(DEFENCE_DICE + defender)
+        attack = attack_roll + (11 if attacking.rank is Rank.JACK else attacking.value)
+        defence = defence_roll + (11 if defending.rank is Rank.QUEEN else defending.value)
+        self.record(events.ROLL, attacker, attacking, defender, attack_roll, attack)
+        self.record(events.ROLL, defender, defending, attacker, defence_roll, defence)
 
-    def _wound(self, seat: i64, card: i64, damage: i64) -> None:
-        self._health.set(card, max(0, self._health.at(card) - damage))
-        self._record(DAMAGE, seat, card, amount=damage)
-        if self._health.at(card) == 0:
-            self._record(DEATH, seat, card)
-            if rank_of(card) == KING:
-                self._fallen.append(seat)
+        if defence >= attack:
+            self.hurt(attacker, attacking, max(1, defence - attack) if self.damage_is_margin else defence_roll)
+            return
+        damage = attack - defence if self.damage_is_margin else attack_roll
+        if attacking.suit is Suit.CLUBS and self.rolls_even(events.CLUBS_ROLL, CLUBS_DICE, attacker, attacking):
+            damage += 1
+        if defending.suit is Suit.DIAMONDS and self.rolls_even(
+            events.DIAMONDS_ROLL, DIAMONDS_DICE, defender, defending
+        ):
+            damage -= 1
+        self.hurt(defender, defending, damage)
 
-    # Suit powers at the end of a round
+    def rolls_even(self, event: i64, dice: i64, seat: i64, card: Card) -> bool:
+        roll = self.luck.die(dice)
+        is_even = roll % 2 == 0
+        self.record(event, seat, card, roll=roll, amount=1 if is_even else 0)
+        return is_even
 
-    def _next_power(self, first_turn: i64) -> None:
-        for turn in range(first_turn, self._players):
-            seat = self._seat_at(turn)
-            if self._suits[seat] == HEARTS:
-                self._phase, self._choices = HEAL, self._wounded_hearts()
-            elif self._suits[seat] == SPADES:
-                self._phase, self._choices = REVIVE, self._revivable_spades(seat)
-            else:
-                continue
-            if self._choices:
-                self._turn, self._seat = turn, seat
-                return
-        self._begin_round(self._seat_at(1))
+    def hurt(self, seat: i64, card: Card, damage: i64) -> None:
+        table = self.table
+        table.set_health(card, max(0, table.health(card) - damage))
+        self.record(events.DAMAGE, seat, card, amount=damage)
+        if table.health(card) == 0:
+            self.record(events.DEATH, seat, card)
+            if card.rank is Rank.KING:
+                table.fallen.append(seat)
 
-    def _wounded_hearts(self) -> list[int]:
-        wounded: list[int] = []
-        for card in self._fought.as_list():
-            if suit_of(card) == HEARTS and 0 < self._health.at(card) < full_health(card):
-                insert_sorted(wounded, card)
-        return wounded
+    # Powers
 
-    def _heal(self, card: i64) -> None:
-        self._choices.remove(card)
-        roll = self._luck.die(SUIT_DICE + HEARTS)
-        regained = 0
+    def offer_healing(self) -> None:
+        table = self.table
+        table.phase = HEAL
+        table.choices.clear()
+        for card in table.fought:
+            if card.suit is Suit.HEARTS and 0 < table.health(card) < card.full_health:
+                insert_sorted(table.choices, card)
+
+    def heal(self, move: Heal) -> None:
+        table, card = self.table, move.card
+        remove(table.choices, card)
+        roll = self.luck.die(HEARTS_DICE)
+        regained: i64 = 0
         if roll % 2 == 0:
-            regained = min(self._luck.die(SUIT_DICE + HEARTS), full_health(card) - self._health.at(card))
-            self._health.raise_by(card, regained)
-        self._record(HEAL, self._seat, card, roll=roll, amount=regained)
-        if regained or not self._choices:
-            self._next_power(self._turn + 1)
+            regained = min(self.luck.die(HEARTS_DICE), card.full_health - table.health(card))
+            table.set_health(card, table.health(card) + regained)
+        self.record(events.HEAL, self.seat, card, roll=roll, amount=regained)
+        if regained or not table.choices:
+            self.next_power(table.turn + 1)
 
-    def _revivable_spades(self, seat: i64) -> list[int]:
-        roll = self._luck.die(SUIT_DICE + SPADES)
-        self._record(SPADES_ROLL, seat, roll=roll)
-        ace = SPADES * ARMY_SIZE
-        return [card for card in range(ace, ace + roll) if self._health.at(card) == 0]
+    def offer_revival(self, seat: i64) -> None:
+        table, roll = self.table, self.luck.die(SPADES_DICE)
+        self.record(events.SPADES_ROLL, seat, roll=roll)
+        table.phase = REVIVE
+        table.choices.clear()
+        for card in table.armies[seat].cards:
+            if card.value <= roll and table.health(card) == 0:
+                table.choices.append(card)
 
-    def _revive(self, card: i64) -> None:
-        self._health.set(card, full_health(card))
-        self._record(REVIVE, self._seat, card)
-        self._next_power(self._turn + 1)
+    def revive(self, move: Revive) -> None:
+        card = move.card
+        self.table.set_health(card, card.full_health)
+        self.record(events.REVIVE, self.seat, card)
+        self.next_power(self.table.turn + 1)
 
-    # Copies, views and samples
+    # The end
 
-    def _copy_table(self) -> State:
-        twin = FourArmies(self._setup, self._players, self._moves, self._margin, self._max_rounds)
-        twin._phase, twin._leader, twin._turn = self._phase, self._leader, self._turn
-        twin._attacking, twin._rounds, twin._battles = self._attacking, self._rounds, self._battles
-        twin._suits = self._suits.copy()
-        twin._health = self._health.copy()
-        twin._hands = [hand.copy() for hand in self._hands]
-        twin._fought = self._fought.copy()
-        twin._choices = self._choices.copy()
-        return twin
+    def scores(self) -> Sequence[float]:
+        return survival_scores(self.table.fallen, self.players)
 
-    def _write_table(self, seat: i64, table: Writer) -> None:
-        table.several([self._phase, self._leader, self._turn, self._attacking])
-        table.number(self._rounds)
-        table.number(self._battles)
-        table.several(self._suits)
-        for card in range(4 * ARMY_SIZE):
-            table.byte(self._health.at(card))
-        table.counted(self._fought.as_list())
-        table.counted(self._choices)
-        for holder, hand in enumerate(self._hands):
-            table.counted(hand if holder == seat else [NO_CARD] * len(hand))
+    @property
+    def figures(self) -> dict[str, Any]:
+        suits = [None if army.suit is None else army.suit.value for army in self.table.armies]
+        return {"rounds": self.table.round, "battles": self.table.battles, "suits": suits}
 
-    def _read_table(self, reader: Reader) -> None:
-        self._phase, self._leader, self._turn, self._attacking = reader.several(4)
-        self._rounds = reader.number()
-        self._battles = reader.number()
-        self._suits = reader.several(self._players)
-        self._health = numbers(reader.several(4 * ARMY_SIZE))
-        self._fought = numbers(reader.counted())
-        self._choices = reader.counted()
-        self._hands = [reader.counted() for _ in range(self._players)]
+    # The moves of each phase
 
-    def _deal_unknown(self, seat: i64, key: bytes) -> None:
-        self._luck = new_luck(key, STREAMS)
-        for holder, hand in enumerate(self._hands):
-            if holder != seat and hand:
-                self._draw(holder, len(hand))
+    def list_codes(self, legal: Numbers) -> None:
+        table = self.table
+        phase, hand = table.phase, table.armies[self.seat].hand
+        if phase == ATTACK:
+            for opponent in range(self.players):
+                if opponent != self.seat and table.armies[opponent].hand:
+                    for card in hand:
+                        legal.add(codes.attack(card, opponent))
+        elif phase == DEFEND:
+            for card in hand:
+                legal.add(codes.defend(card))
+        elif phase == HEAL:
+            for card in table.choices:
+                legal.add(codes.heal(card))
+        elif phase == REVIVE:
+            for card in table.choices:
+                legal.add(codes.revive(card))
+        elif phase == DRAFT:
+            taken = [army.suit for army in table.armies]
+            for suit in SUITS:
+                if suit not in taken:
+                    legal.add(codes.choose_suit(suit))
+
+    def apply(self, move: Any) -> None:
+        phase = self.table.phase
+        if phase == ATTACK:
+            self.attack(move)
+        elif phase == DEFEND:
+            self.defend(move)
+        elif phase == HEAL:
+            self.heal(move)
+        elif phase == REVIVE:
+            self.revive(move)
+        else:
+            self.choose_suit(move.suit)
+
+    def record(
+        self,
+        kind: i64,
+        seat: i64,
+        card: Card | None = None,
+        opponent: i64 = NO_SEAT,
+        roll: i64 = 0,
+        amount: i64 = 0,
+    ) -> None:
+        self.history.add(pack(kind, seat, NO_CARD if card is None else card.number, opponent, roll, amount))

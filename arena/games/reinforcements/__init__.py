@@ -1,8 +1,9 @@
 """Reinforcements: the types that its views and moves are made of."""
 
 from arena.games.reinforcements.cards import Card, Colour, Face, Totem
+from arena.games.reinforcements.fields import Actions, Event, Kingdom, Stack
 from arena.games.reinforcements.moves import Adapt, Attack, Defend, Discard, EndTurn, Found, Reorder, UseTotem
-from arena.games.reinforcements.view import Actions, Event, Kingdom, ReinforcementsView, Stack
+from arena.games.reinforcements.view import ReinforcementsView
 
 __all__ = [
     "Actions",

@@ -1,11 +1,13 @@
-"""The cards and Totems, as a bot sees them."""
+"""The cards, the deck and the Totems."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
+from typing import Any, Final, final
 
-from arena.engine.interning import Interned
-from arena.games.reinforcements import codes
+from arena.engine.cards import NumberedCard
+from arena.engine.numbers import numbers
 
 
 class Colour(StrEnum):
@@ -34,24 +36,58 @@ class Totem(StrEnum):
     UNION = "union"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Card(Interned):
+COLOURS: Final = list(Colour)
+FACES: Final = list(Face)
+TOTEMS: Final = list(Totem)
+FACES_IN_A_COLOUR: Final = 10
+
+# The deck list of each colour. The published rules leave it out, so it is ours.
+DECK_LIST: Final = {
+    # face: copies, power
+    Face.ONE: (4, 1),
+    Face.TWO: (4, 2),
+    Face.THREE: (4, 3),
+    Face.FOUR: (3, 4),
+    Face.FIVE: (3, 5),
+    Face.SIX: (2, 6),
+    Face.SEVEN: (2, 7),
+    Face.ASSASSIN: (1, 1),
+    Face.MAGE: (1, 4),
+    Face.PEASANTS: (2, 2),  # Plus 1 for each Peasants card in the discard pile.
+}
+
+_MADE: Final[dict[tuple[object, object], Card]] = {}
+
+
+@final
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Card(NumberedCard):
     colour: Colour
     face: Face
+    base_power: int = field(init=False)
+    """The power with no Peasants in the discard pile; `view.power(card)` gives it as it is now."""
 
-    @cached_property
-    def _code(self) -> int:
-        return CARDS.index(self)
-
-    @cached_property
-    def base_power(self) -> int:
-        """The power with no Peasants in the discard pile; `view.power(card)` gives it as it is now."""
-        return codes.POWERS[self._code]
+    def __new__(cls, colour: str, face: str) -> Card:
+        if (colour, face) not in _MADE:
+            facts = _facts(Colour(colour), Face(face))
+            _MADE[colour, face] = card = object.__new__(cls)
+            for name, fact in facts.items():
+                object.__setattr__(card, name, fact)
+        return _MADE[colour, face]
 
     def __repr__(self) -> str:
         return f"{self.colour}-{self.face}"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Card, (self.colour, self.face)
 
-COLOURS = tuple(Colour)
-TOTEMS = tuple(Totem)
-CARDS = tuple(Card(colour, Face(face)) for colour in Colour for face, _, _ in codes.DECK_LIST)
+
+def _facts(colour: Colour, face: Face) -> dict[str, object]:
+    number = COLOURS.index(colour) * FACES_IN_A_COLOUR + FACES.index(face)
+    return {"colour": colour, "face": face, "base_power": DECK_LIST[face][1], "number": number}
+
+
+CARDS: Final = [Card(colour, face) for colour in COLOURS for face in FACES]
+"""By number."""
+COPIES_BY_NUMBER: Final = numbers([DECK_LIST[card.face][0] for card in CARDS])
+DECK: Final = numbers([card.number for card in CARDS for _ in range(COPIES_BY_NUMBER.at(card.number))])

@@ -1,21 +1,31 @@
-"""Reinforcements, as the registry lists it."""
+"""Reinforcements, as a plugin."""
 
-from arena.engine.game import Game, Setup
-from arena.games.reinforcements.moves import CATALOGUE
-from arena.games.reinforcements.rules import Reinforcements
+from importlib.resources import files
+from types import MappingProxyType
+
+from arena.engine.game import Game
+from arena.games.reinforcements import board, encoding, moves
+from arena.games.reinforcements.knowledge import Reinforcements
 from arena.games.reinforcements.view import ReinforcementsView
+from arena.hooks import hookimpl
 
 
-def _empty_state(setup: Setup) -> Reinforcements:
-    return Reinforcements(setup, setup.players, CATALOGUE.moves, setup.options["max_turns"])
+class ReinforcementsGame(Game):
+    id = "reinforcements"
+    title = "Reinforcements"
+    options = MappingProxyType({"max_turns": 400})
+    highlights = ("tie",)
+    shared_ending = "capped"
+    moves = moves.every_move()
+    state = Reinforcements
+    view = ReinforcementsView
+    board = staticmethod(board.board)
+    encode = staticmethod(encoding.encode)
+
+    def rules_page(self) -> str:
+        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
 
 
-GAME = Game(
-    id="reinforcements",
-    title="Reinforcements",
-    rules_version=1,
-    options={"max_turns": 400},
-    catalogue=CATALOGUE,
-    state=_empty_state,
-    view=ReinforcementsView,
-)
+@hookimpl
+def arena_game() -> type[Game]:
+    return ReinforcementsGame

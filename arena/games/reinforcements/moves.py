@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from itertools import combinations, product
 
-from arena.engine.moves import Catalogue, Move
+from arena.engine.moves import Move
 from arena.games.reinforcements import codes
 from arena.games.reinforcements.cards import CARDS, Card, Colour, Face, Totem
+from arena.games.reinforcements.table import FULL_BLUE_STACK, FULL_STACK, MOST_STACKS
 
 
 def _address(*parts: int | None) -> str:
@@ -93,28 +94,27 @@ class EndTurn(Move):
         return "end"
 
 
-def _every_move() -> dict[int, Move]:
-    code, seats, stacks, positions = codes.move_code, range(4), range(codes.MOST_STACKS), range(4)
+def every_move() -> dict[int, Move]:
+    """By code."""
+    seats, stacks = range(4), range(MOST_STACKS)
     moves: dict[int, Move] = {
-        code(codes.END_TURN): EndTurn(),
-        code(codes.USE_TOTEM + codes.RED): UseTotem(Totem.RED),
-        code(codes.USE_TOTEM + codes.BLUE): UseTotem(Totem.BLUE),
+        codes.end_turn(): EndTurn(),
+        codes.red_totem(): UseTotem(Totem.RED),
+        codes.blue_totem(): UseTotem(Totem.BLUE),
     }
     for seat, stack in product(seats, stacks):
-        moves[code(codes.USE_TOTEM + codes.UNION, 0, seat, stack)] = UseTotem(Totem.UNION, None, seat, stack)
-    for stack, (first, second) in product(stacks, combinations(range(codes.FULL_STACK), 2)):
-        moves[code(codes.REORDER, 0, second, stack, first)] = Reorder(stack, first, second)
-    for index, card in enumerate(CARDS):
-        moves[code(codes.FOUND, index)] = Found(card)
-        moves[code(codes.DISCARD, index)] = Discard(card)
-        moves[code(codes.USE_TOTEM + codes.GREEN, index)] = UseTotem(Totem.GREEN, card)
-        moves |= {code(codes.DEFEND, index, 0, stack): Defend(card, stack) for stack in stacks}
+        moves[codes.union_totem(seat, stack)] = UseTotem(Totem.UNION, None, seat, stack)
+    for stack, (first, second) in product(stacks, combinations(range(FULL_STACK), 2)):
+        moves[codes.reorder(stack, first, second)] = Reorder(stack, first, second)
+    aims = {Face.MAGE: [seats], Face.ASSASSIN: [seats, stacks, range(FULL_BLUE_STACK)]}
+    for card in CARDS:
+        moves[codes.found(card)] = Found(card)
+        moves[codes.discard(card)] = Discard(card)
+        moves[codes.green_totem(card)] = UseTotem(Totem.GREEN, card)
+        moves |= {codes.defend(card, stack): Defend(card, stack) for stack in stacks}
         if card.colour is Colour.GREEN:
-            for stack, position in product(stacks, range(codes.FULL_STACK)):
-                moves[code(codes.ADAPT, index, 0, stack, position)] = Adapt(card, stack, position)
-        aims = {Face.MAGE: [seats], Face.ASSASSIN: [seats, stacks, positions]}.get(card.face, [seats, stacks])
-        moves |= {code(codes.ATTACK, index, *aim): Attack(card, *aim) for aim in product(*aims)}
+            for stack, position in product(stacks, range(FULL_STACK)):
+                moves[codes.adapt(card, stack, position)] = Adapt(card, stack, position)
+        for aim in product(*aims.get(card.face, [seats, stacks])):
+            moves[codes.attack(card, *aim)] = Attack(card, *aim)
     return moves
-
-
-CATALOGUE = Catalogue(_every_move())

@@ -1,149 +1,174 @@
-"""Deals the cards that a seat has not seen into the places that it cannot see."""
+"""Deals the cards that a seat has not seen into the places that it cannot see.
 
-from typing import Final
+`ismcts` must never change how it plays, so neither may the order in which this draws on its luck.
+"""
+
+from __future__ import annotations
+
+from typing import Final, final
 
 from mypy_extensions import i64
 
-from arena.engine.events import NO_CARD
+from arena.engine.cards import insert_sorted
 from arena.engine.luck import Luck
 from arena.engine.numbers import Numbers, no_numbers, numbers
-from arena.games.reinforcements.codes import COPIES, FACES, KINDS_OF_CARD, NO_COLOUR, colour_of
-from arena.games.reinforcements.kingdom import Pile, Realm
+from arena.games.reinforcements.cards import CARDS, COLOURS, FACES_IN_A_COLOUR, Card
+from arena.games.reinforcements.seen import SeenKingdom, SeenStack, SeenTable, subtract
+from arena.games.reinforcements.table import Kingdom, Stack, Table
 
-STREAM: Final = 0
 EXACT_TRIES: Final = 30
-FULL_DECK: Final = numbers(COPIES)
+ANY_COLOUR: Final = -1
 
 
-def unseen_counts(realms: list[Realm], discard_pile: list[int]) -> Numbers:
-    """How many of each card are in hidden places."""
-    counts = FULL_DECK.copy()
-    _subtract(counts, discard_pile)
-    for realm in realms:
-        _subtract(counts, realm.hand)
-        for stack in realm.stacks:
-            _subtract(counts, stack.cards)
-    return counts
+@final
+class _OpenStack:
+    """A stack whose hidden cards, which are None, are being filled in."""
+
+    def __init__(self, seen: SeenStack) -> None:
+        self.seen = seen
+        self.cards = seen.cards.copy()
+        self.colour: i64 = ANY_COLOUR if seen.colour is None else COLOURS.index(seen.colour)
+
+    def put(self, position: i64, card: Card) -> None:
+        self.cards[position] = card
+        self.colour = card.number // FACES_IN_A_COLOUR
+
+    def fill_from(self, cards: Numbers, luck: Luck) -> bool:
+        for position in range(len(self.cards)):
+            if self.cards[position] is None:
+                if not cards.size:
+                    return False
+                self.put(position, CARDS[luck.take(cards)])
+        return True
+
+    def whole(self) -> Stack:
+        cards, seen = [card for card in self.cards if card is not None], self.seen
+        return Stack(cards[0].colour, cards, seen.marks.copy(), seen.face_up, seen.shows_colour)
 
 
-def _subtract(counts: Numbers, cards: list[int]) -> None:
-    for card in cards:
-        if card != NO_CARD:
-            counts.raise_by(card, -1)
+@final
+class _OpenKingdom:
+    def __init__(self, seen: SeenKingdom) -> None:
+        self.seen = seen
+        self.hand: list[Card] = []
+        self.stacks = [_OpenStack(stack) for stack in seen.stacks]
+
+    def place_known_cards(self, luck: Luck) -> bool:
+        """Each goes to the hand, or to a hidden place that was filled after it was seen."""
+        known_cards = self.seen.known_cards
+        for index in range(len(known_cards) - 1, -1, -1):
+            card = known_cards[index]
+            in_hand = self.seen.hand_size - len(self.hand)
+            in_stacks = self._places_for(card, index)
+            if in_hand + len(in_stacks) == 0:
+                return False
+            place = luck.below(in_hand + len(in_stacks))
+            if place < in_hand:
+                insert_sorted(self.hand, card)
+            else:
+                stack, position = in_stacks[place - in_hand]
+                stack.put(position, card)
+        return True
+
+    def _places_for(self, card: Card, index: i64) -> list[tuple[_OpenStack, int]]:
+        return [
+            (stack, position)
+            for stack in self.stacks
+            if stack.colour == ANY_COLOUR or stack.colour == card.number // FACES_IN_A_COLOUR
+            for position, mark in enumerate(stack.seen.marks)
+            if mark > index and stack.cards[position] is None
+        ]
+
+    def whole(self) -> Kingdom:
+        stacks = [stack.whole() for stack in self.stacks]
+        return Kingdom(self.hand, stacks, self.seen.known_cards.copy(), self.seen.shielded)
 
 
-def _spread(counts: Numbers, first: i64, last: i64) -> Numbers:
-    cards = no_numbers()
-    for card in range(first, last):
-        for _ in range(counts.at(card)):
-            cards.add(card)
-    return cards
-
-
-def deal(
-    realms: list[Realm], seat: i64, discard_pile: list[int], pile_size: i64, pile_most: list[int], luck: Luck
-) -> Numbers:
-    """Replaces the opponents in `realms` with whole ones, and gives the draw pile.
-
-    `pile_most` is the most of each card that the draw pile can hold; empty until it has been reshuffled.
-    A try that runs into a dead end is thrown away. The real deal is one that does not, so this ends.
-    """
-    masked = realms.copy()
-    unseen = unseen_counts(realms, discard_pile)
+def deal(seen: SeenTable, seat: i64, luck: Luck) -> Table:
+    """A try that runs into a dead end is thrown away. The real deal is one that does not, so this ends."""
+    unseen = seen.unseen()
     tries = 0
     while True:
         tries += 1
-        opponents = []
-        for other in range(len(realms)):
-            if other != seat:
-                realms[other] = masked[other].copy()
-                opponents.append(realms[other])
-        pile = _try_deal(opponents, unseen.copy(), pile_size, pile_most, luck, tries <= EXACT_TRIES)
+        kingdoms = [_OpenKingdom(kingdom) for kingdom in seen.kingdoms]
+        kingdoms[seat].hand = seen.hand.copy()
+        opponents = [kingdom for owner, kingdom in enumerate(kingdoms) if owner != seat]
+        pile = _try_deal(seen, opponents, unseen.copy(), luck, exact=tries <= EXACT_TRIES)
         if pile is not None:
-            return pile
+            return seen.public.with_cards([kingdom.whole() for kingdom in kingdoms], pile)
 
 
 def _try_deal(
-    opponents: list[Realm], unseen: Numbers, pile_size: i64, pile_most: list[int], luck: Luck, exact: bool
+    seen: SeenTable, opponents: list[_OpenKingdom], unseen: Numbers, luck: Luck, exact: bool
 ) -> Numbers | None:
-    for realm in opponents:
-        _subtract(unseen, realm.clues)
-        if not _place_clues(realm, luck):
+    """Fills the opponents' hands and stacks, and gives the draw pile."""
+    for kingdom in opponents:
+        subtract(unseen, kingdom.seen.known_cards)
+        if not kingdom.place_known_cards(luck):
             return None
-    pile: list[int] = []
-    if pile_most:
-        possible = _spread(
-            numbers([min(pile_most[c], unseen.at(c)) for c in range(KINDS_OF_CARD)]), 0, KINDS_OF_CARD
-        )
-        pile = [luck.take(STREAM, possible) for _ in range(pile_size)]
-        _subtract(unseen, pile)
+    pile = None if seen.pile_bounds is None else _draw_pile(unseen, seen.pile_bounds, seen.pile_size, luck)
 
-    by_colour = [_spread(unseen, colour * FACES, (colour + 1) * FACES) for colour in range(3)]
-    stacks = [stack for realm in opponents for stack in realm.stacks if not stack.face_up]
+    by_colour = [
+        _spread(unseen, colour * FACES_IN_A_COLOUR, (colour + 1) * FACES_IN_A_COLOUR)
+        for colour in range(len(COLOURS))
+    ]
+    stacks = [stack for kingdom in opponents for stack in kingdom.stacks]
     for stack in stacks:
-        if stack.colour != NO_COLOUR and not _fill(stack, by_colour[stack.colour], luck):
+        if stack.colour != ANY_COLOUR and not stack.fill_from(by_colour[stack.colour], luck):
             return None
-    if not _fill_pairs([s for s in stacks if s.colour == NO_COLOUR and len(s.cards) == 2], by_colour, luck, exact):
+    pairs = [stack for stack in stacks if stack.colour == ANY_COLOUR and len(stack.cards) == 2]
+    if not _fill_pairs(pairs, by_colour, luck, exact):
         return None
+
     rest = by_colour[0]
     for cards in by_colour[1:]:
         for index in range(cards.size):
             rest.add(cards.at(index))
     for stack in stacks:
-        if stack.colour == NO_COLOUR:
-            _fill(stack, rest, luck)
-    for realm in opponents:
-        realm.hand = sorted([luck.take(STREAM, rest) if card == NO_CARD else card for card in realm.hand])
-    luck.shuffle(STREAM, rest)
-    return numbers(pile) if pile_most else rest
+        stack.fill_from(rest, luck)
+    for kingdom in opponents:
+        while len(kingdom.hand) < kingdom.seen.hand_size:
+            insert_sorted(kingdom.hand, CARDS[luck.take(rest)])
+    luck.shuffle(rest)
+    return rest if pile is None else pile
 
 
-def _place_clues(realm: Realm, luck: Luck) -> bool:
-    for index in range(len(realm.clues) - 1, -1, -1):
-        card = realm.clues[index]
-        places = [(-1, position) for position, held in enumerate(realm.hand) if held == NO_CARD]
-        for number, stack in enumerate(realm.stacks):
-            if stack.colour == NO_COLOUR or stack.colour == colour_of(card):
-                for position, mark in enumerate(stack.marks):
-                    if mark > index and stack.cards[position] == NO_CARD:
-                        places.append((number, position))
-        if not places:
-            return False
-        number, position = places[luck.below(STREAM, len(places))]
-        if number < 0:
-            realm.hand[position] = card
-        else:
-            realm.stacks[number].cards[position] = card
-            realm.stacks[number].colour = colour_of(card)
-    return True
+def _draw_pile(unseen: Numbers, bounds: Numbers, size: i64, luck: Luck) -> Numbers:
+    """After a reshuffle, the pile holds only what was discarded. Its cards are taken out of `unseen`."""
+    counts = numbers([min(bounds.at(number), unseen.at(number)) for number in range(unseen.size)])
+    possible, pile = _spread(counts, 0, counts.size), no_numbers(room=size)
+    for _ in range(size):
+        number = luck.take(possible)
+        pile.add(number)
+        unseen.raise_by(number, -1)
+    return pile
 
 
-def _fill(stack: Pile, cards: Numbers, luck: Luck) -> bool:
-    for position in range(len(stack.cards)):
-        if stack.cards[position] == NO_CARD:
-            if not cards.size:
-                return False
-            stack.cards[position] = luck.take(STREAM, cards)
-    stack.colour = colour_of(stack.cards[0])
-    return True
+def _spread(counts: Numbers, first: i64, end: i64) -> Numbers:
+    """Each of those cards, as many times as it is counted."""
+    cards = no_numbers(room=32)
+    for number in range(first, end):
+        for _ in range(counts.at(number)):
+            cards.add(number)
+    return cards
 
 
 def _pairs(cards: Numbers) -> i64:
     return cards.size * (cards.size - 1)
 
 
-def _fill_pairs(stacks: list[Pile], by_colour: list[Numbers], luck: Luck, exact: bool) -> bool:
+def _fill_pairs(stacks: list[_OpenStack], by_colour: list[Numbers], luck: Luck, exact: bool) -> bool:
     """Stacks of two cards that share an unknown colour, which is as likely as it has pairs left.
 
     Drawing among as many tickets as there were pairs at first, and giving up on a blank, makes every
     whole deal equally likely. With very few cards left that rarely succeeds, so `exact` can be waived.
     """
-    tickets = 0
+    tickets: i64 = 0
     for stack in stacks:
         red, blue, green = _pairs(by_colour[0]), _pairs(by_colour[1]), _pairs(by_colour[2])
         tickets = max(tickets if exact else 0, red + blue + green)
-        ticket = luck.below(STREAM, max(tickets, 1))
+        ticket = luck.below(max(tickets, 1))
         if ticket >= red + blue + green:
             return False
-        _fill(stack, by_colour[0 if ticket < red else 1 if ticket < red + blue else 2], luck)
+        stack.fill_from(by_colour[0 if ticket < red else 1 if ticket < red + blue else 2], luck)
     return True

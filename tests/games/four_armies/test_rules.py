@@ -5,7 +5,7 @@ import pytest
 
 import arena
 from arena.games.four_armies import Attack, Card, Rank, Suit, rules
-from arena.games.four_armies.cards import CARDS, SUITS
+from arena.games.four_armies.cards import CARDS
 from tests.games.walks import walk
 
 CARD = {str(card): card for card in CARDS}
@@ -16,21 +16,22 @@ def table(*hands, health=None, **options):
     state = arena.new_game("four-armies", len(hands), 0, **options)
     for hand in hands[:3]:
         state.play(f"choose {CARD[hand.split()[0]].suit}")
-    state._leader = state._seat = 0
-    state._hands = [sorted(CARD[name]._code for name in hand.split()) for hand in hands]
+    state.table.leader = state.seat = 0
+    for army, hand in zip(state.table.armies, hands, strict=True):
+        army.hand = sorted((CARD[name] for name in hand.split()), key=CARDS.index)
     for name, left in (health or {}).items():
-        state._health.set(CARD[name]._code, left)
+        state.table.set_health(CARD[name], left)
     state._relist()
     return state
 
 
 def load_dice(state, stream, *rolls):
-    state._luck.used.set(stream, 1)
-    state._luck.blocks[stream] = bytes([0, *(roll - 1 for roll in rolls)]).ljust(64, b"\0")
+    state.luck.used.set(stream, 1)
+    state.luck.blocks[stream] = bytes([0, *(roll - 1 for roll in rolls)]).ljust(64, b"\0")
 
 
 def suit_dice(state, suit, *rolls):
-    load_dice(state, rules.SUIT_DICE + SUITS.index(suit), *rolls)
+    load_dice(state, getattr(rules, f"{suit.name}_DICE"), *rolls)
 
 
 def battle(state, attacking, defending, dice, opponent=1):

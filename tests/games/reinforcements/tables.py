@@ -2,40 +2,41 @@
 
 import arena
 from arena.engine.numbers import numbers
-from arena.games.reinforcements import codes
-from arena.games.reinforcements.cards import CARDS, TOTEMS
-from arena.games.reinforcements.kingdom import SHOWN, Pile, Realm
+from arena.games.reinforcements.cards import CARDS, COLOURS, DECK, Totem
+from arena.games.reinforcements.table import TURN, TURNED_UP, Actions, Kingdom, Stack
 
-CODE = {card.colour[0] + card.face[0].upper(): code for code, card in enumerate(CARDS)}
-NAME = {CARDS[code]: name for name, code in CODE.items()}
+CARD = {card.colour[0] + card.face[0].upper(): card for card in CARDS}
+NAME = {card: name for name, card in CARD.items()}
 
 
 def _cards(names):
-    return [CODE[name] for name in names.split()]
+    return [CARD[name] for name in names.split()]
 
 
-def _pile(names):
+def _stack(names):
     cards, up = _cards(names.lstrip("^")), names.startswith("^")
-    return Pile(codes.colour_of(cards[0]), cards, [SHOWN if up else 0] * len(cards), up, up)
+    return Stack(cards[0].colour, cards, [TURNED_UP if up else 0] * len(cards), up, up)
+
+
+def _kingdom(hand, stacks):
+    held = sorted(_cards(hand), key=CARDS.index)
+    return Kingdom(held, [_stack(stack.strip()) for stack in stacks.split("/")], [], False)
 
 
 def table(hand, *kingdoms, discards="", pile=None, totems=None, hands=(), **options):
     """Seat 0 has drawn and is to move. A Kingdom is stacks split by /, and ^ marks one as face up."""
     state = arena.new_game("reinforcements", len(kingdoms), 0, **options)
-    held = [hand, *hands, "", "", ""]
-    state._realms = [
-        Realm(sorted(_cards(held[seat])), [_pile(stack.strip()) for stack in kingdom.split("/")], [], False)
-        for seat, kingdom in enumerate(kingdoms)
-    ]
-    state._discard_pile = _cards(discards)
-    rest = list(codes.DECK)
+    held, laid = [hand, *hands, "", "", ""], state.table
+    laid.kingdoms = [_kingdom(held[seat], stacks) for seat, stacks in enumerate(kingdoms)]
+    laid.discard_pile = _cards(discards)
+    rest = list(DECK.look_up(CARDS))
     for card in _cards(" ".join([*held, discards, *kingdoms]).replace("^", "").replace("/", " ")):
         rest.remove(card)
-    state._draw_pile = numbers(rest if pile is None else _cards(pile))
-    state._phase, state._seat, state._turns, state._main = codes.PLAYING, 0, 1, True
-    state._actions = numbers([state._realms[0].face_up(colour) for colour in range(3)])
+    laid.draw_pile = numbers([card.number for card in (rest if pile is None else _cards(pile))])
+    laid.phase, laid.turn, state.seat = TURN, 1, 0
+    laid.actions = Actions(True, *map(laid.kingdoms[0].face_up, COLOURS))
     for totem, holder in (totems or {}).items():
-        state._holders.set(TOTEMS.index(totem), holder)
+        laid.give(Totem(totem), holder)
     state._relist()
     return state
 

@@ -1,8 +1,7 @@
 from collections import Counter
 
 import arena
-from arena.games.reinforcements import codes
-from arena.games.reinforcements.cards import CARDS
+from arena.games.reinforcements.cards import CARDS, DECK
 from tests.games.reinforcements.tables import names, play, stacks, table, texts
 
 
@@ -22,8 +21,8 @@ def totems(state, seat=0):
 
 
 def test_the_deck_has_78_cards():
-    red = Counter((card.face, card.base_power) for card in (CARDS[code] for code in codes.DECK[:26]))
-    assert (len(codes.DECK), list(red.values())) == (78, [4, 4, 4, 3, 3, 2, 2, 1, 1, 2])
+    red = Counter((card.face, card.base_power) for card in DECK.look_up(CARDS)[:26])
+    assert (DECK.size, list(red.values())) == (78, [4, 4, 4, 3, 3, 2, 2, 1, 1, 2])
     assert [power for _, power in red] == [1, 2, 3, 4, 5, 6, 7, 1, 4, 2]
 
 

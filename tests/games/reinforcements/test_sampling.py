@@ -47,12 +47,12 @@ def test_a_known_card_that_is_played_is_known_no_longer():
 
 
 def test_after_a_reshuffle_the_draw_pile_holds_only_what_was_discarded():
-    reshuffled = (state for state in walk("reinforcements", 4, 0) if state._pile_most)
+    reshuffled = (state for state in walk("reinforcements", 4, 0) if state.table.pile_bounds)
     state = next(reshuffled)
-    most = state._pile_most[0]
+    most = state.table.pile_bounds[0].as_list()
     assert sum(most) < len(state.view(0).unseen)
     for sample in samples(state, 0, 50):
-        assert all(count <= most[card] for card, count in Counter(sample._draw_pile.as_list()).items())
+        assert all(count <= most[card] for card, count in Counter(sample.table.draw_pile.as_list()).items())
 
 
 def test_hidden_cards_are_spread_evenly():

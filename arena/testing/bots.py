@@ -1,11 +1,9 @@
-"""Tests that a plugin inherits: the checks of `arena check`, for pytest."""
+"""The checks of `arena check`, for pytest."""
 
 from functools import cache
 
 from arena.league import compliance, entries
 from arena.plugins.limits import Limits
-
-__all__ = ["BotCompliance"]
 
 
 @cache

@@ -67,7 +67,7 @@ def show(store: Store, typed: str) -> None:
     _heading("Rating (mu) by games played")
     out.print(_plot(record.history), soft_wrap=True)
     for game in record.wins:
-        _show_game(record, game, store.terms["limits"]["move_seconds"])
+        _show_game(record, game, store.settings.limits["move_seconds"])
     if record.faults:
         _heading("Faults, the first of each kind")
     for number, fault in record.faults:

@@ -1,10 +1,7 @@
-"""Reads TOML as people save it, and checks values so that each error names its key."""
+"""Reads TOML as people save it."""
 
 import codecs
-import math
 import re
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +16,6 @@ DEEPEST = 16
 TOO_DEEP = f"it is nested more than {DEEPEST} levels deep. Flatten it."
 MANY_DOTS = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){200}""")
 ODD_SPACES = re.compile("^[ \t\u00a0\u3000\u200b\ufeff]+|(?<==)[\u00a0\u3000]|[\u00a0\u3000](?==)", re.M)
-
-
-@contextmanager
-def at(place: object) -> Iterator[None]:
-    """Puts the place in front of any error."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{place}: {error}") from None
 
 
 def read(path: Path) -> dict[str, Any]:
@@ -103,70 +91,3 @@ def _check_contents(value: object, depth: int) -> None:
     elif isinstance(value, str) and re.search("[\udc80-\udcff]", value):
         shown = spelling.quote(value.encode(errors="replace").decode())
         raise InputError(f"the text {shown} is in an unknown encoding. Save the file as UTF-8.")
-
-
-def _wrong(value: object, wanted: str) -> InputError:
-    return InputError(f"{spelling.quote(value)} will not do here. Give {wanted}.")
-
-
-def section(value: object) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise _wrong(value, "a table of keys and values")
-    return value
-
-
-def keyed(value: object, known: Collection[str], way_out: str = "") -> dict[str, Any]:
-    """The table, with each key in its proper spelling."""
-    found: dict[str, Any] = {}
-    for typed, item in section(value).items():
-        key = spelling.choose(typed, known, "key", way_out)
-        if key in found:
-            raise InputError(f"{key} is given twice. Keep only one.")
-        found[key] = item
-    return found
-
-
-def text(value: object) -> str:
-    if not isinstance(value, str) or not value.strip() or "\0" in value:
-        raise _wrong(value, "some text in quotes")
-    return value.strip()
-
-
-def several(value: object) -> list[Any]:
-    """A list, or one thing where a list belongs."""
-    if value == []:
-        raise _wrong(value, "at least one, or leave the key out")
-    return value if isinstance(value, list) else [value]
-
-
-def texts(value: object) -> tuple[str, ...]:
-    return () if value == [] else tuple(map(text, several(value)))
-
-
-def flag(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise _wrong(value, "true or false")
-    return value
-
-
-def whole(value: object, least: int, most: int) -> int:
-    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        value = int(value)
-    if type(value) is not int or not least <= value <= most:
-        raise _wrong(value, f"a whole number from {least:,} to {most:,}, without quotes")
-    return value
-
-
-def positive(value: object, most: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= most:
-        raise _wrong(value, f"a number above 0 and at most {most:,g}, without quotes")
-    return float(value)
-
-
-def plain_data(value: object) -> None:
-    """Refuses what JSON cannot carry to a bot."""
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            plain_data(item)
-    elif not isinstance(value, str | int | float) or (isinstance(value, float) and not math.isfinite(value)):
-        raise _wrong(value, "text, a finite number, true, false, a list or a table")

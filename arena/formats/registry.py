@@ -1,0 +1,27 @@
+"""The formats that are installed."""
+
+from typing import Any
+
+from arena.formats.format import Format
+from arena.plugins import discovery
+from arena.plugins.registry import Registry
+
+DEFAULT = "round-robin"
+BUILT_IN = {
+    "round-robin": "arena.formats.round_robin",
+    "swiss": "arena.formats.swiss",
+    "gauntlet": "arena.formats.gauntlet",
+    "ladder": "arena.formats.ladder",
+}
+FOR_A_LARGE_FIELD = 'format = "ladder" with hours = 8'
+
+
+def _checked(kind: Any, name: str) -> Format:
+    if not (isinstance(kind, type) and issubclass(kind, Format)):
+        raise TypeError(f"{kind!r} is no subclass of arena.Format")
+    if getattr(kind, "name", None) != name:
+        raise ValueError(f"its `name` must be that of its entry point, which is {name!r}")
+    return kind()
+
+
+FORMATS = Registry("format", discovery.FORMATS, BUILT_IN, _checked)

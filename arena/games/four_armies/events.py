@@ -1,0 +1,22 @@
+"""The kinds of event, and how each is told."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from arena.engine.history import Kinds
+
+KINDS: Final = Kinds()
+
+SUIT: Final[i64] = KINDS.add("suit", "{seat} leads the army of {card.suit}.")
+ROUND: Final[i64] = KINDS.add("round", "Round {amount}: {seat} leads.")
+ATTACK: Final[i64] = KINDS.add("attack", "{seat} lays {card} against {opponent} with a showy snap.")
+DEFEND: Final[i64] = KINDS.add("defend", "{seat} snaps down {card} in defence.")
+ROLL: Final[i64] = KINDS.add("roll", "{card} rolls {roll} and scores {amount}.")
+CLUBS_ROLL: Final[i64] = KINDS.add("clubs-roll", "Clubs roll {roll}, which adds {amount} damage.")
+DIAMONDS_ROLL: Final[i64] = KINDS.add("diamonds-roll", "Diamonds roll {roll}, which blocks {amount} damage.")
+DAMAGE: Final[i64] = KINDS.add("damage", "{card} takes {amount} damage.")
+DEATH: Final[i64] = KINDS.add("death", "{card} dies.")
+HEAL: Final[i64] = KINDS.add("heal", "{seat} tends {card} and rolls {roll}: it regains {amount} health.")
+SPADES_ROLL: Final[i64] = KINDS.add("spades-roll", "{seat} rolls {roll} to revive.")
+REVIVE: Final[i64] = KINDS.add("revive", "{seat} revives {card}.")

@@ -1,0 +1,54 @@
+"""The values in a view's fields."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from arena.engine import history
+from arena.engine.event import SEAT_NAMES
+from arena.engine.interning import hash_of_fields
+from arena.games.four_armies.cards import CARDS, Card, Suit
+from arena.games.four_armies.events import KINDS
+
+
+@dataclass(frozen=True)
+class Army:
+    suit: Suit | None
+    health: tuple[int, ...]
+    """From the Ace to the King; empty until the suit is chosen."""
+    living: tuple[Card, ...]
+    fought: tuple[Card, ...]
+    hand_size: int
+    king_alive: bool
+
+    __hash__ = hash_of_fields
+
+
+@dataclass(frozen=True)
+class Battle:
+    attacker: int
+    defender: int
+    card: Card
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: str
+    seat: int
+    card: Card | None
+    opponent: int | None
+    roll: int
+    amount: int
+
+    __hash__ = hash_of_fields
+
+    def tell(self, names: tuple[str, ...] = SEAT_NAMES) -> str:
+        seats = {"seat": names[self.seat], "opponent": names[self.opponent or 0]}
+        return KINDS.tellings[self.kind].format_map(vars(self) | seats)
+
+    __str__ = tell
+
+
+@lru_cache(maxsize=8192)
+def event_of(packed: int) -> Event:
+    kind, seat, card, opponent, roll, amount = history.unpack(packed)
+    return Event(KINDS.names[kind], seat, None if card is None else CARDS[card], opponent, roll, amount)

@@ -1,0 +1,48 @@
+"""A table as a seat sees it, written as bytes for the pipe and read back."""
+
+from mypy_extensions import i64
+
+from arena.engine.cards import read_cards, write_cards
+from arena.engine.packing import Reader, Writer
+from arena.games.four_armies.cards import CARDS
+from arena.games.four_armies.table import PHASES, Army, Table, army_of
+
+
+def write_table(writer: Writer, table: Table) -> None:
+    for army in table.armies:
+        write_cards(writer, army.cards[:1])  # The Ace stands for the suit.
+        write_cards(writer, army.hand)
+        writer.byte(army.hidden)
+    writer.numbers(table.health_by_number)
+    write_cards(writer, table.fought)
+    write_cards(writer, table.choices)
+    writer.counted(table.fallen)
+    writer.byte(PHASES.index(table.phase))
+    writer.number(table.round)
+    writer.byte(table.leader)
+    writer.byte(table.turn)
+    writer.flag(table.attacking is not None)
+    if table.attacking is not None:
+        writer.byte(table.attacking.number)
+    writer.number(table.battles)
+
+
+def read_table(reader: Reader, players: i64) -> Table:
+    armies = [_read_army(reader) for _ in range(players)]
+    health = reader.numbers()
+    table = Table(armies, health, read_cards(reader, CARDS), read_cards(reader, CARDS), reader.counted())
+    table.phase = PHASES[reader.byte()]
+    table.round = reader.number()
+    table.leader = reader.byte()
+    table.turn = reader.byte()
+    table.attacking = CARDS[reader.byte()] if reader.flag() else None
+    table.battles = reader.number()
+    return table
+
+
+def _read_army(reader: Reader) -> Army:
+    ace = read_cards(reader, CARDS)
+    army = army_of(ace[0].suit if ace else None)
+    army.hand = read_cards(reader, CARDS)
+    army.hidden = reader.byte()
+    return army

@@ -1,0 +1,101 @@
+"""All that lies on the table."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from arena.engine.numbers import Numbers, numbers
+from arena.engine.pickling import with_fields
+from arena.games.four_armies.cards import ARMIES, CARDS, Card, Suit
+
+# The phases
+DRAFT: Final = "draft"
+ATTACK: Final = "attack"
+DEFEND: Final = "defend"
+HEAL: Final = "heal"
+REVIVE: Final = "revive"
+OVER: Final = "over"
+PHASES: Final = [DRAFT, ATTACK, DEFEND, HEAL, REVIVE, OVER]
+
+FULL_HEALTH: Final = numbers([card.full_health for card in CARDS])
+
+
+@final
+class Army:
+    def __init__(self, suit: Suit | None, cards: list[Card], hand: list[Card], hidden: i64 = 0) -> None:
+        self.suit = suit
+        self.cards = cards
+        """From the Ace to the King, dead or alive. The list is shared, and never changes."""
+        self.hand = hand
+        self.hidden = hidden
+        """On a table as another seat sees it, the hand is empty, and this is how many cards it has."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Army, (self.suit, self.cards, self.hand, self.hidden)
+
+
+def army_of(suit: Suit | None) -> Army:
+    return Army(suit, [] if suit is None else ARMIES[suit], [])
+
+
+@final
+class Table:
+    def __init__(
+        self, armies: list[Army], health: Numbers, fought: list[Card], choices: list[Card], fallen: list[int]
+    ) -> None:
+        self.armies = armies
+        self.health_by_number = health
+        self.fought = fought
+        """In this round."""
+        self.choices = choices
+        """The cards that may now be healed or revived."""
+        self.fallen = fallen
+        """The seats whose King has died, the earliest first."""
+        self.phase = DRAFT
+        self.round: i64 = 0
+        self.leader: i64 = 0
+        self.turn: i64 = 0
+        """How many seats after the leader the attacker, or the user of a power, sits."""
+        self.attacking: Card | None = None
+        self.battles: i64 = 0
+
+    def health(self, card: Card) -> i64:
+        return self.health_by_number.at(card.number)
+
+    def set_health(self, card: Card, health: i64) -> None:
+        self.health_by_number.set(card.number, health)
+
+    def has_fought(self, card: Card) -> bool:
+        for other in self.fought:  # noqa: SIM110 - compiled, this is quicker than `in` or `any`
+            if other is card:
+                return True
+        return False
+
+    def seat_at(self, turn: i64) -> i64:
+        return (self.leader + turn) % len(self.armies)
+
+    def with_armies(self, armies: list[Army]) -> Table:
+        """A copy of all the rest."""
+        twin = Table(
+            armies, self.health_by_number.copy(), self.fought.copy(), self.choices.copy(), self.fallen.copy()
+        )
+        twin.phase, twin.round, twin.leader, twin.turn = self.phase, self.round, self.leader, self.turn
+        twin.attacking, twin.battles = self.attacking, self.battles
+        return twin
+
+    def copy(self) -> Table:
+        return self.with_armies(
+            [Army(army.suit, army.cards, army.hand.copy(), army.hidden) for army in self.armies]
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return with_fields(self, (self.armies, self.health_by_number, self.fought, self.choices, self.fallen))
+
+
+def new_table(players: i64) -> Table:
+    return Table([army_of(None) for _ in range(players)], FULL_HEALTH.copy(), [], [], [])
+
+
+NO_TABLE: Final = new_table(0)

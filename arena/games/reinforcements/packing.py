@@ -1,0 +1,80 @@
+"""A table as a seat sees it, written as bytes for the pipe and read back."""
+
+from mypy_extensions import i64
+
+from arena.engine.cards import read_cards, write_cards
+from arena.engine.numbers import NO_NUMBERS
+from arena.engine.packing import Reader, Writer
+from arena.games.reinforcements.cards import CARDS
+from arena.games.reinforcements.seen import SeenKingdom, SeenTable, stack_of
+from arena.games.reinforcements.table import PHASES, Actions, Table
+
+
+def write_table(writer: Writer, seen: SeenTable) -> None:
+    _write_public(writer, seen.public)
+    write_cards(writer, seen.hand)
+    for kingdom in seen.kingdoms:
+        _write_kingdom(writer, kingdom)
+    writer.byte(seen.pile_size)
+    writer.flag(seen.pile_bounds is not None)
+    if seen.pile_bounds is not None:
+        writer.numbers(seen.pile_bounds)
+
+
+def read_table(reader: Reader, players: i64) -> SeenTable:
+    public, hand = _read_public(reader), read_cards(reader, CARDS)
+    kingdoms = [_read_kingdom(reader) for _ in range(players)]
+    pile_size = reader.byte()
+    return SeenTable(public, hand, kingdoms, pile_size, reader.numbers() if reader.flag() else None)
+
+
+def _write_public(writer: Writer, table: Table) -> None:
+    _write_actions(writer, table.actions)
+    write_cards(writer, table.discard_pile)
+    writer.numbers(table.holders)
+    writer.counted(table.fallen)
+    writer.byte(PHASES.index(table.phase))
+    writer.number(table.turn)
+    writer.number(table.attacks)
+    writer.number(table.ties)
+    writer.number(table.reveals)
+    writer.number(table.summons)
+
+
+def _read_public(reader: Reader) -> Table:
+    actions, discard_pile = _read_actions(reader), read_cards(reader, CARDS)
+    table = Table([], actions, NO_NUMBERS, discard_pile, reader.numbers(), reader.counted())
+    table.phase = PHASES[reader.byte()]
+    table.turn, table.attacks, table.ties = reader.number(), reader.number(), reader.number()
+    table.reveals, table.summons = reader.number(), reader.number()
+    return table
+
+
+def _write_actions(writer: Writer, actions: Actions) -> None:
+    writer.flag(actions.main)
+    writer.byte(actions.barrage)
+    writer.byte(actions.fortify)
+    writer.byte(actions.adapt)
+    writer.flag(actions.discarding)
+    writer.flag(actions.doubled)
+    writer.flag(actions.unclear)
+
+
+def _read_actions(reader: Reader) -> Actions:
+    actions = Actions(reader.flag(), reader.byte(), reader.byte(), reader.byte())
+    actions.discarding, actions.doubled, actions.unclear = reader.flag(), reader.flag(), reader.flag()
+    return actions
+
+
+def _write_kingdom(writer: Writer, kingdom: SeenKingdom) -> None:
+    writer.byte(len(kingdom.stacks))
+    for stack in kingdom.stacks:
+        writer.number(stack.key)
+    writer.byte(kingdom.hand_size)
+    write_cards(writer, kingdom.known_cards)
+    writer.flag(kingdom.shielded)
+
+
+def _read_kingdom(reader: Reader) -> SeenKingdom:
+    stacks = [stack_of(reader.number()) for _ in range(reader.byte())]
+    return SeenKingdom(stacks, reader.byte(), read_cards(reader, CARDS), reader.flag())

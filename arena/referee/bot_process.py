@@ -1,0 +1,142 @@
+"""A bot in a process of its own, as the referee sees it, whichever protocol it speaks."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from mypy_extensions import mypyc_attr
+
+from arena.engine.moves import Move
+from arena.engine.setup import Setup
+from arena.engine.view import View
+from arena.entrants.entrant import Entrant
+from arena.plugins.games import game_ids
+from arena.referee import conduct, wire
+from arena.referee.conditions import Conditions, instructions_for
+from arena.referee.players import Player
+from arena.sandbox.launcher import Interference, Launcher
+from arena.sandbox.logs import Log
+from arena.sandbox.process import NOT_THE_BOTS, BotFault, Process
+from arena.store.records import BotReport, FaultKind
+
+IN_FINISH: Final = "A fault in finish, which changes no result: "
+SECONDS_TO_CONFINE: Final = 60.0
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class BotProcess(Player):
+    """The process starts when it is needed. Any fault ends it, and the next game gets a new one."""
+
+    def __init__(
+        self, entrant: Entrant, setup: Setup | None, conditions: Conditions, launcher: Launcher, retry: bool
+    ) -> None:
+        self.entrant, self.setup, self.limits = entrant, setup, conditions.limits
+        self.process: Process
+        self.lineage: tuple[str, ...] = ()
+        self.room = conditions.room
+        self.skips_finish = False
+        self._conditions, self._launcher, self._retry = conditions, launcher, retry
+        self._running = False
+        self._log = Log()
+        self._sequence = 0
+        self._report = BotReport()
+
+    def load(self) -> list[str]:
+        """Starts the process, and gives the games that the bot plays."""
+        self.process = Process(self._launcher, self.limits, self.room, self._log, self._report, self._retry)
+        self._running, self._sequence = True, 0
+        try:
+            self.ask(
+                wire.pickled(wire.CONFINE, instructions_for(self.entrant, self._conditions)), SECONDS_TO_CONFINE
+            )
+        except BotFault as fault:
+            raise Interference(f"a process for {self.entrant.name} could not be set up: {fault.detail}") from None
+        claimed = self.greet()
+        try:
+            games = game_ids(claimed)
+        except ValueError as error:
+            self.process.fault(FaultKind.NO_START, str(error))
+        self._note_start()
+        return games
+
+    def start(self, view: View, seed: int) -> None:
+        try:
+            if not self._running:
+                self.load()
+            self.process.begin_game()
+            self.send_start(view, seed)
+        except BotFault as fault:
+            fault.kind = FaultKind.NO_START
+            raise
+        self._note_start()
+
+    def _note_start(self) -> None:
+        self._report.start_seconds = max(self._report.start_seconds, self.process.spent)
+
+    def choose(self, view: View) -> Move:
+        move = self.send_choose(view)
+        report, spent = self._report, self.process.spent
+        report.decisions += 1
+        report.seconds += spent
+        report.waited += self.process.waited
+        if spent > report.slowest:
+            report.slowest = spent
+        return move
+
+    def finish(self, view: View) -> None:
+        if self.skips_finish or conduct.keeps_hanging(self._report, conduct.HANGS_IN_A_SEATING):
+            self.stop()  # As after a hang, so that no process starts a game with the last one unfinished.
+            return
+        try:
+            left = self.send_finish(view)
+        except BotFault as fault:
+            self._report.hangs += fault.kind == FaultKind.TIMEOUT
+            self._log.add(f"{IN_FINISH}{fault.detail}\n".encode())
+            self.stop()
+            return
+        self._report.finishes += 1
+        if left:
+            self.process.fault(FaultKind.CRASH, f"left {left} running after the game")
+
+    def stop(self) -> None:
+        if self._running:
+            self._running = False
+            self.process.end()
+
+    def is_over_its_room(self) -> bool:
+        return self._running and self.process.is_over_its_room()
+
+    def report(self) -> BotReport:
+        self._report.log = NOT_THE_BOTS.sub("", str(self._log))
+        return self._report
+
+    def ask(self, message: bytes, allowance: float) -> Any:
+        """In the private protocol, which every process speaks until it is confined. Gives a number or a text."""
+        self._sequence = sequence = self._sequence + 1 & 255
+        reply = self.process.exchange(message, wire.reply_length, allowance)
+        if reply[1] == sequence:
+            if reply[0] == wire.NUMBER:
+                return reply[2] | reply[3] << 8
+            text = reply[wire.HEADER_SIZE :][: wire.LONGEST_TEXT].decode(errors="replace")
+            if reply[0] == wire.TEXT:
+                return text
+            kind, _, detail = text.partition("\n")
+            if reply[0] == wire.FAULT and kind in tuple(FaultKind):
+                self.process.fault(FaultKind(kind), detail)
+        self.process.fault(FaultKind.ILLEGAL_MOVE, "sent a garbled reply")
+
+    # Each protocol fills in the rest.
+
+    def greet(self) -> list[str]:
+        """Gives the games that the bot claims, as it spells them."""
+        raise NotImplementedError
+
+    def send_start(self, view: View, seed: int) -> None:
+        raise NotImplementedError
+
+    def send_choose(self, view: View) -> Move:
+        raise NotImplementedError
+
+    def send_finish(self, view: View) -> str:
+        """Gives what the bot left running, if anything."""
+        raise NotImplementedError

@@ -1,0 +1,46 @@
+"""What all bots of a league run under."""
+
+from dataclasses import dataclass
+
+from arena.entrants.entrant import Entrant
+from arena.plugins import discovery
+from arena.plugins.games import GAMES
+from arena.plugins.limits import Limits
+from arena.sandbox import confinement, scratch
+
+
+@dataclass(frozen=True)
+class Conditions:
+    limits: Limits = Limits()  # noqa: RUF009 - it is frozen
+    confined: bool = True
+    secrets: tuple[str, ...] = ()
+    """Paths that no grant opens."""
+    share: scratch.Room = scratch.Room()  # noqa: RUF009 - it is a tuple
+
+    @property
+    def room(self) -> scratch.Room:
+        return self.share.within(self.limits.memory_mb)
+
+
+@dataclass(frozen=True)
+class Instructions:
+    """All that a new process is told before it is confined."""
+
+    entrant: Entrant
+    limits: Limits
+    scratch_mb: int
+    variables: dict[str, str]
+    readable: list[str] | None
+    """None where confinement is off."""
+    game_modules: list[str]
+    """Of the games that plugins add, which any bot may import."""
+
+
+def instructions_for(entrant: Entrant, conditions: Conditions) -> Instructions:
+    game_modules = [listing.target for listing in GAMES.plugins()]
+    needed = [*entrant.needed_paths(), *(path for target in game_modules for path in discovery.code_paths(target))]
+    readable = (
+        confinement.readable_paths(needed, entrant.grants, conditions.secrets) if conditions.confined else None
+    )
+    variables = confinement.environment(entrant.grants)
+    return Instructions(entrant, conditions.limits, conditions.room.megabytes, variables, readable, game_modules)

@@ -1,0 +1,75 @@
+"""The referee's end of the JSON lines of docs/protocol.md, which a program in any language can speak."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from arena.engine import codec
+from arena.engine.json_view import as_plain_data
+from arena.engine.moves import IllegalMove, Move
+from arena.engine.view import View
+from arena.games import RELEASED
+from arena.referee.bot_process import BotProcess
+from arena.store.records import FaultKind
+
+VERSION = 1
+DEEPEST_REPLY = 200  # Each version of Python gives up at another depth.
+
+
+class CommandBot(BotProcess):
+    _events_sent = 0
+
+    def greet(self) -> list[str]:
+        hello = {"protocol": VERSION, "settings": self.entrant.settings, "limits": asdict(self.limits)}
+        claim = self._tell(self.limits.start_seconds, type="hello", **hello).get("games", [])
+        return list(map(str, claim if isinstance(claim, list) else [claim])) or list(RELEASED)
+
+    def send_start(self, view: View, seed: int) -> None:
+        self._events_sent = 0
+        self._tell(self.limits.start_seconds, type="start", seed=seed, view=self._as_json(view))
+
+    def send_choose(self, view: View) -> Move:
+        move = self._tell(self.limits.move_seconds, type="choose", view=self._as_json(view)).get("move")
+        try:
+            return codec.legal_move(view, move)
+        except IllegalMove as error:
+            self.process.fault(FaultKind.ILLEGAL_MOVE, str(error))
+
+    def send_finish(self, view: View) -> str:
+        self._tell(self.limits.move_seconds, type="finish", view=self._as_json(view))
+        return ""
+
+    def _as_json(self, view: View) -> dict[str, Any]:
+        data = as_plain_data(view, self._events_sent)
+        self._events_sent += len(data["events"])
+        return data
+
+    def _tell(self, allowance: float, **message: object) -> dict[str, Any]:
+        line = self.process.exchange(json.dumps(message).encode() + b"\n", _line_length, allowance)
+        if (reply := _json_object(line)) is None:
+            shown = line.decode(errors="replace").strip()[:200]
+            detail = f"replied {shown!r}, which is no JSON object. Print everything else to stderr"
+            self.process.fault(FaultKind.ILLEGAL_MOVE, detail)
+        return reply
+
+
+def _line_length(data: bytes) -> int:
+    return data.find(b"\n") + 1
+
+
+def _json_object(line: bytes) -> dict[str, Any] | None:
+    try:
+        reply = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    level = [reply]
+    for _ in range(DEEPEST_REPLY):
+        inner = (item for outer in level if isinstance(outer, list | dict) for item in _items(outer))
+        if not (level := [item for item in inner if isinstance(item, list | dict)]):
+            return reply if isinstance(reply, dict) else None
+    return None
+
+
+def _items(container: list[Any] | dict[str, Any]) -> Iterable[Any]:
+    return container.values() if isinstance(container, dict) else container

@@ -1,0 +1,21 @@
+"""Gives an entrant a process, and the protocol that it speaks."""
+
+from arena.engine.setup import Setup
+from arena.entrants.entrant import Entrant, PythonEntrant
+from arena.referee.bot_process import BotProcess
+from arena.referee.conditions import Conditions
+from arena.referee.json_protocol import CommandBot
+from arena.referee.python_protocol import PythonBot
+from arena.sandbox.launcher import Launcher
+
+
+def new_launcher() -> Launcher:
+    return Launcher("arena.referee.host")
+
+
+def process_for(
+    entrant: Entrant, setup: Setup | None, conditions: Conditions, launcher: Launcher, retry: bool = False
+) -> BotProcess:
+    """With no setup, it can only be loaded."""
+    protocol = PythonBot if isinstance(entrant, PythonEntrant) else CommandBot
+    return protocol(entrant, setup, conditions, launcher, retry)

@@ -1,0 +1,48 @@
+"""The referee's end of the private protocol with a Python bot. serving.py is the other."""
+
+from __future__ import annotations
+
+from typing import final
+
+from arena.engine import codec
+from arena.engine.moves import Move
+from arena.engine.view import View
+from arena.referee import wire
+from arena.referee.bot_process import BotProcess
+from arena.store.records import FaultKind
+
+
+@final
+class PythonBot(BotProcess):
+    _views: codec.Sender
+
+    def greet(self) -> list[str]:
+        self.process.shows_its_stack = True
+        greeting = self.ask(wire.pickled(wire.LOAD, self.setup), self.limits.start_seconds)
+        lineage, *games = str(greeting).split("\n")
+        self.lineage = tuple(lineage.split())
+        return games or [""]
+
+    def send_start(self, view: View, seed: int) -> None:
+        self._views = codec.Sender()
+        message = wire.message(wire.START)
+        message.byte(view.seat)
+        message.number(seed)
+        self._views.write(view, message)
+        self.ask(wire.sealed(message), self.limits.start_seconds)
+
+    def send_choose(self, view: View) -> Move:
+        code = self._send_view(wire.CHOOSE, view)
+        move = codec.move_of(view, code) if isinstance(code, int) else None
+        if move is None:
+            self.process.fault(FaultKind.ILLEGAL_MOVE, "sent a garbled reply")
+        return move
+
+    def send_finish(self, view: View) -> str:
+        left = self._send_view(wire.FINISH, view)
+        return "" if not left else "threads" if left == wire.LEFT_THREADS else "child processes"
+
+    def _send_view(self, kind: int, view: View) -> object:
+        message = wire.message(kind)
+        self._views.write(view, message)
+        return self.ask(wire.sealed(message), self.limits.move_seconds)

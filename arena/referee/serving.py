@@ -1,0 +1,110 @@
+"""A Python bot's end of the private protocol. This runs in the bot's own process."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from typing import Final, NoReturn, final
+
+from mypy_extensions import i64
+
+from arena.engine import codec
+from arena.engine.moves import IllegalMove
+from arena.engine.packing import Reader
+from arena.engine.setup import Setup
+from arena.plugins.loading import Plugin
+from arena.referee import wire
+from arena.sandbox.wire import INBOX, OUTBOX
+from arena.store.records import FaultKind
+
+_read: Final = os.read
+_write: Final = os.write
+
+
+@final
+class Line:
+    """To the referee."""
+
+    def __init__(self) -> None:
+        self._sequence: i64 = 0
+
+    def receive(self) -> Reader:
+        data = _read(INBOX, 400)
+        while not wire.is_whole(data):
+            more = _read(INBOX, 1 << 16)
+            if not more:  # The referee has gone.
+                os._exit(0)
+            data += more
+        self._sequence = self._sequence + 1 & 255
+        return Reader(data, wire.HEADER_SIZE)
+
+    def receive_pickle(self) -> bytes:
+        message = self.receive()
+        message.byte()
+        return message.rest()
+
+    def reply(self, number: i64 = 0) -> None:
+        _write(OUTBOX, wire.reply(wire.NUMBER, self._sequence, number))
+
+    def reply_text(self, tag: i64, text: str) -> None:
+        body = text.encode(errors="replace")[: wire.LONGEST_TEXT]
+        _write(OUTBOX, wire.reply(tag, self._sequence, len(body), body))
+
+    def fail(self, kind: FaultKind, detail: str) -> NoReturn:
+        try:
+            _flush()
+            self.reply_text(wire.FAULT, f"{kind}\n{detail}")
+        except OSError:
+            _write(2, b"The bot closed its pipe to the referee.\n")
+        os._exit(1)
+
+
+def serve(line: Line, plugin: Plugin, setup: Setup | None) -> NoReturn:
+    threads = threading.active_count()
+    while True:
+        message = line.receive()
+        kind = message.byte()
+        assert kind == wire.START and setup is not None
+        _play_game(line, plugin, setup, message)
+        _flush()
+        if _has_children():
+            line.reply(wire.LEFT_CHILDREN)
+        else:
+            line.reply(wire.LEFT_THREADS if threading.active_count() > threads else 0)
+
+
+def _play_game(line: Line, plugin: Plugin, setup: Setup, start: Reader) -> None:
+    views = codec.Receiver(setup, start.byte())
+    bot = plugin.new_bot(start.number())
+    bot.start(views.read(start))
+    line.reply()
+    while True:
+        message = line.receive()
+        kind, view = message.byte(), views.read(message)
+        if kind == wire.FINISH:
+            bot.finish(view)
+            return
+        move: object = bot.choose(view)
+        try:
+            code = codec.code_of(view, move)
+        except IllegalMove as error:
+            line.fail(FaultKind.ILLEGAL_MOVE, str(error))
+        line.reply(code)
+
+
+def _flush() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        try:  # noqa: SIM105 - this runs after every game, and `suppress` is slower
+            stream.flush()
+        except Exception:
+            pass
+
+
+def _has_children() -> bool:
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True

@@ -1,0 +1,206 @@
+"""What every game must do, for pytest."""
+
+import copy
+import json
+import pickle
+from collections.abc import Iterator, Mapping
+from random import Random
+from types import MappingProxyType
+from typing import Any
+
+import pytest
+
+from arena.engine import codec
+from arena.engine.game import Game
+from arena.engine.json_view import as_plain_data
+from arena.engine.moves import IllegalMove, Move
+from arena.engine.packing import Reader, Writer
+from arena.engine.state import State
+from arena.engine.view import View
+from arena.plugins.games import get_game, new_game
+
+LONGEST_GAME = 100_000
+
+
+def _views(state: State) -> list[View]:
+    return [state.view(seat) for seat in range(state.players)]
+
+
+def _sent(view: View, sender: codec.Sender | None = None) -> bytes:
+    writer = Writer()
+    (sender or codec.Sender()).write(view, writer)
+    return writer.value()
+
+
+def _all_of(view: View) -> tuple[object, ...]:
+    """In each form in which it can reach someone."""
+    return view, _sent(view), json.dumps(as_plain_data(view, 0)), get_game(view.game).board(view)
+
+
+class GameContract:
+    """Subclass this as `TestMyGame`, set `game` to an installed game's id, and write the first two methods."""
+
+    game: str
+    options: Mapping[str, Any] = MappingProxyType({})
+
+    def check_cards(self, state: Any) -> None:
+        """Asserts that no card has been lost or doubled."""
+        pytest.skip("write check_cards(self, state) to have this tested")
+
+    def change_a_hidden_card(self, state: Any, seat: int, rng: Random) -> bool:
+        """Changes something that this seat may not know. False if there is nothing."""
+        pytest.skip("write change_a_hidden_card(self, state, seat, rng) to have this tested")
+
+    def pick(self, moves: tuple[Move, ...], rng: Random) -> Move:
+        """Override this where random play seldom gets to some part of the rules."""
+        return rng.choice(moves)
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        if "players" in metafunc.fixturenames:
+            metafunc.parametrize("players", get_game(self.game).players)
+
+    def _new(self, players: int, seed: int) -> State:
+        return new_game(self.game, players, seed, **self.options)
+
+    def _walk(self, players: int, seed: int) -> Iterator[State]:
+        """One state, changed in place."""
+        rng, state = Random(seed), self._new(players, seed)
+        for _ in range(LONGEST_GAME):
+            yield state
+            if state.is_over:
+                return
+            state.play(self.pick(state.legal_moves, rng))
+        pytest.fail(f"the game is not over after {LONGEST_GAME:,} decisions")
+
+    def _positions(self, players: int, seeds: int = 4, every: int = 3) -> Iterator[State]:
+        """The steps grow, since a view costs as much as its history, and some games last a thousand decisions."""
+        for seed in range(seeds):
+            due = 0
+            for number, state in enumerate(self._walk(players, seed)):
+                if number == due or state.is_over:
+                    yield state
+                    due += 1 if number < 4 else every * (1 + number // 100) ** 2
+
+    def test_cards_are_conserved(self, players: int) -> None:
+        for state in self._positions(players):
+            self.check_cards(state)
+
+    def test_a_sample_conserves_the_cards(self, players: int) -> None:
+        rng = Random(0)
+        for number, state in enumerate(self._positions(players)):
+            for view in _views(state):
+                self.check_cards(sample := view.sample_state(rng))
+            if number % 10 == 0:
+                sample.playout(rng)
+                self.check_cards(sample)
+
+    def test_every_game_ends_with_ranks_and_figures(self, players: int) -> None:
+        *_, state = self._walk(players, 0)
+        for seed in range(20):
+            state = self._new(players, seed)
+            assert state.ranks is None, "it is over before its first decision"
+            ranks = state.playout(Random(seed))
+            assert (state.is_over, state.to_move, state.legal_moves, state.ranks) == (True, None, (), ranks)
+            assert len(ranks) == players
+            assert all(rank == 1 + sum(other < rank for other in ranks) for rank in ranks)
+            assert json.loads(json.dumps(state.figures, allow_nan=False)) == state.figures
+
+    def test_a_seed_and_its_moves_give_the_same_game(self, players: int) -> None:
+        (*_, one), (*_, other) = self._walk(players, 1), self._walk(players, 1)
+        assert _views(one) == _views(other), "take all chance from self.luck"
+
+    def test_a_state_rests_only_at_a_real_decision(self, players: int) -> None:
+        for state in self._positions(players, every=1):
+            assert state.is_over or len(state.legal_moves) > 1
+            assert all(bool(view.legal_moves) == (view.seat == state.to_move) for view in _views(state))
+
+    def test_move_text_is_unique_and_parses_back(self, players: int) -> None:
+        for state in self._positions(players, seeds=1, every=7):
+            assert len(set(map(str, state.legal_moves))) == len(state.legal_moves)
+            for move in state.legal_moves:
+                by_value, by_text = state.copy(), state.copy()
+                by_value.play(pickle.loads(pickle.dumps(move)))
+                by_text.play(str(move))
+                assert _views(by_value) == _views(by_text)
+
+    def test_an_illegal_move_is_refused_and_changes_nothing(self, players: int) -> None:
+        rng, every = Random(0), [move for move in get_game(self.game).catalogue.moves if move is not None]
+        for state in self._positions(players, seeds=2):
+            before = _views(state)
+            illegal = [move for move in rng.choices(every, k=20) if move not in state.legal_moves][:1]
+            for move in (*illegal, *map(str, illegal), None, 0, "", [], object()):
+                with pytest.raises(IllegalMove):
+                    state.play(move)
+            assert _views(state) == before
+
+    def test_a_copy_or_a_pickle_is_independent_and_has_the_same_luck(self, players: int) -> None:
+        for state in self._positions(players, seeds=1, every=40):
+            before, twins = _views(state), [state.copy(), copy.deepcopy(state), pickle.loads(pickle.dumps(state))]
+            for twin in twins:
+                assert _views(twin) == before
+                twin.playout(Random(1))
+            assert _views(state) == before
+            assert _views(twins[0]) == _views(twins[1]) == _views(twins[2])
+
+    def test_a_hidden_card_changes_neither_a_view_nor_the_bytes_sent(self, players: int) -> None:
+        rng, changes = Random(0), 0
+        for state in self._positions(players, seeds=3, every=11):
+            for seat in range(players):
+                changed = state.copy()
+                if self.change_a_hidden_card(changed, seat, rng):
+                    changes += pickle.dumps(changed) != pickle.dumps(state.copy())
+                    assert _all_of(changed.view(seat)) == _all_of(state.copy().view(seat))
+        assert changes > 3, "change_a_hidden_card seldom changes anything"
+
+    def test_a_view_is_immutable_and_compares_by_value(self, players: int) -> None:
+        for state in self._positions(players, seeds=1, every=25):
+            view, twin = state.view(0), state.copy()
+            assert view == twin.view(0) == pickle.loads(pickle.dumps(view)) != state.view(1)
+            assert hash(view) == hash(twin.view(0)), "a table holds tuples, and no lists"
+            for name in ("seat", "hand", "legal_moves", "history", "anything", *view.TABLE_FIELDS):
+                with pytest.raises(AttributeError):
+                    setattr(view, name, None)
+            with pytest.raises(TypeError):
+                view.options["anything"] = 1  # type: ignore[index]
+            unread = twin.view(0)
+            twin.playout(Random(0))
+            twin.view(0)
+            assert as_plain_data(unread, 0) == as_plain_data(view, 0)
+
+    def test_a_view_comes_through_the_pipe_whole(self, players: int) -> None:
+        setup, seat = get_game(self.game).setup(players, self.options), players - 1
+        sender, receiver = codec.Sender(), codec.Receiver(setup, seat)
+        for state in self._positions(players, seeds=1):
+            view = state.view(seat)
+            received = receiver.read(Reader(_sent(view, sender)))
+            assert as_plain_data(received, 0) == as_plain_data(view, 0)
+            assert _views(received.sample_state(Random(0))) == _views(view.sample_state(Random(0)))
+            assert received == view
+
+    def test_a_sample_gives_back_the_view_and_plays_on(self, players: int) -> None:
+        rng = Random(0)
+        for number, state in enumerate(self._positions(players)):
+            for view in _views(state):
+                sample = view.sample_state(rng)
+                again = sample.view(view.seat)
+                assert (again, again.legal_moves, again.ranks) == (view, view.legal_moves, view.ranks)
+                assert sample.is_over or len(sample.legal_moves) > 1
+            if number % 10 == 0:
+                sample.playout(rng)
+                sample.view(0).sample_state(rng)
+
+    def test_every_event_can_be_told(self, players: int) -> None:
+        *_, state = self._walk(players, 1)
+        for event in state.view(0).history:
+            assert event.seat in range(players)
+            assert str(event).endswith((".", '"', "!", "?")) and "None" not in str(event)
+
+    def test_every_view_has_a_board_and_any_encoding_has_one_length(self, players: int) -> None:
+        game, lengths = get_game(self.game), set()
+        for state in self._positions(players, seeds=1):
+            for view in _views(state):
+                assert len(game.board(view).seats) == players
+                if type(game).encode is not Game.encode:
+                    lengths.add(len(numbers := view.encode()))
+                    assert 0 <= min(numbers) <= max(numbers) <= 1
+        assert len(lengths) <= 1

@@ -1,0 +1,17 @@
+from arena.testing import GameContract
+
+
+class TestGoofspiel(GameContract):
+    """Install the plugin, then run `pytest`."""
+
+    game = "goofspiel"
+
+    def check_cards(self, state):
+        assert all(len(set(cards)) == len(set(state.prizes)) == len(state.prizes) for cards in state.unspent)
+        assert all(bid in state.unspent[seat] for seat, bid in enumerate(state.bids))
+
+    def change_a_hidden_card(self, state, seat, rng):
+        before = (state.bids.copy(), state.prizes.copy())
+        state.bids = [bid if own == seat else rng.choice(state.unspent[own]) for own, bid in enumerate(state.bids)]
+        state.prizes[1:] = rng.sample(state.prizes[1:], len(state.prizes[1:]))
+        return (state.bids, state.prizes) != before
