@@ -79,6 +79,27 @@ def test_the_compiled_build_keeps_the_rules_and_the_guards(from_wheel):
 
 
 @sharing_the_wheel
+def test_the_example_game_and_format_install_beside_the_compiled_wheel(from_wheel):
+    shutil.copytree(ROOT / "examples", from_wheel.folder / "examples")
+    from_wheel.shell("pip install -q ./examples/cardbot-goofspiel ./examples/cardbot-relay")
+    try:
+        expected = {
+            "run examples/cardbot-goofspiel/goofspiel.toml": "matcher leads",
+            "leaderboard": "Goofspiel",
+            "replay 1": "Result: 1.",
+            "balance": "points won a game",
+            "check examples/cardbot-goofspiel/matcher.py": "PASSED",
+            "rules goofspiel": "highest bid",
+            "run examples/cardbot-relay/relay.toml": "legs won",
+        }
+        assert [line for line, words in expected.items() if words not in from_wheel.shell(f"arena {line}")] == []
+        assert "Result: 1." in from_wheel.shell("yes 1 | arena play goofspiel")
+        assert re.search(r"^\d+ passed in", from_wheel.shell("pytest -q examples/cardbot-goofspiel"), re.M)
+    finally:
+        from_wheel.shell("pip uninstall -qy cardbot-goofspiel cardbot-relay")
+
+
+@sharing_the_wheel
 def test_contributing_works_exactly_as_written(from_wheel):
     commands = [
         line

@@ -1,0 +1,176 @@
+"""A game that a plugin adds, really installed. test_install.py does the same beside a compiled arena."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.organiser import BRIEF, ROOT, Organiser, bot_source
+from tests.test_docs import blocks
+
+EXAMPLE = ROOT / "examples/cardbot-goofspiel"
+GOOFSPIEL = (EXAMPLE / "cardbot_goofspiel.py").read_text()
+(PIG,) = blocks(ROOT / "docs/games.md", "python")
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def run_pytest(organiser, *arguments):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
+    return subprocess.run(command, cwd=organiser.folder, env=organiser.env, capture_output=True, text=True).stdout
+
+
+@pytest.fixture(scope="module")
+def host(tmp_path_factory):
+    organiser = Organiser(tmp_path_factory.mktemp("goofspiel"))
+    organiser.hooks("arena.games", "goofspiel", GOOFSPIEL)
+    shutil.copy(EXAMPLE / "matcher.py", organiser.folder)
+    organiser.games = organiser.play(games="goofspiel", bots=["random", "greedy", "matcher.py"], deals=10)
+    return organiser
+
+
+def test_the_example_is_short():
+    assert len(GOOFSPIEL.splitlines()) < 150
+
+
+def test_a_league_of_it_is_played_by_those_who_claim_it_and_read(host):
+    assert {frozenset(game["seats"]) for game in host.games} == {frozenset(["random", "matcher"])}
+    assert {game["decisions"] for game in host.games} == {24}
+    assert [row["bot"] for row in host.json("leaderboard", "league", "--game", "Goofspiel")] == [
+        "matcher",
+        "random",
+    ]
+    assert "games drawn" in host.arena("balance", "league").stdout
+    assert "Goofspiel" in host.arena("show", "matcher", "league").stdout
+    assert "The highest bid takes the prize" in host.arena("rules", "goofspiel").stdout
+
+
+def test_a_replay_from_one_seat_hides_the_others_bid(host):
+    seats = host.games[0]["seats"]
+    whole, own = (host.arena("replay", "league", 1, *seat).stdout for seat in ([], ["--seat", 1]))
+    bid = host.games[0]["moves"][0].split()[1]
+    assert f"{seats[0]} bids {bid}." in whole and "face down" not in whole
+    assert f"{seats[0]} bids face down." in own and f"{seats[0]} bids {bid}." not in own
+    assert "the prize is" in own
+
+
+def test_a_person_plays_it_against_random_and_is_warned_of_a_bot_that_does_not(host):
+    (moves := host.folder / "moves").write_text("1\n" * 13)
+    with moves.open() as typed:
+        assert "Result: 1." in host.arena("play", "goofspiel", stdin=typed).stdout
+    assert "greedy does not say that it plays Goofspiel" in host.arena("play", "goofspiel", "greedy").stderr
+
+
+def test_its_bots_are_checked_in_any_language_and_may_import_it(host):
+    sampler = host.bot(
+        "sampler",
+        "assert len(view.sample_state(self.rng).playout(self.rng)) == view.players; return Bid(view.hand[0])",
+        top="from cardbot_goofspiel import Bid",
+        body="games = 'goofspiel'",
+    )
+    assert "PASSED" in host.arena("check", sampler, "--deals", 1).stdout
+    perl = r"""$| = 1; print /"legal_moves": \[("[^"]+")/ ? "{\"move\": $1}\n" : "{\"games\": \"*\"}\n" while <>"""
+    games = host.play("perl", games="goofspiel", bots=["random", {"name": "perl", "command": ["perl", "-e", perl]}])
+    assert games and not any(game["faults"] for game in games)
+
+
+def test_a_bot_with_an_environment_of_its_own_plays_it(host):
+    source = bot_source(top="import cardbot_goofspiel", body="games = '*'")
+    wheel = host.wheel("cardbot-own", "1.0", {"own.py": source}, {"own": "own:Test"})
+    games = host.play("own", games="goofspiel", bots=["random", {"install": str(wheel)}])
+    assert games and not any(game["faults"] for game in games)
+
+
+def test_a_league_and_a_bot_keep_to_the_released_games_unless_they_say_otherwise(host):
+    plain = host.bot("plain")
+    assert {game["game"] for game in host.play("usual", bots=["random", plain], options=BRIEF)} == set(BRIEF)
+    bots = ["random", plain, {"name": "twin", "bot": "random"}]
+    every = host.play("every", games="*", bots=bots, options=BRIEF)
+    assert {bot for game in every if game["game"] == "goofspiel" for bot in game["seats"]} == {"random", "twin"}
+
+
+def test_a_game_that_is_installed_later_can_join_a_league(organiser):
+    keys = {"bots": ["random", {"name": "twin", "bot": "random"}], "options": BRIEF}
+    first = organiser.play(games="four-armies", **keys)
+    organiser.hooks("arena.games", "goofspiel", GOOFSPIEL)
+    second = organiser.play(games=["four-armies", "goofspiel"], **keys)
+    assert second[:4] == first
+    assert [(game["game"], game["faults"]) for game in second[4:]] == [("goofspiel", [])] * 4
+
+
+def test_a_league_outlives_the_plugin(host, organiser):
+    shutil.copytree(host.folder / "results/league", organiser.folder / "results/league")
+    assert organiser.json("leaderboard") == host.json("leaderboard", "league")
+    assert "matcher" in organiser.arena("leaderboard").stdout
+    assert "or install its plugin" in words(organiser.arena("export", status=2).stderr)
+
+
+def test_the_game_of_the_docs_plays_and_keeps_the_contract(organiser):
+    organiser.hooks("arena.games", "pig", PIG)
+    ran = organiser.arena("versus", "random", "random", "--game", "pig", "--deals", 3, "--save", "pig")
+    assert "forfeit" not in ran.stdout
+    assert "at_stake" in organiser.arena("replay", "pig", 1).stdout
+    test = "from arena.testing import GameContract\nclass TestPig(GameContract): game = 'pig'"
+    (organiser.folder / "test_pig.py").write_text(test)
+    said = run_pytest(organiser, "test_pig.py")
+    assert "passed, 9 skipped" in said and "failed" not in said
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "test"),
+    [
+        ("tuple(sorted(self.prizes[1:]))", "tuple(self.prizes[1:])", "hidden_card"),
+        ("self.points = list(table.points)", "self.points = [0] * self.players", "gives_back_the_view"),
+        ("self.luck.shuffled(CARDS)", "__import__('random').sample(CARDS, 13)", "same_game"),
+    ],
+)
+def test_the_contract_finds_a_flaw(organiser, old, new, test):
+    organiser.hooks("arena.games", "goofspiel", GOOFSPIEL.replace(old, new))
+    shutil.copy(EXAMPLE / "test_goofspiel.py", organiser.folder)
+    assert "1 failed" in run_pytest(organiser, "-x", "-k", test)
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("raise SystemExit('no luck')", "SystemExit: no luck"),
+        (PIG.replace("@hookimpl", ""), "needs a function arena_game"),
+        (PIG.replace('id = "pig"', 'id = "hog"'), "must have the name of its id"),
+        (PIG.replace("state = PigState", ""), "Pig has no state"),
+        (PIG.replace("return self.word", "return 'same'"), "the same text"),
+    ],
+)
+def test_a_broken_game_is_named_and_stops_nothing_else(organiser, source, cause):
+    organiser.hooks("arena.games", "pig", source)
+    said = words(organiser.arena("rules", "pig", status=2).stderr)
+    assert cause in said and "Mend cardbot-pig, and install it again" in said
+    assert organiser.play(options=BRIEF, deals=1)
+
+
+def test_a_game_that_fails_in_play_stops_the_league_and_costs_no_bot(organiser):
+    organiser.hooks("arena.games", "pig", PIG.replace("self.at_stake += roll", "self.at_stake += roll // 0"))
+    league = organiser.league(games="pig", bots=["random", {"name": "twin", "bot": "random"}])
+    said = words(organiser.arena("run", league, status=1).stderr)
+    assert "a bug in a plugin: ZeroDivisionError" in said and "cardbot_pig.py:" in said
+    assert organiser.export() == []
+
+
+def test_a_game_keeps_to_its_table_sizes(organiser):
+    organiser.hooks(
+        "arena.games", "pig", PIG.replace("    state = PigState", "    state, players = PigState, (3,)")
+    )
+    league = organiser.league(games="pig")
+    assert "Pig seats 3." in organiser.arena("run", league, status=2).stderr
+    check = ("check", "random", "--game", "pig")
+    assert "Leave out --players" in organiser.arena(*check, "--players", 2, status=2).stderr
+    assert "PASSED" in organiser.arena(*check).stdout
+
+
+def test_a_plugin_cannot_take_the_place_of_one_of_ours(organiser):
+    organiser.hooks("arena.games", "reinforcements", "raise SystemExit")
+    assert "Kingdom" in organiser.arena("rules", "reinforcements").stdout
+    assert json.loads(organiser.arena("bots", "--format", "json").stdout)[0]["error"] == ""
