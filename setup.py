@@ -1,7 +1,10 @@
 """Compiles the rules and the referee with mypyc. Without a compiler, the same sources run as plain Python."""
 
+import gc
 import os
+import re
 import sys
+from copy import copy
 from pathlib import Path
 
 from setuptools import setup
@@ -19,17 +22,71 @@ COMPILED = {
 }
 SOURCES = [f"arena/{folder}/{name}.py" for folder, names in COMPILED.items() for name in names.split()]
 
+# These let the compiler inline one function of the rules into another.
+INLINING = ["-fno-semantic-interposition", "-fno-plt", "--param=max-inline-insns-auto=40"]
+ON_EVERY_CORE = "-flto=auto"
+
+MARKS = """
+#define INLINED inline __attribute__((always_inline))
+#ifdef __clang__
+#define UNOPTIMISED __attribute__((optnone))
+#else
+#define UNOPTIMISED __attribute__((optimize("O0")))
+#endif
+"""
+DEFINITION = re.compile(r"^\w[\w *]*?(\w+)\(.*\) ?\n?\{$", re.MULTILINE)
+# The C functions that run many times a move, and that the compiler takes for too large to inline.
+OFTEN = re.compile(r"^CPyDef_\w+___(Numbers___add|Luck____byte|Rules___kingdom|Writer___byte)$")
+# Those that run seldom, and so are not worth the compiler's time.
+SELDOM = re.compile(
+    r"""
+    ___top_level__$ | _glue$ | __(reduce|repr)__$ | ___PlainView___
+    | ^(?!CPyDef_)(?!.*(State|View|Card|encode|__init__))(CPyPy_|.*_[gs]et_)  # Ways in that Python seldom takes.
+    | ^CPyDef_process___Process___(?!exchange|_quick_reply|_charge|_count|_send|_read)
+    | ^CPyDef_bot_process___BotProcess___(?!choose|ask)
+    """,
+    re.VERBOSE,
+)
+
 
 class CompileOrSkip(build_ext):
     """All or nothing, since compiled modules cannot be mixed with plain ones."""
 
     def run(self):
+        self.parallel = os.cpu_count()
         try:
             super().run()
         except (BaseError, CCompilerError, OSError) as error:
             print(f"arena: not compiled, so the rules will run as plain Python: {error}", file=sys.stderr)
             for library in Path(self.build_lib).rglob("*.so"):
                 library.unlink()
+
+    def build_extension(self, extension):
+        """Each module is a stub, and all the code is in one library, which GCC can split among the cores."""
+        if not extension.name.endswith("__mypyc"):
+            return super().build_extension(extension)
+        split = copy(extension)
+        split.extra_compile_args = [*extension.extra_compile_args, ON_EVERY_CORE]
+        split.extra_link_args = [*extension.extra_link_args, *INLINING, ON_EVERY_CORE]
+        try:
+            return super().build_extension(split)
+        except CCompilerError:
+            return super().build_extension(extension)
+
+
+def marked(definition):
+    mark = "INLINED " if OFTEN.search(definition[1]) else "UNOPTIMISED " if SELDOM.search(definition[1]) else ""
+    return mark + definition[0]
+
+
+def lighten(source):
+    """More than halves the C compiler's work, and lets it inline the rules' small functions.
+
+    Much of the code would only add a frame to the traceback, after each step that can fail.
+    """
+    text = re.sub(r"^ *CPy_AddTraceback\(.*\n", "", source.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    text = DEFINITION.sub(marked, text)
+    source.write_text(MARKS + text, encoding="utf-8")
 
 
 def extensions():
@@ -40,12 +97,15 @@ def extensions():
         return []
     from mypyc.build import mypycify
 
+    gc.disable()  # mypyc makes millions of objects, and frees few.
     checks = ["--follow-imports=silent", "--ignore-missing-imports", "--no-warn-unused-configs"]
-    level = os.environ.get("MYPYC_OPT_LEVEL", "3")  # 0 compiles several times sooner.
+    level = os.environ.get("MYPYC_OPT_LEVEL", "2")  # 0 compiles sooner.
     built = mypycify([*checks, *SOURCES], opt_level=level, debug_level="0", group_name="arena.compiled")
     for extension in built:
-        # Lets the compiler inline one function of the rules into another.
-        extension.extra_compile_args = [*extension.extra_compile_args, "-fno-semantic-interposition"]
+        extension.extra_compile_args = [*extension.extra_compile_args, *INLINING]
+        for source in map(Path, extension.sources):
+            if source.name.startswith("__native"):
+                lighten(source)
     return built
 
 
