@@ -38,7 +38,9 @@ def remove(cards: list[Card], card: Card) -> None:
     index: i64 = 0
     while cards[index] is not card:
         index += 1
-    cards.pop(index)
+    for later in range(index + 1, len(cards)):
+        cards[later - 1] = cards[later]
+    cards.pop()
 
 
 def write_cards(writer: Writer, cards: list[Card]) -> None:

@@ -31,12 +31,17 @@ class _Interning(type):
 
 
 class Interned(metaclass=_Interning):
-    """The base of cards and moves, which are frozen dataclasses with `eq=False`. Each is written as its text."""
+    """The base of moves, which are frozen dataclasses. Each is written as its text."""
 
     __slots__ = ("_hasher",)  # Out of `vars`, which bots use to get at the fields.
 
     # `hash` fetches a built-in method that gives the number, which is several times quicker than calling ours.
     __hash__ = property(attrgetter("_hasher"))
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        """For a subclass with slots, which compiled rules read more quickly."""
+        return {name: getattr(self, name) for name in getattr(self, "__match_args__", ())}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), tuple(getattr(self, name) for name in getattr(self, "__match_args__", ()))

@@ -11,26 +11,28 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Any, Final, TypeVar, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from arena.engine.numbers import Numbers, numbers, zeros
 
 BLOCK: Final = 64
+_blake2b: Final = blake2b
 
 Item = TypeVar("Item")
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Luck:
     def __init__(self, key: bytes, blocks: list[bytes], used: Numbers) -> None:
-        self.key = key
-        self.blocks = blocks
-        self.used = used
+        self.key: Final = key
+        self.blocks: Final = blocks
+        self.used: Final = used
 
     def below(self, limit: i64, stream: i64 = 0) -> i64:
         """A number from 0 to `limit - 1`, each equally likely. The limit is at most 65,536."""
         if not 0 < limit <= 65536:
-            raise ValueError(f"the limit is {limit}, and must be from 1 to 65,536")
+            raise ValueError("the limit must be from 1 to 65,536")
         span = 256 if limit <= 256 else 65536
         while True:
             number = self._byte(stream)
@@ -41,7 +43,10 @@ class Luck:
                 return result
 
     def die(self, stream: i64 = 0) -> i64:
-        return self.below(6, stream) + 1
+        while True:  # As `below(6)`, with a division that the compiler can prepare.
+            number = self._byte(stream)
+            if number < 252:
+                return number % 6 + 1
 
     def shuffled(self, items: Iterable[Item], stream: i64 = 0) -> list[Item]:
         listed = list(items)
@@ -69,9 +74,12 @@ class Luck:
         used = self.used.at(stream)
         self.used.set(stream, used + 1)
         if used & (BLOCK - 1) == 0:
-            label = int(used << 8 | stream).to_bytes(8, "little")
-            self.blocks[stream] = blake2b(label + self.key).digest()
+            self._next_block(stream, used)
         return self.blocks[stream][used & (BLOCK - 1)]
+
+    def _next_block(self, stream: i64, used: i64) -> None:
+        label = int(used << 8 | stream).to_bytes(8, "little")
+        self.blocks[stream] = _blake2b(label + self.key).digest()
 
     def copy(self) -> Luck:
         return Luck(self.key, self.blocks.copy(), self.used.copy())

@@ -15,6 +15,8 @@ class IllegalMove(ValueError):
 class Move(Interned):
     """The base of every move. `str(move)` is short and unique, and can be played in its place."""
 
+    __slots__ = ()
+
 
 class Catalogue:
     """Every move of a game, built once. The codes are stored in results, so they never change."""

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
-from librt.vecs import append, vec
-from mypy_extensions import i64
+from librt.vecs import extend, vec
+from mypy_extensions import i64, mypyc_attr
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Numbers:
     def __init__(self, items: vec[i64], size: i64) -> None:
         self.items = items
         self.size = size  # Setting this to 0 empties the list and keeps its room.
 
     def add(self, number: i64) -> None:
-        if self.size < len(self.items):
-            self.items[self.size] = number
-        else:
-            self.items = append(self.items, number)
-        self.size += 1
+        size = self.size
+        if size == len(self.items):
+            self._grow()
+        self.items[size] = number
+        self.size = size + 1
+
+    def _grow(self) -> None:
+        self.items = extend(self.items, vec[i64]([0] * (self.size // 2 + 16)))
 
     def at(self, index: i64) -> i64:
         return self.items[index]
@@ -66,7 +70,7 @@ class Numbers:
 
     def look_up(self, table: list[Any]) -> tuple[Any, ...]:
         """What the table has at each of these numbers."""
-        return tuple([table[number] for number in self.items[: self.size]])
+        return tuple(table[number] for number in self.items[: self.size])
 
     def as_list(self) -> list[int]:
         return [self.at(index) for index in range(self.size)]

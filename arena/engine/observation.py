@@ -1,6 +1,6 @@
 """Builds what `encode()` gives."""
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -10,7 +10,7 @@ class Observation:
     """It starts as zeros, which most numbers stay, and is filled from the front."""
 
     def __init__(self, size: i64) -> None:
-        self.values = [0.0] * size
+        self.values: Final = [0.0] * size
         self._next: i64 = 0
 
     def skip(self, count: i64) -> None:

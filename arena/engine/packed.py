@@ -19,7 +19,6 @@ from arena.engine.view import View
 
 Frozen = TypeVar("Frozen")
 _new_object: Final[Any] = object.__new__
-_set_field: Final[Any] = object.__setattr__
 
 
 class PackedState(State):
@@ -50,7 +49,7 @@ class PackedState(State):
 
     def _recall(self, view: View) -> None:
         assert isinstance(view, PackedView)
-        self.history = History(view._events.part(0, view._length))
+        self.history = History(view._events.part(0, view._length), has_secrets=True)
 
 
 class PackedView(View):
@@ -142,11 +141,10 @@ def _unpickled(
     return view
 
 
-def frozen(kind: type[Frozen], fields: dict[str, Any]) -> Frozen:
-    """Makes a frozen dataclass several times more quickly than its `__init__`, which sets one field at a time."""
+def blank(kind: type[Frozen]) -> tuple[Frozen, dict[str, Any]]:
+    """A frozen dataclass, and the dict to put its fields in. That is several times quicker than its `__init__`."""
     made: Frozen = _new_object(kind)
-    _set_field(made, "__dict__", fields)
-    return made
+    return made, made.__dict__
 
 
 def survival_scores(fallen: list[int], players: int) -> list[int]:

@@ -1,17 +1,18 @@
 """Writes numbers as bytes and reads them back."""
 
-from typing import final
+from typing import Final, final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64, u8
+from mypy_extensions import i64, mypyc_attr, u8
 
 from arena.engine.numbers import Numbers, no_numbers
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Writer:
     def __init__(self) -> None:
-        self._data = BytesWriter()
+        self._data: Final = BytesWriter()
 
     def byte(self, number: i64) -> None:
         self._data.append(u8(number))
@@ -53,9 +54,10 @@ class Writer:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Reader:
     def __init__(self, data: bytes, position: i64 = 0) -> None:
-        self._data = data
+        self._data: Final = data
         self._position = position
 
     def byte(self) -> i64:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, final
+from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64
 
@@ -20,11 +20,11 @@ class Setup:
     """Made by `Game.setup`, which checks the table size and the options."""
 
     def __init__(self, game: Game, players: i64, options: dict[str, Any]) -> None:
-        self.game = game
-        self.players = players
+        self.game: Final = game
+        self.players: Final = players
         self.options: Mapping[str, Any] = MappingProxyType(options)
         # Compiled code reads these more quickly here than from the game.
-        self.moves_by_code = game.catalogue.moves
+        self.moves_by_code: Final = game.catalogue.moves
         self.streams: i64 = game.streams
         self.state_class: Any = game.state
         self.view_class: Any = game.view

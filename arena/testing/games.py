@@ -98,7 +98,7 @@ class GameContract:
         *_, state = self._walk(players, 0)
         for seed in range(20):
             state = self._new(players, seed)
-            assert state.ranks is None, "it is over before its first decision"
+            assert state.view(0).ranks is None, "it is over before its first decision"
             ranks = state.playout(Random(seed))
             assert (state.is_over, state.to_move, state.legal_moves, state.ranks) == (True, None, (), ranks)
             assert len(ranks) == players

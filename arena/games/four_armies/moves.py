@@ -7,7 +7,7 @@ from arena.games.four_armies import codes
 from arena.games.four_armies.cards import CARDS, SUITS, Card, Suit
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class ChooseSuit(Move):
     suit: Suit
 
@@ -15,7 +15,7 @@ class ChooseSuit(Move):
         return f"choose {self.suit}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Attack(Move):
     card: Card
     opponent: int
@@ -24,7 +24,7 @@ class Attack(Move):
         return f"attack {self.card} {self.opponent}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Defend(Move):
     card: Card
 
@@ -32,7 +32,7 @@ class Defend(Move):
         return f"defend {self.card}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Heal(Move):
     card: Card
 
@@ -40,7 +40,7 @@ class Heal(Move):
         return f"heal {self.card}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Revive(Move):
     card: Card
 

@@ -8,7 +8,7 @@ from typing import Any, Final
 from mypy_extensions import i64
 
 from arena.engine.cards import insert_sorted, remove
-from arena.engine.history import NO_CARD, NO_SEAT, History, pack
+from arena.engine.history import NO_SEAT, History, pack
 from arena.engine.luck import Luck
 from arena.engine.numbers import Numbers, no_numbers
 from arena.engine.packed import PackedState, survival_scores
@@ -75,13 +75,9 @@ class Rules(PackedState):
         self.next_attack(first_turn=0)
 
     def draw(self, seat: i64, count: i64) -> None:
-        table, army = self.table, self.table.armies[seat]
-        living = no_numbers(room=len(army.cards))
-        for card in army.cards:
-            if table.health(card) > 0 and not table.has_fought(card):
-                living.add(card.number)
-        while living.size and len(army.hand) < count:
-            insert_sorted(army.hand, CARDS[self.luck.take(living, DRAWS + seat)])
+        hand, unspent = self.table.armies[seat].hand, self.table.unspent(seat)
+        while unspent.size and len(hand) < count:
+            insert_sorted(hand, CARDS[self.luck.take(unspent, DRAWS + seat)])
 
     def next_attack(self, first_turn: i64) -> None:
         table = self.table
@@ -166,7 +162,8 @@ class Rules(PackedState):
 
     def hurt(self, seat: i64, card: Card, damage: i64) -> None:
         table = self.table
-        table.set_health(card, max(0, table.health(card) - damage))
+        health = table.health(card)
+        table.set_health(card, health - min(damage, health))
         self.record(events.DAMAGE, seat, card, amount=damage)
         if table.health(card) == 0:
             self.record(events.DEATH, seat, card)
@@ -201,7 +198,9 @@ class Rules(PackedState):
         table.phase = REVIVE
         table.choices.clear()
         for card in table.armies[seat].cards:
-            if card.value <= roll and table.health(card) == 0:
+            if card.value > roll:
+                break
+            if table.health(card) == 0:
                 table.choices.append(card)
 
     def revive(self, move: Revive) -> None:
@@ -267,4 +266,4 @@ class Rules(PackedState):
         roll: i64 = 0,
         amount: i64 = 0,
     ) -> None:
-        self.history.add(pack(kind, seat, NO_CARD if card is None else card.number, opponent, roll, amount))
+        self.history.add(pack(kind, seat, card, opponent, roll, amount))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
-from arena.engine.numbers import Numbers, numbers
+from arena.engine.numbers import Numbers, no_numbers, numbers
 from arena.engine.pickling import with_fields
-from arena.games.four_armies.cards import ARMIES, CARDS, Card, Suit
+from arena.games.four_armies.cards import ARMIES, ARMY_SIZE, CARDS, Card, Suit
 
 # The phases
 DRAFT: Final = "draft"
@@ -23,10 +23,11 @@ FULL_HEALTH: Final = numbers([card.full_health for card in CARDS])
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Army:
     def __init__(self, suit: Suit | None, cards: list[Card], hand: list[Card], hidden: i64 = 0) -> None:
-        self.suit = suit
-        self.cards = cards
+        self.suit: Final = suit
+        self.cards: Final = cards
         """From the Ace to the King, dead or alive. The list is shared, and never changes."""
         self.hand = hand
         self.hidden = hidden
@@ -41,17 +42,18 @@ def army_of(suit: Suit | None) -> Army:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Table:
     def __init__(
         self, armies: list[Army], health: Numbers, fought: list[Card], choices: list[Card], fallen: list[int]
     ) -> None:
-        self.armies = armies
-        self.health_by_number = health
-        self.fought = fought
+        self.armies: Final = armies
+        self.health_by_number: Final = health
+        self.fought: Final = fought
         """In this round."""
-        self.choices = choices
+        self.choices: Final = choices
         """The cards that may now be healed or revived."""
-        self.fallen = fallen
+        self.fallen: Final = fallen
         """The seats whose King has died, the earliest first."""
         self.phase = DRAFT
         self.round: i64 = 0
@@ -67,11 +69,16 @@ class Table:
     def set_health(self, card: Card, health: i64) -> None:
         self.health_by_number.set(card.number, health)
 
-    def has_fought(self, card: Card) -> bool:
-        for other in self.fought:  # noqa: SIM110 - compiled, this is quicker than `in` or `any`
-            if other is card:
-                return True
-        return False
+    def unspent(self, seat: i64) -> Numbers:
+        """The numbers of that army's living cards that have not fought in this round."""
+        ace, found = self.armies[seat].cards[0].number, no_numbers(room=ARMY_SIZE)
+        spent: i64 = 0  # A bit for each card's number.
+        for card in self.fought:
+            spent |= 1 << card.number
+        for number in range(ace, ace + ARMY_SIZE):
+            if self.health_by_number.at(number) > 0 and not spent >> number & 1:
+                found.add(number)
+        return found
 
     def seat_at(self, turn: i64) -> i64:
         return (self.leader + turn) % len(self.armies)

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
-from arena.engine.packed import PackedView, frozen
+from mypy_extensions import i64
+
+from arena.engine.packed import PackedView, blank
 from arena.engine.packing import Reader, Writer
 from arena.games.four_armies import packing
 from arena.games.four_armies.cards import Card
 from arena.games.four_armies.fields import Army, Battle, Event, event_of
 from arena.games.four_armies.table import Table
+
+MOST_REMEMBERED: Final = 1024
 
 
 @final
@@ -42,8 +46,11 @@ class FourArmiesView(PackedView):
         table = self._own_table()
         if table.attacking is None:
             return None
-        attacker = table.seat_at(table.turn)
-        return frozen(Battle, {"attacker": attacker, "defender": self._to_move, "card": table.attacking})
+        battle, fields = blank(Battle)
+        fields["attacker"] = table.seat_at(table.turn)
+        fields["defender"] = self._to_move
+        fields["card"] = table.attacking
+        return battle
 
     @property
     def armies(self) -> tuple[Army, ...]:
@@ -71,12 +78,27 @@ class FourArmiesView(PackedView):
 
 def _army(table: Table, seat: int) -> Army:
     army = table.armies[seat]
-    fields = {
-        "suit": army.suit,
-        "health": tuple([table.health(card) for card in army.cards]),
-        "living": tuple([card for card in army.cards if table.health(card)]),
-        "fought": tuple([card for card in table.fought if card.suit is army.suit]),
-        "hand_size": len(army.hand) + army.hidden,
-        "king_alive": not army.cards or table.health(army.cards[-1]) > 0,
-    }
-    return frozen(Army, fields)
+    seen, fields = blank(Army)
+    fields["suit"] = army.suit
+    fields["health"], fields["living"] = _health_and_living(table, army.cards)
+    fields["fought"] = tuple([card for card in table.fought if card.suit is army.suit])
+    fields["hand_size"] = len(army.hand) + army.hidden
+    fields["king_alive"] = not army.cards or table.health(army.cards[-1]) > 0
+    return seen
+
+
+_REMEMBERED: Final[dict[int, tuple[tuple[int, ...], tuple[Card, ...]]]] = {}
+
+
+def _health_and_living(table: Table, cards: list[Card]) -> tuple[tuple[int, ...], tuple[Card, ...]]:
+    """These stay the same for several decisions at a time, so they are remembered."""
+    key: i64 = cards[-1].number if cards else 0
+    for card in cards:
+        key = key * 16 + table.health(card)
+    known = _REMEMBERED.get(key)
+    if known is None:
+        if len(_REMEMBERED) == MOST_REMEMBERED:
+            _REMEMBERED.clear()
+        health = tuple(table.health(card) for card in cards)
+        known = _REMEMBERED[key] = health, tuple([card for card in cards if table.health(card)])
+    return known

@@ -1,7 +1,7 @@
 """The values in a view's fields."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from arena.engine import history
 from arena.engine.event import SEAT_NAMES
@@ -62,6 +62,10 @@ class Event:
         return KINDS.tellings[self.kind].format_map(vars(self) | words)
 
     __str__ = tell
+
+
+actions_of = cache(Actions)
+"""There are few, so each is made once."""
 
 
 @lru_cache(maxsize=8192)

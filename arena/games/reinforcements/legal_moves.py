@@ -9,18 +9,19 @@ from arena.games.reinforcements.table import FULL_BLUE_STACK, FULL_STACK, SET_UP
 
 
 def list_legal_moves(table: Table, seat: i64, legal: Numbers) -> None:
-    kingdom, is_turn = table.kingdoms[seat], table.phase == TURN
+    kingdom, actions, is_turn = table.kingdoms[seat], table.actions, table.phase == TURN
+    has_an_action = actions.main or actions.discarding or actions.barrage + actions.fortify + actions.adapt > 0
     previous: Card | None = None
     for card in kingdom.hand:
         if card is previous:  # Equal cards give one move.
             continue
         previous = card
-        if is_turn:
+        if is_turn and has_an_action:
             _list_uses(table, seat, kingdom, card, legal)
         elif table.phase == SET_UP:
             legal.add(codes.found(card))
     if is_turn:
-        if table.actions.adapt:
+        if actions.adapt:
             _list_reorders(kingdom, legal)
         if table.holders.has(seat):
             _list_totems(table, seat, legal)

@@ -13,7 +13,7 @@ def _address(*parts: int | None) -> str:
     return ":".join(str(part) for part in parts if part is not None)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Found(Move):
     card: Card
 
@@ -21,7 +21,7 @@ class Found(Move):
         return f"found {self.card}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Attack(Move):
     """A Mage names no stack, and only an Assassin names a position."""
 
@@ -34,7 +34,7 @@ class Attack(Move):
         return f"attack {self.card} {_address(self.opponent, self.stack, self.position)}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Defend(Move):
     card: Card
     stack: int
@@ -43,7 +43,7 @@ class Defend(Move):
         return f"defend {self.card} {self.stack}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Discard(Move):
     card: Card
 
@@ -51,7 +51,7 @@ class Discard(Move):
         return f"discard {self.card}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Adapt(Move):
     """Swaps a card from the hand with one in a face-up green stack."""
 
@@ -63,7 +63,7 @@ class Adapt(Move):
         return f"adapt {self.card} {self.stack}:{self.position}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Reorder(Move):
     """The other use of an Adapt action: swaps two cards within a face-up green stack."""
 
@@ -75,7 +75,7 @@ class Reorder(Move):
         return f"reorder {self.stack}:{self.first}:{self.second}"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class UseTotem(Move):
     """The Green Totem names a card, and the Union Totem an opponent's stack."""
 
@@ -88,7 +88,7 @@ class UseTotem(Move):
         return f"totem {self.totem} {self.card or _address(self.opponent, self.stack)}".rstrip()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class EndTurn(Move):
     def __str__(self) -> str:
         return "end"

@@ -8,7 +8,7 @@ from typing import Any, Final
 from mypy_extensions import i64
 
 from arena.engine.cards import insert_sorted, remove
-from arena.engine.history import NO_CARD, NO_SEAT, History, pack
+from arena.engine.history import NO_SEAT, History, pack
 from arena.engine.luck import Luck
 from arena.engine.numbers import Numbers, no_numbers, numbers
 from arena.engine.packed import PackedState, survival_scores
@@ -34,6 +34,13 @@ HAND_SIZE: Final = 5
 FOUNDATIONS: Final = 3
 NO_STACK: Final = -1
 
+# The commonest kinds of move, under names that compiled code need not look up.
+_END_TURN: Final = EndTurn
+_ATTACK: Final = Attack
+_DISCARD: Final = Discard
+_DEFEND: Final = Defend
+_FOUND: Final = Found
+
 
 class Rules(PackedState):
     """`self.seat` is the player who must decide. legal_moves.py says what that player may do."""
@@ -55,7 +62,9 @@ class Rules(PackedState):
         if not self.has_a_card_to_draw(seat):
             return None
         pile = self.table.draw_pile
-        return CARDS[pile.pull(0 if seat % 2 else pile.size - 1)]
+        if seat % 2:
+            return CARDS[pile.pull(0)]
+        return CARDS[pile.pull(pile.size - 1)]
 
     def flip(self, seat: i64) -> Card | None:
         if not self.has_a_card_to_draw(seat):
@@ -84,7 +93,7 @@ class Rules(PackedState):
     # Set-up
 
     def start(self) -> None:
-        self.table, self.history = new_table(self.players), History(no_numbers())
+        self.table, self.history = new_table(self.players), History(no_numbers(), has_secrets=True)
         self.table.draw_pile = DECK.copy()
         self.luck.shuffle(self.table.draw_pile)
         for seat in range(self.players):
@@ -367,15 +376,15 @@ class Rules(PackedState):
     def apply(self, move: Any) -> None:
         self.table.actions.discarding = False
         kind = type(move)
-        if kind is EndTurn:
+        if kind is _END_TURN:
             self.end_turn()
-        elif kind is Attack:
+        elif kind is _ATTACK:
             self.attack(move)
-        elif kind is Discard:
+        elif kind is _DISCARD:
             self.discard(move)
-        elif kind is Defend:
+        elif kind is _DEFEND:
             self.defend(move)
-        elif kind is Found:
+        elif kind is _FOUND:
             self.found(move)
         elif kind is Adapt:
             self.adapt(move)
@@ -393,8 +402,8 @@ class Rules(PackedState):
         stack: i64 = NO_STACK,
         amount: i64 = 0,
     ) -> None:
-        self.history.add(pack(kind, seat, NO_CARD if card is None else card.number, opponent, stack + 1, amount))
+        self.history.add(pack(kind, seat, card, opponent, stack + 1, amount))
 
     def record_hidden(self, kind: i64, seat: i64, card: Card, stack: i64 = NO_STACK) -> None:
         """The card is face down."""
-        self.history.add_secret(pack(kind, seat, card.number, NO_SEAT, stack + 1, 0))
+        self.history.add_secret(pack(kind, seat, card, NO_SEAT, stack + 1, 0))

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from arena.engine.numbers import Numbers
+from arena.engine.packed import blank
 from arena.games.reinforcements import fields
 from arena.games.reinforcements.cards import CARDS, COLOURS, COPIES_BY_NUMBER, Card, Colour
 from arena.games.reinforcements.table import TURNED_UP, Stack, Table
@@ -34,14 +35,18 @@ class SeenStack:
         self.face_up = key & FACE_UP != 0
         self.shows_colour = key & SHOWS_COLOUR != 0
         self.colour: Colour | None = COLOURS[key >> COLOUR_AT & 3] if key & (SHOWS_COLOUR | IS_OWN) else None
-        self.cards = [None if field & HIDDEN == HIDDEN else CARDS[(field & HIDDEN) - 1] for field in _fields(key)]
-        self.marks = [(field >> MARK_AT) - 1 for field in _fields(key)]
-        turned_up = tuple([mark == TURNED_UP for mark in self.marks])
-        self.in_a_view = fields.Stack(self.colour, tuple(self.cards), self.face_up, turned_up)
-
-
-def _fields(key: int) -> list[int]:
-    return [key >> start & (1 << FIELD_SIZE) - 1 for start in range(CARDS_AT, key.bit_length(), FIELD_SIZE)]
+        self.cards: list[Card | None] = []
+        self.marks: list[int] = []
+        rest = key >> CARDS_AT
+        while rest:
+            self.cards.append(None if rest & HIDDEN == HIDDEN else CARDS[(rest & HIDDEN) - 1])
+            self.marks.append((rest >> MARK_AT & 255) - 1)
+            rest >>= FIELD_SIZE
+        self.in_a_view, values = blank(fields.Stack)
+        values["colour"] = self.colour
+        values["cards"] = tuple(self.cards)
+        values["face_up"] = self.face_up
+        values["turned_up"] = tuple(mark == TURNED_UP for mark in self.marks)
 
 
 _REMEMBERED: Final[dict[int, SeenStack]] = {}
@@ -62,13 +67,16 @@ def see(stack: Stack, is_own: bool) -> SeenStack:
         key |= (IS_OWN if is_own else 0) | stack.colour_number() << COLOUR_AT
     start: i64 = CARDS_AT
     for card, mark in zip(stack.cards, stack.marks):  # noqa: B905 - with `strict`, this would not compile to a loop
-        shown = card.number + 1 if is_own or mark == TURNED_UP else HIDDEN
+        shown: i64 = HIDDEN
+        if is_own or mark == TURNED_UP:
+            shown = card.number + 1
         key |= (i64(mark + 1) << MARK_AT | shown) << start
         start += FIELD_SIZE
     return stack_of(key)
 
 
 @final
+@mypyc_attr(acyclic=True)
 class SeenKingdom:
     def __init__(self, stacks: list[SeenStack], hand_size: i64, known_cards: list[Card], shielded: bool) -> None:
         self.stacks = stacks
@@ -78,6 +86,7 @@ class SeenKingdom:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class SeenTable:
     def __init__(
         self, public: Table, hand: list[Card], kingdoms: list[SeenKingdom], pile_size: i64, bounds: Numbers | None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from arena.engine.history import NO_SEAT
 from arena.engine.numbers import Numbers, no_numbers, numbers
@@ -25,12 +25,13 @@ TURNED_UP: Final = -1
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Stack:
     """From the Foundation to the lead card."""
 
     def __init__(self, colour: Colour, cards: list[Card], marks: list[int], face_up: bool, shows: bool) -> None:
         self.colour = colour
-        self.cards = cards
+        self.cards: Final = cards
         self.face_up = face_up
         self.marks = marks
         """Knowledge. For each card, TURNED_UP; or how many of its owner's `known_cards` it could be."""
@@ -60,12 +61,13 @@ def founded_on(card: Card) -> Stack:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Kingdom:
     def __init__(self, hand: list[Card], stacks: list[Stack], known_cards: list[Card], shielded: bool) -> None:
-        self.hand = hand
-        self.stacks = stacks
+        self.hand: Final = hand
+        self.stacks: Final = stacks
         self.shielded = shielded
-        self.known_cards = known_cards
+        self.known_cards: Final = known_cards
         """Knowledge. The cards that all saw enter the hand and none saw leave, oldest first. Each is still in
         the hand, or is a hidden card that was laid later."""
 
@@ -86,6 +88,7 @@ class Kingdom:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Actions:
     """What is left of this turn."""
 
@@ -121,6 +124,7 @@ def no_actions() -> Actions:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Table:
     def __init__(
         self,
@@ -131,14 +135,14 @@ class Table:
         holders: Numbers,
         fallen: list[int],
     ) -> None:
-        self.kingdoms = kingdoms
+        self.kingdoms: Final = kingdoms
         self.actions = actions
         self.draw_pile = draw_pile
         """The cards' numbers."""
-        self.discard_pile = discard_pile
-        self.holders = holders
+        self.discard_pile: Final = discard_pile
+        self.holders: Final = holders
         """The seat that has each of TOTEMS, or NO_SEAT."""
-        self.fallen = fallen
+        self.fallen: Final = fallen
         """The seats that are out, the earliest first."""
         self.phase = SET_UP
         self.turn: i64 = 0

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import final
 
-from arena.engine.packed import PackedView, frozen
+from arena.engine.packed import PackedView, blank
 from arena.engine.packing import Reader, Writer
 from arena.games.reinforcements import packing
 from arena.games.reinforcements.cards import CARDS, Card
-from arena.games.reinforcements.fields import Actions, Event, Kingdom, Stack, event_of
+from arena.games.reinforcements.fields import Actions, Event, Kingdom, Stack, actions_of, event_of
 from arena.games.reinforcements.seen import SeenTable
 from arena.games.reinforcements.table import TURN
 
@@ -49,15 +49,7 @@ class ReinforcementsView(PackedView):
         if not self._has_the_turn():
             return None
         left = self._own_table().public.actions
-        fields = {
-            "main": left.main,
-            "barrage": left.barrage,
-            "fortify": left.fortify,
-            "adapt": left.adapt,
-            "discarding": left.discarding,
-            "doubled": left.doubled,
-        }
-        return frozen(Actions, fields)
+        return actions_of(left.main, left.barrage, left.fortify, left.adapt, left.discarding, left.doubled)
 
     @property
     def kingdoms(self) -> tuple[Kingdom, ...]:
@@ -95,12 +87,11 @@ class ReinforcementsView(PackedView):
 
 def _kingdom(table: SeenTable, seat: int) -> Kingdom:
     kingdom = table.kingdoms[seat]
-    fields = {
-        "stacks": tuple([stack.in_a_view for stack in kingdom.stacks]),
-        "hand_size": kingdom.hand_size,
-        "known_cards": tuple(kingdom.known_cards),
-        "totems": tuple(table.public.totems_of(seat)),
-        "shielded": kingdom.shielded,
-        "is_out": seat in table.public.fallen,
-    }
-    return frozen(Kingdom, fields)
+    seen, fields = blank(Kingdom)
+    fields["stacks"] = tuple(stack.in_a_view for stack in kingdom.stacks)
+    fields["hand_size"] = kingdom.hand_size
+    fields["known_cards"] = tuple(kingdom.known_cards)
+    fields["totems"] = tuple(table.public.totems_of(seat)) if table.public.holders.has(seat) else ()
+    fields["shielded"] = kingdom.shielded
+    fields["is_out"] = not kingdom.stacks and seat in table.public.fallen
+    return seen

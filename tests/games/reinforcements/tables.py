@@ -27,8 +27,8 @@ def table(hand, *kingdoms, discards="", pile=None, totems=None, hands=(), **opti
     """Seat 0 has drawn and is to move. A Kingdom is stacks split by /, and ^ marks one as face up."""
     state = arena.new_game("reinforcements", len(kingdoms), 0, **options)
     held, laid = [hand, *hands, "", "", ""], state.table
-    laid.kingdoms = [_kingdom(held[seat], stacks) for seat, stacks in enumerate(kingdoms)]
-    laid.discard_pile = _cards(discards)
+    laid.kingdoms[:] = [_kingdom(held[seat], stacks) for seat, stacks in enumerate(kingdoms)]
+    laid.discard_pile[:] = _cards(discards)
     rest = list(DECK.look_up(CARDS))
     for card in _cards(" ".join([*held, discards, *kingdoms]).replace("^", "").replace("/", " ")):
         rest.remove(card)
