@@ -63,6 +63,6 @@ class Package(Installed):
         """Leaves it the standard library, arena and its own folder. This runs its .pth files."""
         standard = [path for path in sys.path if path.startswith(os.path.dirname(os.__file__))]
         sys.path[:] = [path for path in standard if not path.endswith(("site-packages", "dist-packages"))]
-        for name in [name for name in sys.modules if name.partition(".")[0] == "pluggy"]:
+        for name in [name for name in sys.modules if name.partition(".")[0] in ("pluggy", "arena_bots")]:
             del sys.modules[name]
         site.addsitedir(self.site)

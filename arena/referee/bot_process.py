@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
@@ -16,7 +17,7 @@ from arena.referee.conditions import Conditions, instructions_for
 from arena.referee.players import Player
 from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.logs import Log
-from arena.sandbox.process import NOT_THE_BOTS, BotFault, Process
+from arena.sandbox.process import NOT_THE_BOTS, BotFault, Meter, Process
 from arena.store.records import BotReport, FaultKind
 
 IN_FINISH: Final = "A fault in finish, which changes no result: "
@@ -31,6 +32,7 @@ class BotProcess(Player):
         self, entrant: Entrant, setup: Setup | None, conditions: Conditions, launcher: Launcher, retry: bool
     ) -> None:
         self.entrant, self.setup, self.limits = entrant, setup, conditions.limits
+        self.move_seconds = conditions.limits.move_seconds
         self.process: Process
         self.lineage: tuple[str, ...] = ()
         self.room = conditions.room
@@ -40,10 +42,14 @@ class BotProcess(Player):
         self._log = Log()
         self._sequence = 0
         self._report = BotReport()
+        # What changes at every move is kept where compiled code reaches it quickly, until `report` is asked.
+        self._meter = Meter()
+        self._decisions = 0
+        self._seconds = self._waited = self._slowest = 0.0
 
     def load(self) -> list[str]:
         """Starts the process, and gives the games that the bot plays."""
-        self.process = Process(self._launcher, self.limits, self.room, self._log, self._report, self._retry)
+        self.process = Process(self._launcher, self.limits, self.room, self._log, self._meter, self._retry)
         self._running, self._sequence = True, 0
         try:
             self.ask(
@@ -75,12 +81,10 @@ class BotProcess(Player):
 
     def choose(self, view: View) -> Move:
         move = self.send_choose(view)
-        report, spent = self._report, self.process.spent
-        report.decisions += 1
-        report.seconds += spent
-        report.waited += self.process.waited
-        if spent > report.slowest:
-            report.slowest = spent
+        self._decisions += 1
+        self._seconds += self.process.spent
+        self._waited += self.process.waited
+        self._slowest = max(self._slowest, self.process.spent)
         return move
 
     def finish(self, view: View) -> None:
@@ -107,13 +111,22 @@ class BotProcess(Player):
         return self._running and self.process.is_over_its_room()
 
     def report(self) -> BotReport:
-        self._report.log = NOT_THE_BOTS.sub("", str(self._log))
-        return self._report
+        return replace(
+            self._report,
+            decisions=self._decisions,
+            seconds=self._seconds,
+            waited=self._waited,
+            slowest=self._slowest,
+            total_seconds=self._meter.total_seconds,
+            total_waited=self._meter.total_waited,
+            peak_mb=self._meter.peak_mb,
+            log=NOT_THE_BOTS.sub("", str(self._log)),
+        )
 
     def ask(self, message: bytes, allowance: float) -> Any:
         """In the private protocol, which every process speaks until it is confined. Gives a number or a text."""
         self._sequence = sequence = self._sequence + 1 & 255
-        reply = self.process.exchange(message, wire.reply_length, allowance)
+        reply = self.process.exchange(message, wire.REPLIES, allowance)
         if reply[1] == sequence:
             if reply[0] == wire.NUMBER:
                 return reply[2] | reply[3] << 8

@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from arena.entrants.command import Command
 from arena.entrants.entrant import PythonEntrant
+from arena.entrants.installed import HOUSE_BOTS
 from arena.games import BUILT_IN
 from arena.plugins import discovery, loading
 from arena.plugins.games import get_game
@@ -26,6 +27,8 @@ def preload() -> None:
     """In the warden, so that no bot's process pays for it."""
     for game in BUILT_IN:
         get_game(game)
+    for target in HOUSE_BOTS:
+        discovery.load(target)
     for kind in ("loose_file", "package"):
         import_module(f"arena.entrants.{kind}")
 

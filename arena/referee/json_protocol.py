@@ -11,9 +11,11 @@ from arena.engine.moves import IllegalMove, Move
 from arena.engine.view import View
 from arena.games import RELEASED
 from arena.referee.bot_process import BotProcess
+from arena.sandbox.process import Framing
 from arena.store.records import FaultKind
 
 VERSION = 1
+LINES = Framing()
 DEEPEST_REPLY = 200  # Each version of Python gives up at another depth.
 
 
@@ -46,16 +48,12 @@ class CommandBot(BotProcess):
         return data
 
     def _tell(self, allowance: float, **message: object) -> dict[str, Any]:
-        line = self.process.exchange(json.dumps(message).encode() + b"\n", _line_length, allowance)
+        line = self.process.exchange(json.dumps(message).encode() + b"\n", LINES, allowance)
         if (reply := _json_object(line)) is None:
             shown = line.decode(errors="replace").strip()[:200]
             detail = f"replied {shown!r}, which is no JSON object. Print everything else to stderr"
             self.process.fault(FaultKind.ILLEGAL_MOVE, detail)
         return reply
-
-
-def _line_length(data: bytes) -> int:
-    return data.find(b"\n") + 1
 
 
 def _json_object(line: bytes) -> dict[str, Any] | None:

@@ -45,4 +45,4 @@ class PythonBot(BotProcess):
     def _send_view(self, kind: int, view: View) -> object:
         message = wire.message(kind)
         self._views.write(view, message)
-        return self.ask(wire.sealed(message), self.limits.move_seconds)
+        return self.ask(wire.sealed(message), self.move_seconds)

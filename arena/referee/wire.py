@@ -7,11 +7,12 @@ UTF-8 text that follows.
 """
 
 import pickle
-from typing import Final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from arena.engine.packing import Writer
+from arena.sandbox.process import Framing
 
 HEADER_SIZE: Final = 4
 LONGEST_TEXT: Final = 8000
@@ -70,9 +71,13 @@ def reply(tag: i64, sequence: i64, number: i64, text: bytes = b"") -> bytes:
     return writer.value()
 
 
-def reply_length(data: bytes) -> int:
-    """0 while it is incomplete."""
-    if len(data) < HEADER_SIZE:
-        return 0
-    length = HEADER_SIZE + (data[2] | data[3] << 8 if TEXT <= data[0] <= FAULT else 0)
-    return length if len(data) >= length else 0
+@final
+class _Replies(Framing):
+    def length(self, data: bytes) -> int:
+        if len(data) < HEADER_SIZE:
+            return 0
+        length = HEADER_SIZE + (data[2] | data[3] << 8 if TEXT <= data[0] <= FAULT else 0)
+        return length if len(data) >= length else 0
+
+
+REPLIES: Final = _Replies()

@@ -1,31 +1,40 @@
 """One bot's process, seen from the referee: sends it bytes, waits within its limits, and names its end."""
 
+import io
 import os
 import re
 import select
 import signal
-from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic, sleep
-from typing import NoReturn
+from typing import Final, NoReturn, final
 
 from arena.plugins.limits import Limits
 from arena.sandbox import scratch, usage, wire
 from arena.sandbox.launcher import Interference, Launcher, NoRoom
 from arena.sandbox.linux.syscalls import LINUX
 from arena.sandbox.logs import Log
-from arena.store.records import BotReport, FaultKind
+from arena.store.records import FaultKind
 
-TICK = 0.05
-TICK_MS = 50
-LONGEST_REPLY = 65536
-NOTICEABLE_WAIT = 0.002
+TICK: Final = 0.05
+TICK_MS: Final = 50
+LONGEST_REPLY: Final = 65536
+QUICK_READ: Final = 400  # Python allocates this much for each read, and small objects most quickly.
+NOTICEABLE_WAIT: Final = 0.002
+# A process's CPU clock costs a good part of a quick move to read. On its one core, a bot cannot have used more than
+# the time since the last reading. So while that is less than this, what it used is left to its next move.
+CLOCK_EVERY: Final = 0.0005
+HAS_CPU_CLOCKS: Final = LINUX
 NO_SPACE = re.compile("No space left on device|ENOSPC|or disk is full", re.IGNORECASE)
 TOO_LARGE = re.compile("File too large|File size limit exceeded|EFBIG")
 NO_MEMORY = re.compile(r"out of memory|MemoryError|bad_alloc|memory allocation of .* failed", re.IGNORECASE)
 ADDRESS = re.compile(r"0x[0-9a-f]{8,16}")
 OUR_FILES = "/arena/(referee|sandbox|entrants|plugins)/|<frozen"
 NOT_THE_BOTS = re.compile(rf'^(  File ".*({OUR_FILES}).*|Extension modules: .*)\n?', re.M)
+
+# Compiled code finds these at once, and would look up the originals by name at every move.
+_write: Final = os.write
+_now: Final = monotonic
 
 
 class BotFault(Exception):
@@ -39,12 +48,29 @@ def sleep_allowance(cpu_seconds: float) -> float:
     return 2 * cpu_seconds + 2
 
 
+@final
+class Meter:
+    """What a bot has used, over all its processes."""
+
+    def __init__(self) -> None:
+        self.total_seconds = self.total_waited = self.peak_mb = 0.0
+
+
+class Framing:
+    """How a protocol's replies end. This one's are lines."""
+
+    def length(self, data: bytes) -> int:
+        """Of the first reply; 0 while it is incomplete."""
+        return data.find(b"\n") + 1
+
+
+@final
 class Process:
     def __init__(
-        self, launcher: Launcher, limits: Limits, room: scratch.Room, log: Log, report: BotReport, retry: bool
+        self, launcher: Launcher, limits: Limits, room: scratch.Room, log: Log, meter: Meter, retry: bool
     ) -> None:
         self._launcher, self._limits, self._room = launcher, limits, room
-        self._log, self._report, self._retry = log, report, retry
+        self._log, self._meter, self._retry = log, meter, retry
         inbox, self._to_bot = os.pipe()
         self._from_bot, outbox = os.pipe()
         self._printed, printing = os.pipe()
@@ -58,52 +84,68 @@ class Process:
         self._poller = select.poll()
         self._poller.register(self._from_bot, select.POLLIN)
         self._poller.register(self._printed, select.POLLIN)
+        self._read_from_bot = io.FileIO(self._from_bot, closefd=False).read
+        self._poll = self._poller.poll
         self._answered = [(self._from_bot, select.POLLIN)]
         self._scratch = os.path.join(launcher.scratch, str(self._pid))
         self._clock = usage.cpu_clock(self._pid)
         self._usage = usage.Usage()
+        self._has_children, self._children_seconds = False, 0.0
         self._next_look = monotonic() + TICK
         self._queueing = usage.Queueing(self._pid)
-        self._charged = 0.0
+        self._charged = self._clock_read = 0.0
         self._thought = self._asleep = 0.0
         """What the looks during an exchange have seen of it."""
         self._log_mark = log.size
         self.shows_its_stack = False
         self.unread = b""
         self.spent = 0.0
-        """The CPU time of the last exchange, with any that was used since the one before."""
+        """The CPU time of the last exchange, with any that has not been charged yet."""
         self.waited = 0.0
         """How long the bot slept or was blocked in the last exchange."""
 
     def _pipes(self) -> tuple[int, int, int]:
         return self._to_bot, self._from_bot, self._printed
 
-    def exchange(self, message: bytes, length_of: Callable[[bytes], int], allowance: float) -> bytes:
-        """Sends a message and gives the reply. `length_of` measures a reply; 0 while it is incomplete."""
-        if not LINUX:
+    def exchange(self, message: bytes, framing: Framing, allowance: float) -> bytes:
+        """Sends a message and gives the reply."""
+        if not HAS_CPU_CLOCKS:
             self._charged = self._clock()
-        began = monotonic()
+        began = _now()
         unsent = self._send(message)
         data = self.unread
-        if not (unsent or data) and self._poller.poll(TICK_MS) == self._answered:
-            data = self._read(4096)
-        length = length_of(data)
+        if not (unsent or data):
+            data = self._quick_reply()
+        length = framing.length(data)
         if unsent or not length:
-            data = self._wait(unsent, data, length_of, allowance)
-            length = length_of(data)
+            data = self._wait(unsent, data, framing, allowance)
+            length = framing.length(data)
         if length > LONGEST_REPLY:
             self._refuse_long_reply()
-        self.unread = data[length:]
-        now = monotonic()
-        if now > self._next_look or len(self._usage.family) > 1:
+        self.unread = b""
+        if length < len(data):
+            data, self.unread = data[:length], data[length:]
+        now = _now()
+        if now > self._next_look or self._has_children:
             self._look()
+        if now - self._clock_read < min(CLOCK_EVERY, allowance / 100):
+            self.spent = self.waited = 0.0
+            return data
+        self._clock_read = now if HAS_CPU_CLOCKS else 0.0
         self._charge(now - began)
         if self.spent > allowance:
             self._time_out(f"used more than {allowance:g} s of CPU time", stuck=False)
-        return data[:length]
+        return data
+
+    def _quick_reply(self) -> bytes:
+        """The bot shares our core, and Linux mostly runs it as soon as we have written. So look before waiting."""
+        data = self._read(QUICK_READ)
+        if not data and self._poll(TICK_MS) == self._answered:
+            return self._read(QUICK_READ)
+        return data
 
     def _charge(self, elapsed: float) -> None:
-        used = self._clock() + self._usage.children_seconds
+        used = self._clock() + self._children_seconds
         self.spent = max(used - self._charged, 0.0)
         self._charged += self.spent
         self.waited = 0.0
@@ -113,32 +155,33 @@ class Process:
         self._count(self.spent, self.waited)
 
     def _count(self, seconds: float, waited: float) -> None:
-        self._report.total_seconds += seconds
-        self._report.total_waited += waited
+        self._meter.total_seconds += seconds
+        self._meter.total_waited += waited
         self._thought = self._asleep = 0.0
 
     def _send(self, message: bytes) -> bytes:
         try:
-            return message[os.write(self._to_bot, message) :]
+            sent: int = _write(self._to_bot, message)
+            return b"" if sent == len(message) else message[sent:]
         except BlockingIOError:
             return message
         except BrokenPipeError:
             self._died()
 
     def _read(self, most: int) -> bytes:
-        try:
-            return os.read(self._from_bot, most) or self._died()
-        except BlockingIOError:  # The bot can open its own pipe through /proc, and take its reply back.
+        data: bytes | None = self._read_from_bot(most)
+        if data is None:  # Even after a poll: the bot can open its own pipe through /proc, and take its reply back.
             return b""
+        return data or self._died()
 
     def _refuse_long_reply(self) -> NoReturn:
         self.fault(FaultKind.ILLEGAL_MOVE, f"sent a reply of over {LONGEST_REPLY} bytes")
 
-    def _wait(self, unsent: bytes, data: bytes, length_of: Callable[[bytes], int], allowance: float) -> bytes:
+    def _wait(self, unsent: bytes, data: bytes, framing: Framing, allowance: float) -> bytes:
         # Waiting is counted in ticks that this process has seen, so a suspended run charges nobody; and
         # only while the bot does not want the CPU, so a busy machine does not either.
         waited = 0.0
-        while unsent or not length_of(data):
+        while unsent or not framing.length(data):
             if len(data) > LONGEST_REPLY:
                 self._refuse_long_reply()
             unsent = unsent and self._send(unsent)
@@ -147,14 +190,14 @@ class Process:
                     self._drain()
                 else:
                     data += self._read(LONGEST_REPLY)
-            if monotonic() < self._next_look or (length_of(data) and not unsent):
+            if monotonic() < self._next_look or (framing.length(data) and not unsent):
                 continue
             self._look()
             waited += TICK
             self._asleep += 0.0 if self._usage.runnable else TICK
             if self._usage.exited and not select.select([self._from_bot], [], [], 0)[0]:
                 self._died()
-            self._thought = self._clock() + self._usage.children_seconds - self._charged
+            self._thought = self._clock() + self._children_seconds - self._charged
             if self._thought > allowance:
                 self._time_out(f"used more than {allowance:g} s of CPU time")
             if self._asleep > sleep_allowance(allowance) or waited > 50 * sleep_allowance(allowance):
@@ -164,8 +207,9 @@ class Process:
     def _look(self) -> None:
         limit = self._limits.memory_mb
         self._usage = usage.measure(self._pid, limit << 20)
+        self._has_children, self._children_seconds = len(self._usage.family) > 1, self._usage.children_seconds
         self._next_look = monotonic() + TICK
-        self._report.peak_mb = max(self._report.peak_mb, self._usage.memory / 2**20)
+        self._meter.peak_mb = max(self._meter.peak_mb, self._usage.memory / 2**20)
         if len(self._usage.family) > usage.MOST_PROCESSES:
             self.fault(FaultKind.CRASH, f"started more than {usage.MOST_PROCESSES} processes")
         if self._usage.memory > limit << 20:
@@ -185,6 +229,8 @@ class Process:
 
     def begin_game(self) -> None:
         """A fault quotes only what was printed from here on."""
+        if self._poll(0):
+            self._drain()
         self._log_mark = self._log.size
 
     def _time_out(self, detail: str, stuck: bool = True) -> NoReturn:
@@ -243,7 +289,7 @@ class Process:
             self._drain()
         finally:
             _close(*self._pipes())
-        self._report.peak_mb = max(self._report.peak_mb, peak_kb / 1024)
+        self._meter.peak_mb = max(self._meter.peak_mb, peak_kb / 1024)
         return status
 
 

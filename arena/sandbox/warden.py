@@ -1,8 +1,8 @@
 """The process that forks bot processes, and ends them when its worker goes, however that happens.
 
-It has imported arena and nothing else. It is never told a seed, a setting or which bot a child will
-load, so a child's memory holds none. The plugin is imported after the fork: a parent that had imported
-it could pass memory from one seating to the next.
+It has imported arena, with its own games and bots, and nothing else. It is never told a seed, a setting or which
+bot a child will load, so a child's memory holds none. A plugin is imported after the fork: a parent that had
+imported it could pass memory from one seating to the next.
 
 Its argument names a module with two functions: `preload()`, which runs once, here; and `run(scratch)`, which
 each child becomes.

@@ -1,8 +1,10 @@
 """What a launcher and its warden say to each other, and where a new process finds its pipes."""
 
 from struct import Struct
+from typing import Final
 
-INBOX, OUTBOX = 3, 4
+INBOX: Final = 3
+OUTBOX: Final = 4
 
 REQUEST = Struct("<qd")  # A process to end, or 0 to start one; and how long it may take to exit by itself.
 ANSWER = Struct("<qqq")  # Its id, its exit status and its peak memory in kB.

@@ -1,5 +1,6 @@
 """A worker process: does the jobs that its pool sends, one at a time."""
 
+import gc
 import os
 import signal
 import sys
@@ -63,6 +64,7 @@ def main() -> None:
     syscalls.die_with_parent(int(sys.argv[1]))
     core = int(sys.argv[2]) if len(sys.argv) > 2 else None
     pool = Connection(0)
+    gc.freeze()  # Or each collection would go through all that has been imported.
     with new_launcher() as launcher, suppress(EOFError, ConnectionError):
         while True:
             job, retry = pool.recv()
