@@ -1,6 +1,6 @@
 """Cards whose fields compiled rules can read directly, and lists of them."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from mypy_extensions import i64
 
@@ -14,6 +14,11 @@ class NumberedCard:
 
     number: i64
     """Its place among its game's cards, from 0, which is also their order in a hand."""
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        """A compiled class has none of its own, and bots use `vars` to get at the fields."""
+        return {name: getattr(self, name) for name in getattr(self, "__match_args__", ())}
 
     def __hash__(self) -> int:
         """Not the address, or a set of cards would have another order in every run."""
