@@ -37,10 +37,8 @@ def install(commit: str, folder: Path) -> float:
 
 def forward_model(folders: list[Path], game: str, job: str) -> list[list[float]]:
     """The versions take turns at the same short batches, since a host's speed can change within a second."""
-    script, pipes = (
-        Path(__file__).with_name("forward_model.py"),
-        dict.fromkeys(("stdin", "stdout"), subprocess.PIPE),
-    )
+    script = Path(__file__).with_name("forward_model.py")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with ExitStack() as stack:
         commands = ([folder / ".venv/bin/python", "-P", script] for folder in folders)
         versions = [stack.enter_context(subprocess.Popen(command, text=True, **pipes)) for command in commands]

@@ -6,7 +6,7 @@ from statistics import fmean, median
 
 import numpy as np
 
-from arena.league.leaderboard import is_settled
+from arena.league.reports.leaderboard import is_settled
 from tests.simulations import league, match
 
 

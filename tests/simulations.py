@@ -11,7 +11,7 @@ from statistics import fmean
 import numpy as np
 
 from arena.formats import ladder_choice, swiss_pairing
-from arena.league.leaderboard import rank
+from arena.league.reports.leaderboard import rank
 from arena.league.versus import BLOCK_SIZE
 from arena.stats import tie_breaks
 from arena.stats.ratings import rate_all

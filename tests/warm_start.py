@@ -17,7 +17,7 @@ from pathlib import Path
 
 # Nothing of `arena.cli`, whose consoles look at the streams and the variables as they are imported.
 PRELOADED = (
-    *("arena.league.running", "arena.league.compliance", "rustworkx", "arena.league.profile"),
+    *("arena.league.running", "arena.league.compliance", "rustworkx", "arena.league.reports.profile"),
     *("arena.games.four_armies.game", "arena.games.reinforcements.game", "numpy.random", "plotext"),
     *("rich.live", "rich.table", "rich.markdown", "rich.progress_bar"),
 )

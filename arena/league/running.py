@@ -12,7 +12,7 @@ from arena.league.bench import anyone_could_play
 from arena.league.code_watch import CodeWatch
 from arena.league.dispatcher import Dispatcher
 from arena.league.file import Tournament
-from arena.league.leaderboard import Leaderboard, leaderboard
+from arena.league.reports.leaderboard import Leaderboard, leaderboard
 from arena.league.results import RunningResults
 from arena.store import folders
 from arena.store.reader import StoredEntrant

@@ -9,8 +9,8 @@ from arena.cli import writing
 from arena.cli.drawing.balance import Sheet, draw, measure_name
 from arena.cli.drawing.leaderboard import title_of
 from arena.cli.terminal import out
-from arena.league.balance import balance
-from arena.league.profile import entrant
+from arena.league.reports.balance import balance
+from arena.league.reports.profile import entrant
 from arena.plugins.games import game_id
 from arena.store.reader import reading
 

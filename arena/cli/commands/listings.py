@@ -1,17 +1,17 @@
-"""Plain lists: of bots, of leagues and of games."""
+"""`arena bots`, `arena leagues`, and `arena replay` with no game."""
 
-from collections import Counter
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from arena import advice
 from arena.cli import writing
-from arena.cli.terminal import clean, count, new_table, out, say
+from arena.cli.drawing import lists
+from arena.cli.terminal import count, out, say
 from arena.entrants.installed import Installed
 from arena.errors import InputError
-from arena.league import profile
-from arena.league.leaderboard import scopes
+from arena.league.reports import profile
+from arena.league.reports.leaderboard import scopes
 from arena.plugins import discovery
 from arena.referee.conditions import Conditions
 from arena.store import folders
@@ -38,17 +38,12 @@ def show_bots(as_json: bool) -> None:
         except InputError as error:
             row["error"] = str(error)
     with LocalPool() as pool:
-        for index, claim in zip(probes, pool.run_all([*probes.values()]), strict=True):
-            rows[index].update(games=claim.games, error=claim.error)
+        for index, loaded in zip(probes, pool.run_all([*probes.values()]), strict=True):
+            rows[index].update(games=loaded.games, error=loaded.error)
     if as_json:
         writing.write_json(rows)
         return
-    table = new_table("name", "distribution", "version", "games")
-    for row in rows:
-        games = f"broken: {row['error'].splitlines()[-1]}" if row["error"] else ", ".join(row["games"])
-        cells = (row["name"], row["distribution"], row["version"], games)
-        table.add_row(*map(clean, cells), style="red" if row["error"] else "")
-    out.print(table)
+    out.print(lists.bots(rows))
 
 
 def _league_row(folder: Path) -> dict[str, Any]:
@@ -73,32 +68,15 @@ def show_leagues(results: Path, as_json: bool) -> None:
     elif not rows:
         say(f"No league is stored in {results}. Play one with `{advice.command('run', results)}`.")
     else:
-        table = new_table("name", ">format", ">bots", ">games", ">state", ">last run")
-        for row in rows:
-            share = row["state"] != "finished" and row["planned"]
-            state = row["state"] + (f" {row['played'] / row['planned']:.0%}" if share else "")
-            table.add_row(
-                clean(row["name"]),
-                row["format"],
-                str(row["bots"]),
-                f"{row['played']:,}",
-                state,
-                row["last_run"],
-            )
-        out.print(table)
+        out.print(lists.leagues(rows))
 
 
 def show_games(store: Store, game: str | None, bot: str | None, lost: bool, faulted: bool, limit: int) -> None:
     outcomes = store.outcomes().of(scopes(store, game)[-1])
     ids = profile.select(outcomes, bot and profile.entrant(store, bot), lost, faulted).tolist()
-    table = new_table(">id", ">game", "seats, with their ranks", ">decisions", "ending")
-    for stored in map(store.game, ids[:limit]):
-        seats = ", ".join(f"{clean(name)} {rank}" for name, rank in zip(stored.seats, stored.ranks, strict=True))
-        ending = ", ".join(Counter(fault.kind for fault in stored.faults)) or stored.ending
-        table.add_row(str(stored.id), stored.game, seats, str(stored.decisions), ending)
     if not ids:
         say("There is no such game.")
         return
-    out.print(table)
+    out.print(lists.games(map(store.game, ids[:limit])))
     replay = advice.command("replay", store.folder.parent, store.name, "ID")
     say(f"{min(limit, len(ids))} of {count(len(ids), 'game')} shown. `{replay}` tells one.")

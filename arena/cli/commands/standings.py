@@ -14,7 +14,7 @@ from arena.cli import writing
 from arena.cli.drawing import crosstable as heat_map
 from arena.cli.drawing import leaderboard as drawing
 from arena.cli.terminal import out, say
-from arena.league.leaderboard import COLUMNS, Leaderboard, add_movement, leaderboard
+from arena.league.reports.leaderboard import COLUMNS, Leaderboard, add_movement, leaderboard
 from arena.stats.crosstable import Crosstable, crosstable
 from arena.store.reader import reading
 

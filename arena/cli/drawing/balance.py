@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.table import Table
 
 from arena.cli.terminal import clean, new_table, percent
-from arena.league.balance import ENDINGS, PER_GAME, SHARED, WINS
+from arena.league.reports.balance import ENDINGS, PER_GAME, SHARED, WINS
 from arena.plugins.games import GAMES
 from arena.stats.intervals import Estimate
 from arena.store.settings import Settings

@@ -7,8 +7,8 @@ from arena import advice
 from arena.cli.drawing.delays import delays
 from arena.cli.drawing.leaderboard import title_of
 from arena.cli.terminal import clean, count, duration, new_table, out, percent, show_output
-from arena.league.leaderboard import leaderboard
-from arena.league.profile import Profile, entrant, profile
+from arena.league.reports.leaderboard import leaderboard
+from arena.league.reports.profile import Profile, entrant, profile
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from arena import spelling
-from arena.league.balance import Balance
+from arena.league.reports.balance import Balance
 from arena.stats.crosstable import pair_tallies
 from arena.stats.intervals import Estimate
 from arena.stats.ratings import Ratings, rate_all

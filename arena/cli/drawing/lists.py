@@ -1,0 +1,44 @@
+"""Draws plain lists: of bots, of leagues and of games."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from rich.table import Table
+
+from arena.cli.terminal import clean, new_table
+from arena.store.records import GameRecord
+
+
+def bots(rows: list[dict[str, Any]]) -> Table:
+    table = new_table("name", "distribution", "version", "games")
+    for row in rows:
+        played = f"broken: {row['error'].splitlines()[-1]}" if row["error"] else ", ".join(row["games"])
+        cells = (row["name"], row["distribution"], row["version"], played)
+        table.add_row(*map(clean, cells), style="red" if row["error"] else "")
+    return table
+
+
+def leagues(rows: list[dict[str, Any]]) -> Table:
+    table = new_table("name", ">format", ">bots", ">games", ">state", ">last run")
+    for row in rows:
+        share = row["state"] != "finished" and row["planned"]
+        state = row["state"] + (f" {row['played'] / row['planned']:.0%}" if share else "")
+        table.add_row(
+            clean(row["name"]),
+            row["format"],
+            str(row["bots"]),
+            f"{row['played']:,}",
+            state,
+            row["last_run"],
+        )
+    return table
+
+
+def games(records: Iterable[GameRecord]) -> Table:
+    table = new_table(">id", ">game", "seats, with their ranks", ">decisions", "ending")
+    for stored in records:
+        seats = ", ".join(f"{clean(name)} {rank}" for name, rank in zip(stored.seats, stored.ranks, strict=True))
+        ending = ", ".join(Counter(fault.kind for fault in stored.faults)) or stored.ending
+        table.add_row(str(stored.id), stored.game, seats, str(stored.decisions), ending)
+    return table

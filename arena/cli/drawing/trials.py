@@ -1,0 +1,29 @@
+"""Draws what `arena check` measured."""
+
+from arena.cli.drawing.delays import delays
+from arena.cli.terminal import clean, duration, new_table, out, show_output
+from arena.league.compliance import Verdict
+from arena.plugins.limits import Limits
+from arena.referee.bot_process import IN_FINISH
+from arena.store.records import BotReport
+
+
+def show_trials(name: str, verdict: Verdict, limits: Limits) -> None:
+    slowest_start = max(trial.usage.start_seconds for trial in verdict.trials)
+    chosen = f" (class {clean(verdict.class_name[:100])})" if verdict.class_name else ""
+    out.print(f"{name}{chosen} loads in {duration(slowest_start)} of {limits.start_seconds:g} s allowed.\n")
+    table = new_table("game", ">seats", ">games", ">legal", ">slowest move", ">peak memory", ">repeats")
+    for trial in verdict.trials:
+        legal, repeats = (trial.fault.kind, "") if trial.fault else ("yes", "yes" if trial.repeats else "NO")
+        used = (duration(trial.usage.slowest), f"{trial.usage.peak_mb:.0f} MB")
+        table.add_row(trial.game, str(trial.players), str(trial.games), legal, *used, repeats)
+    table.add_row("allowed", "", "", "", f"{limits.move_seconds:g} s", f"{limits.memory_mb} MB", style="dim")
+    out.print(table, "")
+    usage = BotReport()
+    for trial in verdict.trials:
+        usage.add(trial.usage)
+    for sentence in delays(usage):
+        out.print(sentence)
+    if IN_FINISH in usage.log:
+        out.print("It had a fault in finish, which changes no result:")
+        show_output(usage.log.rpartition(IN_FINISH)[2].strip()[:1000])

@@ -1,0 +1,1 @@
+"""What readers are told of a stored league, as data."""
