@@ -2,15 +2,16 @@
 
 from typing import Any, TypeVar
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from arena.engine.packing import Reader, Writer
 
 
+@mypyc_attr(weakrefs=True)
 class NumberedCard:
     """There is one object for each kind of card, so cards compare by identity."""
 
-    __slots__ = ("number",)
+    __slots__ = ("__weakref__", "number")
 
     number: i64
     """Its place among its game's cards, from 0, which is also their order in a hand."""

@@ -23,6 +23,8 @@ def _without_none(fields: tuple[Any, ...]) -> tuple[Any, ...]:
 class _Interning(type):
     def __call__(cls, *arguments: Any, **named: Any) -> Any:
         made = super().__call__(*arguments, **named)
+        if cls.__hash__ is None:
+            raise TypeError(f"{cls.__name__} needs @dataclass(frozen=True)")
         known = _KNOWN.setdefault((cls, *vars(made).values()), made)
         if known is made:
             text = " ".join(map(str, (cls.__name__, *vars(made).values())))
@@ -33,7 +35,7 @@ class _Interning(type):
 class Interned(metaclass=_Interning):
     """The base of moves, which are frozen dataclasses. Each is written as its text."""
 
-    __slots__ = ("_hasher",)  # Out of `vars`, which bots use to get at the fields.
+    __slots__ = ("__weakref__", "_hasher")  # Out of `vars`, which bots use to get at the fields.
 
     # `hash` fetches a built-in method that gives the number, which is several times quicker than calling ours.
     __hash__ = property(attrgetter("_hasher"))

@@ -74,7 +74,8 @@ class PackedView(View):
         self._length = events.size
 
     def events_since(self, start: int) -> tuple[Any, ...]:
-        return tuple([self._event(self._events.at(index)) for index in range(start, self._length)])
+        first = start if start >= 0 else max(self._length + start, 0)
+        return tuple([self._event(self._events.at(index)) for index in range(first, self._length)])
 
     def _table(self) -> Any:
         if self._seen is None:

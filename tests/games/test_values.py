@@ -2,8 +2,11 @@
 
 import copy
 import dataclasses
+import gzip
 import pickle
+import weakref
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -26,7 +29,8 @@ def test_there_is_one_object_of_each_card_and_move_however_it_is_spelt():
 def test_a_card_is_a_frozen_dataclass(card):
     fields = {name: vars(card)[name] for name in card.__match_args__}
     assert type(card)(**fields) is dataclasses.replace(card) is card
-    assert dataclasses.asdict(card).items() >= fields.items()
+    assert dataclasses.asdict(card) == fields
+    assert weakref.ref(card)() is card
     with pytest.raises(AttributeError):
         setattr(card, card.__match_args__[0], None)
 
@@ -42,3 +46,20 @@ def first_values(game):
 def test_cards_moves_events_and_fields_that_the_first_release_pickled_still_load():
     pickled = Path(__file__).with_name("values-of-release-1.pickle").read_bytes()
     assert pickle.loads(pickled) == [first_values("four-armies"), first_values("reinforcements")]
+
+
+def views_of_a_game(game):
+    state, rng = arena.new_game(game, players=3, seed=1), Random(1)
+    while not state.is_over:
+        if rng.random() < 0.05:
+            yield from map(state.view, range(3))
+        state.play(state.legal_moves[int(rng.random() * len(state.legal_moves))])
+    yield state.view(0)
+
+
+def test_views_that_the_first_release_pickled_still_load():
+    pickled = gzip.decompress(Path(__file__).with_name("views-of-release-1.pickle.gz").read_bytes())
+    views = [view for game in ("four-armies", "reinforcements") for view in views_of_a_game(game)]
+    assert len(views) > 50
+    for old, new in zip(pickle.loads(pickled), views, strict=True):
+        assert (old, old.legal_moves, old.ranks) == (new, new.legal_moves, new.ranks)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import Any, Final, SupportsIndex, final
 
@@ -38,13 +38,18 @@ _LETTERS: Final = {Rank.ACE: "A", Rank.JACK: "J", Rank.QUEEN: "Q", Rank.KING: "K
 _MADE: Final[dict[tuple[object, object], Card]] = {}
 
 
+class _Figures(NumberedCard):
+    """What follows from a card's fields, and is not among them."""
+
+    value: int
+    full_health: int
+
+
 @final
 @dataclass(frozen=True, eq=False, init=False, repr=False)
-class Card(NumberedCard):
+class Card(_Figures):
     rank: Rank
     suit: Suit
-    value: int = field(init=False)
-    full_health: int = field(init=False)
 
     def __new__(cls, rank: SupportsIndex, suit: str) -> Card:
         if (rank, suit) not in _MADE:

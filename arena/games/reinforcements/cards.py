@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Final, final
 
@@ -59,13 +59,18 @@ DECK_LIST: Final = {
 _MADE: Final[dict[tuple[object, object], Card]] = {}
 
 
+class _Figures(NumberedCard):
+    """What follows from a card's fields, and is not among them."""
+
+    base_power: int
+    """The power with no Peasants in the discard pile; `view.power(card)` gives it as it is now."""
+
+
 @final
 @dataclass(frozen=True, eq=False, init=False, repr=False)
-class Card(NumberedCard):
+class Card(_Figures):
     colour: Colour
     face: Face
-    base_power: int = field(init=False)
-    """The power with no Peasants in the discard pile; `view.power(card)` gives it as it is now."""
 
     def __new__(cls, colour: str, face: str) -> Card:
         if (colour, face) not in _MADE:
