@@ -1,4 +1,7 @@
-"""The rules of 4 Armies, in the order of rules.md."""
+"""The rules of 4 Armies, in the order of rules.md.
+
+`record` adds an event to the history, and changes nothing in the game. `i64` is a whole number.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +23,8 @@ from arena.games.four_armies.table import ATTACK, DEFEND, DRAFT, HEAL, NO_TABLE,
 
 HAND_SIZE: Final = 3
 
-# The streams of luck. Each of the first three is followed by one for every further seat.
+# Each use of chance has a stream of luck to itself, so that a deal stays alike when the moves differ.
+# The first three have one for each seat: DRAWS + seat, and so on.
 DRAWS: Final = 0
 ATTACK_DICE: Final = 4
 DEFENCE_DICE: Final = 8
@@ -52,7 +56,8 @@ class Rules(PackedState):
 
     def choose_suit(self, suit: Suit) -> None:
         self.table.armies[self.seat] = army = army_of(suit)
-        self.record(events.SUIT, self.seat, army.cards[-1])
+        king = army.cards[-1]
+        self.record(events.SUIT, self.seat, king)
         if self.seat + 1 < self.players:
             self.seat += 1
         else:
@@ -77,16 +82,18 @@ class Rules(PackedState):
     def draw(self, seat: i64, count: i64) -> None:
         hand, unspent = self.table.armies[seat].hand, self.table.unspent(seat)
         while unspent.size and len(hand) < count:
-            insert_sorted(hand, CARDS[self.luck.take(unspent, DRAWS + seat)])
+            card_number = self.luck.take(unspent, DRAWS + seat)
+            insert_sorted(hand, CARDS[card_number])
 
     def next_attack(self, first_turn: i64) -> None:
         table = self.table
         players_with_cards: i64 = 0
         for army in table.armies:
             players_with_cards += 1 if army.hand else 0
+        an_opponent_holds_a_card = players_with_cards > 1
         for turn in range(first_turn, self.players):
             seat = table.seat_at(turn)
-            if table.armies[seat].hand and players_with_cards > 1:
+            if table.armies[seat].hand and an_opponent_holds_a_card:
                 table.phase, table.turn, self.seat = ATTACK, turn, seat
                 return
         for army in table.armies:
@@ -113,7 +120,7 @@ class Rules(PackedState):
     def attack(self, move: Attack) -> None:
         card, opponent = move.card, move.opponent
         self.lay(card)
-        self.record(events.ATTACK, self.seat, card, opponent)
+        self.record(events.ATTACK, self.seat, card, opponent=opponent)
         self.table.phase, self.table.attacking, self.seat = DEFEND, card, opponent
 
     def defend(self, move: Defend) -> None:
@@ -121,7 +128,7 @@ class Rules(PackedState):
         attacker, attacking = table.seat_at(table.turn), table.attacking
         assert attacking is not None
         self.lay(card)
-        self.record(events.DEFEND, self.seat, card, attacker)
+        self.record(events.DEFEND, self.seat, card, opponent=attacker)
         self.fight(attacker, attacking, self.seat, card)
         table.attacking = None
         table.battles += 1
@@ -139,8 +146,8 @@ class Rules(PackedState):
         defence_roll = self.luck.die(DEFENCE_DICE + defender)
         attack = attack_roll + (11 if attacking.rank is Rank.JACK else attacking.value)
         defence = defence_roll + (11 if defending.rank is Rank.QUEEN else defending.value)
-        self.record(events.ROLL, attacker, attacking, defender, attack_roll, attack)
-        self.record(events.ROLL, defender, defending, attacker, defence_roll, defence)
+        self.record(events.ROLL, attacker, attacking, opponent=defender, roll=attack_roll, amount=attack)
+        self.record(events.ROLL, defender, defending, opponent=attacker, roll=defence_roll, amount=defence)
 
         if defence >= attack:
             self.hurt(attacker, attacking, max(1, defence - attack) if self.damage_is_margin else defence_roll)
@@ -198,7 +205,7 @@ class Rules(PackedState):
         table.phase = REVIVE
         table.choices.clear()
         for card in table.armies[seat].cards:
-            if card.value > roll:
+            if card.value > roll:  # The cards go up from the Ace, so a die reaches no further than the 6.
                 break
             if table.health(card) == 0:
                 table.choices.append(card)
@@ -222,6 +229,7 @@ class Rules(PackedState):
     # The moves of each phase
 
     def list_codes(self, legal: Numbers) -> None:
+        """The legal moves, each as its code."""
         table = self.table
         phase, hand = table.phase, table.armies[self.seat].hand
         if phase == ATTACK:

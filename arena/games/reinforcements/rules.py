@@ -1,4 +1,8 @@
-"""The rules of Reinforcements, in the order of rules.md."""
+"""The rules of Reinforcements, in the order of rules.md.
+
+`record` adds an event to the history, and changes nothing in the game. Some small steps, such as `play_openly`,
+have a method of their own because knowledge.py follows them. `which` is a stack's place in its Kingdom, from 0.
+"""
 
 from __future__ import annotations
 
@@ -34,13 +38,6 @@ HAND_SIZE: Final = 5
 FOUNDATIONS: Final = 3
 NO_STACK: Final = -1
 
-# The commonest kinds of move, under names that compiled code need not look up.
-_END_TURN: Final = EndTurn
-_ATTACK: Final = Attack
-_DISCARD: Final = Discard
-_DEFEND: Final = Defend
-_FOUND: Final = Found
-
 
 class Rules(PackedState):
     """`self.seat` is the player who must decide. legal_moves.py says what that player may do."""
@@ -57,8 +54,8 @@ class Rules(PackedState):
     # The deck
 
     def draw(self, seat: i64) -> Card | None:
-        # In a shuffled pile any place is as good as the top. Odd and even seats draw from opposite ends, and
-        # flips come from the middle, so that a seat's cards stay alike when the other's moves differ.
+        # The page says to draw, and in a shuffled pile any place is as good as the top. Odd and even seats draw
+        # from opposite ends, and flips come from the middle, so that a deal stays alike when the moves differ.
         if not self.has_a_card_to_draw(seat):
             return None
         pile = self.table.draw_pile
@@ -122,16 +119,16 @@ class Rules(PackedState):
         remove(self.kingdom.hand, card)
         stack.add(card)
 
-    def turn_face_up(self, number: i64) -> None:
+    def turn_face_up(self, which: i64) -> None:
         kingdom = self.kingdom
-        stack = kingdom.stacks[number]
+        stack = kingdom.stacks[which]
         stack.face_up = True
         self.table.reveals += 1
         self.table.actions.gain(stack.colour)
-        self.record(events.FACE_UP, self.seat, stack=number)
+        self.record(events.FACE_UP, self.seat, stack=which)
         for position, card in enumerate(stack.cards):
             self.turn_up(kingdom, stack, position)
-            self.record(events.SHOW, self.seat, card, stack=number, amount=position)
+            self.record(events.SHOW, self.seat, card, stack=which, amount=position)
         if len(kingdom.stacks) < MOST_STACKS and (foundation := self.draw(self.seat)) is not None:
             self.lay_foundation(foundation)
         self.check_for_a_totem(stack.colour)
@@ -155,7 +152,9 @@ class Rules(PackedState):
         self.record(events.TURN, self.seat, amount=table.turn)
         green = kingdom.face_up(Colour.GREEN)
         self.draw_up_to(self.seat, HAND_SIZE + green)
-        table.actions = Actions(True, kingdom.face_up(Colour.RED), kingdom.face_up(Colour.BLUE), green)
+        table.actions = Actions(
+            main=True, barrage=kingdom.face_up(Colour.RED), fortify=kingdom.face_up(Colour.BLUE), adapt=green
+        )
 
     def end_turn(self) -> None:
         self.record(events.END, self.seat)
@@ -171,19 +170,19 @@ class Rules(PackedState):
         insert_sorted(self.kingdom.hand, card)
 
     def defend(self, move: Defend) -> None:
-        card, number, actions = move.card, move.stack, self.table.actions
+        card, which, actions = move.card, move.stack, self.table.actions
         if card.colour is Colour.BLUE and actions.fortify:
             actions.fortify -= 1
         else:
             self.spend_main_action()
-        stack = self.kingdom.stacks[number]
+        stack = self.kingdom.stacks[which]
         self.add_to_stack(card, stack)
         if stack.face_up:
-            self.record(events.DEFEND, self.seat, card, stack=number)
+            self.record(events.DEFEND, self.seat, card, stack=which)
             return
-        self.record_hidden(events.DEFEND, self.seat, card, number)
+        self.record_hidden(events.DEFEND, self.seat, card, which)
         if len(stack.cards) == FULL_STACK:
-            self.turn_face_up(number)
+            self.turn_face_up(which)
 
     def discard(self, move: Discard) -> None:
         card = move.card
@@ -203,6 +202,7 @@ class Rules(PackedState):
         self.record(events.TAKE, self.seat, taken)
 
     def reorder(self, move: Reorder) -> None:
+        """An Adapt within one stack."""
         self.table.actions.adapt -= 1
         cards = self.kingdom.stacks[move.stack].cards
         cards[move.first], cards[move.second] = cards[move.second], cards[move.first]
@@ -227,30 +227,30 @@ class Rules(PackedState):
         elif card.face is Face.ASSASSIN:
             self.attack_with_assassin(move, power)
         else:
-            number = move.stack or 0
-            self.record(events.ATTACK, self.seat, card, opponent, number, power)
-            while power > 0 and table.kingdoms[opponent].stacks[number].cards:
-                power = self.fight_lead_card(card, power, opponent, number)
+            which = named(move.stack)
+            self.record(events.ATTACK, self.seat, card, opponent, which, power)
+            while power > 0 and table.kingdoms[opponent].stacks[which].cards:
+                power = self.fight_lead_card(card, power, opponent, which)
         self.clear_away(opponent)
         table.discard_pile.append(card)
 
-    def fight_lead_card(self, attacking: Card, power: i64, opponent: i64, number: i64) -> i64:
+    def fight_lead_card(self, attacking: Card, power: i64, opponent: i64, which: i64) -> i64:
         """Gives the power that is left over."""
         kingdom = self.table.kingdoms[opponent]
-        stack = kingdom.stacks[number]
+        stack = kingdom.stacks[which]
         lead: i64 = len(stack.cards) - 1
         card = stack.cards[lead]
         self.turn_up(kingdom, stack, lead)
         defence = self.table.power(card)
-        self.record(events.MEET, opponent, card, self.seat, number, defence)
+        self.record(events.MEET, opponent, card, self.seat, which, defence)
         if card.face is Face.ASSASSIN:
-            self.record(events.HOLD, opponent, card, self.seat, number)
-            self.destroy(opponent, number, lead)
+            self.record(events.HOLD, opponent, card, self.seat, which)
+            self.destroy(opponent, which, lead)
             return 0
         if power > defence or (power == defence and self.wins_tie(attacking, opponent)):
-            self.destroy(opponent, number, lead)
+            self.destroy(opponent, which, lead)
             return power - defence
-        self.record(events.HOLD, opponent, card, self.seat, number)
+        self.record(events.HOLD, opponent, card, self.seat, which)
         return 0
 
     def wins_tie(self, attacking: Card, opponent: i64) -> bool:
@@ -277,38 +277,39 @@ class Rules(PackedState):
         self.record(events.FLIP, seat, card, amount=power)
         return power
 
-    def destroy(self, owner: i64, number: i64, position: i64) -> None:
+    def destroy(self, owner: i64, which: i64, position: i64) -> None:
         kingdom = self.table.kingdoms[owner]
-        stack = kingdom.stacks[number]
+        stack = kingdom.stacks[which]
         self.turn_up(kingdom, stack, position)
         card = stack.remove(position)
         self.table.discard_pile.append(card)
-        self.record(events.DESTROY, owner, card, self.seat, number, position)
+        self.record(events.DESTROY, owner, card, self.seat, which, position)
 
     def clear_away(self, owner: i64) -> None:
         """An empty stack is gone."""
         stacks = self.table.kingdoms[owner].stacks
-        for number in range(len(stacks) - 1, -1, -1):
-            if not stacks[number].cards:
-                stacks.pop(number)
+        for which in range(len(stacks) - 1, -1, -1):
+            if not stacks[which].cards:
+                stacks.pop(which)
         if not stacks:
             self.fall(owner)
 
     # Special cards. Peasants are in `Table.power`, and an Assassin as a lead card is in `fight_lead_card`.
 
     def attack_with_assassin(self, move: Attack, power: i64) -> None:
-        number, position = move.stack or 0, move.position or 0
-        self.record(events.ATTACK, self.seat, move.card, move.opponent, number, power)
-        self.destroy(move.opponent, number, position)
+        which, position = named(move.stack), named(move.position)
+        self.record(events.ATTACK, self.seat, move.card, move.opponent, which, power)
+        self.destroy(move.opponent, which, position)
 
     def attack_with_mage(self, mage: Card, power: i64, opponent: i64) -> None:
         self.record(events.MAGE_ATTACK, self.seat, mage, opponent, amount=power)
-        for number in range(len(self.table.kingdoms[opponent].stacks)):
-            self.fight_lead_card(mage, power, opponent, number)
+        for which in range(len(self.table.kingdoms[opponent].stacks)):
+            self.fight_lead_card(mage, power, opponent, which)
 
     # Totems
 
     def check_for_a_totem(self, colour: Colour) -> None:
+        """One at most, and that colour's before the Union."""
         kingdom = self.kingdom
         if kingdom.face_up(colour) >= 2:
             self.summon(Totem(colour))
@@ -337,11 +338,11 @@ class Rules(PackedState):
             remove(table.discard_pile, move.card)
             self.take_openly(move.card)
         else:
-            opponent, number = move.opponent or 0, move.stack or 0
-            self.record(events.UNION_TOTEM, self.seat, opponent=opponent, stack=number)
-            stack = table.kingdoms[opponent].stacks[number]
+            opponent, which = named(move.opponent), named(move.stack)
+            self.record(events.UNION_TOTEM, self.seat, opponent=opponent, stack=which)
+            stack = table.kingdoms[opponent].stacks[which]
             while stack.cards:
-                self.destroy(opponent, number, len(stack.cards) - 1)
+                self.destroy(opponent, which, len(stack.cards) - 1)
             self.clear_away(opponent)
 
     # The end
@@ -374,7 +375,7 @@ class Rules(PackedState):
         list_legal_moves(self.table, self.seat, legal)
 
     def apply(self, move: Any) -> None:
-        self.table.actions.discarding = False
+        self.table.actions.discarding = False  # Any move ends the discarding, unless it is another Discard.
         kind = type(move)
         if kind is _END_TURN:
             self.end_turn()
@@ -407,3 +408,17 @@ class Rules(PackedState):
     def record_hidden(self, kind: i64, seat: i64, card: Card, stack: i64 = NO_STACK) -> None:
         """The card is face down."""
         self.history.add_secret(pack(kind, seat, card, NO_SEAT, stack + 1, 0))
+
+
+def named(target: int | None) -> int:
+    """A part of a move's target that its card or Totem must name."""
+    assert target is not None
+    return target
+
+
+# The commonest kinds of move, under names that compiled code need not look up.
+_END_TURN: Final = EndTurn
+_ATTACK: Final = Attack
+_DISCARD: Final = Discard
+_DEFEND: Final = Defend
+_FOUND: Final = Found
