@@ -48,7 +48,7 @@ def _from_text(spelt: str) -> dict[str, str]:
         raise InputError('a file gives settings as a table: { bot = "NAME", settings = { depth = 3 } }.')
     if "/" in spelt or spelt.endswith(".whl"):
         raise InputError(
-            'say what this is: { install = "..." } for a package, or { command = "..." } for a entrant.'
+            'say what this is: { install = "..." } for a package, or { command = "..." } for a program.'
         )
     return {"bot": spelt}
 

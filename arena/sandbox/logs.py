@@ -18,8 +18,8 @@ class Log:
         self._tail = (self._tail + data[room:])[-KEPT:]
 
     def since(self, size: int) -> str:
-        """The end of what was printed after the log had that size."""
-        count = min(self.size - size, 1500)
+        """What was printed after the log had that size, or as much of its end as is kept."""
+        count = min(self.size - size, KEPT)
         return (self._head + self._tail)[-count:].decode(errors="replace").strip() if count else ""
 
     def __str__(self) -> str:

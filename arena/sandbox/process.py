@@ -19,6 +19,7 @@ from arena.store.records import FaultKind
 TICK: Final = 0.05
 TICK_MS: Final = 50
 LONGEST_REPLY: Final = 65536
+LONGEST_QUOTE: Final = 1500
 QUICK_READ: Final = 400  # Python allocates this much for each read, and small objects most quickly.
 NOTICEABLE_WAIT: Final = 0.002
 # A process's CPU clock costs a good part of a quick move to read. On its one core, a bot cannot have used more than
@@ -275,7 +276,7 @@ class Process:
         return scratch.is_full(parent)
 
     def _output(self) -> str:
-        return NOT_THE_BOTS.sub("", self._log.since(self._log_mark)).strip()
+        return NOT_THE_BOTS.sub("", self._log.since(self._log_mark))[-LONGEST_QUOTE:].strip()
 
     def _repeatable(self, text: str) -> str:
         return ADDRESS.sub("0x...", text.replace(self._scratch, "SCRATCH"))

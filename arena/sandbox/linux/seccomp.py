@@ -143,12 +143,12 @@ def _by_argument(index: int, values: list[int], then: int, otherwise: int, mask:
 
 def compile_rules(rules: list[Rule]) -> bytes:
     column, architecture = ARCHITECTURES[os.uname().machine]
-    entrant = [_op(LOAD, 4), _op(IF_EQUAL, architecture, 1), *always(REFUSE)]
-    entrant += [_op(LOAD, 0), _op(IF_AT_LEAST, 0x40000000, 0, 1), *always(REFUSE)]  # The x32 calls.
+    program = [_op(LOAD, 4), _op(IF_EQUAL, architecture, 1), *always(REFUSE)]
+    program += [_op(LOAD, 0), _op(IF_AT_LEAST, 0x40000000, 0, 1), *always(REFUSE)]  # The x32 calls.
     for numbers, body in rules:
         if (number := numbers[column]) is not None:
-            entrant += [_op(IF_EQUAL, number, 0, len(body)), *body]
-    return b"".join([*entrant, *always(ALLOW)])
+            program += [_op(IF_EQUAL, number, 0, len(body)), *body]
+    return b"".join([*program, *always(ALLOW)])
 
 
 def _opening_rules() -> list[Rule]:
@@ -194,6 +194,6 @@ def bot_filter(network: bool, only_signal: int | None) -> bytes:
     return compile_rules(rules)
 
 
-def install(entrant: bytes) -> None:
-    buffer = ctypes.create_string_buffer(entrant, len(entrant))
-    prctl(PR_SET_SECCOMP, 2, struct.pack("HP", len(entrant) // 8, ctypes.addressof(buffer)))
+def install(program: bytes) -> None:
+    buffer = ctypes.create_string_buffer(program, len(program))
+    prctl(PR_SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(buffer)))
