@@ -43,7 +43,17 @@ def run() -> None:
     try:
         app(prog_name="arena")
     except (ArenaError, OSError) as error:
-        from arena.cli.terminal import say
+        _stop(error)
+    except Exception as error:
+        from arena.plugins import blame
 
-        say(str(error))
-        sys.exit(getattr(error, "exit_status", 1))
+        if not blame.place_in_a_plugin(error):
+            raise
+        _stop(blame.bug(error))
+
+
+def _stop(error: Exception) -> None:
+    from arena.cli.terminal import say
+
+    say(str(error))
+    sys.exit(getattr(error, "exit_status", 1))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from random import Random
-from typing import Any
+from typing import Any, Final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -15,6 +15,9 @@ from arena.engine.moves import IllegalMove, Move
 from arena.engine.numbers import Numbers, no_numbers
 from arena.engine.setup import Setup
 from arena.engine.view import PlainView, View
+
+LONGEST_GAME: Final = 1_000_000
+ENDLESS: Final = "the game does not end. `moves` must give an empty list in the end"
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -68,8 +71,10 @@ class State:
     def options(self) -> Mapping[str, Any]:
         return self._setup.options
 
-    def announce(self, event: Event, to_others: Event | None = None) -> None:
+    def announce(self, event: Any, to_others: Any = None) -> None:
         """Adds to the history. With `to_others`, only the event's own seat is told the event itself."""
+        if not isinstance(event, Event) or not isinstance(to_others or event, Event):
+            raise TypeError("`announce` takes an arena.Event(kind, seat, text)")
         self._events += ((event, to_others or event),)
 
     # What everyone else uses.
@@ -131,9 +136,13 @@ class State:
     def _settle(self) -> None:
         """Lists the legal moves, and plays on while there is only one."""
         self._relist()
+        forced: i64 = 0
         while self._legal.size == 1:
             self.apply(self._setup.moves_by_code[self._legal.at(0)])
             self._relist()
+            forced += 1
+            if forced > LONGEST_GAME:
+                raise RuntimeError(ENDLESS)
 
     def _relist(self) -> None:
         self._legal.size = 0
@@ -161,11 +170,18 @@ class State:
 
     def _view(self, seat: int, legal: Numbers) -> View:
         events = tuple([event if event.seat == seat else to_others for event, to_others in self._events])
-        return PlainView(self._setup, seat, self.to_move, self.ranks, legal, self.seen_by(seat), events)
+        secrets = [index for index, pair in enumerate(self._events) if pair[0].seat == seat and pair[0] != pair[1]]
+        table = self.seen_by(seat)
+        return PlainView(self._setup, seat, self.to_move, self.ranks, legal, table, events, tuple(secrets))
 
     def _recall(self, view: View) -> None:
-        """Takes a view's history as its own."""
-        self._events = tuple([(event, event) for event in view.history])
+        """Takes a view's history as its own. What the others were told of a secret is not the view's to know."""
+        assert isinstance(view, PlainView)
+        pairs = [(event, event) for event in view.history]
+        for index in view._secrets:
+            event = pairs[index][0]
+            pairs[index] = event, Event(event.kind, event.seat, f"@{event.seat} does something in secret.")
+        self._events = tuple(pairs)
 
 
 def legal_code(setup: Setup, legal: Numbers, move: object) -> i64:

@@ -126,7 +126,7 @@ class View:
 class PlainView(View):
     """The view of a game in plain Python. The fields and methods of the game's table are its own."""
 
-    __slots__ = ("_events", "_seen")
+    __slots__ = ("_events", "_secrets", "_seen")
 
     def __init__(
         self,
@@ -137,10 +137,13 @@ class PlainView(View):
         legal: Numbers,
         table: Any = None,
         events: tuple[Any, ...] = (),
+        secrets: tuple[int, ...] = (),
     ) -> None:
         super().__init__(setup, seat, to_move, ranks, legal)
         self._seen = table
         self._events = events
+        self._secrets = secrets
+        """The places of the events that only this seat was told."""
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -163,10 +166,10 @@ class PlainView(View):
 
     def _write(self, writer: Writer, earlier: View | None) -> None:
         told = len(earlier.history) if earlier else 0
-        writer.rest(pickle.dumps((self._seen, self._events[told:])))
+        writer.rest(pickle.dumps((self._seen, self._events[told:], self._secrets)))
 
     def _read(self, reader: Reader, earlier: View | None) -> None:
-        self._seen, news = pickle.loads(reader.rest())
+        self._seen, news, self._secrets = pickle.loads(reader.rest())
         self._events = (earlier.history if earlier else ()) + news
 
     def _contents(self) -> tuple[object, ...]:
@@ -189,4 +192,5 @@ class PlainView(View):
             self._legal,
             self._seen,
             self._events,
+            self._secrets,
         )

@@ -19,6 +19,7 @@ from arena.plugins.loading import Plugin
 
 LARGEST_FILE = 10_000_000
 MODULE = "arena_loose_bot"
+HOOKS = "A module of hooks needs a function arena_new_bot instead"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +79,7 @@ def _the_bot(module: ModuleType, shown: str) -> type:
     final = public - {base for bot in public for base in bot.__mro__[1:]}
     if len(final) != 1:
         found = ", ".join(sorted(bot.__name__ for bot in final))
-        problem = f"{found}. Start each helper's name with an underscore" if final else "none"
+        problem = f"{found}. Start each helper's name with an underscore" if final else f"none. {HOOKS}"
         raise TypeError(f"{shown} must define one subclass of arena.Bot, and has: {problem}")
     chosen: type = final.pop()
     return chosen

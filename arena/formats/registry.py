@@ -21,6 +21,12 @@ def _checked(kind: Any, name: str) -> Format:
         raise TypeError(f"{kind!r} is no subclass of arena.Format")
     if getattr(kind, "name", None) != name:
         raise ValueError(f"its `name` must be that of its entry point, which is {name!r}")
+    if kind.next_stage is Format.next_stage:
+        raise TypeError(f"{kind.__name__} has no method next_stage(self, plan, results)")
+    if isinstance(kind.keys, str):
+        raise TypeError(f'its `keys` must be a tuple, such as ("{kind.keys}",)')
+    if kind.keys and kind.read_keys is Format.read_keys:
+        raise TypeError(f"{kind.__name__} has `keys`, and so needs a method read_keys(self, given, plan)")
     return kind()
 
 

@@ -10,6 +10,7 @@ from arena.formats.format import Field
 from arena.games import RELEASED
 from arena.league.file import Tournament
 from arena.plugins.games import game_ids
+from arena.plugins.vetting import vet
 from arena.referee.conditions import Conditions
 from arena.sandbox import confinement, scratch
 from arena.store import folders
@@ -18,6 +19,8 @@ from arena.workers.units import LoadResult, Probe
 
 
 def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) -> Conditions:
+    for setup in tournament.setups.values():
+        vet(setup)
     place = f"{tournament.source}: " if tournament.source else ""
     if tournament.confinement == "off":
         say("Confinement is off: bots can do whatever you can.")
@@ -33,9 +36,8 @@ def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) 
             hint = " `env` takes a name alone, and its value comes from your environment." * ("=" in name)
             say(f"{entrant.name} is granted the variable {name.partition('=')[0]}, which is not set.{hint}")
     secrets = tuple(os.path.abspath(path) for path in (results, tournament.source) if path)
-    conditions = Conditions(
-        tournament.limits, tournament.confinement != "off", secrets, pool.share(tournament.plan.players)
-    )
+    confined, share = tournament.confinement != "off", pool.share(tournament.plan.players)
+    conditions = Conditions(tournament.limits, confined, secrets, share, tuple(tournament.setups))
     for remark in scratch.remarks(conditions.room):
         say(remark)
     return conditions

@@ -1,6 +1,6 @@
 """What an organiser asks of a submission: `arena check`, and the tests that a plugin inherits."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from arena import spelling
 from arena.entrants.entrant import Entrant, Say
@@ -8,6 +8,7 @@ from arena.entrants.installed import house_random
 from arena.errors import InputError
 from arena.plugins.games import get_game
 from arena.plugins.limits import Limits
+from arena.plugins.vetting import vet
 from arena.referee.conditions import Conditions
 from arena.sandbox import scratch
 from arena.store.records import BotReport, Fault, GameRecord, UnitResult
@@ -61,12 +62,14 @@ def units(entrant: Entrant, game: str, players: int, conditions: Conditions, dea
     names = [f"sparring partner {number}" for number in range(1, players)]
     partners = [house_random(name) for name in names]
     setup, entrants = get_game(game).setup(players, {}), (entrant, *partners)
+    vet(setup)
+    conditions = replace(conditions, games=(game,))
     return [Unit(setup, entrants, b"check", range(1, deals + 1), turn, conditions) for turn in range(players)]
 
 
 def check(entrant: Entrant, limits: Limits, scope: Scope, say: Say) -> Verdict:
     with LocalPool() as pool:
-        conditions = Conditions(limits, share=pool.share(2))
+        conditions = Conditions(limits, share=pool.share(2), games=(scope.game,) if scope.game else ())
         for remark in scratch.remarks(conditions.room):
             say(remark)
         (loading,) = pool.run_all([Probe((entrant,), conditions)])

@@ -8,6 +8,7 @@ from arena.errors import InputError
 from arena.formats.format import Format
 from arena.formats.registry import FORMATS
 from arena.games import ALIASES
+from arena.plugins import blame
 from arena.plugins.games import GAMES
 
 TOP = (
@@ -56,6 +57,8 @@ def section(value: object, known: Collection[str], way_out: str = "") -> dict[st
 
 
 def top_section(document: object, form: Format) -> dict[str, Any]:
+    if taken := [key for key in form.keys if key in TOP]:
+        raise InputError(f"the format {form.name} has a key {taken[0]}, which every league has. {blame.WAY_OUT}")
     owners = format_keys()
     given = section(document, [*TOP, *owners])
     for key in given:

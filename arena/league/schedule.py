@@ -3,7 +3,10 @@
 from arena.errors import ArenaError
 from arena.formats.format import Results
 from arena.league.file import Tournament
+from arena.plugins import blame
 from arena.store.stages import Stage
+
+MOST_EMPTY_ROUNDS = 500
 
 
 def next_stage(tournament: Tournament, results: Results) -> Stage | str:
@@ -12,7 +15,7 @@ def next_stage(tournament: Tournament, results: Results) -> Stage | str:
     if stage is None or isinstance(stage, str):
         return stage or ""
     if problem := _problem(stage, tournament.plan.players, results):
-        raise ArenaError(f"the format {tournament.format.name} {problem}. Mend it, and install it again.")
+        raise ArenaError(f"the format {tournament.format.name} {problem}. {blame.WAY_OUT}")
     return stage
 
 
@@ -22,6 +25,8 @@ def _problem(stage: object, players: int, results: Results) -> str:
     for table in stage.tables:
         if len(table.bots) != players or len(set(table.bots)) != players:
             return f"seated {', '.join(table.bots)} at a table for {players} different bots"
+    if not stage.tables and results.rounds > results.games_played + MOST_EMPTY_ROUNDS:
+        return "gives round after round with no game in it"
     seated = [bot for meeting in stage.meetings for bot in meeting]
     if strangers := set(seated) - set(results.field):
         return f"seated {min(strangers)}, which is no entrant"

@@ -23,8 +23,16 @@ def _checked(kind: Any, name: str) -> Game:
         raise ValueError(f"its entry point must have the name of its id, which is {game.id!r}")
     if not game.players or not set(game.players) <= set(TABLE_SIZES):
         raise ValueError(f"its `players` must be among {TABLE_SIZES}")
+    if odd := [name for name, kind in game.options.items() if not _is_an_option(kind)]:
+        raise TypeError(f"its option {odd[0]} must be a tuple of words, or a whole number")
     _ = game.catalogue
     return game
+
+
+def _is_an_option(kind: object) -> bool:
+    if isinstance(kind, tuple | list):
+        return bool(kind) and all(isinstance(word, str) for word in kind)
+    return type(kind) is int
 
 
 GAMES = Registry("game", discovery.GAMES, games.BUILT_IN, _checked, games.ALIASES)

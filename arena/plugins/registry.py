@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 
 from arena import spelling
 from arena.errors import InputError
-from arena.plugins import discovery
+from arena.plugins import blame, discovery
 from arena.plugins.loading import hooks_of
 
 Kind = TypeVar("Kind")
@@ -64,9 +64,11 @@ class Registry(Generic[Kind]):
         try:
             return self._load(listing.target, name)
         except (Exception, SystemExit) as error:
+            place = blame.place_in_a_plugin(error)
             raise InputError(
                 f"the {self._what} {spelling.quote(name)} does not load: {type(error).__name__}: "
-                f"{str(error).rstrip('.')}. Mend {listing.distribution}, and install it again."
+                f"{str(error).rstrip('.')}{place and f' at {place}'}. "
+                f"Mend {listing.distribution}, and install it again."
             ) from None
 
     def _load(self, target: str, name: str) -> Kind:

@@ -16,6 +16,8 @@ class Conditions:
     secrets: tuple[str, ...] = ()
     """Paths that no grant opens."""
     share: scratch.Room = scratch.Room()  # noqa: RUF009 - it is a tuple
+    games: tuple[str, ...] = ()
+    """Those that will be played, where that is known."""
 
     @property
     def room(self) -> scratch.Room:
@@ -34,6 +36,8 @@ class Instructions:
     """None where confinement is off."""
     game_modules: list[str]
     """Of the games that plugins add, which any bot may import."""
+    games: tuple[str, ...]
+    """To import before confinement, since a game is trusted and its failure is no bot's."""
 
 
 def instructions_for(entrant: Entrant, conditions: Conditions) -> Instructions:
@@ -43,4 +47,5 @@ def instructions_for(entrant: Entrant, conditions: Conditions) -> Instructions:
         confinement.readable_paths(needed, entrant.grants, conditions.secrets) if conditions.confined else None
     )
     variables = confinement.environment(entrant.grants)
-    return Instructions(entrant, conditions.limits, conditions.room.megabytes, variables, readable, game_modules)
+    limits, scratch_mb = conditions.limits, conditions.room.megabytes
+    return Instructions(entrant, limits, scratch_mb, variables, readable, game_modules, conditions.games)

@@ -19,7 +19,7 @@ from arena.plugins.games import get_game
 from arena.referee import wire
 from arena.referee.conditions import Instructions
 from arena.referee.serving import Line, serve
-from arena.sandbox import confinement
+from arena.sandbox import confinement, usage
 from arena.store.records import FaultKind
 
 
@@ -38,8 +38,8 @@ def run(scratch: str) -> NoReturn:
     instructions: Instructions = pickle.loads(line.receive_pickle())
     try:
         _confine(instructions, scratch)
-    except Exception:
-        line.fail(FaultKind.NO_START, traceback.format_exc())
+    except Exception as error:
+        line.fail(FaultKind.NO_START, repr(error))
     line.reply()  # From here on, nothing that this process says is trusted.
     try:
         _start(instructions, line)
@@ -51,10 +51,12 @@ def run(scratch: str) -> NoReturn:
 def _confine(instructions: Instructions, scratch: str) -> None:
     entrant = instructions.entrant
     confinement.limit_resources(instructions.limits.memory_mb, instructions.scratch_mb)
-    os.chdir(scratch)
     os.environ.clear()
     os.environ.update(instructions.variables, HOME=scratch, TMPDIR=scratch)
     sys.dont_write_bytecode = True
+    if isinstance(entrant, PythonEntrant):
+        _import_games(instructions.games)
+    os.chdir(scratch)
     random.seed(0)  # A fork reseeds it; a bot that uses the global generator should still repeat.
     faulthandler.enable(2, all_threads=False)
     faulthandler.register(signal.SIGUSR1, 2, all_threads=False)
@@ -62,6 +64,14 @@ def _confine(instructions: Instructions, scratch: str) -> None:
         entrant.locate_modules(discovery.top_modules(instructions.game_modules))
     if instructions.readable is not None:
         confinement.confine(instructions.readable, scratch, entrant.grants.network)
+
+
+def _import_games(games: tuple[str, ...]) -> None:
+    for game in games:
+        if game not in BUILT_IN:
+            get_game(game)
+            if usage.thread_count(os.getpid()) > 1:  # The guards hold only the thread that puts them up.
+                raise RuntimeError(f"the game {game} starts a thread at import, so no bot can be confined")
 
 
 def _start(instructions: Instructions, line: Line) -> NoReturn:

@@ -9,6 +9,7 @@ from typing import final
 from arena.engine.luck import new_luck
 from arena.engine.moves import Move
 from arena.engine.setup import Setup
+from arena.engine.state import ENDLESS, LONGEST_GAME
 from arena.referee import seeds
 from arena.referee.players import Player
 from arena.sandbox.process import BotFault
@@ -66,6 +67,8 @@ class _Game:
                 continue
             moves.append(move)
             self.state.play(move)
+            if len(moves) > LONGEST_GAME:
+                raise RuntimeError(ENDLESS)
         return moves
 
     def _choose(self, seat: int) -> Move:

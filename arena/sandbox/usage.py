@@ -43,6 +43,10 @@ def _threads(pid: int) -> list[str]:
         return []
 
 
+def thread_count(pid: int) -> int:
+    return len(_threads(pid))
+
+
 def children(pid: int) -> list[int]:
     return [int(child) for thread in _threads(pid) for child in _read(f"{thread}/children").split()]
 

@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 
 from arena.engine.setup import Setup
 from arena.errors import ArenaError, InputError
-from arena.plugins.games import get_game
+from arena.games import BUILT_IN
+from arena.plugins.games import GAMES, get_game
 from arena.store import folders, schema
 from arena.store.export import exported
 from arena.store.outcomes import Outcomes, from_blocks
@@ -77,10 +78,13 @@ class Store:
     def setup(self, game: str) -> Setup:
         settings = self.settings
         rules = settings.games[game]
+        if game not in GAMES.names():
+            raise InputError(f"{self.name} played {game}, which is not installed. Install its plugin beside arena.")
         if rules["rules_version"] != (current := get_game(game).rules_version):
+            way_out = f"arena {self.metadata('arena')}" if game in BUILT_IN else "that version of its plugin"
             raise InputError(
                 f"{self.name} was played under version {rules['rules_version']} of the rules of {game}, and "
-                f"this arena has version {current}. Replay it with arena {self.metadata('arena')}."
+                f"version {current} is installed. Read its moves with {way_out}."
             )
         return get_game(game).setup(settings.players, rules["options"])
 

@@ -18,6 +18,7 @@ from arena.engine.packing import Reader, Writer
 from arena.engine.state import State
 from arena.engine.view import View
 from arena.plugins.games import get_game, new_game
+from arena.plugins.vetting import vet
 
 LONGEST_GAME = 100_000
 
@@ -30,6 +31,14 @@ def _sent(view: View, sender: codec.Sender | None = None) -> bytes:
     writer = Writer()
     (sender or codec.Sender()).write(view, writer)
     return writer.value()
+
+
+def _differing(one: View, other: View) -> str:
+    """For a failure's message, since two views may be written alike."""
+    first, second = as_plain_data(one, 0), as_plain_data(other, 0)
+    return "; ".join(
+        f"{name}: {first[name]!r:.200} != {second[name]!r:.200}" for name in first if first[name] != second[name]
+    )
 
 
 def _all_of(view: View) -> tuple[object, ...]:
@@ -96,6 +105,7 @@ class GameContract:
 
     def test_every_game_ends_with_ranks_and_figures(self, players: int) -> None:
         *_, state = self._walk(players, 0)
+        vet(get_game(self.game).setup(players, self.options))
         for seed in range(20):
             state = self._new(players, seed)
             assert state.view(0).ranks is None, "it is over before its first decision"
@@ -107,7 +117,9 @@ class GameContract:
 
     def test_a_seed_and_its_moves_give_the_same_game(self, players: int) -> None:
         (*_, one), (*_, other) = self._walk(players, 1), self._walk(players, 1)
-        assert _views(one) == _views(other), "take all chance from self.luck"
+        assert _views(one) == _views(other), (
+            f"take all chance from self.luck. {_differing(one.view(0), other.view(0))}"
+        )
 
     def test_a_state_rests_only_at_a_real_decision(self, players: int) -> None:
         for state in self._positions(players, every=1):
@@ -149,7 +161,8 @@ class GameContract:
                 changed = state.copy()
                 if self.change_a_hidden_card(changed, seat, rng):
                     changes += pickle.dumps(changed) != pickle.dumps(state.copy())
-                    assert _all_of(changed.view(seat)) == _all_of(state.copy().view(seat))
+                    before, after = state.copy().view(seat), changed.view(seat)
+                    assert _all_of(after) == _all_of(before), f"seat {seat} sees it. {_differing(before, after)}"
         assert changes > 3, "change_a_hidden_card seldom changes anything"
 
     def test_a_view_is_immutable_and_compares_by_value(self, players: int) -> None:
@@ -183,11 +196,19 @@ class GameContract:
             for view in _views(state):
                 sample = view.sample_state(rng)
                 again = sample.view(view.seat)
-                assert (again, again.legal_moves, again.ranks) == (view, view.legal_moves, view.ranks)
+                assert (again, again.legal_moves, again.ranks) == (view, view.legal_moves, view.ranks), _differing(
+                    view, again
+                )
                 assert sample.is_over or len(sample.legal_moves) > 1
             if number % 10 == 0:
                 sample.playout(rng)
                 sample.view(0).sample_state(rng)
+
+    def test_events_since_is_a_slice_of_the_history(self, players: int) -> None:
+        *_, state = self._walk(players, 1)
+        view = state.view(0)
+        for start in (0, 3, -2, 10**6, -(10**6)):
+            assert view.events_since(start) == view.history[start:]
 
     def test_every_event_can_be_told(self, players: int) -> None:
         *_, state = self._walk(players, 1)

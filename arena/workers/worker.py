@@ -4,18 +4,17 @@ import gc
 import os
 import signal
 import sys
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
 from arena.errors import ArenaError
-from arena.plugins import discovery
-from arena.plugins.games import GAMES
+from arena.games import BUILT_IN
+from arena.plugins import blame
 from arena.referee.launching import new_launcher
 from arena.sandbox.launcher import Launcher, NoRoom
 from arena.sandbox.linux import syscalls
-from arena.workers.units import Job
+from arena.workers.units import Job, Unit
 
 
 @contextmanager
@@ -45,18 +44,9 @@ def attempt(job: Job, launcher: Launcher, retry: bool, core: int | None = None) 
     except (ArenaError, OSError) as error:
         return ArenaError(str(error))
     except Exception as error:
-        return _bug(error)
-
-
-def _bug(error: Exception) -> ArenaError:
-    frames = traceback.extract_tb(error.__traceback__)
-    plugins = tuple(path for listing in GAMES.plugins() for path in discovery.code_paths(listing.target))
-    in_plugins = [frame for frame in frames if frame.filename.startswith(plugins)]
-    place = (in_plugins or frames)[-1]
-    where = f"{os.path.basename(place.filename)}:{place.lineno}"
-    if in_plugins:
-        return ArenaError(f"a bug in a plugin: {error!r} at {where}")
-    return ArenaError(f"a bug in arena, which we would like to hear of: {error!r} at {where}")
+        if isinstance(job, Unit) and job.setup.game.id not in BUILT_IN:
+            return blame.bug(error, f"the game {job.setup.game.id}")
+        return blame.bug(error)
 
 
 def main() -> None:

@@ -1,4 +1,7 @@
-"""A relay: the winner of each leg stays on, and the others go to the back of the queue."""
+"""A relay: the winner of each leg stays on, and the others go to the back of the queue.
+
+Only the bots that play every game take part, so that all legs are alike.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -21,10 +24,12 @@ class Relay(Format):
     def read_keys(self, given: Keys, plan: Plan) -> dict[str, Any]:
         return {"legs": given.whole("legs", 1, 1000, default=2 * len(plan.bots))}
 
-    def next_stage(self, plan: Plan, results: Results) -> Stage | None:
+    def next_stage(self, plan: Plan, results: Results) -> Stage | str | None:
         if results.rounds >= plan.keys["legs"]:
             return None
-        queue = list(results.bots)
+        queue = [bot for bot in results.bots if set(results.field[bot]) == set(plan.games)]
+        if len(queue) < plan.players:
+            return "too few bots play every game"
         for winner in winners(results):
             table, waiting = queue[: plan.players], queue[plan.players :]
             queue = [winner, *waiting, *(bot for bot in table if bot != winner)]

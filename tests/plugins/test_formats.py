@@ -66,6 +66,7 @@ def test_the_format_of_the_docs_plays_and_its_keys_are_checked(organiser):
         ("plan.next_round(results, [bots])", "at a table for 2 different bots"),
         ("plan.next_round(results, [[bots[0], 'nobody']])", "nobody, which is no entrant"),
         ("plan.next_round(results, [bots[:2], bots[1:]])", "two meetings in one round"),
+        ("1 / 0", "ZeroDivisionError('division by zero') at cardbot_neighbours.py:"),
     ],
 )
 def test_a_stage_that_cannot_be_played_is_refused(organiser, stage, cause):
@@ -73,3 +74,50 @@ def test_a_stage_that_cannot_be_played_is_refused(organiser, stage, cause):
     organiser.hooks("arena.formats", "neighbours", source)
     said = refusal(organiser, status=1, format="neighbours")
     assert cause in said and "Mend it, and install it again" in said
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("def next_stage", "def next_round", "has no method next_stage"),
+        ("def read_keys", "def check_keys", "needs a method read_keys"),
+        ('("turns",)', '("turns")', "must be a tuple"),
+        ('("turns",)', '("deals",)', "which every league has"),
+    ],
+)
+def test_a_mistake_in_a_format_is_named(organiser, old, new, cause):
+    organiser.hooks("arena.formats", "neighbours", NEIGHBOURS.replace(old, new))
+    assert cause in refusal(organiser, format="neighbours")
+
+
+def test_a_format_that_gives_only_byes_is_stopped(organiser):
+    source = NEIGHBOURS.replace(
+        "        if results.rounds", "        return plan.next_round(results, [])\n        if results.rounds"
+    )
+    organiser.hooks("arena.formats", "neighbours", source)
+    assert "no game in it" in refusal(organiser, status=1, format="neighbours")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("-legs[bot]", "1 / 0", "ZeroDivisionError"),
+        ('{"legs_won": legs}', "legs", "{bot: {column: number}}"),
+        ('Column("legs_won"', 'Column("rating"', "every league has a column rating"),
+    ],
+)
+def test_the_ratings_are_shown_when_a_formats_standings_fail(organiser, old, new, cause):
+    organiser.hooks("arena.formats", "relay", RELAY.replace(old, new))
+    organiser.play(format="relay", legs=2, **KEYS)
+    assert cause in " ".join(organiser.ran.stdout.split())
+    assert all(
+        row["rating"] == pytest.approx(row["mu"] - 3 * row["sigma"]) for row in organiser.json("leaderboard")
+    )
+
+
+def test_a_relay_gives_no_leg_that_was_not_played(organiser):
+    organiser.hooks("arena.formats", "relay", RELAY)
+    bots = [organiser.bot("one", body="games = 'four-armies'"), "random", "greedy"]
+    organiser.play(format="relay", legs=3, deals=1, bots=bots, options=BRIEF)
+    rows = organiser.json("leaderboard", "--game", "overall")
+    assert (sorted(row["place"] for row in rows), sum(row["legs_won"] for row in rows)) == ([1, 2], 3)

@@ -58,11 +58,13 @@ def test_a_replay_from_one_seat_hides_the_others_bid(host):
     assert "the prize is" in own
 
 
-def test_a_person_plays_it_against_random_and_is_warned_of_a_bot_that_does_not(host):
+def test_a_person_plays_it_against_random_and_not_a_bot_that_does_not(host):
     (moves := host.folder / "moves").write_text("1\n" * 13)
     with moves.open() as typed:
         assert "Result: 1." in host.arena("play", "goofspiel", stdin=typed).stdout
-    assert "greedy does not say that it plays Goofspiel" in host.arena("play", "goofspiel", "greedy").stderr
+    assert (
+        "greedy does not say that it plays Goofspiel" in host.arena("play", "goofspiel", "greedy", status=2).stderr
+    )
 
 
 def test_its_bots_are_checked_in_any_language_and_may_import_it(host):
@@ -106,7 +108,7 @@ def test_a_league_outlives_the_plugin(host, organiser):
     shutil.copytree(host.folder / "results/league", organiser.folder / "results/league")
     assert organiser.json("leaderboard") == host.json("leaderboard", "league")
     assert "matcher" in organiser.arena("leaderboard").stdout
-    assert "or install its plugin" in words(organiser.arena("export", status=2).stderr)
+    assert "Install its plugin" in words(organiser.arena("export", status=2).stderr)
 
 
 def test_the_game_of_the_docs_plays_and_keeps_the_contract(organiser):
@@ -141,6 +143,8 @@ def test_the_contract_finds_a_flaw(organiser, old, new, test):
         (PIG.replace("@hookimpl", ""), "needs a function arena_game"),
         (PIG.replace('id = "pig"', 'id = "hog"'), "must have the name of its id"),
         (PIG.replace("state = PigState", ""), "Pig has no state"),
+        (PIG.replace('"goal": 30', '"goal": False'), "a tuple of words, or a whole number"),
+        (PIG.replace("(frozen=True)", "", 1), "Say needs @dataclass(frozen=True) at cardbot_pig.py:"),
         (PIG.replace("return self.word", "return 'same'"), "the same text"),
     ],
 )
@@ -152,7 +156,8 @@ def test_a_broken_game_is_named_and_stops_nothing_else(organiser, source, cause)
 
 
 def test_a_game_that_fails_in_play_stops_the_league_and_costs_no_bot(organiser):
-    organiser.hooks("arena.games", "pig", PIG.replace("self.at_stake += roll", "self.at_stake += roll // 0"))
+    past_the_trial = "self.at_stake += roll // (self.luck.key == b'trial')"
+    organiser.hooks("arena.games", "pig", PIG.replace("self.at_stake += roll", past_the_trial))
     league = organiser.league(games="pig", bots=["random", {"name": "twin", "bot": "random"}])
     said = words(organiser.arena("run", league, status=1).stderr)
     assert "a bug in a plugin: ZeroDivisionError" in said and "cardbot_pig.py:" in said
@@ -174,3 +179,69 @@ def test_a_plugin_cannot_take_the_place_of_one_of_ours(organiser):
     organiser.hooks("arena.games", "reinforcements", "raise SystemExit")
     assert "Kingdom" in organiser.arena("rules", "reinforcements").stdout
     assert json.loads(organiser.arena("bots", "--format", "json").stdout)[0]["error"] == ""
+
+
+TWINS = ["random", {"name": "twin", "bot": "random"}]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("def scores", "def points", "needs a method scores"),
+        ("return self.banked", "return 3", "`scores` gave 3"),
+        ('moves = [Say("roll"), Say("hold")]', 'moves = [Say("roll")]', "is not among the `moves`"),
+        ('self.announce(Event("move", self.seat, ', "self.announce((", "`announce` takes"),
+        ("Table(tuple(self.banked), self.at_stake)", "{}", "`seen_by` gave a dict"),
+        ("tuple(self.banked)", "self.banked", "no lists"),
+        ("    at_stake: int", "    history: int", "a field history"),
+        ("    def scores", "    def figures(self): return {}\n    def scores", "must be a @property"),
+        ("self.luck.die()", "__import__('random').randint(1, 6)", "Take all chance from self.luck"),
+        ('[] if max(self.banked) >= self.options["goal"] else ', "", "does not end"),
+    ],
+)
+def test_a_mistake_in_a_game_is_named_before_any_bot_meets_it(organiser, old, new, cause):
+    organiser.hooks("arena.games", "pig", PIG.replace(old, new))
+    for command in (["run", organiser.league(games="pig", bots=TWINS)], ["play", "pig"]):
+        assert cause in words(organiser.arena(*command, status=1).stderr)
+
+
+def test_a_bug_that_only_a_replay_meets_is_named(organiser):
+    organiser.hooks(
+        "arena.games", "pig", PIG.replace('    id = "pig"', '    id = "pig"\n    board = lambda *_: 1 / 0')
+    )
+    organiser.play(games="pig", bots=TWINS)
+    assert "a bug in a plugin: ZeroDivisionError" in organiser.arena("replay", "league", 1, status=1).stderr
+
+
+def test_what_a_game_reads_at_import_costs_no_bot(organiser):
+    (organiser.folder / "deck.txt").touch()
+    organiser.hooks("arena.games", "pig", f"open('{organiser.folder}/deck.txt')\n{PIG}")
+    assert not any(game["faults"] for game in organiser.play(games="pig", bots=TWINS))
+
+
+def test_no_bot_plays_beside_a_thread_that_a_game_started(organiser):
+    thread = "import threading, time; threading.Thread(target=time.sleep, args=[99], daemon=True).start()"
+    organiser.hooks("arena.games", "pig", f"{thread}\n{PIG}")
+    assert "starts a thread" in words(
+        organiser.arena("run", organiser.league(games="pig", bots=TWINS), status=1).stderr
+    )
+
+
+def test_moves_are_not_exported_under_other_rules(organiser):
+    organiser.hooks("arena.games", "pig", PIG)
+    organiser.play(games="pig", bots=TWINS)
+    source = organiser.folder / "site/cardbot_pig.py"
+    source.write_text(PIG.replace('    id = "pig"', '    id = "pig"\n    rules_version = 2'))
+    assert "that version of its plugin" in words(organiser.arena("export", status=2).stderr)
+
+
+def test_a_sample_keeps_the_samplers_secrets_from_the_other_seats(host):
+    script = """if True:
+        import arena, random
+        state = arena.new_game("goofspiel", seed=1)
+        state.play("bid 7")
+        sample = state.view(0).sample_state(random.Random(0))
+        print(sample.view(0).history[-1], sample.view(1).history[-1])
+    """
+    told = subprocess.check_output([sys.executable, "-c", script], env=host.env, text=True)
+    assert told == "Seat 0 bids 7. Seat 0 does something in secret.\n"

@@ -16,6 +16,7 @@ from arena.errors import InputError
 from arena.games import RELEASED
 from arena.league import entries, saved_toml
 from arena.plugins.games import get_game
+from arena.plugins.vetting import vet
 from arena.referee import seeds
 from arena.referee.bot_process import BotProcess
 from arena.referee.conditions import Conditions
@@ -64,7 +65,10 @@ def _ask() -> str:
 def _warn_unless_it_plays(bot: BotProcess, game: Game) -> None:
     with suppress(BotFault):  # It will fault again at the table, where that is told.
         if game.id not in bot.load():
-            say(f"{bot.entrant.name} does not say that it plays {game.title}, and may forfeit.")
+            problem = f"{bot.entrant.name} does not say that it plays {game.title}"
+            if game.id not in RELEASED:
+                raise InputError(f"{problem}. Choose a bot that does, such as random.")
+            say(f"{problem}, and may forfeit.")
     bot.stop()
 
 
@@ -76,6 +80,7 @@ def play(game: str, opponents: list[str], seat: int, seed: int | None, options: 
             f"seat {seat} with {len(opponents)} opponents does not fit. A table has 2 to 4 seats, from 0."
         )
     setup = rules.setup(len(opponents) + 1, saved_toml.inline(options))
+    vet(setup)
     entrants = [entries.from_argument(typed, say, read) for typed in opponents]
     names = [entrant.name for entrant in entrants]
     names.insert(seat, "Human")
@@ -84,7 +89,7 @@ def play(game: str, opponents: list[str], seat: int, seed: int | None, options: 
     out.print(f"You are Human, in seat {seat}. `arena rules {setup.game.id}` explains the game.")
     with ExitStack() as stack:
         launcher = stack.enter_context(new_launcher())
-        bots = [process_for(entrant, setup, Conditions(), launcher) for entrant in entrants]
+        bots = [process_for(entrant, setup, Conditions(games=(rules.id,)), launcher) for entrant in entrants]
         for bot in bots:
             _warn_unless_it_plays(bot, rules)
         players: list[Player] = [*bots]

@@ -73,6 +73,8 @@ def export(
     from arena.store.export import EXPORTED, exported
 
     with reader.reading(folders.find(results, name)) as league:
+        for game in league.game_ids:
+            league.setup(game)  # Under other rules, a move's code could stand for another move.
         games = map(exported, league.games())
         writing.write_lines(games) if form is ExportFormat.JSONL else writing.write_csv(EXPORTED, games)
 

@@ -6,7 +6,6 @@ from arena.cli.drawing.leaderboard import title_of
 from arena.cli.drawing.narration import Narrator
 from arena.cli.terminal import err, out
 from arena.errors import InputError
-from arena.plugins.games import get_game
 from arena.store.reader import Store
 from arena.store.records import GameRecord
 from arena.store.replay import positions
@@ -25,7 +24,7 @@ def _keep_stepping() -> bool:
 def tell(store: Store, game: GameRecord, seat: int | None, step: bool) -> None:
     if seat is not None and seat >= len(game.seats):
         raise InputError(f"game {game.id} has no seat {seat}. Its seats are 0 to {len(game.seats) - 1}.")
-    rules, codes = get_game(game.game), game.codes
+    rules, codes = store.setup(game.game).game, game.codes
     narrator, texts = Narrator(rules, game.seats), rules.catalogue.texts
     watching = range(len(game.seats)) if seat is None else [seat]
     out.print(Text(f"Game {game.id}: {title_of(game.game)}, {' v '.join(narrator.names)}", "bold"))

@@ -112,11 +112,9 @@ def _parts(board: Leaderboard, width: int, top: int | None) -> Iterator[Renderab
         order = "place" if is_last and "place" in rows[0] else "rank"
         shown = sorted(rows, key=itemgetter(order))[:top]
         yield _table(shown, width, board.columns if is_last else (), order)
-        yield (
-            verdict(rows)
-            if order == "rank"
-            else f"The order is the {clean(board.format)}'s. By rating alone:\n{verdict(rows)}"
-        )
+        if order == "place":
+            yield f"The order is the {clean(board.format)}'s. The next line goes by rating alone."
+        yield verdict(rows)
         for row in filter(_is_marked, shown):
             lacking = " or ".join(map(title_of, row["missing_games"]))
             yield f"* {clean(row['bot'])} does not play {lacking}, so it ranks below any bot that plays all."
@@ -133,6 +131,8 @@ def _parts(board: Leaderboard, width: int, top: int | None) -> Iterator[Renderab
 
 
 def _remarks(board: Leaderboard) -> Iterator[str]:
+    if board.format_error:
+        yield f"The format's own columns and order are left out, for {clean(board.format_error)}"
     if outsiders := [clean(bot) for bot, could_play in board.idle.items() if not could_play]:
         yield f"Not ranked, since they play none of these games: {', '.join(outsiders)}."
     if waiting := [clean(bot) for bot, could_play in board.idle.items() if could_play]:

@@ -1,7 +1,7 @@
 """A league's standings, as rows of data."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from math import sqrt
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,10 +11,11 @@ import numpy as np
 from arena import spelling
 from arena.errors import InputError
 from arena.formats.format import Column, Format
-from arena.formats.registry import FORMATS
+from arena.formats.registry import BUILT_IN, FORMATS
 from arena.league import ratings as league_ratings
 from arena.league.bench import Bench
 from arena.league.results import StoredResults, stored_plan
+from arena.plugins import blame
 from arena.plugins.games import game_id
 from arena.referee import conduct
 from arena.stats.ratings import Rating, conservative
@@ -45,6 +46,7 @@ class Standing(NamedTuple):
 
 
 COLUMNS = Standing._fields
+OTHER_COLUMNS = ("place", "movement", "missing_games")
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,8 @@ class Leaderboard:
     """Those that the format adds to each row."""
     way_to_more_games: str
     """If it has spent its budget."""
+    format_error: str = ""
+    """Why the format's own columns and order are left out."""
 
     @property
     def name(self) -> str:
@@ -171,9 +175,15 @@ def _idle(store: Store, outcomes: Outcomes) -> dict[str, bool]:
 
 
 def _add_the_formats_own(rows: list[Row], form: Format, store: Store) -> None:
+    """Changes no row unless all of the format's answers will do."""
+    if taken := [column.name for column in form.columns if column.name in (*COLUMNS, *OTHER_COLUMNS)]:
+        raise ValueError(f"every league has a column {taken[0]}")
     plan, results = stored_plan(store), StoredResults(store)
-    standings = form.standings(plan, results)
-    places = {bot: place for place, bot in enumerate(form.order(plan, results), 1)}
+    standings, ranked = form.standings(plan, results), {row["bot"] for row in rows}
+    if not all(isinstance(own, Mapping) for own in standings.values()):
+        raise TypeError("`standings` must give {bot: {column: number}}")
+    order = [bot for bot in form.order(plan, results) if bot in ranked]
+    places = {bot: place for place, bot in enumerate(order, 1)}
     for row in rows:
         own = standings.get(row["bot"], {})
         row.update({column.name: own.get(column.name, 0) for column in form.columns})
@@ -207,7 +217,12 @@ def leaderboard(store: Store, game: str | None = None, outcomes: Outcomes | None
     if missing:
         for row in board.rows:
             row["missing_games"] = missing.get(row["bot"], [])
-    _add_the_formats_own(board.rows, form, store)
+    try:
+        _add_the_formats_own(board.rows, form, store)
+    except Exception as error:
+        if board.format in BUILT_IN:
+            raise
+        return replace(board, columns=(), format_error=str(blame.bug(error, f"the format {board.format}")))
     return board
 
 
