@@ -4,6 +4,7 @@ A set's order follows its hashes. Python's own hashes of objects, and of None be
 bot that went through a set of such values would play other moves in every run.
 """
 
+from numbers import Integral
 from operator import attrgetter
 from typing import Any
 from zlib import crc32
@@ -27,6 +28,9 @@ class _Interning(type):
             raise TypeError(f"{cls.__name__} needs @dataclass(frozen=True)")
         known = _KNOWN.setdefault((cls, *vars(made).values()), made)
         if known is made:
+            for name, value in list(vars(made).items()):
+                if isinstance(value, Integral) and not isinstance(value, int):  # Compiled rules refuse numpy's.
+                    object.__setattr__(made, name, int(value))
             text = " ".join(map(str, (cls.__name__, *vars(made).values())))
             object.__setattr__(made, "_hasher", crc32(text.encode(errors="replace")).__index__)
         return known

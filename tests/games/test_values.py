@@ -63,3 +63,7 @@ def test_views_that_the_first_release_pickled_still_load():
     assert len(views) > 50
     for old, new in zip(pickle.loads(pickled), views, strict=True):
         assert (old, old.legal_moves, old.ranks) == (new, new.legal_moves, new.ranks)
+
+
+def test_a_move_that_is_first_made_with_a_numpy_number_holds_a_plain_one():
+    assert type(four_armies.Attack(JACK, np.int64(77)).opponent) is int
