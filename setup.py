@@ -25,6 +25,8 @@ SOURCES = [f"arena/{folder}/{name}.py" for folder, names in COMPILED.items() for
 # These let the compiler inline one function of the rules into another.
 INLINING = ["-fno-semantic-interposition", "-fno-plt", "--param=max-inline-insns-auto=40"]
 ON_EVERY_CORE = "-flto=auto"
+# Nobody reads the warnings of generated code, and GCC takes longer over its indentation than over the rest.
+NO_WARNINGS = ["-w", "-Wno-all", "-Wno-misleading-indentation"]
 
 MARKS = """
 #define INLINED inline __attribute__((always_inline))
@@ -102,7 +104,7 @@ def extensions():
     level = os.environ.get("MYPYC_OPT_LEVEL", "2")  # 0 compiles sooner.
     built = mypycify([*checks, *SOURCES], opt_level=level, debug_level="0", group_name="arena.compiled")
     for extension in built:
-        extension.extra_compile_args = [*extension.extra_compile_args, *INLINING]
+        extension.extra_compile_args = [*extension.extra_compile_args, *INLINING, *NO_WARNINGS]
         for source in map(Path, extension.sources):
             if source.name.startswith("__native"):
                 lighten(source)

@@ -37,6 +37,19 @@ def timed(job, states):
     return (time.process_time() - began) / len(states) * 1e6
 
 
+def in_play(job, game, rng):
+    """At every decision of some games as they go on, which is how a referee or a search meets them."""
+    seconds = decisions = 0
+    for _ in range(GAMES_A_BATCH):
+        state = arena.new_game(game, seed=rng.getrandbits(32))
+        while not state.is_over:
+            began = time.perf_counter()
+            job(state)
+            seconds, decisions = seconds + time.perf_counter() - began, decisions + 1
+            state.play(rng.choice(state.legal_moves))
+    return seconds / decisions * 1e6
+
+
 def measure(game, job, seed):
     rng, read = Random(seed), {"four-armies": read_four_armies, "reinforcements": read_reinforcements}[game]
     if job == "playout":
@@ -44,6 +57,8 @@ def measure(game, job, seed):
         return timed(lambda state: state.playout(rng), starts)
     if job == "encode":
         return timed(lambda state: state.view(state.to_move).encode(), list(positions(game, rng)))
+    if job == "view":
+        return in_play(lambda state: read(state.view(state.to_move)), game, rng)
     return timed(lambda state: read(state.view(state.to_move)), list(positions(game, rng)))
 
 

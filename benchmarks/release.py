@@ -18,6 +18,7 @@ GAMES = ("four-armies", "reinforcements")
 BATCHES = 100
 JOBS = {
     "view": "a view, with its hand, table and legal moves read",
+    "first-view": "the same, as the first view of a copied state",
     "encode": "a view and its `encode()`",
     "playout": "a `playout` of a whole game",
 }

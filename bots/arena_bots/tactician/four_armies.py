@@ -30,6 +30,7 @@ def odds(attacking: Card, defending: Card, margin: bool) -> list[tuple[float, in
     return [(count / ways.total(), *damages) for damages, count in ways.items()]
 
 
+@cache
 def loss(card: Card, health: int, damage: int) -> float:
     lost = min(damage, health)
     if card.rank is Rank.KING:
