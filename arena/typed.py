@@ -85,6 +85,11 @@ def plain_data(value: object) -> None:
         raise _wrong(value, "text, a finite number, true, false, a list or a table")
 
 
+def plain_table(value: object) -> dict[str, Any]:
+    plain_data(section(value))
+    return section(value)
+
+
 class Keys:
     """One table of a file. An error in a value is told with its key."""
 

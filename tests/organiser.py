@@ -108,6 +108,30 @@ class Organiser:
         (self.folder / f"{name}.py").write_text(bot_source(choose, top, body), encoding="utf-8")
         return f"{name}.py"
 
+    def files(self, files):
+        """A file that starts with #! is executable."""
+        for name, text in files.items():
+            (path := self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(textwrap.dedent(text), encoding="utf-8")
+            path.chmod(0o755 if text.startswith("#!") else 0o644)
+
+    def check(self, bot, *more, status=0):
+        """A short check. Gives all that it says, on one line."""
+        ran = self.arena("check", bot, "--game", "four-armies", "--players", 2, "--deals", 1, *more, status=status)
+        return " ".join((ran.stdout + ran.stderr).split())
+
+    def faults(self, *bots, **keys):
+        """Of a short league of those bots and `random`."""
+        games = self.play(
+            **{"bots": ["random", *bots], "games": "four-armies", "deals": 1, "options": BRIEF, **keys}
+        )
+        assert games
+        return [fault["detail"] for game in games for fault in game["faults"]]
+
+    def log(self, bot, stem="league"):
+        with reading(self.folder / "results" / stem) as store:
+            return "".join(report.log for report in store.reports(bot).values())
+
     def league(self, stem="league", **keys):
         return runs.write(self.folder, stem, **{"seed": 7, "deals": 2, "bots": ["random", "greedy"], **keys})
 

@@ -5,16 +5,18 @@ import re
 import shlex
 import shutil
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn, Self
 
-from arena import spelling, typed
-from arena.entrants import paths
-from arena.entrants.entrant import Entrant, Readers, Say
+from arena import paths, spelling, typed
+from arena.entrants import fingerprints, runtimes
+from arena.entrants.entrant import Entrant, Intake, Readers
 from arena.errors import InputError
+from arena.plugins.limits import Limits
 from arena.sandbox import confinement
+from arena.sandbox.confinement import is_within
 from arena.sandbox.wire import INBOX, OUTBOX
 
 TOML_ESCAPES = {ord(code): f"/{letter}" for code, letter in zip("\b\t\n\f\r\x1b", "btnfre", strict=True)}
@@ -27,37 +29,97 @@ class Command(Entrant):
     command: tuple[str, ...]
     folder: str
     """Where its relative paths start."""
+    has_its_folder: bool = False
+    """Whether it comes from a bot.toml there. It then reads all of the folder, and its words grant nothing."""
+    named: tuple[str, ...] = ()
+    """The folders that its words name, and the files that parts of them do, as in a class path."""
+    programs: tuple[str, ...] = ()
+    """Those that it starts in turn."""
 
     @classmethod
     def readers(cls, folder: Path) -> Readers:
-        return {"command": lambda value: _words(value, folder)}
+        return {"command": lambda value: value, "folder": lambda value: _folder(typed.text(value), folder)}
 
     @classmethod
-    def from_fields(cls, folder: Path, **fields: Any) -> Self:
-        return cls(folder=os.path.abspath(folder), **fields)
+    def from_fields(cls, start: Path, **fields: Any) -> Self:
+        folder = fields.pop("folder", os.path.abspath(start))
+        with typed.at("command"):
+            return cls(command=_words(fields.pop("command"), Path(folder)), folder=folder, **fields)
 
-    def _find(self, say: Say) -> Self:
-        """A bot runs in its scratch folder, so each word that names a file becomes an absolute path."""
+    def _find(self, intake: Intake) -> Self:
+        """Each word that names a file becomes an absolute path, so that the program knows where it really is."""
         head, *words = self.command
         beside = [os.path.abspath(os.path.join(self.folder, word)) for word in self.command]
-        executable = _executable(head, beside[0])
         if garbled := [word for word in words if _is_garbled_path(word, self.folder)]:
             raise paths.missing("no file", garbled[0])
-        arguments = [path if os.path.isfile(path) else word for word, path in zip(words, beside[1:], strict=True)]
-        return replace(self, command=(executable, *arguments))._with_files(filter(os.path.isfile, beside))
+        files = [path for path in beside if os.path.isfile(path) and self._may_name(path)]
+        arguments = [path if path in files else word for word, path in zip(words, beside[1:], strict=True)]
+        command = (self._executable(head, beside[0]), *arguments)
+        found = replace(self, command=command, programs=tuple(runtimes.started_by(command, self.folder)))
+        if self.has_its_folder:
+            return found._with_files([self.folder], fingerprints.CACHES)
+        return replace(found, named=tuple(dict.fromkeys(found._named_paths())))._with_files(files)
+
+    def _may_name(self, path: str) -> bool:
+        return not self.has_its_folder or is_within(os.path.realpath(path), os.path.realpath(self.folder))
+
+    def _executable(self, spelt: str, beside: str) -> str:
+        if shutil.which(beside) and (self._may_name(beside) or _is_anyones(beside)):
+            return beside
+        if found := runtimes.on_the_path(spelt, self.folder):
+            return found
+        if os.path.isfile(beside) and self._may_name(beside):
+            mend = shlex.join(["chmod", "+x", beside])
+            raise InputError(f"{spelling.quote(spelt)} is not executable. If it is a program, run:\n  {mend}")
+        where = " in the folder or on the PATH" if self.has_its_folder else ""
+        raise paths.MissingPath(f"the program {spelling.quote(spelt)} was not found{where}.{paths.hint(spelt)}")
+
+    def _named_paths(self) -> Iterator[str]:
+        """Never the folder that it starts in, which may hold its rivals."""
+        for word in self.command[1:]:
+            for part in re.split(r"[:=,]", re.sub(r"^(-[A-Z]|@)", "", word)):
+                path = os.path.abspath(os.path.join(self.folder, part.removesuffix("*")))
+                is_a_folder = os.path.isdir(path) and not os.path.isabs(part) and not is_within(self.folder, path)
+                if is_a_folder or (os.path.isfile(path) and path != word):
+                    yield path
+        if os.path.basename(self.command[0]) == "java":
+            yield from map(str, runtimes.java_classes(self.command[1:], Path(self.folder)))
 
     def usual_name(self) -> str:
         return Path((self.own_files or self.command)[-1]).stem
 
     def written(self, relative: Callable[[str], str]) -> dict[str, Any]:
-        return {"command": [relative(word) if word in self.own_files else word for word in self.command]}
+        if not self.paths_at_hand():
+            return {"command": [relative(word) if word in self.own_files else word for word in self.command]}
+        words = [
+            f"./{os.path.relpath(word, self.folder)}" if word in self.own_files else word for word in self.command
+        ]
+        return {"command": words, "folder": relative(self.folder)}
 
     def identity(self) -> dict[str, Any]:
         words = [os.path.basename(word) if os.path.isabs(word) else word for word in self.command]
         return super().identity() | {"command": words}
 
     def needed_paths(self) -> list[str]:
-        return [*self.own_files, *confinement.runtime_paths(self.command[0])]
+        outside = [path for path in (self.command[0], *self.programs) if not self._is_its_own(path)]
+        return [
+            *self.own_files,
+            *self.named,
+            *(path for program in outside for path in confinement.runtime_paths(program)),
+        ]
+
+    def _is_its_own(self, program: str) -> bool:
+        """Then a link beside it, named as an installation's libraries are, could lead anywhere."""
+        return self.has_its_folder and self._may_name(program)
+
+    def start_folder(self) -> str:
+        return self.folder
+
+    def paths_at_hand(self) -> list[str]:
+        return [*([self.folder] if self.has_its_folder else self.named), *self.grants.read]
+
+    def variables(self, limits: Limits, scratch: str) -> dict[str, str]:
+        return runtimes.variables(self.programs, limits.memory_mb, scratch)
 
     def become(self) -> NoReturn:
         """Turns the bot's process into the program, with the referee on its stdin and stdout."""
@@ -73,13 +135,14 @@ class Command(Entrant):
             os._exit(127)
 
 
-def _executable(spelt: str, beside: str) -> str:
-    if found := shutil.which(beside) or ("/" not in spelt and shutil.which(spelt)):
-        return os.path.abspath(found)
-    if os.path.isfile(beside):
-        mend = shlex.join(["chmod", "+x", beside])
-        raise InputError(f"{spelling.quote(spelt)} is not executable. If it is a program, run:\n  {mend}")
-    raise paths.MissingPath(f"the program {spelling.quote(spelt)} was not found.{paths.hint(spelt)}")
+def _is_anyones(program: str) -> bool:
+    return runtimes.is_a_runtime(program) or os.path.dirname(program) in confinement.PATH.split(":")
+
+
+def _folder(spelt: str, start: Path) -> str:
+    if not os.path.isdir(path := paths.locate(start, spelt)):
+        raise paths.missing("no folder", path)
+    return path
 
 
 def _is_garbled_path(word: str, folder: str) -> bool:

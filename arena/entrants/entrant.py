@@ -1,16 +1,15 @@
 """The Entrant interface: a name, a version, and something that can be started."""
 
+from __future__ import annotations
+
 import os
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib.machinery import ModuleSpec
-from importlib.util import spec_from_file_location
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
-from arena.entrants import fingerprints
+from arena.entrants import fingerprints, imports
 from arena.errors import InputError
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
@@ -18,6 +17,19 @@ from arena.sandbox.confinement import Grants
 
 Say = Callable[[str], None]
 Readers = Mapping[str, Callable[[Any], Any]]
+
+
+class Intake(NamedTuple):
+    """How entrants are taken in, which may mean building them."""
+
+    say: Say
+    secrets: tuple[str, ...] = ()
+    """Paths that no build may read."""
+    confined: bool = True
+
+
+class InstallError(InputError):
+    """The submission is there, or may be, and gives no bot."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +49,10 @@ class Entrant:
     """A hash of the bot's code."""
     own_files: tuple[str, ...] = ()
     """The files that it runs from, which must not change during a run."""
+    left_out: tuple[str, ...] = fingerprints.LEFTOVERS
+    """The names of the folders among those that are no part of it."""
+    origin: Entrant | None = None
+    """The submission that it was found in."""
 
     @classmethod
     def readers(cls, folder: Path) -> Readers:
@@ -44,23 +60,24 @@ class Entrant:
         raise NotImplementedError
 
     @classmethod
-    def from_fields(cls, folder: Path, **fields: Any) -> Self:
-        """`folder` is where its relative paths start."""
+    def from_fields(cls, start: Path, **fields: Any) -> Entrant:
+        """`start` is where its relative paths start."""
         return cls(**fields)
 
-    def find(self, say: Say) -> Self:
+    def find(self, intake: Intake) -> Entrant:
         """As this machine has it, with its version and its fingerprint."""
         try:
-            return self._find(say)
+            return self._find(intake)
         except OSError as error:
             raise InputError(f"{error.filename}: {error.strerror}. Check the path and its permissions.") from None
 
-    def _find(self, say: Say) -> Self:
+    def _find(self, intake: Intake) -> Entrant:
         raise NotImplementedError
 
-    def _with_files(self, own_files: Iterable[str]) -> Self:
+    def _with_files(self, own_files: Iterable[str], left_out: tuple[str, ...] = fingerprints.LEFTOVERS) -> Self:
         files = tuple(own_files)
-        return replace(self, own_files=files, fingerprint=fingerprints.of_paths(map(Path, files)))
+        fingerprint = fingerprints.of_paths(map(Path, files), left_out)
+        return replace(self, own_files=files, left_out=left_out, fingerprint=fingerprint)
 
     def usual_name(self) -> str:
         """For one that was given none."""
@@ -78,29 +95,37 @@ class Entrant:
         """What its process must be able to read."""
         return list(self.own_files)
 
+    def start_folder(self) -> str:
+        """Where a shell would run it; empty if nowhere in particular."""
+        return ""
+
+    def paths_at_hand(self) -> list[str]:
+        """What it finds by relative paths, as from its `start_folder`."""
+        return list(self.grants.read)
+
+    def variables(self, limits: Limits, scratch: str) -> dict[str, str]:
+        """Those that its runtime needs, beyond the usual."""
+        return {}
+
 
 @dataclass(frozen=True, kw_only=True)
 class PythonEntrant(Entrant):
     """One that its process imports. `locate_modules` runs before the guards are up, and `load` after."""
-
-    MISSING_MODULE: ClassVar[str] = (
-        "--read helper.py lets it import that file. A package must be installed beside arena."
-    )
 
     def locate_modules(self, others: Mapping[str, ModuleSpec | None]) -> None:
         """Finds the bot's modules now, since confinement may forbid listing the folders that they lie in.
 
         This must run nothing of the entrant's, and put none of it on `sys.path`.
         """
-        specs = {**self._modules(), **others}
-        sys.meta_path.insert(0, SimpleNamespace(find_spec=lambda name, *_: specs.get(name)))
+        imports.offer({**self._modules(), **others})
+        imports.index_folders(self.start_folder(), self.paths_at_hand())
 
     def _modules(self) -> dict[str, ModuleSpec | None]:
-        helpers = {os.path.basename(path)[:-3]: path for path in self.grants.read if path.endswith(".py")}
-        return {name: spec_from_file_location(name, path) for name, path in helpers.items()}
+        return imports.granted_files(self.start_folder(), self.grants.read)
 
     def open_paths(self) -> None:
         """Arranges where its imports come from, once for each process. This may run its code."""
+        imports.open_folders(self.start_folder(), filter(os.path.isdir, self.grants.read))
 
     def load(self, limits: Limits) -> Plugin:
         raise NotImplementedError

@@ -1,73 +1,84 @@
-"""A cached folder of packages for each `install` entrant, built with uv."""
+"""A cached folder of packages for each entrant that is a package."""
 
 import os
 import re
-import subprocess
+import shutil
 import sys
 import sysconfig
-import tempfile
-from collections.abc import Callable
+import zipfile
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from arena.entrants import fingerprints, paths
-from arena.errors import InputError
+from arena import paths
+from arena.entrants import archives, cache, fingerprints
+from arena.entrants.entrant import Intake
+from arena.entrants.installer import Installer
+from arena.plugins import discovery
 
-INSTALL_SECONDS = 1800
-
-
-class InstallError(InputError):
-    """The package is there, or may be, and gives no bot."""
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "cardbot-arena")
+A_BOT = re.compile(rf"\[{re.escape(discovery.BOTS)}\][^\[]*=")
+LOCAL_WHEEL = re.compile(r"^Requires-Dist:.*@\s*(file://\S+\.whl)\b", re.MULTILINE)
 
 
-def locate(requirement: str, folder: Path) -> str:
-    """The requirement, made absolute if it is a path. As with pip, a bare word is a package's name."""
-    has_folder = re.search(r"[/\\\x00-\x1f]", requirement)
-    is_path = has_folder or requirement.startswith((".", "~")) or requirement.endswith((".whl", ".gz"))
-    if "://" in requirement or "@" in requirement.partition("/")[0] or not is_path:
-        return requirement
-    if not os.path.exists(path := paths.locate(folder, requirement)):
-        raise paths.missing("nothing to install at", path)
-    return path
+class Source(NamedTuple):
+    requirement: str
+    """Or the absolute path of a wheel or a project's folder."""
+    label: str
+    """What the organiser knows it as."""
+    root: str = ""
+    """The folder to copy for a build, where that is more than the project's."""
+    extras: str = ""
 
 
-def site_for(requirement: str, say: Callable[[str], None]) -> Path:
-    """The folder that holds the requirement and its dependencies, built on first use."""
-    local = Path(requirement).is_absolute()
-    identity = fingerprints.of_paths([Path(requirement)]) if local else requirement
-    key = f"{identity} {sys.implementation.cache_tag} {sysconfig.get_platform()}"
-    site = cache_folder() / fingerprints.of_bytes(key.encode())
-    if not site.is_dir():
-        say(f"Installing {requirement} into an environment of its own.")
-        site.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=site.parent, prefix="building-") as work:
-            _install(requirement, Path(work), refresh=local)
-            try:
-                Path(work, "site").rename(site)
-            except OSError:
-                if not site.is_dir():  # Otherwise another run finished first.
-                    raise
-    return site
+def _key(identity: str) -> str:
+    return f"{identity} {sys.implementation.cache_tag} {sysconfig.get_platform()}"
 
 
-def _install(requirement: str, work: Path, refresh: bool) -> None:
-    from uv import find_uv_bin
+def is_built(requirement: str) -> bool:
+    """The first release built a git URL without keeping its source, and its branch may have moved since."""
+    return cache.place(_key(requirement)).is_dir()
 
-    # Bots depend on arena, and always get the one that runs the league.
-    (work / "excluded.txt").write_text("cardbot-arena\n")
-    (work / "site").mkdir()
-    command = [find_uv_bin(), "pip", "install", "--quiet", "--color=never"]
-    command += ["--python", sys.executable, "--target", "site", "--excludes", "excluded.txt"]
-    command += ["--compile-bytecode", *(["--reinstall"] if refresh else []), "--", requirement]
-    try:
-        done = subprocess.run(
-            command, cwd=work, stdin=subprocess.DEVNULL, capture_output=True, timeout=INSTALL_SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        raise InstallError(f"installing {requirement} took over {INSTALL_SECONDS} s. Try it with pip.") from None
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip()[-2000:]
-        raise InstallError(f"{requirement} could not be installed. Correct it, or take the bot out.\n{cause}")
+
+def site_for(source: Source, intake: Intake, granted: Sequence[str]) -> Path:
+    """The folder that holds the package and its dependencies, built on first use."""
+    path, identity = Path(source.requirement), source.requirement
+    if path.is_absolute():
+        identity = fingerprints.of_paths([path], fingerprints.CACHES) + source.extras
+        identity += " from a copy" if path.is_dir() else ""
+
+    def install(work: Path) -> Path:
+        intake.say(f"Installing {source.label} into an environment of its own.")
+        installer = Installer(work, intake, granted)
+        if not path.is_absolute():
+            return installer.install([source.requirement])
+        wheel = installer.build_wheel(path, Path(source.root or path)) if path.is_dir() else path
+        archives.check_wheel(wheel)
+        copy = Path(shutil.copy(wheel, work))  # Under a path that no other package can name.
+        return installer.install([f"{copy}{source.extras}"], [str(copy), *_local_libraries(copy)])
+
+    return cache.folder(_key(identity), install)
+
+
+def _local_libraries(wheel: Path) -> list[str]:
+    """The wheels on this machine that it depends on by their paths, unless they are bots."""
+    found: list[str] = []
+    waiting = [str(wheel)]
+    while waiting:
+        for path in map(paths.from_url, LOCAL_WHEEL.findall(_metadata(waiting.pop(), "METADATA"))):
+            is_a_library = _metadata(path, "METADATA") and not A_BOT.search(_metadata(path, "entry_points.txt"))
+            if path not in found and is_a_library:
+                found.append(path)
+                waiting.append(path)
+    return found
+
+
+def _metadata(wheel: str, name: str) -> str:
+    with suppress(OSError, *archives.DAMAGE):
+        if os.path.isfile(wheel):
+            with zipfile.ZipFile(wheel) as archive:
+                for inside in archive.namelist():
+                    if inside.endswith(f".dist-info/{name}") and inside.count("/") == 1:
+                        with archive.open(inside) as file:
+                            return file.read(1 << 20).decode(errors="replace")
+    return ""

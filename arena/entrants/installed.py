@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from arena import typed
 from arena.entrants import fingerprints
-from arena.entrants.entrant import PythonEntrant, Readers, Say
+from arena.entrants.entrant import Intake, PythonEntrant, Readers
 from arena.plugins import discovery
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
@@ -36,7 +36,7 @@ class Installed(PythonEntrant):
     def readers(cls, folder: Path) -> Readers:
         return {"bot": typed.text}
 
-    def _find(self, say: Say) -> Self:
+    def _find(self, intake: Intake) -> Self:
         listing = discovery.find(self.bot or self.name, discovery.listings(discovery.BOTS))
         own_files = discovery.code_paths(listing.target)
         if listing.target in HOUSE_BOTS:

@@ -8,12 +8,12 @@ from arena.entrants.entrant import Entrant, Say
 from arena.errors import InputError
 from arena.formats.format import Field
 from arena.games import RELEASED
-from arena.league.file import Tournament
+from arena.league import diagnosis
+from arena.league.file import Tournament, secrets_of
 from arena.plugins.games import game_ids
 from arena.plugins.vetting import vet
 from arena.referee.conditions import Conditions
 from arena.sandbox import confinement, scratch
-from arena.store import folders
 from arena.workers.pool import Pool
 from arena.workers.units import LoadResult, Probe
 
@@ -21,13 +21,9 @@ from arena.workers.units import LoadResult, Probe
 def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) -> Conditions:
     for setup in tournament.setups.values():
         vet(setup)
-    place = f"{tournament.source}: " if tournament.source else ""
     if tournament.confinement == "off":
         say("Confinement is off: bots can do whatever you can.")
     elif shortfall := confinement.shortfall():
-        if tournament.confinement == "required":
-            fresh = " and add --fresh" if (results / tournament.name / folders.DATABASE).exists() else ""
-            raise InputError(f'{place}confinement: {shortfall}. Run elsewhere, or set confinement = "auto"{fresh}.')
         say(f'Bots are not fully confined: {shortfall}. confinement = "required" refuses to run like this.')
     elif hindrance := confinement.hindrance():
         say(hindrance)
@@ -35,7 +31,7 @@ def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) 
         for name in set(entrant.grants.env) - set(os.environ):
             hint = " `env` takes a name alone, and its value comes from your environment." * ("=" in name)
             say(f"{entrant.name} is granted the variable {name.partition('=')[0]}, which is not set.{hint}")
-    secrets = tuple(os.path.abspath(path) for path in (results, tournament.source) if path)
+    secrets = secrets_of(results, tournament.source)
     confined, share = tournament.confinement != "off", pool.share(tournament.plan.players)
     conditions = Conditions(tournament.limits, confined, secrets, share, tuple(tournament.setups))
     for remark in scratch.remarks(conditions.room):
@@ -51,7 +47,9 @@ def load_all(
     results = pool.run_all([Probe((entrant,), conditions) for entrant in entrants])
     for entrant, result in zip(entrants, results, strict=True):
         if result.error:
-            say(f"{entrant.name} does not start, and will forfeit: {result.error.splitlines()[-1]}")
+            say(f"{entrant.name} does not start, and will forfeit: {diagnosis.cause(result.error)}")
+            if guard := diagnosis.guard(result.error):
+                say(guard)
         loaded[entrant.name] = result._replace(games=result.games or every_game)
     return loaded
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from arena import saved_toml
 from arena.entrants import fingerprints
 from arena.entrants.entrant import Entrant
 from arena.errors import InputError
 from arena.formats.format import changed
-from arena.league import saved_toml
 from arena.league.file import Tournament
 from arena.league.results import StoredResults, stored_plan
 from arena.spelling import quote

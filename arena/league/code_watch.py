@@ -10,7 +10,7 @@ from arena.spelling import quote
 
 
 class CodeWatch:
-    """Bots are imported anew for each unit, so an upgrade in the night would otherwise go unseen."""
+    """A bot may be started anew at any time, so an upgrade in the night would otherwise go unseen."""
 
     def __init__(self, entrants: tuple[Entrant, ...]) -> None:
         watched = [entrant for entrant in entrants if entrant.fingerprint != fingerprints.HOUSE]
@@ -23,8 +23,11 @@ class CodeWatch:
             return
         for files, entrant in self._entrants.items():
             paths = list(map(Path, files))
-            stamp = fingerprints.stamp(paths)
-            if stamp != self._stamps.get(files) and fingerprints.of_paths(paths) != entrant.fingerprint:
+            stamp = fingerprints.stamp(paths, entrant.left_out)
+            if (
+                stamp != self._stamps.get(files)
+                and fingerprints.of_paths(paths, entrant.left_out) != entrant.fingerprint
+            ):
                 raise ArenaError(f"the code of {quote(entrant.name)} changed during the run. Put it back.")
             self._stamps[files] = stamp
         self._next_look = began + 100 * (time.monotonic() - began)  # At most 1% of the time goes on this.

@@ -2,31 +2,32 @@
 
 import os
 import re
+import shutil
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arena import spelling, typed
-from arena.entrants import paths
+from arena import paths, saved_toml, spelling, typed
+from arena.entrants import archives, git
 from arena.entrants.command import Command
-from arena.entrants.entrant import Entrant, Readers, Say
+from arena.entrants.entrant import Entrant, Intake, Readers, Say
 from arena.entrants.installed import Installed
 from arena.entrants.loose_file import LooseFile
-from arena.entrants.package import Package
+from arena.entrants.submission import Submission
 from arena.errors import InputError
-from arena.league import keys, saved_toml
+from arena.league import keys
 from arena.plugins import discovery
 from arena.sandbox.confinement import Grants
 
 MOST_ENTRANTS = 500
 LONGEST_NAME = 100
-ARCHIVES = (".whl", ".gz", ".tgz", ".zip", ".bz2", ".xz", ".tar")
+RUNNERS = {".jar": ("java", "-jar"), ".java": ("java",), ".js": ("node",), ".mjs": ("node",)}
 SETTINGS = re.compile(r":(?=[^/:=]+=)")  # No slash, or it would find a URL's `://host/#subdirectory=`.
 OWN_KEYS = f"Choose from: {', '.join(keys.ENTRANT)}. The bot's own keys go inside settings = {{ ... }}."
 
-KINDS: tuple[type[Entrant], ...] = (LooseFile, Command, Package, Installed)
+KINDS: tuple[type[Entrant], ...] = (LooseFile, Command, Submission, Installed)
 
 
 def _granted(value: object, folder: Path) -> tuple[str, ...]:
@@ -36,21 +37,42 @@ def _granted(value: object, folder: Path) -> tuple[str, ...]:
     return granted
 
 
-def _settings(value: object) -> dict[str, Any]:
-    typed.plain_data(typed.section(value))
-    return typed.section(value)
+def _is_packed(path: str) -> bool:
+    return os.path.isdir(path) or (path.lower().endswith(archives.SUFFIXES) and not os.access(path, os.X_OK))
 
 
-def _from_text(spelt: str) -> dict[str, str]:
-    if spelt.lower().endswith(".py"):
-        return {"file": spelt}
-    if SETTINGS.search(spelt):
+def _from_text(spelt: str, folder: Path) -> dict[str, Any]:
+    if SETTINGS.search(spelt) and not os.path.exists(paths.locate(folder, spelt)) and not _is_a_line(spelt, folder):
         raise InputError('a file gives settings as a table: { bot = "NAME", settings = { depth = 3 } }.')
-    if "/" in spelt or spelt.endswith(".whl"):
-        raise InputError(
-            'say what this is: { install = "..." } for a package, or { command = "..." } for a program.'
-        )
+    return _source(spelt, folder)
+
+
+def _source(spelt: str, folder: Path) -> dict[str, Any]:
+    """What a bare name, path, URL or command line stands for."""
+    path, suffix = paths.locate(folder, spelt), os.path.splitext(spelt)[1].lower()
+    installed = [listing.name for listing in discovery.listings(discovery.BOTS)]
+    if spelt in installed or (not os.path.exists(path) and not suffix and spelling.find(spelt, installed)):
+        return {"bot": spelt}
+    if not os.path.exists(path) and _is_a_line(spelt, folder):
+        return {"command": spelt}
+    if "://" in spelt or git.address(spelt):
+        return {"install": spelt}
+    if suffix == ".py" and not os.path.isdir(path):
+        return {"file": spelt}
+    if suffix == ".whl" or _is_packed(path) or suffix in (".zip", ".gz", ".tgz"):
+        return {"install": path}
+    if os.path.isfile(path):
+        is_a_script = os.access(path, os.X_OK) and suffix in (".js", ".mjs")
+        return {"command": [*(() if is_a_script else RUNNERS.get(suffix, ())), path]}
+    if re.search(r"[/\\\x00-\x1f]", spelt) or suffix in RUNNERS:
+        raise paths.missing("no file or folder", path)
     return {"bot": spelt}
+
+
+def _is_a_line(spelt: str, folder: Path) -> bool:
+    """Whether it is a program and its arguments."""
+    first, *rest = spelt.split() or [""]
+    return bool(rest and (shutil.which(first) or shutil.which(paths.locate(folder, first))))
 
 
 def _kind(given: Collection[str]) -> type[Entrant]:
@@ -65,23 +87,33 @@ def _kind(given: Collection[str]) -> type[Entrant]:
     return chosen
 
 
-def parse(entry: object, folder: Path, say: Say) -> Entrant:
+def parse(entry: object, folder: Path, intake: Intake) -> Entrant:
     given = keys.section(
-        entry if isinstance(entry, dict) else _from_text(typed.text(entry)), keys.ENTRANT, OWN_KEYS
+        entry if isinstance(entry, dict) else _from_text(typed.text(entry), folder), keys.ENTRANT, OWN_KEYS
     )
+    if (
+        isinstance(file := given.get("file"), str)
+        and _is_packed(paths.locate(folder, file))
+        and "install" not in given
+    ):
+        given["install"] = paths.locate(folder, given.pop("file"))
     kind = _kind(given)
     grant_readers: Readers = {
         "read": lambda value: _granted(value, folder),
         "env": typed.texts,
         "network": typed.flag,
     }
-    readers = {"name": typed.text, "settings": _settings, **grant_readers, **kind.readers(folder)}
+    readers = {"name": typed.text, "settings": typed.plain_table, **grant_readers, **kind.readers(folder)}
+    if "folder" in given and "folder" not in readers:
+        raise InputError(
+            'folder says where a command starts. Enter a bot\'s folder as its path alone: "bots/heron".'
+        )
     fields = {}
     for key, value in given.items():
         with typed.at(key):
             fields[key] = readers[key](value)
     grants = Grants(**{key: fields.pop(key) for key in grant_readers if key in fields})
-    entrant = kind.from_fields(folder, grants=grants, **fields).find(say)
+    entrant = kind.from_fields(folder, grants=grants, **fields).find(intake)
     name = entrant.name or entrant.usual_name()
     if len(name) > LONGEST_NAME:
         raise InputError(f"the name {spelling.quote(name)} is over {LONGEST_NAME} characters. Shorten it.")
@@ -93,7 +125,7 @@ def renamed(entrant: Entrant, name: str) -> Entrant:
     return replace(entrant, name=unicodedata.normalize("NFC", name.encode(errors="replace").decode()))
 
 
-def parse_all(entries: object, folder: Path, say: Say) -> tuple[Entrant, ...]:
+def parse_all(entries: object, folder: Path, intake: Intake) -> tuple[Entrant, ...]:
     """Every installed bot if `entries` is None."""
     if entries is None:
         entries = [
@@ -107,7 +139,7 @@ def parse_all(entries: object, folder: Path, say: Say) -> tuple[Entrant, ...]:
     for index, entry in enumerate(listed):
         with typed.at(f"bots[{index}]"):
             try:
-                entrant = parse(entry, folder, say)
+                entrant = parse(entry, folder, intake)
             except paths.MissingPath as error:
                 raise InputError(f"{error} Paths start from the tournament file.") from None
             if entrants.setdefault(entrant.name.casefold(), entrant) is not entrant:
@@ -118,30 +150,24 @@ def parse_all(entries: object, folder: Path, say: Say) -> tuple[Entrant, ...]:
     return tuple(entrants.values())
 
 
-def _is_program(path: str) -> bool:
-    if path.endswith(".whl") or not os.path.isfile(path):
-        return False
-    return os.access(path, os.X_OK) or not path.endswith(ARCHIVES)
-
-
 def from_argument(spelt: str, say: Say, read: Sequence[str] = ()) -> Entrant:
-    """A name, a .py file, project folder, wheel or executable; then any settings, as `:iterations=400`."""
+    """Anything that `bots` takes as text; then any settings, as `:iterations=400`."""
     source, settings = os.path.expanduser(spelt), ""
-    if not os.path.exists(source) and SETTINGS.search(source):
-        source, settings = SETTINGS.split(source, maxsplit=1)
+    if not os.path.exists(source) and (start := _settings_start(source)):
+        source, settings = source[: start - 1], source[start:]
     with typed.at(spelt):
-        entry: dict[str, Any] = {"settings": saved_toml.inline(settings), "read": list(read)}
-    installed = any(listing.name == source for listing in discovery.listings(discovery.BOTS))
-    if source.lower().endswith(".py"):
-        entry["file"] = source
-    elif not installed and _is_program(source):
-        entry["command"] = [source]
-    elif source.endswith(ARCHIVES) or re.search(r"[/\\]", source) or (os.path.isdir(source) and not installed):
-        entry["install"] = source if "://" in source else paths.locate(Path(), source)
-    else:
-        entry["bot"] = source
-    entrant = parse(entry, Path(), say)
+        entry = {"settings": saved_toml.inline(settings), "read": list(read)}
+    entrant = parse(entry | _source(source, Path()), Path(), Intake(say))
+    if type(entrant) is LooseFile:
+        entrant = entrant.with_modules_beside()
     return renamed(entrant, f"{entrant.name}:{settings}") if settings else entrant
+
+
+def _settings_start(spelt: str) -> int:
+    """0 if it has none. In a command line they follow the last word, since an option may look like one."""
+    last_word = spelt.rfind(" ") + 1 if _is_a_line(spelt, Path()) else 0
+    found = None if spelt.startswith("-", last_word) else SETTINGS.search(spelt, last_word)
+    return found.end() if found else 0
 
 
 def written(entrant: Entrant, folder: Path) -> dict[str, Any]:
@@ -157,8 +183,8 @@ def written(entrant: Entrant, folder: Path) -> dict[str, Any]:
     grants = entrant.grants
     entry = {
         "name": entrant.name,
-        **entrant.written(relative),
-        "settings": entrant.settings,
+        **(entrant.origin or entrant).written(relative),
+        "settings": (entrant.origin or entrant).settings,
         "read": list(map(relative, grants.read)),
         "env": grants.env,
         "network": grants.network,

@@ -1,22 +1,24 @@
 """A tournament file, checked and with its defaults filled in."""
 
 import json
+import os
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from arena import spelling, typed
+from arena import saved_toml, spelling, typed
 from arena.engine.setup import Setup
-from arena.entrants.entrant import Entrant, Say
+from arena.entrants.entrant import Entrant, Intake, Say
 from arena.errors import InputError
 from arena.formats import registry
 from arena.formats.format import MOST_GAMES, Format, Plan
 from arena.formats.registry import FORMATS
 from arena.games import ALIASES, RELEASED
-from arena.league import entries, keys, saved_toml
+from arena.league import entries, keys
 from arena.plugins.games import GAMES, game_ids, get_game
 from arena.plugins.limits import Limits
+from arena.sandbox.confinement import shortfall
 from arena.store import folders
 from arena.store.settings import Settings
 
@@ -75,9 +77,9 @@ class Tournament:
         )
 
 
-def load(path: Path, say: Say, name: str | None = None) -> Tournament:
+def load(path: Path, say: Say, name: str | None = None, results: Path | None = None) -> Tournament:
     with typed.at(path):
-        return parse(saved_toml.read(path), say, source=path, name=name)
+        return parse(saved_toml.read(path), say, source=path, name=name, results=results)
 
 
 def parse(
@@ -86,6 +88,7 @@ def parse(
     *,
     source: Path | None = None,
     name: str | None = None,
+    results: Path | None = None,
     bots: tuple[Entrant, ...] = (),
 ) -> Tournament:
     """`name` and `bots`, where given, take the place of the document's."""
@@ -106,7 +109,11 @@ def parse(
     confinement = given.choice("confinement", CONFINEMENTS, "auto", what="mode")
 
     # The entrants come last, since they may take a while to install.
-    bots = bots or entries.parse_all(given.values.get("bots"), source.parent if source else Path(), say)
+    if confinement == "required" and (problem := shortfall()):
+        fresh = " and add --fresh" if results and (results / name / folders.DATABASE).exists() else ""
+        raise InputError(f'confinement: {problem}. Run elsewhere, or set confinement = "auto"{fresh}.')
+    intake = Intake(say, secrets_of(results, source), confined=confinement != "off")
+    bots = bots or entries.parse_all(given.values.get("bots"), source.parent if source else Path(), intake)
     if len(bots) < players:
         lower = ", or lower players" if len(bots) >= 2 else ""
         raise InputError(f"bots: {len(bots)} are too few for a table of {players}. Add bots{lower}.")
@@ -117,6 +124,11 @@ def parse(
     plan = replace(plan, keys=_as_stored(own_keys))
     _check_size(form, plan)
     return Tournament(name, form, plan, setups, bots, limits, confinement, seed, source)
+
+
+def secrets_of(results: Path | None, source: Path | None) -> tuple[str, ...]:
+    """What no bot and no build may read."""
+    return tuple(os.path.abspath(path) for path in (results, source) if path)
 
 
 def _early(document: dict[str, Any], key: str, read: Callable[[Any], Any], default: Any) -> Any:

@@ -25,7 +25,7 @@ TOP = (
     "versions",
 )
 LIMITS = ("move_seconds", "start_seconds", "memory_mb")
-ENTRANT = ("name", "bot", "file", "command", "install", "settings", "read", "env", "network")
+ENTRANT = ("name", "bot", "file", "command", "folder", "install", "settings", "read", "env", "network")
 
 
 def _ways_home() -> dict[str, str]:

@@ -16,8 +16,8 @@ from arena.referee import conduct, wire
 from arena.referee.conditions import Conditions, instructions_for
 from arena.referee.players import Player
 from arena.sandbox.launcher import Interference, Launcher
-from arena.sandbox.logs import Log
-from arena.sandbox.process import NOT_THE_BOTS, BotFault, Meter, Process
+from arena.sandbox.logs import NOT_THE_BOTS, Log
+from arena.sandbox.process import BotFault, Meter, Process
 from arena.store.records import BotReport, FaultKind
 
 IN_FINISH: Final = "A fault in finish, which changes no result: "
@@ -50,6 +50,7 @@ class BotProcess(Player):
     def load(self) -> list[str]:
         """Starts the process, and gives the games that the bot plays."""
         self.process = Process(self._launcher, self.limits, self.room, self._log, self._meter, self._retry)
+        self.process.own_folder = self.entrant.start_folder()
         self._running, self._sequence = True, 0
         try:
             self.ask(

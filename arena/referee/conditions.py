@@ -1,12 +1,13 @@
 """What all bots of a league run under."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 
 from arena.entrants.entrant import Entrant
 from arena.plugins import discovery
 from arena.plugins.games import GAMES
 from arena.plugins.limits import Limits
-from arena.sandbox import confinement, scratch
+from arena.sandbox import confinement, scratch, working_folder
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Instructions:
     variables: dict[str, str]
     readable: list[str] | None
     """None where confinement is off."""
+    layout: working_folder.Layout
     game_modules: list[str]
     """Of the games that plugins add, which any bot may import."""
     games: tuple[str, ...]
@@ -47,5 +49,8 @@ def instructions_for(entrant: Entrant, conditions: Conditions) -> Instructions:
         confinement.readable_paths(needed, entrant.grants, conditions.secrets) if conditions.confined else None
     )
     variables = confinement.environment(entrant.grants)
+    secrets = tuple(map(os.path.realpath, conditions.secrets))
+    layout = working_folder.plan(entrant.start_folder(), entrant.paths_at_hand(), secrets)
     limits, scratch_mb = conditions.limits, conditions.room.megabytes
-    return Instructions(entrant, limits, scratch_mb, variables, readable, game_modules, conditions.games)
+    entrant = replace(entrant, origin=None)  # Its URL may hold a password.
+    return Instructions(entrant, limits, scratch_mb, variables, readable, layout, game_modules, conditions.games)

@@ -19,7 +19,7 @@ from arena.plugins.games import get_game
 from arena.referee import wire
 from arena.referee.conditions import Instructions
 from arena.referee.serving import Line, serve
-from arena.sandbox import confinement, usage
+from arena.sandbox import confinement, standard_library, usage, working_folder
 from arena.store.records import FaultKind
 
 
@@ -29,7 +29,7 @@ def preload() -> None:
         get_game(game)
     for target in HOUSE_BOTS:
         discovery.load(target)
-    for kind in ("loose_file", "package"):
+    for kind in ("folder", "package"):
         import_module(f"arena.entrants.{kind}")
 
 
@@ -52,18 +52,22 @@ def _confine(instructions: Instructions, scratch: str) -> None:
     entrant = instructions.entrant
     confinement.limit_resources(instructions.limits.memory_mb, instructions.scratch_mb)
     os.environ.clear()
-    os.environ.update(instructions.variables, HOME=scratch, TMPDIR=scratch)
+    working = os.path.normpath(os.path.join(scratch, instructions.layout.working))
+    granted = {name: value for name, value in instructions.variables.items() if name in entrant.grants.env}
+    os.environ.update(instructions.variables | entrant.variables(instructions.limits, working) | granted)
+    os.environ.update(HOME=working, TMPDIR=working)
     sys.dont_write_bytecode = True
     if isinstance(entrant, PythonEntrant):
         _import_games(instructions.games)
-    os.chdir(scratch)
     random.seed(0)  # A fork reseeds it; a bot that uses the global generator should still repeat.
     faulthandler.enable(2, all_threads=False)
     faulthandler.register(signal.SIGUSR1, 2, all_threads=False)
     if isinstance(entrant, PythonEntrant):
         entrant.locate_modules(discovery.top_modules(instructions.game_modules))
     if instructions.readable is not None:
-        confinement.confine(instructions.readable, scratch, entrant.grants.network)
+        confinement.confine(instructions.readable, [scratch], entrant.grants.network)
+        standard_library.adapt()
+    os.chdir(working_folder.furnish(scratch, instructions.layout))
 
 
 def _import_games(games: tuple[str, ...]) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from glob import glob
 
 import arena
 import arena_bots
@@ -26,8 +27,12 @@ SYSTEM = (
         "/dev/random",
         "/dev/zero",
     ),
-    *("/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
+    *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/loadavg", "/sys/devices/system/cpu"),
+    *("/etc/mime.types", "/etc/timezone", "/etc/os-release", "/etc/services", "/etc/protocols"),
 )
+# Where Linux distributions keep those parts of a runtime that its own folder only links to.
+RUNTIME_SETTINGS = ("/etc/java*", "/etc/crypto-policies", "/etc/python3*", "/etc/perl", "/etc/php", "/etc/R")
+PATH = os.defpath + ":/usr/local/bin"
 NETWORK = ("/etc/hosts", "/etc/resolv.conf", "/etc/nsswitch.conf", "/etc/ssl/certs", "/etc/pki/tls/certs")
 THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "RAYON")
 
@@ -60,7 +65,7 @@ def hindrance() -> str:
 
 def environment(grants: Grants) -> dict[str, str]:
     """Thread pools get one thread, since a bot has one core and pays for every thread."""
-    variables = {"PATH": os.defpath + ":/usr/local/bin", "LANG": "C.UTF-8", "PYTHONHASHSEED": "0"}
+    variables = {"PATH": PATH, "LANG": "C.UTF-8", "USER": "bot", "PYTHONHASHSEED": "0"}
     variables |= {f"{pool}_NUM_THREADS": "1" for pool in THREAD_POOLS}
     return variables | {name: os.environ[name] for name in grants.env if name in os.environ}
 
@@ -74,19 +79,25 @@ def _python_paths() -> tuple[str, ...]:
     return (*libraries, *installed, *runtime_paths(sys.executable), *ours)
 
 
+@cache
+def _runtime_settings() -> tuple[str, ...]:
+    return tuple(path for pattern in RUNTIME_SETTINGS for path in glob(pattern))
+
+
 def runtime_paths(executable: str) -> Iterator[str]:
     """A program and the libraries of its installation, as with a Python or Node in a home folder."""
     for path in {executable, os.path.realpath(executable)}:
         yield path
         prefix, folder = os.path.split(os.path.dirname(path))
         if folder == "bin":
-            yield from (os.path.join(prefix, name) for name in ("lib", "lib64", "pyvenv.cfg"))
+            parts = (os.path.join(prefix, name) for name in ("lib", "lib64", "conf", "pyvenv.cfg"))
+            yield from (part for part in parts if is_within(os.path.realpath(part), os.path.realpath(prefix)))
 
 
 def readable_paths(needed: Iterable[str], grants: Grants, secrets: tuple[str, ...]) -> list[str]:
     secrets = tuple(map(os.path.realpath, secrets))
-    granted = [path for path in grants.read if not any(_within(os.path.realpath(path), s) for s in secrets)]
-    paths = [*SYSTEM, *_python_paths(), *needed, *granted]
+    granted = [path for path in grants.read if not any(is_within(os.path.realpath(path), s) for s in secrets)]
+    paths = [*SYSTEM, *_runtime_settings(), *_python_paths(), *needed, *granted]
     paths += NETWORK if grants.network else ()
     return list(_without(tuple(paths), secrets))
 
@@ -101,14 +112,14 @@ def _without(paths: tuple[str, ...], secrets: tuple[str, ...]) -> tuple[str, ...
         if path in seen or not os.path.exists(path) or path in secrets:
             continue
         seen.add(path)
-        if any(_within(secret, path) for secret in secrets):
+        if any(is_within(secret, path) for secret in secrets):
             waiting += [entry.path for entry in os.scandir(path) if not entry.is_symlink()]
         else:
             kept.add(path)
-    return tuple(sorted(path for path in kept if not any(path != top and _within(path, top) for top in kept)))
+    return tuple(sorted(path for path in kept if not any(path != top and is_within(path, top) for top in kept)))
 
 
-def _within(path: str, folder: str) -> bool:
+def is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 
@@ -124,13 +135,13 @@ def limit_resources(memory_mb: int, scratch_mb: int) -> None:
             resource.setrlimit(kind, (most, most))
 
 
-def confine(readable: list[str], scratch: str, network: bool) -> None:
+def confine(readable: list[str], writable: list[str], network: bool, only_files: bool = False) -> None:
     if not syscalls.LINUX:
         return
     syscalls.prctl(syscalls.PR_SET_NO_NEW_PRIVS, 1)
     syscalls.drop_capabilities()
     if landlock.abi():
-        landlock.restrict([*readable, "/proc/self"], [scratch, os.devnull])
-    if seccomp.available():
+        landlock.restrict([*readable, "/proc/self"], [*writable, os.devnull])
+    if seccomp.available() and not only_files:
         scoped = landlock.abi() >= landlock.ABI_SCOPES
         seccomp.install(seccomp.bot_filter(network, None if scoped else os.getpid()))

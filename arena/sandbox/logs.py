@@ -1,6 +1,14 @@
 """What a bot prints, kept within a cap."""
 
+import re
+
 KEPT = 4096
+LONGEST_QUOTE = 1500
+OUR_FILES = "/arena/(referee|sandbox|entrants|plugins)/|<frozen"
+NOT_THE_BOTS = re.compile(
+    rf'^(  File ".*({OUR_FILES}).*|Extension modules: .*|Picked up JAVA_TOOL_OPTIONS.*)\n?', re.M
+)
+JAVA_FRAMES = re.compile(r"((?:^\s+at .*\n){3})(?:^\s+at .*\n)+", re.M)
 CUT = "\n[... cut ...]\n"
 
 
@@ -25,3 +33,8 @@ class Log:
     def __str__(self) -> str:
         cut = CUT.encode() if self.size > 2 * KEPT else b""
         return (self._head + cut + self._tail).decode(errors="replace")
+
+
+def quote(printed: str) -> str:
+    """For a fault. Java and Node give the cause and then a long stack, which is cut so that the cause stays."""
+    return JAVA_FRAMES.sub(r"\1\t...\n", NOT_THE_BOTS.sub("", printed))[-LONGEST_QUOTE:].strip()

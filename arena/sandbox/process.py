@@ -13,13 +13,12 @@ from arena.plugins.limits import Limits
 from arena.sandbox import scratch, usage, wire
 from arena.sandbox.launcher import Interference, Launcher, NoRoom
 from arena.sandbox.linux.syscalls import LINUX
-from arena.sandbox.logs import Log
+from arena.sandbox.logs import Log, quote
 from arena.store.records import FaultKind
 
 TICK: Final = 0.05
 TICK_MS: Final = 50
 LONGEST_REPLY: Final = 65536
-LONGEST_QUOTE: Final = 1500
 QUICK_READ: Final = 400  # Python allocates this much for each read, and small objects most quickly.
 NOTICEABLE_WAIT: Final = 0.002
 # A process's CPU clock costs a good part of a quick move to read. On its one core, a bot cannot have used more than
@@ -30,8 +29,6 @@ NO_SPACE = re.compile("No space left on device|ENOSPC|or disk is full", re.IGNOR
 TOO_LARGE = re.compile("File too large|File size limit exceeded|EFBIG")
 NO_MEMORY = re.compile(r"out of memory|MemoryError|bad_alloc|memory allocation of .* failed", re.IGNORECASE)
 ADDRESS = re.compile(r"0x[0-9a-f]{8,16}")
-OUR_FILES = "/arena/(referee|sandbox|entrants|plugins)/|<frozen"
-NOT_THE_BOTS = re.compile(rf'^(  File ".*({OUR_FILES}).*|Extension modules: .*)\n?', re.M)
 
 # Compiled code finds these at once, and would look up the originals by name at every move.
 _write: Final = os.write
@@ -99,6 +96,8 @@ class Process:
         """What the looks during an exchange have seen of it."""
         self._log_mark = log.size
         self.shows_its_stack = False
+        self.own_folder = ""
+        """Left out of the paths in a fault, so that those are equal on every machine."""
         self.unread = b""
         self.spent = 0.0
         """The CPU time of the last exchange, with any that has not been charged yet."""
@@ -265,7 +264,7 @@ class Process:
         output = self._output()
         if detail != self._room.excess and self._may_have_lacked_room(detail + output):
             raise NoRoom("the disk that holds the temporary folder is full. Make room, or set TMPDIR")
-        raise BotFault(kind, self._repeatable(detail), "" if output in detail else output)
+        raise BotFault(kind, self._repeatable(detail), "" if output in detail else self._repeatable(output))
 
     def _may_have_lacked_room(self, words: str) -> bool:
         """Through another bot. On a retry no other table plays, so it could only be one that is still here."""
@@ -276,9 +275,11 @@ class Process:
         return scratch.is_full(parent)
 
     def _output(self) -> str:
-        return NOT_THE_BOTS.sub("", self._log.since(self._log_mark))[-LONGEST_QUOTE:].strip()
+        return quote(self._log.since(self._log_mark))
 
     def _repeatable(self, text: str) -> str:
+        if self.own_folder:
+            text = text.replace(f'File "{self.own_folder}/', 'File "')
         return ADDRESS.sub("0x...", text.replace(self._scratch, "SCRATCH"))
 
     def end(self, grace: float = 0) -> int:

@@ -108,10 +108,8 @@ def _wait_for(pid: int, seconds: float) -> tuple[int, int, resource.struct_rusag
 
 def _remove(folder: str) -> None:
     try:
-        os.rmdir(folder)
-    except FileNotFoundError:
-        pass
-    except OSError:
+        shutil.rmtree(folder)
+    except (OSError, RecursionError):
         # A bot may leave folders that are locked, or nested deeper than rmtree can follow.
         for command in (["chmod", "-R", "u+rwx", folder], ["rm", "-rf", folder]):
             os.waitpid(os.posix_spawnp(command[0], command, os.environ), 0)

@@ -13,7 +13,7 @@ import arena
 from arena import advice
 from arena.engine.game import TABLE_SIZES
 from arena.entrants import fingerprints
-from arena.entrants.entrant import Entrant
+from arena.entrants.entrant import Entrant, Intake
 from arena.errors import ArenaError, InputError
 from arena.referee.launching import new_launcher
 from arena.sandbox import confinement, scratch
@@ -29,9 +29,9 @@ def _identity() -> str:
     return f"{arena.__version__} (code {fingerprints.of_paths(sources)})"
 
 
-def _localise(entrant: Entrant) -> Entrant:
+def _localise(entrant: Entrant, intake: Intake) -> Entrant:
     """The same bot as this machine has it. A loose file has brought its source."""
-    local = entrant.find(lambda _: None)
+    local = replace((entrant.origin or entrant).find(intake), name=entrant.name)
     if (local.version, local.fingerprint) != (entrant.version, entrant.fingerprint):
         raise InputError(
             f"its bot {entrant.name} is {local.version} (code {local.fingerprint}), "
@@ -52,9 +52,10 @@ def _do(job: Job, retry: bool, run: str, identity: str, must_confine: bool) -> t
             if must_confine and confinement.shortfall():
                 raise InputError(confinement.shortfall())
             mine.update(run=run, entrants={}, share=scratch.share(len(cores()) * max(TABLE_SIZES)))
+        intake = Intake(lambda _: None, job.conditions.secrets, job.conditions.confined)
         for entrant in job.entrants:
             if entrant.name not in mine["entrants"]:
-                mine["entrants"][entrant.name] = _localise(entrant)
+                mine["entrants"][entrant.name] = _localise(entrant, intake)
     except InputError as error:
         return f"the worker {get_worker().name} is refused: {error}", None
     if "launcher" not in mine:

@@ -1,5 +1,6 @@
 """`arena check`."""
 
+import os
 import shlex
 import traceback
 from bdb import BdbQuit
@@ -7,10 +8,11 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
+from arena.cli.drawing.faults import show_fault
 from arena.cli.drawing.trials import show_trials
 from arena.cli.terminal import clean, out, say, show_output
-from arena.entrants.entrant import Entrant, PythonEntrant
-from arena.entrants.environments import InstallError
+from arena.entrants.entrant import Entrant, InstallError, PythonEntrant
+from arena.entrants.loose_file import LooseFile
 from arena.errors import InputError
 from arena.league import compliance, entries, file
 from arena.plugins.games import game_id, game_ids
@@ -54,13 +56,13 @@ def _reproduce(request: Request, entrant: Entrant, trial: compliance.Trial | Non
     out.print(f"  {clean(shlex.join(words))}", soft_wrap=True)
 
 
-def _explain(text: str, entrant: Entrant) -> None:
-    show_output(text)
-    if "PermissionError" in text:
-        out.print("A bot has no network, writes only its working folder, and reads only its own package.")
-        out.print("--read PATH lets it read another file or folder, by its full path.")
-    elif "ModuleNotFoundError" in text and isinstance(entrant, PythonEntrant):
-        out.print(entrant.MISSING_MODULE)
+def _advise_on_helpers(entrant: Entrant) -> None:
+    if isinstance(entrant, LooseFile) and entrant.beside:
+        names = ", ".join(map(os.path.basename, entrant.beside))
+        out.print(
+            f"It imports {clean(names)} from beside it, which a file does not get in a league. "
+            "Submit the folder that holds them, and check that."
+        )
 
 
 def report(request: Request) -> bool:
@@ -79,7 +81,7 @@ def report(request: Request) -> bool:
     name = clean(entrant.name)
     if verdict.load_error:
         out.print(Text(f"FAILED: {name} does not load.", "bold red"))
-        _explain(verdict.load_error, entrant)
+        show_fault(verdict.load_error)
         _reproduce(request, entrant)
         return False
 
@@ -87,7 +89,7 @@ def report(request: Request) -> bool:
     failed = next((trial for trial in verdict.trials if trial.fault), None)
     if failed and failed.fault:
         out.print(Text(f"FAILED: {failed.fault.kind} in {failed.game} at {failed.players} seats.", "bold red"))
-        _explain(failed.fault.told, entrant)
+        show_fault(failed.fault.told, failed.fault.kind)
         _reproduce(request, entrant, failed)
     elif not verdict.passed:
         out.print(Text("FAILED: equal seeds gave different moves.", "bold red"))
@@ -95,6 +97,7 @@ def report(request: Request) -> bool:
         out.print("Sort a set of your own objects before you go through it.")
     else:
         out.print(Text(f"PASSED: {name} is fit for a league.", "bold green"))
+    _advise_on_helpers(entrant)
     return verdict.passed
 
 

@@ -8,6 +8,7 @@ from arena import advice
 from arena.cli import writing
 from arena.cli.drawing import lists
 from arena.cli.terminal import count, out, say
+from arena.entrants.entrant import Intake
 from arena.entrants.installed import Installed
 from arena.errors import InputError
 from arena.league.reports import profile
@@ -34,7 +35,7 @@ def show_bots(as_json: bool) -> None:
     probes = {}
     for index, row in enumerate(rows):
         try:
-            probes[index] = Probe((Installed(name=row["name"]).find(say),), Conditions())
+            probes[index] = Probe((Installed(name=row["name"]).find(Intake(say)),), Conditions())
         except InputError as error:
             row["error"] = str(error)
     with LocalPool() as pool:

@@ -42,7 +42,7 @@ class TableOrJson(StrEnum):
     JSON = "json"
 
 
-BOT_HELP = "An installed bot, .py file, project folder, wheel or executable. Add settings as BOT:KEY=VALUE."
+BOT_HELP = "A name, file, folder, archive, git URL or command line. Add settings as BOT:KEY=VALUE."
 
 Results = Annotated[
     Path, typer.Option("--results", metavar="DIR", callback=from_home, help="Where leagues are stored.")

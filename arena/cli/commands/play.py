@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from rich.columns import Columns
 
-from arena import spelling
+from arena import saved_toml, spelling
 from arena.cli.drawing.narration import Narrator
 from arena.cli.terminal import clean, out, say
 from arena.engine.game import Game
@@ -14,7 +14,7 @@ from arena.engine.moves import Move
 from arena.engine.view import View
 from arena.errors import InputError
 from arena.games import RELEASED
-from arena.league import entries, saved_toml
+from arena.league import entries
 from arena.plugins.games import get_game
 from arena.plugins.vetting import vet
 from arena.referee import seeds

@@ -51,7 +51,11 @@ def run(
     dry: bool,
     cluster: str | None,
 ) -> None:
-    tournament = file.load(path, say, name) if path else file.parse(_short_league(), say, name=name)
+    tournament = (
+        file.load(path, say, name, results)
+        if path
+        else file.parse(_short_league(), say, name=name, results=results)
+    )
     if dry:
         with _pool(tournament, workers, cluster) as pool:
             _tell_forecast(tournament, dry_run.forecast(tournament, results, pool, say, local=not cluster), pool)

@@ -2,6 +2,8 @@
 
 import keyword
 import re
+import shlex
+import sys
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -11,7 +13,12 @@ from arena.cli.terminal import out
 from arena.errors import InputError
 from arena.plugins import discovery
 
-FILES = {"pyproject.toml": "pyproject.toml", "bot.py": "$module.py", "test.py": "test_$module.py"}
+FILES = {
+    "pyproject.toml": "pyproject.toml",
+    "init.py": "$module/__init__.py",
+    "bot.py": "$module/bot.py",
+    "test.py": "test_$module.py",
+}
 
 
 def write(typed: str, parent: Path) -> None:
@@ -30,12 +37,14 @@ def write(typed: str, parent: Path) -> None:
         "module": f"cardbot_{name.replace('-', '_')}",
         "title": title if usable else f"My{title}",
     }
-    folder.mkdir()
+    (folder / words["module"]).mkdir(parents=True)
     for template, target in FILES.items():
         text = files("arena.cli").joinpath(f"templates/{template}.template").read_text(encoding="utf-8")
         (folder / Template(target).substitute(words)).write_text(Template(text).substitute(words), encoding="utf-8")
     out.print(
-        f"Wrote {folder}. The bot is in {words['module']}.py. Next:\n\n"
-        f"  pip install -e ./{folder}\n  arena check {name}\n  arena versus {name} random",
+        f"Wrote {folder}. The bot is in {words['module']}/bot.py.\n"
+        "Its helper modules and data files go beside it. Next:\n\n"
+        f"  arena check ./{folder}\n  arena versus ./{folder} random\n"
+        f"  {shlex.join([sys.executable, '-m', 'pytest', str(folder)])}",
         soft_wrap=True,
     )

@@ -3,8 +3,9 @@
 from rich.table import Table
 from rich.text import Text
 
+from arena.cli.drawing.faults import show_fault
 from arena.cli.drawing.leaderboard import title_of
-from arena.cli.terminal import clean, count, new_table, out, percent, show_output
+from arena.cli.terminal import clean, count, new_table, out, percent
 from arena.league.versus import Match
 
 BAR_WIDTH = 40
@@ -31,7 +32,7 @@ def show_result(match: Match) -> None:
     out.print(bars(match), "", f"The score of {first}:", table, "", sep="\n")
     for bot, fault in match.first_fault.items():
         out.print(Text(f"{clean(bot)} forfeited {count(match.faults[bot], 'game')}, first by {fault.kind}:", "red"))
-        show_output(fault.told)
+        show_fault(fault.told, fault.kind)
     verdicts = {
         "better": f"{first} is better than {second}.",
         "worse": f"{first} is worse than {second}.",

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from rich.text import Text
 
 from arena.cli.drawing import board
-from arena.cli.terminal import clean, out, show_output
+from arena.cli.drawing.faults import show_fault
+from arena.cli.terminal import clean, out
 from arena.engine.game import Game
 from arena.engine.view import View
 from arena.store.records import Fault
@@ -37,7 +38,7 @@ class Narrator:
         for fault in faults:
             out.print(Text(f"{self.names[fault.seat]} forfeits: {fault.kind}", "red"))
             if seat in (None, fault.seat):
-                show_output(fault.told)
+                show_fault(fault.told, fault.kind)
         places = ", ".join(f"{rank}. {name}" for rank, name in sorted(zip(ranks, self.names, strict=True)))
         result = "every seat loses" if len(faults) == len(ranks) else places
         shared = f"The game is {clean(ending)}. " if ending not in ("won", "forfeit") else ""

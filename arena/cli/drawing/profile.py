@@ -5,6 +5,7 @@ from rich.text import Text
 
 from arena import advice
 from arena.cli.drawing.delays import delays
+from arena.cli.drawing.faults import show_fault
 from arena.cli.drawing.leaderboard import title_of
 from arena.cli.terminal import clean, count, duration, new_table, out, percent, show_output
 from arena.league.reports.leaderboard import leaderboard
@@ -72,7 +73,7 @@ def show(store: Store, typed: str) -> None:
         _heading("Faults, the first of each kind")
     for number, fault in record.faults:
         out.print(f"Game {number}: {fault.kind}")
-        show_output(fault.told)
+        show_fault(fault.told, fault.kind)
     if log := "".join(report.log for report in record.reports.values()).rstrip():
         _heading("The end of its log (--log has all that is kept)")
         show_output("\n".join(line[:200] for line in log.split("\n")[-LOG_LINES:]))

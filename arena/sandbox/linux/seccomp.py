@@ -177,7 +177,7 @@ def bot_filter(network: bool, only_signal: int | None) -> bytes:
     rules: list[Rule] = [
         (SOCKET, _by_argument(0, families, ALLOW, REFUSE)),
         # A datagram pair could still send to any named socket.
-        (SOCKETPAIR, _by_argument(1, [socket.SOCK_STREAM], ALLOW, REFUSE, mask=15)),
+        (SOCKETPAIR, _by_argument(1, [socket.SOCK_STREAM, socket.SOCK_SEQPACKET], ALLOW, REFUSE, mask=15)),
         (CLONE, _by_argument(0, [0], ALLOW, REFUSE, mask=CLONE_PARENT_OR_NEW_USER)),
         (PRCTL, _by_argument(0, [PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER], REFUSE, ALLOW)),
         (PRLIMIT, _by_argument(0, [0], ALLOW, REFUSE)),

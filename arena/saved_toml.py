@@ -7,8 +7,7 @@ from typing import Any
 
 import tomli
 
-from arena import spelling
-from arena.entrants import paths
+from arena import paths, spelling
 from arena.errors import InputError
 
 LARGEST_FILE = 1_000_000

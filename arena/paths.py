@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from arena.errors import InputError
 
@@ -19,6 +20,11 @@ def locate(folder: Path, typed: str) -> str:
     spellings = [typed, *(unicodedata.normalize(form, typed.replace("\\", "/")) for form in ("NFC", "NFD"))]
     paths = [os.path.abspath(folder / os.path.expanduser(spelt)) for spelt in spellings]
     return next((path for path in paths if os.path.exists(path)), paths[0])
+
+
+def from_url(source: str) -> str:
+    """The path of a file: URL. Anything else stays as it is."""
+    return unquote(urlsplit(source).path) if source.startswith("file://") else source
 
 
 def hint(path: str) -> str:

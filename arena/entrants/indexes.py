@@ -1,0 +1,96 @@
+"""Where packages come from: uv's own settings, and pip's in the form that uv takes."""
+
+import configparser
+import os
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from arena import paths
+
+PASSED_ON = re.compile(r"UV_.*|SSL_(CERT_FILE|CERT_DIR|CLIENT_CERT)|(HTTPS?|ALL|NO)_PROXY|NETRC", re.IGNORECASE)
+UVS_OWN_INDEX = re.compile(r"UV_(INDEX|INDEX_URL|DEFAULT_INDEX|EXTRA_INDEX_URL)")
+FROM_PIP = {
+    # pip's key: uv's variable, and what separates its values
+    "index-url": ("UV_DEFAULT_INDEX", " "),
+    "extra-index-url": ("UV_INDEX", " "),
+    "find-links": ("UV_FIND_LINKS", ","),
+    "trusted-host": ("UV_INSECURE_HOST", " "),
+    "cert": ("SSL_CERT_FILE", " "),
+    "client-cert": ("SSL_CLIENT_CERT", " "),
+    "proxy": ("ALL_PROXY", " "),
+}
+PIPS_OWN_INDEX = ("index-url", "extra-index-url", "no-index")
+PLACES = ("index-url", "extra-index-url", "find-links")
+
+
+class Settings(NamedTuple):
+    arguments: list[str]
+    variables: dict[str, str]
+    paths: list[str]
+    """The local files and folders that those name."""
+    remark: str
+
+
+def settings() -> Settings:
+    variables = {name: value for name, value in os.environ.items() if PASSED_ON.fullmatch(name)}
+    config, pips = _uv_config(), _pip_settings()
+    config_text = config.read_text(errors="replace") if config else ""
+    remark = ""
+    uv_has_one = any(map(UVS_OWN_INDEX.fullmatch, variables)) or re.search(r"^[^#\n]*index", config_text, re.M)
+    if uv_has_one and not pips.keys().isdisjoint(PIPS_OWN_INDEX):
+        pips = {key: value for key, value in pips.items() if key not in PIPS_OWN_INDEX}
+        remark = "uv has an index of its own set, which is used in place of pip's."
+    for key, (name, separator) in FROM_PIP.items():
+        values = _places(pips.get(key, "")) if key in PLACES else pips.get(key, "").split()
+        if values:
+            variables.setdefault(name, separator.join(values))
+    if pips.get("extra-index-url"):
+        variables.setdefault("UV_INDEX_STRATEGY", "unsafe-best-match")  # As pip chooses.
+    arguments = ["--config-file", str(config)] if config else ["--no-config"]
+    arguments += ["--no-index"] if pips.get("no-index", "").lower() in ("1", "true", "yes", "on") else []
+    variables = {name: value for name, value in variables.items() if name not in ("UV_CACHE_DIR", "UV_CONFIG_FILE")}
+    words = re.split(r"""[\s,"'=]+""", " ".join([*variables.values(), config_text, str(config or "")]))
+    named = [path for path in map(paths.from_url, words) if os.path.isabs(path)]
+    # A local index links to files beside it.
+    beside = [os.path.dirname(path.rstrip("/")) for path in named if path.rstrip("/").endswith("/simple")]
+    return Settings(arguments, variables, [*named, *beside], remark)
+
+
+def _places(value: str) -> list[str]:
+    """pip passes over a local place that is not there, and uv would stop."""
+    places = [place if "://" in place else os.path.abspath(os.path.expanduser(place)) for place in value.split()]
+    return [place for place in places if "://" in paths.from_url(place) or os.path.exists(paths.from_url(place))]
+
+
+def _config_home() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+
+
+def _uv_config() -> Path | None:
+    if os.environ.get("UV_NO_CONFIG"):
+        return None
+    places = [os.environ.get("UV_CONFIG_FILE", ""), f"{_config_home()}/uv/uv.toml", "/etc/uv/uv.toml"]
+    return next((Path(place).absolute() for place in places if os.path.isfile(place)), None)
+
+
+def _pip_files() -> list[Path]:
+    """In the order in which pip reads them, each overriding those before it."""
+    chosen = os.environ.get("PIP_CONFIG_FILE", "")
+    if chosen == os.devnull:
+        return []
+    system = [Path(folder, "pip/pip.conf") for folder in os.environ.get("XDG_CONFIG_DIRS", "/etc/xdg").split(":")]
+    user = [] if os.path.exists(chosen) else [Path.home() / ".pip/pip.conf", _config_home() / "pip/pip.conf"]
+    return [*system, Path("/etc/pip.conf"), *user, Path(sys.prefix, "pip.conf"), Path(chosen)]
+
+
+def _pip_settings() -> dict[str, str]:
+    parser = configparser.RawConfigParser()
+    for path in _pip_files():
+        with suppress(configparser.Error, UnicodeError):
+            parser.read(path)
+    found = [item for section in ("global", "install") if section in parser for item in parser.items(section)]
+    found += [(name.removeprefix("PIP_"), value) for name, value in os.environ.items() if name.startswith("PIP_")]
+    return {key.lower().replace("_", "-"): value for key, value in found if value}

@@ -1,0 +1,183 @@
+"""Builds and installs a stranger's package, confined. docs/safety.md says what a build can reach.
+
+uv runs no code of a package while it installs only wheels. Those steps alone may use the shared cache, and the
+organiser's passwords for the index.
+"""
+
+import os
+import re
+import shutil
+import stat
+import sys
+import sysconfig
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from arena.entrants import cache, fingerprints, indexes
+from arena.entrants.entrant import InstallError, Intake
+from arena.entrants.git import without_password
+from arena.sandbox import confinement, one_off
+
+STEP_SECONDS = 1800
+FAILED = "it could not be installed. Correct it, or take the bot out."
+GUARD = (
+    "A build reads only its own copy and what `read` or --read grants, and writes only that copy. "
+    "Build a wheel yourself, or grant the path."
+)
+TOOLS_FRAMES = re.compile(r'^( *)(Traceback \(.*\n|File "[/<].*\n(\1 +.*\n)*)', re.MULTILINE)
+NOT_COPIED = ("__pycache__", "*.egg-info", ".*_cache", ".tox")
+STALE = ("build", "dist", "results")
+
+
+class Installer:
+    def __init__(self, work: Path, intake: Intake, granted: Sequence[str]) -> None:
+        self._work, self._intake, self._granted = work, intake, list(granted)
+        self._indexes = indexes.settings()
+        self._steps = 0
+        if self._indexes.remark:
+            intake.say(self._indexes.remark)
+        # Bots may depend on arena, and always get the one that runs the league.
+        (work / "excluded.txt").write_text("cardbot-arena\n")
+
+    def build_wheel(self, folder: Path, root: Path) -> Path:
+        """From a copy of `root`, which is the folder or holds it."""
+        from build import BuildBackendException, BuildException, ProjectBuilder
+
+        own = self._new_folder()
+        source = own / "source" / folder.relative_to(root)
+        _copy(root, own / "source", folder)
+        tools = self._work / "tools"
+
+        def run_hook(
+            cmd: Sequence[str], cwd: str | None = None, extra_environ: Mapping[str, str] | None = None
+        ) -> None:
+            path = confinement.PATH if self._intake.confined else os.environ.get("PATH", "")
+            variables = {"PATH": f"{tools}/bin:{path}", "PYTHONPATH": _packages_in(tools), **(extra_environ or {})}
+            # The hook's last argument is the folder through which it answers.
+            self._run(cmd, source, variables, [str(tools), os.path.dirname(cmd[1])], own, [cmd[-1]])
+
+        try:
+            builder = ProjectBuilder(source, str(tools / "bin/python"), run_hook)
+            self._provide_tools(tools, builder.build_system_requires)
+            if more := builder.get_requires_for_build("wheel") - builder.build_system_requires:
+                self._provide_tools(tools, builder.build_system_requires | more)
+            wheel = Path(builder.build("wheel", own / "wheel"))
+        except BuildBackendException as error:
+            cause = error.exception
+            raise (cause if isinstance(cause, InstallError) else InstallError(f"{FAILED}\n{error}")) from None
+        except (BuildException, ValueError, TypeError) as error:
+            raise (error if isinstance(error, InstallError) else InstallError(f"{FAILED}\n{error}")) from None
+        if not wheel.is_file() or not wheel.resolve().is_relative_to(own.resolve()):
+            raise InstallError(f"{FAILED}\nIts build made no wheel.")
+        return wheel
+
+    def _provide_tools(self, tools: Path, requirements: Iterable[str]) -> None:
+        """uv never runs this environment, since a package in it can run code as its Python starts."""
+        import venv
+
+        venv.create(tools, clear=True, symlinks=True)
+        if requirements:
+            packages = self.install(sorted(requirements), as_prefix=True)
+            shutil.copytree(packages, tools, dirs_exist_ok=True)
+
+    def install(self, requirements: Sequence[str], readable: Sequence[str] = (), as_prefix: bool = False) -> Path:
+        """Gives a new folder that holds them and their dependencies."""
+        try:
+            return self._install(requirements, readable, as_prefix, only_wheels=True)
+        except _TooSlow:
+            raise
+        except InstallError:
+            return self._install(requirements, readable, as_prefix, only_wheels=False)
+
+    def _install(
+        self, requirements: Sequence[str], readable: Sequence[str], as_prefix: bool, only_wheels: bool
+    ) -> Path:
+        from uv import find_uv_bin
+
+        own, uv, excluded = self._new_folder(), find_uv_bin(), self._work / "excluded.txt"
+        (target := own / "packages").mkdir()
+        uvs_cache = cache.root() / "uv" if only_wheels else own / "cache"
+        uvs_cache.mkdir(exist_ok=True)
+        command = [uv, "pip", "install", "--quiet", "--color=never", *self._indexes.arguments]
+        command += ["--cache-dir", str(uvs_cache), "--excludes", str(excluded), "--python", sys.executable]
+        command += ["--prefix", str(target)] if as_prefix else ["--target", str(target), "--compile-bytecode"]
+        command += [*(["--no-build"] if only_wheels else []), "--", *requirements]
+        variables, paths = dict(self._indexes.variables), [uv, str(excluded), *readable, *self._indexes.paths]
+        passwords = variables.pop("NETRC", os.path.expanduser("~/.netrc"))
+        paths = [path for path in paths if path != passwords]
+        if only_wheels:
+            variables["NETRC"] = passwords
+            paths.append(passwords)
+        self._run(command, own, variables, paths, own, [str(uvs_cache)], runs_strangers=not only_wheels)
+        _remove_links(target)
+        return target
+
+    def _new_folder(self) -> Path:
+        self._steps += 1
+        (self._work / f"step-{self._steps}/tmp").mkdir(parents=True)
+        return self._work / f"step-{self._steps}"
+
+    def _run(
+        self,
+        command: Sequence[str],
+        folder: Path,
+        variables: Mapping[str, str],
+        readable: Sequence[str],
+        own: Path,
+        writable: Sequence[str],
+        runs_strangers: bool = True,
+    ) -> None:
+        grants = confinement.Grants(tuple(self._granted), network=True)
+        usual = confinement.environment(grants) | {"HOME": str(own), "TMPDIR": str(own / "tmp")}
+        guards = one_off.Guards(
+            confinement.readable_paths(readable, grants, self._intake.secrets),
+            [str(own), *writable],
+            runs_strangers,
+        )
+        if self._intake.confined:
+            status, output = one_off.run(command, folder, usual | dict(variables), guards, STEP_SECONDS)
+        else:
+            status, output = one_off.run(command, folder, os.environ | dict(variables), None, STEP_SECONDS)
+        if status is None:
+            raise _TooSlow(f"installing it took over {STEP_SECONDS} s. Try it with pip.")
+        if status:
+            cause = without_password(TOOLS_FRAMES.sub("", output.replace(f"{own}/source/", "")).strip()[-2000:])
+            raise InstallError("\n".join([FAILED, cause, *([GUARD] if "Permission denied" in cause else [])]))
+
+
+class _TooSlow(InstallError):
+    pass
+
+
+def _packages_in(tools: Path) -> str:
+    """For the tools' own scripts, which start arena's Python."""
+    return sysconfig.get_path("purelib", "venv", {"base": str(tools)})
+
+
+def _copy(root: Path, target: Path, project: Path) -> None:
+    """Without what an earlier build left, which setuptools would pack in place of newer files."""
+
+    def left_out(folder: str, names: list[str]) -> set[str]:
+        paths = {name: Path(folder, name) for name in names}
+        return {
+            *shutil.ignore_patterns(*NOT_COPIED)(folder, names),
+            *(name for name in STALE if Path(folder) == project and (project / name).is_dir()),
+            *(name for name, path in paths.items() if fingerprints.is_apart(path)),
+            *(name for name, path in paths.items() if not (path.is_file() or path.is_dir())),
+        }
+
+    shutil.copytree(root, target, symlinks=True, ignore=left_out)
+    for folder, _, names in os.walk(target):  # The original may be read-only.
+        for path in (Path(folder, name) for name in [".", *names]):
+            if not path.is_symlink():
+                path.chmod(path.stat().st_mode | stat.S_IWUSR)
+
+
+def _remove_links(target: Path) -> None:
+    """A wheel has none. One that a build left would be followed when the bot is granted its own files."""
+    if target.is_symlink():
+        raise InstallError(f"{FAILED}\nIts build replaced the folder of packages.")
+    for folder, folders, names in os.walk(target):
+        for path in (Path(folder, name) for name in [*folders, *names]):
+            if path.is_symlink():
+                path.unlink()

@@ -1,0 +1,80 @@
+"""What can be told of a Python file without running it."""
+
+import ast
+import sys
+import warnings
+from collections.abc import Iterator
+from importlib.util import decode_source
+from pathlib import Path
+
+LARGEST_FILE = 10_000_000
+NEVER_BESIDE = {*sys.stdlib_module_names, "arena", "arena_bots"}
+
+
+def text_of(source: bytes) -> str:
+    is_utf16 = source.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return source.decode("utf-16") if is_utf16 else decode_source(source)
+
+
+def _nodes(path: Path) -> list[ast.AST]:
+    """None for a file that does not parse, which its own process will tell of."""
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            return []
+        with warnings.catch_warnings(action="ignore"):
+            return list(ast.walk(ast.parse(text_of(path.read_bytes()))))
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+
+
+def files_with_a_bot(files: list[Path]) -> list[Path]:
+    """Those with hooks, or with a class that extends Bot or a house bot, even through another of the files."""
+    nodes = {path: _nodes(path) for path in files}
+    bots = {"Bot"}
+    for node in (node for found in nodes.values() for node in found if isinstance(node, ast.ImportFrom)):
+        is_house = (node.module or "").startswith("arena_bots")
+        bots |= {alias.asname or alias.name for alias in node.names if is_house or alias.name == "Bot"}
+    classes = [(path, node) for path in files for node in nodes[path] if isinstance(node, ast.ClassDef)]
+    chosen = {path for path in files if any(getattr(node, "name", "") == "arena_new_bot" for node in nodes[path])}
+    while found := [(path, node) for path, node in classes if not bots.isdisjoint(_base_names(node))]:
+        chosen |= {path for path, _ in found}
+        bots |= {node.name for _, node in found}
+        classes = [entry for entry in classes if entry not in found]
+    return sorted(chosen)
+
+
+def _base_names(node: ast.ClassDef) -> list[str]:
+    return [getattr(base, "id", None) or getattr(base, "attr", "") for base in node.bases]
+
+
+def imported_names(path: Path) -> Iterator[str]:
+    """The top-level ones."""
+    for node in _nodes(path):
+        match node:
+            case ast.Import(names=aliases):
+                yield from (alias.name.partition(".")[0] for alias in aliases)
+            case ast.ImportFrom(module=str(module), level=0):
+                yield module.partition(".")[0]
+            case ast.Call(func=called, args=[ast.Constant(value=str(module)), *_]):
+                if (getattr(called, "id", None) or getattr(called, "attr", "")) in ("import_module", "__import__"):
+                    yield module.partition(".")[0]
+
+
+def modules_beside(file: Path) -> list[Path]:
+    """The files and packages in its folder that it imports, and that those do. A link could lead anywhere."""
+    found: list[Path] = []
+    waiting = [file]
+    while waiting:
+        for name in sorted(set(imported_names(waiting.pop())) - NEVER_BESIDE):
+            for path in _modules_named(name, file.parent):
+                if path != file and path not in found and not path.is_symlink():
+                    found.append(path)
+                    waiting += path.rglob("*.py") if path.is_dir() else [path]
+    return sorted(found)
+
+
+def _modules_named(name: str, folder: Path) -> list[Path]:
+    if not name.isidentifier():
+        return []
+    files = [path for path in (folder / f"{name}.py", *folder.glob(f"{name}.*so")) if path.is_file()]
+    return [*files, folder / name] if any((folder / name).rglob("*.py")) else files

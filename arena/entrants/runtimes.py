@@ -1,0 +1,94 @@
+"""Finds the programs that a command needs, as a shell would, and says what they must be told."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from arena.sandbox import confinement
+
+RUNTIMES = "python|pypy|node|nodejs|deno|bun|perl|ruby|java|php|lua|luajit|julia|Rscript"
+RUNTIME = re.compile(rf"\b(?:{RUNTIMES})(?:\d[\d.]*)?\b")
+SHELLS = ("sh", "bash", "dash", "zsh")
+JAVA_HEAP_SHARE = 0.6  # The rest is for its classes, its compiled code and its threads.
+
+
+def on_the_path(name: str, folder: str) -> str | None:
+    """pyenv and its like put a shim there, which could not start under confinement. They are asked for its target."""
+    found = shutil.which(name) if "/" not in name else None
+    if not found or Path(found).parent.name != "shims":
+        return found and os.path.abspath(found)
+    root = Path(found).parents[1]
+    manager = root.name.lstrip(".")
+    with suppress(OSError, subprocess.SubprocessError):
+        asking = [shutil.which(root / "bin" / manager) or manager, "which", name]
+        answer = subprocess.run(asking, cwd=folder, input=b"", capture_output=True, check=True, timeout=30).stdout
+        target = os.path.normpath(os.fsdecode(answer).strip())
+        if target.startswith((f"{root}/", "/usr/")):  # A file in the bot's folder has a say in the answer.
+            return target
+    return found
+
+
+def is_a_runtime(path: str) -> bool:
+    """A stranger's script may name one of these by its path. Any other file would be opened to it in that way."""
+    names = (os.path.basename(path), os.path.basename(os.path.realpath(path)))
+    return all(RUNTIME.fullmatch(name) for name in names) and bool(shutil.which(path))
+
+
+def started_by(command: Sequence[str], folder: str) -> list[str]:
+    """A script's interpreter, and the runtimes that a shell script mentions."""
+    first_line, _, rest = _start_of(command[0]).partition("\n")
+    interpreter = first_line[2:].split() if first_line.startswith("#!") else []
+    names: list[str] = []
+    paths: list[str] = []
+    if interpreter and os.path.basename(interpreter[0]) == "env":
+        interpreter = [word for word in interpreter[1:] if not word.startswith("-") and "=" not in word][:1]
+        names += interpreter
+    elif interpreter and is_a_runtime(interpreter[0]):
+        paths = interpreter[:1]
+    if interpreter and os.path.basename(interpreter[0]) in SHELLS:
+        names += RUNTIME.findall(rest)
+    elif os.path.basename(command[0]) in (*SHELLS, "env"):
+        names += RUNTIME.findall(" ".join(f"{word} {_start_of(word)}" for word in command[1:]))
+    return [*paths, *filter(None, (on_the_path(name, folder) for name in dict.fromkeys(names)))]
+
+
+def _start_of(path: str) -> str:
+    if not os.path.isabs(path) or not os.path.isfile(path):
+        return ""
+    with open(path, "rb") as file:
+        return os.fsdecode(file.read(1 << 16))
+
+
+def variables(programs: Sequence[str], memory_mb: int, scratch: str) -> dict[str, str]:
+    """Java would size its heap by the machine's memory, write to /tmp, and print its warnings to the referee."""
+    java = [
+        *("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+DisplayVMOutputToStderr", "-XX:-UsePerfData"),
+        *("-Xlog:disable", "-Xlog:all=warning:stderr"),
+        *("-Xms8m", f"-XX:ErgoHeapSizeLimit={int(JAVA_HEAP_SHARE * memory_mb)}m"),
+        *(f'"-D{name}={scratch}"' for name in ("java.io.tmpdir", "user.home")),
+    ]
+    folders = dict.fromkeys([*map(os.path.dirname, programs), *confinement.PATH.split(":")])
+    return {"PATH": ":".join(folders), "JAVA_TOOL_OPTIONS": " ".join(java)}
+
+
+def java_classes(words: Sequence[str], folder: Path) -> Iterator[Path]:
+    """The main class, where it lies in the folder itself among rivals' files, and those that it needs."""
+    for word in filter(re.compile(r"[\w.$]+").fullmatch, words):
+        main = folder / f"{word.replace('.', '/')}.class"
+        if main.is_file():
+            yield from [folder / word.partition(".")[0]] if "." in word else _classes_named_in(main)
+
+
+def _classes_named_in(main: Path) -> list[Path]:
+    """A class file has each name that it uses after its length."""
+    names = {path: os.fsencode(path.stem) for path in main.parent.glob("*.class") if path.is_file()}
+    others = {path: len(name).to_bytes(2) + name for path, name in names.items()}
+    needed = [main]
+    for path in needed:
+        code = path.read_bytes()
+        needed += [other for other, name in others.items() if name in code and other not in needed]
+    return [path for path in needed if path == main or not path.is_symlink()]

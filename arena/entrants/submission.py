@@ -1,0 +1,143 @@
+"""A folder, an archive, a wheel, a git URL or a requirement, which turns out to be one of the other kinds."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from arena import paths, saved_toml, spelling, typed
+from arena.entrants import archives, environments, git
+from arena.entrants.command import Command
+from arena.entrants.entrant import Entrant, InstallError, Intake, Readers
+from arena.entrants.folder import Folder, bot_file, holds
+from arena.entrants.package import Package
+from arena.errors import InputError
+from arena.plugins import discovery
+
+DESCRIPTION = "bot.toml"
+ITS_KEYS = ("command", "install", "bot", "settings")
+THE_ORGANISERS = ("read", "env", "network")
+BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+NO_BOT = "it holds no bot. A folder needs a bot.py, a bot.toml, or a package's pyproject.toml."
+NAMED = re.compile(r"[\w.-]+\s*(?P<extras>\[.*?\])?\s*@\s*(?=[\w+]+://|[./])")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Submission(Entrant):
+    KEY = "install"
+
+    install: str
+    """A path, which is absolute; a URL; or a requirement."""
+    bot: str = ""
+    """Which of a package's bots."""
+
+    @classmethod
+    def readers(cls, folder: Path) -> Readers:
+        return {"bot": typed.text, "install": lambda value: locate(typed.text(value), folder)}
+
+    def _find(self, intake: Intake) -> Entrant:
+        try:
+            found = self._look_into(intake).find(intake)
+        except (InstallError, paths.MissingPath) as error:
+            name = self.name or self.bot
+            place = f"{spelling.quote(name)}: " if name else ""
+            raise InstallError(f"{place}{git.without_password(self.install)}: {error}") from None
+        is_package = isinstance(found, Package)
+        name = self.name or (found.usual_name() if is_package else self.usual_name())
+        return replace(found, name=name, origin=replace(self, bot=getattr(found, "bot", "")))
+
+    def usual_name(self) -> str:
+        place = git.address(self.install)
+        last = os.path.basename((place.subdirectory or place.url if place else self.install).rstrip("/"))
+        return archives.stem(last).removesuffix(".git")
+
+    def written(self, relative: Callable[[str], str]) -> dict[str, Any]:
+        return {"bot": self.bot, "install": relative(self.install)}
+
+    def _look_into(self, intake: Intake) -> Entrant:
+        named = NAMED.match(self.install)
+        source, extras = (self.install[named.end() :], named["extras"] or "") if named else (self.install, "")
+        if (place := git.address(source)) and not environments.is_built(self.install):
+            root = git.fetched(place, intake.say)
+            return self._of_folder(git.part_of(root, place.subdirectory), root, extras)
+        source = paths.from_url(source)
+        if not os.path.isabs(source):
+            return self._package(self.install)
+        path = Path(source)
+        if path.suffix == ".whl":
+            return self._package(source, extras=extras)
+        folder = path if path.is_dir() else archives.unpacked(path)
+        return self._of_folder(folder, folder, extras)
+
+    def _package(self, requirement: str, root: Path | None = None, extras: str = "") -> Package:
+        label = git.without_password(self.install)
+        source = environments.Source(requirement, label, str(root or ""), extras)
+        return Package(name=self.name, settings=self.settings, grants=self.grants, bot=self.bot, source=source)
+
+    def _of_folder(self, folder: Path, root: Path, extras: str) -> Entrant:
+        """`root` is all that was handed in."""
+        folder = _innermost(folder)
+        if holds(folder, folder / DESCRIPTION):
+            try:
+                return self._as_described(folder)
+            except InputError as error:
+                raise InstallError(f"{DESCRIPTION}: {error}") from None
+        build_files = [folder / name for name in BUILD_FILES if holds(folder, folder / name)]
+        is_plugin = any(discovery.BOTS.encode() in _start_of(path) for path in build_files)
+        if not is_plugin and (file := bot_file(folder)) and file.name != "setup.py":
+            return Folder(name=self.name, settings=self.settings, grants=self.grants, file=str(file))
+        if not build_files:
+            raise InstallError(NO_BOT)
+        return self._package(str(folder), root, extras)
+
+    def _as_described(self, folder: Path) -> Entrant:
+        document = saved_toml.read(folder / DESCRIPTION)
+        if grants := [key for key in document if spelling.find(key, THE_ORGANISERS)]:
+            raise InputError(f"only the organiser can grant {grants[0]}. Take it out, and ask them for it.")
+        given = typed.Keys(typed.keyed(document, ITS_KEYS))
+        if ("command" in given.values) == ("install" in given.values):
+            raise InputError('it needs either a command or an install, such as command = "node bot.js".')
+        settings = given.read("settings", typed.plain_table, {}) | self.settings
+        if "command" in given.values:
+            fields = {"name": self.name, "settings": settings, "grants": self.grants}
+            return Command.from_fields(folder, command=given.values["command"], has_its_folder=True, **fields)
+        described = replace(self, settings=settings, bot=self.bot or given.read("bot", typed.text, ""))
+        requirement = given.read("install", lambda value: locate(typed.text(value), folder))
+        if not os.path.isabs(requirement):
+            return described._package(requirement)  # Even a git URL, which then gets none of the organiser's keys.
+        if not holds(folder, path := Path(requirement)):
+            raise InputError("install: the path leads out of the folder. Put the package inside it.")
+        if path.is_dir():
+            return described._package(requirement, folder)
+        return described._package(
+            requirement if path.suffix == ".whl" else str(_innermost(archives.unpacked(path)))
+        )
+
+
+def locate(requirement: str, folder: Path) -> str:
+    """The requirement, made absolute if it is a path. As with pip, a bare word is a package's name."""
+    has_folder = re.search(r"[/\\\x00-\x1f]", requirement)
+    is_path = has_folder or requirement.startswith((".", "~")) or requirement.lower().endswith(archives.SUFFIXES)
+    if "://" in requirement or "@" in requirement.partition("/")[0] or not is_path:
+        return requirement
+    if not os.path.exists(path := paths.locate(folder, requirement)):
+        raise paths.missing("nothing to install at", path)
+    return path
+
+
+def _innermost(folder: Path) -> Path:
+    """An archive, or what comes of unpacking it, often holds just one folder."""
+    while True:
+        entries = [path for path in folder.glob("[!.]*") if path.name != archives.MACOS_EXTRAS]
+        if len(entries) != 1 or not entries[0].is_dir() or entries[0].is_symlink():
+            return folder
+        folder = entries[0]
+
+
+def _start_of(path: Path) -> bytes:
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(1 << 20)

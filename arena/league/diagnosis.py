@@ -1,0 +1,59 @@
+"""What a fault's words come down to: their cause, and any guard that was in the way."""
+
+import re
+
+STACK_FRAME = re.compile(r"\s|at |Traceback |Node\.js v|Require stack|- /|[\^{}]|\.\.\.|\[\.\.\. cut|note: |$")
+NAMES_AN_ERROR = re.compile(
+    r"^(Caused by: )?[\w.$]*(Error|Exception)\b|^Exception in thread|\berror\b|panicked", re.IGNORECASE
+)
+DENIED = re.compile(r"PermissionError|Permission denied|EACCES|AccessDeniedException|Operation not permitted|EPERM")
+NETWORK = re.compile(
+    r"socket\.py|SocketException|UnknownHostException|name resolution|getaddrinfo|EAI_AGAIN|(connect|listen) EPERM"
+)
+WRITING = re.compile(
+    r"""open\(.*["'][wax]\+?b?["']|write|Writer|OutputStream|mkdir|makedirs|\bsave|\bdump|FileHandler"""
+)
+NO_MODULE = re.compile(
+    r"ModuleNotFoundError|Cannot find module|Can't locate|ClassNotFoundException|NoClassDefFoundError"
+)
+NO_FILE = re.compile(r"FileNotFound|No such file or directory|ENOENT|NoSuchFileException")
+NO_VARIABLE = re.compile(r"environ.*KeyError", re.DOTALL)
+
+GRANT = '--read PATH grants it another, and so does read = "PATH" in a league.'
+OWN_FOLDER = "A bot that is entered as a folder reads all that is in it."
+
+
+def cause(words: str) -> str:
+    """One line. Python and Java tell the deepest cause last, and the others their only one."""
+    first, *rest = words.strip().splitlines() or [""]
+    lines = [line for line in [first, *rest] if not STACK_FRAME.match(line)]
+    output = [line for line in lines if not line.endswith("Its last output:")]
+    errors = [line for line in output if NAMES_AN_ERROR.search(line)]
+    is_chained = "Traceback " in words or "Caused by: " in words
+    return ((errors[-1:] if is_chained else errors[:1]) or output[-1:] or [first])[0].strip()[:300]
+
+
+def guard(words: str, kind: str = "") -> str:
+    """Names the guard and its grant; empty if none seems to be the cause."""
+    if NETWORK.search(words):
+        return "Guard: a bot has no network. A league grants it with network = true."
+    if DENIED.search(words) and ("/dev/shm" in words or "SemLock" in words):
+        return "Guard: a bot shares no memory by name. No grant lifts that: use threads or pipes."
+    if DENIED.search(words) and WRITING.search(words):
+        return (
+            "Guard: a bot writes only its working folder. No grant lifts that: use a new name there, or tempfile."
+        )
+    if re.search("Operation not permitted|EPERM", words):
+        return 'Guard: a bot keeps to its own processes and core. Only confinement = "off" lifts that.'
+    if DENIED.search(words) or NO_FILE.search(words):
+        return f"Guard: a bot reads only its own files. {GRANT} {OWN_FOLDER}"
+    if NO_MODULE.search(words):
+        return (
+            f"Guard: a bot imports only its own files and what is installed beside arena. {GRANT} {OWN_FOLDER} "
+            "A package gets only what it lists under `dependencies`."
+        )
+    if NO_VARIABLE.search(words):
+        return 'Guard: a bot sees none of your variables. A league grants one with env = "NAME".'
+    if kind == "out-of-memory" or re.search("MemoryError|OutOfMemory|insufficient memory|of memory", words):
+        return "Guard: a bot's memory is limited. --memory-mb raises that, and so does memory_mb in a league."
+    return ""

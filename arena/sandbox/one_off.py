@@ -1,0 +1,62 @@
+"""Runs one command to its end behind the guards, as for a build."""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.sandbox import confinement
+from arena.sandbox.linux import syscalls
+
+LARGEST_FILE = 4 << 30
+OUTPUT_KEPT = 8000
+
+
+class Guards(NamedTuple):
+    readable: list[str]
+    writable: list[str]
+    runs_strangers: bool
+    """If not, only its files are guarded. It can then make a file executable, which no bot can."""
+
+
+def run(
+    command: Sequence[str], folder: Path, variables: Mapping[str, str], guards: Guards | None, seconds: float
+) -> tuple[int | None, str]:
+    """Gives the exit status, which is None if the time ran out, and the end of the output."""
+    orders = json.dumps([os.getpid(), command, str(folder), dict(variables), guards]).encode()
+    with tempfile.TemporaryFile() as output:
+        starter = [sys.executable, "-P", "-m", __name__]
+        streams = {"stdin": subprocess.PIPE, "stdout": output, "stderr": output}
+        with subprocess.Popen(starter, start_new_session=True, **streams) as process:  # type: ignore[call-overload]
+            try:
+                with suppress(subprocess.TimeoutExpired):
+                    process.communicate(orders, timeout=seconds)
+                status = process.returncode
+            finally:
+                with suppress(OSError):
+                    os.killpg(process.pid, signal.SIGKILL)
+        output.seek(max(output.seek(0, os.SEEK_END) - OUTPUT_KEPT, 0))
+        return status, output.read().decode(errors="replace")
+
+
+def _become_the_command() -> None:
+    parent, command, folder, variables, guards = json.load(sys.stdin)
+    syscalls.die_with_parent(parent)
+    os.chdir(folder)
+    if guards:
+        readable, writable, runs_strangers = guards
+        with suppress(ValueError):  # The limit is lower already.
+            resource.setrlimit(resource.RLIMIT_FSIZE, (LARGEST_FILE, LARGEST_FILE))
+        confinement.confine(readable, writable, network=True, only_files=not runs_strangers)
+    os.execve(command[0], command, variables)
+
+
+if __name__ == "__main__":
+    _become_the_command()
