@@ -67,4 +67,7 @@ class Installed(PythonEntrant):
 
 def house_random(name: str) -> Installed:
     """Found by its class, so that a plugin which claims its name cannot take its place."""
-    return Installed(name=name, bot="random", target=HOUSE_RANDOM, own_files=discovery.code_paths(HOUSE_RANDOM))
+    own_files = discovery.code_paths(HOUSE_RANDOM)
+    return Installed(
+        name=name, bot="random", target=HOUSE_RANDOM, own_files=own_files, fingerprint=fingerprints.HOUSE
+    )

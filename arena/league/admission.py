@@ -50,6 +50,8 @@ def load_all(
             say(f"{entrant.name} does not start, and will forfeit: {diagnosis.cause(result.error)}")
             if guard := diagnosis.guard(result.error):
                 say(guard)
+        elif result.obstacle:
+            say(f"{entrant.name} is imported anew for each seating, since {result.obstacle}.")
         loaded[entrant.name] = result._replace(games=result.games or every_game)
     return loaded
 

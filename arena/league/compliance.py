@@ -50,6 +50,8 @@ class Trial:
 class Verdict:
     load_error: str = ""
     class_name: str = ""
+    obstacle: str = ""
+    """Why it must start cold."""
     trials: list[Trial] = field(default_factory=list)
 
     @property
@@ -78,11 +80,12 @@ def check(entrant: Entrant, limits: Limits, scope: Scope, say: Say) -> Verdict:
     # The bots of one worker share their addresses in memory, which another run's would not.
     with LocalPool() as pool:
         repeats = pool.run_all([jobs[0] for jobs in plans.values()])
-    verdict = Verdict(loading.error, "".join(loading.lineage[:1]))
+    verdict = Verdict(loading.error, "".join(loading.lineage[:1]), loading.obstacle)
     for (table, results), again in zip(played.items(), repeats, strict=True):
         trial = Trial(*table)
         for result in results:
             _note(trial, result, entrant.name)
+            verdict.obstacle = verdict.obstacle or result.obstacles.get(entrant.name, "")
         trial.repeats = bool(trial.fault) or _moves(results[0].games) == _moves(again.games)
         verdict.trials.append(trial)
     return verdict

@@ -13,10 +13,12 @@ from arena.engine.view import View
 from arena.entrants.entrant import Entrant
 from arena.plugins.games import game_ids
 from arena.referee import conduct, wire
-from arena.referee.conditions import Conditions, instructions_for
+from arena.referee.conditions import Conditions, Instructions
 from arena.referee.players import Player
+from arena.referee.seating import Seating
 from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.logs import NOT_THE_BOTS, Log
+from arena.sandbox.origin import Origin
 from arena.sandbox.process import BotFault, Meter, Process
 from arena.store.records import BotReport, FaultKind
 
@@ -37,7 +39,11 @@ class BotProcess(Player):
         self.lineage: tuple[str, ...] = ()
         self.room = conditions.room
         self.skips_finish = False
-        self._conditions, self._launcher, self._retry = conditions, launcher, retry
+        self.seating: Seating | None = None
+        """Without one, it starts cold."""
+        self.known_as = ""
+        """To its worker's warm parents."""
+        self.conditions, self.launcher, self._retry = conditions, launcher, retry
         self._running = False
         self._log = Log()
         self._sequence = 0
@@ -49,22 +55,24 @@ class BotProcess(Player):
 
     def load(self) -> list[str]:
         """Starts the process, and gives the games that the bot plays."""
-        self.process = Process(self._launcher, self.limits, self.room, self._log, self._meter, self._retry)
-        self.process.own_folder = self.entrant.start_folder()
-        self._running, self._sequence = True, 0
-        try:
-            self.ask(
-                wire.pickled(wire.CONFINE, instructions_for(self.entrant, self._conditions)), SECONDS_TO_CONFINE
-            )
-        except BotFault as fault:
-            raise Interference(f"a process for {self.entrant.name} could not be set up: {fault.detail}") from None
-        claimed = self.greet()
+        claimed = self.launch()
         try:
             games = game_ids(claimed)
         except ValueError as error:
             self.process.fault(FaultKind.NO_START, str(error))
-        self._note_start()
         return games
+
+    def attach(self, origin: Origin, extra: list[int]) -> None:
+        """To a new process."""
+        self.process = Process(origin, self.limits, self.room, self._log, self._meter, self._retry, extra)
+        self.process.own_folder = self.entrant.start_folder()
+        self._running, self._sequence = True, 0
+
+    def confine(self, instructions: Instructions) -> None:
+        try:
+            self.ask(wire.pickled(wire.CONFINE, instructions), SECONDS_TO_CONFINE)
+        except BotFault as fault:
+            raise Interference(f"a process for {self.entrant.name} could not be set up: {fault.detail}") from None
 
     def start(self, view: View, seed: int) -> None:
         try:
@@ -75,9 +83,9 @@ class BotProcess(Player):
         except BotFault as fault:
             fault.kind = FaultKind.NO_START
             raise
-        self._note_start()
+        self.note_start()
 
-    def _note_start(self) -> None:
+    def note_start(self) -> None:
         self._report.start_seconds = max(self._report.start_seconds, self.process.spent)
 
     def choose(self, view: View) -> Move:
@@ -107,6 +115,10 @@ class BotProcess(Player):
         if self._running:
             self._running = False
             self.process.end()
+
+    def obstacle(self) -> str:
+        """Why it must start cold; empty if it need not."""
+        return self.launcher.warm.obstacles.get(self.known_as, "")
 
     def is_over_its_room(self) -> bool:
         return self._running and self.process.is_over_its_room()
@@ -141,8 +153,8 @@ class BotProcess(Player):
 
     # Each protocol fills in the rest.
 
-    def greet(self) -> list[str]:
-        """Gives the games that the bot claims, as it spells them."""
+    def launch(self) -> list[str]:
+        """Starts a process. Gives the games that the bot claims, as it spells them."""
         raise NotImplementedError
 
     def send_start(self, view: View, seed: int) -> None:

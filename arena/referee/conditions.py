@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, replace
 
 from arena.entrants.entrant import Entrant
+from arena.games import BUILT_IN
 from arena.plugins import discovery
 from arena.plugins.games import GAMES
 from arena.plugins.limits import Limits
@@ -51,6 +52,7 @@ def instructions_for(entrant: Entrant, conditions: Conditions) -> Instructions:
     variables = confinement.environment(entrant.grants)
     secrets = tuple(map(os.path.realpath, conditions.secrets))
     layout = working_folder.plan(entrant.start_folder(), entrant.paths_at_hand(), secrets)
+    plugin_games = tuple(game for game in conditions.games if game not in BUILT_IN)
     limits, scratch_mb = conditions.limits, conditions.room.megabytes
     entrant = replace(entrant, origin=None)  # Its URL may hold a password.
-    return Instructions(entrant, limits, scratch_mb, variables, readable, layout, game_modules, conditions.games)
+    return Instructions(entrant, limits, scratch_mb, variables, readable, layout, game_modules, plugin_games)

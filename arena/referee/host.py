@@ -19,7 +19,7 @@ from arena.plugins.games import get_game
 from arena.referee import wire
 from arena.referee.conditions import Instructions
 from arena.referee.serving import Line, serve
-from arena.sandbox import confinement, standard_library, usage, working_folder
+from arena.sandbox import confinement, forking, standard_library, usage, working_folder
 from arena.store.records import FaultKind
 
 
@@ -42,7 +42,7 @@ def run(scratch: str) -> NoReturn:
         line.fail(FaultKind.NO_START, repr(error))
     line.reply()  # From here on, nothing that this process says is trusted.
     try:
-        _start(instructions, line)
+        _start(instructions, line, scratch)
     except BaseException as error:
         kind = FaultKind.OUT_OF_MEMORY if isinstance(error, MemoryError) else FaultKind.CRASH
         line.fail(kind, _describe(error))
@@ -72,21 +72,29 @@ def _confine(instructions: Instructions, scratch: str) -> None:
 
 def _import_games(games: tuple[str, ...]) -> None:
     for game in games:
-        if game not in BUILT_IN:
-            get_game(game)
-            if usage.thread_count(os.getpid()) > 1:  # The guards hold only the thread that puts them up.
-                raise RuntimeError(f"the game {game} starts a thread at import, so no bot can be confined")
+        get_game(game)
+        if usage.thread_count(os.getpid()) > 1:  # The guards hold only the thread that puts them up.
+            raise RuntimeError(f"the game {game} starts a thread at import, so no bot can be confined")
 
 
-def _start(instructions: Instructions, line: Line) -> NoReturn:
+def _start(instructions: Instructions, line: Line, scratch: str) -> NoReturn:
     entrant = instructions.entrant
     if isinstance(entrant, Command):
         entrant.become()
     assert isinstance(entrant, PythonEntrant)
-    setup = pickle.loads(line.receive_pickle())  # This imports the game, while arena's packages are still in reach.
+    line.receive()
     entrant.open_paths()
     plugin = entrant.load(instructions.limits)
     line.reply_text(wire.TEXT, "\n".join([" ".join(plugin.lineage), *plugin.games]))
+    message = line.receive()
+    if message.byte() == wire.PARK:
+        line.reply()
+        forking.park(scratch, is_confined=instructions.readable is not None)
+        line.begin_again()
+        message = line.receive()
+        message.byte()
+    setup = pickle.loads(message.rest())
+    line.reply()
     serve(line, plugin, setup)
 
 

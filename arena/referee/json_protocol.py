@@ -11,6 +11,7 @@ from arena.engine.moves import IllegalMove, Move
 from arena.engine.view import View
 from arena.games import RELEASED
 from arena.referee.bot_process import BotProcess
+from arena.referee.conditions import instructions_for
 from arena.sandbox.process import Framing
 from arena.store.records import FaultKind
 
@@ -22,9 +23,12 @@ DEEPEST_REPLY = 200  # Each version of Python gives up at another depth.
 class CommandBot(BotProcess):
     _events_sent = 0
 
-    def greet(self) -> list[str]:
+    def launch(self) -> list[str]:
+        self.attach(self.launcher, [])
+        self.confine(instructions_for(self.entrant, self.conditions))
         hello = {"protocol": VERSION, "settings": self.entrant.settings, "limits": asdict(self.limits)}
         claim = self._tell(self.limits.start_seconds, type="hello", **hello).get("games", [])
+        self.note_start()
         return list(map(str, claim if isinstance(claim, list) else [claim])) or list(RELEASED)
 
     def send_start(self, view: View, seed: int) -> None:

@@ -9,8 +9,8 @@ from arena.referee.python_protocol import PythonBot
 from arena.sandbox.launcher import Launcher
 
 
-def new_launcher() -> Launcher:
-    return Launcher("arena.referee.host")
+def new_launcher(warm_megabytes: float = 0) -> Launcher:
+    return Launcher("arena.referee.host", warm_megabytes)
 
 
 def process_for(

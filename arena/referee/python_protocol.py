@@ -7,7 +7,7 @@ from typing import final
 from arena.engine import codec
 from arena.engine.moves import Move
 from arena.engine.view import View
-from arena.referee import wire
+from arena.referee import starting, wire
 from arena.referee.bot_process import BotProcess
 from arena.store.records import FaultKind
 
@@ -16,10 +16,8 @@ from arena.store.records import FaultKind
 class PythonBot(BotProcess):
     _views: codec.Sender
 
-    def greet(self) -> list[str]:
-        self.process.shows_its_stack = True
-        greeting = self.ask(wire.pickled(wire.LOAD, self.setup), self.limits.start_seconds)
-        lineage, *games = str(greeting).split("\n")
+    def launch(self) -> list[str]:
+        lineage, *games = starting.start(self).split("\n")
         self.lineage = tuple(lineage.split())
         return games or [""]
 

@@ -29,6 +29,10 @@ class Line:
     def __init__(self) -> None:
         self._sequence: i64 = 0
 
+    def begin_again(self) -> None:
+        """With the new pipes of a forked child."""
+        self._sequence = 0
+
     def receive(self) -> Reader:
         data = _read(INBOX, 400)
         while not wire.is_whole(data):
@@ -60,12 +64,12 @@ class Line:
         os._exit(1)
 
 
-def serve(line: Line, plugin: Plugin, setup: Setup | None) -> NoReturn:
+def serve(line: Line, plugin: Plugin, setup: Setup) -> NoReturn:
     threads = threading.active_count()
     while True:
         message = line.receive()
         kind = message.byte()
-        assert kind == wire.START and setup is not None
+        assert kind == wire.START
         _play_game(line, plugin, setup, message)
         _flush()
         if _has_children():

@@ -23,6 +23,8 @@ LOAD: Final = 1
 START: Final = 2
 CHOOSE: Final = 3
 FINISH: Final = 4
+PARK: Final = 5
+SET_UP: Final = 6
 
 # Replies. These bytes never occur in UTF-8, so printed text is not taken for one.
 NUMBER: Final = 0xF8

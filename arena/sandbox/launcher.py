@@ -8,6 +8,8 @@ import tempfile
 from typing import Self
 
 from arena.errors import ArenaError
+from arena.sandbox.origin import Origin
+from arena.sandbox.warm_parents import WarmParents
 from arena.sandbox.wire import ANSWER, REQUEST
 
 PASSED_ON = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH")
@@ -21,9 +23,10 @@ class NoRoom(Interference):
     """The temporary folder was full. The unit is played again while no other is, which shows who fills it."""
 
 
-class Launcher:
-    def __init__(self, tenant: str) -> None:
+class Launcher(Origin):
+    def __init__(self, tenant: str, warm_megabytes: float) -> None:
         """`tenant` names the module that runs in each new process. warden.py says what it must have."""
+        self.warm = WarmParents(warm_megabytes)
         self._control, theirs = socket.socketpair()
         variables = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
         variables |= {"PYTHONHASHSEED": "0", "PATH": os.defpath, "LANG": "C.UTF-8", "TMPDIR": tempfile.gettempdir()}
@@ -44,15 +47,17 @@ class Launcher:
 
     @property
     def scratch(self) -> str:
-        """The folder that holds each bot's own. Waits for the warden to be ready."""
+        """Waits for the warden to be ready."""
         self._scratch = self._scratch or os.fsdecode(self._receive(4096))
         return self._scratch
+
+    def scratch_of(self, pid: int) -> str:
+        return os.path.join(self.scratch, str(pid))
 
     def spawn(self, pipes: list[int]) -> int:
         return self._ask(0, 0, pipes)[0]
 
     def end(self, pid: int, grace: float = 0) -> tuple[int, int]:
-        """Ends a bot and all that it started. Gives its exit status and peak memory in kB."""
         return self._ask(pid, grace, [])[1:]
 
     def _ask(self, pid: int, grace: float, pipes: list[int]) -> tuple[int, int, int]:

@@ -11,9 +11,10 @@ from typing import Final, NoReturn, final
 
 from arena.plugins.limits import Limits
 from arena.sandbox import scratch, usage, wire
-from arena.sandbox.launcher import Interference, Launcher, NoRoom
+from arena.sandbox.launcher import Interference, NoRoom
 from arena.sandbox.linux.syscalls import LINUX
 from arena.sandbox.logs import Log, quote
+from arena.sandbox.origin import Origin
 from arena.store.records import FaultKind
 
 TICK: Final = 0.05
@@ -65,16 +66,24 @@ class Framing:
 @final
 class Process:
     def __init__(
-        self, launcher: Launcher, limits: Limits, room: scratch.Room, log: Log, meter: Meter, retry: bool
+        self,
+        origin: Origin,
+        limits: Limits,
+        room: scratch.Room,
+        log: Log,
+        meter: Meter,
+        retry: bool,
+        extra: list[int],
     ) -> None:
-        self._launcher, self._limits, self._room = launcher, limits, room
+        """`extra` are descriptors for it beyond its pipes."""
+        self._origin, self._limits, self._room = origin, limits, room
         self._log, self._meter, self._retry = log, meter, retry
         inbox, self._to_bot = os.pipe()
         self._from_bot, outbox = os.pipe()
         self._printed, printing = os.pipe()
         self._pid = 0
         try:
-            self._pid = launcher.spawn([inbox, outbox, printing])
+            self._pid = origin.spawn([inbox, outbox, printing, *extra])
         finally:
             _close(inbox, outbox, printing, *(() if self._pid else self._pipes()))
         for pipe in self._pipes():
@@ -85,7 +94,7 @@ class Process:
         self._read_from_bot = io.FileIO(self._from_bot, closefd=False).read
         self._poll = self._poller.poll
         self._answered = [(self._from_bot, select.POLLIN)]
-        self._scratch = os.path.join(launcher.scratch, str(self._pid))
+        self._scratch = origin.scratch_of(self._pid)
         self._clock = usage.cpu_clock(self._pid)
         self._usage = usage.Usage()
         self._has_children, self._children_seconds = False, 0.0
@@ -212,6 +221,8 @@ class Process:
         self._meter.peak_mb = max(self._meter.peak_mb, self._usage.memory / 2**20)
         if len(self._usage.family) > usage.MOST_PROCESSES:
             self.fault(FaultKind.CRASH, f"started more than {usage.MOST_PROCESSES} processes")
+        if not self._origin.is_at_rest(self._pid):
+            self.fault(FaultKind.CRASH, "ran code outside its own process and its children")
         if self._usage.memory > limit << 20:
             self.fault(FaultKind.OUT_OF_MEMORY, f"used more than {limit} MB of memory")
         if self.is_over_its_room():
@@ -242,6 +253,7 @@ class Process:
 
     def _died(self) -> NoReturn:
         status = self.end(grace=1.0)
+        self._origin.explain(status)
         if status in (-signal.SIGKILL, -signal.SIGTERM) and not self._retry:
             raise Interference("a bot's process was killed from outside")
         if status == wire.STILL_RUNNING:
@@ -268,7 +280,7 @@ class Process:
 
     def _may_have_lacked_room(self, words: str) -> bool:
         """Through another bot. On a retry no other table plays, so it could only be one that is still here."""
-        parent = self._launcher.scratch
+        parent = self._origin.scratch
         complains = self._room.is_short and NO_SPACE.search(words)
         if complains and (not self._retry or scratch.any_is_over(self._room, parent)):
             return True
@@ -282,12 +294,22 @@ class Process:
             text = text.replace(f'File "{self.own_folder}/', 'File "')
         return ADDRESS.sub("0x...", text.replace(self._scratch, "SCRATCH"))
 
+    @property
+    def pid(self) -> int:
+        return self._pid
+
+    def let_go(self) -> None:
+        """Leaves it running, with no pipes."""
+        self._drain()
+        self._pid = 0
+        _close(*self._pipes())
+
     def end(self, grace: float = 0) -> int:
         pid, self._pid = self._pid, 0
         if not pid:
             return 0
         try:
-            status, peak_kb = self._launcher.end(pid, grace)
+            status, peak_kb = self._origin.end(pid, grace)
             self._drain()
         finally:
             _close(*self._pipes())

@@ -1,6 +1,7 @@
 """A bot's scratch folder: its share of the room that is really there, and whether it keeps to that."""
 
 import os
+import shutil
 import stat
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -97,3 +98,45 @@ def any_is_over(room: Room, parent: str) -> bool:
     return any(
         is_over(room, os.path.join(parent, pid), [int(pid)]) for pid in os.listdir(parent) if pid.isdecimal()
     )
+
+
+Listing = dict[str, tuple[int, int, int]]
+
+
+def _entries(folder: str) -> Iterator[tuple[str, int, os.stat_result]]:
+    """Each one's path, its folder's handle and itself. No link is followed, even one that appears meanwhile."""
+
+    def stop(error: OSError) -> None:
+        if not isinstance(error, FileNotFoundError):
+            raise error
+
+    for parent, folders, files, handle in os.fwalk(folder, onerror=stop):
+        for name in [*folders, *files]:
+            yield os.path.join(parent, name), handle, os.stat(name, dir_fd=handle, follow_symlinks=False)
+
+
+def _mark(about: os.stat_result) -> tuple[int, int, int]:
+    return (about.st_ino, 0, 0) if stat.S_ISDIR(about.st_mode) else (about.st_ino, about.st_ctime_ns, about.st_size)
+
+
+def listing(folder: str) -> Listing:
+    """For `restore`. It is empty if the folder cannot be read."""
+    try:
+        return {path: _mark(about) for path, _, about in _entries(folder)}
+    except (OSError, RecursionError):
+        return {}
+
+
+def restore(folder: str, before: Listing) -> bool:
+    """Takes out all that is new. False if that does not make it as it was."""
+    kept = {}
+    try:
+        for path, handle, about in _entries(folder):
+            if path in before:
+                kept[path] = _mark(about)
+            else:
+                remove = shutil.rmtree if stat.S_ISDIR(about.st_mode) else os.unlink
+                remove(os.path.basename(path), dir_fd=handle)
+    except (OSError, RecursionError):
+        return False
+    return kept == before

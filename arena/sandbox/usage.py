@@ -1,6 +1,7 @@
 """What a bot's processes use, measured from outside them."""
 
 import os
+import re
 import time
 from collections.abc import Callable
 from functools import partial
@@ -54,6 +55,18 @@ def children(pid: int) -> list[int]:
 def _stat(folder: str) -> list[bytes]:
     """The fields of proc_pid_stat(5) from the third on. The name before them may hold anything."""
     return _read(f"{folder}/stat").rpartition(b")")[2].split()
+
+
+def exit_status(pid: int) -> int | None:
+    """Of a process that has ended and has not been waited for; None for any other."""
+    stat = _stat(f"/proc/{pid}")
+    return os.waitstatus_to_exitcode(int(stat[49])) if stat[:1] == [b"Z"] else None
+
+
+def kilobytes(pid: int, field: str) -> int:
+    """One of the sizes in proc_pid_status(5)."""
+    found = re.search(rf"^{field}:\s+(\d+) kB".encode(), _read(f"/proc/{pid}/status"), re.MULTILINE)
+    return int(found[1]) if found else 0
 
 
 def measure(root: int, memory_limit: int) -> Usage:

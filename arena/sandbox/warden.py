@@ -1,8 +1,7 @@
 """The process that forks bot processes, and ends them when its worker goes, however that happens.
 
 It has imported arena, with its own games and bots, and nothing else. It is never told a seed, a setting or which
-bot a child will load, so a child's memory holds none. A plugin is imported after the fork: a parent that had
-imported it could pass memory from one seating to the next.
+bot a child will load, so a child's memory holds none. A plugin is imported after the fork, behind the guards.
 
 Its argument names a module with two functions: `preload()`, which runs once, here; and `run(scratch)`, which
 each child becomes.
@@ -25,7 +24,7 @@ from typing import NoReturn
 
 from arena.sandbox import usage
 from arena.sandbox.linux import landlock, seccomp, syscalls
-from arena.sandbox.wire import ANSWER, INBOX, OUTBOX, REQUEST, STILL_RUNNING
+from arena.sandbox.wire import ANSWER, CONTROL, INBOX, OUTBOX, REQUEST, STILL_RUNNING
 
 
 class NoKeyboard(io.TextIOBase):
@@ -51,7 +50,7 @@ class Warden:
         self.bots.add(pid)
         return pid
 
-    def _become_bot(self, parent: int, inbox: int, outbox: int, log: int) -> NoReturn:
+    def _become_bot(self, parent: int, inbox: int, outbox: int, log: int, control: int = -1) -> NoReturn:
         os.setsid()
         syscalls.die_with_parent(parent)
         syscalls.prctl(syscalls.PR_SET_CHILD_SUBREAPER, 1)  # Orphans stay where their time is counted.
@@ -61,7 +60,9 @@ class Warden:
             os.dup2(source, target)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 0)
         sys.stdin = NoKeyboard()
-        os.closerange(OUTBOX + 1, 64)
+        if control >= 0:
+            os.dup2(control, CONTROL, inheritable=False)
+        os.closerange(CONTROL + (control >= 0), 64)
         scratch = os.path.join(self.scratch, str(os.getpid()))
         os.mkdir(scratch)
         self._run(scratch)
@@ -87,7 +88,7 @@ class Warden:
 
     def serve(self, control: socket.socket) -> None:
         while True:
-            request, pipes, _, _ = socket.recv_fds(control, REQUEST.size, 3)
+            request, pipes, _, _ = socket.recv_fds(control, REQUEST.size, 4)
             if not request:
                 return
             pid, grace = REQUEST.unpack(request)

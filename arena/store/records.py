@@ -118,6 +118,8 @@ class BotReport:
 class UnitResult:
     games: list[GameRecord] = field(default_factory=list)
     reports: dict[str, BotReport] = field(default_factory=dict)
+    obstacles: dict[str, str] = field(default_factory=dict)
+    """For each bot that had to start cold, why."""
 
 
 def ranks_with_faults(ranks: tuple[int, ...] | None, players: int, faulted: set[int]) -> tuple[int, ...]:

@@ -4,6 +4,7 @@ import logging
 import threading
 import uuid
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -16,12 +17,15 @@ from arena.entrants import fingerprints
 from arena.entrants.entrant import Entrant, Intake
 from arena.errors import ArenaError, InputError
 from arena.referee.launching import new_launcher
-from arena.sandbox import confinement, scratch
+from arena.sandbox import confinement, scratch, warm_parents
+from arena.sandbox.launcher import Launcher
 from arena.workers.pool import Pool, Task, cores
 from arena.workers.units import Job
 from arena.workers.worker import attempt
 
 _on_this_thread = threading.local()
+_launchers: dict[str, list[Launcher]] = {}
+"""By run."""
 
 
 def _identity() -> str:
@@ -51,21 +55,30 @@ def _do(job: Job, retry: bool, run: str, identity: str, must_confine: bool) -> t
                 raise InputError(f"its arena is {_identity()}, and the league's is {identity}")
             if must_confine and confinement.shortfall():
                 raise InputError(confinement.shortfall())
+            if "launcher" in mine:
+                mine.pop("launcher").close()
             mine.update(run=run, entrants={}, share=scratch.share(len(cores()) * max(TABLE_SIZES)))
         intake = Intake(lambda _: None, job.conditions.secrets, job.conditions.confined)
         for entrant in job.entrants:
             if entrant.name not in mine["entrants"]:
                 mine["entrants"][entrant.name] = _localise(entrant, intake)
+        if "launcher" not in mine:
+            mine["launcher"] = new_launcher(warm_parents.megabytes_for(len(cores())))
+            _launchers.setdefault(run, []).append(mine["launcher"])
     except InputError as error:
         return f"the worker {get_worker().name} is refused: {error}", None
-    if "launcher" not in mine:
-        mine["launcher"] = new_launcher()
     entrants = tuple(mine["entrants"][entrant.name] for entrant in job.entrants)
     job = replace(job, entrants=entrants, conditions=replace(job.conditions, share=mine["share"]))
     result = attempt(job, mine["launcher"], retry)
     if isinstance(result, ArenaError):
         mine.pop("launcher").close()
     return "", result
+
+
+def _end_bots_of(run: str) -> None:
+    """Runs on a Dask worker, which outlives the run."""
+    for launcher in _launchers.pop(run, []):
+        launcher.close()
 
 
 class ClusterPool(Pool):
@@ -135,4 +148,6 @@ class ClusterPool(Pool):
         return []
 
     def close(self) -> None:
+        with suppress(Exception):  # The cluster may have gone.
+            self._client.run(_end_bots_of, self._requirements[0], on_error="ignore", callback_timeout=10)
         self._client.close()

@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Self
 
 from arena.errors import ArenaError
-from arena.sandbox import scratch
+from arena.sandbox import scratch, warm_parents
 from arena.sandbox.launcher import NoRoom
 from arena.workers.units import Job
 
@@ -76,9 +76,9 @@ class Pool:
 
 
 class _Worker:
-    def __init__(self, core: int | None) -> None:
+    def __init__(self, core: int | None, warm_megabytes: float) -> None:
         ours, theirs = socket.socketpair()
-        command = [sys.executable, "-P", "-m", "arena.workers.worker", str(os.getpid())]
+        command = [sys.executable, "-P", "-m", "arena.workers.worker", str(os.getpid()), str(warm_megabytes)]
         with theirs:
             self.process = subprocess.Popen(
                 command + ([] if core is None else [str(core)]),
@@ -99,6 +99,7 @@ class LocalPool(Pool):
     def __init__(self, workers: int | None = None) -> None:
         self._cores = cores()
         self._size = workers or len(self._cores)
+        self._warm_megabytes = warm_parents.megabytes_for(self._size)
         self._workers: dict[int, _Worker] = {}
         self._queue: deque[Task] = deque()
 
@@ -121,7 +122,8 @@ class LocalPool(Pool):
             if slot not in self._workers:
                 # With cores to spare, the system finds a free one better than a fixed choice would.
                 fixed = self._size >= len(self._cores)
-                self._workers[slot] = _Worker(self._cores[slot % len(self._cores)] if fixed else None)
+                core = self._cores[slot % len(self._cores)] if fixed else None
+                self._workers[slot] = _Worker(core, self._warm_megabytes)
             worker = self._workers[slot]
             if worker.task is None:
                 worker.task = task = self._queue.popleft()

@@ -14,8 +14,10 @@ from arena.referee.conduct import Benching, TableConduct
 from arena.referee.launching import process_for
 from arena.referee.players import Benched, Player
 from arena.referee.referee import play_game
+from arena.referee.seating import new_attempt
 from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.process import BotFault
+from arena.sandbox.warm_parent import NeedsAColdStart
 from arena.store.records import FaultKind, GameRecord, UnitResult
 
 
@@ -57,11 +59,15 @@ class Unit:
             return self._attempt(launcher, retry)
         except _Hoarding as caught:
             return replace(self, benched=self.benched | caught.hoarders).run(launcher, retry)
+        except NeedsAColdStart:
+            return self.run(launcher, retry)
 
     def _attempt(self, launcher: Launcher, retry: bool) -> UnitResult:
         bots = [process_for(entrant, self.setup, self.conditions, launcher, retry) for entrant in self.entrants]
+        attempt = new_attempt(self.rotation, hash((self.seed, self.setup, self.deals)) or 1)
         with ExitStack() as stack:
             for bot in bots:
+                bot.seating = attempt
                 stack.callback(bot.stop)
                 bot.skips_finish = bot.entrant.name in self.hanging
             try:
@@ -70,7 +76,8 @@ class Unit:
                 if hoarders := [bot for bot in bots if bot.is_over_its_room()]:
                     raise _Hoarding(hoarders) from None
                 raise
-        return UnitResult(games, {bot.entrant.name: bot.report() for bot in bots})
+        obstacles = {bot.entrant.name: bot.obstacle() for bot in bots if bot.obstacle()}
+        return UnitResult(games, {bot.entrant.name: bot.report() for bot in bots}, obstacles)
 
     def _play(self, bots: list[BotProcess]) -> list[GameRecord]:
         names = [entrant.name for entrant in self.entrants]
@@ -94,6 +101,8 @@ class LoadResult(NamedTuple):
     error: str = ""
     lineage: tuple[str, ...] = ()
     """For a loose file: the class that plays, then those of the file that it extends."""
+    obstacle: str = ""
+    """Why it must start cold."""
 
 
 @dataclass(frozen=True)
@@ -104,8 +113,9 @@ class Probe:
 
     def run(self, launcher: Launcher, retry: bool) -> LoadResult:
         bot = process_for(self.entrants[0], None, self.conditions, launcher, retry)
+        bot.seating = new_attempt(0, None)
         try:
-            return LoadResult(bot.load(), lineage=bot.lineage)
+            return LoadResult(bot.load(), lineage=bot.lineage, obstacle=bot.obstacle())
         except BotFault as fault:
             return LoadResult([], "\n".join(filter(None, [fault.output, fault.detail])))
         finally:

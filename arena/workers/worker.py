@@ -52,10 +52,11 @@ def attempt(job: Job, launcher: Launcher, retry: bool, core: int | None = None) 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     syscalls.die_with_parent(int(sys.argv[1]))
-    core = int(sys.argv[2]) if len(sys.argv) > 2 else None
+    warm_megabytes = float(sys.argv[2])
+    core = int(sys.argv[3]) if len(sys.argv) > 3 else None
     pool = Connection(0)
     gc.freeze()  # Or each collection would go through all that has been imported.
-    with new_launcher() as launcher, suppress(EOFError, ConnectionError):
+    with new_launcher(warm_megabytes) as launcher, suppress(EOFError, ConnectionError):
         while True:
             job, retry = pool.recv()
             pool.send(attempt(job, launcher, retry, core))

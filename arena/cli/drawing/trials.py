@@ -24,6 +24,8 @@ def show_trials(name: str, verdict: Verdict, limits: Limits) -> None:
         usage.add(trial.usage)
     for sentence in delays(usage):
         out.print(sentence)
+    if verdict.obstacle:
+        out.print(f"It is imported anew for each seating, which slows a league, since {clean(verdict.obstacle)}.")
     if IN_FINISH in usage.log:
         out.print("It had a fault in finish, which changes no result:")
         show_output(usage.log.rpartition(IN_FINISH)[2].strip()[:1000])

@@ -12,7 +12,7 @@ CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR = 1, 2, 4, 8
 MAKE_DEVICES = 1 << 6 | 1 << 11
-TRUNCATE = 1 << 14
+REFER, TRUNCATE = 1 << 13, 1 << 14
 READ = EXECUTE | READ_FILE | READ_DIR
 FOR_FILES = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE
 
@@ -32,9 +32,18 @@ def abi() -> int:
 def restrict(readable: Iterable[str], writable: Iterable[str]) -> None:
     """Forbids everything else, for good, for this process and its children."""
     handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(abi(), 16)) - 1
+    _add_layer(handled, ((readable, READ), (writable, handled & ~MAKE_DEVICES)))
+
+
+def narrow_scope(writable: str) -> None:
+    """Puts this process's parent out of its reach. Each layer forbids moving files, unless it allows that."""
+    _add_layer(REFER, (([writable], REFER),))
+
+
+def _add_layer(handled: int, rules: Iterable[tuple[Iterable[str], int]]) -> None:
     attributes = struct.pack("QQQ", handled, 0, SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS * (abi() >= ABI_SCOPES))
     ruleset = call("syscall", CREATE_RULESET, attributes, len(attributes), 0)
-    for paths, access in ((readable, READ), (writable, handled & ~MAKE_DEVICES)):
+    for paths, access in rules:
         for path in paths:
             try:
                 opened = os.open(path, os.O_PATH)

@@ -6,6 +6,7 @@ Written out as classic BPF, per seccomp(2), so that confinement needs no library
 import ctypes
 import errno
 import os
+import signal
 import socket
 import struct
 import sys
@@ -151,6 +152,15 @@ def compile_rules(rules: list[Rule]) -> bytes:
     return b"".join([*program, *always(ALLOW)])
 
 
+def _prctl_rule() -> list[bytes]:
+    """A process may bind itself to its parent and its children to itself, and may not undo either."""
+    body = []
+    for option, value in ((PR_SET_PDEATHSIG, signal.SIGKILL), (PR_SET_CHILD_SUBREAPER, 1)):
+        only_that_value = _by_argument(1, [value], ALLOW, REFUSE)
+        body += [_op(LOAD, 16), _op(IF_EQUAL, option, 0, len(only_that_value)), *only_that_value]
+    return [*body, *always(ALLOW)]
+
+
 def _opening_rules() -> list[Rule]:
     """Before ABI 3, Landlock lets a process empty any file that it can name or read."""
     rules: list[Rule] = []
@@ -179,7 +189,7 @@ def bot_filter(network: bool, only_signal: int | None) -> bytes:
         # A datagram pair could still send to any named socket.
         (SOCKETPAIR, _by_argument(1, [socket.SOCK_STREAM, socket.SOCK_SEQPACKET], ALLOW, REFUSE, mask=15)),
         (CLONE, _by_argument(0, [0], ALLOW, REFUSE, mask=CLONE_PARENT_OR_NEW_USER)),
-        (PRCTL, _by_argument(0, [PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER], REFUSE, ALLOW)),
+        (PRCTL, _prctl_rule()),
         (PRLIMIT, _by_argument(0, [0], ALLOW, REFUSE)),
         (FALLOCATE, always(FAIL | errno.EOPNOTSUPP)),  # It takes disk faster than anyone can watch.
         (IOCTL, _by_argument(1, list(ioctls.values()), ALLOW, FAIL | errno.ENOTTY)),
