@@ -15,6 +15,7 @@ from arena.engine.setup import Setup
 from arena.engine.state import State
 from arena.engine.view import PlainView, View
 from arena.errors import InputError
+from arena.typed import Keys
 
 TABLE_SIZES = (2, 3, 4)
 LARGEST_NUMBER = 10_000
@@ -56,6 +57,14 @@ class Game:
     def encode(self, view: Any) -> list[float]:
         """The view as numbers from 0 to 1, always equally many. Only training needs it."""
         raise NotImplementedError(f"{self.title} has no encoding for training. Its Game needs encode(self, view).")
+
+    def write_position(self, state: Any) -> dict[str, Any]:
+        """The state as JSON values that a person can edit. Only `arena.dump_position` needs it."""
+        raise InputError(f"{self.title} has no written form of a position. Its plugin needs write_position.")
+
+    def read_position(self, state: Any, given: Keys) -> None:
+        """Lays out an empty state, whose `seat` is set, from what `write_position` wrote, if that is possible."""
+        raise InputError(f"{self.title} has no written form of a position. Its plugin needs read_position.")
 
     @cached_property
     def catalogue(self) -> Catalogue:

@@ -77,6 +77,13 @@ class History:
         assert self._has_secrets, "views share the events of a history that was made without secrets"
         self._events.add(event | SECRET)
 
+    def size(self) -> int:
+        return self._events.size
+
+    def at(self, index: int) -> int:
+        """With any card that is a secret."""
+        return self._events.at(index)
+
     def seen_by(self, seat: int) -> Numbers:
         """The events without the cards that are another seat's secret, in a list that only grows."""
         if not self._has_secrets:

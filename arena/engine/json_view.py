@@ -14,19 +14,19 @@ EVERY_VIEW = ("game", "seat", "players", "options", "to_move", "ranks", "hand", 
 
 def as_plain_data(view: View, first_event: int) -> dict[str, Any]:
     """With the history from `first_event` on."""
-    data = {name: _plain(getattr(view, name)) for name in (*EVERY_VIEW, *view.TABLE_FIELDS)}
-    return {**data, "events": _plain(view.events_since(first_event))}
+    data = {name: plain(getattr(view, name)) for name in (*EVERY_VIEW, *view.TABLE_FIELDS)}
+    return {**data, "events": plain(view.events_since(first_event))}
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if isinstance(value, Interned | NumberedCard | Enum):
         return str(value)
     if isinstance(value, tuple | list):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     if isinstance(value, frozenset):
-        return sorted(map(_plain, value), key=repr)
+        return sorted(map(plain, value), key=repr)
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): plain(item) for key, item in value.items()}
     if is_dataclass(value):
-        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
     return value

@@ -27,6 +27,25 @@ class PackedState(State):
     def __init__(self, setup: Setup, luck: Luck) -> None:
         super().__init__(setup, luck)
         self.history = NO_HISTORY
+        self.unseen: list[tuple[int, int]] | None = None
+        """For a witness: the draws and dice that are in no history, each after the number of earlier events."""
+
+    def record_unseen(self, event: i64) -> None:
+        if self.unseen is not None:
+            self.unseen.append((self.history.size(), event))
+
+    def _admit_a_witness(self) -> None:
+        self.unseen = []
+
+    def _witnessed(self, start: int) -> list[Any]:
+        view: Any = self.view(0)
+        unseen, events = self.unseen or [], []
+        for index in range(start, self.history.size() + 1):
+            while unseen and unseen[0][0] == index:
+                events.append(unseen.pop(0)[1])
+            if index < self.history.size():
+                events.append(self.history.at(index))
+        return [view._event(event) for event in events]
 
     def take_table_of(self, original: Any) -> None:
         """Sets `self.table` to a copy of another state's."""

@@ -174,6 +174,13 @@ class State:
         table = self.seen_by(seat)
         return PlainView(self._setup, seat, self.to_move, self.ranks, legal, table, events, tuple(secrets))
 
+    def _admit_a_witness(self) -> None:
+        """Called before `start`, by one who will ask what was `_witnessed`."""
+
+    def _witnessed(self, start: int) -> list[Any]:
+        """All that has happened since the history had that many events, with nothing hidden."""
+        return [event for event, _ in self._events[start:]]
+
     def _recall(self, view: View) -> None:
         """Takes a view's history as its own. What the others were told of a secret is not the view's to know."""
         assert isinstance(view, PlainView)

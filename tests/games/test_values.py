@@ -40,7 +40,8 @@ def first_values(game):
     for _ in range(9):
         state.play(state.legal_moves[0])
     view = state.view(state.to_move)
-    return [view.hand, view.legal_moves, view.history, *(getattr(view, name) for name in view.TABLE_FIELDS)]
+    fields = [getattr(view, name) for name in view.TABLE_FIELDS if name != "unseen"]  # The pickle lacks it.
+    return [view.hand, view.legal_moves, view.history, *fields]
 
 
 def test_cards_moves_events_and_fields_that_the_first_release_pickled_still_load():

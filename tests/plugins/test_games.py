@@ -49,6 +49,10 @@ def test_a_league_of_it_is_played_by_those_who_claim_it_and_read(host):
     assert "The highest bid takes the prize" in host.arena("rules", "goofspiel").stdout
 
 
+def test_a_game_with_no_positions_says_what_its_plugin_needs(host):
+    assert "Its plugin needs" in host.arena("replay", "league", 1, "--position", 0, status=2).stderr
+
+
 def test_a_replay_from_one_seat_hides_the_others_bid(host):
     seats = host.games[0]["seats"]
     whole, own = (host.arena("replay", "league", 1, *seat).stdout for seat in ([], ["--seat", 1]))

@@ -124,9 +124,10 @@ def test_the_pinned_survey_met_every_kind_of_move_and_event(released):
     moves = re.findall(r"^\| `([A-Z]\w+)\(", reference, re.M)
     rows = re.findall(r"^\| (`.*?`) \|", "".join(re.findall(r"\| kind \|.*?\n\n", reference, re.S)), re.M)
     events = re.findall(r"`([\w-]+)`", " ".join(rows))
+    only_exported = {"healing-roll"}  # No view has it.
     assert len(moves) > 10 and len(events) > 30
     assert {title.split()[0] for title in survey} >= set(moves)
-    assert {title.split()[-1] for title in survey if ": first " in title} >= set(events)
+    assert {title.split()[-1] for title in survey if ": first " in title} >= set(events) - only_exported
 
 
 def test_a_move_still_holds_its_fields_and_no_more():

@@ -20,3 +20,7 @@ DEATH: Final[i64] = KINDS.add("death", "{card} dies.")
 HEAL: Final[i64] = KINDS.add("heal", "{seat} tends {card} and rolls {roll}: it regains {amount} health.")
 SPADES_ROLL: Final[i64] = KINDS.add("spades-roll", "{seat} rolls {roll} to revive.")
 REVIVE: Final[i64] = KINDS.add("revive", "{seat} revives {card}.")
+
+# No seat's history has these. `export --events` does.
+DRAW: Final[i64] = KINDS.add("draw", "{seat} draws {card}.")
+HEALING_ROLL: Final[i64] = KINDS.add("healing-roll", "{seat} rolls {roll} for the health of {card}.")

@@ -4,7 +4,7 @@ from importlib.resources import files
 from types import MappingProxyType
 
 from arena.engine.game import Game
-from arena.games.four_armies import board, encoding, moves, rules
+from arena.games.four_armies import board, encoding, moves, position, rules
 from arena.games.four_armies.knowledge import FourArmies
 from arena.games.four_armies.view import FourArmiesView
 from arena.hooks import hookimpl
@@ -21,6 +21,8 @@ class FourArmiesGame(Game):
     view = FourArmiesView
     board = staticmethod(board.board)
     encode = staticmethod(encoding.encode)
+    write_position = staticmethod(position.write)
+    read_position = staticmethod(position.read)
 
     def rules_page(self) -> str:
         return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")

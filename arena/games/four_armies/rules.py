@@ -84,6 +84,8 @@ class Rules(PackedState):
         while unspent.size and len(hand) < count:
             card_number = self.luck.take(unspent, DRAWS + seat)
             insert_sorted(hand, CARDS[card_number])
+            if self.unseen is not None:
+                self.record_unseen(pack(events.DRAW, seat, CARDS[card_number], NO_SEAT, 0, 0))
 
     def next_attack(self, first_turn: i64) -> None:
         table = self.table
@@ -191,11 +193,12 @@ class Rules(PackedState):
         table, card = self.table, move.card
         remove(table.choices, card)
         roll = self.luck.die(HEARTS_DICE)
-        regained: i64 = 0
-        if roll % 2 == 0:
-            regained = min(self.luck.die(HEARTS_DICE), card.full_health - table.health(card))
-            table.set_health(card, table.health(card) + regained)
+        second_roll = self.luck.die(HEARTS_DICE) if roll % 2 == 0 else 0
+        regained = min(second_roll, card.full_health - table.health(card))
+        table.set_health(card, table.health(card) + regained)
         self.record(events.HEAL, self.seat, card, roll=roll, amount=regained)
+        if second_roll:
+            self.record_unseen(pack(events.HEALING_ROLL, self.seat, card, NO_SEAT, second_roll, 0))
         if regained or not table.choices:
             self.next_power(table.turn + 1)
 

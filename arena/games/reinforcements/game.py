@@ -4,7 +4,7 @@ from importlib.resources import files
 from types import MappingProxyType
 
 from arena.engine.game import Game
-from arena.games.reinforcements import board, encoding, moves
+from arena.games.reinforcements import board, encoding, moves, position
 from arena.games.reinforcements.knowledge import Reinforcements
 from arena.games.reinforcements.view import ReinforcementsView
 from arena.hooks import hookimpl
@@ -21,6 +21,8 @@ class ReinforcementsGame(Game):
     view = ReinforcementsView
     board = staticmethod(board.board)
     encode = staticmethod(encoding.encode)
+    write_position = staticmethod(position.write)
+    read_position = staticmethod(position.read)
 
     def rules_page(self) -> str:
         return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")

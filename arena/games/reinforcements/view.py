@@ -21,7 +21,7 @@ class ReinforcementsView(PackedView):
 
     @property
     def TABLE_FIELDS(self) -> tuple[str, ...]:
-        return "phase", "turn", "kingdoms", "actions", "discard_pile", "draw_pile_size"
+        return "phase", "turn", "kingdoms", "actions", "discard_pile", "draw_pile_size", "unseen"
 
     @property
     def hand(self) -> tuple[Card, ...]:
