@@ -17,6 +17,7 @@ COMPILED = {
     "games/reinforcements": (
         "cards codes encoding events knowledge legal_moves packing rules sampling seen table view"
     ),
+    "plugins": "clock",
     "referee": "bot_process players python_protocol referee serving wire",
     "sandbox": "process",
 }
@@ -44,8 +45,8 @@ SELDOM = re.compile(
     r"""
     ___top_level__$ | _glue$ | __(reduce|repr)__$ | ___PlainView___
     | ^(?!CPyDef_)(?!.*(State|View|Card|encode|__init__))(CPyPy_|.*_[gs]et_)  # Ways in that Python seldom takes.
-    | ^CPyDef_process___Process___(?!exchange|_quick_reply|_charge|_count|_send|_read)
-    | ^CPyDef_bot_process___BotProcess___(?!choose|ask)
+    | ^CPyDef_process___Process___(?!exchange|_quick_reply|_charge|_count|_send|_read|take_output)
+    | ^CPyDef_bot_process___BotProcess___(?!choose|ask|notes)
     """,
     re.VERBOSE,
 )

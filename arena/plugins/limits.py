@@ -1,6 +1,6 @@
 """What a bot may use."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 
 @dataclass(frozen=True)
@@ -10,3 +10,9 @@ class Limits:
     start_seconds: float = 20.0
     """CPU time for the import, and again for each `start`."""
     memory_mb: int = 1024
+    game_seconds: float | None = None
+    """A bank for all its moves in one game, waiting included."""
+
+    def as_data(self) -> dict[str, float]:
+        """Without those that are not set."""
+        return {name: value for name, value in asdict(self).items() if value is not None}

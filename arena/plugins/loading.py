@@ -44,14 +44,14 @@ class Plugin:
             )
         self._new_bot = hooks.arena_new_bot
         self._settings = marshal.dumps(settings)
-        self._limits = limits
+        self.limits = limits
         self.lineage = lineage
         """For a loose file: the class that plays, then those of the file that it extends."""
         self.games = game_names(hooks.arena_games() if hooks.arena_games.get_hookimpls() else RELEASED)
         """As the author spelt them."""
 
     def new_bot(self, seed: int) -> Bot:
-        bot = self._new_bot(rng=Random(seed), settings=marshal.loads(self._settings), limits=self._limits)
+        bot = self._new_bot(rng=Random(seed), settings=marshal.loads(self._settings), limits=self.limits)
         return bot if isinstance(bot, Bot) else _Lookalike(bot)
 
 

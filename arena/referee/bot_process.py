@@ -10,17 +10,20 @@ from mypy_extensions import mypyc_attr
 from arena.engine.moves import Move
 from arena.engine.setup import Setup
 from arena.engine.view import View
+from arena.entrants import fingerprints
 from arena.entrants.entrant import Entrant
+from arena.plugins.clock import NO_BANK
 from arena.plugins.games import game_ids
 from arena.referee import conduct, wire
 from arena.referee.conditions import Conditions, Instructions
+from arena.referee.notebook import Notebook
 from arena.referee.players import Player
 from arena.referee.seating import Seating
 from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.logs import NOT_THE_BOTS, Log
 from arena.sandbox.origin import Origin
 from arena.sandbox.process import BotFault, Meter, Process
-from arena.store.records import BotReport, FaultKind
+from arena.store.records import BotReport, FaultKind, Note
 
 IN_FINISH: Final = "A fault in finish, which changes no result: "
 SECONDS_TO_CONFINE: Final = 60.0
@@ -39,6 +42,12 @@ class BotProcess(Player):
         self.lineage: tuple[str, ...] = ()
         self.room = conditions.room
         self.skips_finish = False
+        self.has_a_bank = conditions.limits.game_seconds is not None
+        self.bank = NO_BANK
+        """What is left of `game_seconds`."""
+        self.answered_note: object = None
+        self._notebook, self._takes_notes = Notebook(), False
+        self._is_silent = entrant.fingerprint == fingerprints.HOUSE
         self.seating: Seating | None = None
         """Without one, it starts cold."""
         self.known_as = ""
@@ -75,10 +84,14 @@ class BotProcess(Player):
             raise Interference(f"a process for {self.entrant.name} could not be set up: {fault.detail}") from None
 
     def start(self, view: View, seed: int) -> None:
+        self.bank = self.limits.game_seconds or NO_BANK
+        if not self._is_silent:
+            self._notebook, self._takes_notes = Notebook(), True
         try:
             if not self._running:
                 self.load()
             self.process.begin_game()
+            self._log.fresh, self.answered_note = b"", None
             self.send_start(view, seed)
         except BotFault as fault:
             fault.kind = FaultKind.NO_START
@@ -89,7 +102,13 @@ class BotProcess(Player):
         self._report.start_seconds = max(self._report.start_seconds, self.process.spent)
 
     def choose(self, view: View) -> Move:
+        self.process.bank = self.bank
         move = self.send_choose(view)
+        self.process.bank = NO_BANK
+        if self.has_a_bank:
+            self.bank -= self.process.spent + self.process.waited
+            if self.bank < 0:
+                self.process.fault(FaultKind.TIMEOUT, self.process.bank_is_empty())
         self._decisions += 1
         self._seconds += self.process.spent
         self._waited += self.process.waited
@@ -110,6 +129,17 @@ class BotProcess(Player):
         self._report.finishes += 1
         if left:
             self.process.fault(FaultKind.CRASH, f"left {left} running after the game")
+
+    def notes(self) -> list[Note] | None:
+        if not self._takes_notes:
+            return None
+        if self._running:
+            self.process.take_output()
+        if self.answered_note is None and not self._log.fresh:
+            return None
+        notes = self._notebook.read(self._log.fresh, self.answered_note)
+        self._log.fresh, self.answered_note, self._takes_notes = b"", None, not self._notebook.is_full
+        return notes
 
     def stop(self) -> None:
         if self._running:

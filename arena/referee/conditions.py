@@ -20,6 +20,8 @@ class Conditions:
     share: scratch.Room = scratch.Room()  # noqa: RUF009 - it is a tuple
     games: tuple[str, ...] = ()
     """Those that will be played, where that is known."""
+    spies_on_clocks: bool = False
+    """Whether a Python bot faults as soon as it is seen to watch a clock. `arena check` asks in this way."""
 
     @property
     def room(self) -> scratch.Room:
@@ -41,18 +43,28 @@ class Instructions:
     """Of the games that plugins add, which any bot may import."""
     games: tuple[str, ...]
     """To import before confinement, since a game is trusted and its failure is no bot's."""
+    spies_on_clocks: bool
 
 
 def instructions_for(entrant: Entrant, conditions: Conditions) -> Instructions:
     game_modules = [listing.target for listing in GAMES.plugins()]
     needed = [*entrant.needed_paths(), *(path for target in game_modules for path in discovery.code_paths(target))]
-    readable = (
-        confinement.readable_paths(needed, entrant.grants, conditions.secrets) if conditions.confined else None
-    )
-    variables = confinement.environment(entrant.grants)
+    grants = entrant.all_grants()
+    readable = confinement.readable_paths(needed, grants, conditions.secrets) if conditions.confined else None
+    variables = confinement.environment(grants)
     secrets = tuple(map(os.path.realpath, conditions.secrets))
     layout = working_folder.plan(entrant.start_folder(), entrant.paths_at_hand(), secrets)
     plugin_games = tuple(game for game in conditions.games if game not in BUILT_IN)
     limits, scratch_mb = conditions.limits, conditions.room.megabytes
     entrant = replace(entrant, origin=None)  # Its URL may hold a password.
-    return Instructions(entrant, limits, scratch_mb, variables, readable, layout, game_modules, plugin_games)
+    return Instructions(
+        entrant,
+        limits,
+        scratch_mb,
+        variables,
+        readable,
+        layout,
+        game_modules,
+        plugin_games,
+        conditions.spies_on_clocks,
+    )

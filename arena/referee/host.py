@@ -14,9 +14,10 @@ from arena.entrants.command import Command
 from arena.entrants.entrant import PythonEntrant
 from arena.entrants.installed import HOUSE_BOTS
 from arena.games import BUILT_IN
-from arena.plugins import discovery, loading
+from arena.plugins import discovery, loading, notes
+from arena.plugins.clock import CLOCK
 from arena.plugins.games import get_game
-from arena.referee import wire
+from arena.referee import clock_spy, notebook, wire
 from arena.referee.conditions import Instructions
 from arena.referee.serving import Line, serve
 from arena.sandbox import confinement, forking, standard_library, usage, working_folder
@@ -29,7 +30,7 @@ def preload() -> None:
         get_game(game)
     for target in HOUSE_BOTS:
         discovery.load(target)
-    for kind in ("folder", "package"):
+    for kind in ("folder", "live_class", "package"):
         import_module(f"arena.entrants.{kind}")
 
 
@@ -84,7 +85,11 @@ def _start(instructions: Instructions, line: Line, scratch: str) -> NoReturn:
     assert isinstance(entrant, PythonEntrant)
     line.receive()
     entrant.open_paths()
+    notes.listeners.append(notebook.send)
+    CLOCK.begin(instructions.limits.start_seconds)
     plugin = entrant.load(instructions.limits)
+    if instructions.spies_on_clocks:
+        clock_spy.watch(plugin)
     line.reply_text(wire.TEXT, "\n".join([" ".join(plugin.lineage), *plugin.games]))
     message = line.receive()
     if message.byte() == wire.PARK:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
 from arena.engine import codec
@@ -26,7 +25,7 @@ class CommandBot(BotProcess):
     def launch(self) -> list[str]:
         self.attach(self.launcher, [])
         self.confine(instructions_for(self.entrant, self.conditions))
-        hello = {"protocol": VERSION, "settings": self.entrant.settings, "limits": asdict(self.limits)}
+        hello = {"protocol": VERSION, "settings": self.entrant.settings, "limits": self.limits.as_data()}
         claim = self._tell(self.limits.start_seconds, type="hello", **hello).get("games", [])
         self.note_start()
         return list(map(str, claim if isinstance(claim, list) else [claim])) or list(RELEASED)
@@ -36,9 +35,11 @@ class CommandBot(BotProcess):
         self._tell(self.limits.start_seconds, type="start", seed=seed, view=self._as_json(view))
 
     def send_choose(self, view: View) -> Move:
-        move = self._tell(self.limits.move_seconds, type="choose", view=self._as_json(view)).get("move")
+        time_left = round(min(self.move_seconds, self.bank), 6)
+        answer = self._tell(self.move_seconds, type="choose", view=self._as_json(view), time_left=time_left)
+        self.answered_note = answer.get("note")
         try:
-            return codec.legal_move(view, move)
+            return codec.legal_move(view, answer.get("move"))
         except IllegalMove as error:
             self.process.fault(FaultKind.ILLEGAL_MOVE, str(error))
 

@@ -6,12 +6,12 @@ from arena.engine.moves import Move
 from arena.engine.view import View
 from arena.referee.conduct import Benching
 from arena.sandbox.process import BotFault
-from arena.store.records import FaultKind
+from arena.store.records import FaultKind, Note
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Player:
-    """A player is handed its own seat's views, and never the state. Any method but `stop` may raise BotFault."""
+    """A player is handed its own seat's views, and never the state. The first three methods may raise BotFault."""
 
     def start(self, view: View, seed: int) -> None:
         pass
@@ -22,6 +22,10 @@ class Player:
 
     def finish(self, view: View) -> None:
         pass
+
+    def notes(self) -> list[Note] | None:
+        """What it has noted or printed since it was last asked."""
+        return None
 
     def stop(self) -> None:
         pass

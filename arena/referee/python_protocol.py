@@ -42,5 +42,7 @@ class PythonBot(BotProcess):
 
     def _send_view(self, kind: int, view: View) -> object:
         message = wire.message(kind)
+        if self.has_a_bank and kind == wire.CHOOSE:
+            message.number(int(self.bank * wire.TICKS_A_SECOND))
         self._views.write(view, message)
         return self.ask(wire.sealed(message), self.move_seconds)

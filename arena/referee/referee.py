@@ -6,6 +6,8 @@ import struct
 from collections.abc import Sequence
 from typing import final
 
+from mypy_extensions import i64
+
 from arena.engine.luck import new_luck
 from arena.engine.moves import Move
 from arena.engine.setup import Setup
@@ -13,7 +15,7 @@ from arena.engine.state import ENDLESS, LONGEST_GAME
 from arena.referee import seeds
 from arena.referee.players import Player
 from arena.sandbox.process import BotFault
-from arena.store.records import Fault, GameRecord, ranks_with_faults
+from arena.store.records import BEFORE_THE_GAME, Fault, GameRecord, Note, ranks_with_faults
 
 
 def play_game(
@@ -37,6 +39,7 @@ def play_game(
         moves=struct.pack(f"<{len(moves)}H", *setup.game.catalogue.codes(moves)),
         figures=game.state.figures,
         faults=tuple(sorted(faults.values())),
+        notes=tuple(game.notes),
     )
 
 
@@ -45,6 +48,8 @@ class _Game:
     def __init__(self, setup: Setup, key: bytes, players: list[Player]) -> None:
         self.state = setup.start(key)
         self.faults: dict[int, Fault] = {}
+        self.notes: list[Note] = []
+        self._decisions: i64 = 0
         self._players = players
         self._stand_in = new_luck(key + b"stand-in", setup.players)
 
@@ -54,6 +59,7 @@ class _Game:
                 player.start(self.state.view(seat), bot_seeds[seat])
             except BotFault as fault:
                 self._charge(seat, fault)
+            self._take_notes(seat, BEFORE_THE_GAME)
 
     def play(self) -> list[Move]:
         """To the end, or until only one player has not faulted."""
@@ -64,10 +70,13 @@ class _Game:
                 move = self._choose(seat)
             except BotFault as fault:
                 self._charge(seat, fault)
+                self._take_notes(seat, self._decisions)
                 continue
+            self._take_notes(seat, self._decisions)
+            self._decisions += 1
             moves.append(move)
             self.state.play(move)
-            if len(moves) > LONGEST_GAME:
+            if self._decisions > LONGEST_GAME:
                 raise RuntimeError(ENDLESS)
         return moves
 
@@ -84,7 +93,16 @@ class _Game:
                     player.finish(self.state.view(seat))
             except BotFault as fault:
                 self._charge(seat, fault)
+            self._take_notes(seat, self._decisions)
+
+    def _take_notes(self, seat: int, decision: int) -> None:
+        notes = self._players[seat].notes()
+        if notes is None:
+            return
+        for note in notes:
+            if not (note.is_printed and seat in self.faults):  # The fault quotes that.
+                self.notes.append(note._replace(seat=seat, decision=decision))
 
     def _charge(self, seat: int, fault: BotFault) -> None:
-        self.faults[seat] = Fault(seat, str(fault.kind), fault.detail, fault.output)
+        self.faults[seat] = Fault(seat, str(fault.kind), fault.detail, fault.output, self._decisions)
         self._players[seat].stop()

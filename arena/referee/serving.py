@@ -13,6 +13,7 @@ from arena.engine import codec
 from arena.engine.moves import IllegalMove
 from arena.engine.packing import Reader
 from arena.engine.setup import Setup
+from arena.plugins.clock import CLOCK, NO_BANK
 from arena.plugins.loading import Plugin
 from arena.referee import wire
 from arena.sandbox.wire import INBOX, OUTBOX
@@ -80,12 +81,18 @@ def serve(line: Line, plugin: Plugin, setup: Setup) -> NoReturn:
 
 def _play_game(line: Line, plugin: Plugin, setup: Setup, start: Reader) -> None:
     views = codec.Receiver(setup, start.byte())
+    move_seconds, has_a_bank = plugin.limits.move_seconds, plugin.limits.game_seconds is not None
+    CLOCK.begin(plugin.limits.start_seconds)
     bot = plugin.new_bot(start.number())
     bot.start(views.read(start))
     line.reply()
     while True:
         message = line.receive()
-        kind, view = message.byte(), views.read(message)
+        kind, bank = message.byte(), NO_BANK
+        if has_a_bank and kind == wire.CHOOSE:
+            bank = float(message.number()) / wire.TICKS_A_SECOND
+        CLOCK.begin(move_seconds, bank)
+        view = views.read(message)
         if kind == wire.FINISH:
             bot.finish(view)
             return

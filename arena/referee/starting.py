@@ -68,6 +68,8 @@ def _start_warm(bot: BotProcess, seating: Seating, instructions: Instructions) -
 
 def _obstacle(bot: BotProcess) -> str:
     folder = bot.launcher.scratch_of(bot.process.pid)
+    if bot.room.files < scratch.MOST_FILES:  # A resting parent's files would come out of the others' share.
+        return "the temporary folder has room for few files"
     if bot.room.is_short and sum(size for _, _, size in scratch.listing(folder).values()) > MOST_BYTES_KEPT:
         return "its import writes files, and scratch room is short"
     return forkability.obstacle(bot.process.pid, folder, is_parked=False)

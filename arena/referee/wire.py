@@ -16,6 +16,7 @@ from arena.sandbox.process import Framing
 
 HEADER_SIZE: Final = 4
 LONGEST_TEXT: Final = 8000
+TICKS_A_SECOND: Final = 1e6
 
 # Messages
 CONFINE: Final = 0

@@ -79,6 +79,11 @@ def _python_paths() -> tuple[str, ...]:
     return (*libraries, *installed, *runtime_paths(sys.executable), *ours)
 
 
+def is_installed(path: str) -> bool:
+    """Whether it is part of Python or of its packages, which every bot can read."""
+    return any(is_within(os.path.realpath(path), os.path.realpath(folder)) for folder in _python_paths())
+
+
 @cache
 def _runtime_settings() -> tuple[str, ...]:
     return tuple(path for pattern in RUNTIME_SETTINGS for path in glob(pattern))

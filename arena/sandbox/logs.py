@@ -3,6 +3,10 @@
 import re
 
 KEPT = 4096
+MOST_FRESH = 100_000
+NOTE_MARK = b"\x1e"
+NOTE = re.compile(NOTE_MARK + rb"(\[.*\])\n")
+"""A Python bot's note comes among what it prints, in one write, and so keeps its place and outlasts a crash."""
 LONGEST_QUOTE = 1500
 OUR_FILES = "/arena/(referee|sandbox|entrants|plugins)/|<frozen"
 NOT_THE_BOTS = re.compile(
@@ -18,8 +22,12 @@ class Log:
     def __init__(self) -> None:
         self._head = self._tail = b""
         self.size = 0
+        self.fresh = b""
+        """The start of what has come since this was last emptied, with its notes."""
 
     def add(self, data: bytes) -> None:
+        self.fresh += data[: MOST_FRESH - len(self.fresh)]
+        data = NOTE.sub(b"", data)
         self.size += len(data)
         room = KEPT - len(self._head)
         self._head += data[:room]

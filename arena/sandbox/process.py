@@ -9,6 +9,7 @@ from contextlib import suppress
 from time import monotonic, sleep
 from typing import Final, NoReturn, final
 
+from arena.plugins.clock import NO_BANK
 from arena.plugins.limits import Limits
 from arena.sandbox import scratch, usage, wire
 from arena.sandbox.launcher import Interference, NoRoom
@@ -107,6 +108,9 @@ class Process:
         self.shows_its_stack = False
         self.own_folder = ""
         """Left out of the paths in a fault, so that those are equal on every machine."""
+        self.bank = NO_BANK
+        """The most that this exchange may take, waiting included."""
+        self._noticeable_wait = NOTICEABLE_WAIT if limits.game_seconds is None else CLOCK_EVERY / 2
         self.unread = b""
         self.spent = 0.0
         """The CPU time of the last exchange, with any that has not been charged yet."""
@@ -158,7 +162,7 @@ class Process:
         self.spent = max(used - self._charged, 0.0)
         self._charged += self.spent
         self.waited = 0.0
-        if (idle := elapsed - self.spent) > NOTICEABLE_WAIT:
+        if (idle := elapsed - self.spent) > self._noticeable_wait:
             # No more than the looks allow, since the clock also runs while the whole run is suspended.
             self.waited = max(min(idle - self._queueing.since_last_asked(), self._asleep + 2 * TICK), 0.0)
         self._count(self.spent, self.waited)
@@ -209,6 +213,8 @@ class Process:
             self._thought = self._clock() + self._children_seconds - self._charged
             if self._thought > allowance:
                 self._time_out(f"used more than {allowance:g} s of CPU time")
+            if self._thought + self._asleep - TICK > self.bank:
+                self._time_out(self.bank_is_empty())
             if self._asleep > sleep_allowance(allowance) or waited > 50 * sleep_allowance(allowance):
                 self._time_out(f"did not answer, after sleeping or waiting {sleep_allowance(allowance):g} s")
         return data
@@ -238,10 +244,16 @@ class Process:
             else:
                 self._poller.unregister(self._printed)
 
+    def bank_is_empty(self) -> str:
+        return f"used more than {self._limits.game_seconds:g} s in one game, waiting included"
+
+    def take_output(self) -> None:
+        if self._pid and self._poll(0):
+            self._drain()
+
     def begin_game(self) -> None:
         """A fault quotes only what was printed from here on."""
-        if self._poll(0):
-            self._drain()
+        self.take_output()
         self._log_mark = self._log.size
 
     def _time_out(self, detail: str, stuck: bool = True) -> NoReturn:

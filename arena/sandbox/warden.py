@@ -116,12 +116,18 @@ def _remove(folder: str) -> None:
             os.waitpid(os.posix_spawnp(command[0], command, os.environ), 0)
 
 
+def _unbuffered(descriptor: int) -> io.TextIOWrapper:
+    """So that what a bot prints arrives before the move that follows it."""
+    raw = io.FileIO(descriptor, "w", closefd=False)
+    return io.TextIOWrapper(raw, encoding="utf-8", errors="replace", write_through=True)
+
+
 def main() -> None:
     control = socket.socket(fileno=os.dup(0))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     syscalls.prctl(syscalls.PR_SET_CHILD_SUBREAPER, 1)
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)  # type: ignore[union-attr]
+    sys.stdout, sys.stderr = _unbuffered(1), _unbuffered(2)
+    vars(sys).update(__stdout__=sys.stdout, __stderr__=sys.stderr)
     tenant = import_module(sys.argv[1])
     tenant.preload()
     if landlock.abi() and seccomp.available():

@@ -1,7 +1,7 @@
 """A confined process that has imported one bot, and forks a child for each seating.
 
-It runs the bot's code, so nothing that it says or does is trusted. It is stopped except while it forks, and it never
-hears of a deal. In case a child gets word to it all the same, it serves only one rotation of the seats.
+It runs the bot's code, so nothing that it says or does is trusted. It is stopped except while it forks, and it
+never hears of a deal. In case a child gets word to it all the same, it serves only one rotation of the seats.
 """
 
 import os

@@ -3,11 +3,12 @@
 import fcntl
 import itertools
 import os
+import shutil
 import sys
 import time
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from arena import advice, spelling
@@ -15,6 +16,9 @@ from arena.errors import InputError
 
 DATABASE = "league.sqlite"
 LOCK = "run.lock"
+LAST_MATCH = "last-versus"
+REPLACEABLE = "replaced-by-the-next-versus"
+"""A file that marks the last match, so that no league which merely has its name is deleted."""
 
 
 def check_name(name: str) -> str:
@@ -49,7 +53,7 @@ def find(results: Path, name: str | None) -> Path:
         run = advice.command("run", results)
         raise InputError(f"no league is stored in {results}. Play one with `{run}`, or give another --results DIR.")
     if name is None:
-        return next(iter(stored.values()))
+        return min(stored.values(), key=lambda folder: (folder / REPLACEABLE).exists())
     way_out = f"`{advice.command('leagues', results)}` lists them all."
     return stored[spelling.choose(name, stored, f"league in {results}", way_out)]
 
@@ -69,6 +73,24 @@ def locked(folder: Path) -> Iterator[None]:
             raise InputError(f"{folder} is being run by another `arena run`. Follow it with `{watch}`.")
         os.utime(lock.fileno())
         yield
+
+
+@contextmanager
+def last_match(results: Path) -> Iterator[bool]:
+    """Empties its folder for a new one. False if that cannot be: another is being played, say."""
+    folder = results / LAST_MATCH
+    with ExitStack() as stack:
+        try:
+            results.mkdir(parents=True, exist_ok=True)
+            stack.callback(os.close, lock := os.open(results, os.O_RDONLY))
+            is_ours = (folder / REPLACEABLE).exists() and not is_running(folder)
+            if is_free := (is_ours or not folder.exists()) and _try_lock(lock, fcntl.LOCK_EX):
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                (folder / REPLACEABLE).touch()
+        except OSError:
+            is_free = False
+        yield is_free
 
 
 def _try_lock(descriptor: int, kind: int, pause: float = 0) -> bool:

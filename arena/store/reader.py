@@ -8,6 +8,7 @@ import re
 import shutil
 import sqlite3
 import tempfile
+import zlib
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -21,7 +22,7 @@ from arena.plugins.games import GAMES, get_game
 from arena.store import folders, schema
 from arena.store.export import exported
 from arena.store.outcomes import Outcomes, from_blocks
-from arena.store.records import BotReport, Fault, GameRecord
+from arena.store.records import BotReport, Fault, GameRecord, Note
 from arena.store.settings import Settings
 from arena.store.stages import Stage, Table
 
@@ -188,7 +189,8 @@ class Store:
 
 
 def _record(row: tuple[Any, ...]) -> GameRecord:
-    number, game, round_number, deal, seats, ranks, ending, seed, moves, figures, faults = row
+    number, game, round_number, deal, seats, ranks, ending, seed, moves, figures, faults, *later = row
+    notes = json.loads(zlib.decompress(later[0])) if later and later[0] else []
     return GameRecord(
         id=number,
         game=game,
@@ -201,6 +203,7 @@ def _record(row: tuple[Any, ...]) -> GameRecord:
         moves=moves,
         figures=json.loads(figures),
         faults=tuple(Fault(*fault) for fault in json.loads(faults)),
+        notes=tuple(Note(*note) for note in notes),
     )
 
 

@@ -24,10 +24,26 @@ class Fault(NamedTuple):
     """The same in equal leagues."""
     output: str = ""
     """Where a bot was stuck and what it last printed. That depends on timing, so it is not exported."""
+    decision: int | None = None
+    """How many had been made. Results format 1 does not say."""
 
     @property
     def told(self) -> str:
         return f"{self.detail}\n{self.output}".strip()
+
+
+BEFORE_THE_GAME = -1
+
+
+class Note(NamedTuple):
+    """What a bot noted or printed. It belongs to its author and the organiser, and is not exported."""
+
+    text: str
+    values: dict[str, float | str]
+    is_printed: bool
+    seat: int = 0
+    decision: int = 0
+    """BEFORE_THE_GAME in `start`, and the number of decisions in `finish`."""
 
 
 class GameRecord(NamedTuple):
@@ -47,6 +63,7 @@ class GameRecord(NamedTuple):
     id: int = 0
     """Its place in the league's schedule, from 1. The store fills this in, and the round."""
     round: int = 0
+    notes: tuple[Note, ...] = ()
 
     @property
     def decisions(self) -> int:

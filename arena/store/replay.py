@@ -30,8 +30,13 @@ def positions(store: Store, game: GameRecord) -> Iterator[State]:
 def stored_view(league: str, game: int, decision: int, *, results: str | PathLike[str] = "results") -> View:
     """What the bot to move saw at a decision of a stored game. Decisions count from 0, as replays show."""
     with reading(folders.find(Path(os.path.expanduser(results)), league)) as store:
-        stored = store.game(game)
-        for number, state in enumerate(positions(store, stored)):
-            if number == decision and state.to_move is not None:
-                return state.view(state.to_move)
+        state = state_at(store, game, decision)
+    return state.view(state.seat)
+
+
+def state_at(store: Store, game: int, decision: int) -> State:
+    stored = store.game(game)
+    for number, state in enumerate(positions(store, stored)):
+        if number == decision and state.to_move is not None:
+            return state
     raise InputError(f"game {game} has no decision {decision}: it had {stored.decisions}, counted from 0.")

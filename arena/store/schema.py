@@ -50,6 +50,8 @@ MIGRATIONS = [
     ALTER TABLE reports ADD COLUMN finishes INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE reports ADD COLUMN hangs INTEGER NOT NULL DEFAULT 0;
     UPDATE reports SET total_seconds = seconds;
+    -- JSON, compressed with zlib; empty where there are none.
+    ALTER TABLE games ADD COLUMN notes BLOB NOT NULL DEFAULT x'';
 
     -- Every row ends with a checksum of its other columns, since SQLite notices no change inside a value.
     ALTER TABLE facts ADD COLUMN checksum INTEGER;
@@ -63,7 +65,9 @@ MIGRATIONS = [
     UPDATE stages SET checksum = checksum(
         id, round, first_game, games, first_deal, last_deal, block_size, meetings, tables
     );
-    UPDATE games SET checksum = checksum(id, game, round, deal, seats, ranks, ending, seed, moves, figures, faults);
+    UPDATE games SET checksum = checksum(
+        id, game, round, deal, seats, ranks, ending, seed, moves, figures, faults, notes
+    );
     UPDATE blocks SET checksum = checksum(id, stage, round, game, first_game, stride, games, outcomes);
     UPDATE reports SET checksum = checksum(
         entrant, game, decisions, seconds, slowest, start_seconds, peak_mb, log,

@@ -4,6 +4,7 @@ import json
 import sqlite3
 import struct
 import time
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
@@ -127,7 +128,8 @@ def _row(record: GameRecord) -> tuple[Any, ...]:
     place = (record.id, record.game, record.round, record.deal)
     outcome = (_cached_json(record.seats), _cached_json(record.ranks), record.ending)
     faults = _json(record.faults) if record.faults else "[]"
-    return (*place, *outcome, record.seed, record.moves, _json(record.figures), faults)
+    notes = zlib.compress(json.dumps(record.notes).encode()) if record.notes else b""
+    return (*place, *outcome, record.seed, record.moves, _json(record.figures), faults, notes)
 
 
 def _create(path: Path, settings: Settings) -> None:

@@ -31,4 +31,6 @@ class BotCompliance:
 
     def test_equal_seeds_give_equal_moves(self) -> None:
         for trial in self._trials():
-            assert trial.repeats, f"{trial.game}, {trial.players} seats: take all chance from self.rng"
+            assert trial.repeats or _verdict(self.bot, self.limits).watches_the_clock, (
+                f"{trial.game}, {trial.players} seats: take all chance from self.rng"
+            )

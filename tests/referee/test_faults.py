@@ -120,7 +120,9 @@ def test_the_log_is_capped_readable_and_plain_text(night):
 
 
 def test_a_log_keeps_the_first_and_last_of_the_latest_seatings(organiser):
-    talker = organiser.bot("talker", top="print('first', 'x' * 9000, 'middle', 'x' * 9000, 'last')")
+    talker = organiser.bot(
+        "talker", body="def start(self, view): print('first', 'x' * 9000, 'middle', 'x' * 9000, 'last')"
+    )
     bots = [talker, "random", "greedy", "tactician"]
     organiser.play(games="four-armies", deals=1, bots=bots, options=BRIEF)
     log = organiser.arena("show", "talker", "--log").stdout
