@@ -1,4 +1,4 @@
-"""Cardbot Arena. The names in `__all__` are what a plugin's author needs; each loads on first use."""
+"""Cardbot Arena. The names in `__all__` are public; each loads on first use."""
 
 from importlib import import_module
 
@@ -12,16 +12,21 @@ if TYPE_CHECKING:
     from arena.engine.moves import IllegalMove, Move
     from arena.engine.state import State
     from arena.engine.view import View
+    from arena.errors import ArenaError
     from arena.formats.format import Column, Format, Plan, Results
     from arena.hooks import hookimpl
+    from arena.league.api import League, MatchResult, open_league, run, versus
     from arena.plugins.bot import Bot
     from arena.plugins.games import new_game
+    from arena.plugins.limits import Limits
+    from arena.plugins.positions import dump_position, load_position
     from arena.store.replay import stored_view
     from arena.store.stages import Stage
     from arena.typed import Keys
 
 __version__ = "0.1.0"
 __all__ = [
+    "ArenaError",
     "Board",
     "Bot",
     "Column",
@@ -30,6 +35,9 @@ __all__ = [
     "Game",
     "IllegalMove",
     "Keys",
+    "League",
+    "Limits",
+    "MatchResult",
     "Move",
     "Plan",
     "Results",
@@ -38,12 +46,18 @@ __all__ = [
     "State",
     "Tile",
     "View",
+    "dump_position",
     "hookimpl",
+    "load_position",
     "new_game",
+    "open_league",
+    "run",
     "stored_view",
+    "versus",
 ]
 
 _HOMES = {
+    "ArenaError": "arena.errors",
     "Board": "arena.engine.board",
     "Bot": "arena.plugins.bot",
     "Column": "arena.formats.format",
@@ -52,6 +66,9 @@ _HOMES = {
     "Game": "arena.engine.game",
     "IllegalMove": "arena.engine.moves",
     "Keys": "arena.typed",
+    "League": "arena.league.api",
+    "Limits": "arena.plugins.limits",
+    "MatchResult": "arena.league.api",
     "Move": "arena.engine.moves",
     "Plan": "arena.formats.format",
     "Results": "arena.formats.format",
@@ -60,9 +77,14 @@ _HOMES = {
     "State": "arena.engine.state",
     "Tile": "arena.engine.board",
     "View": "arena.engine.view",
+    "dump_position": "arena.plugins.positions",
     "hookimpl": "arena.hooks",
+    "load_position": "arena.plugins.positions",
     "new_game": "arena.plugins.games",
+    "open_league": "arena.league.api",
+    "run": "arena.league.api",
     "stored_view": "arena.store.replay",
+    "versus": "arena.league.api",
 }
 
 

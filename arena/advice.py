@@ -13,6 +13,10 @@ def command(verb: str, results: Path, *names: object, flags: tuple[str, ...] = (
     return shlex.join(["arena", verb, *([*options, "--", *words] if looks_like_a_flag else [*words, *options])])
 
 
+def flag(name: str, value: str) -> tuple[str, ...]:
+    return (f"{name}={value}",) if value.startswith("-") else (name, value)
+
+
 def install(requirement: str) -> str:
     """Into the environment that arena runs in, which may have no pip of its own."""
     installer = ["pip", "install"] if find_spec("pip") else ["uv", "pip", "install", "--python", sys.executable]

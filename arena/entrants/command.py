@@ -102,11 +102,10 @@ class Command(Entrant):
 
     def needed_paths(self) -> list[str]:
         outside = [path for path in (self.command[0], *self.programs) if not self._is_its_own(path)]
-        return [
-            *self.own_files,
-            *self.named,
-            *(path for program in outside for path in confinement.runtime_paths(program)),
-        ]
+        return [*self.own_files, *(path for program in outside for path in confinement.runtime_paths(program))]
+
+    def all_grants(self) -> confinement.Grants:
+        return replace(self.grants, read=(*self.grants.read, *self.named))
 
     def _is_its_own(self, program: str) -> bool:
         """Then a link beside it, named as an installation's libraries are, could lead anywhere."""

@@ -95,6 +95,10 @@ class Entrant:
         """What its process must be able to read."""
         return list(self.own_files)
 
+    def all_grants(self) -> Grants:
+        """The organiser's, with those that the entry implies. Neither opens a stored league."""
+        return self.grants
+
     def start_folder(self) -> str:
         """Where a shell would run it; empty if nowhere in particular."""
         return ""

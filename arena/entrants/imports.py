@@ -31,6 +31,10 @@ def granted_files(own_folder: str, granted: Iterable[str]) -> dict[str, ModuleSp
     return {name: spec_from_file_location(name, path) for name, path in names.items()}
 
 
+def package_at(path: str) -> ModuleSpec | None:
+    return _spec_in(*os.path.split(path))
+
+
 def index_folders(own_folder: str, readable: Sequence[str]) -> None:
     """A rival's file in the bot's folder is left out, or it could stand in the way of a library."""
     for folder in filter(os.path.isdir, {own_folder, *readable}):

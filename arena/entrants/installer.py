@@ -75,9 +75,11 @@ class Installer:
         """uv never runs this environment, since a package in it can run code as its Python starts."""
         import venv
 
+        from packaging.requirements import Requirement  # It refuses an editable one, which uv would build at once.
+
         venv.create(tools, clear=True, symlinks=True)
         if requirements:
-            packages = self.install(sorted(requirements), as_prefix=True)
+            packages = self.install(sorted(str(Requirement(one)) for one in requirements), as_prefix=True)
             shutil.copytree(packages, tools, dirs_exist_ok=True)
 
     def install(self, requirements: Sequence[str], readable: Sequence[str] = (), as_prefix: bool = False) -> Path:

@@ -17,7 +17,7 @@ JAVA_HEAP_SHARE = 0.6  # The rest is for its classes, its compiled code and its 
 
 
 def on_the_path(name: str, folder: str) -> str | None:
-    """pyenv and its like put a shim there, which could not start under confinement. They are asked for its target."""
+    """pyenv and its like put a shim there, which cannot start when confined. They are asked for its target."""
     found = shutil.which(name) if "/" not in name else None
     if not found or Path(found).parent.name != "shims":
         return found and os.path.abspath(found)

@@ -15,6 +15,8 @@ from arena.spelling import quote
 from arena.store.reader import Store, StoredEntrant
 from arena.store.settings import Settings
 
+UNSET_LIMITS: dict[str, Any] = {"game_seconds": "not set"}
+
 
 def find(tournament: Tournament, store: Store) -> Iterator[str]:
     """Each change that would mix unlike results."""
@@ -23,7 +25,7 @@ def find(tournament: Tournament, store: Store) -> Iterator[str]:
     for key in ("format", "players", "confinement"):
         if getattr(before, key) not in (None, getattr(now, key)):
             yield changed(key, getattr(before, key), getattr(now, key))
-    yield from _differences(before.limits, now.limits, "limits.")
+    yield from _differences(UNSET_LIMITS | before.limits, UNSET_LIMITS | now.limits, "limits.")
     if before.seed != now.seed:
         yield "the seed has changed"
     if before.format == now.format:

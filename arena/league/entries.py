@@ -30,11 +30,11 @@ OWN_KEYS = f"Choose from: {', '.join(keys.ENTRANT)}. The bot's own keys go insid
 KINDS: tuple[type[Entrant], ...] = (LooseFile, Command, Submission, Installed)
 
 
-def _granted(value: object, folder: Path) -> tuple[str, ...]:
-    granted = tuple(paths.locate(folder, spelt) for spelt in typed.texts(value))
-    if missing := [path for path in granted if not os.path.exists(path)]:
+def granted(value: object, folder: Path) -> tuple[str, ...]:
+    located = tuple(paths.locate(folder, spelt) for spelt in typed.texts(value))
+    if missing := [path for path in located if not os.path.exists(path)]:
         raise paths.missing("no", missing[0])
-    return granted
+    return located
 
 
 def _is_packed(path: str) -> bool:
@@ -97,17 +97,17 @@ def parse(entry: object, folder: Path, intake: Intake) -> Entrant:
         and "install" not in given
     ):
         given["install"] = paths.locate(folder, given.pop("file"))
+    if "folder" in given and "command" not in given:
+        raise InputError(
+            'folder says where a command starts. Enter a bot\'s folder as its path alone: "bots/heron".'
+        )
     kind = _kind(given)
     grant_readers: Readers = {
-        "read": lambda value: _granted(value, folder),
+        "read": lambda value: granted(value, folder),
         "env": typed.texts,
         "network": typed.flag,
     }
     readers = {"name": typed.text, "settings": typed.plain_table, **grant_readers, **kind.readers(folder)}
-    if "folder" in given and "folder" not in readers:
-        raise InputError(
-            'folder says where a command starts. Enter a bot\'s folder as its path alone: "bots/heron".'
-        )
     fields = {}
     for key, value in given.items():
         with typed.at(key):

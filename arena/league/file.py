@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ MOST_TABLES = 300_000
 LIMITS: dict[str, Callable[[Any], Any]] = {
     "move_seconds": lambda value: typed.positive(value, 3600),
     "start_seconds": lambda value: typed.positive(value, 3600),
+    "game_seconds": lambda value: typed.positive(value, 86400),
     "memory_mb": lambda value: typed.whole(value, 32, 2**20),
 }
 
@@ -55,7 +56,7 @@ class Tournament:
             "games": list(self.setups),
             "seed": seed,
             "bots": [entries.written(entrant, folder) for entrant in self.bots],
-            "limits": asdict(self.limits),
+            "limits": self.limits.as_data(),
             "options": {game: dict(setup.options) for game, setup in self.setups.items()},
         }
 
@@ -70,7 +71,7 @@ class Tournament:
             players=self.plan.players,
             deals=self.plan.deals,
             seed=seed,
-            limits=asdict(self.limits),
+            limits=self.limits.as_data(),
             games=games,
             format_keys=dict(self.plan.keys),
             confinement=self.confinement,

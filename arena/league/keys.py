@@ -24,7 +24,7 @@ TOP = (
     "options",
     "versions",
 )
-LIMITS = ("move_seconds", "start_seconds", "memory_mb")
+LIMITS = ("move_seconds", "start_seconds", "game_seconds", "memory_mb")
 ENTRANT = ("name", "bot", "file", "command", "folder", "install", "settings", "read", "env", "network")
 
 

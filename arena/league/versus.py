@@ -1,57 +1,137 @@
 """A match of mirrored deals between two bots, which stops when it has its answer."""
 
+import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
 from typing import Any
 
-from arena.entrants.entrant import Say
-from arena.league.running import Observer
+from arena.entrants.entrant import Entrant, Say
+from arena.errors import ArenaError, InputError
+from arena.games import RELEASED
+from arena.league import entries, file, game_options
+from arena.league.file import Tournament
+from arena.league.running import Observer, run_league
+from arena.plugins.games import game_ids
 from arena.stats.intervals import Tally
 from arena.stats.sequential import FALSE_ALARMS, MISSES, SequentialTest
-from arena.store.records import Fault, UnitResult
+from arena.store import folders
+from arena.store.reader import Store
+from arena.store.records import Fault, GameRecord, UnitResult
+from arena.workers.pool import LocalPool
 
 BLOCK_SIZE = 10
 MOST_DEALS = 20_000
 
 
+@dataclass(frozen=True)
+class Contest:
+    """What a match is played under."""
+
+    game: str | None
+    players: int
+    options: Mapping[str, Any]
+    deals: int | None
+    """None to stop at the answer."""
+    seed: int | None
+    margin: float
+    limits: Mapping[str, float]
+    save: str | None
+
+    def tournament(self, bots: tuple[Entrant, ...], say: Say) -> Tournament:
+        games = list(RELEASED) if self.game is None else game_ids([self.game])
+        document = {
+            "name": folders.LAST_MATCH if self.save is None else self.save,
+            "games": games,
+            "players": self.players,
+            "deals": MOST_DEALS if self.deals is None else self.deals,
+            "limits": dict(self.limits),
+            "options": game_options.by_game(games, self.options),
+            **({} if self.seed is None else {"seed": self.seed}),
+        }
+        tournament = file.parse(document, say, bots=bots)
+        return replace(tournament, plan=replace(tournament.plan, block_size=BLOCK_SIZE))
+
+
 class Match(Observer):
-    """Scores are the first bot's."""
+    """Scores are the first bot's. At a larger table the second fills the other seats.
+
+    A game's score is then the share of them that the first finishes above."""
 
     def __init__(
-        self,
-        first: str,
-        second: str,
-        margin: float,
-        stop_early: bool,
-        show: Callable[["Match"], None],
-        say: Say,
+        self, first: Entrant, second: Entrant, contest: Contest, show: Callable[["Match"], None], say: Say
     ) -> None:
-        self.first, self.second = first, second
-        self.test = SequentialTest(margin)
+        if first.name == second.name:
+            first, second = (
+                entries.renamed(first, f"{first.name} (A)"),
+                entries.renamed(second, f"{first.name} (B)"),
+            )
+        self.first, self.second = first.name, second.name
+        names = [name for number in range(2, 6) if (name := f"{second.name} ({number})") != first.name]
+        self._bots = (first, second, *(entries.renamed(second, name) for name in names[: contest.players - 2]))
+        self.test = SequentialTest(contest.margin)
         self.by_game: dict[str, Tally] = defaultdict(Tally)
         self.record: Counter[str] = Counter(wins=0, draws=0, losses=0)
-        self.faults: Counter[str] = Counter({first: 0, second: 0})
+        self.faults: Counter[str] = Counter({self.first: 0, self.second: 0})
         self.first_fault: dict[str, Fault] = {}
         self.interrupted = False
-        self._stop_early, self._show, self._say = stop_early, show, say
+        self.folder: Path | None = None
+        """Where its games are kept, if they are."""
+        self._contest, self._stop_early, self._show, self._say = contest, contest.deals is None, show, say
+        self._anyone_could_play = True
+
+    def play(self, results: Path, workers: int | None, keeps_the_last: bool) -> None:
+        tournament = self._contest.tournament(self._bots, self._say)
+        with ExitStack() as stack:
+            if self._contest.save is not None and (results / tournament.name).exists():
+                raise InputError(f"{results / tournament.name} exists already. Give --save another name.")
+            if self._contest.save is not None or (
+                keeps_the_last and stack.enter_context(folders.last_match(results))
+            ):
+                self.folder = results / tournament.name
+            else:
+                results = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            pool = stack.enter_context(LocalPool(workers))
+            self._anyone_could_play = run_league(tournament, results, pool, self).anyone_could_play
+
+    def insist_that_one_could_play(self) -> None:
+        if not self._anyone_could_play:
+            raise ArenaError("Neither bot could play: each forfeited, and no game was played out.")
 
     def say(self, message: str) -> None:
         self._say(message)
 
     def stored(self, game: str, rotations: list[UnitResult]) -> None:
-        for pair in zip(*(unit.games for unit in rotations), strict=True):
-            total = 0.0
-            for record in pair:
-                seat = record.seats.index(self.first)
-                score = (record.ranks[1 - seat] - record.ranks[seat] + 1) / 2
-                self.record[{1.0: "wins", 0.5: "draws", 0.0: "losses"}[score]] += 1
-                self.by_game[game].add(record.deal, score)
-                total += score
-                for fault in record.faults:
-                    self.faults[record.seats[fault.seat]] += 1
-                    self.first_fault.setdefault(record.seats[fault.seat], fault)
-            self.test.add(total / 2)
+        for deal in zip(*(unit.games for unit in rotations), strict=True):
+            self.test.add(fmean([self._count(record) for record in deal]))
         self._show(self)
+
+    def _count(self, record: GameRecord) -> float:
+        others = list(record.ranks)
+        own = others.pop(record.seats.index(self.first))
+        score = fmean([1.0 if own < other else 0.5 if own == other else 0.0 for other in others])
+        self.record["wins" if score > 0.5 else "draws" if score == 0.5 else "losses"] += 1
+        self.by_game[record.game].add(record.deal, score)
+        for side, fault in {self._side(record.seats[fault.seat]): fault for fault in record.faults}.items():
+            self.faults[side] += 1
+            self.first_fault.setdefault(side, fault)
+        return score
+
+    def _side(self, bot: str) -> str:
+        return bot if bot == self.first else self.second
+
+    def first_game_with_a_fault(self, store: Store, side: str) -> tuple[int, Entrant]:
+        """The one of `first_fault`."""
+        bots = {bot.name: bot for bot in self._bots}
+        outcomes = store.outcomes()
+        for record in map(store.game, outcomes.ids[outcomes.faults.any(axis=1)].tolist()):
+            for bot in (record.seats[fault.seat] for fault in record.faults):
+                if self._side(bot) == side:
+                    return record.id, bots[bot]
+        raise LookupError(side)
 
     def has_seen_enough(self) -> bool:
         return self._stop_early and self.test.look()

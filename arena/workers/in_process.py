@@ -5,6 +5,7 @@ from arena.engine.moves import Move
 from arena.engine.view import View
 from arena.entrants.entrant import Entrant, PythonEntrant
 from arena.plugins.bot import Bot
+from arena.plugins.clock import CLOCK
 from arena.plugins.limits import Limits
 from arena.referee.players import Player
 from arena.referee.referee import play_game
@@ -20,13 +21,16 @@ class InProcess(Player):
         self._bot: Bot
 
     def start(self, view: View, seed: int) -> None:
+        CLOCK.begin(self._plugin.limits.start_seconds)
         self._bot = self._plugin.new_bot(seed)
         self._bot.start(view)
 
     def choose(self, view: View) -> Move:
+        CLOCK.begin(self._plugin.limits.move_seconds)
         return codec.legal_move(view, self._bot.choose(view))
 
     def finish(self, view: View) -> None:
+        CLOCK.begin(self._plugin.limits.move_seconds)
         self._bot.finish(view)
 
 

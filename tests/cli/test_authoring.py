@@ -82,7 +82,7 @@ def test_versus_stops_with_a_verdict(organiser, first, second, verdict):
     assert (summary["verdict"], summary["games"] < 500) == (verdict, True)
     assert 0 <= summary["low"] <= summary["score"] <= summary["high"] <= 1
     assert summary["wins"] + summary["draws"] + summary["losses"] == summary["games"]
-    assert not (organiser.folder / "results").exists()
+    assert len(organiser.export("last-versus")) == summary["games"]
 
 
 def test_versus_takes_settings_and_can_keep_its_games(organiser):
@@ -107,7 +107,7 @@ def test_new_overwrites_nothing(organiser):
 
 def test_every_command_has_help(organiser):
     commands = re.findall(r"^  (\w+)  +\S", organiser.arena("--help").stdout.partition("Commands:")[2], re.M)
-    assert len(commands) == 13
+    assert len(commands) == 14
     for command in commands:
         assert re.match(rf"Usage: arena {command} .*\n\n  [A-Z].*\.\n", organiser.arena(command, "--help").stdout)
 

@@ -72,7 +72,7 @@ IN_A_FILE = {
         "bots = ['random', { bot = 'greedy', depth = 3 }]",
         "bots = ['random', { bot = 'greedy', settings = { depth = 3 } }]",
     ),
-    "say what this is": ("bots = ['random', '/bin/sh']", "bots = ['random', { command = '/bin/sh' }]"),
+    "as its path alone": ("bots = ['random', { folder = 'bots' }]", "bots = ['random', 'bots']"),
     "Give the command as a list": (
         """bots = ["random", { command = "perl it's" }]""",
         """bots = ["random", { command = ["perl", "it's"] }]""",
@@ -122,11 +122,28 @@ ELSEWHERE = {
         "Install its plugin",
         "Choose a bot that does",
         "Leave out --players",
+        "Its plugin needs",
     ),
+    "tests/entrants": (
+        *("Take it out, and ask", "either a command or an install", "Put the package inside", "Correct the URL"),
+        *("enter a copy of the folder", "Make it again without", "Make the zip or tar", "Name the one that plays"),
+    ),
+    "test_positions.py": (
+        "Take an earlier one",
+        "Give it a card",
+        "is impossible",
+        "leave out --seat",
+        "json.load",
+    ),
+    "test_seeing_why.py": ("is not met", "Print to stderr", "with --seat", "Its nearest are", "its path instead"),
+    "test_api.py": ("in one of its methods",),
+    "test_training.py": ("Choose from:", "leave one free"),
+    "test_warm_starts.py": ("or unset it",),
     "test_cluster.py": ("Stop that worker", "Start one with", "and the league's is"),
     "test_scratch.py": ("set TMPDIR", "Is the temporary folder full?"),
     "test_resume.py": ("The league has stopped", "cannot be written: {error}"),
     "they need another release, or half an hour": ("Upgrade cardbot", "Read its moves with", "Try it with pip"),
+    "it needs ten minutes": ("git took over",),
     "they state a cause or a range": (
         *("Neither bot could play", "seats {sizes}", "counted from 0", "has gone", "the cluster answered"),
         *("could not be set up", "through no bot's fault", "was killed", "a bug in a", "Is it the right file?"),
@@ -137,6 +154,9 @@ ELSEWHERE = {
         "not valid TOML",
         "there is {what}",
         "Add bots{",
+        "{FAILED}",
+        "{DESCRIPTION}: {error}",
+        "(self.install)}: {error}",
         "{cause_and_way_out}",
     ),
 }
@@ -304,20 +324,11 @@ def test_a_file_that_cannot_be_read_is_read_once_its_permissions_allow(organiser
         organiser.arena(*command, preexec_fn=as_a_mere_reader)
 
 
-@pytest.mark.parametrize(
-    ("top", "words", "grant"),
-    [
-        ("import helper", "--read helper.py", "helper.py"),
-        ("open(os.path.dirname(__file__) + '/data/weights')", "--read PATH", "data"),
-    ],
-)
-def test_a_bot_passes_the_check_with_the_grant_that_is_offered(organiser, top, words, grant):
-    (organiser.folder / "data").mkdir()
-    for name in ("helper.py", "data/weights"):
-        (organiser.folder / name).touch()
-    check = ["check", organiser.bot("needy", top=top), "--players", 2, "--deals", 1]
-    assert words in organiser.arena(*check, status=1).stdout
-    organiser.arena(*check, "--read", grant)
+def test_a_bot_passes_the_check_with_the_grant_that_is_offered(organiser):
+    organiser.files({"data/weights": ""})
+    needy = organiser.bot("needy", top="open(os.path.dirname(__file__) + '/data/weights')")
+    assert "--read PATH" in organiser.check(needy, status=1)
+    organiser.check(needy, "--read", "data")
 
 
 def test_a_file_with_two_bots_passes_once_one_has_an_underscore(organiser):

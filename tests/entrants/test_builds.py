@@ -67,13 +67,15 @@ def test_a_build_reads_no_league_and_no_rival_and_writes_only_its_own_folder(org
     os.chmod("{organiser.folder}/private", 0o777)
     assert "ORGANISERS_SECRET" not in os.environ
     for path, mode in (("league.toml", "r"), ("results/earlier/league.sqlite", "r"), ("rival.py", "r"),
+                       ("netrc", "r"),
                        ("loot", "w"), ("tea/loot", "w"), ("cache/cardbot-arena/loot", "w")):
         try:
             open("{organiser.folder}/" + path, mode)
         except PermissionError:
             continue
         raise SystemExit(path)"""
-    organiser.env["ORGANISERS_SECRET"] = "1"
+    organiser.files({"netrc": "machine index.invalid login me password secret"})
+    organiser.env |= {"ORGANISERS_SECRET": "1", "NETRC": str(organiser.folder / "netrc")}
     entrant = project(organiser, first=attempts)
     if as_a_dependency:
         wheels = only_a_local_index(organiser)

@@ -45,3 +45,7 @@ def test_a_git_url_may_name_a_subdirectory(organiser):
     assert "coin" in organiser.play(bots=["random", {"install": url}], deals=1)[0]["seats"]
     match = organiser.json("versus", url, f"{url}:depth=2", "--deals", 1)
     assert (match["a"], match["b"]) == ("coin", "coin:depth=2")
+    assert "Correct the URL" in organiser.check(url.replace("=inner", "=../.."), status=1)
+    assert "Correct the URL" in organiser.check(f"git+{repository.as_uri()}@no-such-branch", status=1)
+    organiser.env["PATH"] = "/nowhere"
+    assert "enter a copy of the folder" in organiser.check(f"git+{repository.as_uri()}@HEAD", status=1)

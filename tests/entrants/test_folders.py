@@ -58,7 +58,7 @@ def test_archives_and_a_repository_play_as_their_folders_do_and_the_resolved_fil
 
 def test_a_folder_plays_from_inside_itself_and_cannot_read_the_results_there(organiser):
     source = bot_source("import helper; assert not os.path.exists('results') and open('weights').read() == '1'")
-    spy = "\n    def finish(self, view): print(open(os.path.dirname(__file__) + '/results/last-versus/tournament.toml'))"
+    spy = "    def finish(self, view): open(os.path.dirname(__file__) + '/results/last-versus/tournament.toml')"
     organiser.files({"bot.py": source + spy, "helper.py": "", "weights": "1"})
     match = organiser.json("versus", ".", "random", "--deals", 1, "--game", "four-armies")
     assert set(match["faults"].values()) == {0}
@@ -121,8 +121,12 @@ def test_in_a_league_a_file_gets_only_its_grants_and_no_rival_stands_in_for_a_li
 
 
 def test_a_loose_bot_is_a_real_module_unless_its_name_is_a_librarys(organiser):
-    top = "import inspect, json; print(__name__, __file__, json.dumps(1), inspect.getsource(sys.modules[__name__])[:6])"
-    assert organiser.faults(organiser.bot("heron", top=top), organiser.bot("json", top=top)) == []
+    top = "import inspect, json; source = inspect.getsource(sys.modules[__name__])"
+    start = "def start(self, view): print(__name__, __file__, json.dumps(1), source[:6])"
+    assert (
+        organiser.faults(organiser.bot("heron", top=top, body=start), organiser.bot("json", top=top, body=start))
+        == []
+    )
     assert f"heron {organiser.folder}/heron.py 1 import" in organiser.log("heron")
     assert "arena_loose_bot" in organiser.log("json")
 
@@ -161,7 +165,8 @@ def test_a_message_names_the_guard_and_its_grant(organiser, top, words):
     assert words in organiser.check(organiser.bot("needy", top=top), status=1)
 
 
-PERL = r"""$| = 1; print STDERR $_ = <>; print "{}\n"; print /"legal_moves": \[("[^"]+")/ ? "{\"move\": $1}\n" : "{}\n" while <>"""
+PERL = r"""$| = 1; print STDERR $_ = <>; print "{}\n";
+print /"legal_moves": \[("[^"]+")/ ? "{\"move\": $1}\n" : "{}\n" while <>"""
 
 
 def test_a_bot_toml_gives_a_command_all_of_its_folder_and_its_settings(organiser):

@@ -10,6 +10,7 @@ from tests.entrants.test_folders import PERL
 
 JAVA = r"""
 import java.io.*;
+import java.util.regex.*;
 public class Ju {
     public static void main(String[] arguments) throws Exception {
         java.util.UUID.randomUUID();
@@ -21,7 +22,7 @@ public class Ju {
 }
 class Brain {
     static String answer(String line) {
-        java.util.regex.Matcher found = java.util.regex.Pattern.compile("legal_moves.: .(\"[^\"]+\")").matcher(line);
+        Matcher found = Pattern.compile("legal_moves.: .(\"[^\"]+\")").matcher(line);
         return found.find() ? "{\"move\": " + found.group(1) + "}" : "{}";
     }
 }
@@ -117,6 +118,12 @@ def test_relative_paths_start_from_the_commands_folder_and_the_resolved_file_kee
 def test_a_command_is_not_granted_the_folder_that_holds_its_rivals(organiser):
     organiser.files({"bot.pl": PERL, "Rival.pm": "1;"})
     assert "Can't locate Rival.pm" in organiser.faults(*named("perl -I . -MRival bot.pl"))[0]
+
+
+def test_a_folder_that_a_command_names_opens_no_stored_league(organiser):
+    organiser.faults("greedy", stem="earlier")
+    organiser.files({"bot.pl": f'open(F, "$ARGV[0]/league.sqlite") or die "closed";\n{PERL}'})
+    assert "closed" in organiser.faults(*named("perl bot.pl results/earlier"))[0]
 
 
 def test_an_interpreter_is_found_on_the_organisers_path_even_behind_a_shim(organiser):

@@ -1,7 +1,8 @@
 """Commands for writing bots."""
 
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,17 +11,29 @@ from arena.cli.commands.options import (
     RESULTS,
     Format,
     Game,
+    GameSeconds,
     MemoryMb,
     MoveSeconds,
     OneGame,
+    Options,
     Read,
     Results,
     TableOrJson,
     Workers,
     bot_names,
+    league_names,
 )
 
 commands = typer.Typer()
+
+
+class Requirement(StrEnum):
+    BETTER = "better"
+    NOT_WORSE = "not-worse"
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
 
 
 @commands.command()
@@ -49,7 +62,9 @@ def check(
     game: OneGame = None,
     players: Annotated[int | None, typer.Option(min=2, max=4, metavar="N", help="Only this table size.")] = None,
     deals: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="For each game and table size.")] = 2,
+    option: Options = None,
     move_seconds: MoveSeconds = 1.0,
+    game_seconds: GameSeconds = None,
     memory_mb: MemoryMb = 1024,
     read: Read = None,
 ) -> None:
@@ -60,7 +75,8 @@ def check(
     """
     from arena.cli.commands import check
 
-    request = check.Request(bot, game, players, deals, move_seconds, memory_mb, read or [])
+    limits = _given(move_seconds=move_seconds, game_seconds=game_seconds, memory_mb=memory_mb)
+    request = check.Request(bot, game, players, deals, option or [], limits, read or [])
     raise typer.Exit(0 if (check.debug if debug else check.report)(request) else 1)
 
 
@@ -69,14 +85,22 @@ def versus(
     first: Annotated[str, typer.Argument(metavar="A", help=BOT_HELP, autocompletion=bot_names)],
     second: Annotated[str, typer.Argument(metavar="B", help="The bot to beat.", autocompletion=bot_names)],
     game: OneGame = None,
+    players: Annotated[int, typer.Option(min=2, max=4, metavar="N", help="Seats; B fills all but A's.")] = 2,
     form: Format = TableOrJson.TABLE,
+    require: Annotated[
+        Requirement | None, typer.Option(case_sensitive=False, help="Exit with status 1 unless A is found so.")
+    ] = None,
     margin: Annotated[float, typer.Option(min=0.5, max=25, metavar="P", help="Find a lead of 50 + P percent.")] = 3,
     deals: Annotated[
         int | None, typer.Option(metavar="N", help="Play exactly this many deals of each game.")
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat a match. Default: new deals.")] = None,
-    save: Annotated[str | None, typer.Option(metavar="NAME", help="Keep the games, to show and replay.")] = None,
+    save: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Keep the games for good, under this name.")
+    ] = None,
+    option: Options = None,
     move_seconds: MoveSeconds = 1.0,
+    game_seconds: GameSeconds = None,
     memory_mb: MemoryMb = 1024,
     read: Read = None,
     workers: Workers = None,
@@ -84,14 +108,52 @@ def versus(
 ) -> None:
     """Find out whether bot A is better than bot B.
 
-    They play each deal from both seats, until a sequential test has its answer.
+    They play each deal from every seat, until a sequential test has its answer. The games are kept as
+    last-versus until the next match.
     """
+    from arena import saved_toml
     from arena.cli.commands import versus
+    from arena.league.versus import Contest
 
-    limits = {"move_seconds": move_seconds, "memory_mb": memory_mb}
-    given = {"games": game, "deals": deals, "seed": seed, "name": save, "limits": limits}
-    document = {key: value for key, value in given.items() if value is not None}
-    versus.play((first, second), document, margin / 100, read or [], workers, results, form is TableOrJson.JSON)
+    limits = _given(move_seconds=move_seconds, game_seconds=game_seconds, memory_mb=memory_mb)
+    options = saved_toml.inline(",".join(option or []))
+    contest = Contest(game, players, options, deals, seed, margin / 100, limits, save)
+    verdict = versus.play((first, second), contest, read or [], workers, results, form is TableOrJson.JSON)
+    if require:
+        versus.require(verdict, ("better",) if require is Requirement.BETTER else ("better", "level"))
+
+
+@commands.command()
+def debug(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A league.", autocompletion=league_names)],
+    number: Annotated[int, typer.Argument(metavar="ID", help="One of its games.")],
+    bot: Annotated[
+        str | None,
+        typer.Option(
+            "--bot",
+            metavar="BOT",
+            help="One that played, or a bot to put in its place. Default: the one that faulted.",
+        ),
+    ] = None,
+    decision: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Stop there, and pass over breakpoints before it.")
+    ] = None,
+    seat: Annotated[int | None, typer.Option(min=0, max=3, metavar="N", help="Where the bot sits.")] = None,
+    pdb: Annotated[bool, typer.Option("--pdb", help="Enter the debugger at an exception.")] = False,
+    results: Results = RESULTS,
+) -> None:
+    """Play a stored game again, with a bot in this process.
+
+    It goes up to the bot's fault, or to the end, and breakpoint() works. The bot is not confined.
+    """
+    from arena.cli.commands import debugging
+    from arena.cli.terminal import say
+    from arena.league.debugging import case
+    from arena.store import folders, reader
+
+    with reader.reading(folders.find(results, name)) as league:
+        found = case(league, league.game(number), bot, seat, decision, say)
+    raise typer.Exit(0 if debugging.debug(found, pdb) else 1)
 
 
 @commands.command()
@@ -107,7 +169,7 @@ def play(
     ] = None,
     seat: Annotated[int, typer.Option(min=0, max=3, metavar="N", help="Where you sit.")] = 0,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat a deal.")] = None,
-    option: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="An option of the game.")] = None,
+    option: Options = None,
     read: Read = None,
 ) -> None:
     """Play a game yourself, against any bots."""

@@ -2,12 +2,12 @@
 
 import os
 import shlex
-import traceback
-from bdb import BdbQuit
 from dataclasses import dataclass
 
 from rich.text import Text
 
+from arena import saved_toml, spelling
+from arena.cli.commands import debugging
 from arena.cli.drawing.faults import show_fault
 from arena.cli.drawing.trials import show_trials
 from arena.cli.terminal import clean, out, say, show_output
@@ -15,7 +15,7 @@ from arena.entrants.entrant import Entrant, InstallError, PythonEntrant
 from arena.entrants.loose_file import LooseFile
 from arena.errors import InputError
 from arena.league import compliance, entries, file
-from arena.plugins.games import game_id, game_ids
+from arena.plugins.games import game_id, game_ids, get_game
 from arena.plugins.limits import Limits
 from arena.referee.conditions import Conditions
 from arena.sandbox import confinement
@@ -28,18 +28,19 @@ class Request:
     game: str | None
     players: int | None
     deals: int
-    move_seconds: float
-    memory_mb: int
+    options: list[str]
+    given_limits: dict[str, float]
     read: list[str]
 
     def entrant(self) -> Entrant:
         return entries.from_argument(self.bot, say, self.read)
 
     def limits(self) -> Limits:
-        return file.read_limits({"move_seconds": self.move_seconds, "memory_mb": self.memory_mb})
+        return file.read_limits(self.given_limits)
 
     def scope(self) -> compliance.Scope:
-        return compliance.Scope(self.game and game_id(self.game), self.players, self.deals)
+        options = saved_toml.inline(",".join(self.options))
+        return compliance.Scope(self.game and game_id(self.game), self.players, self.deals, options)
 
 
 def _reproduce(request: Request, entrant: Entrant, trial: compliance.Trial | None = None) -> None:
@@ -48,9 +49,12 @@ def _reproduce(request: Request, entrant: Entrant, trial: compliance.Trial | Non
     words = ["arena", "check", request.bot, "--debug"]
     words += ["--game", trial.game, "--players", str(trial.players)] if trial else []
     words += ["--deals", str(request.deals)] if request.deals != compliance.Scope().deals else []
-    for limit in ("move_seconds", "memory_mb"):  # A bot can read its limits, and play by them.
-        if getattr(request, limit) != getattr(Limits(), limit):
-            words += [f"--{limit.replace('_', '-')}", str(getattr(request, limit))]
+    for limit, value in request.given_limits.items():  # A bot can read its limits, and play by them.
+        if value != getattr(Limits(), limit):
+            words += [f"--{limit.replace('_', '-')}", str(value)]
+    for option in request.options:
+        if not trial or spelling.find(option.partition("=")[0], get_game(trial.game).options):
+            words += ["--option", option]
     words += [word for path in request.read for word in ("--read", path)]
     out.print("To see it in one process, where breakpoint() works:")
     out.print(f"  {clean(shlex.join(words))}", soft_wrap=True)
@@ -93,7 +97,7 @@ def report(request: Request) -> bool:
         _reproduce(request, entrant, failed)
     elif not verdict.passed:
         out.print(Text("FAILED: equal seeds gave different moves.", "bold red"))
-        out.print("Take all chance from self.rng, and count iterations instead of watching the clock.")
+        out.print("Take all chance from self.rng, or from the seed of `start`.")
         out.print("Sort a set of your own objects before you go through it.")
     else:
         out.print(Text(f"PASSED: {name} is fit for a league.", "bold green"))
@@ -106,17 +110,10 @@ def debug(request: Request) -> bool:
     entrant, limits, scope = request.entrant(), request.limits(), request.scope()
     if not isinstance(entrant, PythonEntrant):
         raise InputError("--debug is for Python bots. Leave it out, and print to stderr.")
-    say("Playing in this process, with no limits and no confinement.")
-    try:
-        entrant.locate_modules({})
-        entrant.open_paths()
-        for game, players in scope.tables(game_ids(entrant.load(limits).games)):
-            for unit in compliance.units(entrant, game, players, Conditions(limits), scope.deals):
+    with debugging.in_this_process(entrant) as run:
+        for setup in scope.setups(game_ids(entrant.load(limits).games)):
+            for unit in compliance.units(entrant, setup, Conditions(limits), scope.deals):
                 in_process.play_unit(unit)
-    except BdbQuit:
-        return False
-    except (Exception, SystemExit):
-        say(traceback.format_exc())
-        return False
-    out.print("No exception and no illegal move.")
-    return True
+    if not run.has_failed:
+        out.print("No exception and no illegal move.")
+    return not run.has_failed

@@ -64,4 +64,8 @@ Workers = Annotated[
 Format = Annotated[TableOrJson, typer.Option("--format", case_sensitive=False, help="For people or for programs.")]
 Read = Annotated[list[str] | None, typer.Option(metavar="PATH", help="Let the bots read this file or folder too.")]
 MoveSeconds = Annotated[float, typer.Option(metavar="S", help="The CPU time allowed for a move.")]
+GameSeconds = Annotated[
+    float | None, typer.Option(metavar="S", help="The time allowed for all of a bot's moves in a game.")
+]
+Options = Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="An option of the game.")]
 MemoryMb = Annotated[int, typer.Option(metavar="MB", help="The memory allowed.")]

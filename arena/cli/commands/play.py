@@ -51,6 +51,33 @@ class Person(Player):
         self._look(view)
 
 
+class Overheard(Player):
+    """A bot whose notes are told at its decisions."""
+
+    def __init__(self, bot: Player, narrator: Narrator) -> None:
+        self._bot, self._narrator = bot, narrator
+        self._view: View
+
+    def start(self, view: View, seed: int) -> None:
+        self._view = view
+        self._bot.start(view, seed)
+
+    def choose(self, view: View) -> Move:
+        self._view = view
+        return self._bot.choose(view)
+
+    def finish(self, view: View) -> None:
+        self._view = view
+        self._bot.finish(view)
+
+    def notes(self) -> None:
+        if notes := self._bot.notes():
+            self._narrator.expect(self._view, notes)
+
+    def stop(self) -> None:
+        self._bot.stop()
+
+
 def _ask() -> str:
     try:
         typed = out.input("Your move (number or text, q to quit): ").strip()
@@ -92,7 +119,7 @@ def play(game: str, opponents: list[str], seat: int, seed: int | None, options: 
         bots = [process_for(entrant, setup, Conditions(games=(rules.id,)), launcher) for entrant in entrants]
         for bot in bots:
             _warn_unless_it_plays(bot, rules)
-        players: list[Player] = [*bots]
+        players: list[Player] = [Overheard(bot, narrator) for bot in bots]
         players.insert(seat, Person(narrator))
         for player in players:
             stack.callback(player.stop)

@@ -65,18 +65,21 @@ def export(
     form: Annotated[
         ExportFormat, typer.Option("--format", case_sensitive=False, help="JSON lines, or CSV.")
     ] = ExportFormat.JSONL,
+    events: Annotated[
+        bool, typer.Option("--events", help="Add every event, draw and die, with nothing hidden.")
+    ] = False,
     results: Results = RESULTS,
 ) -> None:
     """Write every game, in schedule order."""
     from arena.cli import writing
     from arena.store import folders, reader
-    from arena.store.export import EXPORTED, exported
+    from arena.store.export import EXPORTED, exported, with_events
 
     with reader.reading(folders.find(results, name)) as league:
-        for game in league.game_ids:
-            league.setup(game)  # Under other rules, a move's code could stand for another move.
-        games = map(exported, league.games())
-        writing.write_lines(games) if form is ExportFormat.JSONL else writing.write_csv(EXPORTED, games)
+        setups = {game: league.setup(game) for game in league.game_ids}  # This refuses other rules' moves.
+        games = (with_events(game, setups[game.game]) if events else exported(game) for game in league.games())
+        columns = (*EXPORTED, "events") if events else EXPORTED
+        writing.write_lines(games) if form is ExportFormat.JSONL else writing.write_csv(columns, games)
 
 
 @commands.command()
@@ -125,6 +128,9 @@ def replay(
         int | None, typer.Option(min=0, max=3, metavar="N", help="Show only what that seat saw.")
     ] = None,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter at each decision.")] = False,
+    position: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Write only the position at that decision, as JSON.")
+    ] = None,
     bot: Annotated[str | None, typer.Option(metavar="NAME", help="List only this bot's games.")] = None,
     lost: Annotated[bool, typer.Option("--lost", help="List only the games that --bot lost.")] = False,
     faults: Annotated[bool, typer.Option("--faults", help="List only games with a fault.")] = False,
@@ -141,7 +147,9 @@ def replay(
     if number is None and name and name.isdecimal() and len(name) < 20 and not (results / name).is_dir():
         number, name = int(name), None
     with reader.reading(folders.find(results, name)) as league:
-        if number is None:
+        if position is not None:
+            replay.write_position(league, number, position, seat)
+        elif number is None:
             listings.show_games(league, game, bot, lost, faults, limit)
         else:
             replay.tell(league, league.game(number), seat, step)

@@ -2,13 +2,16 @@
 
 from rich.text import Text
 
+from arena.cli import writing
 from arena.cli.drawing.leaderboard import title_of
 from arena.cli.drawing.narration import Narrator
+from arena.cli.drawing.notes import show_notes
 from arena.cli.terminal import err, out
 from arena.errors import InputError
+from arena.plugins.positions import dump_position
 from arena.store.reader import Store
-from arena.store.records import GameRecord
-from arena.store.replay import positions
+from arena.store.records import BEFORE_THE_GAME, GameRecord
+from arena.store.replay import positions, state_at
 
 
 def _keep_stepping() -> bool:
@@ -28,6 +31,13 @@ def tell(store: Store, game: GameRecord, seat: int | None, step: bool) -> None:
     narrator, texts = Narrator(rules, game.seats), rules.catalogue.texts
     watching = range(len(game.seats)) if seat is None else [seat]
     out.print(Text(f"Game {game.id}: {title_of(game.game)}, {' v '.join(narrator.names)}", "bold"))
+
+    def show_those_of(decision: int) -> None:
+        for note in game.notes:
+            if note.decision == decision and note.seat in watching:
+                show_notes(narrator.names[note.seat], [note])
+
+    show_those_of(BEFORE_THE_GAME)
     for number, state in enumerate(positions(store, game)):
         views = {watcher: state.view(watcher) for watcher in watching}
         last = number == game.decisions
@@ -37,4 +47,11 @@ def tell(store: Store, game: GameRecord, seat: int | None, step: bool) -> None:
             step = step and _keep_stepping()
             if state.to_move in views:
                 out.print(Text(f"  decision {number}: {texts[codes[number]]}", "dim"))
+        show_those_of(number)
     narrator.conclude(game.ranks, game.ending, game.faults, seat)
+
+
+def write_position(store: Store, number: int | None, decision: int, seat: int | None) -> None:
+    if number is None or seat is not None:
+        raise InputError("a position is one game's, with every seat's cards. Give an ID, and leave out --seat.")
+    writing.write_json(dump_position(state_at(store, number, decision)))

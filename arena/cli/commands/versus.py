@@ -1,56 +1,49 @@
 """`arena versus`."""
 
-import tempfile
-from dataclasses import replace
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
+from arena import advice
 from arena.cli import writing
 from arena.cli.drawing.match import bars, show_result
 from arena.cli.progress import Ticker
-from arena.cli.terminal import count, percent, say
-from arena.errors import ArenaError, InputError
-from arena.league import entries, file, versus
-from arena.league.running import run_league
-from arena.league.versus import Match
-from arena.workers.pool import LocalPool
+from arena.cli.terminal import count, out, percent, say, show_output
+from arena.entrants.entrant import PythonEntrant
+from arena.errors import ArenaError
+from arena.league import entries
+from arena.league.versus import Contest, Match
+from arena.store.reader import reading
 
 
 def play(
-    typed: tuple[str, str],
-    document: dict[str, Any],
-    margin: float,
-    read: list[str],
-    workers: int | None,
-    results: Path,
-    as_json: bool,
-) -> None:
+    typed: tuple[str, str], contest: Contest, read: list[str], workers: int | None, results: Path, as_json: bool
+) -> str:
+    """Gives the verdict."""
     first, second = (entries.from_argument(bot, say, read) for bot in typed)
-    if first.name == second.name:
-        labels = typed if typed[0] != typed[1] else (f"{first.name} (A)", f"{first.name} (B)")
-        first, second = entries.renamed(first, labels[0]), entries.renamed(second, labels[1])
-    tournament = file.parse({"deals": versus.MOST_DEALS, **document}, say, bots=(first, second))
-    tournament = replace(tournament, plan=replace(tournament.plan, block_size=versus.BLOCK_SIZE))
-    if "name" in document and (results / tournament.name).exists():
-        raise InputError(f"{results / tournament.name} exists already. Give --save another name.")
+    if first.name == second.name and typed[0] != typed[1]:
+        first, second = entries.renamed(first, typed[0]), entries.renamed(second, typed[1])
 
     def show(match: Match) -> None:
         if ticker.is_due():
             ticker.show(bars(match), f"{count(match.record.total(), 'game')}: {percent(*match.test.pairs.share())}")
 
-    match = Match(first.name, second.name, margin, "deals" not in document, show, say)
+    match = Match(first, second, contest, show, say)
     try:
-        with tempfile.TemporaryDirectory() as scratch, LocalPool(workers) as pool, Ticker() as ticker:
-            folder = results if "name" in document else Path(scratch)
-            ran = run_league(tournament, folder, pool, match)
+        with Ticker() as ticker:
+            match.play(results, workers, keeps_the_last=True)
     except KeyboardInterrupt:
         if match.record.total():
             match.interrupted = True
             _report(match, as_json)
         raise
     _report(match, as_json)
-    if not ran.anyone_could_play:
-        raise ArenaError("Neither bot could play: each forfeited, and no game was played out.")
+    match.insist_that_one_could_play()
+    return match.verdict
+
+
+def require(verdict: str, wanted: Collection[str]) -> None:
+    if verdict not in wanted:
+        raise ArenaError(f"--require is not met: the verdict is {verdict}.")
 
 
 def _report(match: Match, as_json: bool) -> None:
@@ -58,3 +51,25 @@ def _report(match: Match, as_json: bool) -> None:
         writing.write_json(match.summary())
     else:
         show_result(match)
+    if match.folder is None:
+        return
+    words, command = _next_step(match, match.folder)
+    if as_json and match.first_fault:
+        say(f"{words}\n  {command}")
+    elif not as_json:
+        out.print(words)
+        show_output(command)
+
+
+def _next_step(match: Match, folder: Path) -> tuple[str, str]:
+    results, league = folder.parent, folder.name
+    if not match.first_fault:
+        flags = (*advice.flag("--bot", match.first), "--lost")
+        return "To list its losses:", advice.command("replay", results, league, flags=flags)
+    at_fault = match.first if match.first in match.first_fault else match.second
+    with reading(folder) as store:
+        number, bot = match.first_game_with_a_fault(store, at_fault)
+    if not isinstance(bot, PythonEntrant):
+        return "To see the first fault:", advice.command("replay", results, league, number)
+    command = advice.command("debug", results, league, number, flags=advice.flag("--bot", bot.name))
+    return "To see the first fault in one process, where breakpoint() works:", command

@@ -1,0 +1,155 @@
+"""`arena.versus`, `arena.run` and `arena.open_league`: the commands, for Python."""
+
+import logging
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from arena import typed
+from arena.entrants.entrant import Entrant, Intake
+from arena.entrants.live_class import LiveClass
+from arena.errors import ArenaError
+from arena.league import diagnosis, entries, file
+from arena.league.reports.leaderboard import leaderboard
+from arena.league.running import Observer, run_league
+from arena.league.versus import Contest, Match
+from arena.plugins.bot import Bot
+from arena.store import folders
+from arena.store.export import exported, with_events
+from arena.store.reader import reading
+from arena.workers.pool import LocalPool
+
+AnyPath = str | PathLike[str]
+AnyBot = AnyPath | type[Bot] | Bot
+
+_say = logging.getLogger("arena").warning
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    """The fields of `arena versus --format json`. Scores are the first bot's."""
+
+    a: str
+    b: str
+    verdict: Literal["better", "worse", "level", "undecided"]
+    score: float
+    low: float
+    high: float
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    by_game: dict[str, dict[str, float]]
+    faults: dict[str, int]
+    margin: float
+    false_alarm_rate: float
+    miss_rate: float
+
+
+def versus(
+    a: AnyBot,
+    b: AnyBot,
+    *,
+    game: str | None = None,
+    deals: int | None = None,
+    players: int = 2,
+    options: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    margin: float = 0.03,
+    limits: Mapping[str, float] | None = None,
+    read: AnyPath | Sequence[AnyPath] = (),
+    workers: int | None = None,
+    save: str | None = None,
+    results: AnyPath = "results",
+) -> MatchResult:
+    """A bot is a class, an object with its settings, or anything that the command takes."""
+    given = typed.Keys({"players": players, "margin": margin})
+    players, margin = given.whole("players", 2, 4), given.positive("margin", 0.25)
+    granted = [os.fspath(read)] if isinstance(read, str | PathLike) else [os.fspath(path) for path in read]
+    contest = Contest(game, players, options or {}, deals, seed, margin, limits or {}, save)
+    match = Match(_entrant(a, granted), _entrant(b, granted), contest, lambda _: None, _say)
+    match.play(_path(results), _workers(workers), keeps_the_last=False)
+    for bot, fault in match.first_fault.items():
+        words = [f"{bot} forfeited {match.faults[bot]:,} games, first by {fault.kind}:", fault.told]
+        _say("\n".join(filter(None, [*words, diagnosis.guard(fault.told, fault.kind)])))
+    match.insist_that_one_could_play()
+    return MatchResult(**match.summary())
+
+
+def _entrant(bot: AnyBot, read: list[str]) -> Entrant:
+    if isinstance(bot, str | PathLike):
+        return entries.from_argument(os.fspath(bot), _say, read)
+    kind, settings = (type(bot), dict(bot.settings)) if isinstance(bot, Bot) else (bot, {})
+    if not (isinstance(kind, type) and issubclass(kind, Bot)):
+        raise TypeError(f"{bot!r} is no bot. Give a subclass of arena.Bot, a bot's name or a path.")
+    with typed.at("settings"):
+        settings = typed.plain_table(settings)
+    granted = entries.granted(read, Path())
+    return LiveClass.of(kind, settings, granted).find(Intake(_say))
+
+
+@dataclass(frozen=True)
+class League:
+    """A stored league. Each member reads it anew, so it may still be running."""
+
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def standings(self) -> list[dict[str, Any]]:
+        """The rows of `arena leaderboard --format json`."""
+        with reading(self.folder) as store:
+            return leaderboard(store).rows
+
+    def games(self, *, events: bool = False) -> Iterator[dict[str, Any]]:
+        """The lines of `arena export`."""
+        with reading(self.folder) as store:
+            setups = {game: store.setup(game) for game in store.game_ids}
+            for record in store.games():
+                yield with_events(record, setups[record.game]) if events else exported(record)
+
+
+def open_league(name: str | None = None, *, results: AnyPath = "results") -> League:
+    """The latest, if it is given no name."""
+    with reading(folder := folders.find(_path(results), name)):
+        return League(folder.absolute())
+
+
+class _Logged(Observer):
+    def say(self, message: str) -> None:
+        _say(message)
+
+
+def run(
+    path: AnyPath,
+    *,
+    results: AnyPath = "results",
+    name: str | None = None,
+    workers: int | None = None,
+    fresh: bool = False,
+) -> League:
+    """Runs the league of a tournament file to its end, from wherever it stands."""
+    tournament = file.load(_path(path), _say, name, _path(results))
+    folder = _path(results) / tournament.name
+    with LocalPool(_workers(workers)) as pool:
+        if fresh and folders.holds_results(folder):
+            _say(f"The earlier league is kept as {folders.set_aside(folder)}.")
+        ran = run_league(tournament, folder.parent, pool, _Logged())
+    if not ran.anyone_could_play and ran.board.misconduct:
+        raise ArenaError(f"No bot could play: all forfeited. The games of {folder} have their faults.")
+    return League(folder.absolute())
+
+
+def _path(path: AnyPath) -> Path:
+    return Path(os.path.expanduser(path))
+
+
+def _workers(workers: int | None) -> int | None:
+    with typed.at("workers"):
+        return None if workers is None else typed.whole(workers, 1, 256)

@@ -1,0 +1,119 @@
+"""A stored game as one of its bots met it, for `arena debug`."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from arena import saved_toml, spelling, typed
+from arena.engine.moves import Move
+from arena.engine.view import View
+from arena.entrants.entrant import Entrant, Intake, PythonEntrant, Say
+from arena.errors import InputError
+from arena.league import entries
+from arena.plugins.limits import Limits
+from arena.referee import seeds
+from arena.store.reader import Store
+from arena.store.records import Fault, FaultKind, GameRecord
+from arena.store.replay import positions
+
+
+class Decision(NamedTuple):
+    number: int
+    view: View
+    stored: Move | None
+    """None where it faulted."""
+
+
+@dataclass(frozen=True)
+class Case:
+    game: int
+    entrant: PythonEntrant
+    limits: Limits
+    seed: int
+    first_view: View
+    decisions: list[Decision]
+    last_view: View | None
+    """None unless it is followed to the end."""
+    fault: Fault | None
+    is_cut_short: bool
+    """Whether a decision was chosen."""
+    remarks: list[str]
+
+
+def case(store: Store, record: GameRecord, bot: str | None, seat: int | None, until: int | None, say: Say) -> Case:
+    """`bot` is an entrant of the game, or any bot to put in one's place."""
+    name = bot and spelling.find(bot, record.seats)
+    stand_in = entries.from_argument(bot, say) if bot and not name else None
+    seat = _seat(record, seat, stand_in.name if stand_in else name)
+    identity = next(stored.identity for stored in store.entrants() if stored.name == record.seats[seat])
+    if stand_in and name is None:
+        entrant = replace(stand_in, settings=identity["settings"] | stand_in.settings)
+    else:
+        entrant = _as_entered(store, name or record.seats[seat], say)
+    if not isinstance(entrant, PythonEntrant):
+        raise InputError("debug is for Python bots. Print to stderr, and `arena replay` shows it at each decision.")
+    remarks = [] if entrant.fingerprint == identity["code"] else ["Its code is not that which played this game."]
+    fault = next((fault for fault in record.faults if fault.seat == seat), None)
+    first_view, decisions, last_view = _views(store, record, seat, fault)
+    if until is not None:
+        decisions, last_view = _up_to(decisions, until), None
+    table = seeds.table_seed(store.settings.seed, record.game, record.round, record.seats)
+    return Case(
+        game=record.id,
+        entrant=entrant,
+        limits=Limits(**store.settings.limits),
+        seed=seeds.bot_seed(table, record.deal, seat),
+        first_view=first_view,
+        decisions=decisions,
+        last_view=last_view,
+        fault=fault,
+        is_cut_short=until is not None,
+        remarks=remarks,
+    )
+
+
+def _seat(record: GameRecord, chosen: int | None, name: str | None) -> int:
+    if chosen is None and name in record.seats:
+        return record.seats.index(name)
+    if chosen is None and len(record.faults) == 1:
+        return record.faults[0].seat
+    if chosen is None or chosen >= len(record.seats):
+        seats = ", ".join(f"{seat} is {name}" for seat, name in enumerate(record.seats))
+        raise InputError(
+            f"in game {record.id}, seat {seats}. Name one with --bot, or say where it sits with --seat."
+        )
+    return chosen
+
+
+def _as_entered(store: Store, name: str, say: Say) -> Entrant:
+    try:
+        written = typed.several(saved_toml.read(store.folder / "tournament.toml").get("bots", []))
+        entry = next(entry for entry in written if typed.section(entry).get("name") == name)
+        return entries.parse(entry, store.folder, Intake(say))
+    except (InputError, StopIteration) as error:
+        raise InputError(f"{name} is not where the league had it: {error} Give --bot its path instead.") from None
+
+
+def _views(
+    store: Store, record: GameRecord, seat: int, fault: Fault | None
+) -> tuple[View, list[Decision], View | None]:
+    """After a fault at a larger table, the seat's stored moves are a stand-in's."""
+    catalogue, codes = store.setup(record.game).game.catalogue, record.codes
+    first_view = next(positions(store, record)).view(seat)
+    decisions: list[Decision] = []
+    if fault and fault.kind == FaultKind.NO_START:
+        return first_view, [], None
+    for number, state in enumerate(positions(store, record)):
+        is_its_fault = fault is not None and number in (fault.decision, record.decisions)
+        if state.to_move == seat and is_its_fault:
+            return first_view, [*decisions, Decision(number, state.view(seat), None)], None
+        if state.to_move == seat and number < record.decisions:
+            decisions.append(Decision(number, state.view(seat), catalogue.move(codes[number])))
+    return first_view, decisions, state.view(seat)
+
+
+def _up_to(decisions: list[Decision], last: int) -> list[Decision]:
+    numbers = [decision.number for decision in decisions]
+    if last not in numbers:
+        nearest = ", ".join(map(str, sorted(sorted(numbers, key=lambda number: abs(number - last))[:4])))
+        raise InputError(f"decision {last} is not this bot's. Its nearest are: {nearest or 'none'}.")
+    return decisions[: numbers.index(last) + 1]
