@@ -1,5 +1,6 @@
 """Each game as a PettingZoo AEC environment. Needs the `training` extra."""
 
+from collections.abc import Mapping
 from functools import partial
 from random import Random
 from typing import Any
@@ -8,7 +9,12 @@ import numpy as np
 
 from arena import advice
 from arena.engine.moves import IllegalMove
-from arena.plugins.games import get_game, new_game
+from arena.engine.view import View
+from arena.errors import InputError
+from arena.plugins import discovery
+from arena.plugins.bot import Bot
+from arena.plugins.games import game_ids, get_game, new_game
+from arena.plugins.loading import game_names
 
 try:
     from gymnasium import spaces
@@ -22,18 +28,71 @@ except ImportError as error:
 __all__ = ["env"]
 
 
-def env(game: str, players: int = 2, render_mode: str | None = None, **options: object) -> Any:
-    """Observations are `view.encode()` with an action mask. At the end, rewards run from 1 down to -1."""
-    return OrderEnforcingWrapper(_Environment(game, players, render_mode, options))
+RENDER_MODES = ("ansi", "human")
+
+Opponent = str | type[Bot]
+
+
+def env(
+    game: str,
+    players: int = 2,
+    render_mode: str | None = None,
+    *,
+    opponents: Opponent | Mapping[int, Opponent] | None = None,
+    **options: object,
+) -> Any:
+    """Observations are `view.encode()` with an action mask. At the end, rewards run from 1 down to -1.
+
+    `opponents` seats bots: one in every seat but 0, or some by seat. They play in this process, and are no agents.
+    """
+    if render_mode not in (None, *RENDER_MODES):
+        raise InputError(f'render_mode is {render_mode!r}. Choose from: "ansi", "human" or None.')
+    get_game(game).setup(players, options)
+    by_seat = (
+        opponents
+        if isinstance(opponents, Mapping)
+        else dict.fromkeys(range(1, players) if opponents else (), opponents)
+    )
+    if not set(by_seat) < set(range(players)):
+        raise InputError(
+            f"opponents has the seats {list(by_seat)}. Give some of 0 to {players - 1}, and leave one free."
+        )
+    bots = {seat: _bot_class(bot, get_game(game).id) for seat, bot in by_seat.items()}
+    return OrderEnforcingWrapper(_Environment(game, players, render_mode, bots, options))
+
+
+def _bot_class(bot: Any, game: str) -> type[Bot]:
+    """Of an installed bot's name, or of a class."""
+    found = (
+        discovery.load(discovery.find(bot, discovery.listings(discovery.BOTS)).target)
+        if isinstance(bot, str)
+        else bot
+    )
+    if not (isinstance(found, type) and issubclass(found, Bot)):
+        raise TypeError(f"{bot!r} is no opponent. Give a house bot's name, or a subclass of arena.Bot.")
+    if game not in game_ids(game_names(found.arena_games())):
+        raise InputError(f"{found.__name__} does not play {game}. Choose a bot that does, such as random.")
+    return found
 
 
 class _Environment(AECEnv):  # type: ignore[misc]
-    def __init__(self, game: str, players: int, render_mode: str | None, options: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        game: str,
+        players: int,
+        render_mode: str | None,
+        opponents: dict[int, type[Bot]],
+        options: dict[str, Any],
+    ) -> None:
         super().__init__()
         rules = get_game(game)
-        self.metadata = {"name": f"{rules.id}_v{rules.rules_version}", "render_modes": ["ansi"]}
+        self.metadata = {"name": f"{rules.id}_v{rules.rules_version}", "render_modes": list(RENDER_MODES)}
         self.render_mode = render_mode
-        self.possible_agents = [f"player_{seat}" for seat in range(players)]
+        self._seats = {f"player_{seat}": seat for seat in range(players) if seat not in opponents}
+        self.possible_agents = list(self._seats)
+        self._opponents = opponents
+        self._bots: dict[int, Bot] = {}
+        self._shown = 0
         self._new_game = partial(new_game, game, players, **options)
         self._state = self._new_game(seed=0)
         self._moves = [move for move in rules.catalogue.moves if move is not None]
@@ -64,10 +123,20 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
-        self.agent_selection = self.agents[self._state.to_move or 0]
+        self.agent_selection, self._shown = self.agents[0], 0
+        self._bots = {
+            seat: kind.by_hand(seed=self._seeds.getrandbits(48)) for seat, kind in self._opponents.items()
+        }
+        for seat, bot in self._bots.items():
+            bot.start(self._state.view(seat))
+        self._go_on()
+
+    def view(self, agent: str | None = None) -> View:
+        """What that agent knows, or the one that must act."""
+        return self._state.view(self._seats[agent or self.agent_selection])
 
     def observe(self, agent: str) -> dict[str, Any]:
-        view = self._state.view(self.possible_agents.index(agent))
+        view = self.view(agent)
         mask = np.zeros(len(self._moves), np.int8)
         mask[list(view.legal_actions)] = 1
         return {"observation": np.array(view.encode(), np.float32), "action_mask": mask}
@@ -79,17 +148,39 @@ class _Environment(AECEnv):  # type: ignore[misc]
         if action is None or not 0 <= action < len(self._moves):
             raise IllegalMove(f"{action} is no action. Choose one whose action_mask is 1.")
         self._state.play(self._moves[action])
-        if (ranks := self._state.ranks) is None:
-            self.agent_selection = self.agents[self._state.to_move or 0]
-            return
-        for agent, own in zip(self.agents, ranks, strict=True):
+        self._go_on()
+
+    def _go_on(self) -> None:
+        """Up to an agent's decision, or to the end."""
+        state = self._state
+        while (seat := state.to_move) is not None and seat in self._bots:
+            state.play(self._bots[seat].choose(state.view(seat)))
+        if state.ranks is None:
+            self.agent_selection = f"player_{state.to_move}"
+        else:
+            self._conclude(state.ranks)
+        if self.render_mode == "human":
+            self.render()
+
+    def _conclude(self, ranks: tuple[int, ...]) -> None:
+        for seat, bot in self._bots.items():
+            bot.finish(self._state.view(seat))
+        for agent, seat in self._seats.items():
+            own = ranks[seat]
             self.rewards[agent] = sum((own < other) - (own > other) for other in ranks) / (len(ranks) - 1)
             # The cap is a rule of the game, and shows in the observation, so it ends an episode like a win.
             self.terminations[agent] = True
         self._accumulate_rewards()
 
-    def render(self) -> str:
-        return "\n".join(map(str, self._state.view(self._state.to_move or 0).history))
+    def render(self) -> str | None:
+        """The game so far, as the agent to act knows it. "human" prints what is new, and gives nothing."""
+        history = self.view().history
+        if self.render_mode != "human":
+            return "\n".join(map(str, history))
+        for event in history[self._shown :]:
+            print(event)
+        self._shown = len(history)
+        return None
 
     def close(self) -> None:
         pass

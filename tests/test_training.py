@@ -7,7 +7,12 @@ import arena
 from arena.games import RELEASED
 from arena.training import env
 
-pytestmark = [pytest.mark.parametrize("game", RELEASED), pytest.mark.filterwarnings("ignore::UserWarning")]
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.fixture(params=RELEASED)
+def game(request):
+    return request.param
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -49,3 +54,34 @@ def test_a_pickled_environment_plays_on_alike(game):
             each.step(None if over else int(seen["action_mask"].argmax()))
     table.reset(), twin.reset()
     assert table.render() == twin.render() and table.unwrapped._state.view(0) == twin.unwrapped._state.view(0)
+
+
+def played_out(table, seed):
+    table.reset(seed=seed)
+    rewards = {}
+    for agent in table.agent_iter():
+        seen, rewards[agent], over, _, _ = table.last()
+        view = table.view()
+        assert (f"player_{view.seat}", seen["action_mask"].sum()) == (agent, len(view.legal_moves))
+        table.step(None if over else view.legal_actions[-1])
+    return rewards
+
+
+def test_house_bots_take_seats_and_are_no_agents():
+    table = env("reinforcements", opponents="tactician")
+    assert [played_out(table, seed) for seed in range(3)] == [{"player_0": -1}] * 3
+    mixed = pickle.loads(pickle.dumps(env("four-armies", 3, opponents={0: "random"})))
+    assert [played_out(mixed, seed) for seed in range(5)] == [played_out(mixed, seed) for seed in range(5)]
+    assert set(played_out(mixed, 0)) == {"player_1", "player_2"}
+    assert pickle.loads(pickle.dumps(mixed)).view("player_1") == mixed.view("player_1")
+    with pytest.raises(ValueError, match="leave one free"):
+        env("four-armies", opponents={0: "random", 1: "random"})
+
+
+def test_each_render_mode_is_honoured_or_refused(capsys):
+    played_out(table := env("four-armies", render_mode="ansi", opponents="random"), 1)
+    assert capsys.readouterr().out == ""
+    played_out(env("four-armies", render_mode="human", opponents="random"), 1)
+    assert capsys.readouterr().out == table.render() + "\n"
+    with pytest.raises(ValueError, match='Choose from: "ansi", "human"'):
+        env("four-armies", render_mode="rgb_array")
