@@ -90,7 +90,7 @@ def test_every_link_leads_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else [""]
-        assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
+        assert anchor in [re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings], anchor
 
 
 def test_the_list_of_guards_still_matches_the_code_and_the_tests():

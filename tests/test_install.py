@@ -10,7 +10,6 @@ import pytest
 from uv import find_uv_bin
 
 from tests.organiser import ROOT, Organiser
-from tests.test_docs import blocks
 
 pytestmark = pytest.mark.installs
 sharing_the_wheel = pytest.mark.xdist_group("wheel")
@@ -101,22 +100,23 @@ def test_the_example_game_and_format_install_beside_the_compiled_wheel(from_whee
 
 @sharing_the_wheel
 def test_contributing_works_exactly_as_written(from_wheel):
-    commands = [
-        line
-        for block in blocks(ROOT / "CONTRIBUTING.md", "console")
-        for line in re.findall(r"^\$ (.*)", block, re.M)
-    ]
-    said = {command: from_wheel.shell(command) for command in commands}
-    assert "PASSED" in said["arena check lucky"]
-    assert "lucky is better than random." in said["arena versus lucky random"]
-    assert "lucky" in said["arena run"]
+    """It goes from `new` to a league, with a helper module and a weights file."""
+    said = {}
+    steps = r"(?:[Ss]ave this as `([^`]+)`[^\n]*\n\n)?```(\w+)\n(.*?)^```"
+    for name, language, text in re.findall(steps, (ROOT / "CONTRIBUTING.md").read_text(), re.M | re.S):
+        if language == "console":
+            said |= {command: from_wheel.shell(command) for command in re.findall(r"^\$ (.*)", text, re.M)}
+        else:
+            from_wheel.files({name or "example.py": text})
+            name or from_wheel.shell("python example.py")
+    assert "PASSED" in said["arena check ./cardbot-lucky"]
+    assert "lucky is better than random." in said["arena versus ./cardbot-lucky random"]
+    assert "lucky notes: by the weights score=" in said["arena replay trial 1 --seat 0"]
     assert "3 passed" in said["pytest cardbot-lucky"]
-    for number, example in enumerate(blocks(ROOT / "CONTRIBUTING.md", "python")):
-        (from_wheel.folder / f"example_{number}.py").write_text(example)
-        from_wheel.shell(f"python example_{number}.py")
+    assert "lucky" in said["arena run trial-league.toml"] and "Faults" not in said["arena run trial-league.toml"]
+    assert not list(from_wheel.folder.glob("cardbot-lucky/build")) + list(from_wheel.folder.glob("*/*.egg-info"))
     for game in ("four-armies", "reinforcements"):
-        match = f"arena versus example_{number}.py random --game {game} --seed 1 --margin 20"
-        assert "is better" in from_wheel.shell(match)
+        assert "is better" in from_wheel.shell(f"arena versus example.py random --game {game} --seed 1 --margin 20")
 
 
 def test_a_git_url_installs_with_no_compiler_and_the_example_plugin_joins(repository, tmp_path):
