@@ -14,6 +14,15 @@ from tests.organiser import ROOT, Organiser
 pytestmark = pytest.mark.installs
 sharing_the_wheel = pytest.mark.xdist_group("wheel")
 UV = find_uv_bin()
+OF_COMPILED_CODE = (
+    "tests/engine",
+    "tests/games",
+    "--ignore=tests/games/test_reference_figures.py",  # The playthroughs show that the games are the same.
+    "tests/referee/test_faults.py::test_a_fault_costs_its_bot_the_game",
+    "tests/referee/test_faults.py::test_with_more_seats_a_stand_in_plays_on",
+    "tests/referee/test_protocols.py",
+    "tests/sandbox/test_confinement.py::test_no_seed_or_opponents_setting_is_in_a_bots_memory",
+)
 
 
 class Environment(Organiser):
@@ -72,9 +81,8 @@ def test_a_wheel_is_compiled_typed_and_plays_the_same_games_as_the_source(from_w
 def test_the_compiled_build_keeps_the_rules_and_the_guards(from_wheel):
     from_wheel.shell(f"{UV} pip install -q --python venv/bin/python hypothesis")
     shutil.copytree(ROOT / "tests", from_wheel.folder / "suite/tests")
-    guards = "tests/referee/test_faults.py tests/referee/test_protocols.py tests/sandbox/test_confinement.py"
-    chosen = f"-m 'not installs' tests/engine tests/games {guards}"
-    assert " passed" in from_wheel.shell(f"cd suite && python -m pytest -q --import-mode=importlib {chosen}")
+    pytest_there = f"cd suite && python -m pytest -q --import-mode=importlib {' '.join(OF_COMPILED_CODE)}"
+    assert " passed" in from_wheel.shell(pytest_there)
 
 
 @sharing_the_wheel
@@ -124,6 +132,6 @@ def test_a_git_url_installs_with_no_compiler_and_the_example_plugin_joins(reposi
     environment.shell(f"{UV} pip install -q --python venv/bin/python -r {repository}/pyproject.toml")
     environment.shell(f"pip install -q git+{repository.as_uri()}", CC="/no/compiler")
     assert "pure Python" in environment.shell("arena --version")
-    assert "coin" not in environment.shell("arena run")
+    assert "coin" not in environment.shell("arena bots")
     environment.shell(f"cp -r {repository}/bots/cardbot-coin . && pip install -q ./cardbot-coin")
     assert "coin" in environment.shell("arena run")

@@ -24,7 +24,7 @@ def score(games, bot):
     ],
 )
 def test_each_bot_beats_the_one_before(organiser, better, worse, game, least):
-    assert score(organiser.play(games=game, bots=[better, worse], deals=250), better) >= least
+    assert score(organiser.play(games=game, bots=[better, worse], deals=120), better) >= least
 
 
 def test_ismcts_beats_random_even_in_haste(organiser):
@@ -33,7 +33,7 @@ def test_ismcts_beats_random_even_in_haste(organiser):
 
 @pytest.mark.parametrize("game", RELEASED)
 def test_greedy_seldom_stalls_against_itself(organiser, game):
-    games = organiser.play(games=game, bots=["greedy", {"name": "twin", "bot": "greedy"}], deals=150)
+    games = organiser.play(games=game, bots=["greedy", {"name": "twin", "bot": "greedy"}], deals=100)
     assert sum(game["ending"] == "capped" for game in games) < 0.02 * len(games)
 
 

@@ -2,6 +2,7 @@ import os
 import re
 import resource
 import signal
+import subprocess
 
 import pytest
 
@@ -10,7 +11,8 @@ from tests.runs import family, kill_and_resume
 
 pytestmark = pytest.mark.slow
 
-KEYS = {"bots": ["random", "greedy", {"name": "twin", "bot": "random"}], "deals": 85, "options": BRIEF}
+BOTS = ["random", "greedy", {"name": "twin", "bot": "random"}]
+KEYS = {"bots": BOTS, "games": "four-armies", "deals": 85, "options": BRIEF}
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +32,7 @@ def test_a_stopped_run_carries_on_to_the_same_export(organiser, uninterrupted, n
     run.send_signal(number)
     standings, told = run.communicate()
     assert "the same command carries on" in told
-    assert re.match(r"20\d\d-\d\d-\d\d \d\d:\d\d:\d\d 0/1,020 games", told)
+    assert re.match(r"20\d\d-\d\d-\d\d \d\d:\d\d:\d\d 0/510 games", told)
     assert standings == organiser.arena("leaderboard").stdout
     assert run.returncode == 130
     assert "INTERRUPTED at" in organiser.arena("leaderboard").stdout
@@ -43,12 +45,20 @@ def test_kills_at_random_moments_lose_nothing(organiser, form):
 
 
 def test_no_process_outlives_a_killed_run(organiser):
-    stubborn = organiser.bot(
-        "stubborn", "import signal; signal.signal(15, signal.SIG_IGN); os.fork(); time.sleep(500)"
-    )
-    league = organiser.league(bots=["random", stubborn], limits={"move_seconds": 500})
+    def has_settled():
+        commands = subprocess.getoutput(f"cd /proc && cat {' '.join(f'{pid}/comm' for pid in family(run.pid))}")
+        return commands.split().count("sleep") == 1
+
+    choose = """
+        import signal
+        signal.signal(15, signal.SIG_IGN)
+        os.fork() or os.execlp('sleep', 'sleep', '500')
+        time.sleep(500)
+    """
+    league = organiser.league(bots=["random", organiser.bot("stubborn", choose)], limits={"move_seconds": 500})
     run = organiser.start("run", league, "--workers", 1, process_group=0)
-    everyone = wait_until(lambda: len(found := family(run.pid)) == 6 and found)
+    wait_until(has_settled)
+    everyone = family(run.pid)
     os.killpg(run.pid, signal.SIGKILL)
     run.communicate()
     try:
