@@ -18,6 +18,7 @@ NO_MODULE = re.compile(
 )
 NO_FILE = re.compile(r"FileNotFound|No such file or directory|ENOENT|NoSuchFileException")
 NO_VARIABLE = re.compile(r"environ.*KeyError", re.DOTALL)
+SILENT_EXIT = re.compile(r"exited with status [1-9]\d*")
 
 GRANT = '--read PATH grants it another, and so does read = "PATH" in a league.'
 OWN_FOLDER = "A bot that is entered as a folder reads all that is in it."
@@ -56,4 +57,6 @@ def guard(words: str, kind: str = "") -> str:
         return 'Guard: a bot sees none of your variables. A league grants one with env = "NAME".'
     if kind == "out-of-memory" or re.search("MemoryError|OutOfMemory|insufficient memory|of memory", words):
         return "Guard: a bot's memory is limited. --memory-mb raises that, and so does memory_mb in a league."
+    if SILENT_EXIT.fullmatch(words.strip()):
+        return f"It printed no reason. If it runs in a shell, it may need a file that is not its own. {GRANT}"
     return ""

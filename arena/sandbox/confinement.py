@@ -29,6 +29,7 @@ SYSTEM = (
     ),
     *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/loadavg", "/sys/devices/system/cpu"),
     *("/etc/mime.types", "/etc/timezone", "/etc/os-release", "/etc/services", "/etc/protocols"),
+    *("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"),  # npm reads these as it starts.
 )
 # Where Linux distributions keep those parts of a runtime that its own folder only links to.
 RUNTIME_SETTINGS = ("/etc/java*", "/etc/crypto-policies", "/etc/python3*", "/etc/perl", "/etc/php", "/etc/R")

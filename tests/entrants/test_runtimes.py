@@ -98,6 +98,20 @@ def test_node_starts_and_tells_its_cause(organiser):
     assert "will forfeit: Error: Cannot find module './absent'" in organiser.ran.stderr
 
 
+@needs("npm")
+def test_npm_starts_a_bot(organiser):
+    package = '{"scripts": {"start": "node main.js"}}'
+    organiser.files({"app/bot.toml": 'command = "npm start --silent"', "app/package.json": package})
+    organiser.files({"app/main.js": NODE})
+    assert organiser.faults("app") == []
+
+
+def test_a_program_that_fails_in_silence_is_told_of_the_grant(organiser):
+    organiser.files({"quiet/bot.toml": 'command = "sh main.sh"', "secret": ""})
+    organiser.files({"quiet/main.sh": f"cat {organiser.folder}/secret 2>&- || exit 13"})
+    assert "--read PATH" in organiser.arena("check", "quiet", status=1).stdout
+
+
 def test_a_compiled_program_reads_its_files_even_from_a_zip_that_lost_its_mode(organiser):
     organiser.files({"c/bot.c": C, "c/weights": "", "c/bot.toml": 'command = "./bot"'})
     shell(organiser, "cc -o c/bot c/bot.c && chmod -x c/bot")
