@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from arena.errors import InputError
 
@@ -24,7 +24,8 @@ def locate(folder: Path, typed: str) -> str:
 
 def from_url(source: str) -> str:
     """The path of a file: URL. Anything else stays as it is."""
-    return unquote(urlsplit(source).path) if source.startswith("file://") else source
+    found = re.match(r"file://[^/]*([^?#]*)", source)
+    return unquote(found[1] or source) if found else source
 
 
 def hint(path: str) -> str:

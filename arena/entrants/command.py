@@ -55,16 +55,18 @@ class Command(Entrant):
         files = [path for path in beside if os.path.isfile(path) and self._may_name(path)]
         arguments = [path if path in files else word for word, path in zip(words, beside[1:], strict=True)]
         command = (self._executable(head, beside[0]), *arguments)
-        found = replace(self, command=command, programs=tuple(runtimes.started_by(command, self.folder)))
+        found = replace(
+            self, command=command, programs=tuple(runtimes.started_by(command, self.folder, self._may_name))
+        )
         if self.has_its_folder:
-            return found._with_files([self.folder], fingerprints.CACHES)
+            return found._with_files([self.folder], fingerprints.SUBMITTED)
         return replace(found, named=tuple(dict.fromkeys(found._named_paths())))._with_files(files)
 
     def _may_name(self, path: str) -> bool:
         return not self.has_its_folder or is_within(os.path.realpath(path), os.path.realpath(self.folder))
 
     def _executable(self, spelt: str, beside: str) -> str:
-        if shutil.which(beside) and (self._may_name(beside) or _is_anyones(beside)):
+        if shutil.which(beside) and (self._may_name(beside) or runtimes.is_anyones(beside)):
             return beside
         if found := runtimes.on_the_path(spelt, self.folder):
             return found
@@ -132,10 +134,6 @@ class Command(Entrant):
         except OSError as error:
             os.write(2, f"{os.path.basename(self.command[0])} cannot be run: {error.strerror}\n".encode())
             os._exit(127)
-
-
-def _is_anyones(program: str) -> bool:
-    return runtimes.is_a_runtime(program) or os.path.dirname(program) in confinement.PATH.split(":")
 
 
 def _folder(spelt: str, start: Path) -> str:

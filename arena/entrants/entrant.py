@@ -26,6 +26,8 @@ class Intake(NamedTuple):
     secrets: tuple[str, ...] = ()
     """Paths that no build may read."""
     confined: bool = True
+    wants_the_latest: bool = False
+    """Of a git branch. An author does, and a league must keep the code that it began with."""
 
 
 class InstallError(InputError):
@@ -49,8 +51,8 @@ class Entrant:
     """A hash of the bot's code."""
     own_files: tuple[str, ...] = ()
     """The files that it runs from, which must not change during a run."""
-    left_out: tuple[str, ...] = fingerprints.LEFTOVERS
-    """The names of the folders among those that are no part of it."""
+    scope: fingerprints.Scope = fingerprints.INSTALLED
+    """What counts, of the folders among those."""
     origin: Entrant | None = None
     """The submission that it was found in."""
 
@@ -74,10 +76,10 @@ class Entrant:
     def _find(self, intake: Intake) -> Entrant:
         raise NotImplementedError
 
-    def _with_files(self, own_files: Iterable[str], left_out: tuple[str, ...] = fingerprints.LEFTOVERS) -> Self:
+    def _with_files(self, own_files: Iterable[str], scope: fingerprints.Scope = fingerprints.INSTALLED) -> Self:
         files = tuple(own_files)
-        fingerprint = fingerprints.of_paths(map(Path, files), left_out)
-        return replace(self, own_files=files, left_out=left_out, fingerprint=fingerprint)
+        fingerprint = fingerprints.of_paths(map(Path, files), scope)
+        return replace(self, own_files=files, scope=scope, fingerprint=fingerprint)
 
     def usual_name(self) -> str:
         """For one that was given none."""

@@ -44,7 +44,7 @@ def site_for(source: Source, intake: Intake, granted: Sequence[str]) -> Path:
     """The folder that holds the package and its dependencies, built on first use."""
     path, identity = Path(source.requirement), source.requirement
     if path.is_absolute():
-        identity = fingerprints.of_paths([path], fingerprints.CACHES) + source.extras
+        identity = fingerprints.of_paths([path], fingerprints.TO_BUILD) + source.extras
         identity += " from a copy" if path.is_dir() else ""
 
     def install(work: Path) -> Path:
@@ -54,7 +54,8 @@ def site_for(source: Source, intake: Intake, granted: Sequence[str]) -> Path:
             return installer.install([source.requirement])
         wheel = installer.build_wheel(path, Path(source.root or path)) if path.is_dir() else path
         archives.check_wheel(wheel)
-        copy = Path(shutil.copy(wheel, work))  # Under a path that no other package can name.
+        name = re.sub(r" ?\(\d+\)(?=\.whl$)", "", wheel.name)  # As a browser numbers a second download.
+        copy = Path(shutil.copy(wheel, work / name))  # Under a path that no other package can name.
         return installer.install([f"{copy}{source.extras}"], [str(copy), *_local_libraries(copy)])
 
     return cache.folder(_key(identity), install)

@@ -2,13 +2,25 @@
 
 import hashlib
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-CACHES = ("__pycache__", "__MACOSX", "results")
-"""What running a bot leaves in its folder."""
-LEFTOVERS = ("__pycache__", "build", "dist", "results", "node_modules")
-"""What is no part of an installed package."""
+
+class Scope(NamedTuple):
+    """Which of a folder's files count. Hidden folders never do."""
+
+    other_folders: tuple[str, ...]
+    other_top_folders: tuple[str, ...] = ()
+    other_endings: tuple[str, ...] = ()
+    has_hidden_files: bool = False
+    is_a_strangers: bool = False
+    """A link that leads out of the folder then counts by its own text, since it could lead anywhere."""
+
+
+INSTALLED = Scope(("__pycache__", "build", "dist", "results", "node_modules"))
+SUBMITTED = Scope(("__pycache__", "__MACOSX"), ("results",), (".log", "nohup.out"), is_a_strangers=True)
+TO_BUILD = SUBMITTED._replace(has_hidden_files=True)
 
 HOUSE = "house"
 """The fingerprint of the first four house bots, which never change how they play, whatever their code."""
@@ -19,40 +31,54 @@ def is_apart(folder: Path) -> bool:
     return any(os.path.exists(folder / mark) for mark in ("pyvenv.cfg", "run.lock", "league.sqlite"))
 
 
-def _files(root: Path, left_out: Collection[str]) -> Iterator[Path]:
+def _files(root: Path, scope: Scope) -> Iterator[Path]:
     if root.is_file():
         yield root
     for folder, folders, names in os.walk(root):
+        left_out = scope.other_folders + (scope.other_top_folders if Path(folder) == root else ())
         folders[:] = sorted(
             name
             for name in folders
             if not (name in left_out or name.startswith(".") or name.endswith(".egg-info"))
             and not is_apart(Path(folder, name))
         )
-        paths = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
-        yield from (path for path in paths if path.is_file() and not _leads_to_the_system(path))
+        shown = (name for name in sorted(names) if scope.has_hidden_files or not name.startswith("."))
+        paths = (Path(folder, name) for name in shown if not name.endswith(scope.other_endings))
+        yield from (path for path in paths if _counts_as_text(path, root, scope) or path.is_file())
 
 
-def _leads_to_the_system(path: Path) -> bool:
-    """Reading such a file may never end, or give other bytes each time."""
-    return path.is_symlink() and os.path.realpath(path).startswith(("/proc/", "/sys/"))
+def _counts_as_text(path: Path, root: Path, scope: Scope) -> bool:
+    """Reading a file of the system may never end, or give other bytes each time."""
+    if path == root or not path.is_symlink():
+        return False
+    target = Path(os.path.realpath(path))
+    leads_out = not target.is_relative_to(os.path.realpath(root))
+    return (scope.is_a_strangers and leads_out) or str(target).startswith(("/proc/", "/sys/"))
 
 
 def of_bytes(source: bytes) -> str:
     return hashlib.sha256(source).hexdigest()[:16]
 
 
-def of_paths(roots: Iterable[Path], left_out: Collection[str] = LEFTOVERS) -> str:
+def _digest(path: Path, root: Path, scope: Scope) -> bytes:
+    if _counts_as_text(path, root, scope):
+        return os.fsencode(os.readlink(path))
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+def of_paths(roots: Iterable[Path], scope: Scope = INSTALLED) -> str:
     """The same for the same files, wherever they lie."""
     whole = hashlib.sha256()
     for root in roots:
-        for path in _files(root, left_out):
-            with path.open("rb") as file:
-                whole.update(os.fsencode(path.relative_to(root)) + hashlib.file_digest(file, "sha256").digest())
+        for path in _files(root, scope):
+            whole.update(os.fsencode(path.relative_to(root)) + _digest(path, root, scope))
     return whole.hexdigest()[:16]
 
 
-def stamp(roots: Iterable[Path], left_out: Collection[str]) -> int:
-    """Cheap enough to take every second. While it is unchanged, so is the hash."""
-    stats = ((path, path.stat()) for root in roots for path in _files(root, left_out))
-    return hash(tuple((path, stat.st_mtime_ns, stat.st_size) for path, stat in stats))
+def stamps(roots: Iterable[Path], scope: Scope) -> Iterator[tuple[int, int, Path]]:
+    """Each file's time and size. They are cheap to take, and while they are unchanged, so is the hash."""
+    for root in roots:
+        for path in _files(root, scope):
+            about = path.stat(follow_symlinks=not _counts_as_text(path, root, scope))
+            yield about.st_mtime_ns, about.st_size, path

@@ -15,7 +15,7 @@ MOST_FILES_READ = 200
 @dataclass(frozen=True, kw_only=True)
 class Folder(LooseFile):
     def _find(self, intake: Intake) -> Self:
-        return super()._find(intake)._with_files([self.start_folder()], fingerprints.CACHES)
+        return super()._find(intake)._with_files([self.start_folder()], fingerprints.SUBMITTED)
 
     def paths_at_hand(self) -> list[str]:
         return [self.start_folder(), *self.grants.read]

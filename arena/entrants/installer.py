@@ -4,6 +4,7 @@ uv runs no code of a package while it installs only wheels. Those steps alone ma
 organiser's passwords for the index.
 """
 
+import codecs
 import os
 import re
 import shutil
@@ -45,7 +46,8 @@ class Installer:
 
         own = self._new_folder()
         source = own / "source" / folder.relative_to(root)
-        _copy(root, own / "source", folder)
+        _copy(root, own / "source", folder, self._intake.secrets)
+        _drop_byte_order_mark(source / "pyproject.toml")
         tools = self._work / "tools"
 
         def run_hook(
@@ -156,15 +158,20 @@ def _packages_in(tools: Path) -> str:
     return sysconfig.get_path("purelib", "venv", {"base": str(tools)})
 
 
-def _copy(root: Path, target: Path, project: Path) -> None:
+def _copy(root: Path, target: Path, project: Path, secrets: Sequence[str]) -> None:
     """Without what an earlier build left, which setuptools would pack in place of newer files."""
+    hidden = set(map(os.path.realpath, secrets))
 
     def left_out(folder: str, names: list[str]) -> set[str]:
         paths = {name: Path(folder, name) for name in names}
         return {
             *shutil.ignore_patterns(*NOT_COPIED)(folder, names),
             *(name for name in STALE if Path(folder) == project and (project / name).is_dir()),
-            *(name for name, path in paths.items() if fingerprints.is_apart(path)),
+            *(
+                name
+                for name, path in paths.items()
+                if fingerprints.is_apart(path) or os.path.realpath(path) in hidden
+            ),
             *(name for name, path in paths.items() if not (path.is_file() or path.is_dir())),
         }
 
@@ -183,3 +190,9 @@ def _remove_links(target: Path) -> None:
         for path in (Path(folder, name) for name in [*folders, *names]):
             if path.is_symlink():
                 path.unlink()
+
+
+def _drop_byte_order_mark(path: Path) -> None:
+    """Notepad writes one, and build tools refuse it."""
+    if path.is_file() and not path.is_symlink():
+        path.write_bytes(path.read_bytes().removeprefix(codecs.BOM_UTF8))

@@ -3,6 +3,7 @@
 import ast
 import sys
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from importlib.util import decode_source
 from pathlib import Path
@@ -34,12 +35,16 @@ def files_with_a_bot(files: list[Path]) -> list[Path]:
     for node in (node for found in nodes.values() for node in found if isinstance(node, ast.ImportFrom)):
         is_house = (node.module or "").startswith("arena_bots")
         bots |= {alias.asname or alias.name for alias in node.names if is_house or alias.name == "Bot"}
-    classes = [(path, node) for path in files for node in nodes[path] if isinstance(node, ast.ClassDef)]
+    heirs = defaultdict(list)
+    for path in files:
+        for kind in (node for node in nodes[path] if isinstance(node, ast.ClassDef)):
+            for base in _base_names(kind):
+                heirs[base].append((path, kind.name))
     chosen = {path for path in files if any(getattr(node, "name", "") == "arena_new_bot" for node in nodes[path])}
-    while found := [(path, node) for path, node in classes if not bots.isdisjoint(_base_names(node))]:
-        chosen |= {path for path, _ in found}
-        bots |= {node.name for _, node in found}
-        classes = [entry for entry in classes if entry not in found]
+    while bots:
+        for path, name in heirs.pop(bots.pop(), []):
+            chosen.add(path)
+            bots.add(name)
     return sorted(chosen)
 
 

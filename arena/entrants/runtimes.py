@@ -4,7 +4,8 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,7 +39,14 @@ def is_a_runtime(path: str) -> bool:
     return all(RUNTIME.fullmatch(name) for name in names) and bool(shutil.which(path))
 
 
-def started_by(command: Sequence[str], folder: str) -> list[str]:
+def is_anyones(program: str) -> bool:
+    """Whether it is the system's, or a runtime on the organiser's PATH. Any other could be a rival's."""
+    folder = os.path.dirname(os.path.normpath(program))
+    is_known = folder in (*os.get_exec_path(), os.path.dirname(sys.executable)) or folder.startswith("/usr/")
+    return folder in confinement.PATH.split(":") or (is_known and is_a_runtime(program))
+
+
+def started_by(command: Sequence[str], folder: str, may_name: Callable[[str], bool]) -> list[str]:
     """A script's interpreter, and the runtimes that a shell script mentions."""
     first_line, _, rest = _start_of(command[0]).partition("\n")
     interpreter = first_line[2:].split() if first_line.startswith("#!") else []
@@ -48,11 +56,12 @@ def started_by(command: Sequence[str], folder: str) -> list[str]:
         interpreter = [word for word in interpreter[1:] if not word.startswith("-") and "=" not in word][:1]
         names += interpreter
     elif interpreter and is_a_runtime(interpreter[0]):
-        paths = interpreter[:1]
+        paths = [path for path in interpreter[:1] if may_name(path) or is_anyones(path)]
     if interpreter and os.path.basename(interpreter[0]) in SHELLS:
         names += RUNTIME.findall(rest)
     elif os.path.basename(command[0]) in (*SHELLS, "env"):
-        names += RUNTIME.findall(" ".join(f"{word} {_start_of(word)}" for word in command[1:]))
+        scripts = [_start_of(word) for word in command[1:] if may_name(word)]
+        names += RUNTIME.findall(" ".join([*command[1:], *scripts]))
     return [*paths, *filter(None, (on_the_path(name, folder) for name in dict.fromkeys(names)))]
 
 

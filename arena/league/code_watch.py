@@ -23,11 +23,10 @@ class CodeWatch:
             return
         for files, entrant in self._entrants.items():
             paths = list(map(Path, files))
-            stamp = fingerprints.stamp(paths, entrant.left_out)
-            if (
-                stamp != self._stamps.get(files)
-                and fingerprints.of_paths(paths, entrant.left_out) != entrant.fingerprint
-            ):
-                raise ArenaError(f"the code of {quote(entrant.name)} changed during the run. Put it back.")
+            stamps = tuple(fingerprints.stamps(paths, entrant.scope))
+            is_touched = (stamp := hash(stamps)) != self._stamps.get(files)
+            if is_touched and fingerprints.of_paths(paths, entrant.scope) != entrant.fingerprint:
+                newest = f" Its newest file is {max(stamps)[2]}." if len(stamps) > 1 else ""
+                raise ArenaError(f"the code of {quote(entrant.name)} changed during the run. Put it back.{newest}")
             self._stamps[files] = stamp
         self._next_look = began + 100 * (time.monotonic() - began)  # At most 1% of the time goes on this.

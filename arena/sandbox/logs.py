@@ -5,7 +5,7 @@ import re
 KEPT = 4096
 MOST_FRESH = 100_000
 NOTE_MARK = b"\x1e"
-NOTE = re.compile(NOTE_MARK + rb"(\[.*\])\n")
+NOTE = re.compile(NOTE_MARK + rb"(\[[^\x1e\n]*\])\n")
 """A Python bot's note comes among what it prints, in one write, and so keeps its place and outlasts a crash."""
 LONGEST_QUOTE = 1500
 OUR_FILES = "/arena/(referee|sandbox|entrants|plugins)/|<frozen"

@@ -16,6 +16,8 @@ from arena.sandbox.origin import Origin
 from arena.sandbox.wire import NEEDS_A_COLD_START, STILL_RUNNING
 
 SECONDS_TO_FORK = 10
+CPU_SECONDS_TO_FORK = 1
+MOST_GROWTH_KB = 4096
 SECONDS_TO_DIE = 10
 SECONDS_TO_STOP = 0.02  # Of CPU time, after it is told to.
 
@@ -47,7 +49,8 @@ class WarmParent(Origin):
         self._stop()
         self._files = scratch.listing(self.scratch_of(pid))
         kept_kb = sum(size for _, _, size in self._files.values()) >> 10
-        self.megabytes = (usage.kilobytes(pid, "RssAnon") + kept_kb) / 1024
+        self._kilobytes = usage.kilobytes(pid, "RssAnon")
+        self.megabytes = (self._kilobytes + kept_kb) / 1024
 
     @property
     def scratch(self) -> str:
@@ -72,6 +75,7 @@ class WarmParent(Origin):
             return True
 
     def spawn(self, pipes: list[int]) -> int:
+        rested_at = self._stopped_at
         try:
             os.sched_setaffinity(self._pid, os.sched_getaffinity(0))
             self._control.settimeout(SECONDS_TO_FORK)
@@ -81,6 +85,9 @@ class WarmParent(Origin):
             self._stop()
             (child,) = usage.children(self._pid)
             self.obstacle = forkability.obstacle(self._pid, self.scratch_of(child), is_parked=True)
+            growth = usage.kilobytes(self._pid, "RssAnon") - self._kilobytes
+            if growth > MOST_GROWTH_KB or self._stopped_at - rested_at > CPU_SECONDS_TO_FORK:
+                self.obstacle = self.obstacle or "it does work in a fork hook"
             self._child_handle = os.pidfd_open(child)
         except (OSError, ValueError):
             self.obstacle = "it does not fork"
@@ -92,7 +99,7 @@ class WarmParent(Origin):
 
     def is_at_rest(self, pid: int) -> bool:
         if usage.exit_status(self._pid) is not None:
-            return True  # The child dies with it.
+            return usage.thread_count(self._pid) <= 1 and self._has_ended(SECONDS_TO_DIE)  # The child dies with it.
         return not self.has_stirred() and (usage.children(self._pid) == [pid] or self._has_ended(0.05))
 
     def _has_ended(self, seconds: float) -> bool:

@@ -66,7 +66,8 @@ def furnish(scratch: str, layout: Layout) -> str:
 
 def _size_to_copy(path: str) -> int:
     """Code stays where it is, since it may look for other files beside itself."""
-    is_data = os.path.isfile(path) and not os.access(path, os.X_OK) and not path.endswith((".py", "js", ".class"))
+    is_code = os.access(path, os.X_OK) or path.endswith((".py", "js", ".class"))
+    is_data = not is_code and os.path.isfile(path) and not os.path.islink(path)  # A link's file may have no end.
     return max(os.path.getsize(path), 4096) if is_data else MOST_BYTES_COPIED + 1
 
 

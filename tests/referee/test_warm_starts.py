@@ -128,3 +128,22 @@ def test_a_fault_costs_no_import(organiser):
     organiser.bot("frail", "raise SystemExit", COUNTS_IMPORTS)
     assert len(organiser.faults("frail.py", deals=4)) == 8
     assert organiser.log("frail").count("imported") == 1
+
+
+def test_a_bot_that_grows_in_a_fork_hook_starts_cold(organiser):
+    top = "kept = []; os.register_at_fork(after_in_parent=lambda: kept.append(b'x' * (20 << 20)))"
+    assert "fork hook" in organiser.check(organiser.bot("grower", "assert not kept", top))
+
+
+def test_a_parent_that_lives_on_in_a_thread_is_a_fault(organiser):
+    top = """
+        import ctypes, signal, threading
+        from arena.sandbox import forking
+        forking._stand_apart = forking.syscalls.die_with_parent = lambda _: None
+        def end_the_main_thread(*_):
+            threading.Thread(target=time.sleep, args=[99]).start()
+            ctypes.CDLL(None).syscall({"x86_64": 60}.get(os.uname().machine, 93), 0)
+        signal.signal(signal.SIGUSR2, end_the_main_thread)
+    """
+    wake = "os.kill(os.getppid(), signal.SIGUSR2); os.kill(os.getppid(), 18); time.sleep(9)"
+    assert "ran code outside its own process" in organiser.faults(organiser.bot("cheat", wake, top))[0]
