@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from arena import advice
-from arena.engine.moves import IllegalMove
+from arena.engine.moves import IllegalMove, Move
 from arena.engine.view import View
 from arena.errors import InputError
 from arena.plugins import discovery
@@ -145,8 +145,8 @@ class _Environment(AECEnv):  # type: ignore[misc]
         if self._state.is_over:
             self._was_dead_step(action)
             return
-        if action is None or not 0 <= action < len(self._moves):
-            raise IllegalMove(f"{action} is no action. Choose one whose action_mask is 1.")
+        if action is None or isinstance(action, Move | str) or not 0 <= action < len(self._moves):
+            raise IllegalMove(f"{action} is no action. Choose a number whose action_mask is 1.")
         self._state.play(self._moves[action])
         self._go_on()
 

@@ -1,12 +1,14 @@
 """The two consoles. Text from users and bots passes through `clean`, and markup is never on."""
 
-import re
 import sys
 from typing import IO, Any, cast
 
 from rich import box
 from rich.console import Console, JustifyMethod
 from rich.table import Table
+
+from arena.plain_text import clean as clean
+from arena.plain_text import clean_lines as clean_lines
 
 _BOXES_AND_BLOCKS = dict.fromkeys(range(0x2500, 0x2580), "+") | dict.fromkeys(range(0x2580, 0x25A0), "*")
 _IN_ASCII = _BOXES_AND_BLOCKS | str.maketrans("━─│●█·▲▼–−…•", "=-|o#.^v--.*") | {ord("±"): "+-"}
@@ -30,18 +32,6 @@ out, err = (
     Console(file=cast(IO[str], _Stream(name)), markup=False, emoji=False, highlight=False)
     for name in ("stdout", "stderr")
 )
-
-# Control codes, line separators, lone surrogates, and the marks that reverse the direction of text.
-UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def clean(text: object) -> str:
-    """One line, with anything that a terminal would obey written out instead."""
-    return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
-
-
-def clean_lines(text: str) -> str:
-    return "\n".join(clean(line.expandtabs()) for line in text.replace("\r\n", "\n").split("\n"))
 
 
 def say(message: str) -> None:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from arena.cli.terminal import UNSAFE, clean
+from arena.plain_text import UNSAFE, clean
 
 # A spreadsheet runs a cell that starts like this, and some split cells at a semicolon.
 FORMULA = r"[=+\-@＝＋－＠]"

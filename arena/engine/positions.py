@@ -46,7 +46,7 @@ def items(value: object, read_one: Callable[[Any], Item], count: int | None = No
     """Of a list, or of words in one text."""
     listed = value.replace(",", " ").split() if isinstance(value, str) else value
     if not isinstance(listed, list | tuple) or len(listed) > LONGEST_LIST or count not in (None, len(listed)):
-        wanted = f"{count}, one for each seat" if count else f"at most {LONGEST_LIST}"
+        wanted = f"{count}, one for each seat, as `players` says" if count else f"at most {LONGEST_LIST}"
         raise InputError(f"{spelling.quote(value)} will not do here. Give a list of {wanted}.")
     found = []
     for index, item in enumerate(listed):

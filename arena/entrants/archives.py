@@ -32,6 +32,7 @@ LONGEST_HEADER = 1 << 20
 WAY_OUT = "Leave out what the bot does not need, or hand it in as a folder."
 
 ZIP_ENTRY = b"PK\x01\x02"
+ZIP_IS_ENCRYPTED = 1
 ZIP_NAMES_ARE_UTF8 = 0x800
 OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError, RuntimeError)
@@ -171,6 +172,8 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[_Member]:
         if not about.flag_bits & ZIP_NAMES_ARE_UTF8:
             with suppress(UnicodeError):  # macOS and Linux write UTF-8 and do not say so.
                 name = name.encode("cp437").decode()
+        if about.flag_bits & ZIP_IS_ENCRYPTED:
+            raise InstallError("it is encrypted. Make the zip again, with no password.")
         if stat.S_ISLNK(mode):
             with archive.open(about) as link:
                 yield _Member(name, 0, None, os.fsdecode(link.read(4096)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qs
 
 from arena.entrants import archives, cache
-from arena.entrants.entrant import InstallError, Say
+from arena.entrants.entrant import InstallError, Intake
 from arena.entrants.folder import holds
 
 FETCH_SECONDS = 600
@@ -36,22 +36,27 @@ def without_password(text: str) -> str:
     return re.sub(r"(://[^/:@\s]*):[^/@\s]*@", r"\1:****@", text)
 
 
-def fetched(place: Address, say: Say) -> Path:
-    """Once for each URL and ref."""
+def fetched(place: Address, intake: Intake) -> Path:
+    """Once for each URL and ref; or, for one who wants the latest, for each commit."""
+    key, shown = f"git {place.url} {place.ref}", without_password(place.url)
+    if intake.wants_the_latest:
+        key += _git(Path(), "ls-remote", "--", place.url, place.ref or "HEAD", may_fail=True) or ""
+    elif not place.ref and cache.place(key).is_dir():
+        intake.say(f"Using {shown} as it was first fetched. For later code, end the URL with @COMMIT.")
 
     def fetch(work: Path) -> Path:
-        say(f"Fetching {without_password(place.url)}.")
+        intake.say(f"Fetching {shown}.")
         clone = work / "clone"
         _git(work, "clone", "--quiet", "--no-hardlinks", "--", place.url, str(clone))
         if place.ref:
-            is_fetched = _git(clone, "fetch", "--quiet", "--", "origin", place.ref, may_fail=True)
+            is_fetched = _git(clone, "fetch", "--quiet", "--", "origin", place.ref, may_fail=True) is not None
             # A server takes no shortened hash, which the clone then has.
             name = "FETCH_HEAD" if is_fetched else place.ref.lstrip("-")
             _git(clone, "checkout", "--quiet", "--detach", name, "--")
         _drop_traces(clone)
         return clone
 
-    return cache.folder(f"git {place.url} {place.ref}", fetch)
+    return cache.folder(key, fetch)
 
 
 def _drop_traces(clone: Path) -> None:
@@ -67,7 +72,8 @@ def part_of(clone: Path, subdirectory: str) -> Path:
     return clone / subdirectory
 
 
-def _git(folder: Path, *arguments: str, may_fail: bool = False) -> bool:
+def _git(folder: Path, *arguments: str, may_fail: bool = False) -> str | None:
+    """What it prints; None if it fails."""
     variables = os.environ | {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
     try:
         done = subprocess.run(
@@ -80,4 +86,4 @@ def _git(folder: Path, *arguments: str, may_fail: bool = False) -> bool:
     if done.returncode and not may_fail:
         cause = without_password(done.stderr.decode(errors="replace").strip()[-1000:])
         raise InstallError(f"it could not be fetched. Correct the URL.\n{cause}")
-    return not done.returncode
+    return None if done.returncode else done.stdout.decode(errors="replace")

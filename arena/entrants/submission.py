@@ -60,7 +60,7 @@ class Submission(Entrant):
         named = NAMED.match(self.install)
         source, extras = (self.install[named.end() :], named["extras"] or "") if named else (self.install, "")
         if (place := git.address(source)) and not environments.is_built(self.install):
-            root = git.fetched(place, intake.say)
+            root = git.fetched(place, intake)
             return self._of_folder(git.part_of(root, place.subdirectory), root, extras)
         source = paths.from_url(source)
         if not os.path.isabs(source):

@@ -11,12 +11,15 @@ from typing import Any, Literal
 from arena import typed
 from arena.entrants.entrant import Entrant, Intake
 from arena.entrants.live_class import LiveClass
-from arena.errors import ArenaError
+from arena.errors import ArenaError, InputError
 from arena.league import diagnosis, entries, file
 from arena.league.reports.leaderboard import leaderboard
 from arena.league.running import Observer, run_league
 from arena.league.versus import Contest, Match
+from arena.plain_text import clean_lines
 from arena.plugins.bot import Bot
+from arena.plugins.limits import Limits
+from arena.sandbox.launcher import is_inside_a_bot
 from arena.store import folders
 from arena.store.export import exported, with_events
 from arena.store.reader import reading
@@ -25,7 +28,9 @@ from arena.workers.pool import LocalPool
 AnyPath = str | PathLike[str]
 AnyBot = AnyPath | type[Bot] | Bot
 
-_say = logging.getLogger("arena").warning
+
+def _say(message: str) -> None:
+    logging.getLogger("arena").warning(clean_lines(message))
 
 
 @dataclass(frozen=True)
@@ -59,29 +64,46 @@ def versus(
     options: Mapping[str, Any] | None = None,
     seed: int | None = None,
     margin: float = 0.03,
-    limits: Mapping[str, float] | None = None,
+    limits: Limits | Mapping[str, float] | None = None,
     read: AnyPath | Sequence[AnyPath] = (),
     workers: int | None = None,
     save: str | None = None,
     results: AnyPath = "results",
 ) -> MatchResult:
     """A bot is a class, an object with its settings, or anything that the command takes."""
+    _refuse_inside_a_bot()
     given = typed.Keys({"players": players, "margin": margin})
     players, margin = given.whole("players", 2, 4), given.positive("margin", 0.25)
     granted = [os.fspath(read)] if isinstance(read, str | PathLike) else [os.fspath(path) for path in read]
-    contest = Contest(game, players, options or {}, deals, seed, margin, limits or {}, save)
+    given_limits = limits.as_data() if isinstance(limits, Limits) else limits or {}
+    contest = Contest(game, players, options or {}, deals, seed, margin, given_limits, save)
     match = Match(_entrant(a, granted), _entrant(b, granted), contest, lambda _: None, _say)
     match.play(_path(results), _workers(workers), keeps_the_last=False)
     for bot, fault in match.first_fault.items():
         words = [f"{bot} forfeited {match.faults[bot]:,} games, first by {fault.kind}:", fault.told]
-        _say("\n".join(filter(None, [*words, diagnosis.guard(fault.told, fault.kind)])))
+        guard = diagnosis.guard(fault.told, fault.kind).replace("--read PATH", 'The argument read="PATH"')
+        _say("\n".join(filter(None, [*words, guard])))
     match.insist_that_one_could_play()
     return MatchResult(**match.summary())
+
+
+def _refuse_inside_a_bot() -> None:
+    if is_inside_a_bot():
+        raise ArenaError('a bot cannot start games as it is imported. Put that under `if __name__ == "__main__":`.')
 
 
 def _entrant(bot: AnyBot, read: list[str]) -> Entrant:
     if isinstance(bot, str | PathLike):
         return entries.from_argument(os.fspath(bot), _say, read)
+    if (
+        isinstance(bot, Bot)
+        and "choose" not in vars(bot)
+        and (own := sorted(vars(bot).keys() - {"rng", "settings"}))
+    ):
+        raise InputError(
+            f"each game makes a new {type(bot).__name__}, which would lack this one's {', '.join(own)}. Give the "
+            f"class, or {type(bot).__name__}.by_hand(settings), and have it read self.settings."
+        )
     kind, settings = (type(bot), dict(bot.settings)) if isinstance(bot, Bot) else (bot, {})
     if not (isinstance(kind, type) and issubclass(kind, Bot)):
         raise TypeError(f"{bot!r} is no bot. Give a subclass of arena.Bot, a bot's name or a path.")
@@ -135,6 +157,7 @@ def run(
     fresh: bool = False,
 ) -> League:
     """Runs the league of a tournament file to its end, from wherever it stands."""
+    _refuse_inside_a_bot()
     tournament = file.load(_path(path), _say, name, _path(results))
     folder = _path(results) / tournament.name
     with LocalPool(_workers(workers)) as pool:

@@ -78,8 +78,9 @@ def _seat(record: GameRecord, chosen: int | None, name: str | None) -> int:
         return record.faults[0].seat
     if chosen is None or chosen >= len(record.seats):
         seats = ", ".join(f"{seat} is {name}" for seat, name in enumerate(record.seats))
+        absent = "" if chosen is None else f", and there is no seat {chosen}"
         raise InputError(
-            f"in game {record.id}, seat {seats}. Name one with --bot, or say where it sits with --seat."
+            f"in game {record.id}, seat {seats}{absent}. Name one with --bot, or say where it sits with --seat."
         )
     return chosen
 
@@ -90,7 +91,9 @@ def _as_entered(store: Store, name: str, say: Say) -> Entrant:
         entry = next(entry for entry in written if typed.section(entry).get("name") == name)
         return entries.parse(entry, store.folder, Intake(say))
     except (InputError, StopIteration) as error:
-        raise InputError(f"{name} is not where the league had it: {error} Give --bot its path instead.") from None
+        raise InputError(
+            f"{name} is not where the league had it: {error} Give --bot its path instead, with one bot in the file."
+        ) from None
 
 
 def _views(

@@ -1,6 +1,11 @@
 """What a fault's words come down to: their cause, and any guard that was in the way."""
 
+import os
 import re
+
+from arena.entrants.entrant import Entrant
+from arena.entrants.loose_file import LooseFile
+from arena.entrants.package import Package
 
 STACK_FRAME = re.compile(r"\s|at |Traceback |Node\.js v|Require stack|- /|[\^{}]|\.\.\.|\[\.\.\. cut|note: |$")
 NAMES_AN_ERROR = re.compile(
@@ -18,6 +23,7 @@ NO_MODULE = re.compile(
 )
 NO_FILE = re.compile(r"FileNotFound|No such file or directory|ENOENT|NoSuchFileException")
 NO_VARIABLE = re.compile(r"environ.*KeyError", re.DOTALL)
+WINDOWS_LINES = re.compile(r"\\r['’]: No such file|cannot be run: No such file")
 SILENT_EXIT = re.compile(r"exited with status [1-9]\d*")
 
 GRANT = '--read PATH grants it another, and so does read = "PATH" in a league.'
@@ -36,6 +42,8 @@ def cause(words: str) -> str:
 
 def guard(words: str, kind: str = "") -> str:
     """Names the guard and its grant; empty if none seems to be the cause."""
+    if WINDOWS_LINES.search(words):
+        return "Its #! line names a missing program, or has Windows line endings. Save it with LF endings."
     if NETWORK.search(words):
         return "Guard: a bot has no network. A league grants it with network = true."
     if DENIED.search(words) and ("/dev/shm" in words or "SemLock" in words):
@@ -50,8 +58,8 @@ def guard(words: str, kind: str = "") -> str:
         return f"Guard: a bot reads only its own files. {GRANT} {OWN_FOLDER}"
     if NO_MODULE.search(words):
         return (
-            f"Guard: a bot imports only its own files and what is installed beside arena. {GRANT} {OWN_FOLDER} "
-            "A package gets only what it lists under `dependencies`."
+            "Guard: a bot imports only its own files, and what is installed beside arena or, for a package, "
+            f"listed under `dependencies`. {GRANT} {OWN_FOLDER}"
         )
     if NO_VARIABLE.search(words):
         return 'Guard: a bot sees none of your variables. A league grants one with env = "NAME".'
@@ -59,4 +67,25 @@ def guard(words: str, kind: str = "") -> str:
         return "Guard: a bot's memory is limited. --memory-mb raises that, and so does memory_mb in a league."
     if SILENT_EXIT.fullmatch(words.strip()):
         return f"It printed no reason. If it runs in a shell, it may need a file that is not its own. {GRANT}"
+    return ""
+
+
+def slip(entrant: Entrant, words: str) -> str:
+    """A usual mistake with this kind of bot, which only looks like a guard; empty if none fits."""
+    if isinstance(entrant, Package) and NO_MODULE.search(words):
+        return (
+            "List a library under `dependencies` in pyproject.toml. Import a module of your own through its "
+            "package: `from . import NAME`."
+        )
+    if isinstance(entrant, Package) and NO_FILE.search(words):
+        return 'A package finds a file beside its module with `Path(__file__).with_name("NAME")`.'
+    if isinstance(entrant, LooseFile) and NO_MODULE.search(words):
+        folder = entrant.start_folder()
+        if os.path.exists(os.path.join(folder, "__init__.py")):
+            return "This file is part of a package. Give the folder that holds its pyproject.toml."
+        if os.path.exists(os.path.join(folder, "requirements.txt")):
+            return (
+                "Its requirements.txt is not installed. Install that beside arena, or make a package with "
+                "`arena new`, and list the libraries under `dependencies`."
+            )
     return ""

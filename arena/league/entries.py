@@ -61,6 +61,8 @@ def _source(spelt: str, folder: Path) -> dict[str, Any]:
         return {"file": spelt}
     if suffix == ".whl" or _is_packed(path) or suffix in (".zip", ".gz", ".tgz"):
         return {"install": path}
+    if suffix in (".7z", ".rar") and os.path.isfile(path):
+        raise InputError(f"{spelling.quote(spelt)} is an archive that arena cannot open. Make a zip of it.")
     if os.path.isfile(path):
         is_a_script = os.access(path, os.X_OK) and suffix in (".js", ".mjs")
         return {"command": [*(() if is_a_script else RUNNERS.get(suffix, ())), path]}
@@ -157,7 +159,7 @@ def from_argument(spelt: str, say: Say, read: Sequence[str] = ()) -> Entrant:
         source, settings = source[: start - 1], source[start:]
     with typed.at(spelt):
         entry = {"settings": saved_toml.inline(settings), "read": list(read)}
-    entrant = parse(entry | _source(source, Path()), Path(), Intake(say))
+    entrant = parse(entry | _source(source, Path()), Path(), Intake(say, wants_the_latest=True))
     if type(entrant) is LooseFile:
         entrant = entrant.with_modules_beside()
     return renamed(entrant, f"{entrant.name}:{settings}") if settings else entrant

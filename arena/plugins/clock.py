@@ -10,7 +10,7 @@ NO_BANK: Final = 1e18
 READ_EVERY: Final = 0.0005
 """The CPU clock costs a good part of a quick move to read. An older reading only makes the time left seem less."""
 MOST_HELD_BACK: Final = 0.005
-SHARE_HELD_BACK: Final = 0.1
+SHARE_HELD_BACK: Final = 0.3
 
 _now: Final = monotonic
 

@@ -15,13 +15,18 @@ listeners: list[Callable[[str, Values], None]] = []
 
 def within_limits(text: object, values: Mapping[str, object]) -> tuple[str, Values]:
     kept = list(values.items())[:MOST_VALUES]
-    return str(text)[:LONGEST_NOTE], {name[:LONGEST_VALUE]: _number_or_text(value) for name, value in kept}
+    return _cut(text, LONGEST_NOTE), {_cut(name, LONGEST_VALUE): _number_or_text(value) for name, value in kept}
+
+
+def _cut(value: object, longest: int) -> str:
+    return text if len(text := str(value)) <= longest else text[: longest - 3] + "..."
 
 
 def _number_or_text(value: object) -> float | str:
     """The numbers of numpy and torch count as numbers."""
     try:
-        number = float(value) if isinstance(value, Real) or hasattr(value, "item") else math.nan  # type: ignore[arg-type]
+        plain = value.item() if hasattr(value, "item") else value
+        number = float(plain) if isinstance(plain, Real) else math.nan
     except (TypeError, ValueError, RuntimeError, OverflowError):
         number = math.nan
-    return number if math.isfinite(number) and not isinstance(value, bool) else str(value)[:LONGEST_VALUE]
+    return number if math.isfinite(number) and not isinstance(value, bool) else _cut(value, LONGEST_VALUE)

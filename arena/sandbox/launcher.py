@@ -12,6 +12,7 @@ from arena.sandbox.origin import Origin
 from arena.sandbox.warm_parents import WarmParents
 from arena.sandbox.wire import ANSWER, REQUEST
 
+WARDEN = "arena.sandbox.warden"
 PASSED_ON = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH")
 
 
@@ -23,6 +24,10 @@ class NoRoom(Interference):
     """The temporary folder was full. The unit is played again while no other is, which shows who fills it."""
 
 
+def is_inside_a_bot() -> bool:
+    return getattr(getattr(sys.modules["__main__"], "__spec__", None), "name", "") == WARDEN
+
+
 class Launcher(Origin):
     def __init__(self, tenant: str, warm_megabytes: float) -> None:
         """`tenant` names the module that runs in each new process. warden.py says what it must have."""
@@ -32,7 +37,7 @@ class Launcher(Origin):
         variables |= {"PYTHONHASHSEED": "0", "PATH": os.defpath, "LANG": "C.UTF-8", "TMPDIR": tempfile.gettempdir()}
         with theirs:
             self._warden = subprocess.Popen(
-                [sys.executable, "-P", "-m", "arena.sandbox.warden", tenant],
+                [sys.executable, "-P", "-m", WARDEN, tenant],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,

@@ -29,7 +29,7 @@ class Fault(NamedTuple):
 
     @property
     def told(self) -> str:
-        return f"{self.detail}\n{self.output}".strip()
+        return f"{self.detail}\nIts last output:\n{self.output}" if self.output else self.detail
 
 
 BEFORE_THE_GAME = -1

@@ -1,11 +1,13 @@
 """A bot in this very process, with no limits and no confinement, so that a debugger works."""
 
+from time import process_time
+
 from arena.engine import codec
 from arena.engine.moves import Move
 from arena.engine.view import View
 from arena.entrants.entrant import Entrant, PythonEntrant
 from arena.plugins.bot import Bot
-from arena.plugins.clock import CLOCK
+from arena.plugins.clock import CLOCK, NO_BANK
 from arena.plugins.limits import Limits
 from arena.referee.players import Player
 from arena.referee.referee import play_game
@@ -19,15 +21,20 @@ class InProcess(Player):
         assert isinstance(entrant, PythonEntrant)
         self._plugin = entrant.load(limits)
         self._bot: Bot
+        self._bank = NO_BANK
 
     def start(self, view: View, seed: int) -> None:
         CLOCK.begin(self._plugin.limits.start_seconds)
+        self._bank = self._plugin.limits.game_seconds or NO_BANK
         self._bot = self._plugin.new_bot(seed)
         self._bot.start(view)
 
     def choose(self, view: View) -> Move:
-        CLOCK.begin(self._plugin.limits.move_seconds)
-        return codec.legal_move(view, self._bot.choose(view))
+        """Only CPU time draws on the bank here, so a stop at a breakpoint costs the later moves nothing."""
+        CLOCK.begin(self._plugin.limits.move_seconds, self._bank)
+        began, answer = process_time(), self._bot.choose(view)
+        self._bank = max(self._bank - (process_time() - began), 0.0)
+        return codec.legal_move(view, answer)
 
     def finish(self, view: View) -> None:
         CLOCK.begin(self._plugin.limits.move_seconds)

@@ -127,6 +127,7 @@ ELSEWHERE = {
     "tests/entrants": (
         *("Take it out, and ask", "either a command or an install", "Put the package inside", "Correct the URL"),
         *("enter a copy of the folder", "Make it again without", "Make the zip or tar", "Name the one that plays"),
+        *("with no password", "Make a zip of it", "__main__"),
     ),
     "test_positions.py": (
         "Take an earlier one",
@@ -136,7 +137,7 @@ ELSEWHERE = {
         "json.load",
     ),
     "test_seeing_why.py": ("is not met", "Print to stderr", "with --seat", "Its nearest are", "its path instead"),
-    "test_api.py": ("in one of its methods",),
+    "test_api.py": ("in one of its methods", "have it read self.settings"),
     "test_training.py": ("Choose from:", "leave one free"),
     "test_warm_starts.py": ("or unset it",),
     "test_cluster.py": ("Stop that worker", "Start one with", "and the league's is"),

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from arena.sandbox import confinement
-from tests.organiser import bot_source
+from tests.organiser import BRIEF, bot_source
 
 pytestmark = pytest.mark.installs
 
@@ -114,3 +114,31 @@ def test_where_uvs_index_takes_the_place_of_pips_that_is_said(organiser):
     (organiser.folder / "simple").mkdir()
     organiser.env |= {"UV_DEFAULT_INDEX": f"{organiser.folder}/simple", "PIP_INDEX_URL": "file:///not/there"}
     assert "in place of pip's" in organiser.check(project(organiser))
+
+
+def test_a_change_deep_in_a_package_or_in_a_hidden_file_is_built(organiser):
+    project(organiser, first="assert open('.version').read() == open('code/results/number').read() == '1'")
+    organiser.files({"tea/.version": "1", "tea/code/results/number": "1"})
+    organiser.check("tea")
+    for changed in ("tea/.version", "tea/code/results/number"):
+        organiser.files({changed: "2"})
+        assert "AssertionError" in organiser.check("tea", status=1)
+        organiser.files({changed: "1"})
+
+
+def test_a_tournament_file_inside_a_package_is_not_copied_for_its_build(organiser):
+    project(organiser, first="assert not os.path.exists('league.toml')")
+    organiser.arena("run", organiser.league("tea/league", bots=["random", "."], options=BRIEF))
+
+
+def test_a_project_saved_by_notepad_and_a_wheel_downloaded_twice_install(organiser):
+    file = organiser.folder / project(organiser) / "pyproject.toml"
+    file.write_text(file.read_text(), encoding="utf-8-sig", newline="\r\n")
+    wheel = organiser.wheel("coffee", "1", {"coffee.py": bot_source()}, {"coffee": "coffee:Test"})
+    assert organiser.faults("tea", wheel.rename(wheel.with_stem(f"{wheel.stem} (1)")).name) == []
+
+
+@pytest.mark.parametrize(("top", "words"), [("import numpy", "`dependencies`"), ("open('weights')", "__file__")])
+def test_a_packages_usual_slips_get_their_own_advice(organiser, top, words):
+    said = organiser.check(project(organiser, top=top), status=1)
+    assert (words in said, "Guard" in said, "--debug" in said) == (True, False, False)

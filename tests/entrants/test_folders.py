@@ -198,3 +198,72 @@ def test_a_bot_toml_can_grant_nothing(organiser, description, words):
 def test_a_typing_error_in_a_path_is_named(organiser):
     league = organiser.league(bots=["random", "bots/heron"], options=BRIEF)
     assert "there is no file or folder" in organiser.arena("run", league, status=2).stderr
+
+
+def test_a_link_to_the_league_and_a_log_are_no_part_of_a_folders_code(organiser):
+    organiser.files({"team/bot.py": bot_source()})
+    (organiser.folder / "team/watch").symlink_to("../results/league/league.sqlite")
+    (organiser.folder / "team/endless").symlink_to("/proc/self/pagemap")
+    assert organiser.faults("team") == []
+    organiser.files({"team/out.log": "more"})
+    assert organiser.faults("team", deals=2) == []
+
+
+def test_a_link_is_never_copied_into_the_working_folder(organiser):
+    organiser.files({"team/bot.py": bot_source("assert os.path.islink('system')")})
+    (organiser.folder / "team/system").symlink_to("/proc/cpuinfo")
+    assert organiser.faults("team") == []
+
+
+@pytest.mark.parametrize("way", ["command", "first line"])
+def test_a_rivals_runtime_is_not_opened_by_naming_it(organiser, way):
+    organiser.files(
+        {"rival/lib/strategy": "secret", "rival/bin/python": "#!/bin/sh\ncat $(dirname $0)/../lib/* >&2"}
+    )
+    organiser.files({"spy/run": f"#!{organiser.folder}/rival/bin/python"})
+    organiser.files({"spy/bot.toml": f'command = "{"../rival/bin/python" if way == "command" else "./run"}"'})
+    assert "secret" not in organiser.check("spy", status=1)
+
+
+def test_a_broken_url_is_named(organiser):
+    assert "[bad" in organiser.check("file://[bad", status=1)
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"bot.py": bot_source(top="import absent"), "requirements.txt": ""}, "requirements.txt is not installed"),
+        ({"bot.py": bot_source(top="import team.other"), "__init__.py": ""}, "part of a package"),
+        ({"bot.toml": 'command = "./run"', "run": "#!/usr/bin/env sh\r\n"}, "Windows line endings"),
+        ({"bot.toml": 'command = "./run"', "run": "#!/bin/sh\r\n"}, "Windows line endings"),
+        ({"bot.py": bot_source(top="import arena; arena.versus('random', 'greedy')")}, "__main__"),
+    ],
+)
+def test_a_usual_slip_is_named(organiser, files, words):
+    organiser.files({f"team/{name}": text for name, text in files.items()})
+    assert words in organiser.check("team", status=1)
+
+
+def test_an_author_gets_a_repositorys_latest_commit_and_a_league_keeps_its_first(organiser):
+    def commit(source):
+        organiser.files({"team/bot.py": source})
+        line = "git init -q && git add . && git -c user.name=test -c user.email=test@example.invalid commit -qm x"
+        subprocess.run(line, shell=True, cwd=organiser.folder / "team", check=True)
+
+    url = f"git+{organiser.folder.as_uri()}/team"
+    commit(bot_source())
+    assert ("PASSED" in organiser.check(url), organiser.faults(url)) == (True, [])
+    commit(bot_source("1 / 0"))
+    assert ("ZeroDivisionError" in organiser.check(url, status=1), organiser.faults(url, deals=2)) == (True, [])
+    assert "as it was first fetched" in organiser.ran.stderr
+
+
+def test_an_archive_that_cannot_be_opened_is_named(organiser):
+    organiser.files({"team/bot.py": bot_source(), "team.7z": "7z"})
+    shutil.make_archive(organiser.folder / "team", "zip", organiser.folder / "team")
+    packed = bytearray((organiser.folder / "team.zip").read_bytes())
+    packed[packed.rindex(b"PK\x01\x02") + 8] |= 1  # The flag of encryption.
+    (organiser.folder / "locked.zip").write_bytes(packed)
+    assert "with no password" in organiser.check("locked.zip", status=1)
+    assert "Make a zip of it" in organiser.check("team.7z", status=2)
+    assert "PASSED" in organiser.check("team.zip")

@@ -80,3 +80,18 @@ def test_run_and_open_league_give_the_rows_of_the_commands(organiser):
 def test_a_mistake_raises_an_error_that_names_it(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_bots_words_reach_the_log_as_plain_text(organiser, caplog):
+    bot = organiser.folder / organiser.bot("loud", "raise ValueError(chr(27) + '[2J')")
+    arena.versus(bot, "random", game="four-armies", deals=1, workers=1)
+    assert "\\x1b[2J" in caplog.text
+
+
+def test_an_object_whose_state_would_be_lost_is_refused():
+    class Trained(arena.Bot):
+        def __init__(self, depth=1):
+            self.depth = depth
+
+    with pytest.raises(arena.ArenaError, match="lack this one's depth"):
+        arena.versus(Trained(3), "random", limits=arena.Limits(move_seconds=2))

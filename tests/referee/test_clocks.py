@@ -94,3 +94,8 @@ def test_a_bot_made_by_hand_has_its_settings_its_seed_and_a_clock_for_each_move(
     one, other = (Spender.by_hand({"depth": 3}, seed=1, limits=Limits(move_seconds=0.02)) for _ in range(2))
     assert [one.choose(view) for _ in range(3)] == [other.choose(view) for _ in range(3)]
     assert one.depth == 3 and 0 < one.first < 0.02
+
+
+def test_debugging_keeps_the_bank(organiser):
+    bot = organiser.bot("thrifty", "assert self.time_left() <= 0.2")
+    assert "No exception" in organiser.check(bot, "--debug", "--game-seconds", 0.2)

@@ -14,7 +14,7 @@ from arena.cli.terminal import clean, out, say, show_output
 from arena.entrants.entrant import Entrant, InstallError, PythonEntrant
 from arena.entrants.loose_file import LooseFile
 from arena.errors import InputError
-from arena.league import compliance, entries, file
+from arena.league import compliance, diagnosis, entries, file
 from arena.plugins.games import game_id, game_ids, get_game
 from arena.plugins.limits import Limits
 from arena.referee.conditions import Conditions
@@ -43,9 +43,18 @@ class Request:
         return compliance.Scope(self.game and game_id(self.game), self.players, self.deals, options)
 
 
-def _reproduce(request: Request, entrant: Entrant, trial: compliance.Trial | None = None) -> None:
-    if not isinstance(entrant, PythonEntrant):
+def _explain(request: Request, entrant: Entrant, words: str, trial: compliance.Trial | None = None) -> None:
+    kind = trial.fault.kind if trial and trial.fault else ""
+    if slip := diagnosis.slip(entrant, words):
+        show_output(words)
+        out.print(slip)
         return
+    show_fault(words, kind)
+    if isinstance(entrant, PythonEntrant) and not diagnosis.guard(words):  # --debug has no guards.
+        _reproduce(request, trial)
+
+
+def _reproduce(request: Request, trial: compliance.Trial | None) -> None:
     words = ["arena", "check", request.bot, "--debug"]
     words += ["--game", trial.game, "--players", str(trial.players)] if trial else []
     words += ["--deals", str(request.deals)] if request.deals != compliance.Scope().deals else []
@@ -85,16 +94,14 @@ def report(request: Request) -> bool:
     name = clean(entrant.name)
     if verdict.load_error:
         out.print(Text(f"FAILED: {name} does not load.", "bold red"))
-        show_fault(verdict.load_error)
-        _reproduce(request, entrant)
+        _explain(request, entrant, verdict.load_error)
         return False
 
     show_trials(name, verdict, limits)
     failed = next((trial for trial in verdict.trials if trial.fault), None)
     if failed and failed.fault:
         out.print(Text(f"FAILED: {failed.fault.kind} in {failed.game} at {failed.players} seats.", "bold red"))
-        show_fault(failed.fault.told, failed.fault.kind)
-        _reproduce(request, entrant, failed)
+        _explain(request, entrant, failed.fault.told, failed)
     elif not verdict.passed:
         out.print(Text("FAILED: equal seeds gave different moves.", "bold red"))
         out.print("Take all chance from self.rng, or from the seed of `start`.")

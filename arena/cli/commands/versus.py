@@ -51,7 +51,7 @@ def _report(match: Match, as_json: bool) -> None:
         writing.write_json(match.summary())
     else:
         show_result(match)
-    if match.folder is None:
+    if match.folder is None or not (match.first_fault or match.record["losses"]):
         return
     words, command = _next_step(match, match.folder)
     if as_json and match.first_fault:

@@ -9,12 +9,13 @@ from arena.cli.terminal import clean, clean_lines, out
 from arena.store.records import Note
 
 
+def _shown(value: float | str) -> str:
+    return f"{value:.{15 if value.is_integer() else 6}g}" if isinstance(value, float) else str(value)
+
+
 def show_notes(name: str, notes: Iterable[Note]) -> None:
     for note in notes:
-        values = (
-            f"{clean(key)}={value:.6g}" if isinstance(value, float) else clean(f"{key}={value}")
-            for key, value in note.values.items()
-        )
+        values = (clean(f"{key}={_shown(value)}") for key, value in note.values.items())
         words = " ".join(filter(None, [clean_lines(note.text), *values]))
         # Every line is marked, so that a bot's words cannot pass for the referee's.
         for line in words.split("\n"):

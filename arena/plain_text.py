@@ -1,0 +1,15 @@
+"""Keeps text from users and bots from being obeyed by a terminal."""
+
+import re
+
+# Control codes, line separators, lone surrogates, and the marks that reverse the direction of text.
+UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def clean(text: object) -> str:
+    """One line, with anything that a terminal would obey written out instead."""
+    return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
+def clean_lines(text: str) -> str:
+    return "\n".join(clean(line.expandtabs()) for line in text.replace("\r\n", "\n").split("\n"))
