@@ -1,38 +1,127 @@
 """Do the statistics keep their word? tests/simulations.py has the simulated bots."""
 
+import argparse
 import math
+import pickle
+import subprocess
+import sys
+import tempfile
 import time
+from functools import partial
+from multiprocessing import Pool
+from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
 
 from arena.league.reports.leaderboard import is_settled
-from tests.simulations import league, match
+from arena.stats.ratings import model_of
+from arena.stats.update import cdf, pdf
+from tests.simulations import SHARED_LUCK, League, league, match
+
+ROOT = Path(__file__).parent.parent
+LEAGUES = {
+    "round-robin, 2 deals": (2, partial(League.round_robin, deals=2)),
+    "round-robin, 25 deals": (2, partial(League.round_robin, deals=25)),
+    "round-robin, three seats, 5 deals": (3, partial(League.round_robin, deals=5)),
+    "round-robin, four seats, 1 deal": (4, partial(League.round_robin, deals=1)),
+    "Swiss, 50 deals": (2, partial(League.swiss, deals=50)),
+    "ladder, 400 games a bot": (2, lambda own: own.ladder(400 * len(own.names))),
+}
+IN_THE_RELEASE = """
+import pickle, sys
+from arena.results.leaderboard import rank
+from arena.results.outcomes import OVERALL, Outcomes
+from arena.results.ratings import rate_all
+leagues = [Outcomes(**fields) for fields in pickle.load(sys.stdin.buffer)]
+pickle.dump([rank(games, OVERALL, rate_all({}, games)[OVERALL]) for games in leagues], sys.stdout.buffer)
+"""
 
 
-def rank_ranges(runs=100):
-    print("| league | ranges that hold the true rank | four copies called unsettled |\n|---|---|---|")
-    for name, players, play in (
-        ("round-robin, 2 deals", 2, lambda own: own.round_robin(2)),
-        ("round-robin, 25 deals", 2, lambda own: own.round_robin(25)),
-        ("round-robin, three seats, 5 deals", 3, lambda own: own.round_robin(5)),
-        ("Swiss, 50 deals", 2, lambda own: own.swiss(50)),
-        ("ladder, 400 games a bot", 2, lambda own: own.ladder(400 * len(own.names))),
-    ):
-        held = fmean(play(league(seed, 12, 0.5, players)).coverage() for seed in range(runs))
+def rows_in_the_release(commit, leagues):
+    """Each league's leaderboard, from the same games."""
+    with tempfile.TemporaryDirectory() as folder:
+        source = subprocess.check_output(["git", "archive", commit, "arena"], cwd=ROOT)
+        subprocess.run(["tar", "x"], input=source, cwd=folder, check=True)
+        games = pickle.dumps([vars(own.outcomes()) for own in leagues])
+        return pickle.loads(
+            subprocess.check_output([sys.executable, "-c", IN_THE_RELEASE], input=games, cwd=folder)
+        )
+
+
+def width(tables):
+    return fmean(row["rank_high"] - row["rank_low"] + 1 for rows in tables for row in rows)
+
+
+def rank_ranges(release, runs=100):
+    print("| league | ranges that hold the true rank | their width | the release's | four copies unsettled |")
+    print("|---|---|---|---|---|")
+    for name, (players, play) in LEAGUES.items():
+        leagues = [play(league(seed, 12, 0.5, players)) for seed in range(runs)]
+        held = fmean(own.coverage() for own in leagues)
+        now, then = width(own.rows() for own in leagues), width(rows_in_the_release(release, leagues))
         unsettled = fmean(not is_settled(play(league(seed, 4, 0, players)).rows()) for seed in range(2 * runs))
-        print(f"| {name} | {held:.1%} | {unsettled:.1%} |", flush=True)
+        print(f"| {name} | {held:.1%} | {now:.2f} | {then:.2f} | {unsettled:.1%} |", flush=True)
 
 
-def ladder_saving(runs=20, deals=100):
-    full = 32 * 31 * deals
-    print(f"\n| spread | round-robin, {full:,} games | ladder, half as many | ladder, a third |\n|---|---|---|---|")
+def swiss_order(release, runs=200):
+    print("\n| spread | converged | maximum likelihood | the release's one pass | most change by a shuffle |")
+    print("|---|---|---|---|---|")
+    for spread in (0.5, 1.0):
+        leagues = [league(seed, 16, spread).swiss(100) for seed in range(runs)]
+        orders = ([int(row["bot"]) for row in rows] for rows in rows_in_the_release(release, leagues))
+        taus = [
+            (own.tau(), own.tau_by_likelihood(), own.tau(order)) for own, order in zip(leagues, orders, strict=True)
+        ]
+        cells = " | ".join(f"{tau:.3f}" for tau in np.mean(taus, axis=0))
+        print(f"| {spread} | {cells} | {max(map(moved_by_a_shuffle, leagues)):g} |", flush=True)
+
+
+def moved_by_a_shuffle(own):
+    games = own.outcomes()
+    return np.abs(model_of(games).mu - model_of(games.where(own.rng.permutation(len(games)))).mu).max()
+
+
+def tau_of_an_oracle(strengths, games):
+    """The expected tau of a split of the games among the pairs, climbed to by one who knows the strengths."""
+
+    def of_differences(matrix):
+        return np.diag(matrix)[:, None] + np.diag(matrix)[None, :] - 2 * matrix
+
+    def laplacian(weights):
+        return np.diag(weights.sum(axis=1)) - weights
+
+    size, gaps = len(strengths), np.abs(strengths[:, None] - strengths[None, :])
+    evens, mirroring = np.minimum(gaps / math.sqrt(2), 6), 1 - 2 / math.pi * math.asin(SHARED_LUCK)
+    information = pdf(evens) ** 2 / (cdf(evens) * cdf(-evens)) / 2 / mirroring
+    shares = (1 - np.eye(size)) / (size * (size - 1) / 2)
+    for _ in range(300):
+        covariance = np.linalg.inv(laplacian(games * shares * information) + 0.01 * np.eye(size))
+        variances = of_differences(covariance) + np.eye(size)
+        leads = gaps / np.sqrt(variances)
+        gains = information * of_differences(covariance @ laplacian(pdf(leads) * leads / variances) @ covariance)
+        shares *= np.maximum((gains + gains.T) / gains.max(), 1e-9) ** 0.2
+        shares /= shares.sum() / 2
+    return (1 - 2 * cdf(-leads))[np.triu_indices(size, 1)].mean()
+
+
+def ladder_taus(spread, deals, seed):
+    own, full = league(seed, 32, spread), 32 * 31 * deals
+    third, half = own.ladder(full // 3).tau(), own.ladder(full // 2).tau()
+    return (
+        league(seed, 32, spread).round_robin(deals).tau(),
+        half,
+        third,
+        tau_of_an_oracle(own.strengths, full // 2),
+    )
+
+
+def ladder_saving(runs=60, deals=100):
+    print(f"\n| spread | round-robin, {32 * 31 * deals:,} games | ladder, half | ladder, a third | oracle, half |")
+    print("|---|---|---|---|---|")
     for spread in (0.25, 0.5, 1.0, 2.0):
-        taus = []
-        for seed in range(runs):
-            own = league(seed, 32, spread)
-            third, half = own.ladder(full // 3).tau(), own.ladder(full // 2).tau()
-            taus.append((league(seed, 32, spread).round_robin(deals).tau(), half, third))
+        with Pool() as pool:
+            taus = pool.map(partial(ladder_taus, spread, deals), range(runs))
         errors = np.std(taus, axis=0) / math.sqrt(runs)
         cells = (f"{mean:.3f} ± {error:.3f}" for mean, error in zip(np.mean(taus, axis=0), errors, strict=True))
         print(f"| {spread} | {' | '.join(cells)} |", flush=True)
@@ -55,7 +144,11 @@ def versus_errors(runs=2000):
 
 
 if __name__ == "__main__":
-    rank_ranges()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("release", nargs="?", default="ce02fa8", help="the commit of the first release")
+    release = parser.parse_args().release
+    rank_ranges(release)
+    swiss_order(release)
     ladder_saving()
     versus_errors()
     swiss_pairing()

@@ -14,8 +14,10 @@ from arena.formats import ladder_choice, swiss_pairing
 from arena.league.reports.leaderboard import rank
 from arena.league.versus import BLOCK_SIZE
 from arena.stats import tie_breaks
-from arena.stats.ratings import rate_all
+from arena.stats.distinct import distinct
+from arena.stats.ratings import converge
 from arena.stats.sequential import SequentialTest
+from arena.stats.update import cdf, pdf
 from arena.store.outcomes import OVERALL, Outcomes
 
 SHARED_LUCK = 0.4
@@ -28,7 +30,7 @@ class League:
         self.field = {name: ["game"] for name in self.names}
         self.seats, self.ranks = np.zeros((0, players), int), np.zeros((0, players), int)
 
-    def _outcomes(self, seats, ranks):
+    def outcomes_of(self, seats, ranks):
         zeros = np.zeros(len(seats), int)
         return Outcomes(self.names, ["game"], np.arange(1, len(seats) + 1), zeros, zeros, seats, ranks, 0 * seats)
 
@@ -40,7 +42,7 @@ class League:
         showing = self.strengths[seats] + luck + self.rng.normal(0, math.sqrt(1 - SHARED_LUCK), seats.shape)
         seats, ranks = seats.reshape(-1, self.players), (-showing).argsort().argsort().reshape(-1, self.players) + 1
         self.seats, self.ranks = np.vstack([self.seats, seats]), np.vstack([self.ranks, ranks])
-        return self._outcomes(seats, ranks)
+        return self.outcomes_of(seats, ranks)
 
     def round_robin(self, deals):
         self.play(list(combinations(self.names, self.players)), deals)
@@ -55,30 +57,39 @@ class League:
         return self
 
     def ladder(self, games, deals=10):
-        so_far = self._outcomes(self.seats, self.ranks)
-        totals, ratings = np.array(so_far.pair_totals()), rate_all({}, so_far)
+        so_far = distinct(self.outcomes())[0]
         while len(self.seats) < games:
-            tables = ladder_choice.choose(
-                *totals, ratings[OVERALL], self.names, self.field, self.players, deals * self.players
-            )
+            tables = ladder_choice.choose(converge(so_far), self.names, self.field, deals * self.players)
             if not (tables := tables[: (games - len(self.seats)) // (deals * self.players)]):
                 break
-            news = self.play(tables, deals)
-            totals += news.pair_totals()
-            rate_all(ratings, news)
+            so_far += distinct(self.play(tables, deals))[0]
         return self
 
+    def outcomes(self):
+        return self.outcomes_of(self.seats, self.ranks)
+
     def rows(self):
-        outcomes = self._outcomes(self.seats, self.ranks)
-        return rank(outcomes, OVERALL, rate_all({}, outcomes)[OVERALL])
+        return rank(self.outcomes(), OVERALL)
 
     def coverage(self):
         truth = (-self.strengths).argsort().argsort() + 1
         return fmean(row["rank_low"] <= truth[int(row["bot"])] <= row["rank_high"] for row in self.rows())
 
-    def tau(self):
-        listed = [self.strengths[int(row["bot"])] for row in self.rows()]
+    def tau(self, order=None):
+        listed = self.strengths[[int(row["bot"]) for row in self.rows()] if order is None else order]
         return fmean(np.sign(upper - lower) for upper, lower in combinations(listed, 2))
+
+    def tau_by_likelihood(self):
+        """Of the simulation's own model, by Fisher's scoring. A slight prior keeps a perfect record finite."""
+        (scores, games), fit = self.outcomes().pair_totals(), np.zeros(len(self.names))
+        for _ in range(50):
+            leads = fit[:, None] - fit[None, :]
+            chances = np.clip(cdf(leads), 1e-9, 1 - 1e-9)
+            slopes = pdf(leads) / (chances * (1 - chances))
+            weights = games * slopes * pdf(leads)
+            pull = ((scores - games * chances) * slopes).sum(axis=1) - 0.001 * fit
+            fit += np.linalg.solve(np.diag(weights.sum(axis=1) + 0.001) - weights, pull)
+        return self.tau(np.argsort(-fit))
 
 
 def league(seed, bots, spread, players=2):

@@ -18,7 +18,7 @@ ONLY_IN = {
     "typer": "arena/cli/",
     "rich": "arena/cli/",
     "plotext": "arena/cli/",
-    "trueskill": "arena/stats/ratings.py",
+    "trueskill": "arena/stats/update.py",
     "pluggy": ("arena/plugins/", "arena/hooks.py"),
 }
 

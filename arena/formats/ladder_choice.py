@@ -1,105 +1,100 @@
-"""The ladder's choice: from the results so far to the tables that would teach the most."""
+"""The ladder's choice: from the ratings so far to the tables that would teach the most."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from arena.formats.format import Field
-from arena.stats import strengths
-from arena.stats.ratings import Rating, conservative
+from arena.formats.format import Field, Traffic
+from arena.stats.ratings import GAME_SPREAD, Model
 from arena.store.outcomes import Array
 
 APART = 3.0
 """Standard errors between two bots that settle their order; above 1.96, since the ladder looks every round."""
-LEVEL = 0.08
-"""In log-odds: two bots that surely score within 48 to 52% of each other are level, and need no more games."""
+LEVEL = 0.05 * GAME_SPREAD
+"""Two bots that surely score within 48 to 52% of each other are level, and need no more games."""
+EVEN = Traffic({}, (), ())
 
 
 def choose(
-    scores: Array,
-    games: Array,
-    ratings: Mapping[str, Rating],
-    names: Sequence[str],
-    field: Field,
-    players: int,
-    games_a_table: int,
+    model: Model, names: Sequence[str], field: Field, games_a_table: int, traffic: Traffic = EVEN
 ) -> list[tuple[str, ...]]:
-    """One round's meetings, or none once every two bots are apart or level.
-
-    `scores` and `games` are `pair_totals()`, and `ratings` are the overall ones.
-    """
-    model = strengths.fit(scores, games)
-    covariance = np.linalg.inv(model.information)
-    leads = model.strengths[:, None] - model.strengths[None, :]
-    errors = np.sqrt(_of_differences(covariance) + 1e-12)
-    seats = _Seats(names, field, players)
-    shown = np.array([conservative(ratings[name]) for name in names])
-    information = games_a_table * model.expected * (1 - model.expected)
-    tables = _misordered(leads, errors, shown, seats) + _most_telling(leads, errors, covariance, information, seats)
+    """One round's meetings, or none once every two bots that can meet are apart or level."""
+    seats = _Seats(names, field, model.results.players, traffic)
+    doubt = _Doubt(model, seats.can_meet, games_a_table)
+    if not doubt.remains:
+        return []
+    numbers = {name: number for number, name in enumerate(names)}
+    for meeting in traffic.under_way:
+        doubt.suppose_played([numbers[bot] for bot in meeting])
+    tables = []
+    for _ in range(max(len(field) // model.results.players, 1)):
+        tables.append(seats.best_table(doubt.gains()))
+        doubt.suppose_played(tables[-1])
     return list(dict.fromkeys(tuple(sorted(names[bot] for bot in table)) for table in tables))
 
 
 class _Seats:
-    """Which bots can sit together."""
+    """Which bots can sit together, and at what cost."""
 
-    def __init__(self, names: Sequence[str], field: Field, players: int) -> None:
+    def __init__(self, names: Sequence[str], field: Field, players: int, traffic: Traffic) -> None:
         games = sorted({game for own in field.values() for game in own})
-        plays = np.array([[game in field[name] for name in names] for game in games])
+        offers = [() if name in traffic.resting else field.get(name, ()) for name in names]
+        plays = np.array([[game in own for own in offers] for game in games])
         self._plays = plays[plays.sum(axis=1) >= players]  # A row for each game with enough bots for a table.
         self._players = players
+        self._costs = np.array([traffic.seconds.get(name, 1.0) for name in names])
         self.can_meet = (self._plays.T @ self._plays) & ~np.eye(len(names), dtype=bool)
-        self.tables = len(names) // players
 
     def best_table(self, gains: Array) -> list[int]:
+        """The two with the most gain for their cost, and then each bot that adds most to that."""
         gains = np.where(self.can_meet, gains, -np.inf)
-        table = [int(bot) for bot in np.unravel_index(gains.argmax(), gains.shape)]
+        table = list(divmod(_first_best(gains / (self._costs[:, None] + self._costs[None, :])), len(gains)))
+        gain = gains[table[0], table[1]]
         while len(table) < self._players:
             fits = self._plays[self._plays[:, table].all(axis=1)].any(axis=0)
-            table.append(int(np.where(fits, gains[table].sum(axis=0), -np.inf).argmax()))
+            with_each = np.where(fits, gain + gains[table].sum(axis=0), -np.inf)
+            table.append(_first_best(with_each / (self._costs[table].sum() + self._costs)))
+            gain = with_each[table[-1]]
         return table
 
 
-def _misordered(leads: Array, errors: Array, shown: Array, seats: _Seats) -> list[list[int]]:
-    """The ratings of bots that play on drift past those of bots that are settled and rest. Such bots meet."""
-    wrong = seats.can_meet & (leads > 2 * errors) & (shown[:, None] < shown[None, :])
-    wrong |= wrong.T
-    tables: list[list[int]] = []
-    while wrong.any() and len(tables) < max(seats.tables // 2, 1):
-        tables.append(seats.best_table(wrong * np.abs(leads)))
-        wrong[np.ix_(tables[-1], tables[-1])] = False
-    return tables
+def _first_best(values: Array) -> int:
+    """So that rounding, which differs between machines, breaks no tie."""
+    return int((values >= values.max() * (1 - 1e-6)).argmax())
 
 
-def _most_telling(
-    leads: Array, errors: Array, covariance: Array, information: Array, seats: _Seats
-) -> list[list[int]]:
-    """A game between a and b shrinks the variance of every gap between two bots, as the covariance gives.
+class _Doubt:
+    """A game between two bots shrinks the variance of every gap between two bots, as the covariance gives.
 
     Each gap counts by how fast that lowers the chance of having its two bots the wrong way round.
     """
-    gaps = np.abs(leads)
-    open_gaps = seats.can_meet & (gaps < APART * errors) & (gaps + 2 * errors > LEVEL)
-    z = gaps / errors
-    # A wrong order matters less the closer the two are, which keeps equal bots from taking every game.
-    urgency = open_gaps * np.exp(-z * z / 2) / errors
-    doubt = np.diag(urgency.sum(axis=1)) - urgency
-    exposure = covariance @ doubt @ covariance
 
-    tables = []
-    for _ in range(max(seats.tables, 1) if open_gaps.any() else 0):
-        gains = _of_differences(exposure) * information / (1 + information * _of_differences(covariance))
-        table = seats.best_table(gains)
-        tables.append(table)
+    def __init__(self, model: Model, can_meet: Array, games_a_table: int) -> None:
+        self._covariance = np.linalg.inv(model.information)
+        self._information = games_a_table * model.information_of_a_game
+        gaps = np.abs(model.mu[:, None] - model.mu[None, :])
+        errors = np.sqrt(_of_differences(self._covariance) + 1e-12)
+        is_open = can_meet & (gaps < APART * errors) & (gaps + 2 * errors > LEVEL)
+        self.remains = bool(is_open.any())
+        # A wrong order matters less the closer the two are, which keeps equal bots from taking every game.
+        urgency = is_open * np.exp(-((gaps / errors) ** 2) / 2) / errors
+        self._exposure = self._covariance @ (np.diag(urgency.sum(axis=1)) - urgency) @ self._covariance
+
+    def gains(self) -> Array:
+        """Of a table, for each two bots."""
+        saturation = 1 + self._information * _of_differences(self._covariance)
+        return _of_differences(self._exposure) * self._information / saturation
+
+    def suppose_played(self, table: Sequence[int]) -> None:
+        """For each two of its bots, the rank-one update of Sherman and Morrison."""
         for index, one in enumerate(table):
             for other in table[:index]:
-                # As if these games had been played: the rank-one update of Sherman and Morrison.
-                pull = covariance[one] - covariance[other]
-                weight = information[one, other] / (1 + information[one, other] * (pull[one] - pull[other]))
-                echo = exposure[one] - exposure[other]
+                pull, information = self._covariance[one] - self._covariance[other], self._information[one, other]
+                weight = information / (1 + information * (pull[one] - pull[other]))
+                echo = self._exposure[one] - self._exposure[other]
                 mixed = np.outer(pull, weight * echo - weight**2 * (echo[one] - echo[other]) * pull / 2)
-                exposure -= mixed + mixed.T
-                covariance -= weight * np.outer(pull, pull)
-    return tables
+                self._exposure -= mixed + mixed.T
+                self._covariance -= weight * np.outer(pull, pull)
 
 
 def _of_differences(matrix: Array) -> Array:

@@ -1,29 +1,32 @@
 """What a format is told of a stored league."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from arena.formats.format import Field, Plan, Results
-from arena.league import ratings
-from arena.stats.ratings import Rating
-from arena.store.outcomes import OVERALL, Array, Outcomes
+from arena.stats.distinct import Distinct, distinct
+from arena.stats.ratings import Model, converge
+from arena.store.outcomes import Outcomes
 from arena.store.reader import Store
 from arena.store.stages import Stage
 from arena.store.writer import Writer
 
 
 def stored_plan(store: Store) -> Plan:
-    settings, bots = store.settings, tuple(entrant.name for entrant in store.entrants())
+    settings, out = store.settings, store.disqualified
+    bots = tuple(entrant.name for entrant in store.entrants() if entrant.name not in out)
     return Plan(bots, tuple(settings.games), settings.players, settings.deals, settings.format_keys)
 
 
 class StoredResults(Results):
-    def __init__(self, store: Store, field: Field | None = None) -> None:
-        plan = stored_plan(store)
-        stored = {bot.name: [game for game in plan.games if game in bot.games] for bot in store.entrants()}
-        super().__init__(plan, field or stored)
-        self._store = store
+    def __init__(self, store: Store, field: Field | None = None, counted: Outcomes | None = None) -> None:
+        """`counted` are the store's, for a caller that has them already."""
+        plan, entrants = stored_plan(store), store.entrants()
+        claims = {entrant.name: entrant.games for entrant in entrants}
+        super().__init__(plan, field or {bot: [g for g in plan.games if g in claims[bot]] for bot in plan.bots})
+        self.entrants, self.disqualified = list(claims), store.disqualified
+        self._store, self._counted = store, counted
 
     @property
     def games_played(self) -> int:
@@ -34,20 +37,16 @@ class StoredResults(Results):
         return sum(stage.round for stage in self._store.stages(only_last=True))
 
     @property
-    def ratings(self) -> Mapping[str, Rating]:
-        return ratings.current(self._store)[OVERALL]
-
-    @property
     def stages(self) -> Sequence[Stage]:
         return self._store.stages()
 
     @property
     def outcomes(self) -> Outcomes:
-        return self._store.outcomes()
+        return self._store.counted() if self._counted is None else self._counted
 
 
 class RunningResults(StoredResults):
-    """A format may ask after each of thousands of rounds, so ratings and totals carry on from the last time."""
+    """A format may ask after each of thousands of rounds, so the model's counts carry on from the last time."""
 
     def __init__(self, store: Writer, field: Field, mended: Sequence[str]) -> None:
         super().__init__(store, field)
@@ -56,19 +55,23 @@ class RunningResults(StoredResults):
         )
         """For each mended bot, how many games the league had by then."""
         self._writer = store
-        self._totals = np.zeros((2, len(field), len(field)))
+        self._earlier_rounds = store.highest_round()  # Against the clock, rounds are not stored in order.
+        self._distinct: Distinct | None = None
         self._blocks_counted = 0
 
     @property
-    def ratings(self) -> Mapping[str, Rating]:
-        return ratings.save(self._writer)[OVERALL]
+    def rounds(self) -> int:
+        return max(super().rounds, self._earlier_rounds)
 
     @property
-    def pair_totals(self) -> tuple[Array, Array]:
+    def model(self) -> Model:
         news = self._writer.outcomes(self._blocks_counted)
-        self._totals += (news if self._blocks_counted else self._since_fresh_starts(news)).pair_totals()
+        if self._distinct is None:
+            self._distinct = distinct(self._since_fresh_starts(news).without(self.disqualified))[0]
+        else:
+            self._distinct += distinct(news)[0]
         self._blocks_counted = self._writer.last_block()
-        return self._totals[0], self._totals[1]
+        return converge(self._distinct)
 
     def _since_fresh_starts(self, outcomes: Outcomes) -> Outcomes:
         telling = np.ones(len(outcomes), dtype=bool)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 Z = 1.96
 
@@ -28,6 +28,13 @@ class Tally:
     _deal: int = -1
     _deal_count: float = 0
     _deal_total: float = 0.0
+
+    @classmethod
+    def of_deals(cls, counts: Any, totals: Any) -> Self:
+        """From arrays of each deal's number of values, and their sum."""
+        sums = (counts.sum(), totals.sum(), counts @ counts, totals @ totals, counts @ totals)
+        count, total, count_squares, total_squares, products = map(float, sums)
+        return cls(int((counts > 0).sum()), count, total, count_squares, total_squares, products)
 
     def add(self, deal: int, value: float) -> None:
         if deal != self._deal:

@@ -1,132 +1,132 @@
-"""TrueSkill ratings.
+"""TrueSkill, converged: the ratings at which rating any one game again would change nothing.
 
-The package's factor graph costs too much to keep up with a league, so the same messages are passed here
-with plain numbers, through the package's own V and W functions. Tests hold the two equal.
+This is the method of Dangauthier, Herbrich, Minka and Graepel, "TrueSkill Through Time" (2007), for skills that do
+not drift. Each game sends its bots a message, which is taken out and worked out anew until none changes. Equal
+results send equal messages, so each is worked out once. Passing them on would move the means very slowly, where
+bots have many games, so the means take Newton's step to the same resting point.
 """
 
-import warnings
-from collections.abc import Sequence
-from math import sqrt
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
-from arena.store.outcomes import OVERALL, Outcomes
+import numpy as np
 
-with warnings.catch_warnings(action="ignore"):  # Python warns of a backslash in one of its docstrings.
-    import trueskill
+from arena.stats.distinct import Distinct, distinct
+from arena.stats.update import ENVIRONMENT, NOISE, Update, cdf, pdf
+from arena.store.outcomes import Array, Outcomes
 
-# A bot's skill does not drift, so tau is 0. Capped games are draws, so their probability is above 0.
-ENVIRONMENT = trueskill.TrueSkill(tau=0, draw_probability=0.10)
-NOISE: float = ENVIRONMENT.beta**2
-DRAW_MARGIN: float = trueskill.calc_draw_margin(ENVIRONMENT.draw_probability, 2, ENVIRONMENT)
-MOST_SWEEPS = 10
-CHUNK = 10_000
+PRIOR_MU: float = ENVIRONMENT.mu
+PRIOR_PRECISION: float = ENVIRONMENT.sigma**-2
+GAME_SPREAD: float = (2 * NOISE) ** 0.5
+"""The standard deviation of the gap between two bots in one game."""
+AT_REST = 1e-6
+LONGEST_STEP = 2 * GAME_SPREAD
+MOST_PASSES = 500
 
 Rating = list[float]
-"""mu and the variance, updated in place."""
-
-Ratings = dict[str, dict[str, Rating]]
-"""By game or OVERALL, then by bot."""
-
-
-def new_rating() -> Rating:
-    return [ENVIRONMENT.mu, ENVIRONMENT.sigma**2]
+"""mu and the variance."""
 
 
 def conservative(rating: Rating) -> float:
-    return rating[0] - 3 * sqrt(rating[1])
+    return float(rating[0] - 3 * rating[1] ** 0.5)
 
 
-def _corrections(difference: float, margin: float, drawn: bool) -> tuple[float, float]:
-    if drawn:
-        return ENVIRONMENT.v_draw(difference, margin), ENVIRONMENT.w_draw(difference, margin)
-    v = ENVIRONMENT.v_win(difference, margin)
-    w = v * (v + (difference - margin))
-    if not 0 < w < 1:
-        raise FloatingPointError
-    return v, w
+@dataclass(frozen=True)
+class Model:
+    mu: Array
+    variance: Array
+    information: Array
+    """The inverse of the covariance of all the skills, which `variance` takes one by one."""
+    results: Distinct
+    pulls: Array
+    """For each place and result, as in `Evidence`."""
+    stiffness: Array
+    """For each place and result: how fast that pull weakens as the bot's own mu rises."""
+
+    def ratings(self, names: Sequence[str]) -> dict[str, Rating]:
+        pairs = zip(self.mu.tolist(), self.variance.tolist(), strict=True)
+        return dict(zip(names, map(list, pairs), strict=True))
+
+    @property
+    def information_of_a_game(self) -> Array:
+        """For each two bots: the precision that a game between them is expected to add to their gap."""
+        leads = np.minimum(np.abs(self.mu[:, None] - self.mu[None, :]) / GAME_SPREAD, 8)
+        upset = cdf(-leads)
+        return pdf(leads) ** 2 / (upset * (1 - upset)) / GAME_SPREAD**2
 
 
-def rate(ratings: Sequence[Rating], ranks: Sequence[int]) -> None:
-    """Updates the ratings of one game's seats."""
-    try:
-        if len(ranks) == 2:
-            better, worse = ratings if ranks[0] <= ranks[1] else ratings[::-1]
-            _rate_two(better, worse, ranks[0] == ranks[1])
-        else:
-            order = sorted(range(len(ranks)), key=ranks.__getitem__)
-            _rate_chain([ratings[seat] for seat in order], sorted(ranks))
-    except (ArithmeticError, ValueError):
-        pass  # A result too extreme for floating point leaves the ratings as they were.
+class _Damping:
+    """The variance of a bot that never loses, or never wins, would swing to and fro for ever."""
+
+    def __init__(self, size: int) -> None:
+        self._pace: Array = np.ones(size)
+        self._last: Array = np.zeros(size)
+
+    def pace(self, change: Array) -> Array:
+        """For each bot, the share of that change to make."""
+        swings = (change * self._last < 0) & (np.abs(change) > np.abs(self._last) / 2)
+        self._pace, self._last = np.where(swings, self._pace / 2, np.minimum(self._pace * 1.1, 1)), change
+        return self._pace
 
 
-def _rate_two(better: Rating, worse: Rating, drawn: bool) -> None:
-    total = better[1] + worse[1] + 2 * NOISE
-    spread = sqrt(total)
-    v, w = _corrections((better[0] - worse[0]) / spread, DRAW_MARGIN / spread, drawn)
-    better[0] += better[1] / spread * v
-    worse[0] -= worse[1] / spread * v
-    better[1] *= 1 - better[1] / total * w
-    worse[1] *= 1 - worse[1] / total * w
+def converge(results: Distinct) -> Model:
+    size, bots, counts, places = results.size, results.bots, results.counts, range(results.players)
+    cells = (bots[:, None] * size + bots[None, :]).ravel()
 
+    def by_bot(values: Array) -> Array:
+        return np.bincount(bots.ravel(), (values * counts).ravel(), size)
 
-def _rate_chain(ratings: list[Rating], ranks: list[int]) -> None:
-    """Expectation propagation over neighbours in rank. A message is a precision and a precision times mean."""
-    links = len(ratings) - 1
-    priors = [(1 / (variance + NOISE), mu / (variance + NOISE)) for mu, variance in ratings]
-    from_above, from_below = [(0.0, 0.0)] * (links + 1), [(0.0, 0.0)] * (links + 1)
-    truncations = [(0.0, 0.0)] * links
+    mu: Array = np.full(size, PRIOR_MU)
+    variance: Array = np.full(size, 1 / PRIOR_PRECISION)
+    update, damping = Update(results.drawn), _Damping(size)
+    pulls, precisions = np.zeros(bots.shape), np.zeros(bots.shape)
+    for _ in range(MOST_PASSES):
+        # Each seat's rating with one such game taken out.
+        variances = 1 / (1 / variance[bots] - precisions)
+        evidence = update.sweep(mu[bots] - variances * pulls, variances)
+        stiffness = evidence.stiffness[places, places]
 
-    def ends(link: int) -> tuple[float, float, float, float]:
-        upper = 1 / (priors[link][0] + from_above[link][0])
-        lower = 1 / (priors[link + 1][0] + from_below[link + 1][0])
-        upper_mean = (priors[link][1] + from_above[link][1]) * upper
-        return upper_mean, upper, (priors[link + 1][1] + from_below[link + 1][1]) * lower, lower
+        changes = stiffness / (1 - variances * stiffness) - precisions
+        change = by_bot(changes) * variance
+        precisions += damping.pace(change)[bots] * changes
+        variance = 1 / (PRIOR_PRECISION + by_bot(precisions))
 
-    def truncate(link: int) -> float:
-        upper_mean, upper, lower_mean, lower = ends(link)
-        pi = 1 / (upper + lower)
-        tau, root = (upper_mean - lower_mean) * pi, sqrt(pi)
-        v, w = _corrections(tau / root, DRAW_MARGIN * root, ranks[link] == ranks[link + 1])
-        new_pi, new_tau = pi / (1 - w), (tau + root * v) / (1 - w)
-        old_pi, old_tau = truncations[link]
-        truncations[link] = new_pi - pi, new_tau - tau
-        return max(abs(new_tau - tau - old_tau), sqrt(abs(new_pi - pi - old_pi)))
-
-    def send(link: int, downward: bool) -> None:
-        upper_mean, upper, lower_mean, lower = ends(link)
-        pi, tau = truncations[link]
-        if downward:
-            from_above[link + 1] = pi / (1 + pi * upper), (pi * upper_mean - tau) / (1 + pi * upper)
-        else:
-            from_below[link] = pi / (1 + pi * lower), (pi * lower_mean + tau) / (1 + pi * lower)
-
-    sweep = [(link, True) for link in range(links - 1)] + [(link, False) for link in range(links - 1, 0, -1)]
-    for _ in range(MOST_SWEEPS):
-        change = 0.0
-        for link, downward in sweep:
-            change = max(change, truncate(link))
-            send(link, downward)
-        if change <= trueskill.DELTA:
+        by_pair = np.bincount(cells, (evidence.stiffness * counts).ravel(), size * size)
+        information = by_pair.reshape(size, size) + PRIOR_PRECISION * np.eye(size)
+        step = np.linalg.solve(information, by_bot(evidence.pulls) - PRIOR_PRECISION * (mu - PRIOR_MU))
+        step /= max(np.abs(step).max() / LONGEST_STEP, 1)
+        mu, pulls = mu + step, evidence.pulls - (evidence.stiffness * step[bots]).sum(axis=1)
+        if max(np.abs(step).max(), np.abs(change).max()) < AT_REST:
             break
-    send(0, False)
-    send(links - 1, True)
-    for rating, above, below in zip(ratings, from_above, from_below, strict=True):
-        damping = 1 + NOISE * (above[0] + below[0])
-        variance = 1 / (1 / rating[1] + (above[0] + below[0]) / damping)
-        rating[:] = (rating[0] / rating[1] + (above[1] + below[1]) / damping) * variance, variance
+    return Model(mu, variance, information, results, pulls, stiffness)
 
 
-def rate_all(ratings: Ratings, outcomes: Outcomes) -> Ratings:
-    """Carries `ratings` on through the games, in schedule order."""
+def model_of(outcomes: Outcomes) -> Model:
+    return converge(distinct(outcomes)[0])
 
-    def column(scope: str) -> list[Rating]:
-        table = ratings.setdefault(scope, {})
-        return [table.setdefault(name, new_rating()) for name in outcomes.names]
 
-    overall, by_game = column(OVERALL), [column(game) for game in outcomes.game_ids]
-    ordered = outcomes.in_schedule_order()
-    for start in range(0, len(ordered), CHUNK):
-        chunk = (array[start : start + CHUNK].tolist() for array in (ordered.games, ordered.seats, ordered.ranks))
-        for game, seats, ranks in zip(*chunk, strict=True):
-            for table in (overall, by_game[game]):
-                rate([table[bot] for bot in seats], ranks)
-    return ratings
+def history(outcomes: Outcomes, bot: int) -> Array:
+    """Its mu after each of its games, against its opponents as they are rated in the end.
+
+    Each is one Newton's step back from its final mu.
+    """
+    results, which = distinct(outcomes)
+    model, seated = converge(results), results.bots == bot
+    own = np.flatnonzero(seated.any(axis=0)[which])
+    which = which[own[np.argsort(outcomes.ids[own])]]
+    pulls, stiffness = ((values * seated).sum(axis=0)[which].cumsum() for values in (model.pulls, model.stiffness))
+    return model.mu[bot] + (pulls - PRIOR_PRECISION * (model.mu[bot] - PRIOR_MU)) / (PRIOR_PRECISION + stiffness)
+
+
+def in_one_pass(
+    ratings: Mapping[str, Rating], games: Iterable[tuple[Sequence[str], Sequence[int]]]
+) -> dict[str, Rating]:
+    """Carries ratings on through each game's seats and ranks, as the first release did."""
+    table = {bot: ENVIRONMENT.create_rating(mu, variance**0.5) for bot, (mu, variance) in ratings.items()}
+    for seats, ranks in games:
+        try:
+            rated = ENVIRONMENT.rate([(table.get(bot) or ENVIRONMENT.create_rating(),) for bot in seats], ranks)
+        except (ArithmeticError, ValueError):
+            continue  # The result is too extreme for floating point.
+        table.update({bot: rating for bot, (rating,) in zip(seats, rated, strict=True)})
+    return {bot: [rating.mu, rating.sigma**2] for bot, rating in table.items()}

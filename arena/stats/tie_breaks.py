@@ -1,8 +1,8 @@
 """Swiss points and tie-breaks."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, permutations
+from itertools import permutations
 
 import numpy as np
 
@@ -60,20 +60,16 @@ def _standings(bots: Sequence[str], meetings: Iterable[Meeting], dummies: int) -
     return dict(sorted(table.items(), key=lambda item: item[1].order))
 
 
-def meetings_of(stages: Sequence[Stage], outcomes: Outcomes) -> list[Meeting]:
-    """The tables of every round that is complete."""
-    size = len(outcomes.names)
-    cells = size * (len(stages) + 1)
-    totals, start = np.zeros(cells), outcomes.rounds * size
-    for (one, other, score), seats in zip(outcomes.duels(), combinations(range(outcomes.players), 2), strict=True):
-        counts = (outcomes.faults[:, seats] == 0).any(axis=1)  # Two that both forfeit score nothing.
-        totals += np.bincount(start + one, score * counts, cells)
-        totals += np.bincount(start + other, (1 - score) * counts, cells)
-    played = np.bincount(outcomes.rounds, minlength=len(stages) + 1)
-    number = {name: index for index, name in enumerate(outcomes.names)}
-    return [
-        {bot: float(totals[stage.round * size + number[bot]]) for bot in meeting}
-        for stage in stages
-        if played[stage.round] == stage.games
-        for meeting in stage.meetings
-    ]
+def meetings_of(stages: Sequence[Stage], outcomes: Outcomes, disqualified: Collection[str]) -> list[Meeting]:
+    """The tables of every round that is complete. Those who sat with a disqualified bot have had a bye."""
+    rounds = outcomes.by_round()
+    meetings: list[Meeting] = []
+    for stage in (stage for stage in stages if stage.meetings):
+        played = rounds.get(stage.round, outcomes.where(np.arange(0)))
+        if len(played) != stage.games_without(disqualified):
+            continue
+        totals = dict(zip(outcomes.names, played.pair_totals()[0].sum(axis=1).tolist(), strict=True))
+        for bots in stage.meetings:
+            scores = {bot: totals[bot] for bot in bots if bot not in disqualified}
+            meetings += [scores] if len(scores) == len(bots) else [{bot: 0.0} for bot in scores]
+    return meetings

@@ -60,13 +60,21 @@ def count_the_byes(rows, games):
             row[column] += len(byes) * row["points"]
 
 
+def without_ratings(rows):
+    """Only a league that the first release finished keeps its ratings."""
+    rated = ("rank", "rating", "mu", "sigma", "rank_low", "rank_high")
+    rows = sorted(rows, key=lambda row: (row["game"], row["bot"]))
+    return [{key: value for key, value in row.items() if key not in rated} for row in rows]
+
+
 def assert_shows(organiser, results, form, state):
     lines = organiser.arena("export", form, "--results", results).stdout.splitlines()
     assert_keeps([json.loads(line) for line in lines], shown(organiser, f"{state}-{form}.jsonl"))
     rows = shown(organiser, f"{state}-{form}.json")
     if form == "swiss" and organiser.archive == "format-1.tar.xz":
         count_the_byes(rows, list(map(json.loads, lines)))
-    assert_keeps(organiser.json("leaderboard", form, "--results", results), rows)
+    now = organiser.json("leaderboard", form, "--results", results)
+    assert_keeps(*((now, rows) if results == "finished" else map(without_ratings, (now, rows))))
 
 
 @pytest.mark.parametrize("state", ["finished", "interrupted"])
@@ -87,7 +95,49 @@ def test_a_stored_league_opens_whole_and_replays(released, form, state):
 def test_an_interrupted_league_resumes_to_what_the_release_would_have_played(released, form):
     assert 0 < len(shown(released, f"interrupted-{form}.jsonl")) < len(shown(released, f"finished-{form}.jsonl"))
     assert "Carrying on" in released.arena("run", f"{form}.toml", "--results", "interrupted").stderr
-    assert_shows(released, "interrupted", form, "finished")
+    if form != "ladder":
+        return assert_shows(released, "interrupted", form, "finished")
+    # Its later rounds are chosen by today's ratings.
+    games = released.arena("export", form, "--results", "interrupted").stdout.splitlines()
+    then = shown(released, "interrupted-ladder.jsonl")
+    assert_keeps([game for game in map(json.loads, games) if game["id"] in {old["id"] for old in then}], then)
+    assert len(games) == len(shown(released, "finished-ladder.jsonl"))
+
+
+def test_a_finished_league_takes_todays_ratings_when_asked_or_when_it_goes_on(released):
+    def mus(*more):
+        return [row["mu"] for row in released.json("leaderboard", "round-robin", "--results", *more)]
+
+    kept, rerated = mus("finished"), mus("finished", "--rerate")
+    released.arena("run", "round-robin.toml", "--results", "interrupted")
+    assert kept != rerated == mus("interrupted")
+    assert "--rerate" in released.arena("leaderboard", "round-robin", "--results", "finished").stdout
+    (released.folder / "finished/round-robin/standings.toml").unlink()
+    assert mus("finished") == kept
+    file = released.folder / "round-robin.toml"
+    file.write_text(file.read_text().replace("deals = 1", "deals = 2"))
+    assert "--rerate" not in released.arena("run", file, "--results", "finished").stdout
+
+
+def test_disqualifying_and_undoing_it_brings_back_what_the_release_showed(released):
+    (released.folder / "out.toml").write_text(
+        'disqualified = "greedy"\n' + (released.folder / "swiss.toml").read_text()
+    )
+    assert "--rerate" not in released.arena("run", "out.toml", "--name", "swiss", "--results", "finished").stdout
+    released.arena("run", "swiss.toml", "--results", "finished")
+    assert_shows(released, "finished", "swiss", "finished")
+
+
+def test_ratings_that_the_release_had_not_saved_are_carried_on_as_it_did(released):
+    with closing(sqlite3.connect(released.folder / "finished/ladder/league.sqlite")) as database, database:
+        assert database.execute("DELETE FROM facts WHERE name = 'ratings'").rowcount
+    assert_shows(released, "finished", "ladder", "finished")
+
+
+def test_the_balance_of_a_league_is_the_same_whichever_format_stored_it(released):
+    released.arena("run", "round-robin.toml", "--results", "again")
+    old, new = (released.json("balance", "round-robin", "--results", results) for results in ("finished", "again"))
+    assert len(old) > 10 and old == new
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -98,9 +148,14 @@ def test_a_finished_league_stays_finished(released, form):
 
 @pytest.mark.parametrize("form", FORMATS)
 @pytest.mark.slow
-def test_a_resolved_tournament_plays_the_same_games_again(released, form):
+def test_a_resolved_tournament_plays_again(released, form):
+    """The same games, but that a Swiss league's first pairing and a ladder's choices have changed."""
     released.arena("run", f"finished/{form}/tournament.toml", "--results", "again")
-    assert_shows(released, "again", form, "finished")
+    if form in ("swiss", "ladder"):
+        lines = released.arena("export", form, "--results", "again").stdout.splitlines()
+        assert len(lines) == len(shown(released, f"finished-{form}.jsonl"))
+    else:
+        assert_shows(released, "again", form, "finished")
 
 
 @pytest.mark.parametrize(

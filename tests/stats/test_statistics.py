@@ -35,7 +35,7 @@ def test_a_cycle_is_pointed_out_only_beyond_noise():
         for winner in range(3):
             played.strengths = np.eye(3)[winner]
             played.play([(winner, (winner + 1) % 3)], deals)
-        return crosstable(played._outcomes(played.seats, played.ranks)).cycle
+        return crosstable(played.outcomes()).cycle
 
     assert "".join(cycle(100)) in "000001002000001" and len(cycle(100)) == 3
     assert cycle(2) == []

@@ -1,5 +1,6 @@
 """A league's standings, as rows of data."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
@@ -12,14 +13,15 @@ from arena import spelling
 from arena.errors import InputError
 from arena.formats.format import Column, Format
 from arena.formats.registry import BUILT_IN, FORMATS
-from arena.league import ratings as league_ratings
+from arena.league import first_ratings
 from arena.league.bench import Bench
 from arena.league.results import StoredResults, stored_plan
 from arena.plugins import blame
 from arena.plugins.games import game_id
 from arena.referee import conduct
-from arena.stats.ratings import Rating, conservative
-from arena.stats.strengths import rank_ranges
+from arena.stats.distinct import distinct
+from arena.stats.rank_ranges import rank_ranges
+from arena.stats.ratings import Rating, conservative, converge
 from arena.store.outcomes import FAULT_KINDS, OVERALL, Outcomes
 from arena.store.reader import Progress, Store
 
@@ -78,6 +80,10 @@ class Leaderboard:
     """Those that the format adds to each row."""
     way_to_more_games: str
     """If it has spent its budget."""
+    disqualified: list[str]
+    uncounted: int
+    """How many games they played in."""
+    has_first_ratings: bool
     format_error: str = ""
     """Why the format's own columns and order are left out."""
 
@@ -99,7 +105,9 @@ def scopes(store: Store, game: str | None) -> list[str]:
     return [scope]
 
 
-def rank(outcomes: Outcomes, scope: str, ratings: dict[str, Rating], behind: Collection[str] = ()) -> list[Row]:
+def rank(
+    outcomes: Outcomes, scope: str, behind: Collection[str] = (), kept: Mapping[str, Rating] | None = None
+) -> list[Row]:
     """The rows of the bots that have played, best first. Those `behind` come after all the others."""
     if not len(outcomes):
         return []
@@ -107,9 +115,12 @@ def rank(outcomes: Outcomes, scope: str, ratings: dict[str, Rating], behind: Col
     sole = (first.view(np.int8) @ np.ones(outcomes.players, np.int8) == 1)[:, None]
     games, faults = outcomes.count(), outcomes.count(outcomes.faults > 0)
     wins, draws = outcomes.count(first & sole), outcomes.count(first & ~sole)
-    low, high = rank_ranges(outcomes, outcomes.pair_totals(), np.array([name in behind for name in outcomes.names]))
+    results, which = distinct(outcomes)
+    model = converge(results)
+    ratings = kept or model.ratings(outcomes.names)
+    low, high = rank_ranges(model, which, outcomes.deals, np.array([name in behind for name in outcomes.names]))
     played = [(name, bot) for bot, name in enumerate(outcomes.names) if games[bot]]
-    played.sort(key=lambda entry: (entry[0] in behind, -conservative(ratings[entry[0]]), entry[0]))
+    played.sort(key=lambda entry: (entry[0] in behind, -round(conservative(ratings[entry[0]]), 9), entry[0]))
     rows = []
     for place, (name, bot) in enumerate(played, 1):
         mu, variance = ratings[name]
@@ -125,7 +136,7 @@ def rank(outcomes: Outcomes, scope: str, ratings: dict[str, Rating], behind: Col
             draws=int(draws[bot]),
             losses=int(games[bot] - wins[bot] - draws[bot]),
             faults=int(faults[bot]),
-            # Where TrueSkill and the resampled fit disagree, the range holds both.
+            # The rating takes off 3 sigma and a range spans about 2, so a bot with few games can lie beyond it.
             rank_low=min(int(low[bot]), place),
             rank_high=max(int(high[bot]), place),
         )
@@ -135,7 +146,8 @@ def rank(outcomes: Outcomes, scope: str, ratings: dict[str, Rating], behind: Col
 
 def _missing_games(store: Store) -> dict[str, list[str]]:
     """For each bot that lacks some. A game with too few bots for a table is no part of the league."""
-    entrants, players = store.entrants(), store.settings.players
+    out, players = store.disqualified, store.settings.players
+    entrants = [entrant for entrant in store.entrants() if entrant.name not in out]
     games = [game for game in store.game_ids if sum(game in entrant.games for entrant in entrants) >= players]
     lacking = {entrant.name: [game for game in games if game not in entrant.games] for entrant in entrants}
     return {bot: missing for bot, missing in lacking.items() if missing}
@@ -156,8 +168,10 @@ def _misconduct(store: Store, outcomes: Outcomes, games: list[str]) -> list[Misc
 
 def _delays(store: Store) -> tuple[dict[str, float], list[str]]:
     waiting: dict[str, float] = {}
-    hanging = set()
+    hanging, out = set(), store.disqualified
     for (bot, _), report in store.all_reports().items():
+        if bot in out:
+            continue
         if report.waited > LONG_WAIT * report.decisions:
             waiting[bot] = max(waiting.get(bot, 0), report.waited / report.decisions)
         if conduct.keeps_hanging(report, conduct.HANGS_IN_A_LEAGUE):
@@ -166,24 +180,27 @@ def _delays(store: Store) -> tuple[dict[str, float], list[str]]:
 
 
 def _idle(store: Store, outcomes: Outcomes) -> dict[str, bool]:
+    out = store.disqualified
     played = {game for index, game in enumerate(store.game_ids) if (outcomes.games == index).any()}
     return {
         entrant.name: not played or not played.isdisjoint(entrant.games)
         for entrant, games in zip(store.entrants(), outcomes.count(), strict=True)
-        if not games
+        if not games and entrant.name not in out
     }
 
 
-def _add_the_formats_own(rows: list[Row], form: Format, store: Store) -> None:
+def _add_the_formats_own(rows: list[Row], form: Format, store: Store, counted: Outcomes) -> None:
     """Changes no row unless all of the format's answers will do."""
     if taken := [column.name for column in form.columns if column.name in (*COLUMNS, *OTHER_COLUMNS)]:
         raise ValueError(f"every league has a column {taken[0]}")
-    plan, results = stored_plan(store), StoredResults(store)
+    plan, results = stored_plan(store), StoredResults(store, counted=counted)
     standings, ranked = form.standings(plan, results), {row["bot"] for row in rows}
     if not all(isinstance(own, Mapping) for own in standings.values()):
         raise TypeError("`standings` must give {bot: {column: number}}")
-    order = [bot for bot in form.order(plan, results) if bot in ranked]
-    places = {bot: place for place, bot in enumerate(order, 1)}
+    is_finished = store.metadata("finished")  # Until then, a bot with a bye has a place and no row.
+    marks = {bot: mark for bot, mark in form.places(plan, results).items() if bot in ranked or not is_finished}
+    in_order = sorted(marks.values())
+    places = {bot: 1 + bisect_left(in_order, mark) for bot, mark in marks.items()}
     for row in rows:
         own = standings.get(row["bot"], {})
         row.update({column.name: own.get(column.name, 0) for column in form.columns})
@@ -191,12 +208,22 @@ def _add_the_formats_own(rows: list[Row], form: Format, store: Store) -> None:
             row["place"] = places.get(row["bot"], len(places) + 1)
 
 
-def leaderboard(store: Store, game: str | None = None, outcomes: Outcomes | None = None) -> Leaderboard:
-    """`outcomes` are the store's, for a caller that has them already."""
-    outcomes = store.outcomes() if outcomes is None else outcomes
-    ratings, missing, progress = league_ratings.current(store), _missing_games(store), store.progress()
+def _table(store: Store, outcomes: Outcomes, scope: str, behind: Collection[str], keeps: bool) -> list[Row]:
+    rows = rank(outcomes.of(scope), scope, behind, first_ratings.ratings(store, scope) if keeps else None)
+    if keeps:
+        first_ratings.restore_ranges(store, rows)
+    return rows
+
+
+def leaderboard(
+    store: Store, game: str | None = None, outcomes: Outcomes | None = None, rerate: bool = False
+) -> Leaderboard:
+    """`outcomes` are those that count, for a caller that has them already."""
+    outcomes = store.counted() if outcomes is None else outcomes
+    missing, progress = _missing_games(store), store.progress()
+    keeps = first_ratings.are_kept(store) and not rerate
     tables = {
-        scope: rank(outcomes.of(scope), scope, ratings[scope], missing if scope == OVERALL else ())
+        scope: _table(store, outcomes, scope, missing if scope == OVERALL else (), keeps)
         for scope in scopes(store, game)
     }
     form = FORMATS.if_installed(store.settings.format) or Format()
@@ -212,13 +239,16 @@ def leaderboard(store: Store, game: str | None = None, outcomes: Outcomes | None
         waiting=waiting,
         hanging=hanging,
         columns=form.columns,
+        disqualified=store.disqualified,
+        uncounted=progress.played - len(outcomes),
+        has_first_ratings=keeps,
         way_to_more_games=form.way_to_more_games if form.is_open_ended and progress.state == "finished" else "",
     )
     if missing:
         for row in board.rows:
             row["missing_games"] = missing.get(row["bot"], [])
     try:
-        _add_the_formats_own(board.rows, form, store)
+        _add_the_formats_own(board.rows, form, store, outcomes)
     except Exception as error:
         if board.format in BUILT_IN:
             raise

@@ -1,0 +1,42 @@
+"""How sure a ranking is.
+
+TrueSkill's sigma takes games to be independent, which the rotations of a deal are not. So whole deals are
+resampled, and rated again.
+"""
+
+import numpy as np
+
+from arena.stats.ratings import Model
+from arena.store.outcomes import Array
+
+RESAMPLES = 1000
+FAR_BEHIND = 1e6
+BUNDLES = 509  # More deals than this are resampled in as many bundles of whole deals.
+IMAGINED_DEALS = 3  # A few deals understate their own spread, so the model's is added at this weight.
+
+
+def rank_ranges(model: Model, which: Array, deals: Array, behind: Array) -> tuple[Array, Array]:
+    """Each bot's best and worst rank in 95% of resamples.
+
+    `which` and `deals` number each game's result and deal. `behind` marks the bots that go below all the others.
+    """
+    results, size = model.results, model.results.size
+    bundles, pulls, games = deals % BUNDLES * size, np.zeros(BUNDLES * size), np.zeros(size)
+    for bots, place_pulls in zip(results.bots, model.pulls, strict=True):
+        pulls += np.bincount(bundles + bots[which], place_pulls[which], BUNDLES * size)
+        games += np.bincount(bots, results.counts, size)
+    by_bundle = pulls.reshape(BUNDLES, size)
+    used = by_bundle[by_bundle.any(axis=1)]
+
+    rng = np.random.default_rng(0)  # Equal leagues get equal ranges.
+    weights = rng.poisson(1.0, (RESAMPLES, len(used))) - 1
+    # One Newton's step from the whole league's ratings stands for converging each resample.
+    shifts = np.linalg.solve(model.information, (weights @ used).T)
+    present, own_deals = games > 0, np.maximum(games / results.players, 1)
+    noise = np.linalg.solve(np.linalg.cholesky(model.information).T, rng.standard_normal((size, RESAMPLES)))
+    shifts += (noise - noise[present].mean(axis=0)) * np.sqrt(IMAGINED_DEALS / own_deals)[:, None]
+
+    resampled = np.where(present[:, None], (model.mu - FAR_BEHIND * behind)[:, None] + shifts, -np.inf)
+    ranks = np.sort((-resampled).argsort(axis=0).argsort(axis=0) + 1, axis=1)
+    tail = RESAMPLES // 40
+    return ranks[:, tail], ranks[:, -tail - 1]
