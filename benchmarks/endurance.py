@@ -1,6 +1,7 @@
 """Long leagues: `soak`, `kills` and `million`."""
 
 import argparse
+import json
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,12 @@ from statistics import median
 
 from benchmarks import leagues
 from tests.runs import ARENA, kill_and_resume, write
+
+LARGE_LEAGUES = {
+    "100,000 games of 20 bots": ["100000"],
+    "1,000,000 games of 20 bots": ["1000000"],
+    "100,000 four-seat games of 30 bots, unfinished": ["100000", "--four-seats"],
+}
 
 
 def soak(folder: Path) -> None:
@@ -23,20 +30,30 @@ def soak(folder: Path) -> None:
 
 def kills(folder: Path) -> None:
     bots = ["random", "greedy", "tactician", {"name": "r2", "bot": "random"}, {"name": "g2", "bot": "greedy"}]
-    for form in ("round-robin", "swiss"):
-        league = write(folder, form, seed=1, bots=bots, format=form, deals=25)
+    for form in ("round-robin", "swiss", "knockout", "ladder"):
+        keys = {"deals": 5, "max_games": 600} if form == "ladder" else {"deals": 25}
+        league = write(folder, form, seed=1, bots=bots, format=form, **keys)
         print(f"{form}: 25 kills over {kill_and_resume(league, 25, 1)} leagues; every export was identical")
 
 
 def million(folder: Path) -> None:
-    print("| games | `leaderboard`, s | over `import numpy` | `export`, s | its peak MB |\n|---|---|---|---|---|")
-    for games in (100_000, 1_000_000):
+    def seconds(*command: object) -> float:
+        return median(leagues.measure(list(command), folder).wall for _ in range(5))
+
+    print(
+        "| league | `leaderboard`, s | over `import numpy` | `show`, s | `balance`, s | `export`, s | its peak MB |"
+    )
+    print("|---|---|---|---|---|---|---|")
+    for name, arguments in LARGE_LEAGUES.items():
         # In a process of its own, since a child's peak memory starts from its parent's.
-        subprocess.run([sys.executable, "-m", "benchmarks.large_league", folder, str(games)], check=True)
-        board = median(leagues.measure([ARENA, "leaderboard"], folder).wall for _ in range(5))
-        bare = median(leagues.measure([sys.executable, "-c", "import numpy"], folder).wall for _ in range(5))
+        subprocess.run([sys.executable, "-m", "benchmarks.large_league", folder, *arguments], check=True)
+        bot = json.loads(subprocess.check_output([ARENA, "leaderboard", "--format", "json"], cwd=folder))[0]["bot"]
+        board, bare = seconds(ARENA, "leaderboard"), seconds(sys.executable, "-c", "import numpy")
+        others = f"{seconds(ARENA, 'show', bot):.2f} | {seconds(ARENA, 'balance'):.2f}"
         export = leagues.measure([ARENA, "export"], folder)
-        print(f"| {games:,} | {board:.2f} | {board / bare:.1f} | {export.wall:.1f} | {export.peak_mb:.0f} |")
+        print(
+            f"| {name} | {board:.2f} | {board / bare:.1f} | {others} | {export.wall:.1f} | {export.peak_mb:.0f} |"
+        )
 
 
 if __name__ == "__main__":

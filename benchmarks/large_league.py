@@ -1,8 +1,10 @@
-"""Stores a large league of 20 bots quickly: 500 real games of each kind, over and over, through the real writer."""
+"""Stores a large league quickly: 500 real games of each kind, over and over, through the real writer."""
 
+import argparse
 import random
 import sys
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,9 +37,25 @@ class Repeating(Pool):
         return ready
 
 
+class StopAt(Observer):
+    def __init__(self, games):
+        self.games = games
+
+    def progress(self, played, planned, seconds_left):
+        if played >= self.games:
+            raise KeyboardInterrupt
+
+
 if __name__ == "__main__":
-    folder, games = Path(sys.argv[1]), int(sys.argv[2])
-    league = leagues.random_league(folder, f"games-{games}", 20, deals=-(-games // (190 * 4)))
-    with LocalPool(1) as pool:
-        run_league(file.load(league, print), folder / "results", Repeating(pool), Observer())
-    print(f"Storing and rating took {time.process_time() / games * 1e6:.0f} µs a game.", file=sys.stderr)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("games", type=int)
+    parser.add_argument("--four-seats", action="store_true", help="30 bots, and left unfinished")
+    folder, games, four_seats = vars(parser.parse_args()).values()
+    if four_seats:
+        league, observer = leagues.random_league(folder, "four-seats", 30, deals=1, players=4), StopAt(games)
+    else:
+        league, observer = leagues.random_league(folder, f"games-{games}", 20, deals=-(-games // 760)), Observer()
+    with LocalPool(1) as pool, suppress(KeyboardInterrupt):
+        run_league(file.load(league, print), folder / "results", Repeating(pool), observer)
+    print(f"Storing took {time.process_time() / games * 1e6:.0f} µs a game.", file=sys.stderr)

@@ -1,6 +1,6 @@
 """Who sat where and came what, for many games at once, as arrays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
@@ -52,6 +52,13 @@ class Outcomes:
         whole = scope == OVERALL or list(self.game_ids) == [scope]
         return self if whole else self.where(self.games == self.game_ids.index(scope))
 
+    def among(self, bots: Collection[str]) -> Array:
+        """Which games have none but those bots."""
+        return np.array([name in bots for name in self.names], dtype=bool)[self.seats].all(axis=1)
+
+    def without(self, bots: Collection[str]) -> "Outcomes":
+        return self.where(self.among(set(self.names) - set(bots))) if bots else self
+
     def in_schedule_order(self) -> "Outcomes":
         return self.where(np.argsort(self.ids))
 
@@ -66,16 +73,23 @@ class Outcomes:
             yield self.seats[:, one].astype(np.int64), self.seats[:, other].astype(np.int64), score
 
     def pair_totals(self) -> tuple[Array, Array]:
-        """For each bot against each other: its total score, and the number of their games."""
+        """For each bot against each other: its total score, and their games. Two that both forfeit score 0."""
         size = len(self.names)
         scores, games = np.zeros((size, size)), np.zeros((size, size))
-        for one, other, score in self.duels():
-            cell = one * size + other
-            won = np.bincount(cell, score, size * size).reshape(size, size)
-            played = np.bincount(cell, minlength=size * size).reshape(size, size)
-            scores += won + (played - won).T
+        for (one, other, score), seats in zip(self.duels(), combinations(range(self.players), 2), strict=True):
+            cell, counts = one * size + other, (self.faults[:, seats[0]] == 0) | (self.faults[:, seats[1]] == 0)
+            won, lost, played = (
+                np.bincount(cell, weights, size * size).reshape(size, size)
+                for weights in (score * counts, (1 - score) * counts, None)
+            )
+            scores += won + lost.T
             games += played + played.T
         return scores, games
+
+    def by_round(self) -> dict[int, "Outcomes"]:
+        order = np.argsort(self.rounds, kind="stable")
+        rounds, starts = np.unique(self.rounds[order], return_index=True)
+        return dict(zip(rounds.tolist(), map(self.where, np.split(order, starts[1:])), strict=False))
 
 
 def from_blocks(names: Sequence[str], game_ids: Sequence[str], players: int, rows: list[Any]) -> Outcomes:

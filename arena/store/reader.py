@@ -19,12 +19,12 @@ from arena.engine.setup import Setup
 from arena.errors import ArenaError, InputError
 from arena.games import BUILT_IN
 from arena.plugins.games import GAMES, get_game
-from arena.store import folders, schema
+from arena.store import figures, folders, schema
 from arena.store.export import exported
-from arena.store.outcomes import Outcomes, from_blocks
-from arena.store.records import BotReport, Fault, GameRecord, Note
+from arena.store.outcomes import Array, Outcomes, from_blocks
+from arena.store.records import BotReport, Fault, GameRecord, Note, game_id
 from arena.store.settings import Settings
-from arena.store.stages import Stage, Table
+from arena.store.stages import Stage, StoredStage, Table
 
 
 class StoredEntrant(NamedTuple):
@@ -110,29 +110,43 @@ class Store:
         state = "running" if folders.is_running(self.folder) else "interrupted"
         return Progress("finished" if self.metadata("finished") else state, self.played(), self.metadata("planned"))
 
+    @property
+    def disqualified(self) -> list[str]:
+        return list(self.metadata("disqualified", []))
+
     def stages(self, only_last: bool = False) -> list[Stage]:
         if not only_last:
             self.check_structure("stages")
         rows = self._rows("stages", "ORDER BY id DESC LIMIT 1" if only_last else "ORDER BY id")
-        return [
-            Stage(
-                number,
-                tuple(Table(game, tuple(bots)) for game, bots in json.loads(tables)),
-                range(first, last + 1),
-                block_size,
-                tuple(map(tuple, json.loads(meetings))),
-            )
-            for _, number, _, _, first, last, block_size, meetings, tables in rows
-        ]
+        return [stage_from(row).stage for row in rows]
 
     def outcomes(self, after_block: int = 0) -> Outcomes:
+        """Of all the games that are stored, whether they count or not."""
         rows = list(self._rows("blocks", "WHERE id > ? ORDER BY id", after_block))
         names = [entrant.name for entrant in self.entrants()]
-        outcomes = from_blocks(names, self.game_ids, self.settings.players, [row[2:] for row in rows])
+        outcomes = from_blocks(names, self.game_ids, self.settings.players, [row[2:8] for row in rows])
         in_order = all(row[0] == number for number, row in enumerate(rows, after_block + 1))
         if not in_order or (not after_block and len(outcomes) != self.played()):
             raise schema.Damage("some of its outcomes are missing")
         return outcomes
+
+    def counted(self) -> Outcomes:
+        """Without the games of the disqualified."""
+        return self.outcomes().without(self.disqualified)
+
+    def figures(self, wanted: Array) -> figures.Figures:
+        """`wanted` marks some of the games of `outcomes`. The others may be given with none."""
+        blocks, sizes, start, players = [], [], 0, self.settings.players
+        for *_, first, stride, size, _, packed in self._blocks_with_figures():
+            if not packed and wanted[start : start + size].any():  # Format 1 has them only in each game's own row.
+                packed = figures.pack([self.game(game_id(first, stride, index, players)) for index in range(size)])
+            blocks.append(packed or figures.blank(size))
+            sizes.append(size)
+            start += size
+        return figures.unpack(blocks, sizes)
+
+    def _blocks_with_figures(self) -> Iterator[tuple[Any, ...]]:
+        return (row if self.has_checksums else (*row, b"") for row in self._rows("blocks", "ORDER BY id"))
 
     def all_reports(self) -> dict[tuple[str, str], BotReport]:
         """By bot and game."""
@@ -186,6 +200,18 @@ class Store:
             if number in self.outcomes().ids.tolist():
                 raise
         raise InputError(f"{self.name} has no game {number}. Leave the number out, to list its games.")
+
+
+def stage_from(row: tuple[Any, ...]) -> StoredStage:
+    number, round_number, first_game, _, first_deal, last_deal, block_size, meetings, tables = row
+    stage = Stage(
+        round_number,
+        tuple(Table(game, tuple(bots)) for game, bots in json.loads(tables)),
+        range(first_deal, last_deal + 1),
+        block_size,
+        tuple(map(tuple, json.loads(meetings))),
+    )
+    return StoredStage(number, first_game, stage)
 
 
 def _record(row: tuple[Any, ...]) -> GameRecord:

@@ -52,6 +52,8 @@ MIGRATIONS = [
     UPDATE reports SET total_seconds = seconds;
     -- JSON, compressed with zlib; empty where there are none.
     ALTER TABLE games ADD COLUMN notes BLOB NOT NULL DEFAULT x'';
+    -- The games' figures again, packed as figures.py says; empty in a block that format 1 stored.
+    ALTER TABLE blocks ADD COLUMN figures BLOB NOT NULL DEFAULT x'';
 
     -- Every row ends with a checksum of its other columns, since SQLite notices no change inside a value.
     ALTER TABLE facts ADD COLUMN checksum INTEGER;
@@ -68,7 +70,7 @@ MIGRATIONS = [
     UPDATE games SET checksum = checksum(
         id, game, round, deal, seats, ranks, ending, seed, moves, figures, faults, notes
     );
-    UPDATE blocks SET checksum = checksum(id, stage, round, game, first_game, stride, games, outcomes);
+    UPDATE blocks SET checksum = checksum(id, stage, round, game, first_game, stride, games, outcomes, figures);
     UPDATE reports SET checksum = checksum(
         entrant, game, decisions, seconds, slowest, start_seconds, peak_mb, log,
         waited, total_seconds, total_waited, finishes, hangs

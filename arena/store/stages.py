@@ -1,6 +1,6 @@
 """A stage is a stretch of the schedule that is planned at once: a round, or all of a round-robin."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +10,9 @@ FIRST_BLOCK = 20
 class Table(NamedTuple):
     game: str
     bots: tuple[str, ...]
+
+    def has_any(self, bots: Collection[str]) -> bool:
+        return any(bot in bots for bot in self.bots)
 
 
 class Block(NamedTuple):
@@ -27,16 +30,19 @@ class Stage:
     block_size: int
     """The most deals in a block."""
     meetings: tuple[tuple[str, ...], ...] = ()
-    """In a Swiss round: who sits together. A bot that sits alone has a bye."""
+    """In a round of matches: who sits together. A bot that sits alone has a bye."""
 
     @property
     def games(self) -> int:
         return len(self.deals) * sum(len(table.bots) for table in self.tables)
 
+    def games_without(self, bots: Collection[str]) -> int:
+        return len(self.deals) * sum(len(table.bots) for table in self.tables if not table.has_any(bots))
+
     def blocks(self) -> Iterator[Block]:
         """Small at first, so that results come soon, then doubling, so that starting processes costs little.
 
-        A resume counts these off, so their sizes are part of the results format.
+        A resume looks for those that are not stored, so their sizes are part of the results format.
         """
         start = 0
         while start < len(self.deals):
@@ -45,9 +51,14 @@ class Stage:
             start = end
 
     def place(self, table: int, deal: int) -> int:
-        """How many of the stage's games come before that deal.
-
-        The schedule takes one deal from each table in turn. TrueSkill settles early, so a long run of one
-        pairing at the start would bend every rating after it.
-        """
+        """How many of the stage's games come before that deal. The tables take turns, deal by deal."""
         return ((deal - self.deals.start) * len(self.tables) + table) * len(self.tables[table].bots)
+
+
+class StoredStage(NamedTuple):
+    id: int
+    first_game: int
+    stage: Stage
+
+    def first_game_of(self, block: Block) -> int:
+        return self.first_game + self.stage.place(block.table, block.deals.start)

@@ -5,19 +5,19 @@ import sqlite3
 import struct
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.store import folders, schema
+from arena.store import figures, folders, schema
 from arena.store.outcomes import FAULT_KINDS
-from arena.store.reader import Store, StoredEntrant
+from arena.store.reader import Store, StoredEntrant, stage_from
 from arena.store.records import BotReport, GameRecord, UnitResult, game_id, in_schedule_order
 from arena.store.settings import Settings
-from arena.store.stages import Block, Stage
+from arena.store.stages import Block, Stage, StoredStage
 
 # A bot that fills the temporary folder may fill this disk too, until it is caught.
 FULL_DISK_PAUSES = (0.1, 0.3, 1.0)
@@ -57,52 +57,54 @@ class Writer(Store):
         self._put("entrants", row, replacing=True)
 
     def scheduled(self) -> int:
-        return int(self._sql.execute("SELECT total(games) FROM stages").fetchone()[0])
+        last = self._sql.execute("SELECT first_game + games - 1 FROM stages ORDER BY id DESC LIMIT 1").fetchone()
+        return int(last[0]) if last else 0
 
-    def add_stage(self, stage: Stage) -> None:
-        row = (
-            self._last_id("stages") + 1,
-            stage.round,
-            self.scheduled() + 1,
-            stage.games,
-            stage.deals[0],
-            stage.deals[-1],
-            stage.block_size,
-        )
-        self._put("stages", (*row, _json(stage.meetings), _json(stage.tables)))
+    def highest_round(self) -> int:
+        return int(self._sql.execute("SELECT coalesce(max(round), 0) FROM stages").fetchone()[0])
 
-    def blocks_done(self) -> int:
-        """Of the last stage. Blocks are stored in order, so this says which."""
-        query = "SELECT count(*) FROM blocks WHERE stage = (SELECT max(id) FROM stages)"
-        return int(self._sql.execute(query).fetchone()[0])
+    def add_stage(self, stage: Stage) -> StoredStage:
+        stored = StoredStage(self._last_id("stages") + 1, self.scheduled() + 1, stage)
+        size = (stage.games, stage.deals[0], stage.deals[-1], stage.block_size)
+        row = (stored.id, stage.round, stored.first_game, *size, _json(stage.meetings), _json(stage.tables))
+        self._put("stages", row)
+        return stored
 
-    def add_block(self, stage: Stage, block: Block, rotations: Sequence[UnitResult], seconds: float) -> None:
-        """Stores a block of the last stage, and how long the league has run."""
-        for pause in FULL_DISK_PAUSES:
+    def unplayed(self) -> list[tuple[StoredStage, list[Block]]]:
+        """The blocks that have been scheduled and are not stored, oldest first."""
+        if self.played() == self.scheduled():
+            return []
+        totals = dict(self._sql.execute("SELECT stage, sum(games) FROM blocks GROUP BY stage").fetchall())
+        stages = [stage_from(row) for row in self._rows("stages", "ORDER BY id") if totals.get(row[0], 0) < row[3]]
+        done = {first for (first,) in self._sql.execute("SELECT first_game FROM blocks")}
+        return [
+            (stored, [block for block in stored.stage.blocks() if stored.first_game_of(block) not in done])
+            for stored in stages
+        ]
+
+    def commit(self, write: Callable[[], None]) -> None:
+        """Does that in one transaction."""
+        for pause in (*FULL_DISK_PAUSES, None):
             try:
-                return self._add_block(stage, block, rotations, seconds)
+                with self.transaction():
+                    return write()
             except sqlite3.OperationalError as error:
-                if error.sqlite_errorname != "SQLITE_FULL":
+                if error.sqlite_errorname != "SQLITE_FULL" or pause is None:
                     raise
                 time.sleep(pause)
-        return self._add_block(stage, block, rotations, seconds)
 
-    def _add_block(self, stage: Stage, block: Block, rotations: Sequence[UnitResult], seconds: float) -> None:
-        game, players = stage.tables[block.table].game, len(rotations)
-        stride = len(stage.tables) * players
-        with self.transaction():
-            stage_id, first = self._sql.execute("SELECT id, first_game FROM stages ORDER BY id DESC").fetchone()
-            first += stage.place(block.table, block.deals.start)
-            records = [
-                record._replace(id=game_id(first, stride, index, players), round=stage.round)
-                for index, record in enumerate(in_schedule_order(rotations))
-            ]
-            self._put("games", *map(_row, records))
-            place = (self.last_block() + 1, stage_id, stage.round, game, first, stride)
-            self._put("blocks", (*place, len(records), self._packed(records)))
-            for bot in rotations[0].reports:
-                self._add_reports(bot, game, [unit.reports[bot] for unit in rotations])
-            self.set_metadata(played=self.played() + len(records), seconds=seconds)
+    def add_block(self, stored: StoredStage, block: Block, rotations: Sequence[UnitResult]) -> None:
+        stage, first, players = stored.stage, stored.first_game_of(block), len(rotations)
+        game, stride = stage.tables[block.table].game, len(stage.tables) * players
+        records = [
+            record._replace(id=game_id(first, stride, index, players), round=stage.round)
+            for index, record in enumerate(in_schedule_order(rotations))
+        ]
+        self._put("games", *map(_row, records))
+        place = (self.last_block() + 1, stored.id, stage.round, game, first, stride)
+        self._put("blocks", (*place, len(records), self._packed(records), figures.pack(records)))
+        self.add_reports(game, rotations)
+        self.set_metadata(played=self.played() + len(records))
 
     def _packed(self, records: list[GameRecord]) -> bytes:
         cells = []
@@ -112,13 +114,14 @@ class Writer(Store):
                 cells += [self._numbers[bot], record.ranks[seat], FAULT_KINDS.index(kinds.get(seat, ""))]
         return struct.pack(f"<{len(cells)}h", *cells)
 
-    def _add_reports(self, bot: str, game: str, reports: list[BotReport]) -> None:
-        key = (self._numbers[bot], game)
-        stored = list(self._rows("reports", "WHERE entrant = ? AND game = ?", *key))
-        total = BotReport(*stored[0][2:]) if stored else BotReport()
-        for report in reports:
-            total.add(report)
-        self._put("reports", (*key, *vars(total).values()), replacing=True)
+    def add_reports(self, game: str, rotations: Sequence[UnitResult]) -> None:
+        for bot in rotations[0].reports:
+            key = (self._numbers[bot], game)
+            stored = list(self._rows("reports", "WHERE entrant = ? AND game = ?", *key))
+            total = BotReport(*stored[0][2:]) if stored else BotReport()
+            for unit in rotations:
+                total.add(unit.reports[bot])
+            self._put("reports", (*key, *vars(total).values()), replacing=True)
 
     def last_block(self) -> int:
         return self._last_id("blocks")

@@ -9,6 +9,7 @@ from arena.cli import writing
 from arena.cli.drawing.balance import Sheet, draw, measure_name
 from arena.cli.drawing.leaderboard import title_of
 from arena.cli.terminal import out
+from arena.errors import InputError
 from arena.league.reports.balance import balance
 from arena.league.reports.profile import entrant
 from arena.plugins.games import game_id
@@ -20,7 +21,9 @@ LEGEND = "In brackets: 95% intervals. A shared first place is split. Forfeits ar
 def _sheet(folder: Path, bots: list[str]) -> Sheet:
     with reading(folder) as store:
         among = {entrant(store, bot) for bot in bots} or {found.name for found in store.entrants()}
-        return Sheet(folder.name, store.settings, balance(store.games(), among))
+        if bots and (barred := among & set(store.disqualified)):
+            raise InputError(f"{min(barred)} is disqualified, so its games do not count. Leave it out of --bot.")
+        return Sheet(folder.name, store.settings, balance(store, among - set(store.disqualified)))
 
 
 def show(leagues: list[Path], only: str | None, bots: list[str], as_json: bool) -> None:

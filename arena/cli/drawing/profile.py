@@ -12,6 +12,7 @@ from arena.league.reports.leaderboard import leaderboard
 from arena.league.reports.profile import Profile, entrant, profile
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store
+from arena.store.records import BotReport
 
 LOG_LINES, LOSSES = 15, 10
 
@@ -40,7 +41,7 @@ def _show_game(record: Profile, game: str, limit: float) -> None:
     for (_, label), share in record.wins[game].items():
         table.add_row(f"first as {label}", percent(*share), count(share.size, "game"))
     out.print(table)
-    if (report := record.reports[game]).decisions:
+    if (report := record.reports.get(game, BotReport())).decisions:
         out.print(
             f"Thinks {duration(report.seconds / report.decisions)} a move; slowest {duration(report.slowest)} "
             f"of {limit:g} s allowed. Peak memory {report.peak_mb:.0f} MB."
@@ -50,12 +51,14 @@ def _show_game(record: Profile, game: str, limit: float) -> None:
 
 
 def show(store: Store, typed: str) -> None:
-    record, rows = profile(store, typed), leaderboard(store, OVERALL).rows
-    bot = clean(record.bot)
-    row = next((row for row in rows if row["bot"] == record.bot), None)
+    name, outcomes = entrant(store, typed), store.outcomes()
+    bot, rows = clean(name), leaderboard(store, OVERALL, outcomes.without(store.disqualified)).rows
+    row = next((row for row in rows if row["bot"] == name), None)
     if row is None:
-        out.print(f"{bot} has played no game in {clean(store.name)}.")
+        state = "is disqualified" if name in store.disqualified else "has played no game"
+        out.print(f"{bot} {state} in {clean(store.name)}.")
         return
+    record = profile(store, name, outcomes)
     out.print(
         Text(bot, "bold") + f" in {clean(store.name)}: rank {row['rank']} of {len(rows)} "
         f"(95% range {row['rank_low']}–{row['rank_high']}), rating {row['rating']:.2f}\n"

@@ -1,64 +1,65 @@
 """How a game itself behaves: who its seats and suits favour, how long it lasts, and what happens in it."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Collection
+
+import numpy as np
 
 from arena.stats.intervals import Estimate, Tally
-from arena.store.records import GameRecord
+from arena.store.figures import Figures
+from arena.store.outcomes import Array, Outcomes
+from arena.store.reader import Store
 
 WINS, ENDINGS, PER_GAME = "wins", "endings", "per game"
 SHARED = "shared"
 
-
-def _names_each_seat(figure: Any, game: GameRecord) -> bool:
-    """As a list of their suits does."""
-    is_by_seat = isinstance(figure, list) and len(figure) == len(game.seats)
-    return is_by_seat and all(isinstance(name, str | None) for name in figure)
+Measures = dict[tuple[str, str], Estimate]
+"""By group and label."""
 
 
-class Balance:
-    """Measures by game, then by group and label. A win is a first place, split if it is shared."""
+class Sample:
+    """Some of a league's games, all of one kind."""
 
-    def __init__(self) -> None:
-        self._tallies: dict[str, dict[tuple[str, str], Tally]] = defaultdict(lambda: defaultdict(Tally))
+    def __init__(self, outcomes: Outcomes, figures: Figures, chosen: Array) -> None:
+        self._rows = np.flatnonzero(chosen)
+        self._outcomes, self._figures = outcomes.where(self._rows), figures
+        self._deals = self._rows // outcomes.players  # A deal's games are stored together.
+        self._deals -= self._deals[0]
+        self._sharers = sum(ranks == 1 for ranks in self._outcomes.ranks.T)
 
-    def _add(self, game: GameRecord, group: str, label: str, value: float) -> None:
-        self._tallies[game.game][group, label].add(game.deal_id, value)
+    def _tally(self, counts: Array, totals: Array) -> Tally:
+        return Tally.of_deals(np.bincount(self._deals, counts), np.bincount(self._deals, totals))
 
-    def add_wins(self, game: GameRecord, seats: Iterable[int]) -> None:
-        forfeited = game.fault_kinds  # If all did, they share the rank 1.
-        for seat in seats:
-            won = (game.ranks[seat] == 1 and seat not in forfeited) / game.ranks.count(1)
-            self._add(game, WINS, f"seat {seat}", won)
-            for figure in game.figures.values():
-                if _names_each_seat(figure, game) and figure[seat]:
-                    self._add(game, WINS, figure[seat], won)
+    def wins(self, bot: int | None = None) -> Measures:
+        """Of that bot, or of any. A win is a first place, split if it is shared, and never a forfeit."""
+        games, seats = self._outcomes, range(self._outcomes.players)
+        won = [((games.ranks[:, seat] == 1) & (games.faults[:, seat] == 0)) / self._sharers for seat in seats]
+        sits = [np.full(len(games), True) if bot is None else games.seats[:, seat] == bot for seat in seats]
+        tallies = {f"seat {seat}": self._tally(sits[seat], sits[seat] * won[seat]) for seat in seats}
+        for label, all_bits in sorted(self._figures.labels.items()):
+            if (bits := all_bits[self._rows]).any():
+                has = [sits[seat] & (bits >> seat & 1 > 0) for seat in seats]
+                tallies[label] = self._tally(sum(has), sum(has[seat] * won[seat] for seat in seats))
+        return {(WINS, label): tally.share() for label, tally in tallies.items() if tally.count}
 
-    def add(self, game: GameRecord) -> None:
-        self.add_wins(game, range(len(game.seats)))
-        self._add(game, ENDINGS, SHARED, game.ending != "won")
-        for name, figure in {"decisions": game.decisions, **game.figures}.items():
-            if isinstance(figure, int | float):
-                self._add(game, PER_GAME, name, figure)
-
-    def measures(self) -> dict[str, dict[tuple[str, str], Estimate]]:
-        def place(key: tuple[str, str]) -> tuple[int, bool, str]:
-            group, label = key
-            return (WINS, ENDINGS, PER_GAME).index(group), "seat" not in label, label if group == WINS else ""
-
-        return {
-            game: {
-                key: own[key].mean() if key[0] == PER_GAME else own[key].share() for key in sorted(own, key=place)
-            }
-            for game, own in sorted(self._tallies.items())
-        }
+    def measures(self) -> Measures:
+        measures = self.wins()
+        measures[ENDINGS, SHARED] = self._tally(np.ones(len(self._rows)), self._sharers != 1).share()
+        for name, all_values in self._figures.numbers.items():
+            values = all_values[self._rows]
+            if (is_given := ~np.isnan(values)).any():
+                measures[PER_GAME, name] = self._tally(is_given, np.where(is_given, values, 0)).mean()
+        return measures
 
 
-def balance(games: Iterable[GameRecord], among: set[str]) -> dict[str, dict[tuple[str, str], Estimate]]:
+def samples(store: Store, outcomes: Outcomes, chosen: Array) -> dict[str, Sample]:
+    """For each game of which some are chosen. `outcomes` are all that the store has."""
+    figures = store.figures(chosen)
+    by_game = {game: chosen & (outcomes.games == index) for index, game in enumerate(outcomes.game_ids)}
+    return {game: Sample(outcomes, figures, own) for game, own in sorted(by_game.items()) if own.any()}
+
+
+def balance(store: Store, among: Collection[str]) -> dict[str, Measures]:
     """Of the games among those bots. Forfeits say nothing of the rules, so they are left out."""
-    sheet = Balance()
-    for game in games:
-        if not game.faults and among.issuperset(game.seats):
-            sheet.add(game)
-    return sheet.measures()
+    outcomes = store.outcomes()
+    chosen = outcomes.among(among) & ~outcomes.faults.any(axis=1)
+    return {game: sample.measures() for game, sample in samples(store, outcomes, chosen).items()}

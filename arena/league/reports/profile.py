@@ -5,16 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from arena import spelling
-from arena.league.reports.balance import Balance
+from arena.league.reports.balance import samples
 from arena.stats.crosstable import pair_tallies
 from arena.stats.intervals import Estimate
-from arena.stats.ratings import Ratings, rate_all
-from arena.store.outcomes import OVERALL, Array, Outcomes
+from arena.stats.ratings import history
+from arena.store.outcomes import FAULT_KINDS, Array, Outcomes
 from arena.store.reader import Store
 from arena.store.records import BotReport, Fault
 
 PLOT_POINTS = 120
 MOST_FAULTS = 5
+FAULTS_READ = 1000  # Of each kind, in search of different ones.
 
 
 @dataclass(frozen=True)
@@ -45,33 +46,31 @@ def select(outcomes: Outcomes, bot: str | None = None, lost: bool = False, fault
     return np.sort(outcomes.ids[seats.any(axis=1)])
 
 
-def _history(outcomes: Outcomes, bot: str) -> list[tuple[int, float]]:
-    ordered = outcomes.in_schedule_order()
-    own = np.flatnonzero((ordered.seats == outcomes.names.index(bot)).any(axis=1))
-    ratings: Ratings = {}
-    history, start = [], 0
-    for count in np.unique(np.linspace(1, len(own), min(PLOT_POINTS, len(own))).astype(int)).tolist():
-        rate_all(ratings, ordered.where(np.arange(start, own[count - 1] + 1)))
-        history.append((count, ratings[OVERALL][bot][0]))
-        start = own[count - 1] + 1
-    return history
+def _history(outcomes: Outcomes, bot: int) -> list[tuple[int, float]]:
+    mus = history(outcomes, bot)
+    counts = np.unique(np.linspace(1, len(mus), min(PLOT_POINTS, len(mus))).astype(int))
+    return list(zip(counts.tolist(), mus[counts - 1].tolist(), strict=True))
 
 
-def profile(store: Store, typed: str) -> Profile:
-    bot, outcomes, sheet = entrant(store, typed), store.outcomes(), Balance()
+def _faults(store: Store, own: Outcomes, bot: str) -> list[tuple[int, Fault]]:
+    kinds = (own.faults * (own.seats == own.names.index(bot))).sum(axis=1)
+    earliest = [np.sort(own.ids[kinds == kind])[:FAULTS_READ] for kind in range(1, len(FAULT_KINDS))]
     faults: dict[str, tuple[int, Fault]] = {}
-    for game in map(store.game, select(outcomes, bot).tolist()):
-        seat = game.seats.index(bot)
-        sheet.add_wins(game, [seat])
-        for fault in game.faults:
-            if fault.seat == seat and len(faults) < MOST_FAULTS:
-                faults.setdefault(fault.detail.partition(". The legal moves")[0], (game.id, fault))
-    wins = sheet.measures()
+    for game in map(store.game, sorted(np.concatenate(earliest).tolist())):
+        fault = next(fault for fault in game.faults if game.seats[fault.seat] == bot)
+        faults.setdefault(fault.detail.partition(". The legal moves")[0], (game.id, fault))
+    return list(faults.values())[:MOST_FAULTS]
+
+
+def profile(store: Store, bot: str, outcomes: Outcomes) -> Profile:
+    """`outcomes` are all that the store has."""
+    number, counts = outcomes.names.index(bot), outcomes.among(set(outcomes.names) - set(store.disqualified))
+    chosen = counts & ~outcomes.among(set(outcomes.names) - {bot})
+    own = outcomes.where(chosen)
+    wins = {game: sample.wins(number) for game, sample in samples(store, outcomes, chosen).items()}
     opponents = {
-        game: {
-            rival: tally.share() for (own, rival), tally in pair_tallies(outcomes.of(game)).items() if own == bot
-        }
+        game: {rival: tally.share() for (one, rival), tally in pair_tallies(own.of(game)).items() if one == bot}
         for game in wins
     }
-    losses = select(outcomes, bot, lost=True).tolist()
-    return Profile(bot, _history(outcomes, bot), opponents, wins, store.reports(bot), [*faults.values()], losses)
+    mus, losses = _history(outcomes.where(counts), number), select(own, bot, lost=True).tolist()
+    return Profile(bot, mus, opponents, wins, store.reports(bot), _faults(store, own, bot), losses)
