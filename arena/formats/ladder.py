@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena import typed
-from arena.formats.format import MOST_GAMES, Format, Plan, Results
+from arena.formats.format import MOST_GAMES, Format, Plan, Results, Traffic
 from arena.formats.ladder_choice import choose
 from arena.hooks import hookimpl
+from arena.stats.ratings import Model
 from arena.store.stages import Stage
 
 SETTLED = "every rank is settled, or its bots are level"
 OUT_OF_GAMES = "its budget of games is spent"
+OUT_OF_SHARES = "the bots in doubt have had their time"
+RESULTS_A_GAME = 20
 
 
 class Ladder(Format):
@@ -27,10 +30,10 @@ class Ladder(Format):
         return {"hours": hours, "max_games": max_games}
 
     def next_stage(self, plan: Plan, results: Results) -> Stage | str:
-        games_a_table = plan.deals * plan.players * len(plan.games)
-        scores, games = results.pair_totals
-        meetings = choose(scores, games, results.ratings, results.bots, results.field, plan.players, games_a_table)
-        tables, deals = plan.tables(meetings, results.field), plan.deals
+        model = results.model
+        deals = plan.deals * _repeats(plan, model)
+        meetings = choose(model, results.entrants, results.field, deals * plan.players * len(plan.games))
+        tables = plan.tables(meetings, results.field)
         if max_games := plan.keys["max_games"]:
             deals_left = max(max_games - results.games_played, 0) // plan.players
             tables = tables[:deals_left]
@@ -38,6 +41,19 @@ class Ladder(Format):
         if not tables:
             return OUT_OF_GAMES if meetings else SETTLED
         return Stage(results.rounds + 1, tables, range(1, deals + 1), plan.block_size)
+
+    def plays_against_the_clock(self, plan: Plan) -> bool:
+        return bool(self.hours(plan))
+
+    def next_meetings(self, plan: Plan, results: Results, traffic: Traffic) -> list[tuple[str, ...]] | str:
+        if results.games_played + plan.players > (plan.keys["max_games"] or MOST_GAMES):
+            return OUT_OF_GAMES
+        model = results.model
+        repeats = _repeats(plan, model)
+        games_a_table = repeats * plan.deals * plan.players * len(plan.games)
+        if meetings := choose(model, results.entrants, results.field, games_a_table, traffic):
+            return meetings * repeats
+        return OUT_OF_SHARES if choose(model, results.entrants, results.field, games_a_table) else SETTLED
 
     def planned_games(self, plan: Plan, results: Results) -> int | None:
         return plan.keys.get("max_games")
@@ -47,6 +63,12 @@ class Ladder(Format):
 
     def hours(self, plan: Plan) -> float | None:
         return plan.keys.get("hours")
+
+
+def _repeats(plan: Plan, model: Model) -> int:
+    """Rating costs time for each different result, so a league with very many plays longer between two looks."""
+    games_a_round = len(plan.bots) * plan.deals * len(plan.games)
+    return 1 + len(model.results.keys) // max(RESULTS_A_GAME * games_a_round, 10_000)
 
 
 @hookimpl

@@ -5,9 +5,8 @@ the results alone, and never on which worker was quicker.
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 from arena.league.bench import Bench
 from arena.league.file import Tournament
@@ -50,6 +49,9 @@ class Dispatcher:
         """Takes up the bots' conduct from where the stored games leave it."""
         self._bench = Bench.of(store)
 
+    def judge(self, table: Table, rotations: list[UnitResult]) -> None:
+        self._bench.add(table, rotations)
+
     def unit(self, round_number: int, table: Table, deals: range) -> Unit:
         """The first rotation."""
         seed = seeds.table_seed(self._seed, table.game, round_number, table.bots)
@@ -67,9 +69,9 @@ class Dispatcher:
             self._in_flight += 1
         return pending
 
-    def play(self, stage: Stage, skip: int) -> Iterator[tuple[Block, list[UnitResult]] | None]:
-        """Yields each block after the first `skip`, and None now and then while it waits."""
-        players, blocks = self._tournament.plan.players, islice(stage.blocks(), skip, None)
+    def play(self, stage: Stage, blocks: Iterable[Block]) -> Iterator[tuple[Block, list[UnitResult]] | None]:
+        """Yields each of those blocks, and None now and then while it waits."""
+        players, blocks = self._tournament.plan.players, iter(blocks)
         window: deque[_Pending] = deque()
         while True:
             while self._in_flight < 2 * self._pool.size and len(window) < BLOCKS_AHEAD * self._pool.size:
@@ -92,5 +94,5 @@ class Dispatcher:
                 continue
             window.popleft()
             rotations = [head.rotations[rotation] for rotation in range(players)]
-            self._bench.add(table, rotations)
+            self.judge(table, rotations)
             yield head.block, rotations

@@ -9,9 +9,14 @@ from arena.store.stages import Stage
 MOST_EMPTY_ROUNDS = 500
 
 
+def too_few(tournament: Tournament) -> str:
+    """A reason for stopping, or nothing."""
+    return "too few bots are left for a table" * (len(tournament.plan.bots) < tournament.plan.players)
+
+
 def next_stage(tournament: Tournament, results: Results) -> Stage | str:
     """At the end, the reason for stopping, which is empty where there is only one."""
-    stage = tournament.format.next_stage(tournament.plan, results)
+    stage = too_few(tournament) or tournament.format.next_stage(tournament.plan, results)
     if stage is None or isinstance(stage, str):
         return stage or ""
     if problem := _problem(stage, tournament.plan.players, results):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any, Final
 
@@ -19,6 +20,7 @@ from arena.referee.conditions import Conditions, Instructions
 from arena.referee.notebook import Notebook
 from arena.referee.players import Player
 from arena.referee.seating import Seating
+from arena.sandbox.deadline import Deadline
 from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.logs import NOT_THE_BOTS, Log
 from arena.sandbox.origin import Origin
@@ -27,6 +29,7 @@ from arena.store.records import BotReport, FaultKind, Note
 
 IN_FINISH: Final = "A fault in finish, which changes no result: "
 SECONDS_TO_CONFINE: Final = 60.0
+ON_NO_CLOCK: Final = nullcontext()
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -62,9 +65,17 @@ class BotProcess(Player):
         self._decisions = 0
         self._seconds = self._waited = self._slowest = 0.0
 
+    def give_up_at(self, deadline: Deadline, allowance: float) -> None:
+        """Or once it has taken that long itself; but never while it loads, or in `finish`."""
+        self._meter.deadline, self._meter.allowance = deadline, allowance
+
+    def _off_the_clock(self) -> AbstractContextManager[None]:
+        return self._meter.deadline.paused() if self._meter.deadline else ON_NO_CLOCK
+
     def load(self) -> list[str]:
         """Starts the process, and gives the games that the bot plays."""
-        claimed = self.launch()
+        with self._off_the_clock():
+            claimed = self.launch()
         try:
             games = game_ids(claimed)
         except ValueError as error:
@@ -120,7 +131,8 @@ class BotProcess(Player):
             self.stop()  # As after a hang, so that no process starts a game with the last one unfinished.
             return
         try:
-            left = self.send_finish(view)
+            with self._off_the_clock():
+                left = self.send_finish(view)
         except BotFault as fault:
             self._report.hangs += fault.kind == FaultKind.TIMEOUT
             self._log.add(f"{IN_FINISH}{fault.detail}\n".encode())

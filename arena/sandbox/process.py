@@ -12,6 +12,7 @@ from typing import Final, NoReturn, final
 from arena.plugins.clock import NO_BANK
 from arena.plugins.limits import Limits
 from arena.sandbox import scratch, usage, wire
+from arena.sandbox.deadline import Deadline, TimeIsUp
 from arena.sandbox.launcher import Interference, NoRoom
 from arena.sandbox.linux.syscalls import LINUX
 from arena.sandbox.logs import Log, quote
@@ -54,6 +55,14 @@ class Meter:
 
     def __init__(self) -> None:
         self.total_seconds = self.total_waited = self.peak_mb = 0.0
+        self.deadline: Deadline | None = None
+        self.allowance = 0.0
+        """Where there is a deadline: the most time that the bot itself may take before it."""
+
+    def is_out_of_time(self, uncounted: float) -> bool:
+        if self.deadline is None or self.deadline.is_paused:
+            return False
+        return self.deadline.has_passed() or self.total_seconds + self.total_waited + uncounted > self.allowance
 
 
 class Framing:
@@ -233,6 +242,9 @@ class Process:
             self.fault(FaultKind.OUT_OF_MEMORY, f"used more than {limit} MB of memory")
         if self.is_over_its_room():
             self.fault(FaultKind.OUT_OF_MEMORY, self._room.excess)
+        if self._meter.is_out_of_time(self._thought + self._asleep):
+            self._count(self._thought, self._asleep)
+            raise TimeIsUp
 
     def is_over_its_room(self) -> bool:
         return self._pid != 0 and scratch.is_over(self._room, self._scratch, self._usage.family or [self._pid])

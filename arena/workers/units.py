@@ -1,9 +1,11 @@
 """The jobs that a worker does: a unit of games, or asking a bot which games it plays."""
 
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import permutations
+from math import inf
 from typing import NamedTuple
 
 from arena.engine.setup import Setup
@@ -15,10 +17,13 @@ from arena.referee.launching import process_for
 from arena.referee.players import Benched, Player
 from arena.referee.referee import play_game
 from arena.referee.seating import new_attempt
+from arena.sandbox.deadline import Deadline, TimeIsUp
 from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.process import BotFault
 from arena.sandbox.warm_parent import NeedsAColdStart
 from arena.store.records import FaultKind, GameRecord, UnitResult
+
+LATE = Benching(FaultKind.TIMEOUT.value, "held up its table far beyond its share of the time, or the league's end")
 
 
 @cache
@@ -40,6 +45,14 @@ class _Hoarding(Exception):
         self.hoarders = {bot.entrant.name: Benching(FaultKind.OUT_OF_MEMORY.value, bot.room.excess) for bot in bots}
 
 
+class TimeLimit(NamedTuple):
+    allowances: Mapping[str, float]
+    """The seconds that each bot may take."""
+    gives_up_after: float | None
+    """After so many seconds, or any bot's allowance, only the games that have ended are given. With None, all the
+    games are given, and a bot that goes over its allowance forfeits those that are left."""
+
+
 @dataclass(frozen=True)
 class Unit:
     """One rotation of a block of deals, in fresh processes: no process meets a deal twice."""
@@ -53,6 +66,7 @@ class Unit:
     benched: dict[str, Benching] = field(default_factory=dict)
     hanging: frozenset[str] = frozenset()
     """The bots whose `finish` is no longer called."""
+    time_limit: TimeLimit | None = None
 
     def run(self, launcher: Launcher, retry: bool) -> UnitResult:
         try:
@@ -65,6 +79,10 @@ class Unit:
     def _attempt(self, launcher: Launcher, retry: bool) -> UnitResult:
         bots = [process_for(entrant, self.setup, self.conditions, launcher, retry) for entrant in self.entrants]
         attempt = new_attempt(self.rotation, hash((self.seed, self.setup, self.deals)) or 1)
+        if limit := self.time_limit:
+            deadline = Deadline(inf if limit.gives_up_after is None else limit.gives_up_after)
+            for bot in bots:
+                bot.give_up_at(deadline, limit.allowances[bot.entrant.name])
         with ExitStack() as stack:
             for bot in bots:
                 bot.seating = attempt
@@ -83,15 +101,31 @@ class Unit:
         names = [entrant.name for entrant in self.entrants]
         players: dict[str, Player] = dict(zip(names, bots, strict=True))
         players |= {name: Benched(benching) for name, benching in self.benched.items()}
-        conduct, games = TableConduct(), []
-        for deal in self.deals:
+        conduct = TableConduct()
+        games: list[GameRecord] = []
+        while len(games) < len(self.deals):
+            deal = self.deals[len(games)]
             seats = tuple([names[index] for index in seating(len(names), deal, self.rotation)])
-            games.append(play_game(self.setup, self.seed, deal, seats, [players[name] for name in seats]))
+            try:
+                games.append(play_game(self.setup, self.seed, deal, seats, [players[name] for name in seats]))
+            except TimeIsUp:
+                if not self.time_limit or self.time_limit.gives_up_after is not None:
+                    break
+                players[_end_and_blame(bots, players, self.time_limit)] = Benched(LATE)
+                continue
             conduct.add(games[-1])
             for name in conduct.by_bot:
                 if not isinstance(players[name], Benched) and (benching := conduct.benching(name)):
                     players[name] = Benched(benching)
         return games
+
+
+def _end_and_blame(bots: list[BotProcess], players: dict[str, Player], limit: TimeLimit) -> str:
+    """Gives the one that is furthest over its allowance. The others get new processes, for the same deal."""
+    for bot in bots:
+        bot.stop()
+    held = {bot.entrant.name: bot.report().held for bot in bots if players[bot.entrant.name] is bot}
+    return max(held, key=lambda name: held[name] - limit.allowances[name])
 
 
 class LoadResult(NamedTuple):

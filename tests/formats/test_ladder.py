@@ -4,7 +4,9 @@ from statistics import fmean
 import numpy as np
 import pytest
 
+from arena.formats.format import Traffic
 from arena.formats.ladder_choice import choose
+from arena.stats.ratings import model_of
 from tests.simulations import League, league
 
 
@@ -14,15 +16,16 @@ def test_it_ranks_a_field_better_than_a_round_robin_of_as_many_games():
     assert ladder > fmean(league(seed, 32, 1.0).round_robin(10).tau() for seed in range(10))
 
 
-def test_settled_bots_meet_again_if_their_ratings_have_drifted_past_each_other():
-    games = 1000 * (1 - np.eye(3))
-    scores, names = games * np.array([[0, 0.7, 0.9], [0.3, 0, 0.7], [0.1, 0.3, 0]]), ["a", "b", "c"]
+def test_against_the_clock_it_weighs_cost_and_passes_over_who_rests_or_is_playing():
+    even = League([0, 0, 0, 0], np.random.default_rng(0))
+    model = model_of(even.outcomes())
 
-    def meetings(*mus):
-        ratings = {name: [mu, 0.01] for name, mu in zip(names, mus, strict=True)}
-        return choose(scores, games, ratings, names, {name: ["game"] for name in names}, 2, 20)
+    def first(seconds=(), resting=(), under_way=()):
+        return choose(model, even.names, even.field, 20, Traffic(dict(seconds), resting, under_way))[0]
 
-    assert (meetings(30, 25, 20), meetings(24, 25, 20)) == ([], [("a", "b")])
+    assert first() == ("000", "001")
+    assert first(seconds={"001": 50}) == first(resting=["001"]) == ("000", "002")
+    assert first(under_way=[("000", "001")]) == ("002", "003")
 
 
 def test_two_equal_bots_do_not_swallow_the_budget():

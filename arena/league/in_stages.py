@@ -1,0 +1,78 @@
+"""Plays a league one stage after another, so that it repeats exactly."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+
+from arena.formats.format import Results
+from arena.league import schedule
+from arena.league.dispatcher import Dispatcher
+from arena.league.file import Tournament
+from arena.league.ledger import OUT_OF_TIME, Ledger
+from arena.store.stages import Block, Stage, StoredStage
+from arena.store.writer import Writer
+
+
+class InStages:
+    def __init__(self, tournament: Tournament, results: Results, dispatcher: Dispatcher, ledger: Ledger) -> None:
+        self._tournament, self._results, self._dispatcher, self._ledger = tournament, results, dispatcher, ledger
+        self._left_over = list(_left_over(ledger.store, tournament.disqualified))
+        self._first = None if self._left_over else schedule.next_stage(tournament, results)
+
+    def has_work(self) -> bool:
+        return not isinstance(self._first, str)
+
+    def play(self) -> str:
+        """Gives the reason for stopping, where there is more than one possible."""
+        for stored, blocks in self._left_over:
+            if ending := self._play(stored, blocks):
+                return ending
+        stage = schedule.next_stage(self._tournament, self._results) if self._first is None else self._first
+        while isinstance(stage, Stage):
+            if self._ledger.seconds_left() == 0:
+                return OUT_OF_TIME
+            if ending := self._play(self._add(stage), stage.blocks()):
+                return ending
+            stage = schedule.next_stage(self._tournament, self._results)
+        return stage
+
+    def _add(self, stage: Stage) -> StoredStage:
+        ledger = self._ledger
+        stored = ledger.store.add_stage(stage)
+        if ledger.planned and ledger.played + stage.games > ledger.planned:  # As after a tied match.
+            ledger.planned = planned_games(self._tournament, self._results, ledger.store)
+            ledger.store.set_metadata(planned=ledger.planned)
+        return stored
+
+    def _play(self, stored: StoredStage, blocks: Iterable[Block]) -> str:
+        ledger, tables = self._ledger, stored.stage.tables
+        if ledger.seconds_left() == 0:
+            return OUT_OF_TIME
+        for done in self._dispatcher.play(stored.stage, blocks):
+            if done:
+                block, rotations = done
+                ledger.enter(tables[block.table].game, rotations, partial(ledger.store.add_block, stored, *done))
+                if block.table == len(tables) - 1 and ledger.observer.has_seen_enough():
+                    return "it had its answer"
+            ledger.show_progress(self._dispatcher.unstored)
+            if ledger.seconds_left() == 0:
+                return OUT_OF_TIME
+        return ""
+
+
+def _left_over(store: Writer, disqualified: Collection[str]) -> Iterator[tuple[StoredStage, list[Block]]]:
+    """By earlier runs. A disqualified bot's blocks wait, in case that is undone."""
+    for stored, blocks in store.unplayed():
+        if playable := [block for block in blocks if not stored.stage.tables[block.table].has_any(disqualified)]:
+            yield stored, playable
+
+
+def planned_games(tournament: Tournament, results: Results, store: Writer) -> int | None:
+    planned = tournament.format.planned_games(tournament.plan, results)
+    if not planned or not tournament.disqualified or tournament.format.is_open_ended:
+        return planned
+    return planned - sum(
+        len(block.deals) * tournament.plan.players
+        for stored, blocks in store.unplayed()
+        for block in blocks
+        if stored.stage.tables[block.table].has_any(tournament.disqualified)
+    )
