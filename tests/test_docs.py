@@ -14,7 +14,7 @@ from arena.games import four_armies, reinforcements
 from arena.league import file, keys
 from arena.plugins.games import get_game
 from arena.store.export import EXPORTED
-from tests.organiser import ROOT
+from tests.organiser import BRIEF, ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "results/README.md"])
 REFERENCE = (ROOT / "docs/reference.md").read_text()
@@ -36,10 +36,10 @@ def test_a_python_example_runs_and_its_bot_passes_the_check(organiser, example):
         assert "PASSED" in organiser.arena("check", "example.py", "--players", 2).stdout
 
 
-def test_the_toml_examples_load_and_the_export_example_has_every_field():
-    assert all(
-        file.parse(tomllib.loads(text), print, source=ROOT / "docs/example.toml") for text in examples("toml")
-    )
+def test_the_toml_examples_load_and_the_export_example_has_every_field(organiser):
+    organiser.play("autumn", options=BRIEF)
+    places = {"source": ROOT / "docs/example.toml", "results": organiser.folder / "results"}
+    assert all(file.parse(tomllib.loads(text), print, **places) for text in examples("toml"))
     assert [tuple(json.loads(text)) for text in examples("json")] == [EXPORTED]
 
 

@@ -1,14 +1,14 @@
 """The Format interface: who plays whom next, given the results so far."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from arena import typed
 from arena.spelling import quote
 from arena.stats import tie_breaks
-from arena.stats.ratings import Rating, rate_all
-from arena.store.outcomes import OVERALL, Array, Outcomes, from_blocks
+from arena.stats.ratings import Model, Rating, model_of
+from arena.store.outcomes import Outcomes, from_blocks
 from arena.store.stages import Stage, Table
 
 BLOCK_SIZE = 250
@@ -50,12 +50,14 @@ class Results:
 
     def __init__(self, plan: Plan, field: Field) -> None:
         self.field = field
+        self.entrants: Sequence[str] = plan.bots
+        """In the order in which they first entered, with the disqualified."""
+        self.disqualified: Collection[str] = ()
         self._plan = plan
 
     @property
     def bots(self) -> Sequence[str]:
-        """In the order in which they first entered."""
-        return self._plan.bots
+        return [bot for bot in self.entrants if bot not in self.disqualified]
 
     @property
     def games_played(self) -> int:
@@ -69,11 +71,12 @@ class Results:
     @property
     def scores(self) -> list[tie_breaks.Meeting]:
         """Each meeting of every complete round, oldest first: its bots in their order, with their total scores."""
-        return tie_breaks.meetings_of(self.stages, self.outcomes)
+        return tie_breaks.meetings_of(self.stages, self.outcomes, self.disqualified)
 
     @property
     def ratings(self) -> Mapping[str, Rating]:
-        return rate_all({}, self.outcomes)[OVERALL]
+        ratings = model_of(self.outcomes).ratings(self.entrants)
+        return {bot: ratings[bot] for bot in self.bots}
 
     @property
     def stages(self) -> Sequence[Stage]:
@@ -81,12 +84,36 @@ class Results:
 
     @property
     def outcomes(self) -> Outcomes:
-        return from_blocks(self.bots, self._plan.games, self._plan.players, [])
+        """Of the games that count."""
+        return from_blocks(self.entrants, self._plan.games, self._plan.players, [])
 
     @property
-    def pair_totals(self) -> tuple[Array, Array]:
-        """As `Outcomes.pair_totals`, without what a bot played before it was mended."""
-        return self.outcomes.pair_totals()
+    def model(self) -> Model:
+        """Of the `entrants`, without what a bot played before it was mended."""
+        return model_of(self.outcomes)
+
+
+class Traffic(NamedTuple):
+    """How the time goes, in a league that plays against the clock."""
+
+    seconds: Mapping[str, float]
+    """What each bot takes for a game."""
+    resting: Collection[str]
+    """Those that have had their share."""
+    under_way: Sequence[tuple[str, ...]]
+
+
+class Pairing(NamedTuple):
+    """One meeting, as `arena rounds` tells it."""
+
+    round: int
+    title: str
+    bots: tuple[str, ...]
+    """One alone has a bye. An empty name is of a bot that is not known yet."""
+    is_over: bool
+    winner: str = ""
+    """Where the score does not say."""
+    remark: str = ""
 
 
 class Column(NamedTuple):
@@ -118,6 +145,9 @@ class Format:
     is_open_ended = False
     """Whether it plays until a budget is spent, or it has no more to learn."""
 
+    is_seeded = False
+    """Whether the order of the bots matters, so that a file may give `seeding` and `top`."""
+
     def read_keys(self, given: typed.Keys, plan: Plan) -> dict[str, Any]:
         """Checks its keys and fills in their defaults. What this gives is `plan.keys` from then on."""
         return dict(given.values)
@@ -146,6 +176,27 @@ class Format:
         """All the bots, best first; or none, to leave the order to the ratings."""
         return ()
 
+    def places(self, plan: Plan, results: Results) -> Mapping[str, int]:
+        """In place of `order`, where bots can share a place. The lower number is the better."""
+        return {bot: place for place, bot in enumerate(self.order(plan, results))}
+
+    def pairings(self, plan: Plan, results: Results) -> Iterator[Pairing]:
+        rounds = results.outcomes.by_round()
+        for stage in results.stages:
+            is_over = len(rounds.get(stage.round, ())) >= stage.games_without(results.disqualified)
+            for bots in stage.meetings:
+                others = [bot for bot in bots if bot not in results.disqualified]
+                remark = f"{', '.join(sorted(set(bots) - set(others)))} disqualified"
+                pairing = Pairing(stage.round, f"Round {stage.round}", bots, is_over)
+                if len(others) == len(bots):
+                    yield pairing
+                else:
+                    yield from (pairing._replace(bots=(bot,), remark=remark) for bot in others)
+
+    def bracket(self, plan: Plan, results: Results) -> Sequence[Sequence[str | None]]:
+        """For each round, and then the winner: who holds each slot. It is empty for a bye, and None if open."""
+        return ()
+
     def can_play(self, plan: Plan, bots: Sequence[str]) -> bool:
         """Whether a game that only those bots play would have a table."""
         return len(bots) >= plan.players
@@ -157,6 +208,14 @@ class Format:
     def hours(self, plan: Plan) -> float | None:
         """After which the league stops, whatever is left."""
         return None
+
+    def plays_against_the_clock(self, plan: Plan) -> bool:
+        """It is then asked for `next_meetings` whenever a worker is free, and never for a stage."""
+        return False
+
+    def next_meetings(self, plan: Plan, results: Results, traffic: Traffic) -> Sequence[tuple[str, ...]] | str:
+        """Or the reason for stopping, should the tables under way change nothing."""
+        raise NotImplementedError
 
 
 def changed(key: str, before: object, now: object) -> str:

@@ -10,6 +10,7 @@ DEFAULT = "round-robin"
 BUILT_IN = {
     "round-robin": "arena.formats.round_robin",
     "swiss": "arena.formats.swiss",
+    "knockout": "arena.formats.knockout",
     "gauntlet": "arena.formats.gauntlet",
     "ladder": "arena.formats.ladder",
 }

@@ -17,6 +17,7 @@ MOST_ROUNDS = 500
 class Swiss(Format):
     name = "swiss"
     keys = ("rounds",)
+    is_seeded = True
     columns = (
         Column("points", "pts", "Swiss points"),
         Column("buchholz", "Bh", "Buchholz"),
@@ -51,6 +52,9 @@ class Swiss(Format):
         return {
             bot: {column.name: getattr(own, column.name) for column in self.columns} for bot, own in table.items()
         }
+
+    def order(self, plan: Plan, results: Results) -> list[str]:
+        return list(tie_breaks.standings(results.bots, results.scores, plan.players))
 
     def most_tables(self, plan: Plan) -> int:
         return int(plan.keys["rounds"]) * (len(plan.bots) // plan.players)

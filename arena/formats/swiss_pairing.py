@@ -20,6 +20,7 @@ def pair(standings: Mapping[str, Standing], field: Field, players: int) -> list[
     byes = from_the_bottom[: len(standings) % players]
     bots = [bot for bot in standings if bot not in byes]
     met = [Counter(other for other, _ in standings[bot].results) for bot in bots]
+    count, is_first_round = len(bots) // players, not any(own.results or own.byes for own in standings.values())
     costs = [[0] * len(bots) for _ in bots]
     for one, other in combinations(range(len(bots)), 2):
         sixths = round(6 * (standings[bots[one]].points - standings[bots[other]].points))
@@ -27,9 +28,12 @@ def pair(standings: Mapping[str, Standing], field: Field, players: int) -> list[
             NO_SHARED_GAME * set(field[bots[one]]).isdisjoint(field[bots[other]])
             + REMATCH * met[one][bots[other]] ** 2
             + POINTS_APART * sixths**2
-            + (other - one)
+            + ((other - one) % count > 0 if is_first_round else other - one)
         )
-    tables = _match(costs) if players == 2 else _group(costs, players)
+    # At first, a table has one seed from each half, third or quarter of the field. Later it has neighbours.
+    spread = [list(range(table, len(bots), count)) for table in range(count)]
+    neighbours = [list(range(table * players, (table + 1) * players)) for table in range(count)]
+    tables = _match(costs) if players == 2 else _group(costs, spread if is_first_round else neighbours)
     return [tuple(bots[index] for index in table) for table in sorted(map(sorted, tables))] + [(b,) for b in byes]
 
 
@@ -43,13 +47,12 @@ def _match(costs: list[list[int]]) -> list[list[int]]:
     return [list(ends) for ends in rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)]
 
 
-def _group(costs: list[list[int]], players: int) -> list[list[int]]:
+def _group(costs: list[list[int]], best: list[list[int]]) -> list[list[int]]:
     """No quick exact method exists for larger tables, so: swap while that helps, and shake out rematches."""
 
     def cost(table: list[int]) -> int:
         return sum(costs[one][other] for one, other in combinations(table, 2))
 
-    best = [list(range(start, start + players)) for start in range(0, len(costs), players)]
     _improve(best, costs, set(range(len(best))))
     rng = Random(0)
     for _ in range(KICKS if len(best) > 1 else 0):
@@ -59,7 +62,7 @@ def _group(costs: list[list[int]], players: int) -> list[list[int]]:
         tables, shaken = [table.copy() for table in best], set()
         for _ in range(3):
             one, other = repeating[int(rng.random() * len(repeating))], int(rng.random() * len(tables))
-            seat = int(rng.random() * players)
+            seat = int(rng.random() * len(tables[one]))
             tables[one][seat], tables[other][0] = tables[other][0], tables[one][seat]
             shaken |= {one, other}
         _improve(tables, costs, shaken)

@@ -27,7 +27,7 @@ def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) 
         say(f'Bots are not fully confined: {shortfall}. confinement = "required" refuses to run like this.')
     elif hindrance := confinement.hindrance():
         say(hindrance)
-    for entrant in tournament.bots:
+    for entrant in tournament.playing:
         for name in set(entrant.grants.env) - set(os.environ):
             hint = " `env` takes a name alone, and its value comes from your environment." * ("=" in name)
             say(f"{entrant.name} is granted the variable {name.partition('=')[0]}, which is not set.{hint}")
@@ -63,7 +63,7 @@ def field_of(tournament: Tournament, claimed: Mapping[str, Sequence[str]], say: 
         game for game in games if not tournament.format.can_play(plan, [bot for bot in field if game in field[bot]])
     ]
     problem = f"too few of the bots play {' or '.join(empty)} for a table of {tournament.plan.players}"
-    if empty == games:
+    if empty == games and not tournament.disqualified:
         place = f"{tournament.source}: bots: " if tournament.source else ""
         if len(field) == tournament.plan.players:
             problem += "".join(f"; {bot} plays {' and '.join(claimed[bot])}" for bot in field)

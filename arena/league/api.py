@@ -158,7 +158,7 @@ def run(
 ) -> League:
     """Runs the league of a tournament file to its end, from wherever it stands."""
     _refuse_inside_a_bot()
-    tournament = file.load(_path(path), _say, name, _path(results))
+    tournament = file.load(_path(path), _say, name, _path(results), fresh)
     folder = _path(results) / tournament.name
     with LocalPool(_workers(workers)) as pool:
         if fresh and folders.holds_results(folder):

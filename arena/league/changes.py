@@ -30,13 +30,16 @@ def find(tournament: Tournament, store: Store) -> Iterator[str]:
         yield "the seed has changed"
     if before.format == now.format:
         yield from _refused_by_the_format(tournament, store, before)
+    yield from _differences(store.metadata("seeding", {}), tournament.seeding, "")
     yield from _changes_to_games(before, now)
     entrants = {entrant.name: entrant for entrant in tournament.bots}
     for stored in store.entrants():
+        if stored.name in tournament.disqualified:
+            continue
         if stored.name in entrants:
             yield from _changes_to(stored, entrants[stored.name])
         else:
-            yield f"{quote(stored.name)} is no longer among the bots"
+            yield f"{quote(stored.name)} is no longer among the bots, nor `disqualified`"
 
 
 def _stored_settings(tournament: Tournament, store: Store) -> Settings:
@@ -63,7 +66,7 @@ def _refused_by_the_format(tournament: Tournament, store: Store, settings: Setti
     before = replace(stored_plan(store), keys=settings.format_keys)
     yield from form.refused_changes(before, now, results)
     if results.rounds and not form.takes_newcomers:
-        newcomers = [quote(bot) for bot in now.bots if bot not in before.bots]
+        newcomers = [quote(bot) for bot in now.bots if bot not in results.entrants]
         newcomers += [game for game in now.games if game not in before.games]
         yield from (f"{name} cannot join a {form.name.title()} league that has begun" for name in newcomers)
 

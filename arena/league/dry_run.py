@@ -42,7 +42,7 @@ def _trial_tables(tournament: Tournament, field: Field) -> list[Table]:
 
 def forecast(tournament: Tournament, results: Path, pool: Pool, say: Say, local: bool) -> Forecast:
     conditions = admission.conditions_for(tournament, results, pool, say)
-    loaded = admission.load_all(tournament.bots, tournament, conditions, pool, say)
+    loaded = admission.load_all(tournament.playing, tournament, conditions, pool, say)
     field = admission.field_of(tournament, {bot: result.games for bot, result in loaded.items()}, say)
     dispatcher, tables = Dispatcher(tournament, 0, conditions, pool), _trial_tables(tournament, field)
     for table in tables:

@@ -3,7 +3,8 @@
 import json
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from arena.formats import registry
 from arena.formats.format import MOST_GAMES, Format, Plan
 from arena.formats.registry import FORMATS
 from arena.games import ALIASES, RELEASED
-from arena.league import entries, keys
+from arena.league import entries, keys, seeding
 from arena.plugins.games import GAMES, game_ids, get_game
 from arena.plugins.limits import Limits
 from arena.sandbox.confinement import shortfall
@@ -43,6 +44,14 @@ class Tournament:
     confinement: str
     seed: int | None
     source: Path | None = None
+    disqualified: tuple[str, ...] = ()
+    """They may be among the `bots`, and are not among the plan's."""
+    seeding: dict[str, Any] = field(default_factory=dict)
+    """The keys by which the bots were chosen and put in order."""
+
+    @property
+    def playing(self) -> tuple[Entrant, ...]:
+        return tuple(bot for bot in self.bots if bot.name not in self.disqualified)
 
     def written(self, seed: int, folder: Path) -> dict[str, Any]:
         """As a file in that folder that plays the same league."""
@@ -53,6 +62,7 @@ class Tournament:
             "deals": self.plan.deals,
             "confinement": self.confinement,
             **{key: value for key, value in self.plan.keys.items() if value is not None},
+            **({"disqualified": list(self.disqualified)} if self.disqualified else {}),
             "games": list(self.setups),
             "seed": seed,
             "bots": [entries.written(entrant, folder) for entrant in self.bots],
@@ -78,9 +88,11 @@ class Tournament:
         )
 
 
-def load(path: Path, say: Say, name: str | None = None, results: Path | None = None) -> Tournament:
+def load(
+    path: Path, say: Say, name: str | None = None, results: Path | None = None, fresh: bool = False
+) -> Tournament:
     with typed.at(path):
-        return parse(saved_toml.read(path), say, source=path, name=name, results=results)
+        return parse(saved_toml.read(path), say, source=path, name=name, results=results, fresh=fresh)
 
 
 def parse(
@@ -91,8 +103,9 @@ def parse(
     name: str | None = None,
     results: Path | None = None,
     bots: tuple[Entrant, ...] = (),
+    fresh: bool = False,
 ) -> Tournament:
-    """`name` and `bots`, where given, take the place of the document's."""
+    """`name` and `bots`, where given, take the place of the document's. `fresh` ignores a stored league."""
     form = _format(document)
     games = _early(document, "games", lambda value: game_ids(typed.texts(typed.several(value))), RELEASED)
     rules = [get_game(game) for game in games]
@@ -108,23 +121,39 @@ def parse(
     seed = given.whole("seed", 0, 2**63 - 1)
     limits = given.read("limits", read_limits, Limits())
     confinement = given.choice("confinement", CONFINEMENTS, "auto", what="mode")
+    seeds = seeding.read(given, players) if form.is_seeded else {}
+    stored = results / name if results and (results / name / folders.DATABASE).exists() else None
 
     # The entrants come last, since they may take a while to install.
     if confinement == "required" and (problem := shortfall()):
-        fresh = " and add --fresh" if results and (results / name / folders.DATABASE).exists() else ""
-        raise InputError(f'confinement: {problem}. Run elsewhere, or set confinement = "auto"{fresh}.')
+        anew = " and add --fresh" if stored else ""
+        raise InputError(f'confinement: {problem}. Run elsewhere, or set confinement = "auto"{anew}.')
     intake = Intake(say, secrets_of(results, source), confined=confinement != "off")
-    bots = bots or entries.parse_all(given.values.get("bots"), source.parent if source else Path(), intake)
-    if len(bots) < players:
+    listed = partial(entries.parse_all, given.values.get("bots"), source.parent if source else Path(), intake)
+    if seeds:
+        own, begun = listed if "bots" in given.values else None, None if fresh else stored
+        bots = seeding.entrants(seeds, own, results or Path("results"), begun, intake)
+    bots = bots or listed()
+    names = [entrant.name for entrant in bots]
+    # A resolved file, which has `versions`, may name one that was taken out of the league that it comes from.
+    earlier = [] if "disqualified" not in given.values else seeding.names_known_to(stored)
+    out = given.read("disqualified", partial(_disqualified, [*names, *earlier], "versions" in given.values), ())
+    plan = Plan(tuple(dict.fromkeys([*names, *out])), tuple(games), players, deals)
+    if len(plan.bots) < players:
         lower = ", or lower players" if len(bots) >= 2 else ""
         raise InputError(f"bots: {len(bots)} are too few for a table of {players}. Add bots{lower}.")
-    plan = Plan(tuple(entrant.name for entrant in bots), tuple(games), players, deals)
     own_keys = form.read_keys(
         typed.Keys({key: given.values[key] for key in form.keys if key in given.values}), plan
     )
-    plan = replace(plan, keys=_as_stored(own_keys))
+    plan = replace(plan, keys=_as_stored(own_keys), bots=tuple(bot for bot in plan.bots if bot not in out))
     _check_size(form, plan)
-    return Tournament(name, form, plan, setups, bots, limits, confinement, seed, source)
+    return Tournament(name, form, plan, setups, bots, limits, confinement, seed, source, out, seeds)
+
+
+def _disqualified(known: list[str], takes_any: bool, value: object) -> tuple[str, ...]:
+    spelt = () if value == [] else typed.texts(value)
+    among = list(dict.fromkeys([*known, *(spelt if takes_any else ())]))
+    return tuple(dict.fromkeys(spelling.choose(name, among, "entrant") for name in spelt))
 
 
 def secrets_of(results: Path | None, source: Path | None) -> tuple[str, ...]:

@@ -19,11 +19,13 @@ TOP = (
     "deals",
     "seed",
     "bots",
+    "disqualified",
     "confinement",
     "limits",
     "options",
     "versions",
 )
+SEEDING = ("seeding", "top")
 LIMITS = ("move_seconds", "start_seconds", "game_seconds", "memory_mb")
 ENTRANT = ("name", "bot", "file", "command", "folder", "install", "settings", "read", "env", "network")
 
@@ -36,7 +38,7 @@ def _ways_home() -> dict[str, str]:
         ways |= dict.fromkeys(game.options, f"Move it under [options.{game.id}].")
     for spelt, name in ({game.id: game.id for game in GAMES.at_hand()} | ALIASES).items():
         ways[spelt] = f"Name its section [options.{name}]."
-    return ways | dict.fromkeys([*TOP, *format_keys()], "Move it above the first [section].")
+    return ways | dict.fromkeys([*TOP, *SEEDING, *format_keys()], "Move it above the first [section].")
 
 
 def format_keys() -> dict[str, str]:
@@ -60,7 +62,9 @@ def top_section(document: object, form: Format) -> dict[str, Any]:
     if taken := [key for key in form.keys if key in TOP]:
         raise InputError(f"the format {form.name} has a key {taken[0]}, which every league has. {blame.WAY_OUT}")
     owners = format_keys()
-    given = section(document, [*TOP, *owners])
+    given = section(document, [*TOP, *SEEDING, *owners])
+    seeded = [other.name for other in FORMATS.at_hand() if other.is_seeded]
+    owners |= {} if form.is_seeded else dict.fromkeys(SEEDING, '" or "'.join(seeded))
     for key in given:
         if key in owners and key not in (*TOP, *form.keys):
             raise InputError(f'{key}: this key is for format = "{owners[key]}". Remove it, or change the format.')

@@ -14,11 +14,12 @@ from typing import NamedTuple
 from arena.entrants import fingerprints
 from arena.entrants.entrant import Entrant
 from arena.errors import InputError
-from arena.league import changes, ratings
+from arena.league import changes, first_ratings
 from arena.league.bench import Bench
 from arena.league.file import Tournament
 from arena.referee.conditions import Conditions
 from arena.store import folders
+from arena.store.outcomes import OVERALL
 from arena.store.reader import StoredEntrant, reading
 from arena.workers.units import LoadResult
 
@@ -34,7 +35,7 @@ class Circumstances(NamedTuple):
 class Past:
     seed: int
     games: dict[str, list[str]] = field(default_factory=dict)
-    """Those that each known entrant plays."""
+    """Those that each known entrant plays; none if it has been disqualified from the start."""
     circumstances: dict[str, Circumstances] = field(default_factory=dict)
     """Format 1 kept none."""
     benched: frozenset[str] = frozenset()
@@ -68,7 +69,8 @@ def recall(tournament: Tournament, folder: Path) -> Past:
         return Past(secrets.randbits(63) if tournament.seed is None else tournament.seed)
     with reading(folder) as store:
         store.verify()
-        ratings.current(store)  # Damage to these, too, must be found before anything is written.
+        if first_ratings.are_kept(store):  # Damage to these, too, must be found before anything is written.
+            first_ratings.ratings(store, OVERALL)
         if found := list(changes.find(tournament, store)):
             more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
             raise InputError(
@@ -89,8 +91,8 @@ def recall(tournament: Tournament, folder: Path) -> Past:
 def review(tournament: Tournament, past: Past, loaded: dict[str, LoadResult], conditions: Conditions) -> Review:
     """`loaded` has the bots that were in doubt."""
     broken = {bot for bot, result in loaded.items() if result.error}
-    grants = {bot.name: _grants(bot, past.seed, conditions) for bot in tournament.bots}
-    now = {bot: Circumstances(grants[bot], loads=bot not in broken) for bot in grants}
+    grants = {bot.name: _grants(bot, past.seed, conditions) for bot in tournament.playing}
+    now = past.circumstances | {bot: Circumstances(grants[bot], loads=bot not in broken) for bot in grants}
     known = loaded.keys() & past.games.keys()
     changed = {bot for bot in known if now[bot] != past.circumstances.get(bot)}
     loading = [bot for bot in tournament.bots if bot.name in changed - broken]
@@ -103,11 +105,11 @@ def review(tournament: Tournament, past: Past, loaded: dict[str, LoadResult], co
         f"{bot.name} now plays its class {loaded[bot.name].lineage[0]}. Its stored games were played by the base "
         "class, by a fault of an earlier arena. Add --fresh to start again."
         for bot in loading
-        if len(loaded[bot.name].lineage) > 1 and bot.name not in past.circumstances
+        if len(loaded[bot.name].lineage) > 1 and bot.name not in past.circumstances and past.games[bot.name]
     ]
     pardon = past.finished or not past.benched.isdisjoint(changed)
     mended = [bot.name for bot in loading if bot.name in past.circumstances]
-    return Review(now, entrants, mended, sorted(past.benched) if pardon else [], remarks)
+    return Review(now, entrants, mended, sorted(past.benched & grants.keys()) if pardon else [], remarks)
 
 
 def _grants(entrant: Entrant, seed: int, conditions: Conditions) -> str:

@@ -1,5 +1,6 @@
 import math
 import random
+import re
 from collections import Counter
 from itertools import combinations
 
@@ -72,6 +73,15 @@ def test_larger_tables_avoid_repeated_meetings(size, players, count):
     assert set(Counter(frozenset(pair) for table in tables for pair in combinations(table, 2)).values()) == {1}
 
 
+@pytest.mark.parametrize(
+    ("size", "players", "expected"),
+    [(8, 2, "04 15 26 37"), (5, 2, "02 13 4"), (9, 3, "036 147 258"), (9, 4, "0246 1357 8")],
+)
+def test_round_one_sets_the_top_seeds_against_the_bottom_ones(size, players, expected):
+    _, tables = next(rounds(size, 1, players, random.Random(0)))
+    assert " ".join("".join(bot[-1] for bot in table) for table in tables) == expected
+
+
 def test_points_byes_and_tie_breaks():
     meetings = [{"a": 3, "b": 1}, {"c": 2, "d": 2}, {"e": 0}, {"a": 0, "e": 4}, {"b": 4, "c": 0}, {"d": 0}]
     table = tie_breaks.standings("abcde", meetings, 2)
@@ -101,6 +111,13 @@ def test_a_swiss_league_shows_points_and_a_bye_touches_no_rating(organiser):
         opponents = [min(table - {row["bot"]}) if row["bot"] in table else row["bot"] for table in tables]
         assert row["buchholz"] == sum(score[opponent] for opponent in opponents)
     assert all(heading in organiser.ran.stdout for heading in ("pts", "Bh", "SB"))
+    by_place = sorted(rows, key=lambda row: row["place"])
+    assert by_place == sorted(by_place, key=lambda row: (-row["points"], -row["buchholz"]))
+    drawn = re.findall(r"^\d +(\w+)", organiser.ran.stdout.partition("Overall")[2], re.M)
+    assert drawn == [row["bot"] for row in by_place]
+    meetings = organiser.json("rounds")
+    assert [(meeting["round"], sum(meeting["scores"])) for meeting in meetings] == [(1, 8), (1, 0), (2, 8), (2, 0)]
+    assert Counter(meeting["winner"] for meeting in meetings if meeting["winner"]) <= Counter(score)
 
 
 def test_a_double_forfeit_earns_no_points(organiser):

@@ -39,9 +39,10 @@ def test_a_stopped_run_carries_on_to_the_same_export(organiser, uninterrupted, n
     assert organiser.play(**KEYS) == uninterrupted
 
 
-@pytest.mark.parametrize("form", ["round-robin", "swiss"])
+@pytest.mark.parametrize("form", ["round-robin", "swiss", "knockout", "ladder"])
 def test_kills_at_random_moments_lose_nothing(organiser, form):
-    assert kill_and_resume(organiser.league(**KEYS | {"format": form, "deals": 25}), kills=3, seed=0) >= 1
+    keys = {"format": form, "deals": 25} | ({"deals": 5, "max_games": 150} if form == "ladder" else {})
+    assert kill_and_resume(organiser.league(**KEYS | keys), kills=3, seed=0) >= 1
 
 
 def test_no_process_outlives_a_killed_run(organiser):

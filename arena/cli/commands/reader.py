@@ -46,6 +46,7 @@ def leaderboard(
         typer.Option(metavar="NAME", help="Show movement since that league.", autocompletion=league_names),
     ] = None,
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the best N bots.")] = None,
+    rerate: Annotated[bool, typer.Option("--rerate", help="Rate anew a league that keeps older ratings.")] = False,
     results: Results = RESULTS,
 ) -> None:
     """Show the standings, and how sure they are."""
@@ -55,8 +56,17 @@ def leaderboard(
     if watch and form is not BoardFormat.TABLE:
         raise InputError("--watch draws a table. Leave out --format, or --watch.")
     earlier = folders.find(results, since) if since else None
-    request = Request(folders.find(results, name), game, crosstable, earlier, top)
+    request = Request(folders.find(results, name), game, crosstable, earlier, top, rerate)
     follow(request) if watch else show(request, form)
+
+
+@commands.command()
+def rounds(name: League = None, form: Format = TableOrJson.TABLE, results: Results = RESULTS) -> None:
+    """Show the pairings of each round, or the bracket."""
+    from arena.cli.commands import rounds
+    from arena.store import folders
+
+    rounds.show(folders.find(results, name), form is TableOrJson.JSON)
 
 
 @commands.command()

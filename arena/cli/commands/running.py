@@ -52,7 +52,7 @@ def run(
     cluster: str | None,
 ) -> None:
     tournament = (
-        file.load(path, say, name, results)
+        file.load(path, say, name, results, fresh)
         if path
         else file.parse(_short_league(), say, name=name, results=results)
     )
@@ -102,7 +102,7 @@ def _tell_forecast(tournament: Tournament, forecast: dry_run.Forecast, pool: Poo
     unknown = "as many games as fit" if hours else "as many games as its format asks for"
     size = count(games, "game") if games else unknown
     out.print(
-        f"{tournament.name}: {len(tournament.bots)} bots, {'up to ' * tournament.format.is_open_ended}{size}."
+        f"{tournament.name}: {len(tournament.playing)} bots, {'up to ' * tournament.format.is_open_ended}{size}."
     )
     if games and pace:
         out.print(f"From a short trial: about {duration(games * pace)} with {count(pool.size, 'worker')}.")

@@ -29,19 +29,20 @@ class Request:
     crosstable: bool
     earlier: Path | None
     top: int | None
+    rerate: bool
 
 
 def _earlier(request: Request) -> Leaderboard | None:
     if not request.earlier:
         return None
     with reading(request.earlier) as store:
-        return leaderboard(store)
+        return leaderboard(store, rerate=request.rerate)
 
 
 def _read(request: Request, earlier: Leaderboard | None) -> tuple[Leaderboard, dict[str, Crosstable]]:
     with reading(request.folder) as store:
-        outcomes = store.outcomes()
-        board = leaderboard(store, request.game, outcomes)
+        outcomes = store.counted()
+        board = leaderboard(store, request.game, outcomes, request.rerate)
     scopes = [scope for scope, rows in board.tables.items() if rows and request.crosstable]
     if earlier:
         add_movement(board, earlier)

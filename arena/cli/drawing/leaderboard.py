@@ -14,6 +14,7 @@ from arena.formats.format import Column
 from arena.league.reports.leaderboard import Leaderboard, Misconduct, Row, is_settled
 from arena.plugins.games import GAMES
 from arena.store.outcomes import OVERALL
+from arena.store.reader import Progress
 
 NARROWEST_BAR, WIDEST_BAR, NARROWEST_NAME = 8, 32, 10
 LEGEND = "rating: mu − 3 sigma.  bar: mu ± 3 sigma.  ranks: 95% range, resampling deals"
@@ -27,10 +28,14 @@ def title_of(scope: str) -> str:
 
 
 def heading(board: Leaderboard) -> Text:
-    state, played, planned = board.progress
-    text = Text.assemble((clean(board.name), "bold"), f": {clean(board.format)}, ")
+    return title_line(board.name, board.format, board.progress, board.ending)
+
+
+def title_line(name: str, form: str, progress: Progress, ending: str = "") -> Text:
+    state, played, planned = progress
+    text = Text.assemble((clean(name), "bold"), f": {clean(form)}, ")
     if state == "finished":
-        return text.append(count(played, "game") + (f"; stopped since {board.ending}" if board.ending else ""))
+        return text.append(count(played, "game") + (f"; stopped since {ending}" if ending else ""))
     extent = (
         f"{played:,} of {count(planned, 'game')} ({played / planned:.0%})" if planned else count(played, "game")
     )
@@ -98,11 +103,25 @@ def verdict(rows: list[Row]) -> str:
     return f"First place is not settled: {', '.join(names[:-1])} or {names[-1]} could be best."
 
 
+def _verdicts(board: Leaderboard, rows: list[Row], by_place: bool) -> Iterator[str]:
+    by_rating = verdict(rows)
+    if by_place:
+        leaders = [clean(row["bot"]) for row in rows if row["place"] == 1]
+        is_won = board.progress.state == "finished" and len(leaders) == 1
+        yield (f"{leaders[0]} wins. " if is_won else "") + "# is the place by the format's own rules."
+        yield by_rating.replace("First", "By rating alone, first", 1)
+    elif any(board.idle.values()):
+        yield by_rating.replace("First", "Among those that have played, first", 1)
+    else:
+        yield by_rating
+
+
 def _parts(board: Leaderboard, width: int, top: int | None) -> Iterator[RenderableType]:
     yield heading(board)
     tables = {scope: rows for scope, rows in board.tables.items() if rows}
     if not tables:
-        yield "No game has been stored yet."
+        yield "No game counts." if board.uncounted else "No game has been stored yet."
+        yield from _remarks(board) if board.uncounted or board.waiting else ()
         return
     if len(board.tables) == 2:  # One game, whose table is the overall one too.
         del tables[OVERALL]
@@ -112,9 +131,7 @@ def _parts(board: Leaderboard, width: int, top: int | None) -> Iterator[Renderab
         order = "place" if is_last and "place" in rows[0] else "rank"
         shown = sorted(rows, key=itemgetter(order))[:top]
         yield _table(shown, width, board.columns if is_last else (), order)
-        if order == "place":
-            yield f"The order is the {clean(board.format)}'s. The next line goes by rating alone."
-        yield verdict(rows)
+        yield from _verdicts(board, rows, by_place=order == "place")
         for row in filter(_is_marked, shown):
             lacking = " or ".join(map(title_of, row["missing_games"]))
             yield f"* {clean(row['bot'])} does not play {lacking}, so it ranks below any bot that plays all."
@@ -133,6 +150,11 @@ def _parts(board: Leaderboard, width: int, top: int | None) -> Iterator[Renderab
 def _remarks(board: Leaderboard) -> Iterator[str]:
     if board.format_error:
         yield f"The format's own columns and order are left out, for {clean(board.format_error)}"
+    if board.has_first_ratings:
+        yield "These ratings are from an earlier arena. `leaderboard --rerate` gives today's."
+    if board.disqualified:
+        names, games = ", ".join(map(clean, board.disqualified)), count(board.uncounted, "stored game")
+        yield f"Disqualified: {names}." + f" {games} with them count for nobody." * bool(board.uncounted)
     if outsiders := [clean(bot) for bot, could_play in board.idle.items() if not could_play]:
         yield f"Not ranked, since they play none of these games: {', '.join(outsiders)}."
     if waiting := [clean(bot) for bot, could_play in board.idle.items() if could_play]:
