@@ -134,4 +134,6 @@ def test_a_git_url_installs_with_no_compiler_and_the_example_plugin_joins(reposi
     assert "pure Python" in environment.shell("arena --version")
     assert "coin" not in environment.shell("arena bots")
     environment.shell(f"cp -r {repository}/bots/cardbot-coin . && pip install -q ./cardbot-coin")
-    assert "coin" in environment.shell("arena run")
+    assert "coin" in environment.shell("arena bots")
+    environment.league(bots=["random", "coin"])
+    assert "Faults" not in environment.shell("arena run league.toml")

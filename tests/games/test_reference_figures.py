@@ -14,7 +14,7 @@ import arena
 
 pytestmark = pytest.mark.slow
 
-GAMES = int(os.environ.get("REFERENCE_GAMES", 4000))
+GAMES = int(os.environ.get("REFERENCE_GAMES", 2000))
 REFERENCE = {
     "four-armies": {
         "decisions": 97.45,

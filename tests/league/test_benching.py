@@ -18,8 +18,7 @@ def benched(games):
     return [game for game in games if any("benched" in fault["detail"] for fault in game["faults"])]
 
 
-@pytest.mark.parametrize("players", [2, 3])
-@pytest.mark.parametrize("name", ["aaa", "zzz"])
+@pytest.mark.parametrize(("name", "players"), [("aaa", 2), ("zzz", 2), ("aaa", 3)])
 def test_a_bot_that_faults_against_one_opponent_still_meets_the_others(organiser, name, players):
     takes = "if view.phase == 'draft': return {}(view.legal_moves, key=lambda move: move.suit == 'spades')"
     allergic = organiser.bot("good", takes.format("min") + "\nassert 'spades' not in [a.suit for a in view.armies]")

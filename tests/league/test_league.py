@@ -21,7 +21,7 @@ def without_ids(games):
 @pytest.mark.parametrize(("players", "tables"), [(2, 6), (3, 4), (4, 1)])
 @pytest.mark.slow
 def test_every_deal_is_played_in_every_rotation_and_replays(organiser, players, tables):
-    games = organiser.play(players=players, deals=6, bots=FOUR)
+    games = organiser.play(players=players, deals=6, bots=FOUR, options=BRIEF)
     assert [game["id"] for game in games] == list(range(1, tables * 6 * players * 2 + 1))
     deals = defaultdict(list)
     with reading(organiser.folder / "results/league") as store:
