@@ -20,7 +20,8 @@ OF_COMPILED_CODE = (
     "--ignore=tests/games/test_reference_figures.py",  # The playthroughs show that the games are the same.
     "tests/referee/test_faults.py::test_a_fault_costs_its_bot_the_game",
     "tests/referee/test_faults.py::test_with_more_seats_a_stand_in_plays_on",
-    "tests/referee/test_protocols.py",
+    "tests/referee/test_protocols.py::test_a_python_bot_may_send_raise_and_print_anything",
+    "tests/league/test_against_the_clock.py::test_every_game_that_ends_is_stored_whole_and_follows_from_the_seed",
     "tests/sandbox/test_confinement.py::test_no_seed_or_opponents_setting_is_in_a_bots_memory",
 )
 

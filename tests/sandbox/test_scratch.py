@@ -97,7 +97,8 @@ def test_a_tablemate_that_fills_the_disk_unseen_forfeits_in_its_victims_place(or
         "hoard", top=FILL, body="def start(self, view): threading.Timer(0.1, fill, [named]).start()"
     )
     tidy = organiser.bot("tidy", "time.sleep(0.5); open('notes', 'wb').write(bytes(1 << 20))")
-    ran = small_disk(organiser.league(games="four-armies", deals=1, bots=[hoard, tidy], options=BRIEF))
+    league = organiser.league(games="four-armies", deals=1, bots=[hoard, tidy], options=BRIEF)
+    ran = small_disk(league, workers=1)  # Or one hoarder could leave the other no room to go over its share.
     assert ran.returncode == 0, ran.stderr
     assert [[game["seats"][fault["seat"]] for fault in game["faults"]] for game in organiser.export()] == [
         ["hoard"]
