@@ -15,7 +15,7 @@ from arena.workers.pool import LocalPool
 ROOT = Path(__file__).parent.parent
 
 with tempfile.TemporaryDirectory() as results, LocalPool() as pool:
-    board = run_league(file.load(ROOT / "tournaments/quick.toml", print), Path(results), pool, Observer())
+    board = run_league(file.load(ROOT / "tournaments/quick.toml", print), Path(results), pool, Observer()).board
 console = Console(record=True, width=80, file=io.StringIO(), markup=False, highlight=False)
 console.print(draw(board, console.width))
 picture = console.export_svg(title="arena run tournaments/quick.toml")
