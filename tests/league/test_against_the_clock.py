@@ -22,6 +22,8 @@ def test_a_dawdler_holds_up_nobody_and_is_named(organiser, workers):
     assert [game["id"] for game in games] == list(range(1, len(games) + 1))
     ranked = [row["bot"] for row in organiser.json("leaderboard", "--game", "overall")]
     assert ranked == ["tactician", "greedy", "random"]
+    with reading(organiser.folder / "results/league") as store:
+        assert store.reports("dawdle")["reinforcements"].decisions < 6  # Its share would allow 18.
     assert "It needs hours = 0." in organiser.ran.stderr
     assert "dawdle sleeps or waits for 1." in organiser.ran.stdout
 
