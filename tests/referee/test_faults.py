@@ -52,7 +52,7 @@ FAULTY = {
     "no_move": ("illegal-move", "None is no move", {"choose": "return None"}),
     "huge": ("illegal-move", "is no move", {"choose": "return 'x' * 1_000_000"}),
     "garbles": ("illegal-move", "garbled", {"choose": "os.write(4, b'hello there' * 3)"}),
-    "forges": ("illegal-move", "garbled", {"choose": "os.write(4, bytes([0xF8, 4, 255, 127])); time.sleep(9)"}),
+    "forges": ("illegal-move", "garbled", {"choose": "os.write(4, bytes([0xF8, 3, 255, 127])); time.sleep(9)"}),
     "import_fails": ("no-start", "ImportError: no luck", {"top": "raise ImportError('no luck')"}),
     "import_hangs": ("no-start", "CPU time", {"top": "while True: pass"}),
     "syntax_error": ("no-start", "SyntaxError", {"top": "def ("}),

@@ -117,7 +117,7 @@ class Timed:
         if self.lacks_room and not retry:
             raise NoRoom
         began = time.monotonic()
-        time.sleep(0.2)
+        time.sleep(2 if self.lacks_room else 0.2)  # Longer than a new worker takes to start.
         return began, time.monotonic()
 
 
