@@ -1,13 +1,16 @@
 """Paths as people type them."""
 
+import hashlib
 import os
 import re
+import sys
 import unicodedata
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from arena.errors import InputError
 
+LONGEST_FILE_NAME = 240
 BACKSLASH = "Write paths with / in place of a backslash."
 
 
@@ -26,6 +29,21 @@ def from_url(source: str) -> str:
     """The path of a file: URL. Anything else stays as it is."""
     found = re.match(r"file://[^/]*([^?#]*)", source)
     return unquote(found[1] or source) if found else source
+
+
+def as_a_file_name(name: str) -> str:
+    """One that no other name gives, and that is neither hidden nor a path."""
+    safe = re.sub(r"^\.|[%/\\\x00-\x1f\x7f]", lambda found: f"%{ord(found[0]):02X}", name)
+    if not can_name_a_file(safe):
+        safe = quote(safe, safe="%@")
+    if len(safe.encode()) <= LONGEST_FILE_NAME:
+        return safe
+    return f"{safe[:40]}%{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+
+
+def can_name_a_file(name: str) -> bool:
+    """In this locale."""
+    return name.encode(sys.getfilesystemencoding(), "replace").count(b"?") == name.count("?")
 
 
 def hint(path: str) -> str:

@@ -1,6 +1,7 @@
 """Keeps text from users and bots from being obeyed by a terminal."""
 
 import re
+import unicodedata
 
 # Control codes, line separators, lone surrogates, and the marks that reverse the direction of text.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -9,6 +10,11 @@ UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u
 def clean(text: object) -> str:
     """One line, with anything that a terminal would obey written out instead."""
     return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
+def as_text(name: str) -> str:
+    """A name from a path or a command line may hold bytes that are no text, and has two ways to spell Korean."""
+    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 
 def clean_lines(text: str) -> str:

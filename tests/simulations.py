@@ -4,19 +4,23 @@ A bot's showing in a game is its strength, plus the luck of its seat in that dea
 plus luck of its own. Strengths are in units of all that luck: a gap of 0.1 is a score of about 53%.
 """
 
+import copy
 import math
+from dataclasses import replace
 from itertools import combinations
 from statistics import fmean
 
 import numpy as np
 
 from arena.formats import ladder_choice, swiss_pairing
+from arena.league.reports import night_table
 from arena.league.reports.leaderboard import rank
 from arena.league.versus import BLOCK_SIZE
 from arena.stats import tie_breaks
 from arena.stats.distinct import distinct
 from arena.stats.ratings import converge
 from arena.stats.sequential import SequentialTest
+from arena.stats.summary import Summary
 from arena.stats.update import cdf, pdf
 from arena.store.outcomes import OVERALL, Outcomes
 
@@ -56,10 +60,10 @@ class League:
             meetings += [{bot: scores[int(bot)] for bot in table} for table in tables]
         return self
 
-    def ladder(self, games, deals=10):
+    def ladder(self, games, deals=10, prior=None):
         so_far = distinct(self.outcomes())[0]
         while len(self.seats) < games:
-            tables = ladder_choice.choose(converge(so_far), self.names, self.field, deals * self.players)
+            tables = ladder_choice.choose(converge(so_far, prior), self.names, self.field, deals * self.players)
             if not (tables := tables[: (games - len(self.seats)) // (deals * self.players)]):
                 break
             so_far += distinct(self.play(tables, deals))[0]
@@ -106,3 +110,59 @@ def match(score, rng, margin=0.03):
             test.add(pair)
         if test.look():
             return test.verdict, 2 * test.pairs.deals
+
+
+class Term:
+    """A season. Entrant 0 is the one that hands in new versions."""
+
+    def __init__(self, strengths, rng):
+        self.strengths, self.rng = list(strengths), rng
+        self.keys = [f"{number}@1" for number in range(len(strengths))]
+        self.playing, self.summary, self.games = list(range(len(strengths))), Summary.of_nothing(), 0
+
+    def hand_in(self, strength, entrant=0):
+        self.keys.append(f"{entrant}@{int(self.keys[self.playing[entrant]].partition('@')[2]) + 1}")
+        self.playing[entrant] = len(self.strengths)
+        self.strengths.append(strength)
+
+    def night(self, games, deals=10):
+        tonight = League([self.strengths[version] for version in self.playing], self.rng)
+        tonight.ladder(games, deals, prior=self.summary.widened(len(self.keys)).prior_of(self.playing))
+        outcomes = replace(tonight.outcomes(), names=self.keys, seats=np.array(self.playing)[tonight.seats])
+        self.summary, self.games = self.summary.after(outcomes), len(outcomes)
+        return self
+
+    def rows(self):
+        """By entrant."""
+        shown = {self.keys[version] for version in self.playing}
+        return sorted(night_table.rank(self.summary, self.keys, shown, OVERALL), key=lambda row: int(row["bot"]))
+
+    def true_ranks(self):
+        return (-np.array(self.strengths)[self.playing]).argsort().argsort() + 1
+
+
+def misplacements(seed, spread, bots=30, deals=100, trials=5, step=None):
+    """By how many places a new version is out: after a twentieth of a round-robin's games, and after a fresh one.
+
+    Its strength is drawn as the others' were or, with `step`, is that much above its last version's.
+    """
+    rng, full = np.random.default_rng(seed), bots * (bots - 1) * deals
+    settled, errors = Term(rng.normal(0, spread, bots), rng).night(100 * full, 2 * deals), []
+    for entrant in range(trials):
+        term = copy.deepcopy(settled, {id(rng): rng})
+        term.hand_in(rng.normal(0, spread) if step is None else term.strengths[entrant] + step, entrant)
+        placed, truth = term.night(full // 20).rows()[entrant]["rank"], term.true_ranks()[entrant]
+        fresh = League([term.strengths[version] for version in term.playing], rng).round_robin(deals).rows()
+        afresh = next(row["rank"] for row in fresh if int(row["bot"]) == entrant)
+        errors.append((abs(placed - truth), abs(afresh - truth), term.games))
+    return errors
+
+
+def rank_of_a_gambler(seed, content_with, bots=12, nights=12, games=2000):
+    """The last night's, among equals, of one who hands in the same bot whenever it ranks below `content_with`."""
+    term = Term([0.0] * bots, np.random.default_rng(seed)).night(games, games // 200)
+    for _ in range(nights - 1):
+        if term.rows()[0]["rank"] > content_with:
+            term.hand_in(0.0)
+        term.night(games, games // 200)
+    return term.rows()[0]["rank"]

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import hashlib
 import io
 import lzma
 import os
@@ -22,6 +23,7 @@ from arena.entrants.entrant import InstallError
 
 SUFFIXES = (".whl", ".zip", ".tar.gz", ".tar.bz2", ".tar.xz", ".tgz", ".tar", ".gz", ".bz2", ".xz")
 MACOS_EXTRAS = "__MACOSX"
+PROGRAM_STARTS = (b"#!", b"\x7fELF")
 
 MOST_BYTES = 1_000_000_000
 MOST_FILES = 10_000
@@ -53,7 +55,21 @@ def stem(name: str) -> str:
 
 def unpacked(path: Path) -> Path:
     _check_size(path.stat().st_size, path)
-    return cache.folder(f"archive {fingerprints.of_paths([path])}", partial(_unpack, path))
+    return cache.folder(f"archive {fingerprints.of_paths([path])}", partial(unpack, path))
+
+
+def digest_of_members(path: Path) -> bytes:
+    """Of a wheel or a jar, whatever the dates and the order of its files."""
+    digests = []
+    with _reading(), _open_zip(path) as archive:
+        for place, member in _within_limits(_zip_members(archive), path):
+            if member.open and not place.match("*.dist-info/RECORD"):
+                digest = hashlib.sha256(os.fsencode(place) + b"\0")
+                with member.open() or io.BytesIO() as contents:
+                    while chunk := contents.read(1 << 20):
+                        digest.update(chunk)
+                digests.append(digest.digest())
+    return hashlib.sha256(b"\0".join(sorted(digests))).digest()
 
 
 def check_wheel(path: Path) -> None:
@@ -75,7 +91,8 @@ def _reading() -> Iterator[None]:
         raise InstallError(f"it cannot be unpacked: {error!s:.200}. Make the zip or tar file again.") from None
 
 
-def _unpack(path: Path, work: Path) -> Path:
+def unpack(path: Path, work: Path) -> Path:
+    """Into a new folder inside `work`."""
     (root := work / "contents").mkdir()
     links = {}
     with _reading():
@@ -98,7 +115,7 @@ def _write(member: _Member, target: Path) -> None:
     with member.open() or io.BytesIO() as source, target.open("wb+") as copy:
         shutil.copyfileobj(source, copy)
         copy.seek(0)
-        is_a_program = copy.read(4).startswith((b"#!", b"\x7fELF"))  # Many zip tools drop the mode.
+        is_a_program = copy.read(4).startswith(PROGRAM_STARTS)  # Many zip tools drop the mode.
     if member.is_executable or is_a_program:
         target.chmod(0o755)
 

@@ -19,6 +19,7 @@ from arena.sandbox import confinement
 from arena.sandbox.confinement import is_within
 from arena.sandbox.wire import INBOX, OUTBOX
 
+RUNNERS = {".jar": ("java", "-jar"), ".java": ("java",), ".js": ("node",), ".mjs": ("node",)}
 TOML_ESCAPES = {ord(code): f"/{letter}" for code, letter in zip("\b\t\n\f\r\x1b", "btnfre", strict=True)}
 
 

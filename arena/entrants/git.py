@@ -2,16 +2,23 @@
 
 import os
 import re
+import shutil
 import subprocess
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qs
 
+from arena import paths
 from arena.entrants import archives, cache
 from arena.entrants.entrant import InstallError, Intake
 from arena.entrants.folder import holds
+from arena.sandbox.confinement import is_within
 
 FETCH_SECONDS = 600
+LARGEST_FILE = 2 * archives.MOST_BYTES
+FOR_ANYONE = re.compile(r"PATH|(GIT_)?SSL_(CA|CERT_)(INFO|PATH|FILE|DIR)|(HTTPS?|ALL|NO)_PROXY", re.IGNORECASE)
 URL = re.compile(r"(?P<server>(git\+)?\w+://[^/]*|\w+@[\w.-]+:)(?P<path>[^@#]*)(@(?P<ref>[^#]*))?(#(?P<keys>.*))?")
 
 
@@ -59,6 +66,36 @@ def fetched(place: Address, intake: Intake) -> Path:
     return cache.folder(key, fetch)
 
 
+def latest_files(place: Address, work: Path, variables: Mapping[str, str] = os.environ) -> Path:
+    """Fetched anew into `work`, and unpacked within an archive's limits."""
+    (repository := work / "repository").mkdir()
+    git = partial(_git, repository, variables=variables, is_limited=True)
+    git("init", "--quiet", "--bare")
+    git("config", "fetch.unpackLimit", "1")  # All in one file, which the limit then holds.
+    git("remote", "add", "--", "origin", place.url)
+    commit = "FETCH_HEAD"
+    if git("fetch", "--quiet", "--depth=1", "--", "origin", place.ref or "HEAD", may_fail=True) is None:
+        # A server takes no shortened hash, and a plain web server gives no shallow copy.
+        is_a_hash = bool(re.fullmatch("[0-9a-fA-F]+", place.ref))
+        git("fetch", "--quiet", "--", "origin", *(() if is_a_hash else [place.ref or "HEAD"]))
+        commit = place.ref if is_a_hash else commit
+    (repository / "info").mkdir(exist_ok=True)
+    (repository / "info/attributes").write_text("* -export-ignore -export-subst\n")
+    git("archive", "--format=tar", "--output=files.tar", commit)
+    return part_of(archives.unpack(repository / "files.tar", work), place.subdirectory)
+
+
+def as_a_stranger(place: Address, work: Path, granted: Sequence[str]) -> dict[str, str]:
+    """The variables for a URL that an entrant has handed in, which gets none of the organiser's keys or files."""
+    path = os.path.realpath(paths.from_url(place.url))
+    is_granted = place.url.startswith("file://") and any(is_within(path, os.path.realpath(top)) for top in granted)
+    if not (is_granted or place.url.startswith(("https://", "http://", "git://"))):
+        raise InstallError("its repository must be a public one, with an https URL. Or ask to be listed in `bots`.")
+    variables = {name: value for name, value in os.environ.items() if FOR_ANYONE.fullmatch(name)}
+    protocols = "file" if is_granted else "git:http:https"
+    return variables | {"HOME": str(work), "GIT_CONFIG_NOSYSTEM": "1", "GIT_ALLOW_PROTOCOL": protocols}
+
+
 def _drop_traces(clone: Path) -> None:
     """The URL may hold a password, and the bot can read all of this."""
     _git(clone, "remote", "remove", "origin")
@@ -72,15 +109,27 @@ def part_of(clone: Path, subdirectory: str) -> Path:
     return clone / subdirectory
 
 
-def _git(folder: Path, *arguments: str, may_fail: bool = False) -> str | None:
+def _git(
+    folder: Path,
+    *arguments: str,
+    may_fail: bool = False,
+    variables: Mapping[str, str] = os.environ,
+    is_limited: bool = False,
+) -> str | None:
     """What it prints; None if it fails."""
-    variables = os.environ | {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
+    if not shutil.which("git"):
+        raise InstallError("fetching it needs git. Install that, or enter a copy of the folder.")
+    limiting = ["/bin/sh", "-c", f'ulimit -f {LARGEST_FILE // 512}; exec "$@"', "sh"] if is_limited else []
+    variables = {"GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh", **variables, "GIT_TERMINAL_PROMPT": "0"}
     try:
         done = subprocess.run(
-            ["git", *arguments], cwd=folder, env=variables, input=b"", capture_output=True, timeout=FETCH_SECONDS
+            [*limiting, "git", *arguments],
+            cwd=folder,
+            env=variables,
+            input=b"",
+            capture_output=True,
+            timeout=FETCH_SECONDS,
         )
-    except FileNotFoundError:
-        raise InstallError("fetching it needs git. Install that, or enter a copy of the folder.") from None
     except subprocess.TimeoutExpired:
         raise InstallError(f"git took over {FETCH_SECONDS} s. Enter a copy of the folder.") from None
     if done.returncode and not may_fail:

@@ -55,6 +55,10 @@ class Installer:
         ) -> None:
             path = confinement.PATH if self._intake.confined else os.environ.get("PATH", "")
             variables = {"PATH": f"{tools}/bin:{path}", "PYTHONPATH": _packages_in(tools), **(extra_environ or {})}
+            if not any(
+                (place / mark).exists() for place in (source, own / "source") for mark in (".git", "PKG-INFO")
+            ):
+                variables["SETUPTOOLS_SCM_PRETEND_VERSION"] = "0"  # A league's archive keeps no history.
             # The hook's last argument is the folder through which it answers.
             self._run(cmd, source, variables, [str(tools), os.path.dirname(cmd[1])], own, [cmd[-1]])
 

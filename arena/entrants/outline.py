@@ -28,6 +28,10 @@ def _nodes(path: Path) -> list[ast.AST]:
         return []
 
 
+def is_broken(path: Path) -> bool:
+    return not _nodes(path)
+
+
 def files_with_a_bot(files: list[Path]) -> list[Path]:
     """Those with hooks, or with a class that extends Bot or a house bot, even through another of the files."""
     nodes = {path: _nodes(path) for path in files}

@@ -32,6 +32,8 @@ class Submission(Entrant):
     """A path, which is absolute; a URL; or a requirement."""
     bot: str = ""
     """Which of a package's bots."""
+    travels: bool = False
+    """Whether it lies in a league's archive, from which a cluster's workers are sent it."""
 
     @classmethod
     def readers(cls, folder: Path) -> Readers:
@@ -78,7 +80,7 @@ class Submission(Entrant):
 
     def _of_folder(self, folder: Path, root: Path, extras: str) -> Entrant:
         """`root` is all that was handed in."""
-        folder = _innermost(folder)
+        folder = innermost(folder)
         if holds(folder, folder / DESCRIPTION):
             try:
                 return self._as_described(folder)
@@ -111,9 +113,13 @@ class Submission(Entrant):
             raise InputError("install: the path leads out of the folder. Put the package inside it.")
         if path.is_dir():
             return described._package(requirement, folder)
-        return described._package(
-            requirement if path.suffix == ".whl" else str(_innermost(archives.unpacked(path)))
-        )
+        return described._package(requirement if path.suffix == ".whl" else str(innermost(archives.unpacked(path))))
+
+
+def repository(install: str) -> git.Address | None:
+    """None for one with extras, which only an installer understands."""
+    named = NAMED.match(install)
+    return None if named and named["extras"] else git.address(install[named.end() if named else 0 :])
 
 
 def locate(requirement: str, folder: Path) -> str:
@@ -127,7 +133,7 @@ def locate(requirement: str, folder: Path) -> str:
     return path
 
 
-def _innermost(folder: Path) -> Path:
+def innermost(folder: Path) -> Path:
     """An archive, or what comes of unpacking it, often holds just one folder."""
     while True:
         entries = [path for path in folder.glob("[!.]*") if path.name != archives.MACOS_EXTRAS]

@@ -147,6 +147,8 @@ class Format:
 
     is_seeded = False
     """Whether the order of the bots matters, so that a file may give `seeding` and `top`."""
+    has_nights = False
+    """Whether each run takes in new versions, and has a budget of its own. Its results are then one night's."""
 
     def read_keys(self, given: typed.Keys, plan: Plan) -> dict[str, Any]:
         """Checks its keys and fills in their defaults. What this gives is `plan.keys` from then on."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from arena import typed
 from arena.formats.format import MOST_GAMES, Format, Plan, Results, Traffic
-from arena.formats.ladder_choice import choose
+from arena.formats.ladder_choice import EVEN, choose
 from arena.hooks import hookimpl
 from arena.stats.ratings import Model
 from arena.store.stages import Stage
@@ -26,13 +26,13 @@ class Ladder(Format):
     def read_keys(self, given: typed.Keys, plan: Plan) -> dict[str, Any]:
         hours, max_games = given.positive("hours", 10_000), given.whole("max_games", plan.players, MOST_GAMES)
         if not (hours or max_games):
-            given.refuse("hours", "a ladder needs a budget. Add hours = 8, or max_games = 100000.")
+            given.refuse("hours", f"a {self.name} needs a budget. Add hours = 8, or max_games = 100000.")
         return {"hours": hours, "max_games": max_games}
 
     def next_stage(self, plan: Plan, results: Results) -> Stage | str:
         model = results.model
         deals = plan.deals * _repeats(plan, model)
-        meetings = choose(model, results.entrants, results.field, deals * plan.players * len(plan.games))
+        meetings = self._meetings(model, results, deals * plan.players * len(plan.games))
         tables = plan.tables(meetings, results.field)
         if max_games := plan.keys["max_games"]:
             deals_left = max(max_games - results.games_played, 0) // plan.players
@@ -51,9 +51,14 @@ class Ladder(Format):
         model = results.model
         repeats = _repeats(plan, model)
         games_a_table = repeats * plan.deals * plan.players * len(plan.games)
-        if meetings := choose(model, results.entrants, results.field, games_a_table, traffic):
+        if meetings := self._meetings(model, results, games_a_table, traffic):
             return meetings * repeats
-        return OUT_OF_SHARES if choose(model, results.entrants, results.field, games_a_table) else SETTLED
+        return OUT_OF_SHARES if self._meetings(model, results, games_a_table) else SETTLED
+
+    def _meetings(
+        self, model: Model, results: Results, games_a_table: int, traffic: Traffic = EVEN
+    ) -> list[tuple[str, ...]]:
+        return choose(model, results.entrants, results.field, games_a_table, traffic)
 
     def planned_games(self, plan: Plan, results: Results) -> int | None:
         return plan.keys.get("max_games")

@@ -33,6 +33,19 @@ def choose(
     return list(dict.fromkeys(tuple(sorted(names[bot] for bot in table)) for table in tables))
 
 
+def seat_the_idle(model: Model, names: Sequence[str], field: Field, traffic: Traffic) -> list[tuple[str, ...]]:
+    """A table for each bot that has none of the model's own games, with those nearest to it."""
+    seats, tables = _Seats(names, field, model.results.players, traffic), []
+    is_idle = seats.can_meet.any(axis=1)
+    is_idle[model.results.bots.ravel()] = False
+    is_idle[[names.index(bot) for meeting in traffic.under_way for bot in meeting]] = False
+    nearness = 1 / (1 + np.abs(model.mu[:, None] - model.mu[None, :]))
+    while is_idle.any():
+        tables.append(seats.best_table(nearness * (1.0 * is_idle[:, None] + is_idle[None, :])))
+        is_idle[tables[-1]] = False
+    return [tuple(sorted(names[bot] for bot in table)) for table in tables]
+
+
 class _Seats:
     """Which bots can sit together, and at what cost."""
 

@@ -13,8 +13,10 @@ BUILT_IN = {
     "knockout": "arena.formats.knockout",
     "gauntlet": "arena.formats.gauntlet",
     "ladder": "arena.formats.ladder",
+    "season": "arena.formats.season",
 }
 FOR_A_LARGE_FIELD = 'format = "ladder" with hours = 8'
+FOR_NEW_VERSIONS = 'format = "season"'
 
 
 def _checked(kind: Any, name: str) -> Format:

@@ -7,11 +7,12 @@ finished. So every game that ends is stored, with the rest of its deal.
 from collections import deque
 from dataclasses import dataclass, field, replace
 
-from arena.formats.format import Results, Traffic
+from arena.formats.format import Traffic
 from arena.league import schedule, shares
 from arena.league.dispatcher import Dispatcher
 from arena.league.file import Tournament
 from arena.league.ledger import OUT_OF_TIME, Ledger
+from arena.league.results import RunningResults
 from arena.sandbox.process import sleep_allowance
 from arena.store.records import UnitResult
 from arena.store.stages import Block, Stage, Table
@@ -33,11 +34,13 @@ class _Sitting:
 
 class AgainstTheClock:
     def __init__(
-        self, tournament: Tournament, results: Results, dispatcher: Dispatcher, ledger: Ledger, pool: Pool
+        self, tournament: Tournament, results: RunningResults, dispatcher: Dispatcher, ledger: Ledger, pool: Pool
     ) -> None:
         self._tournament, self._results, self._dispatcher = tournament, results, dispatcher
         self._ledger, self._pool, self._players = ledger, pool, tournament.plan.players
-        self._shares = shares.Shares(ledger.store, tournament.plan.bots, self._players, ledger.budget or 0)
+        had = results.games_by_bot()
+        games = {bot: had[bot] for bot in tournament.plan.bots}
+        self._shares = shares.Shares(ledger.store, games, self._players, ledger.budget or 0)
         self._round = results.rounds
         self._chosen: deque[Table] = deque()
         self._sittings: list[_Sitting] = []

@@ -6,6 +6,7 @@ counted over the league: failing to start, and never making a move, not even a g
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 
 import numpy as np
 
@@ -37,11 +38,11 @@ class Bench:
         self._reports: dict[tuple[str, str], BotReport] = defaultdict(BotReport)
 
     @classmethod
-    def of(cls, store: Store) -> "Bench":
-        """As the games since the last pardon leave it."""
+    def of(cls, store: Store, bots: Collection[str] | None = None) -> "Bench":
+        """As the games since the last pardon leave it. It will be asked only about those bots."""
         bench, outcomes = cls(), store.outcomes(store.metadata("pardon", 0))
         bench._games = {entrant.name: entrant.games for entrant in store.entrants()}
-        bench._reports.update(store.all_reports())
+        bench._reports.update(store.all_reports(bots))
         tables, table_of = _tables(outcomes)
         for table, count in zip(tables, np.bincount(table_of).tolist(), strict=True):
             bench._add_games(table, count)

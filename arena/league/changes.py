@@ -12,6 +12,7 @@ from arena.formats.format import changed
 from arena.league.file import Tournament
 from arena.league.results import StoredResults, stored_plan
 from arena.spelling import quote
+from arena.store import folders
 from arena.store.reader import Store, StoredEntrant
 from arena.store.settings import Settings
 
@@ -32,6 +33,11 @@ def find(tournament: Tournament, store: Store) -> Iterator[str]:
         yield from _refused_by_the_format(tournament, store, before)
     yield from _differences(store.metadata("seeding", {}), tournament.seeding, "")
     yield from _changes_to_games(before, now)
+    if not (tournament.format.has_nights or store.night()):  # There, a change is a new version.
+        yield from _changes_to_entrants(tournament, store)
+
+
+def _changes_to_entrants(tournament: Tournament, store: Store) -> Iterator[str]:
     entrants = {entrant.name: entrant for entrant in tournament.bots}
     for stored in store.entrants():
         if stored.name in tournament.disqualified:
@@ -48,7 +54,7 @@ def _stored_settings(tournament: Tournament, store: Store) -> Settings:
     if settings.confinement:
         return settings
     try:
-        written = saved_toml.read(store.folder / "tournament.toml")
+        written = saved_toml.read(store.folder / folders.RESOLVED)
     except InputError:
         return settings
     format_keys = {key: written[key] for key in tournament.format.keys if key in written}

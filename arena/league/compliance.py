@@ -1,7 +1,8 @@
 """What an organiser asks of a submission: `arena check`, and the tests that a plugin inherits."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any
 
 from arena import spelling
@@ -9,18 +10,20 @@ from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant, PythonEntrant, Say
 from arena.entrants.installed import house_random
 from arena.errors import InputError
-from arena.league import game_options
+from arena.league import diagnosis, game_options
 from arena.plugins.games import get_game
 from arena.plugins.limits import Limits
 from arena.plugins.vetting import vet
 from arena.referee.clock_spy import WatchesTheClock
 from arena.referee.conditions import Conditions
 from arena.sandbox import scratch
-from arena.store.records import BotReport, Fault, GameRecord, UnitResult
-from arena.workers.pool import LocalPool
-from arena.workers.units import Probe, Unit
+from arena.sandbox.process import sleep_allowance
+from arena.store.records import BotReport, Fault, UnitResult
+from arena.workers.pool import LocalPool, Pool
+from arena.workers.units import LoadResult, Probe, TimeLimit, Unit
 
 LONG_MOVE = 0.01
+LONGEST_TRIAL = 10  # Seconds, beyond the longest wait that is allowed, where others wait for the check.
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ class Verdict:
     trials: list[Trial] = field(default_factory=list)
     watches_the_clock: bool = False
     """Whether that is why its games do not repeat."""
+    games: list[str] = field(default_factory=list)
+    """Those that it claims."""
 
     @property
     def passed(self) -> bool:
@@ -71,10 +76,28 @@ class Verdict:
             (trial.repeats or self.watches_the_clock) and not trial.fault for trial in self.trials
         )
 
+    def failure(self, entrant: Entrant) -> str:
+        """A line that says why it is not fit for the league, and then the details; empty if it is."""
+        if self.load_error:
+            return _explained("It does not load", entrant, self.load_error)
+        for trial in self.trials:
+            if fault := trial.fault:
+                return _explained(f"It has a fault in {trial.game} ({fault.kind})", entrant, fault.told, fault.kind)
+        if not self.trials:
+            return f"It plays none of the league's games, but only {' and '.join(self.games)}."
+        return "" if self.passed else "Equal seeds gave different moves. Take all chance from self.rng."
+
+
+def _explained(what: str, entrant: Entrant, words: str, kind: str = "") -> str:
+    cause, advice = diagnosis.cause(words), diagnosis.slip(entrant, words) or diagnosis.guard(words, kind)
+    details = "" if words.strip() == cause else words.strip()
+    return "\n".join(filter(None, [f"{what}: {cause}", details, advice]))
+
 
 def units(entrant: Entrant, setup: Setup, conditions: Conditions, deals: int) -> list[Unit]:
     """The bot is the first of each unit's entrants."""
-    names = [f"sparring partner {number}" for number in range(1, setup.players)]
+    names = [f"sparring partner {number}" for number in range(1, setup.players + 1)]
+    names = [name for name in names if name != entrant.name][: setup.players - 1]
     partners = [house_random(name) for name in names]
     entrants = (entrant, *partners)
     vet(setup)
@@ -83,31 +106,65 @@ def units(entrant: Entrant, setup: Setup, conditions: Conditions, deals: int) ->
 
 
 def check(entrant: Entrant, limits: Limits, scope: Scope, say: Say) -> Verdict:
-    with LocalPool() as pool:
-        conditions = Conditions(limits, share=pool.share(2), games=(scope.game,) if scope.game else ())
-        for remark in scratch.remarks(conditions.room):
-            say(remark)
-        (loading,) = pool.run_all([Probe((entrant,), conditions)])
+    return check_all([entrant], conditions_for(limits, scope, say), scope.setups, scope.deals)[0]
+
+
+def conditions_for(limits: Limits, scope: Scope, say: Say) -> Conditions:
+    conditions = Conditions(limits, share=LocalPool().share(2), games=(scope.game,) if scope.game else ())
+    for remark in scratch.remarks(conditions.room):
+        say(remark)
+    return conditions
+
+
+def check_all(
+    entrants: Sequence[Entrant],
+    conditions: Conditions,
+    setups_for: Callable[[list[str]], list[Setup]],
+    deals: int = Scope.deals,
+    workers: int | None = None,
+    is_brief: bool = False,
+) -> list[Verdict]:
+    """`setups_for` is given the games that a bot claims. A brief check gives up on a slow bot, which passes."""
+    with LocalPool(workers) as pool:
+        loaded: list[LoadResult] = pool.run_all([Probe((entrant,), conditions) for entrant in entrants])
         plans = {
-            (setup.game.id, setup.players): units(entrant, setup, conditions, scope.deals)
-            for setup in scope.setups(loading.games)
+            (number, setup.game.id, setup.players): [
+                _brief(unit) if is_brief else unit for unit in units(entrant, setup, conditions, deals)
+            ]
+            for number, entrant in enumerate(entrants)
+            for setup in setups_for(loaded[number].games)
         }
-        played = {table: pool.run_all([*jobs]) for table, jobs in plans.items()}
+        played = _run_in_groups(pool, list(plans.values()))
     # The bots of one worker share their addresses in memory, which another run's would not.
-    with LocalPool() as pool:
-        repeats = pool.run_all([jobs[0] for jobs in plans.values()])
-    verdict = Verdict(loading.error, "".join(loading.lineage[:1]), loading.obstacle)
-    for (table, results), again in zip(played.items(), repeats, strict=True):
-        trial = Trial(*table)
-        for result in results:
-            _note(trial, result, entrant.name)
-            verdict.obstacle = verdict.obstacle or result.obstacles.get(entrant.name, "")
-        trial.repeats = bool(trial.fault) or _moves(results[0].games) == _moves(again.games)
-        verdict.trials.append(trial)
-    if unsteady := [trial for trial in verdict.trials if not trial.repeats]:
-        unit = plans[unsteady[0].game, unsteady[0].players][0]
-        verdict.watches_the_clock = _watches_the_clock(unit, unsteady[0].usage)
-    return verdict
+    with LocalPool(workers) as pool:
+        repeats = _run_in_groups(pool, [jobs[:1] for jobs in plans.values()])
+    verdicts = [Verdict(one.error, "".join(one.lineage[:1]), one.obstacle, games=one.games) for one in loaded]
+    for ((number, *_), jobs), results, (again,) in zip(plans.items(), played, repeats, strict=True):
+        _add_trial(verdicts[number], jobs[0], results, again)
+    return verdicts
+
+
+def _brief(unit: Unit) -> Unit:
+    limits = unit.conditions.limits
+    seconds = LONGEST_TRIAL + sleep_allowance(max(limits.move_seconds, limits.start_seconds))
+    return replace(unit, time_limit=TimeLimit({entrant.name: inf for entrant in unit.entrants}, seconds))
+
+
+def _run_in_groups(pool: Pool, groups: list[list[Unit]]) -> list[list[UnitResult]]:
+    results = iter(pool.run_all([unit for group in groups for unit in group]))
+    return [[next(results) for _ in group] for group in groups]
+
+
+def _add_trial(verdict: Verdict, first: Unit, results: list[UnitResult], again: UnitResult) -> None:
+    trial, bot = Trial(first.setup.game.id, first.setup.players), first.entrants[0].name
+    for result in results:
+        _note(trial, result, bot)
+        verdict.obstacle = verdict.obstacle or result.obstacles.get(bot, "")
+    pairs = zip(results[0].games, again.games, strict=False)  # A brief check may have cut either short.
+    trial.repeats = bool(trial.fault) or all(one.moves == other.moves for one, other in pairs)
+    if not trial.repeats and all(earlier.repeats for earlier in verdict.trials):
+        verdict.watches_the_clock = _watches_the_clock(first, trial.usage)
+    verdict.trials.append(trial)
 
 
 def _watches_the_clock(unit: Unit, usage: BotReport) -> bool:
@@ -121,10 +178,6 @@ def _watches_the_clock(unit: Unit, usage: BotReport) -> bool:
             [replace(unit, conditions=replace(unit.conditions, limits=no_bank, spies_on_clocks=True))]
         )
     return any(WatchesTheClock.__name__ in fault.detail for game in result.games for fault in game.faults)
-
-
-def _moves(games: list[GameRecord]) -> list[bytes]:
-    return [game.moves for game in games]
 
 
 def _note(trial: Trial, result: UnitResult, bot: str) -> None:

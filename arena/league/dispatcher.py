@@ -47,7 +47,7 @@ class Dispatcher:
 
     def recall(self, store: Store) -> None:
         """Takes up the bots' conduct from where the stored games leave it."""
-        self._bench = Bench.of(store)
+        self._bench = Bench.of(store, self._entrants)
 
     def judge(self, table: Table, rotations: list[UnitResult]) -> None:
         self._bench.add(table, rotations)

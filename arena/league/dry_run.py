@@ -8,9 +8,12 @@ from statistics import fmean
 
 from arena.entrants.entrant import Say
 from arena.formats.format import Field, Results
-from arena.league import admission, schedule
+from arena.league import admission, entries, file, schedule, seeding
 from arena.league.dispatcher import Dispatcher
 from arena.league.file import Tournament
+from arena.league.intake import rehearsal
+from arena.league.intake.examining import Examiner
+from arena.referee.conditions import Conditions
 from arena.store.records import UnitResult
 from arena.store.stages import Stage, Table
 from arena.workers.pool import Pool, cores
@@ -23,6 +26,8 @@ FORK_SECONDS, REFEREE_SECONDS = 0.005, 10e-6
 
 @dataclass(frozen=True)
 class Forecast:
+    tournament: Tournament
+    """With its entrants."""
     games: int | None
     seconds_a_game: float | None
     """On the clock, with all workers playing. None if no trial game ended in time."""
@@ -42,6 +47,19 @@ def _trial_tables(tournament: Tournament, field: Field) -> list[Table]:
 
 def forecast(tournament: Tournament, results: Path, pool: Pool, say: Say, local: bool) -> Forecast:
     conditions = admission.conditions_for(tournament, results, pool, say)
+    if not tournament.awaits_entrants:
+        return _forecast(tournament, conditions, pool, say, local)
+    with rehearsal.taken_in(Examiner(tournament, conditions, pool, 0, say)) as (_, taken):
+        for receipt in taken.receipts.values():
+            if receipt.reason:
+                say(f"{receipt.bot} is left out of this forecast. {receipt.reason.splitlines()[0]}")
+        bots = [entries.renamed(entered.entrant, name) for name, entered in sorted(taken.entered.items())]
+        return _forecast(
+            file.seated(tournament, bots[: seeding.top_of(tournament.seeding)], ()), conditions, pool, say, local
+        )
+
+
+def _forecast(tournament: Tournament, conditions: Conditions, pool: Pool, say: Say, local: bool) -> Forecast:
     loaded = admission.load_all(tournament.playing, tournament, conditions, pool, say)
     field = admission.field_of(tournament, {bot: result.games for bot, result in loaded.items()}, say)
     dispatcher, tables = Dispatcher(tournament, 0, conditions, pool), _trial_tables(tournament, field)
@@ -53,7 +71,7 @@ def forecast(tournament: Tournament, results: Path, pool: Pool, say: Say, local:
         trial.update(pool.collect(0.25))
     games = tournament.format.planned_games(tournament.plan, Results(tournament.plan, field))
     if not trial:
-        return Forecast(games, None)
+        return Forecast(tournament, games, None)
 
     one_table = Stage(1, tuple(tables[:1]), range(tournament.plan.deals), tournament.plan.block_size)
     block = fmean(len(block.deals) for block in one_table.blocks())
@@ -70,4 +88,4 @@ def forecast(tournament: Tournament, results: Path, pool: Pool, say: Say, local:
     seats = Counter((table.game, bot) for table in typical for bot in table.bots)
     a_seat = fmean([fmean(costs.get(seat, slowest)) for seat in seats], list(seats.values()))
     workers = min(pool.size, len(cores())) if local else pool.size
-    return Forecast(games, a_seat * tournament.plan.players / workers)
+    return Forecast(tournament, games, a_seat * tournament.plan.players / workers)

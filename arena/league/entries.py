@@ -3,31 +3,39 @@
 import os
 import re
 import shutil
-import unicodedata
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from arena import paths, saved_toml, spelling, typed
 from arena.entrants import archives, git
-from arena.entrants.command import Command
+from arena.entrants.command import RUNNERS, Command
 from arena.entrants.entrant import Entrant, Intake, Readers, Say
+from arena.entrants.inbox import LONGEST_NAME
 from arena.entrants.installed import Installed
 from arena.entrants.loose_file import LooseFile
 from arena.entrants.submission import Submission
 from arena.errors import InputError
 from arena.league import keys
+from arena.plain_text import as_text
 from arena.plugins import discovery
 from arena.sandbox.confinement import Grants
+from arena.store import folders
 
 MOST_ENTRANTS = 500
-LONGEST_NAME = 100
-RUNNERS = {".jar": ("java", "-jar"), ".java": ("java",), ".js": ("node",), ".mjs": ("node",)}
+MOST_ERRORS = 20
 SETTINGS = re.compile(r":(?=[^/:=]+=)")  # No slash, or it would find a URL's `://host/#subdirectory=`.
 OWN_KEYS = f"Choose from: {', '.join(keys.ENTRANT)}. The bot's own keys go inside settings = {{ ... }}."
 
 KINDS: tuple[type[Entrant], ...] = (LooseFile, Command, Submission, Installed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms(Entrant):
+    """An entry that only gives settings and grants to the submission of its name."""
+
+    KEY = "file"
 
 
 def granted(value: object, folder: Path) -> tuple[str, ...]:
@@ -90,6 +98,11 @@ def _kind(given: Collection[str]) -> type[Entrant]:
 
 
 def parse(entry: object, folder: Path, intake: Intake) -> Entrant:
+    return found(described(entry, folder), intake)
+
+
+def described(entry: object, folder: Path) -> Entrant:
+    """As it is typed. Nothing has been fetched or built."""
     given = keys.section(
         entry if isinstance(entry, dict) else _from_text(typed.text(entry), folder), keys.ENTRANT, OWN_KEYS
     )
@@ -115,41 +128,97 @@ def parse(entry: object, folder: Path, intake: Intake) -> Entrant:
         with typed.at(key):
             fields[key] = readers[key](value)
     grants = Grants(**{key: fields.pop(key) for key in grant_readers if key in fields})
-    entrant = kind.from_fields(folder, grants=grants, **fields).find(intake)
-    name = entrant.name or entrant.usual_name()
+    return kind.from_fields(folder, grants=grants, **fields)
+
+
+def found(entrant: Entrant, intake: Intake) -> Entrant:
+    entrant = entrant.find(intake)
+    return named(entrant, entrant.name or entrant.usual_name())
+
+
+def beside(submissions: Path | None, entrant: Entrant) -> Entrant:
+    """An entry of a league that may have a folder of submissions too."""
+    if submissions is None:
+        return entrant
+    path = getattr(entrant, "file", None) or getattr(entrant, "install", None) or ""
+    if os.path.isabs(path) and os.path.realpath(os.path.dirname(path)) == os.path.realpath(submissions):
+        raise InputError(
+            f"{os.path.basename(path)} is in `submissions`, so it is entered already. Take it out here, or give "
+            'only its name with its settings or grants: { name = "heron", network = true }.'
+        )
+    installed = [listing.name for listing in discovery.listings(discovery.BOTS)]
+    has_only_a_name = (
+        isinstance(entrant, Installed) and not entrant.bot and not spelling.find(entrant.name, installed)
+    )
+    if has_only_a_name and (entrant.settings or entrant.grants != Grants()):
+        return named(Terms(settings=entrant.settings, grants=entrant.grants), entrant.name)
+    return entrant
+
+
+def named(entrant: Entrant, name: str) -> Entrant:
     if len(name) > LONGEST_NAME:
         raise InputError(f"the name {spelling.quote(name)} is over {LONGEST_NAME} characters. Shorten it.")
     return renamed(entrant, name)
 
 
 def renamed(entrant: Entrant, name: str) -> Entrant:
-    """A name from a path or a command line may hold bytes that are no text."""
-    return replace(entrant, name=unicodedata.normalize("NFC", name.encode(errors="replace").decode()))
+    return replace(entrant, name=as_text(name))
 
 
-def parse_all(entries: object, folder: Path, intake: Intake) -> tuple[Entrant, ...]:
-    """Every installed bot if `entries` is None."""
+def parse_all(
+    entries: object, folder: Path, take: Callable[[Entrant], Entrant], sitting_out: int = 0
+) -> tuple[Entrant, ...]:
+    """Every installed bot if `entries` is None. Each is given to `take`, and all their errors are told at once."""
     if entries is None:
         entries = [
             {"bot": name} for name in dict.fromkeys(listing.name for listing in discovery.listings(discovery.BOTS))
         ]
     with typed.at("bots"):
         listed = typed.several(entries)
-        if len(listed) > MOST_ENTRANTS:
+        if len(listed) - sitting_out > MOST_ENTRANTS:
             raise InputError(f"{len(listed):,} entrants are more than the limit of {MOST_ENTRANTS}. Split them.")
-    entrants: dict[str, Entrant] = {}
+    entrants: list[Entrant] = []
+    errors: list[InputError] = []
     for index, entry in enumerate(listed):
-        with typed.at(f"bots[{index}]"):
-            try:
-                entrant = parse(entry, folder, intake)
-            except paths.MissingPath as error:
-                raise InputError(f"{error} Paths start from the tournament file.") from None
-            if entrants.setdefault(entrant.name.casefold(), entrant) is not entrant:
-                raise InputError(
-                    f"{spelling.quote(entrant.name)} is entered twice. Remove one, or give it another name: "
-                    f'{{ name = "other", {entrant.KEY} = "..." }}.'
-                )
-    return tuple(entrants.values())
+        try:
+            with typed.at(f"bots[{index}]"):
+                entrants.append(_taken(entry, folder, take, entrants))
+        except InputError as error:
+            errors.append(error)
+    if len(errors) > 1:
+        more = [f"And {len(errors) - MOST_ERRORS} more."] * (len(errors) > MOST_ERRORS)
+        raise InputError(
+            "\n".join([f"{len(errors)} of its bots are wrong.", *map(str, errors[:MOST_ERRORS]), *more])
+        )
+    if errors:
+        raise errors[0]
+    return tuple(entrants)
+
+
+def _taken(entry: object, folder: Path, take: Callable[[Entrant], Entrant], others: Sequence[Entrant]) -> Entrant:
+    try:
+        entrant = take(described(entry, folder))
+    except paths.MissingPath as error:
+        raise InputError(f"{error} Paths start from the tournament file.") from None
+    refuse_twice(entrant, [other.name for other in others])
+    return entrant
+
+
+def refuse_twice(entrant: Entrant, names: Collection[str]) -> None:
+    if entrant.name and entrant.name.casefold() in map(str.casefold, names):
+        raise InputError(
+            f"{spelling.quote(entrant.name)} is entered twice. Remove one, or give it another name: "
+            f'{{ name = "other", {entrant.KEY} = "..." }}.'
+        )
+
+
+def as_entered(league: Path, names: Sequence[str]) -> list[dict[str, Any]]:
+    """Their entries in a stored league's resolved file."""
+    listed = saved_toml.read(league / folders.RESOLVED).get("bots", [])
+    by_name = {entry.get("name"): entry for entry in typed.several(listed or [None]) if isinstance(entry, dict)}
+    if missing := [name for name in names if name not in by_name]:
+        raise InputError(f"it no longer has {missing[0]}.")
+    return [by_name[name] for name in names]
 
 
 def from_argument(spelt: str, say: Say, read: Sequence[str] = ()) -> Entrant:
@@ -168,8 +237,8 @@ def from_argument(spelt: str, say: Say, read: Sequence[str] = ()) -> Entrant:
 def _settings_start(spelt: str) -> int:
     """0 if it has none. In a command line they follow the last word, since an option may look like one."""
     last_word = spelt.rfind(" ") + 1 if _is_a_line(spelt, Path()) else 0
-    found = None if spelt.startswith("-", last_word) else SETTINGS.search(spelt, last_word)
-    return found.end() if found else 0
+    start = None if spelt.startswith("-", last_word) else SETTINGS.search(spelt, last_word)
+    return start.end() if start else 0
 
 
 def written(entrant: Entrant, folder: Path) -> dict[str, Any]:

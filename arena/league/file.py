@@ -2,15 +2,16 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from arena import saved_toml, spelling, typed
+from arena import paths, saved_toml, spelling, typed
 from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant, Intake, Say
+from arena.entrants.submission import Submission
 from arena.errors import InputError
 from arena.formats import registry
 from arena.formats.format import MOST_GAMES, Format, Plan
@@ -48,6 +49,14 @@ class Tournament:
     """They may be among the `bots`, and are not among the plan's."""
     seeding: dict[str, Any] = field(default_factory=dict)
     """The keys by which the bots were chosen and put in order."""
+    submissions: Path | None = None
+    document: Mapping[str, Any] = field(default_factory=dict)
+    """The file's keys, for those that can be read only once its entrants are known."""
+
+    @property
+    def awaits_entrants(self) -> bool:
+        """Whether a run takes them in. Until then, `bots` are only those that are listed, and the plan has none."""
+        return self.format.has_nights or self.submissions is not None
 
     @property
     def playing(self) -> tuple[Entrant, ...]:
@@ -91,6 +100,12 @@ class Tournament:
 def load(
     path: Path, say: Say, name: str | None = None, results: Path | None = None, fresh: bool = False
 ) -> Tournament:
+    """Of a file, or of a folder of submissions."""
+    if (path / folders.DATABASE).exists():
+        raise InputError(f"{path} is a stored league. Give its tournament file: {path / folders.RESOLVED}.")
+    if path.is_dir():
+        folder = os.path.abspath(path)
+        return parse({"name": os.path.basename(folder), "submissions": folder}, say, name=name, results=results)
     with typed.at(path):
         return parse(saved_toml.read(path), say, source=path, name=name, results=results, fresh=fresh)
 
@@ -122,6 +137,8 @@ def parse(
     limits = given.read("limits", read_limits, Limits())
     confinement = given.choice("confinement", CONFINEMENTS, "auto", what="mode")
     seeds = seeding.read(given, players) if form.is_seeded else {}
+    folder = source.parent if source else Path()
+    submissions = given.read("submissions", partial(_submissions, folder))
     stored = results / name if results and (results / name / folders.DATABASE).exists() else None
 
     # The entrants come last, since they may take a while to install.
@@ -129,25 +146,64 @@ def parse(
         anew = " and add --fresh" if stored else ""
         raise InputError(f'confinement: {problem}. Run elsewhere, or set confinement = "auto"{anew}.')
     intake = Intake(say, secrets_of(results, source), confined=confinement != "off")
-    listed = partial(entries.parse_all, given.values.get("bots"), source.parent if source else Path(), intake)
-    if seeds:
-        own, begun = listed if "bots" in given.values else None, None if fresh else stored
-        bots = seeding.entrants(seeds, own, results or Path("results"), begun, intake)
-    bots = bots or listed()
-    names = [entrant.name for entrant in bots]
-    # A resolved file, which has `versions`, may name one that was taken out of the league that it comes from.
-    earlier = [] if "disqualified" not in given.values else seeding.names_known_to(stored)
-    out = given.read("disqualified", partial(_disqualified, [*names, *earlier], "versions" in given.values), ())
-    plan = Plan(tuple(dict.fromkeys([*names, *out])), tuple(games), players, deals)
-    if len(plan.bots) < players:
-        lower = ", or lower players" if len(bots) >= 2 else ""
-        raise InputError(f"bots: {len(bots)} are too few for a table of {players}. Add bots{lower}.")
-    own_keys = form.read_keys(
-        typed.Keys({key: given.values[key] for key in form.keys if key in given.values}), plan
+    plan = Plan((), tuple(games), players, deals)
+    tournament = Tournament(
+        name, form, plan, setups, (), limits, confinement, seed, source, (), seeds, submissions, given.values
     )
-    plan = replace(plan, keys=_as_stored(own_keys), bots=tuple(bot for bot in plan.bots if bot not in out))
-    _check_size(form, plan)
-    return Tournament(name, form, plan, setups, bots, limits, confinement, seed, source, out, seeds)
+    if form.has_nights:
+        tournament = replace(tournament, plan=_with_own_keys(tournament, plan))
+    if tournament.awaits_entrants:
+        return replace(tournament, bots=_listed(tournament, intake))
+    if seeds:
+        own = partial(_listed, tournament, intake) if "bots" in given.values else None
+        bots = seeding.entrants(seeds, own, results or Path("results"), None if fresh else stored, intake)
+    bots = bots or _listed(tournament, intake)
+    earlier = seeding.names_known_to(stored) if "disqualified" in given.values else []
+    return seated(tournament, bots, disqualified(tournament, [*(entrant.name for entrant in bots), *earlier]))
+
+
+def _submissions(folder: Path, value: object) -> Path:
+    if not os.path.isdir(path := paths.locate(folder, typed.text(value))):
+        raise InputError(f"{paths.missing('no folder', path)} Paths start from the tournament file.")
+    return Path(path)
+
+
+def _listed(tournament: Tournament, intake: Intake) -> tuple[Entrant, ...]:
+    def take(entrant: Entrant) -> Entrant:
+        entrant = entries.beside(tournament.submissions, entrant)
+        is_fetched_nightly = tournament.format.has_nights and isinstance(entrant, Submission)
+        if is_fetched_nightly or isinstance(entrant, entries.Terms):
+            return entries.named(entrant, entrant.name)
+        return entries.found(entrant, intake)
+
+    listed, out = tournament.document.get("bots"), tournament.document.get("disqualified", [])
+    if tournament.submissions and listed in (None, []):
+        return ()
+    folder = tournament.source.parent if tournament.source else Path()
+    return entries.parse_all(listed, folder, take, len(out) if isinstance(out, list) else 1)
+
+
+def disqualified(tournament: Tournament, known: list[str]) -> tuple[str, ...]:
+    # A resolved file, which has `versions`, may name one that was taken out of the league that it comes from.
+    read = partial(_disqualified, known, "versions" in tournament.document)
+    return tuple(typed.Keys(tournament.document).read("disqualified", read, ()))
+
+
+def seated(tournament: Tournament, bots: Sequence[Entrant], out: tuple[str, ...]) -> Tournament:
+    """With its entrants, and with the keys that depend on them."""
+    plan = replace(tournament.plan, bots=tuple(dict.fromkeys([*(entrant.name for entrant in bots), *out])))
+    if len(plan.bots) < plan.players:
+        lower = ", or lower players" if len(bots) >= 2 else ""
+        raise InputError(f"bots: {len(bots)} are too few for a table of {plan.players}. Add bots{lower}.")
+    plan = replace(_with_own_keys(tournament, plan), bots=tuple(bot for bot in plan.bots if bot not in out))
+    _check_size(tournament.format, plan)
+    return replace(tournament, plan=plan, bots=tuple(bots), disqualified=out)
+
+
+def _with_own_keys(tournament: Tournament, plan: Plan) -> Plan:
+    form, document = tournament.format, tournament.document
+    given = typed.Keys({key: document[key] for key in form.keys if key in document})
+    return replace(plan, keys=_as_stored(form.read_keys(given, plan)))
 
 
 def _disqualified(known: list[str], takes_any: bool, value: object) -> tuple[str, ...]:

@@ -5,13 +5,13 @@ from typing import Any
 from arena import saved_toml
 from arena.errors import InputError
 from arena.stats.ratings import Rating, in_one_pass
+from arena.store.folders import STANDINGS
 from arena.store.reader import Store
 from arena.store.writer import Writer
 
 MARK = "converged"
 """A run sets this on any league that it finds unfinished, or adds games to."""
 RANGES = "first_ranges"
-STANDINGS = "standings.toml"
 
 
 def are_kept(store: Store) -> bool:

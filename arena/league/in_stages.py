@@ -1,6 +1,6 @@
 """Plays a league one stage after another, so that it repeats exactly."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from arena.formats.format import Results
@@ -15,7 +15,7 @@ from arena.store.writer import Writer
 class InStages:
     def __init__(self, tournament: Tournament, results: Results, dispatcher: Dispatcher, ledger: Ledger) -> None:
         self._tournament, self._results, self._dispatcher, self._ledger = tournament, results, dispatcher, ledger
-        self._left_over = list(_left_over(ledger.store, tournament.disqualified))
+        self._left_over = list(_left_over(ledger.store, set(tournament.plan.bots)))
         self._first = None if self._left_over else schedule.next_stage(tournament, results)
 
     def has_work(self) -> bool:
@@ -59,10 +59,10 @@ class InStages:
         return ""
 
 
-def _left_over(store: Writer, disqualified: Collection[str]) -> Iterator[tuple[StoredStage, list[Block]]]:
+def _left_over(store: Writer, playing: set[str]) -> Iterator[tuple[StoredStage, list[Block]]]:
     """By earlier runs. A disqualified bot's blocks wait, in case that is undone."""
     for stored, blocks in store.unplayed():
-        if playable := [block for block in blocks if not stored.stage.tables[block.table].has_any(disqualified)]:
+        if playable := [block for block in blocks if playing.issuperset(stored.stage.tables[block.table].bots)]:
             yield stored, playable
 
 

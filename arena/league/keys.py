@@ -19,6 +19,7 @@ TOP = (
     "deals",
     "seed",
     "bots",
+    "submissions",
     "disqualified",
     "confinement",
     "limits",

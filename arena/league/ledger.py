@@ -34,7 +34,7 @@ class Ledger:
         self.store, self.observer = store, observer
         hours = tournament.format.hours(tournament.plan)
         self.budget = hours * 3600 if hours else None
-        self.played = store.played()
+        self.played = store.played() - store.start.played
         self.planned: int | None = store.metadata("planned")
         self._code = CodeWatch(tournament.playing)
         self.spent: float = store.metadata("seconds", 0.0)

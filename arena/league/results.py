@@ -7,6 +7,7 @@ import numpy as np
 from arena.formats.format import Field, Plan, Results
 from arena.stats.distinct import Distinct, distinct
 from arena.stats.ratings import Model, converge
+from arena.stats.summary import Summary
 from arena.store.outcomes import Outcomes
 from arena.store.reader import Store
 from arena.store.stages import Stage
@@ -73,8 +74,43 @@ class RunningResults(StoredResults):
         self._blocks_counted = self._writer.last_block()
         return converge(self._distinct)
 
+    def games_by_bot(self) -> dict[str, int]:
+        outcomes = self._writer.outcomes()
+        return dict(zip(outcomes.names, outcomes.count().tolist(), strict=True))
+
     def _since_fresh_starts(self, outcomes: Outcomes) -> Outcomes:
         telling = np.ones(len(outcomes), dtype=bool)
         for bot, count in self.fresh_starts.items():
             telling[:count] &= (outcomes.seats[:count] != outcomes.names.index(bot)).all(axis=1)
         return outcomes.where(telling)
+
+
+class NightResults(RunningResults):
+    """Those of the latest night, among the versions that play in it. The model starts from the nights before."""
+
+    def __init__(self, store: Writer, field: Field, earlier: Summary) -> None:
+        super().__init__(store, field, ())
+        self._start, numbers = store.start, {name: number for number, name in enumerate(store.names())}
+        self._earlier = earlier.widened(len(numbers))
+        tonight = self.outcomes
+        self.entrants = list(dict.fromkeys([*field, *tonight.present()]))
+        self._prior = self._earlier.prior_of([numbers[bot] for bot in self.entrants])
+        self._so_far, self._blocks_counted = distinct(tonight.only(self.entrants))[0], store.last_block()
+
+    @property
+    def games_played(self) -> int:
+        return self._writer.played() - self._start.played
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return self._writer.outcomes(self._start.block).without(self.disqualified)
+
+    @property
+    def model(self) -> Model:
+        self._so_far += distinct(self._writer.outcomes(self._blocks_counted).only(self.entrants))[0]
+        self._blocks_counted = self._writer.last_block()
+        return converge(self._so_far, self._prior)
+
+    def games_by_bot(self) -> dict[str, int]:
+        tonight = self._writer.outcomes(self._start.block)
+        return dict(zip(tonight.names, (tonight.count() + self._earlier.records[:, 0]).tolist(), strict=True))

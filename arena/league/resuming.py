@@ -12,15 +12,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.entrants import fingerprints
-from arena.entrants.entrant import Entrant
 from arena.errors import InputError
 from arena.league import changes, first_ratings
 from arena.league.bench import Bench
 from arena.league.file import Tournament
 from arena.referee.conditions import Conditions
+from arena.sandbox.confinement import Grants
 from arena.store import folders
 from arena.store.outcomes import OVERALL
-from arena.store.reader import StoredEntrant, reading
+from arena.store.reader import Store, StoredEntrant, reading
 from arena.workers.units import LoadResult
 
 
@@ -62,24 +62,45 @@ class Review:
     remarks: list[str]
 
 
-def recall(tournament: Tournament, folder: Path) -> Past:
-    if not (folder / folders.DATABASE).exists():
-        if (folder / "tournament.toml").exists() and not folder.samefile((tournament.source or Path()).parent):
-            raise InputError(f"{folder / folders.DATABASE} is missing. Restore it, or add --fresh to start again.")
-        return Past(secrets.randbits(63) if tournament.seed is None else tournament.seed)
+def is_stored(tournament: Tournament, folder: Path) -> bool:
+    if (folder / folders.DATABASE).exists():
+        return True
+    if (folder / folders.RESOLVED).exists() and not folder.samefile((tournament.source or Path()).parent):
+        raise InputError(f"{folder / folders.DATABASE} is missing. Restore it, or add --fresh to start again.")
+    return False
+
+
+def seed_for(tournament: Tournament, folder: Path) -> int:
+    if is_stored(tournament, folder):
+        with reading(folder) as store:
+            return store.settings.seed
+    return secrets.randbits(63) if tournament.seed is None else tournament.seed
+
+
+def insist_on_the_same(tournament: Tournament, store: Store) -> None:
+    if store.excerpt:
+        raise InputError(
+            f"{store.folder} is one entrant's feedback, and no whole league. Give another --results DIR."
+        )
+    store.verify()
+    if first_ratings.are_kept(store):  # Damage to these, too, must be found before anything is written.
+        first_ratings.ratings(store, OVERALL)
+    if found := list(changes.find(tournament, store)):
+        more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
+        raise InputError(
+            f"{tournament.source or tournament.name}: this no longer matches the league in {store.folder}: "
+            f"{'; '.join(found[:5])}{more}. Unlike results are never mixed. Undo that, or add --fresh to start "
+            "again (the old league is kept under another name), or add --name OTHER to start a second one."
+        )
+
+
+def recall(tournament: Tournament, folder: Path, seed: int) -> Past:
+    if not is_stored(tournament, folder):
+        return Past(seed)
     with reading(folder) as store:
-        store.verify()
-        if first_ratings.are_kept(store):  # Damage to these, too, must be found before anything is written.
-            first_ratings.ratings(store, OVERALL)
-        if found := list(changes.find(tournament, store)):
-            more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
-            raise InputError(
-                f"{tournament.source or tournament.name}: this no longer matches the league in {folder}: "
-                f"{'; '.join(found[:5])}{more}. Unlike results are never mixed. Undo that, or add --fresh to start "
-                "again (the old league is kept under another name), or add --name OTHER to start a second one."
-            )
+        insist_on_the_same(tournament, store)
         return Past(
-            store.settings.seed,
+            seed,
             {entrant.name: entrant.games for entrant in store.entrants()},
             {bot: Circumstances(*stored) for bot, stored in store.metadata("circumstances", {}).items()},
             frozenset(bot for bot, _ in Bench.of(store).extent()),
@@ -91,7 +112,7 @@ def recall(tournament: Tournament, folder: Path) -> Past:
 def review(tournament: Tournament, past: Past, loaded: dict[str, LoadResult], conditions: Conditions) -> Review:
     """`loaded` has the bots that were in doubt."""
     broken = {bot for bot, result in loaded.items() if result.error}
-    grants = {bot.name: _grants(bot, past.seed, conditions) for bot in tournament.playing}
+    grants = {bot.name: hash_of(bot.grants, past.seed, conditions) for bot in tournament.playing}
     now = past.circumstances | {bot: Circumstances(grants[bot], loads=bot not in broken) for bot in grants}
     known = loaded.keys() & past.games.keys()
     changed = {bot for bot in known if now[bot] != past.circumstances.get(bot)}
@@ -112,14 +133,14 @@ def review(tournament: Tournament, past: Past, loaded: dict[str, LoadResult], co
     return Review(now, entrants, mended, sorted(past.benched & grants.keys()) if pardon else [], remarks)
 
 
-def _grants(entrant: Entrant, seed: int, conditions: Conditions) -> str:
+def hash_of(grants: Grants, seed: int, conditions: Conditions) -> str:
     """Hashed with the seed, since a variable may hold a password. With no folders, so that a league can move."""
-    values = {name: os.environ.get(name) for name in entrant.grants.env}
+    values = {name: os.environ.get(name) for name in grants.env}
     granted = [
         seed,
         values,
-        sorted(map(os.path.basename, entrant.grants.read)),
-        entrant.grants.network,
+        sorted(map(os.path.basename, grants.read)),
+        grants.network,
         conditions.room.is_short,
     ]
     return fingerprints.of_bytes(json.dumps(granted, sort_keys=True).encode())

@@ -1,68 +1,74 @@
 """Runs a league to its end, from wherever it stands."""
 
 from pathlib import Path
-from typing import NamedTuple
-
-import tomli_w
 
 import arena
-from arena.league import admission, first_ratings, resuming
-from arena.league.against_the_clock import AgainstTheClock
+from arena.league import admission, first_ratings, nights, playing, resuming
 from arena.league.bench import anyone_could_play
 from arena.league.dispatcher import Dispatcher
 from arena.league.file import Tournament
-from arena.league.in_stages import InStages, planned_games
+from arena.league.in_stages import planned_games
+from arena.league.intake import once
+from arena.league.intake.examining import Examiner
+from arena.league.intake.reception import Taken
 from arena.league.ledger import Ledger
 from arena.league.ledger import Observer as Observer
-from arena.league.reports.leaderboard import Leaderboard, leaderboard
+from arena.league.playing import Ran
+from arena.league.reports.leaderboard import leaderboard
+from arena.league.reports.news import news
 from arena.league.results import RunningResults
+from arena.referee.conditions import Conditions
 from arena.store import folders
 from arena.store.reader import StoredEntrant
 from arena.store.writer import Writer, writing
 from arena.workers.pool import Pool
 
 
-class Ran(NamedTuple):
-    board: Leaderboard
-    anyone_could_play: bool
-    """In this run's games or, if it had none to play, in the league's."""
-
-
 def run_league(tournament: Tournament, results: Path, pool: Pool, observer: Observer) -> Ran:
     folder = results / tournament.name
     conditions = admission.conditions_for(tournament, results, pool, observer.say)
     with folders.locked(folder):
-        past = resuming.recall(tournament, folder)
-        in_doubt = [entrant for entrant in tournament.playing if past.is_in_doubt(entrant.name)]
-        loaded = admission.load_all(in_doubt, tournament, conditions, pool, observer.say)
-        review = resuming.review(tournament, past, loaded, conditions)
-        newcomers = [
-            StoredEntrant(bot.name, loaded[bot.name].games if bot.name in loaded else [], bot.identity())
-            for bot in tournament.bots
-            if bot.name not in past.games
-        ]
-        games = past.games | {stored.name: stored.games for stored in [*review.entrants, *newcomers]}
-        field = admission.field_of(tournament, games, observer.say)
-        settings = tournament.settings(past.seed)
-        with writing(folder, settings) as store:
-            with store.transaction():
-                for entrant in [*newcomers, *(back for back in review.entrants if not past.games[back.name])]:
-                    store.set_entrant(entrant)
-                store.set_settings(settings)
-                _note_the_terms(tournament, store, past)
-                so_far = RunningResults(store, field, review.mended)
-                store.set_metadata(planned=planned_games(tournament, so_far, store))
-            _write_tournament(tournament, past.seed, folder)
-            earlier_blocks = store.last_block()
-            dispatcher = Dispatcher(tournament, past.seed, conditions, pool)
-            ending = _play(tournament, so_far, review, dispatcher, Ledger(tournament, store, observer), pool)
-            store.set_metadata(finished=True, ending=ending)
-            board = leaderboard(store)
-            league = store.outcomes()
-            could_play = anyone_could_play(league, store.outcomes(earlier_blocks) or league)
-        standings = {"name": board.name, "games": board.progress.played, "standings": board.rows}
-        folders.write_whole(folder / first_ratings.STANDINGS, tomli_w.dumps(standings))
-    return Ran(board, could_play)
+        run = nights.run_night if tournament.format.has_nights else _run
+        return run(tournament, folder, conditions, pool, observer)
+
+
+def _run(tournament: Tournament, folder: Path, conditions: Conditions, pool: Pool, observer: Observer) -> Ran:
+    seed, taken = resuming.seed_for(tournament, folder), Taken()
+    if tournament.submissions:
+        examiner = Examiner(tournament, conditions, pool, seed, observer.say)
+        tournament, taken = once.take_in(tournament, folder, examiner, conditions.intake(observer.say))
+    past = resuming.recall(tournament, folder, seed)
+    in_doubt = [entrant for entrant in tournament.playing if past.is_in_doubt(entrant.name)]
+    loaded = admission.load_all(in_doubt, tournament, conditions, pool, observer.say)
+    review = resuming.review(tournament, past, loaded, conditions)
+    newcomers = [
+        StoredEntrant(bot.name, loaded[bot.name].games if bot.name in loaded else [], bot.identity())
+        for bot in tournament.bots
+        if bot.name not in past.games
+    ]
+    games = past.games | {stored.name: stored.games for stored in [*review.entrants, *newcomers]}
+    field = admission.field_of(tournament, games, observer.say)
+    settings = tournament.settings(seed)
+    with writing(folder, settings) as store:
+        with store.transaction():
+            for entrant in [*newcomers, *(back for back in review.entrants if not past.games[back.name])]:
+                store.set_entrant(entrant)
+            store.set_settings(settings)
+            if tournament.submissions:
+                store.add_submissions(taken.new, list(taken.receipts.values()))
+            _note_the_terms(tournament, store, past)
+            so_far = RunningResults(store, field, review.mended)
+            store.set_metadata(planned=planned_games(tournament, so_far, store))
+        playing.write_tournament(tournament, seed, folder)
+        earlier_blocks = store.last_block()
+        dispatcher = Dispatcher(tournament, seed, conditions, pool)
+        ending = _play(tournament, so_far, review, dispatcher, Ledger(tournament, store, observer), pool)
+        store.set_metadata(finished=True, ending=ending)
+        league = store.outcomes()
+        could_play = anyone_could_play(league, store.outcomes(earlier_blocks) or league)
+        ran = Ran(leaderboard(store), could_play, news(store))
+    playing.write_standings(ran.board)
+    return ran
 
 
 def _note_the_terms(tournament: Tournament, store: Writer, past: resuming.Past) -> None:
@@ -74,12 +80,6 @@ def _note_the_terms(tournament: Tournament, store: Writer, past: resuming.Past) 
         store.set_metadata(**{first_ratings.MARK: True})
 
 
-def _write_tournament(tournament: Tournament, seed: int, folder: Path) -> None:
-    bots = {bot.name: f"{bot.version} code {bot.fingerprint}".strip() for bot in tournament.bots}
-    document = {**tournament.written(seed, folder), "versions": {"arena": arena.__version__, "bots": bots}}
-    folders.write_whole(folder / "tournament.toml", tomli_w.dumps(document))
-
-
 def _play(
     tournament: Tournament,
     so_far: RunningResults,
@@ -89,12 +89,7 @@ def _play(
     pool: Pool,
 ) -> str:
     """Gives the reason for stopping, where there is more than one possible."""
-    ledger.show_progress()
-    player: AgainstTheClock | InStages
-    if tournament.format.plays_against_the_clock(tournament.plan):
-        player = AgainstTheClock(tournament, so_far, dispatcher, ledger, pool)
-    else:
-        player = InStages(tournament, so_far, dispatcher, ledger)
+    player = playing.player_for(tournament, so_far, dispatcher, ledger, pool)
     if player.has_work() and ledger.seconds_left() != 0:
         _begin(review, so_far, ledger)
         dispatcher.recall(ledger.store)

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from arena import saved_toml, typed
+from arena import typed
 from arena.entrants.entrant import Entrant, Intake
 from arena.errors import InputError
 from arena.league import entries
 from arena.league.reports.leaderboard import leaderboard
 from arena.store import folders
+from arena.store.folders import RESOLVED
 from arena.store.outcomes import OVERALL
 from arena.store.reader import reading
 
 NOT_SET = "not set"
-RESOLVED = "tournament.toml"
 
 
 def _league_name(value: object) -> str:
@@ -30,6 +31,10 @@ def read(given: typed.Keys, players: int) -> dict[str, Any]:
     return {key: value or NOT_SET for key, value in keys.items()} if any(keys.values()) else {}
 
 
+def top_of(keys: dict[str, Any]) -> int | None:
+    return None if keys.get("top", NOT_SET) == NOT_SET else int(keys["top"])
+
+
 def entrants(
     keys: dict[str, Any],
     listed: Callable[[], Sequence[Entrant]] | None,
@@ -38,7 +43,7 @@ def entrants(
     intake: Intake,
 ) -> tuple[Entrant, ...]:
     """`listed` gives the file's own bots. A league that has `begun` keeps its seeds."""
-    top = None if keys["top"] == NOT_SET else keys["top"]
+    top = top_of(keys)
     seeds = _stored_seeds(begun) if begun else []
     source = begun if begun and seeds and (begun / RESOLVED).exists() else None
     if keys["seeding"] != NOT_SET and not source:
@@ -49,7 +54,7 @@ def entrants(
         with typed.at(f"seeding: {source / RESOLVED}"):
             return _as_entered(source, seeds, intake)
     places = {name: place for place, name in enumerate(seeds)}
-    bots = listed() if listed else entries.parse_all(None, Path(), intake)
+    bots = listed() if listed else entries.parse_all(None, Path(), partial(entries.found, intake=intake))
     if begun and top and len(seeds) >= top:  # Nobody moves up when one of them is taken out.
         bots = [bot for bot in bots if bot.name in places]
     return tuple(sorted(bots, key=lambda bot: places.get(bot.name, len(places)))[:top])
@@ -57,7 +62,7 @@ def entrants(
 
 def _stored_seeds(folder: Path) -> list[str]:
     with reading(folder) as store:
-        return [entrant.name for entrant in store.entrants()]
+        return store.names()
 
 
 def names_known_to(folder: Path | None) -> list[str]:
@@ -65,7 +70,7 @@ def names_known_to(folder: Path | None) -> list[str]:
     if folder is None:
         return []
     with suppress(InputError), reading(folder) as store:
-        return [*(entrant.name for entrant in store.entrants()), *store.disqualified]
+        return [*store.names(), *store.disqualified]
     return []
 
 
@@ -82,8 +87,8 @@ def _standings(folder: Path, intake: Intake) -> list[str]:
 
 
 def _as_entered(folder: Path, names: list[str], intake: Intake) -> tuple[Entrant, ...]:
-    written = typed.several(saved_toml.read(folder / RESOLVED).get("bots", []))
-    by_name = {entry.get("name"): entry for entry in written if isinstance(entry, dict)}
-    if missing := [name for name in names if name not in by_name]:
-        raise InputError(f"it no longer has {missing[0]}. List the entrants under `bots`.")
-    return entries.parse_all([by_name[name] for name in names], folder, intake)
+    try:
+        listed = entries.as_entered(folder, names)
+    except InputError as error:
+        raise InputError(f"{error} List the entrants under `bots`.") from None
+    return entries.parse_all(listed, folder, partial(entries.found, intake=intake))

@@ -1,7 +1,7 @@
 """What each bot's games cost, and how much of a league's hours it may still take."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from arena.store.reader import Store
 from arena.store.records import BotReport, UnitResult
@@ -14,20 +14,21 @@ METADATA = "time_taken"
 
 def share(bots: int) -> float:
     """Of all the workers' time: twice an even share, or a quarter."""
-    return max(2 / bots, LEAST_SHARE)
+    return max(2 / max(bots, 1), LEAST_SHARE)
 
 
 class Shares:
-    def __init__(self, store: Store, bots: Sequence[str], players: int, budget: float) -> None:
+    def __init__(self, store: Store, games: Mapping[str, int], players: int, budget: float) -> None:
+        """`games` has each bot that plays, and how many it has had."""
+        bots = list(games)
         self._players, self._share = players, min(share(len(bots)), 1)
         self._allowed = self._share * budget if self._share < 1 else float("inf")
         self.taken: dict[str, float] = dict.fromkeys(bots, 0.0) | store.metadata(METADATA, {})
         """In seconds of the whole league's clock, so that the number of workers may change."""
         self._reports = {bot: BotReport() for bot in bots}
-        for (bot, _), report in store.all_reports().items():
-            self._reports.get(bot, BotReport()).add(report)
-        outcomes = store.outcomes()
-        self._games = Counter(dict(zip(outcomes.names, outcomes.count().tolist(), strict=True)))
+        for (bot, _), report in store.all_reports(games).items():
+            self._reports[bot].add(report)
+        self._games = Counter(games)
 
     def charge(self, unit: UnitResult, workers: int) -> None:
         for bot, report in unit.reports.items():

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 
-from arena.entrants.entrant import Entrant
+from arena.entrants.entrant import Entrant, Intake, Say
 from arena.games import BUILT_IN
 from arena.plugins import discovery
 from arena.plugins.games import GAMES
@@ -26,6 +26,9 @@ class Conditions:
     @property
     def room(self) -> scratch.Room:
         return self.share.within(self.limits.memory_mb)
+
+    def intake(self, say: Say) -> Intake:
+        return Intake(say, self.secrets, self.confined)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,11 @@ class Estimate(NamedTuple):
     size: int
     """How many values it rests on."""
 
+    @property
+    def could_be_even(self) -> bool:
+        """Of a score: whether it is within noise of 50%."""
+        return self.low <= 0.5 <= self.high
+
 
 @dataclass
 class Tally:

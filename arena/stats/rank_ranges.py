@@ -1,7 +1,7 @@
 """How sure a ranking is.
 
 TrueSkill's sigma takes games to be independent, which the rotations of a deal are not. So whole deals are
-resampled, and rated again.
+resampled. Where earlier nights are only summed up, the skills are drawn from their joint distribution instead.
 """
 
 import numpy as np
@@ -36,7 +36,16 @@ def rank_ranges(model: Model, which: Array, deals: Array, behind: Array) -> tupl
     noise = np.linalg.solve(np.linalg.cholesky(model.information).T, rng.standard_normal((size, RESAMPLES)))
     shifts += (noise - noise[present].mean(axis=0)) * np.sqrt(IMAGINED_DEALS / own_deals)[:, None]
 
-    resampled = np.where(present[:, None], (model.mu - FAR_BEHIND * behind)[:, None] + shifts, -np.inf)
-    ranks = np.sort((-resampled).argsort(axis=0).argsort(axis=0) + 1, axis=1)
+    return _ranges(np.where(present[:, None], (model.mu - FAR_BEHIND * behind)[:, None] + shifts, -np.inf))
+
+
+def drawn_ranges(mu: Array, covariance: Array, behind: Array) -> tuple[Array, Array]:
+    """Each bot's best and worst rank in 95% of draws."""
+    noise = np.random.default_rng(0).standard_normal((len(mu), RESAMPLES))
+    return _ranges((mu - FAR_BEHIND * behind)[:, None] + np.linalg.cholesky(covariance) @ noise)
+
+
+def _ranges(skills: Array) -> tuple[Array, Array]:
+    ranks = np.sort((-skills).argsort(axis=0).argsort(axis=0) + 1, axis=1)
     tail = RESAMPLES // 40
     return ranks[:, tail], ranks[:, -tail - 1]

@@ -8,6 +8,7 @@ bots have many games, so the means take Newton's step to the same resting point.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,19 @@ Rating = list[float]
 
 def conservative(rating: Rating) -> float:
     return float(rating[0] - 3 * rating[1] ** 0.5)
+
+
+class Prior(NamedTuple):
+    """What is believed of the skills before some games."""
+
+    mu: Array
+    precision: Array
+    """Of each skill, taken one by one."""
+    information: Array
+
+    @classmethod
+    def of_newcomers(cls, size: int) -> "Prior":
+        return cls(np.full(size, PRIOR_MU), np.full(size, PRIOR_PRECISION), PRIOR_PRECISION * np.eye(size))
 
 
 @dataclass(frozen=True)
@@ -69,15 +83,15 @@ class _Damping:
         return self._pace
 
 
-def converge(results: Distinct) -> Model:
+def converge(results: Distinct, prior: Prior | None = None) -> Model:
     size, bots, counts, places = results.size, results.bots, results.counts, range(results.players)
     cells = (bots[:, None] * size + bots[None, :]).ravel()
 
     def by_bot(values: Array) -> Array:
         return np.bincount(bots.ravel(), (values * counts).ravel(), size)
 
-    mu: Array = np.full(size, PRIOR_MU)
-    variance: Array = np.full(size, 1 / PRIOR_PRECISION)
+    prior = prior or Prior.of_newcomers(size)
+    mu, variance = prior.mu, 1 / prior.precision
     update, damping = Update(results.drawn), _Damping(size)
     pulls, precisions = np.zeros(bots.shape), np.zeros(bots.shape)
     for _ in range(MOST_PASSES):
@@ -89,11 +103,11 @@ def converge(results: Distinct) -> Model:
         changes = stiffness / (1 - variances * stiffness) - precisions
         change = by_bot(changes) * variance
         precisions += damping.pace(change)[bots] * changes
-        variance = 1 / (PRIOR_PRECISION + by_bot(precisions))
+        variance = 1 / (prior.precision + by_bot(precisions))
 
         by_pair = np.bincount(cells, (evidence.stiffness * counts).ravel(), size * size)
-        information = by_pair.reshape(size, size) + PRIOR_PRECISION * np.eye(size)
-        step = np.linalg.solve(information, by_bot(evidence.pulls) - PRIOR_PRECISION * (mu - PRIOR_MU))
+        information = by_pair.reshape(size, size) + prior.information
+        step = np.linalg.solve(information, by_bot(evidence.pulls) - prior.information @ (mu - prior.mu))
         step /= max(np.abs(step).max() / LONGEST_STEP, 1)
         mu, pulls = mu + step, evidence.pulls - (evidence.stiffness * step[bots]).sum(axis=1)
         if max(np.abs(step).max(), np.abs(change).max()) < AT_REST:

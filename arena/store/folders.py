@@ -4,17 +4,18 @@ import fcntl
 import itertools
 import os
 import shutil
-import sys
 import time
 import unicodedata
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from arena import advice, spelling
+from arena import advice, paths, spelling
 from arena.errors import InputError
 
 DATABASE = "league.sqlite"
+RESOLVED = "tournament.toml"
+STANDINGS = "standings.toml"
 LOCK = "run.lock"
 LAST_MATCH = "last-versus"
 REPLACEABLE = "replaced-by-the-next-versus"
@@ -28,7 +29,7 @@ def check_name(name: str) -> str:
             f"{spelling.quote(name)} cannot name a folder inside the results folder. "
             "Choose a league name with no slash and no leading dot, and no invisible character."
         )
-    if name.encode(sys.getfilesystemencoding(), "replace").count(b"?") > name.count("?"):
+    if not paths.can_name_a_file(name):
         raise InputError(f"this locale cannot name a folder {spelling.quote(name)}. Set PYTHONUTF8=1.")
     if len(name.encode()) > 200:
         raise InputError("a league's name is at most 200 bytes long. Choose a shorter one.")

@@ -56,8 +56,23 @@ class Outcomes:
         """Which games have none but those bots."""
         return np.array([name in bots for name in self.names], dtype=bool)[self.seats].all(axis=1)
 
+    def has_any(self, bots: Collection[str]) -> Array:
+        """Which games have one of those bots."""
+        return ~self.among(set(self.names) - set(bots))
+
     def without(self, bots: Collection[str]) -> "Outcomes":
-        return self.where(self.among(set(self.names) - set(bots))) if bots else self
+        return self.where(~self.has_any(bots)) if bots else self
+
+    def only(self, bots: Sequence[str]) -> "Outcomes":
+        """The games among those bots, with no other names."""
+        numbers = {bot: number for number, bot in enumerate(bots)}
+        renumbered = np.array([numbers.get(name, 0) for name in self.names], dtype=self.seats.dtype)
+        games = self.where(self.among(numbers))
+        return replace(games, names=list(bots), seats=renumbered[games.seats])
+
+    def present(self) -> list[str]:
+        """The bots that have a game."""
+        return [self.names[bot] for bot in np.flatnonzero(self.count()).tolist()]
 
     def in_schedule_order(self) -> "Outcomes":
         return self.where(np.argsort(self.ids))
@@ -65,6 +80,13 @@ class Outcomes:
     def count(self, chosen: Array | None = None) -> Array:
         """For each bot, how many of its seats are chosen."""
         return np.bincount(self.seats.ravel() if chosen is None else self.seats[chosen], minlength=len(self.names))
+
+    def records(self) -> Array:
+        """A row for each bot: its games, wins, draws and faults."""
+        first = (self.ranks == 1) & (self.faults == 0)
+        sole = (first.view(np.int8) @ np.ones(self.players, np.int8) == 1)[:, None]
+        counts = (self.count(), self.count(first & sole), self.count(first & ~sole), self.count(self.faults > 0))
+        return np.stack(counts, axis=1)
 
     def duels(self) -> Iterator[tuple[Array, Array, Array]]:
         """For each two seats: their bots, and the first one's score of 1, 0.5 or 0."""

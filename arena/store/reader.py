@@ -10,8 +10,9 @@ import sqlite3
 import tempfile
 import zlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,10 +22,12 @@ from arena.games import BUILT_IN
 from arena.plugins.games import GAMES, get_game
 from arena.store import figures, folders, schema
 from arena.store.export import exported
+from arena.store.nights import Night, Start, StoredSummary
 from arena.store.outcomes import Array, Outcomes, from_blocks
 from arena.store.records import BotReport, Fault, GameRecord, Note, game_id
 from arena.store.settings import Settings
 from arena.store.stages import Stage, StoredStage, Table
+from arena.store.versions import Receipt, Version
 
 
 class StoredEntrant(NamedTuple):
@@ -41,12 +44,23 @@ class Progress(NamedTuple):
     """None where the format cannot tell."""
 
 
+class Excerpt(NamedTuple):
+    """What a file that has only one entrant's games cannot work out from them."""
+
+    bot: str
+    board: dict[str, Any]
+    career: dict[str, Any] | None
+    seeds: dict[str, int]
+    """The bot's own, by the id of the game."""
+
+
 class Store:
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
         self._sql = connection
         self.folder = folder
         self.name = folder.name
         self.has_checksums = schema.version_of(connection) >= schema.FIRST_WITH_CHECKSUMS
+        self._tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
 
     def _rows(self, table: str, clause: str = "", *values: object) -> Iterator[tuple[Any, ...]]:
         """Whole rows, checked against their checksums and given without them."""
@@ -54,6 +68,10 @@ class Store:
             if self.has_checksums and row[-1] != schema.checksum(*row[:-1]):
                 raise schema.Damage(f"row {row[0]!r:.30} of its {table} fails its checksum")
             yield row[:-1] if self.has_checksums else row
+
+    def _rows_if_any(self, table: str, clause: str = "", *values: object) -> list[tuple[Any, ...]]:
+        """Of a table that an earlier file lacks."""
+        return list(self._rows(table, clause, *values)) if table in self._tables else []
 
     def check_structure(self, *tables: str) -> None:
         """Finds lost rows and wrong indexes, which no row's checksum can."""
@@ -90,7 +108,13 @@ class Store:
         return get_game(game).setup(settings.players, rules["options"])
 
     def verify(self) -> None:
-        """Reads the whole file, so it is for a run and not for a glance."""
+        """Reads the whole file, or all that a night needs, so it is for a run and not for a glance."""
+        if night := self.night():
+            self.check_structure("versions", "nights")
+            self.outcomes(night.start.block)
+            self.all_reports(night.playing)
+            deque(self._rows("games", "WHERE id > ?", night.start.scheduled), maxlen=0)
+            return
         if (found := self._sql.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise schema.Damage(found.splitlines()[-1])
         for read in (self.outcomes, self.stages, self.all_reports):
@@ -103,12 +127,57 @@ class Store:
         rows = self._rows("entrants", "ORDER BY id")
         return [StoredEntrant(name, json.loads(games), json.loads(identity)) for _, name, games, identity in rows]
 
+    def names(self) -> list[str]:
+        return [row[1] for row in self._rows("entrants", "ORDER BY id")]
+
+    def versions(self) -> list[Version]:
+        """Oldest first."""
+        rows = self._rows_if_any("versions", "ORDER BY id")
+        return [Version._make((*fields, json.loads(choices))) for _, *fields, choices in rows]
+
+    def receipts(self) -> list[Receipt]:
+        return [Receipt(*fields) for fields in self.metadata("receipts", [])]
+
+    def night(self, number: int | None = None) -> Night | None:
+        """The latest, if it is given no number."""
+        if number is not None:
+            return next(iter(self.nights(range(number, number + 1))), None)
+        return next(map(_night, self._rows_if_any("nights", "ORDER BY id DESC LIMIT 1")), None)
+
+    def nights(self, numbers: range = range(2**31)) -> list[Night]:
+        rows = self._rows_if_any("nights", "WHERE id >= ? AND id < ? ORDER BY id", numbers.start, numbers.stop)
+        return list(map(_night, rows))
+
+    @property
+    def start(self) -> Start:
+        """Of the latest night."""
+        night = self.night()
+        return night.start if night else Start()
+
+    def board(self, night: int) -> dict[str, Any] | None:
+        """None until that night is over."""
+        rows = self._rows_if_any("boards", "WHERE id = ?", night)
+        return json.loads(zlib.decompress(rows[0][1])) if rows else None
+
+    def summary(self, scope: str) -> StoredSummary | None:
+        for _, nights, without, packed in self._rows_if_any("summaries", "WHERE scope = ?", scope):
+            return StoredSummary(nights, json.loads(without), packed)
+        return None
+
+    @cached_property
+    def excerpt(self) -> Excerpt | None:
+        """Set in what `arena feedback` writes."""
+        stored = self.metadata("excerpt")
+        return Excerpt(*stored) if stored else None
+
     def played(self) -> int:
         return int(self.metadata("played", 0))
 
     def progress(self) -> Progress:
+        """Of the latest night, in a league that has nights."""
         state = "running" if folders.is_running(self.folder) else "interrupted"
-        return Progress("finished" if self.metadata("finished") else state, self.played(), self.metadata("planned"))
+        played = self.played() - self.start.played
+        return Progress("finished" if self.metadata("finished") else state, played, self.metadata("planned"))
 
     @property
     def disqualified(self) -> list[str]:
@@ -120,13 +189,13 @@ class Store:
         rows = self._rows("stages", "ORDER BY id DESC LIMIT 1" if only_last else "ORDER BY id")
         return [stage_from(row).stage for row in rows]
 
-    def outcomes(self, after_block: int = 0) -> Outcomes:
+    def outcomes(self, after_block: int = 0, last_block: int | None = None) -> Outcomes:
         """Of all the games that are stored, whether they count or not."""
-        rows = list(self._rows("blocks", "WHERE id > ? ORDER BY id", after_block))
-        names = [entrant.name for entrant in self.entrants()]
-        outcomes = from_blocks(names, self.game_ids, self.settings.players, [row[2:8] for row in rows])
+        end = 2**62 if last_block is None else last_block
+        rows = list(self._rows("blocks", "WHERE id > ? AND id <= ? ORDER BY id", after_block, end))
+        outcomes = from_blocks(self.names(), self.game_ids, self.settings.players, [row[2:8] for row in rows])
         in_order = all(row[0] == number for number, row in enumerate(rows, after_block + 1))
-        if not in_order or (not after_block and len(outcomes) != self.played()):
+        if not in_order or (not after_block and last_block is None and len(outcomes) != self.played()):
             raise schema.Damage("some of its outcomes are missing")
         return outcomes
 
@@ -148,15 +217,17 @@ class Store:
     def _blocks_with_figures(self) -> Iterator[tuple[Any, ...]]:
         return (row if self.has_checksums else (*row, b"") for row in self._rows("blocks", "ORDER BY id"))
 
-    def all_reports(self) -> dict[tuple[str, str], BotReport]:
+    def all_reports(self, bots: Collection[str] | None = None) -> dict[tuple[str, str], BotReport]:
         """By bot and game."""
-        self.check_structure("reports")
-        names = [entrant.name for entrant in self.entrants()]
-        rows = self._rows("reports", "ORDER BY entrant, game")
+        names = self.names()
+        if not self.night():  # That would read every version's log.
+            self.check_structure("reports")
+        numbers = ", ".join(str(number) for number, name in enumerate(names) if bots is None or name in bots)
+        rows = self._rows("reports", f"WHERE entrant IN ({numbers}) ORDER BY entrant, game")
         return {(names[entrant], game): BotReport(*report) for entrant, game, *report in rows}
 
     def reports(self, bot: str) -> dict[str, BotReport]:
-        return {game: report for (name, game), report in self.all_reports().items() if name == bot}
+        return {game: report for (_, game), report in self.all_reports([bot]).items()}
 
     def games(self) -> Iterator[GameRecord]:
         """Where some are damaged, gives all the others before it raises."""
@@ -212,6 +283,11 @@ def stage_from(row: tuple[Any, ...]) -> StoredStage:
         tuple(map(tuple, json.loads(meetings))),
     )
     return StoredStage(number, first_game, stage)
+
+
+def _night(row: tuple[Any, ...]) -> Night:
+    number, began, start, playing, disqualified = row
+    return Night(number, began, Start(*json.loads(start)), json.loads(playing), json.loads(disqualified))
 
 
 def _record(row: tuple[Any, ...]) -> GameRecord:

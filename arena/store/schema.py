@@ -12,6 +12,25 @@ METADATA = "facts"
 SETTINGS = "terms"
 """The name under which it has the league's settings."""
 
+# These are empty unless the league has `submissions`, or nights.
+VERSIONS_AND_NIGHTS = """
+    CREATE TABLE IF NOT EXISTS versions (
+        id INTEGER PRIMARY KEY, bot TEXT NOT NULL, number INTEGER NOT NULL, night INTEGER NOT NULL,
+        content TEXT NOT NULL, path TEXT NOT NULL, choices TEXT NOT NULL, checksum INTEGER
+    );
+    CREATE TABLE IF NOT EXISTS nights (
+        id INTEGER PRIMARY KEY, began TEXT NOT NULL, start TEXT NOT NULL, playing TEXT NOT NULL,
+        disqualified TEXT NOT NULL, checksum INTEGER
+    );
+    -- Each night's leaderboard as it stood at the end: JSON, compressed with zlib.
+    CREATE TABLE IF NOT EXISTS boards (id INTEGER PRIMARY KEY, board BLOB NOT NULL, checksum INTEGER);
+    -- For each game, and overall: the nights before the latest, as stats/summary.py packs them.
+    CREATE TABLE IF NOT EXISTS summaries (
+        scope TEXT PRIMARY KEY, nights INTEGER NOT NULL, leaves_out TEXT NOT NULL, packed BLOB NOT NULL,
+        checksum INTEGER
+    );
+"""
+
 # To change a released format: append the SQL that turns it into the next, and pin the release with
 # scripts/pin_release.py. A file's version is how many of these it has been through. Only a run migrates a
 # file; a reader takes it as it is.
@@ -75,7 +94,8 @@ MIGRATIONS = [
         entrant, game, decisions, seconds, slowest, start_seconds, peak_mb, log,
         waited, total_seconds, total_waited, finishes, hangs
     );
-    """,
+    """
+    + VERSIONS_AND_NIGHTS,
 ]
 FORMAT_VERSION = len(MIGRATIONS)
 FIRST_WITH_CHECKSUMS = 2
@@ -132,3 +152,4 @@ def migrate(connection: sqlite3.Connection) -> None:
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
         marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
         connection.executescript(f"BEGIN; {script} {marks} COMMIT;")
+    connection.executescript(VERSIONS_AND_NIGHTS)  # A file of format 2 may lack them.

@@ -5,6 +5,7 @@ import sqlite3
 import struct
 import time
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
@@ -13,11 +14,13 @@ from typing import Any
 
 from arena.errors import ArenaError
 from arena.store import figures, folders, schema
+from arena.store.nights import Night, Start
 from arena.store.outcomes import FAULT_KINDS
 from arena.store.reader import Store, StoredEntrant, stage_from
 from arena.store.records import BotReport, GameRecord, UnitResult, game_id, in_schedule_order
 from arena.store.settings import Settings
 from arena.store.stages import Block, Stage, StoredStage
+from arena.store.versions import Receipt, Version
 
 # A bot that fills the temporary folder may fill this disk too, until it is caught.
 FULL_DISK_PAUSES = (0.1, 0.3, 1.0)
@@ -56,12 +59,36 @@ class Writer(Store):
         row = (number, entrant.name, _json(entrant.games), json.dumps(entrant.identity))
         self._put("entrants", row, replacing=True)
 
+    def names(self) -> list[str]:
+        return list(self._numbers)
+
+    def add_submissions(self, new: Sequence[Version], receipts: Sequence[Receipt]) -> None:
+        for version in new:
+            self._put("versions", (self._last_id("versions") + 1, *version[:-1], json.dumps(version.choices)))
+        self.set_metadata(receipts=receipts)
+
+    def next_start(self) -> Start:
+        return Start(
+            self.last_block(), self._last_id("stages"), self.highest_round(), self.scheduled(), self.played()
+        )
+
+    def set_night(self, night: Night) -> None:
+        self._put("nights", (night.number, night.began, *map(_json, night[2:])), replacing=True)
+
+    def set_board(self, night: int, board: dict[str, Any]) -> None:
+        self._put("boards", (night, zlib.compress(json.dumps(board).encode())))
+
+    def set_summary(self, scope: str, nights: int, without: Sequence[str], packed: bytes) -> None:
+        self._put("summaries", (scope, nights, _json(without), packed), replacing=True)
+
     def scheduled(self) -> int:
         last = self._sql.execute("SELECT first_game + games - 1 FROM stages ORDER BY id DESC LIMIT 1").fetchone()
         return int(last[0]) if last else 0
 
     def highest_round(self) -> int:
-        return int(self._sql.execute("SELECT coalesce(max(round), 0) FROM stages").fetchone()[0])
+        start = self.start
+        found = self._sql.execute("SELECT max(round) FROM stages WHERE id > ?", [start.stage]).fetchone()[0]
+        return int(found or start.round)
 
     def add_stage(self, stage: Stage) -> StoredStage:
         stored = StoredStage(self._last_id("stages") + 1, self.scheduled() + 1, stage)
@@ -71,12 +98,17 @@ class Writer(Store):
         return stored
 
     def unplayed(self) -> list[tuple[StoredStage, list[Block]]]:
-        """The blocks that have been scheduled and are not stored, oldest first."""
-        if self.played() == self.scheduled():
+        """The blocks that have been scheduled and are not stored, oldest first. None outlasts its night."""
+        start = self.start
+        if self.played() - start.played == self.scheduled() - start.scheduled:
             return []
-        totals = dict(self._sql.execute("SELECT stage, sum(games) FROM blocks GROUP BY stage").fetchall())
-        stages = [stage_from(row) for row in self._rows("stages", "ORDER BY id") if totals.get(row[0], 0) < row[3]]
-        done = {first for (first,) in self._sql.execute("SELECT first_game FROM blocks")}
+        blocks = self._sql.execute("SELECT stage, first_game, games FROM blocks WHERE id > ?", [start.block])
+        totals, done = Counter[int](), set()
+        for stage, first, games in blocks:
+            totals[stage] += games
+            done.add(first)
+        rows = self._rows("stages", "WHERE id > ? ORDER BY id", start.stage)
+        stages = [stage_from(row) for row in rows if totals[row[0]] < row[3]]
         return [
             (stored, [block for block in stored.stage.blocks() if stored.first_game_of(block) not in done])
             for stored in stages

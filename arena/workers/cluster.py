@@ -3,6 +3,7 @@
 import logging
 import threading
 import uuid
+import warnings
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +14,7 @@ from typing import Any
 import arena
 from arena import advice
 from arena.engine.game import TABLE_SIZES
-from arena.entrants import fingerprints
+from arena.entrants import fingerprints, parcels
 from arena.entrants.entrant import Entrant, Intake
 from arena.errors import ArenaError, InputError
 from arena.referee.launching import new_launcher
@@ -33,9 +34,10 @@ def _identity() -> str:
     return f"{arena.__version__} (code {fingerprints.of_paths(sources)})"
 
 
-def _localise(entrant: Entrant, intake: Intake) -> Entrant:
+def _localise(entrant: Entrant, intake: Intake, parcel: bytes | None) -> Entrant:
     """The same bot as this machine has it. A loose file has brought its source."""
-    local = replace((entrant.origin or entrant).find(intake), name=entrant.name)
+    origin = parcels.opened(entrant, parcel) if parcel else entrant.origin or entrant
+    local = replace(origin.find(intake), name=entrant.name)
     if (local.version, local.fingerprint) != (entrant.version, entrant.fingerprint):
         raise InputError(
             f"its bot {entrant.name} is {local.version} (code {local.fingerprint}), "
@@ -44,7 +46,9 @@ def _localise(entrant: Entrant, intake: Intake) -> Entrant:
     return local
 
 
-def _do(job: Job, retry: bool, run: str, identity: str, must_confine: bool) -> tuple[str, object]:
+def _do(
+    job: Job, brought: list[bytes | None], retry: bool, run: str, identity: str, must_confine: bool
+) -> tuple[str, object]:
     """Runs on a Dask worker. Gives a refusal, or the job's result."""
     from distributed import get_worker
 
@@ -58,10 +62,10 @@ def _do(job: Job, retry: bool, run: str, identity: str, must_confine: bool) -> t
             if "launcher" in mine:
                 mine.pop("launcher").close()
             mine.update(run=run, entrants={}, share=scratch.share(len(cores()) * max(TABLE_SIZES)))
-        intake = Intake(lambda _: None, job.conditions.secrets, job.conditions.confined)
-        for entrant in job.entrants:
+        intake = job.conditions.intake(lambda _: None)
+        for entrant, parcel in zip(job.entrants, brought, strict=True):
             if entrant.name not in mine["entrants"]:
-                mine["entrants"][entrant.name] = _localise(entrant, intake)
+                mine["entrants"][entrant.name] = _localise(entrant, intake, parcel)
         if "launcher" not in mine:
             mine["launcher"] = new_launcher(warm_parents.megabytes_for(len(cores())))
             _launchers.setdefault(run, []).append(mine["launcher"])
@@ -97,6 +101,7 @@ class ClusterPool(Pool):
         self._requirements = (uuid.uuid4().hex, _identity(), must_confine)
         self._say = say
         self._tasks: dict[Any, Task] = {}
+        self._parcels: dict[str, Any] = {}
         self._done: SimpleQueue[Any] = SimpleQueue()
         self._size = -1
         self._count_workers()
@@ -118,11 +123,18 @@ class ClusterPool(Pool):
         self._start(Task(key, job), urgent)
 
     def _start(self, task: Task, urgent: bool) -> None:
-        future = self._client.submit(
-            _do, task.job, task.failures > 0, *self._requirements, key=f"arena-{uuid.uuid4().hex}", priority=urgent
-        )
+        arguments = (task.job, list(map(self._parcel, task.job.entrants)), task.failures > 0, *self._requirements)
+        future = self._client.submit(_do, *arguments, key=f"arena-{uuid.uuid4().hex}", priority=urgent)
         self._tasks[future] = task
         future.add_done_callback(self._done.put)
+
+    def _parcel(self, entrant: Entrant) -> Any:
+        """As a task's result, which Dask sends to each worker once, and makes again if its worker is lost."""
+        if entrant.name not in self._parcels:
+            packed = parcels.packed(entrant)
+            with warnings.catch_warnings(action="ignore"):  # Of a large graph.
+                self._parcels[entrant.name] = packed and self._client.submit(bytes, packed, pure=False)
+        return self._parcels[entrant.name]
 
     def collect(self, timeout: float) -> list[tuple[Any, Any]]:
         try:

@@ -12,7 +12,7 @@ from arena.entrants.entrant import Intake
 from arena.entrants.installed import Installed
 from arena.errors import InputError
 from arena.league.reports import profile
-from arena.league.reports.leaderboard import scopes
+from arena.league.reports.board import scopes
 from arena.plugins import discovery
 from arena.referee.conditions import Conditions
 from arena.store import folders

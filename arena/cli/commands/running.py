@@ -13,7 +13,8 @@ from arena.cli.terminal import count, duration, out, say
 from arena.errors import ArenaError, InputError
 from arena.league import dry_run, file
 from arena.league.file import Tournament
-from arena.league.reports.leaderboard import Leaderboard, leaderboard
+from arena.league.reports.board import Leaderboard
+from arena.league.reports.leaderboard import leaderboard
 from arena.league.running import run_league
 from arena.plugins import discovery
 from arena.store import folders

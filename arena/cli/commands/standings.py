@@ -14,7 +14,8 @@ from arena.cli import writing
 from arena.cli.drawing import crosstable as heat_map
 from arena.cli.drawing import leaderboard as drawing
 from arena.cli.terminal import out, say
-from arena.league.reports.leaderboard import COLUMNS, Leaderboard, add_movement, leaderboard
+from arena.league.reports.board import COLUMNS, Leaderboard, add_movement
+from arena.league.reports.leaderboard import leaderboard
 from arena.stats.crosstable import Crosstable, crosstable
 from arena.store.reader import reading
 
@@ -73,7 +74,7 @@ def show(request: Request, form: str) -> None:
     if request.crosstable:
         shown, columns = {(row["game"], row["bot"]) for row in rows}, CROSS_COLUMNS
         rows = [
-            dict(zip(CROSS_COLUMNS, (scope, *pair, *score, heat_map.is_noise(score)), strict=True))
+            dict(zip(CROSS_COLUMNS, (scope, *pair, *score, score.could_be_even), strict=True))
             for scope, table in crossed.items()
             for pair, score in table.scores.items()
             if all((scope, bot) in shown for bot in pair)

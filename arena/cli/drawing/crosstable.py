@@ -12,16 +12,12 @@ from arena.stats.intervals import Estimate
 NAME_WIDTH, CELL_WIDTH = 20, 5
 
 
-def is_noise(score: Estimate) -> bool:
-    return score.low <= 0.5 <= score.high
-
-
 def _cell(score: Estimate | None) -> Text:
     if score is None:
         return Text("· ".rjust(CELL_WIDTH), "dim")
     strong, weak = round(70 + 200 * abs(score.value - 0.5)), round(70 - 80 * abs(score.value - 0.5))
     red, blue = (weak, strong) if score.value > 0.5 else (strong, weak)
-    text = f"{score.value * 100:.0f}{'~' if is_noise(score) else ' '}"
+    text = f"{score.value * 100:.0f}{'~' if score.could_be_even else ' '}"
     return Text(text.rjust(CELL_WIDTH), f"bright_white on rgb({red},70,{blue})")
 
 

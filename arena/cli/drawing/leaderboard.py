@@ -11,7 +11,7 @@ from rich.text import Text
 from arena import advice
 from arena.cli.terminal import clean, count, duration, new_table
 from arena.formats.format import Column
-from arena.league.reports.leaderboard import Leaderboard, Misconduct, Row, is_settled
+from arena.league.reports.board import Leaderboard, Misconduct, Row, is_settled
 from arena.plugins.games import GAMES
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Progress

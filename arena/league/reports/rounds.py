@@ -61,7 +61,7 @@ class _Round:
             games=int(self._games[seats[bots[0]], seats[bots[1]]]) if tally else 0,
             finished=pairing.is_over,
             winner=pairing.winner or (bots[0] if leads else None),
-            within_noise=bool(tally and tally.share().low <= 0.5 <= tally.share().high),
+            within_noise=bool(tally and tally.share().could_be_even),
             remark=pairing.remark,
         )
 

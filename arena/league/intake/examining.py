@@ -1,0 +1,75 @@
+"""Tries a version before it plays, under the league's own limits and confinement."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import arena
+from arena.engine.setup import Setup
+from arena.entrants.entrant import Entrant, Say
+from arena.league import compliance, resuming
+from arena.league.file import Tournament
+from arena.referee.conditions import Conditions
+from arena.sandbox.confinement import Grants
+from arena.workers.pool import LocalPool, Pool, cores
+from arena.workers.units import Probe
+
+
+class Finding(NamedTuple):
+    games: list[str]
+    failure: str = ""
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """This one asks only that a new version loads."""
+
+    tournament: Tournament
+    conditions: Conditions
+    pool: Pool
+    seed: int
+    say: Say
+
+    def circumstances(self, grants: Grants) -> object:
+        """While these stay the same, so does the finding."""
+        return [
+            arena.__version__,
+            list(self.tournament.setups),
+            resuming.hash_of(grants, self.seed, self.conditions),
+        ]
+
+    def of_new_versions(self, entrants: Sequence[Entrant]) -> list[Finding]:
+        return self._load(entrants)
+
+    def of_old_versions(self, entrants: Sequence[Entrant]) -> list[Finding]:
+        return [Finding([]) for _ in entrants]
+
+    def _load(self, entrants: Sequence[Entrant]) -> list[Finding]:
+        results = self.pool.run_all([Probe((entrant,), self.conditions) for entrant in entrants])
+        return [
+            Finding(result.games, compliance.Verdict(result.error).failure(entrant) if result.error else "")
+            for entrant, result in zip(entrants, results, strict=True)
+        ]
+
+
+@dataclass(frozen=True)
+class Checker(Examiner):
+    """A new version plays the games of `arena check`, on this machine. An old one must still load."""
+
+    deals: int = compliance.Scope.deals
+
+    def of_new_versions(self, entrants: Sequence[Entrant]) -> list[Finding]:
+        if entrants:
+            self.say(f"Checking {len(entrants):,} new submission{'s' * (len(entrants) > 1)}.")
+        workers = min(self.pool.size, len(cores()))
+        conditions = replace(self.conditions, share=LocalPool(workers).share(self.tournament.plan.players))
+        verdicts = compliance.check_all(entrants, conditions, self._setups, self.deals, workers, is_brief=True)
+        return [
+            Finding(verdict.games, verdict.failure(bot)) for bot, verdict in zip(entrants, verdicts, strict=True)
+        ]
+
+    def of_old_versions(self, entrants: Sequence[Entrant]) -> list[Finding]:
+        return self._load(entrants)
+
+    def _setups(self, claimed: list[str]) -> list[Setup]:
+        return [setup for game, setup in self.tournament.setups.items() if game in claimed]

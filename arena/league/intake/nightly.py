@@ -1,0 +1,55 @@
+"""The start of a night, at which new versions take over."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from arena import typed
+from arena.entrants.entrant import Intake
+from arena.entrants.league_archive import Archive
+from arena.league import entries, file
+from arena.league.file import Tournament
+from arena.league.intake import offers
+from arena.league.intake.examining import Examiner
+from arena.league.intake.offers import Offer
+from arena.league.intake.reception import Reception, Register, Taken
+from arena.store.versions import WITHDRAWN
+
+
+def take_in(
+    tournament: Tournament,
+    folder: Path,
+    register: Register,
+    night: int,
+    is_new: bool,
+    examiner: Examiner,
+    intake: Intake,
+) -> tuple[Tournament, Taken]:
+    """A night that is carried on reads nothing that has been handed in since it began."""
+    offered = offers.listed(tournament, register.receipts, intake)
+    uploaded = offers.uploaded(
+        tournament,
+        register.receipts,
+        [offer.name for offer in offered],
+        intake if is_new else intake._replace(say=lambda _: None),
+    )
+    offered += uploaded
+    with typed.at(tournament.source):
+        known = [*(offer.name for offer in offered), *(receipt.bot for receipt in register.receipts)]
+        out = file.disqualified(tournament, known)
+    if not is_new:
+        offered = _as_the_night_began(tournament, register, offered)
+    reception = Reception(Archive(folder), register, examiner, intake, night)
+    taken = reception.take_in(offered, out, entries.MOST_ENTRANTS)
+    bots = tuple(taken.entered[name].entrant for name in sorted(taken.entered))
+    plan = replace(tournament.plan, bots=tuple(bot.name for bot in bots))
+    return replace(tournament, plan=plan, bots=bots, disqualified=out), taken
+
+
+def _as_the_night_began(tournament: Tournament, register: Register, offered: list[Offer]) -> list[Offer]:
+    """With the grants that the file has now."""
+    by_name = {offer.name: offer.entry for offer in offered}
+    return [
+        Offer(bot, source, by_name.get(bot) or offers.terms_for(bot, tournament), is_read=False)
+        for bot, _, state, _, source, _ in register.receipts
+        if state != WITHDRAWN
+    ]

@@ -1,0 +1,92 @@
+"""What is on offer under each name: in the folder of submissions, and among the organiser's `bots`."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from arena import spelling, typed
+from arena.entrants import git, inbox
+from arena.entrants.entrant import Entrant, Intake
+from arena.entrants.submission import Submission
+from arena.errors import InputError
+from arena.league import entries
+from arena.league.entries import Terms
+from arena.league.file import Tournament
+from arena.plain_text import as_text
+from arena.store.versions import Receipt
+
+
+class Offer(NamedTuple):
+    name: str
+    source: str
+    """What the organiser knows it as."""
+    entry: Entrant
+    """From `bots`. For one from the folder, it has only the settings and the grants."""
+    uploads: tuple[Path, ...] = ()
+    problem: str = ""
+    is_read: bool = True
+    """If not, its entrant only plays on as it is."""
+
+
+def listed(tournament: Tournament, receipts: Sequence[Receipt], intake: Intake) -> list[Offer]:
+    offers: list[Offer] = []
+    for entry in tournament.bots:
+        if not isinstance(entry, Terms):
+            source = _source(entry, tournament)
+            entry = entries.renamed(entry, entry.name or _name(entry, source, receipts, intake))
+            with typed.at(f"{tournament.source}: bots"):
+                entries.refuse_twice(entry, [offer.name for offer in offers])
+            offers.append(Offer(entry.name, source, entry))
+    return offers
+
+
+def _source(entry: Entrant, tournament: Tournament) -> str:
+    start = tournament.source.parent if tournament.source else Path()
+    keys = entry.written(lambda word: os.path.relpath(word, start) if os.path.isabs(word) else word)
+    words = [word for key, value in keys.items() if key != "folder" for word in typed.several(value)]
+    return git.without_password(" ".join(filter(None, words)))
+
+
+def _name(entry: Entrant, source: str, receipts: Sequence[Receipt], intake: Intake) -> str:
+    """A package is named after its bot, which only a build can tell. Then it keeps that name, broken or not."""
+    assert isinstance(entry, Submission)
+    for receipt in receipts:
+        if receipt.source == source:
+            return receipt.bot
+    with suppress(InputError):
+        return entries.found(entry, intake._replace(say=lambda _: None, wants_the_latest=True)).name
+    return entry.bot or entry.usual_name()
+
+
+def terms_for(name: str, tournament: Tournament) -> Entrant:
+    given = [entry for entry in tournament.bots if isinstance(entry, Terms)]
+    return next((entry for entry in given if inbox.identity(entry.name) == inbox.identity(name)), Terms())
+
+
+def uploaded(
+    tournament: Tournament, receipts: Sequence[Receipt], taken: Sequence[str], intake: Intake
+) -> list[Offer]:
+    """`taken` are the names of the organiser's own bots."""
+    if tournament.submissions is None:
+        return []
+    known = {inbox.identity(receipt.bot): receipt.bot for receipt in receipts}
+    organisers, offers = set(map(inbox.identity, taken)), []
+    items = inbox.items(tournament.submissions, intake.secrets)
+    for item in items:
+        name, problem = known.get(inbox.identity(item.name), item.name), item.problem
+        source = as_text(f"{tournament.submissions.name}/{item.paths[0].name}")
+        if inbox.identity(name) in organisers:
+            name, problem = (
+                source,
+                f"The name {spelling.quote(name)} is that of one of the organiser's bots. Rename it.",
+            )
+        if item.remark:
+            intake.say(item.remark)
+        offers.append(Offer(name, source, terms_for(name, tournament), item.paths, problem))
+    present = {inbox.identity(item.name) for item in items}
+    for entry in tournament.bots:
+        if isinstance(entry, Terms) and inbox.identity(entry.name) not in present:
+            intake.say(f"`bots` has settings or grants for {entry.name}, but no submission has that name.")
+    return offers

@@ -1,0 +1,58 @@
+"""The folder of submissions of a league without nights, in which an entrant keeps the version that it entered."""
+
+from pathlib import Path
+
+from arena import typed
+from arena.entrants.entrant import Intake
+from arena.entrants.league_archive import Archive
+from arena.league import entries, file, resuming, seeding
+from arena.league.file import Tournament
+from arena.league.intake import offers
+from arena.league.intake.examining import Examiner
+from arena.league.intake.offers import Offer
+from arena.league.intake.reception import Reception, Register, Taken
+from arena.store.reader import reading
+from arena.store.versions import REJECTED
+
+CLOSED = "It cannot join a league of this format that has begun. The organiser can add --fresh."
+GONE = "It has left the folder, and plays on from the archive. The organiser can list it under `disqualified`."
+
+
+def take_in(tournament: Tournament, folder: Path, examiner: Examiner, intake: Intake) -> tuple[Tournament, Taken]:
+    register, stored, has_begun = Register(), [], False
+    if is_stored := resuming.is_stored(tournament, folder):
+        with reading(folder) as store:
+            register, stored = Register(store.versions(), store.receipts()), store.names()
+            has_begun = bool(store.stages(only_last=True))
+    own = [bot for bot in tournament.bots if not isinstance(bot, entries.Terms)]
+    names = [bot.name for bot in own]
+    offered = offers.uploaded(tournament, register.receipts, names, intake)
+    if has_begun and not tournament.format.takes_newcomers:
+        offered = [offer if offer.name in stored else offer._replace(problem=CLOSED) for offer in offered]
+    gone = {version.bot for version in register.versions} - {*names, *(offer.name for offer in offered)}
+    offered += [Offer(name, "", offers.terms_for(name, tournament), problem=GONE) for name in sorted(gone)]
+
+    with typed.at(tournament.source or tournament.submissions):
+        known = [
+            *names,
+            *stored,
+            *(offer.name for offer in offered),
+            *(receipt.bot for receipt in register.receipts),
+        ]
+        out = file.disqualified(tournament, known)
+        room = entries.MOST_ENTRANTS - len(set(names) - set(out))
+        taken = Reception(Archive(folder), register, examiner, intake, night=0).take_in(offered, out, room)
+        for receipt in taken.receipts.values():
+            if receipt.state == REJECTED:
+                intake.say(f"{receipt.bot} is left out. {receipt.reason.splitlines()[0]}")
+        bots = (*own, *(taken.entered[name].entrant for name in sorted(taken.entered)))
+        if tournament.seeding:
+            handed_in = bots
+            bots = seeding.entrants(
+                tournament.seeding, lambda: handed_in, folder.parent, folder if is_stored else None, intake
+            )
+        for name in taken.entered.keys() - {bot.name for bot in bots}:
+            taken.receipts[name] = taken.receipts[name]._replace(
+                state=REJECTED, reason="It is not among the `top`."
+            )
+        return file.seated(tournament, bots, out), taken

@@ -1,0 +1,243 @@
+"""Decides, for each offer, which version plays: a new one that passes, or else the last good one."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from arena import spelling
+from arena.entrants import fingerprints, gathering, snapshot
+from arena.entrants.entrant import Entrant, InstallError, Intake
+from arena.entrants.gathering import Gathered
+from arena.entrants.league_archive import Archive
+from arena.errors import InputError
+from arena.formats import registry
+from arena.league import entries
+from arena.league.intake.examining import Examiner, Finding
+from arena.league.intake.offers import Offer
+from arena.plain_text import as_text
+from arena.store.versions import DISQUALIFIED, PLAYING, REJECTED, WITHDRAWN, Receipt, Version
+
+MOST_VERSIONS = 10_000
+LONGEST_REASON = 4000
+MAY_PASS = re.compile(
+    r"Failed to (fetch|download)|error sending request|No space left|quota exceeded|ModuleNotFoundError|was not found"
+)
+"""Failures that the organiser, or their network, can mend. These are tried again without a change."""
+FULL = f"The league has its limit of {entries.MOST_ENTRANTS} entrants. It can play once one has left."
+CHANGED = (
+    "It has changed, and this league plays the version that entered. The organiser can add --fresh, or take new "
+    f"versions every night with {registry.FOR_NEW_VERSIONS}."
+)
+
+
+class Entered(NamedTuple):
+    version: Version
+    entrant: Entrant
+    games: list[str]
+    """Those that it plays, if it has been asked."""
+
+
+@dataclass
+class Register:
+    """Every version, and where each entrant stands."""
+
+    versions: list[Version] = field(default_factory=list)
+    receipts: list[Receipt] = field(default_factory=list)
+
+
+@dataclass
+class Taken:
+    entered: dict[str, Entered] = field(default_factory=dict)
+    new: list[Version] = field(default_factory=list)
+    receipts: dict[str, Receipt] = field(default_factory=dict)
+
+
+class Reception:
+    def __init__(
+        self, archive: Archive, register: Register, examiner: Examiner, intake: Intake, night: int
+    ) -> None:
+        """With a `night` of 0, an entrant keeps its first version."""
+        self._archive, self._examiner, self._intake, self._night = archive, examiner, intake, night
+        self._versions = register.versions
+        self._latest = {version.bot: version for version in register.versions}
+        self._before = {receipt.bot: receipt for receipt in register.receipts}
+        self._taken = Taken()
+
+    def take_in(self, offers: Sequence[Offer], disqualified: Collection[str], room: int) -> Taken:
+        self._archive.sweep(self._versions)
+        waiting = sorted((offer for offer in offers if offer.name not in disqualified), key=self._precedence)
+        while waiting and (free := room - len(self._taken.entered)) > 0:
+            self._receive(waiting[:free])
+            waiting = waiting[free:]
+        for offer in waiting:
+            self._turn_down(offer, FULL)
+        sources = {name: receipt.source for name, receipt in self._before.items()} | {
+            o.name: o.source for o in offers
+        }
+        for name in dict.fromkeys([*self._latest, *(name for name in disqualified if name in sources)]):
+            state = DISQUALIFIED if name in disqualified else WITHDRAWN
+            self._taken.receipts.setdefault(name, Receipt(name, self._number(name), state, source=sources[name]))
+        return self._taken
+
+    def _precedence(self, offer: Offer) -> tuple[bool, bool]:
+        before = self._before.get(offer.name)
+        return (not before or before.state != PLAYING, offer.name not in self._latest)
+
+    def _number(self, name: str) -> int | None:
+        return self._latest[name].number if name in self._latest else None
+
+    def _receive(self, offers: Sequence[Offer]) -> None:
+        candidates = [(offer, candidate) for offer in offers if (candidate := self._try(self._candidate, offer))]
+        findings = self._examiner.of_new_versions([candidate.entrant for _, candidate in candidates])
+        for (offer, candidate), finding in zip(candidates, findings, strict=True):
+            self._decide(offer, candidate, finding)
+        self._keep_playing(
+            [offer for offer in offers if offer.name in self._latest and offer.name not in self._taken.entered]
+        )
+
+    def _try(self, step: Callable[[Offer], Entered | None], offer: Offer) -> Entered | None:
+        """Whatever goes wrong with a stranger's files costs only that stranger, and is tried again next time."""
+        try:
+            return step(offer)
+        except InputError as error:
+            self._turn_down(offer, str(error))
+        except OSError as error:
+            self._turn_down(
+                offer, f"{Path(str(error.filename or offer.source)).name} cannot be read: {error.strerror}."
+            )
+        except Exception as error:
+            self._turn_down(offer, f"It cannot be read: {error!r:.300}. Hand it in in another form.")
+        return None
+
+    def _candidate(self, offer: Offer) -> Entered | None:
+        """A version to examine, if the offer is one."""
+        before = self._before.get(offer.name)
+        if offer.problem:
+            raise InstallError(offer.problem)
+        if before and not offer.is_read:
+            self._taken.receipts[offer.name] = before._replace(state=REJECTED)
+            return None
+        with self._archive.workroom() as work:
+            gathered = _gather(offer, work)
+            version = self._as_a_version(offer, gathered)
+            if (latest := self._latest.get(offer.name)) and latest.content == version.content:
+                if gathered and not self._is_whole(latest):
+                    self._archive.put(latest.key, gathered)
+                return None
+            if latest and not self._night:
+                raise InstallError(CHANGED)
+            if before and before.refused == self._attempt(offer, version):
+                self._taken.receipts[offer.name] = before._replace(state=REJECTED, source=offer.source)
+                return None
+            if len(self._versions) + len(self._taken.new) >= MOST_VERSIONS:
+                raise InstallError(f"The league has its limit of {MOST_VERSIONS:,} versions. Ask for a new league.")
+            version = version._replace(path=self._archive.put(version.key, gathered) if gathered else "")
+        try:
+            return Entered(version, self._start(offer, version), [])
+        except InputError as error:
+            self._refuse(offer, version, str(error))
+            return None
+
+    def _as_a_version(self, offer: Offer, gathered: Gathered | None) -> Version:
+        described = (gathered.described if gathered else None) or {}
+        choices: dict[str, Any] = {
+            "settings": described.get("settings", {}) | offer.entry.settings,
+            "bot": getattr(offer.entry, "bot", "") or described.get("bot", ""),
+        }
+        files = snapshot.content(gathered.path) if gathered else offer.entry.find(self._intake).identity()
+        number = (self._number(offer.name) or 0) + 1
+        return Version(offer.name, number, self._night, _hash(files, choices), "", choices)
+
+    def _is_whole(self, version: Version) -> bool:
+        path = self._archive.folder / version.path
+        return path.exists() and _hash(snapshot.content(path), version.choices) == version.content
+
+    def _attempt(self, offer: Offer, version: Version) -> str:
+        return _hash(version.content, self._examiner.circumstances(offer.entry.grants))
+
+    def _start(self, offer: Offer, version: Version) -> Entrant:
+        entrant = self._archive.entrant(version, offer.entry.grants) if version.path else offer.entry
+        return entries.renamed(entrant.find(self._intake), version.key if self._night else version.bot)
+
+    def _decide(self, offer: Offer, candidate: Entered, finding: Finding) -> None:
+        version = candidate.version
+        if finding.failure:
+            self._refuse(offer, version, finding.failure)
+            return
+        self._archive.flush(version.key)
+        self._taken.new.append(version)
+        self._enter(offer, candidate._replace(games=finding.games))
+
+    def _enter(self, offer: Offer, entered: Entered) -> None:
+        receipt = self._taken.receipts.get(offer.name) or Receipt(offer.name, None, PLAYING, source=offer.source)
+        self._taken.receipts[offer.name] = receipt._replace(version=entered.version.number, state=PLAYING)
+        self._taken.entered[offer.name] = entered
+
+    def _refuse(self, offer: Offer, version: Version, reason: str) -> None:
+        self._archive.remove(version.key)
+        refused = "" if MAY_PASS.search(reason) else self._attempt(offer, version)
+        self._turn_down(offer, self._without_the_archive(reason, version), refused)
+
+    def _without_the_archive(self, words: str, version: Version) -> str:
+        path, folder = self._archive.folder / version.path, self._archive.folder_of(version.key)
+        return (
+            words.removeprefix(f"{spelling.quote(version.bot)}: ")
+            .removeprefix(f"{path}: ")
+            .replace(f"{folder}/", "")
+        )
+
+    def _turn_down(self, offer: Offer, reason: str, refused: str = "") -> None:
+        reason = re.sub(r"^its?\b", lambda word: word[0].capitalize(), as_text(reason)[:LONGEST_REASON])
+        self._taken.receipts[offer.name] = Receipt(
+            offer.name, self._number(offer.name), REJECTED, reason, offer.source, refused
+        )
+
+    def _keep_playing(self, offers: Sequence[Offer]) -> None:
+        started = [(offer, entered) for offer in offers if (entered := self._last_version(offer))]
+        findings = self._examiner.of_old_versions([entered.entrant for _, entered in started])
+        for (offer, entered), finding in zip(started, findings, strict=True):
+            if finding.failure:
+                self._sit_out(offer, finding.failure)
+            else:
+                self._enter(offer, entered._replace(games=finding.games))
+
+    def _last_version(self, offer: Offer) -> Entered | None:
+        version = self._latest[offer.name]
+        try:
+            if version.path and not self._is_whole(version):
+                raise InstallError(f"{self._archive.folder_of(version.key)} has been changed or lost. Restore it.")
+            entrant = (
+                None if not version.path and isinstance(offer.entry, entries.Terms) else self._start(offer, version)
+            )
+            if not entrant or not (version.path or _hash(entrant.identity(), version.choices) == version.content):
+                raise InstallError("It is no longer installed.")
+        except (InputError, OSError) as error:
+            if not self._night:  # Its tables are planned already.
+                raise
+            self._sit_out(offer, str(error))
+            return None
+        return Entered(version, entrant, [])
+
+    def _sit_out(self, offer: Offer, cause: str) -> None:
+        """Forfeits would spoil the rating of a version that is not to blame."""
+        version = self._latest[offer.name]
+        receipt = self._taken.receipts.get(offer.name)
+        own = f"Version {version.number} cannot play. {self._without_the_archive(cause, version)}"
+        self._turn_down(offer, f"{receipt.reason}\n{own}" if receipt and receipt.reason else own)
+
+
+def _hash(*parts: object) -> str:
+    return fingerprints.of_bytes(json.dumps(parts, sort_keys=True).encode())
+
+
+def _gather(offer: Offer, work: Path) -> Gathered | None:
+    if not offer.uploads:
+        return gathering.of_an_entry(offer.entry, work)
+    first, *others = (gathering.of_an_upload(path, work, offer.entry.grants.read) for path in offer.uploads)
+    if any(snapshot.content(other.path) != snapshot.content(first.path) for other in others):
+        names = " and ".join(path.name for path in offer.uploads)
+        raise InstallError(f"It is not clear which of {names} is meant. Remove one, or rename it.")
+    return first

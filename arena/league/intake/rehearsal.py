@@ -1,0 +1,22 @@
+"""Takes in a league's entrants as its first run would, and keeps nothing: for `arena check` and `--dry-run`."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from arena.league.file import Tournament
+from arena.league.intake import nightly
+from arena.league.intake.examining import Examiner
+from arena.league.intake.reception import Register, Taken
+
+
+@contextmanager
+def taken_in(examiner: Examiner) -> Iterator[tuple[Tournament, Taken]]:
+    """The entrants can be started until the block ends."""
+    tournament, intake = examiner.tournament, examiner.conditions.intake(examiner.say)
+    # `disqualified` may name one that only the stored league knows.
+    lenient = replace(tournament, document={**tournament.document, "versions": {}})
+    with tempfile.TemporaryDirectory(prefix="arena-") as folder:
+        yield nightly.take_in(lenient, Path(folder), Register(), 1, True, examiner, intake)

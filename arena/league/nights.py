@@ -1,0 +1,91 @@
+"""Runs one night: carries on the last if it is unfinished, and otherwise takes in new versions and begins the next.
+
+A night's versions are stored with its start, in one transaction, and its leaderboard with its end.
+"""
+
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import arena
+from arena.league import entries, first_ratings, playing, resuming, shares, summaries
+from arena.league.bench import anyone_could_play
+from arena.league.dispatcher import Dispatcher
+from arena.league.file import Tournament
+from arena.league.intake import nightly
+from arena.league.intake.examining import Checker
+from arena.league.intake.reception import Register, Taken
+from arena.league.ledger import Ledger, Observer
+from arena.league.playing import Ran
+from arena.league.reports import kept_boards, night_table
+from arena.league.reports.news import news
+from arena.league.results import NightResults
+from arena.referee import seeds
+from arena.referee.conditions import Conditions
+from arena.store import versions
+from arena.store.nights import Night
+from arena.store.reader import StoredEntrant, reading
+from arena.store.writer import Writer, writing
+from arena.workers.pool import Pool
+
+
+def run_night(tournament: Tournament, folder: Path, conditions: Conditions, pool: Pool, observer: Observer) -> Ran:
+    seed = resuming.seed_for(tournament, folder)
+    register, number, is_new = _recall(tournament, folder)
+    observer.say(f"Night {number} of {tournament.name} {'begins' if is_new else 'carries on'}.")
+    checker = Checker(tournament, conditions, pool, seed, observer.say)
+    intake = conditions.intake(observer.say)
+    tournament, taken = nightly.take_in(tournament, folder, register, number, is_new, checker, intake)
+    with writing(folder, tournament.settings(seed)) as store:
+        with store.transaction():
+            store.set_settings(tournament.settings(seed))
+            night = _enter(tournament, taken, number, store)
+            so_far = NightResults(store, _field(tournament, taken), summaries.bring_up_to_date(store, night))
+            store.set_metadata(planned=tournament.format.planned_games(tournament.plan, so_far))
+        by_name = tuple(entries.renamed(entered.entrant, name) for name, entered in sorted(taken.entered.items()))
+        playing.write_tournament(replace(tournament, bots=by_name), seed, folder)
+
+        dispatcher = Dispatcher(tournament, seeds.night_seed(seed, number), conditions, pool)
+        dispatcher.recall(store)
+        ending = playing.player_for(
+            tournament, so_far, dispatcher, Ledger(tournament, store, observer), pool
+        ).play()
+        with store.transaction():
+            store.set_metadata(finished=True, ending=ending)
+            board = night_table.table(store, night)
+            store.set_board(number, kept_boards.packed(board))
+        tonight = store.outcomes(night.start.block)
+        ran = Ran(board, anyone_could_play(tonight, tonight), news(store))
+    playing.write_standings(board)
+    return ran
+
+
+def _recall(tournament: Tournament, folder: Path) -> tuple[Register, int, bool]:
+    """With the number of the night to play, and whether it has yet to begin."""
+    if not resuming.is_stored(tournament, folder):
+        return Register(), 1, True
+    with reading(folder) as store:
+        resuming.insist_on_the_same(tournament, store)
+        last = store.night()
+        is_new = last is None or store.metadata("finished", False)
+        return Register(store.versions(), store.receipts()), (last.number if last else 0) + is_new, is_new
+
+
+def _field(tournament: Tournament, taken: Taken) -> dict[str, list[str]]:
+    claims = {entered.version.key: entered.games for entered in taken.entered.values()}
+    return {key: [game for game in tournament.setups if game in claims[key]] for key in tournament.plan.bots}
+
+
+def _enter(tournament: Tournament, taken: Taken, number: int, store: Writer) -> Night:
+    for _, (version, entrant, games) in sorted(taken.entered.items()):
+        store.set_entrant(StoredEntrant(version.key, games, entrant.identity()))
+    store.add_submissions(taken.new, list(taken.receipts.values()))
+    out = [key for key in store.names() if versions.split(key)[0] in tournament.disqualified]
+    store.set_metadata(arena=arena.__version__, disqualified=out)
+    if not (night := store.night(number)):
+        night = Night(number, f"{datetime.now():%Y-%m-%d %H:%M}", store.next_start(), [], [])
+        # Each night has its own time, and its own count of faults.
+        store.set_metadata(finished=False, ending="", seconds=0, pardon=night.start.block)
+        store.set_metadata(**{shares.METADATA: {}, first_ratings.MARK: True})
+    store.set_night(night := night._replace(playing=list(tournament.plan.bots), disqualified=out))
+    return night

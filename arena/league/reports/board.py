@@ -1,0 +1,184 @@
+"""A leaderboard as data, and the parts that every kind of league builds it from."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from arena import spelling
+from arena.errors import InputError
+from arena.formats.format import Column
+from arena.league.bench import Bench
+from arena.plugins.games import game_id
+from arena.referee import conduct
+from arena.stats.ratings import Rating, conservative
+from arena.store import versions
+from arena.store.outcomes import FAULT_KINDS, OVERALL, Array, Outcomes
+from arena.store.reader import Progress, Store
+
+Row = dict[str, Any]
+LONG_WAIT = 0.1
+
+
+class Standing(NamedTuple):
+    """The fields that every row has."""
+
+    game: str
+    rank: int
+    bot: str
+    rating: float
+    mu: float
+    sigma: float
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    faults: int
+    rank_low: int
+    rank_high: int
+
+
+COLUMNS = Standing._fields
+OTHER_COLUMNS = ("place", "movement", "missing_games")
+
+
+@dataclass(frozen=True)
+class Misconduct:
+    bot: str
+    game: str
+    kinds: dict[str, int]
+    benched: tuple[int, int] | None
+    """At how many tables, of those at which it has sat."""
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    folder: Path
+    format: str
+    progress: Progress
+    ending: str
+    """Why it stopped, where there is more than one possible reason."""
+    tables: dict[str, list[Row]]
+    """By game, then OVERALL."""
+    misconduct: list[Misconduct]
+    idle: dict[str, bool]
+    """The entrants that have no game yet, and whether they play any of the league's."""
+    waiting: dict[str, float]
+    """The bots that sleep or are blocked for much of a move, and for how many seconds."""
+    hanging: list[str]
+    """The bots whose `finish` is no longer called."""
+    columns: Sequence[Column]
+    """Those that the format adds to each row."""
+    way_to_more_games: str
+    """If it has spent its budget."""
+    disqualified: list[str]
+    uncounted: int
+    """How many games they played in."""
+    has_first_ratings: bool
+    format_error: str = ""
+    """Why the format's own columns and order are left out."""
+    night: int = 0
+    """Where it has nights. The progress and the misconduct are then that night's."""
+    earlier_games: int = 0
+    """Of the nights before."""
+    has_all_versions: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for table in self.tables.values() for row in table]
+
+    def label(self, row: Row) -> str:
+        """One that no other row of its table has."""
+        return versions.key(row["bot"], row["version"]) if self.has_all_versions else str(row["bot"])
+
+
+def scopes(store: Store, game: str | None) -> list[str]:
+    if game is None:
+        return [*store.game_ids, OVERALL]
+    scope = spelling.find(game, [*store.game_ids, OVERALL]) or game_id(game)
+    if scope not in (*store.game_ids, OVERALL):
+        raise InputError(f"{store.name} did not play {scope}. It has: {', '.join(store.game_ids)}.")
+    return [scope]
+
+
+def ranked(
+    scope: str,
+    names: Sequence[str],
+    ratings: Mapping[str, Rating],
+    records: Array,
+    ranges: tuple[Array, Array],
+    behind: Collection[str],
+) -> list[Row]:
+    """The rows of the bots that have played, best first. Those `behind` come after all the others."""
+    played = [(name, bot) for bot, name in enumerate(names) if records[bot, 0]]
+    played.sort(key=lambda entry: (entry[0] in behind, -round(conservative(ratings[entry[0]]), 9), entry[0]))
+    rows = []
+    for place, (name, bot) in enumerate(played, 1):
+        (mu, variance), (games, wins, draws, faults) = ratings[name], records[bot].tolist()
+        row = Standing(
+            game=scope,
+            rank=place,
+            bot=name,
+            rating=conservative(ratings[name]),
+            mu=mu,
+            sigma=sqrt(variance),
+            games=games,
+            wins=wins,
+            draws=draws,
+            losses=games - wins - draws,
+            faults=faults,
+            # The rating takes off 3 sigma and a range spans about 2, so a bot with few games can lie beyond it.
+            rank_low=min(int(ranges[0][bot]), place),
+            rank_high=max(int(ranges[1][bot]), place),
+        )
+        rows.append(row._asdict())
+    return rows
+
+
+def missing_games(store: Store, bots: Collection[str]) -> dict[str, list[str]]:
+    """For each of them that lacks some. A game with too few bots for a table is no part of the league."""
+    entrants, players = [entrant for entrant in store.entrants() if entrant.name in bots], store.settings.players
+    games = [game for game in store.game_ids if sum(game in entrant.games for entrant in entrants) >= players]
+    lacking = {entrant.name: [game for game in games if game not in entrant.games] for entrant in entrants}
+    return {bot: missing for bot, missing in lacking.items() if missing}
+
+
+def misconduct(store: Store, outcomes: Outcomes, games: list[str]) -> list[Misconduct]:
+    if not games or not outcomes.faults.any():
+        return []
+    benched, found = Bench.of(store, outcomes.present()).extent(), []
+    for game in games:
+        own = outcomes.of(game)
+        counts = {kind: own.count(own.faults == code) for code, kind in enumerate(FAULT_KINDS) if kind}
+        for bot, name in enumerate(own.names):
+            if kinds := {kind: int(count[bot]) for kind, count in counts.items() if count[bot]}:
+                found.append(Misconduct(name, game, kinds, benched.get((name, game))))
+    return found
+
+
+def delays(store: Store, bots: Collection[str]) -> tuple[dict[str, float], list[str]]:
+    waiting: dict[str, float] = {}
+    hanging = set()
+    for (bot, _), report in store.all_reports(bots).items():
+        if report.waited > LONG_WAIT * report.decisions:
+            waiting[bot] = max(waiting.get(bot, 0), report.waited / report.decisions)
+        if conduct.keeps_hanging(report, conduct.HANGS_IN_A_LEAGUE):
+            hanging.add(bot)
+    return waiting, sorted(hanging)
+
+
+def add_movement(board: Leaderboard, earlier: Leaderboard) -> None:
+    """How many places each bot has risen; None for a newcomer."""
+    before = {(row["game"], row["bot"]): row["rank"] for row in earlier.rows}
+    for row in board.rows:
+        old = before.get((row["game"], row["bot"]))
+        row["movement"] = None if old is None else old - row["rank"]
+
+
+def is_settled(rows: list[Row]) -> bool:
+    return len(rows) > 1 and rows[0]["rank_high"] == 1 and all(row["rank_low"] > 1 for row in rows[1:])

@@ -1,0 +1,36 @@
+"""What became of the submissions, for the end of a run's log and for `arena submissions`."""
+
+from typing import NamedTuple
+
+from arena.store.reader import Store
+from arena.store.versions import DISQUALIFIED, PLAYING, WITHDRAWN, Receipt, Version, split
+
+
+class News(NamedTuple):
+    playing: int
+    turned_down: list[Receipt]
+    new: list[Version]
+    """This and the rest are since the night before."""
+    withdrawn: list[str]
+    back: list[str]
+
+
+def receipts(store: Store) -> list[Receipt]:
+    """For every entrant. One that the organiser has listed in a league without nights has just one version."""
+    stored, out = {receipt.bot: receipt for receipt in store.receipts()}, store.disqualified
+    for name in () if store.night() else store.names():
+        stored.setdefault(name, Receipt(name, 1, DISQUALIFIED if name in out else PLAYING))
+    return sorted(stored.values(), key=lambda receipt: receipt.bot.casefold())
+
+
+def news(store: Store) -> News:
+    now, night = receipts(store), store.night()
+    playing = [receipt.bot for receipt in now if receipt.state == PLAYING]
+    turned_down = [receipt for receipt in now if receipt.reason]
+    if not night or not (last_night := store.night(night.number - 1)):
+        return News(len(playing), turned_down, [], [], [])
+    new = [version for version in store.versions() if version.night == night.number]
+    played = {split(key)[0] for key in last_night.playing}
+    withdrawn = [receipt.bot for receipt in now if receipt.state == WITHDRAWN and receipt.bot in played]
+    back = [bot for bot in playing if bot not in played and bot not in {version.bot for version in new}]
+    return News(len(playing), turned_down, new, withdrawn, back)

@@ -1,0 +1,102 @@
+"""The leaderboard of a league that has nights: each entrant's present version, rated by every version's games."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from arena.league import summaries
+from arena.league.reports import kept_boards
+from arena.league.reports.board import Leaderboard, Row, delays, misconduct, missing_games, ranked, scopes
+from arena.stats.rank_ranges import drawn_ranges
+from arena.stats.summary import Summary
+from arena.stats.versions import rating_of
+from arena.store import versions
+from arena.store.nights import Night
+from arena.store.outcomes import OVERALL
+from arena.store.reader import Store
+
+
+def rank(
+    summary: Summary, keys: Sequence[str], shown: Collection[str], scope: str, behind: Collection[str] = ()
+) -> list[Row]:
+    """`keys` name the summary's versions, oldest first."""
+    skills, earlier = summary.skills(), defaultdict[str, list[int]](list)
+    numbers, ratings = [], {}
+    for number in np.flatnonzero(summary.records[:, 0]).tolist():
+        key = keys[number]
+        own = earlier[versions.split(key)[0]]
+        if key in shown:
+            numbers.append(number)
+            ratings[key] = rating_of(skills, number, own)
+        own.append(number)
+    if not numbers:
+        return []
+    mu, is_behind = np.array([mu for mu, _ in ratings.values()]), np.array([key in behind for key in ratings])
+    ranges = drawn_ranges(mu, skills.covariance[np.ix_(numbers, numbers)], is_behind)
+    rows = ranked(scope, list(ratings), ratings, summary.records[numbers], ranges, behind)
+    for row in rows:
+        row["bot"], row["version"] = versions.split(row["bot"])
+    return rows
+
+
+def table(store: Store, night: Night, game: str | None = None, all_versions: bool = False) -> Leaderboard:
+    """As it stood at the end of that night, or stands now."""
+    kept = store.board(night.number)
+    board = kept_boards.unpacked(store, kept, game) if kept else _of_a_running_night(store, night, game)
+    if all_versions:
+        keys = set(store.names()) - set(night.disqualified)
+        return replace(board, tables=_tables(store, night, list(board.tables), keys), has_all_versions=True)
+    return board
+
+
+def _tables(store: Store, night: Night, wanted: list[str], shown: Collection[str]) -> dict[str, list[Row]]:
+    keys, missing = store.names(), missing_games(store, shown)
+    tables = {
+        scope: rank(summary, keys, shown, scope, missing if scope == OVERALL else ())
+        for scope, summary in summaries.through(store, night, wanted).items()
+    }
+    for row in (row for rows in tables.values() for row in rows if missing):
+        row["missing_games"] = missing.get(versions.key(row["bot"], row["version"]), [])
+    return tables
+
+
+def _of_a_running_night(store: Store, night: Night, game: str | None) -> Leaderboard:
+    wanted, playing, progress = scopes(store, game), set(night.playing), store.progress()
+    tables = _tables(store, night, list(dict.fromkeys([*wanted, OVERALL])), playing)
+    if last_night := store.board(night.number - 1):
+        _add_movement(tables, last_night["tables"])
+    rated = {row["bot"] for row in tables[OVERALL]}
+    games = summaries.games_of(store, night, night.disqualified)
+    waiting, hanging = delays(store, playing)
+    return Leaderboard(
+        folder=store.folder,
+        format=store.settings.format,
+        progress=progress,
+        ending=store.metadata("ending", ""),
+        tables={scope: tables[scope] for scope in wanted},
+        misconduct=misconduct(store, games, [scope for scope in wanted if scope != OVERALL]),
+        idle={bot: True for bot, _ in map(versions.split, night.playing) if bot not in rated},
+        waiting=waiting,
+        hanging=hanging,
+        columns=(),
+        way_to_more_games="",
+        disqualified=[receipt.bot for receipt in store.receipts() if receipt.state == versions.DISQUALIFIED],
+        uncounted=0,
+        has_first_ratings=False,
+        night=night.number,
+        earlier_games=night.start.played,
+    )
+
+
+def _add_movement(tables: dict[str, list[Row]], last_night: dict[str, list[Row]]) -> None:
+    """A move is more than noise where the two nights' ranges have no rank in common."""
+    for scope, rows in tables.items():
+        before = {row["bot"]: row for row in last_night.get(scope, [])}
+        for row in rows:
+            old = before.get(row["bot"])
+            row["movement"] = old and old["rank"] - row["rank"]
+            row["moved"] = old is not None and (
+                old["rank_low"] > row["rank_high"] or old["rank_high"] < row["rank_low"]
+            )

@@ -1,0 +1,49 @@
+"""What entrants have handed in, and what became of it."""
+
+from typing import Any, NamedTuple
+
+PLAYING, REJECTED, WITHDRAWN, DISQUALIFIED = "playing", "rejected", "withdrawn", "disqualified"
+
+
+def key(bot: str, number: int) -> str:
+    """In a league that has nights, each version is stored and rated as a bot of this name."""
+    return f"{bot}@{number}"
+
+
+def split(key: str) -> tuple[str, int]:
+    bot, _, number = key.rpartition("@")
+    return bot, int(number)
+
+
+class Version(NamedTuple):
+    """A submission that was accepted."""
+
+    bot: str
+    number: int
+    night: int
+    """Its first; 0 in a league without nights."""
+    content: str
+    """A hash of what it is made of."""
+    path: str
+    """From the archive. Empty for a bot that plays where the organiser has installed it."""
+    choices: dict[str, Any]
+    """Its `settings`, and which `bot` of a package it is."""
+
+    @property
+    def key(self) -> str:
+        return key(self.bot, self.number)
+
+
+class Receipt(NamedTuple):
+    """Where an entrant stands. The first four fields are a row of `arena submissions`."""
+
+    bot: str
+    version: int | None
+    """The one that plays, or that last did."""
+    state: str
+    reason: str = ""
+    """Why its latest submission was turned down."""
+    source: str = ""
+    """What the organiser knows that submission as."""
+    refused: str = ""
+    """A hash of that submission and its grants, unless another try could end otherwise."""
