@@ -124,6 +124,8 @@ def _end_and_blame(bots: list[BotProcess], players: dict[str, Player], limit: Ti
     """Gives the one that is furthest over its allowance. The others get new processes, for the same deal."""
     for bot in bots:
         bot.stop()
+        if bot.seating:
+            bot.seating = new_attempt(bot.seating.rotation, bot.seating.block)
     held = {bot.entrant.name: bot.report().held for bot in bots if players[bot.entrant.name] is bot}
     return max(held, key=lambda name: held[name] - limit.allowances[name])
 
