@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from arena import paths
+from arena.entrants import cache
 from arena.entrants.entrant import Entrant
 from arena.entrants.gathering import Gathered
 from arena.entrants.loose_file import LooseFile
@@ -56,6 +57,17 @@ class Archive:
                 os.fsync(descriptor)
             finally:
                 os.close(descriptor)
+
+    def copy_of(self, version: Version) -> "Archive":
+        """One in the cache, with only that version."""
+
+        def copy(work: Path) -> Path:
+            shutil.copytree(
+                self.folder_of(version.key), Archive(work / "copy").folder_of(version.key), symlinks=True
+            )
+            return work / "copy"
+
+        return Archive(cache.folder(f"version {version.path} {version.content}", copy))
 
     def entrant(self, version: Version, grants: Grants) -> Entrant:
         """Not yet found."""

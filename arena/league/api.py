@@ -14,6 +14,7 @@ from arena.entrants.live_class import LiveClass
 from arena.errors import ArenaError, InputError
 from arena.league import diagnosis, entries, file
 from arena.league.reports.leaderboard import leaderboard
+from arena.league.reports.news import told
 from arena.league.running import Observer, run_league
 from arena.league.versus import Contest, Match
 from arena.plain_text import clean_lines
@@ -21,7 +22,7 @@ from arena.plugins.bot import Bot
 from arena.plugins.limits import Limits
 from arena.sandbox.launcher import is_inside_a_bot
 from arena.store import folders
-from arena.store.export import exported, with_events
+from arena.store.lines import lines
 from arena.store.reader import reading
 from arena.workers.pool import LocalPool
 
@@ -132,9 +133,7 @@ class League:
     def games(self, *, events: bool = False) -> Iterator[dict[str, Any]]:
         """The lines of `arena export`."""
         with reading(self.folder) as store:
-            setups = {game: store.setup(game) for game in store.game_ids}
-            for record in store.games():
-                yield with_events(record, setups[record.game]) if events else exported(record)
+            yield from lines(store, events)
 
 
 def open_league(name: str | None = None, *, results: AnyPath = "results") -> League:
@@ -156,7 +155,7 @@ def run(
     workers: int | None = None,
     fresh: bool = False,
 ) -> League:
-    """Runs the league of a tournament file to its end, from wherever it stands."""
+    """Runs the league of a tournament file or of a folder of submissions: to its end, or for one night."""
     _refuse_inside_a_bot()
     tournament = file.load(_path(path), _say, name, _path(results), fresh)
     folder = _path(results) / tournament.name
@@ -164,6 +163,10 @@ def run(
         if fresh and folders.holds_results(folder):
             _say(f"The earlier league is kept as {folders.set_aside(folder)}.")
         ran = run_league(tournament, folder.parent, pool, _Logged())
+    for receipt in ran.news.turned_down:
+        _say(told(receipt))
+    if ran.lacks_a_table:
+        raise ArenaError(f"Night {ran.board.night} had too few entrants for a game. Add submissions, or `bots`.")
     if not ran.anyone_could_play and ran.board.misconduct:
         raise ArenaError(f"No bot could play: all forfeited. The games of {folder} have their faults.")
     return League(folder.absolute())

@@ -1,19 +1,25 @@
 """A stored game as one of its bots met it, for `arena debug`."""
 
+from bisect import bisect_left
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from arena import saved_toml, spelling, typed
+from arena import spelling
 from arena.engine.moves import Move
 from arena.engine.view import View
 from arena.entrants.entrant import Entrant, Intake, PythonEntrant, Say
+from arena.entrants.league_archive import Archive
 from arena.errors import InputError
 from arena.league import entries
 from arena.plugins.limits import Limits
 from arena.referee import seeds
+from arena.sandbox.confinement import Grants
+from arena.store import versions
 from arena.store.reader import Store
 from arena.store.records import Fault, FaultKind, GameRecord
 from arena.store.replay import positions
+from arena.store.versions import Version
 
 
 class Decision(NamedTuple):
@@ -39,11 +45,26 @@ class Case:
     remarks: list[str]
 
 
+class SeedFinder:
+    def __init__(self, store: Store) -> None:
+        self._seed, self._excerpt = store.settings.seed, store.excerpt
+        self._ids_before = [night.start.scheduled for night in store.nights()]
+
+    def of(self, record: GameRecord, seat: int) -> int:
+        """The one that the bot in that seat was sent. Feedback has only its own entrant's."""
+        if self._excerpt:
+            return self._excerpt.seeds[str(record.id)]
+        seed = seeds.night_seed(self._seed, bisect_left(self._ids_before, record.id))
+        return seeds.bot_seed(seeds.table_seed(seed, record.game, record.round, record.seats), record.deal, seat)
+
+
 def case(store: Store, record: GameRecord, bot: str | None, seat: int | None, until: int | None, say: Say) -> Case:
     """`bot` is an entrant of the game, or any bot to put in one's place."""
-    name = bot and spelling.find(bot, record.seats)
+    name = bot and _seated_as(store, record, bot)
     stand_in = entries.from_argument(bot, say) if bot and not name else None
-    seat = _seat(record, seat, stand_in.name if stand_in else name)
+    if store.excerpt:
+        seat = _own_seat(store, record, seat, name)
+    seat = _seat(record, seat, _seated_as(store, record, stand_in.name) if stand_in else name)
     identity = next(stored.identity for stored in store.entrants() if stored.name == record.seats[seat])
     if stand_in and name is None:
         entrant = replace(stand_in, settings=identity["settings"] | stand_in.settings)
@@ -56,12 +77,11 @@ def case(store: Store, record: GameRecord, bot: str | None, seat: int | None, un
     first_view, decisions, last_view = _views(store, record, seat, fault)
     if until is not None:
         decisions, last_view = _up_to(decisions, until), None
-    table = seeds.table_seed(store.settings.seed, record.game, record.round, record.seats)
     return Case(
         game=record.id,
         entrant=entrant,
         limits=Limits(**store.settings.limits),
-        seed=seeds.bot_seed(table, record.deal, seat),
+        seed=SeedFinder(store).of(record, seat),
         first_view=first_view,
         decisions=decisions,
         last_view=last_view,
@@ -69,6 +89,26 @@ def case(store: Store, record: GameRecord, bot: str | None, seat: int | None, un
         is_cut_short=until is not None,
         remarks=remarks,
     )
+
+
+def _seated_as(store: Store, record: GameRecord, typed: str) -> str | None:
+    """An entrant's name stands for the version of it that played."""
+    names = {versions.split(key)[0]: key for key in record.seats} if store.night() else {}
+    names = {name: name for name in record.seats} | names
+    found = spelling.find(typed, names)
+    return found and names[found]
+
+
+def _own_seat(store: Store, record: GameRecord, chosen: int | None, name: str | None) -> int:
+    assert store.excerpt
+    own = store.names_of(store.excerpt.bot)
+    seat = next(seat for seat, seated in enumerate(record.seats) if seated in own)
+    if chosen not in (None, seat) or (name and name not in own):
+        raise InputError(
+            f"this feedback has the seed of {store.excerpt.bot} alone, in seat {seat}. Leave out --seat, and "
+            "give --bot only a bot of your own."
+        )
+    return seat
 
 
 def _seat(record: GameRecord, chosen: int | None, name: str | None) -> int:
@@ -86,14 +126,24 @@ def _seat(record: GameRecord, chosen: int | None, name: str | None) -> int:
 
 
 def _as_entered(store: Store, name: str, say: Say) -> Entrant:
+    version = next((version for version in store.versions() if version.stored_as == name), None)
     try:
-        written = typed.several(saved_toml.read(store.folder / "tournament.toml").get("bots", []))
-        entry = next(entry for entry in written if typed.section(entry).get("name") == name)
+        if version and version.path:
+            return entries.renamed(_archived(store, version).find(Intake(say)), name)
+        (entry,) = entries.as_entered(store.folder, [version.bot if version else name])
         return entries.parse(entry, store.folder, Intake(say))
-    except (InputError, StopIteration) as error:
+    except (InputError, OSError) as error:
         raise InputError(
             f"{name} is not where the league had it: {error} Give --bot its path instead, with one bot in the file."
         ) from None
+
+
+def _archived(store: Store, version: Version) -> Entrant:
+    """From a copy, since nothing stops an unconfined bot from writing beside its files."""
+    grants = Grants()
+    with suppress(InputError):
+        grants = entries.described(entries.as_entered(store.folder, [version.bot])[0], store.folder).grants
+    return Archive(store.folder).copy_of(version).entrant(version, grants)
 
 
 def _views(

@@ -36,26 +36,30 @@ def run_night(tournament: Tournament, folder: Path, conditions: Conditions, pool
     checker = Checker(tournament, conditions, pool, seed, observer.say)
     intake = conditions.intake(observer.say)
     tournament, taken = nightly.take_in(tournament, folder, register, number, is_new, checker, intake)
+    field = _field(tournament, taken)
+    has_a_table = any(
+        tournament.format.can_play(tournament.plan, [bot for bot in field if game in field[bot]])
+        for game in tournament.setups
+    )
     with writing(folder, tournament.settings(seed)) as store:
         with store.transaction():
             store.set_settings(tournament.settings(seed))
             night = _enter(tournament, taken, number, store)
-            so_far = NightResults(store, _field(tournament, taken), summaries.bring_up_to_date(store, night))
+            so_far = NightResults(store, field, summaries.bring_up_to_date(store, night))
             store.set_metadata(planned=tournament.format.planned_games(tournament.plan, so_far))
         by_name = tuple(entries.renamed(entered.entrant, name) for name, entered in sorted(taken.entered.items()))
         playing.write_tournament(replace(tournament, bots=by_name), seed, folder)
 
         dispatcher = Dispatcher(tournament, seeds.night_seed(seed, number), conditions, pool)
         dispatcher.recall(store)
-        ending = playing.player_for(
-            tournament, so_far, dispatcher, Ledger(tournament, store, observer), pool
-        ).play()
+        ledger = Ledger(tournament, store, observer)
+        ending = playing.player_for(tournament, so_far, dispatcher, ledger, pool).play() if has_a_table else ""
         with store.transaction():
             store.set_metadata(finished=True, ending=ending)
             board = night_table.table(store, night)
             store.set_board(number, kept_boards.packed(board))
         tonight = store.outcomes(night.start.block)
-        ran = Ran(board, anyone_could_play(tonight, tonight), news(store))
+        ran = Ran(board, anyone_could_play(tonight, tonight), news(store), lacks_a_table=not has_a_table)
     playing.write_standings(board)
     return ran
 

@@ -23,6 +23,8 @@ class Ran(NamedTuple):
     anyone_could_play: bool
     """In this run's games or, if it had none to play, in the league's."""
     news: News
+    lacks_a_table: bool = False
+    """Whether a night had too few entrants for any game."""
 
 
 def player_for(

@@ -78,10 +78,7 @@ def seed_for(tournament: Tournament, folder: Path) -> int:
 
 
 def insist_on_the_same(tournament: Tournament, store: Store) -> None:
-    if store.excerpt:
-        raise InputError(
-            f"{store.folder} is one entrant's feedback, and no whole league. Give another --results DIR."
-        )
+    store.insist_that_it_is_whole("a run")
     store.verify()
     if first_ratings.are_kept(store):  # Damage to these, too, must be found before anything is written.
         first_ratings.ratings(store, OVERALL)

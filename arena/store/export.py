@@ -1,17 +1,11 @@
-"""A game as `arena export` writes it."""
+"""The fields that `arena export` writes for a game of any league."""
 
 from typing import Any
 
-from arena.engine import witness
-from arena.engine.setup import Setup
 from arena.plugins.games import get_game
 from arena.store.records import GameRecord
 
 EXPORTED = ("id", "game", "round", "deal", "seats", "ranks", "ending", "decisions", "figures", "faults", "moves")
-
-
-def with_events(record: GameRecord, setup: Setup) -> dict[str, Any]:
-    return exported(record) | {"events": list(witness.events(setup, record.seed, record.codes))}
 
 
 def exported(record: GameRecord) -> dict[str, Any]:

@@ -7,10 +7,11 @@ import os
 import re
 import shutil
 import sqlite3
+import struct
 import tempfile
 import zlib
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -27,13 +28,25 @@ from arena.store.outcomes import Array, Outcomes, from_blocks
 from arena.store.records import BotReport, Fault, GameRecord, Note, game_id
 from arena.store.settings import Settings
 from arena.store.stages import Stage, StoredStage, Table
-from arena.store.versions import Receipt, Version
+from arena.store.versions import Receipt, Version, split
 
 
 class StoredEntrant(NamedTuple):
     name: str
     games: list[str]
     identity: dict[str, Any]
+
+
+class StoredBlock(NamedTuple):
+    id: int
+    stage: int
+    round: int
+    game: str
+    first_game: int
+    stride: int
+    games: int
+    entrants: tuple[int, ...]
+    """By their numbers."""
 
 
 class Progress(NamedTuple):
@@ -49,7 +62,7 @@ class Excerpt(NamedTuple):
 
     bot: str
     board: dict[str, Any]
-    career: dict[str, Any] | None
+    career: Sequence[Any] | None
     seeds: dict[str, int]
     """The bot's own, by the id of the game."""
 
@@ -130,6 +143,11 @@ class Store:
     def names(self) -> list[str]:
         return [row[1] for row in self._rows("entrants", "ORDER BY id")]
 
+    def names_of(self, bot: str) -> list[str]:
+        """Those under which an entrant's games are stored, oldest first."""
+        has_nights = self.night() is not None
+        return [name for name in self.names() if (split(name)[0] if has_nights else name) == bot]
+
     def versions(self) -> list[Version]:
         """Oldest first."""
         rows = self._rows_if_any("versions", "ORDER BY id")
@@ -170,6 +188,13 @@ class Store:
         stored = self.metadata("excerpt")
         return Excerpt(*stored) if stored else None
 
+    def insist_that_it_is_whole(self, purpose: str) -> None:
+        if self.excerpt:
+            raise InputError(
+                f"{purpose} needs the whole league, and {self.folder} is feedback, with only the games of "
+                f"{self.excerpt.bot}. Ask the organiser, or give another --results DIR."
+            )
+
     def played(self) -> int:
         return int(self.metadata("played", 0))
 
@@ -198,6 +223,17 @@ class Store:
         if not in_order or (not after_block and last_block is None and len(outcomes) != self.played()):
             raise schema.Damage("some of its outcomes are missing")
         return outcomes
+
+    def blocks_latest_first(self) -> Iterator[StoredBlock]:
+        for number, stage, round_number, game, first, stride, size, outcomes, *_ in self._rows(
+            "blocks", "ORDER BY id DESC"
+        ):
+            entrants = struct.unpack_from(f"<{3 * self._players}h", outcomes)[::3]
+            yield StoredBlock(number, stage, round_number, game, first, stride, size, entrants)
+
+    @cached_property
+    def _players(self) -> int:
+        return self.settings.players
 
     def counted(self) -> Outcomes:
         """Without the games of the disqualified."""

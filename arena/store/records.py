@@ -1,7 +1,7 @@
 """What playing produces: the values that pass from a worker to the store, and from there to readers."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -81,6 +81,16 @@ class GameRecord(NamedTuple):
     def fault_kinds(self) -> dict[int, str]:
         """By seat."""
         return {fault.seat: fault.kind for fault in self.faults}
+
+    def as_seen_by(self, bots: Collection[str]) -> "GameRecord":
+        """Without what the other bots have noted or printed, and with only the kinds of their faults."""
+        faults = tuple(
+            fault if self.seats[fault.seat] in bots else fault._replace(detail="", output="")
+            for fault in self.faults
+        )
+        return self._replace(
+            faults=faults, notes=tuple(note for note in self.notes if self.seats[note.seat] in bots)
+        )
 
 
 def game_id(first: Any, stride: Any, index: Any, players: int) -> Any:

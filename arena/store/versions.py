@@ -33,6 +33,11 @@ class Version(NamedTuple):
     def key(self) -> str:
         return key(self.bot, self.number)
 
+    @property
+    def stored_as(self) -> str:
+        """The name that its games have."""
+        return self.key if self.night else self.bot
+
 
 class Receipt(NamedTuple):
     """Where an entrant stands. The first four fields are a row of `arena submissions`."""

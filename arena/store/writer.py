@@ -132,10 +132,14 @@ class Writer(Store):
             record._replace(id=game_id(first, stride, index, players), round=stage.round)
             for index, record in enumerate(in_schedule_order(rotations))
         ]
-        self._put("games", *map(_row, records))
-        place = (self.last_block() + 1, stored.id, stage.round, game, first, stride)
-        self._put("blocks", (*place, len(records), self._packed(records), figures.pack(records)))
+        self.add_games(records, stored.id, stride)
         self.add_reports(game, rotations)
+
+    def add_games(self, records: list[GameRecord], stage: int, stride: int) -> None:
+        """One block's."""
+        self._put("games", *map(_row, records))
+        place = (self.last_block() + 1, stage, records[0].round, records[0].game, records[0].id, stride)
+        self._put("blocks", (*place, len(records), self._packed(records), figures.pack(records)))
         self.set_metadata(played=self.played() + len(records))
 
     def _packed(self, records: list[GameRecord]) -> bytes:
@@ -153,7 +157,10 @@ class Writer(Store):
             total = BotReport(*stored[0][2:]) if stored else BotReport()
             for unit in rotations:
                 total.add(unit.reports[bot])
-            self._put("reports", (*key, *vars(total).values()), replacing=True)
+            self.set_report(bot, game, total)
+
+    def set_report(self, bot: str, game: str, report: BotReport) -> None:
+        self._put("reports", (self._numbers[bot], game, *vars(report).values()), replacing=True)
 
     def last_block(self) -> int:
         return self._last_id("blocks")

@@ -67,17 +67,22 @@ def check(
     game_seconds: GameSeconds = None,
     memory_mb: MemoryMb = 1024,
     read: Read = None,
+    each: Annotated[
+        bool | None,
+        typer.Option("--each/--one", help="Whether a folder holds many submissions. Default: as it looks."),
+    ] = None,
 ) -> None:
     """Check that a bot is fit for a league.
 
     It plays each of its games at each table size, under a league's limits and confinement. The exit status
-    is 0 if it passes and 1 if not.
+    is 0 if it passes and 1 if not. Given a folder of submissions or a tournament file, it checks every entrant.
     """
-    from arena.cli.commands import check
+    from arena.cli.commands import check, check_many
 
     limits = _given(move_seconds=move_seconds, game_seconds=game_seconds, memory_mb=memory_mb)
     request = check.Request(bot, game, players, deals, option or [], limits, read or [])
-    raise typer.Exit(0 if (check.debug if debug else check.report)(request) else 1)
+    report = check_many.report if not debug and check_many.is_meant(request, each) else check.report
+    raise typer.Exit(0 if (check.debug if debug else report)(request) else 1)
 
 
 @commands.command()

@@ -11,7 +11,7 @@ from arena.cli.drawing.leaderboard import title_of
 from arena.cli.terminal import out
 from arena.errors import InputError
 from arena.league.reports.balance import balance
-from arena.league.reports.profile import entrant
+from arena.league.reports.profile import versions_of
 from arena.plugins.games import game_id
 from arena.store.reader import reading
 
@@ -20,7 +20,7 @@ LEGEND = "In brackets: 95% intervals. A shared first place is split. Forfeits ar
 
 def _sheet(folder: Path, bots: list[str]) -> Sheet:
     with reading(folder) as store:
-        among = {entrant(store, bot) for bot in bots} or {found.name for found in store.entrants()}
+        among = {key for bot in bots for key in versions_of(store, bot)} if bots else set(store.names())
         if bots and (barred := among & set(store.disqualified)):
             raise InputError(f"{min(barred)} is disqualified, so its games do not count. Leave it out of --bot.")
         return Sheet(folder.name, store.settings, balance(store, among - set(store.disqualified)))

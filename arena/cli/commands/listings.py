@@ -11,7 +11,7 @@ from arena.cli.terminal import count, out, say
 from arena.entrants.entrant import Intake
 from arena.entrants.installed import Installed
 from arena.errors import InputError
-from arena.league.reports import profile
+from arena.league.reports import news, profile
 from arena.league.reports.board import scopes
 from arena.plugins import discovery
 from arena.referee.conditions import Conditions
@@ -19,6 +19,8 @@ from arena.store import folders
 from arena.store.reader import Store, reading
 from arena.workers.pool import LocalPool
 from arena.workers.units import Probe
+
+SUBMISSION = ("bot", "version", "state", "reason", "source")
 
 
 def show_bots(as_json: bool) -> None:
@@ -52,11 +54,9 @@ def _league_row(folder: Path) -> dict[str, Any]:
     row = {"name": folder.name, "format": "", "bots": 0, "state": "unreadable", "played": 0, "planned": None}
     try:
         with reading(folder) as store:
-            row |= {
-                "format": store.settings.format,
-                "bots": len(store.entrants()),
-                **store.progress()._asdict(),
-            }
+            row |= {"format": store.settings.format, "bots": len(store.names()), **store.progress()._asdict()}
+            if night := store.night():
+                row |= {"bots": len(night.playing), "night": night.number}
     except InputError as error:
         say(str(error))
     return {**row, "last_run": f"{started:%Y-%m-%d %H:%M}"}
@@ -72,9 +72,20 @@ def show_leagues(results: Path, as_json: bool) -> None:
         out.print(lists.leagues(rows))
 
 
+def show_submissions(folder: Path, as_json: bool) -> None:
+    with reading(folder) as store:
+        receipts = news.receipts(store)
+    if as_json:
+        writing.write_json([{name: getattr(receipt, name) for name in SUBMISSION} for receipt in receipts])
+        return
+    out.print(lists.submissions(receipts) if receipts else "Nothing has been handed in yet.")
+    if any(receipt.reason for receipt in receipts):
+        say(f"`{advice.command('show', folder.parent, 'BOT', folder.name)}` has each reason in full.")
+
+
 def show_games(store: Store, game: str | None, bot: str | None, lost: bool, faulted: bool, limit: int) -> None:
     outcomes = store.outcomes().of(scopes(store, game)[-1])
-    ids = profile.select(outcomes, bot and profile.entrant(store, bot), lost, faulted).tolist()
+    ids = profile.select(outcomes, profile.versions_of(store, bot) if bot else None, lost, faulted).tolist()
     if not ids:
         say("There is no such game.")
         return

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.commands.options import RESULTS, Format, Results, TableOrJson, Workers, from_home
+from arena.cli.commands.options import RESULTS, Format, League, Results, TableOrJson, Workers, from_home
 
 commands = typer.Typer()
 
@@ -17,7 +17,7 @@ def run(
         typer.Argument(
             metavar="FILE",
             callback=from_home,
-            help="A tournament file. Default: a short league of the installed bots.",
+            help="A tournament file, or a folder of submissions. Default: a short league of the installed bots.",
         ),
     ] = None,
     workers: Workers = None,
@@ -29,11 +29,41 @@ def run(
 ) -> None:
     """Run a league, or resume it.
 
-    Stop it in any way and at any time: the same command carries on.
+    Stop it in any way and at any time: the same command carries on. Where a league has nights, it plays one.
     """
     from arena.cli.commands import running
 
     running.run(file, results, workers, name, fresh, dry_run, cluster)
+
+
+@commands.command()
+def submissions(name: League = None, form: Format = TableOrJson.TABLE, results: Results = RESULTS) -> None:
+    """List what was handed in, and what became of it."""
+    from arena.cli.commands import listings
+    from arena.store import folders
+
+    listings.show_submissions(folders.find(results, name), form is TableOrJson.JSON)
+
+
+@commands.command()
+def feedback(
+    name: League = None,
+    out: Annotated[
+        Path, typer.Option("--out", metavar="DIR", callback=from_home, help="Where the folders go.")
+    ] = Path("feedback"),
+    games: Annotated[
+        int, typer.Option(min=1, metavar="N", help="About how many of its latest games each one gets.")
+    ] = 10_000,
+    results: Results = RESULTS,
+) -> None:
+    """Write each entrant a summary and its own games.
+
+    A folder holds no league seed, and nothing of another bot's code or output.
+    """
+    from arena.cli.commands import feedback
+    from arena.store import folders
+
+    feedback.write(folders.find(results, name), out, games)
 
 
 @commands.command()

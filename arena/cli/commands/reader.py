@@ -46,6 +46,8 @@ def leaderboard(
         typer.Option(metavar="NAME", help="Show movement since that league.", autocompletion=league_names),
     ] = None,
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the best N bots.")] = None,
+    night: Annotated[int | None, typer.Option(min=1, metavar="N", help="As it stood after that night.")] = None,
+    all_versions: Annotated[bool, typer.Option("--all-versions", help="Rank replaced versions too.")] = False,
     rerate: Annotated[bool, typer.Option("--rerate", help="Rate anew a league that keeps older ratings.")] = False,
     results: Results = RESULTS,
 ) -> None:
@@ -56,7 +58,7 @@ def leaderboard(
     if watch and form is not BoardFormat.TABLE:
         raise InputError("--watch draws a table. Leave out --format, or --watch.")
     earlier = folders.find(results, since) if since else None
-    request = Request(folders.find(results, name), game, crosstable, earlier, top, rerate)
+    request = Request(folders.find(results, name), game, crosstable, earlier, top, rerate, night, all_versions)
     follow(request) if watch else show(request, form)
 
 
@@ -78,23 +80,28 @@ def export(
     events: Annotated[
         bool, typer.Option("--events", help="Add every event, draw and die, with nothing hidden.")
     ] = False,
+    public: Annotated[
+        bool, typer.Option("--public", help="Leave out the bots' tracebacks, for anyone to read.")
+    ] = False,
     results: Results = RESULTS,
 ) -> None:
     """Write every game, in schedule order."""
     from arena.cli import writing
     from arena.store import folders, reader
-    from arena.store.export import EXPORTED, exported, with_events
+    from arena.store.lines import columns, lines
 
     with reader.reading(folders.find(results, name)) as league:
-        setups = {game: league.setup(game) for game in league.game_ids}  # This refuses other rules' moves.
-        games = (with_events(game, setups[game.game]) if events else exported(game) for game in league.games())
-        columns = (*EXPORTED, "events") if events else EXPORTED
-        writing.write_lines(games) if form is ExportFormat.JSONL else writing.write_csv(columns, games)
+        games = lines(league, events, public)
+        writing.write_lines(games) if form is ExportFormat.JSONL else writing.write_csv(
+            columns(league, events), games
+        )
 
 
 @commands.command()
 def show(
-    bot: Annotated[str, typer.Argument(metavar="BOT", help="An entrant's name.", autocompletion=bot_names)],
+    bot: Annotated[
+        str, typer.Argument(metavar="BOT", help="An entrant, or a version: heron@2.", autocompletion=bot_names)
+    ],
     name: League = None,
     log: Annotated[bool, typer.Option("--log", help="Write only its log, in full.")] = False,
     results: Results = RESULTS,

@@ -7,12 +7,14 @@ from typing import Any
 
 from arena import advice
 from arena.cli.drawing import leaderboard as drawing
+from arena.cli.drawing import news
 from arena.cli.drawing.delays import slowest
 from arena.cli.progress import LeagueProgress, Ticker
 from arena.cli.terminal import count, duration, out, say
 from arena.errors import ArenaError, InputError
 from arena.league import dry_run, file
 from arena.league.file import Tournament
+from arena.league.playing import Ran
 from arena.league.reports.board import Leaderboard
 from arena.league.reports.leaderboard import leaderboard
 from arena.league.running import run_league
@@ -59,7 +61,7 @@ def run(
     )
     if dry:
         with _pool(tournament, workers, cluster) as pool:
-            _tell_forecast(tournament, dry_run.forecast(tournament, results, pool, say, local=not cluster), pool)
+            _tell_forecast(dry_run.forecast(tournament, results, pool, say, local=not cluster), pool)
         return
     folder, ticker = results / tournament.name, Ticker()
     progress = LeagueProgress(ticker)
@@ -80,13 +82,24 @@ def run(
     except (ArenaError, OSError) as error:
         raise ArenaError(f"The league has stopped: {str(error).rstrip('.')}\n{way_on}") from None
     _conclude(ran.board, progress)
+    for line in news.changes(ran.news, ran.board):
+        say(line)
+    _insist_that_it_played(tournament, ran, results)
+    if ran.board.night:
+        say(news.went_well(ran.news, ran.board))
+
+
+def _insist_that_it_played(tournament: Tournament, ran: Ran, results: Path) -> None:
+    if ran.lacks_a_table:
+        raise ArenaError(
+            f"Night {ran.board.night} had no game: too few entrants play one of the league's games, for a table "
+            f"of {tournament.plan.players}. Add submissions, or list house bots under `bots`."
+        )
     if not ran.board.progress.played and tournament.format.hours(tournament.plan):
         raise ArenaError("No game ended in the time allowed. Raise hours, and run again.")
     if not ran.anyone_could_play and ran.board.misconduct:
-        bot = ran.board.misconduct[0].bot
-        raise ArenaError(
-            f"No bot could play: all forfeited. To see why:\n  {advice.command('show', results, bot, folder.name)}"
-        )
+        show = advice.command("show", results, ran.board.misconduct[0].bot, tournament.name)
+        raise ArenaError(f"No bot could play: all forfeited. To see why:\n  {show}")
 
 
 def _conclude(board: Leaderboard, progress: LeagueProgress) -> None:
@@ -96,12 +109,12 @@ def _conclude(board: Leaderboard, progress: LeagueProgress) -> None:
     out.print(drawing.draw(board, out.width))
 
 
-def _tell_forecast(tournament: Tournament, forecast: dry_run.Forecast, pool: Pool) -> None:
-    games, pace = forecast.games, forecast.seconds_a_game
+def _tell_forecast(forecast: dry_run.Forecast, pool: Pool) -> None:
+    tournament, games, pace = forecast.tournament, forecast.games, forecast.seconds_a_game
     if (hours := tournament.format.hours(tournament.plan)) and pace:
         games = min(games or 10**12, round(hours * 3600 / pace))
     unknown = "as many games as fit" if hours else "as many games as its format asks for"
-    size = count(games, "game") if games else unknown
+    size = (count(games, "game") if games else unknown) + " a night" * tournament.format.has_nights
     out.print(
         f"{tournament.name}: {len(tournament.playing)} bots, {'up to ' * tournament.format.is_open_ended}{size}."
     )

@@ -14,6 +14,7 @@ from arena.cli import writing
 from arena.cli.drawing import crosstable as heat_map
 from arena.cli.drawing import leaderboard as drawing
 from arena.cli.terminal import out, say
+from arena.league.reports import night_table
 from arena.league.reports.board import COLUMNS, Leaderboard, add_movement
 from arena.league.reports.leaderboard import leaderboard
 from arena.stats.crosstable import Crosstable, crosstable
@@ -31,6 +32,8 @@ class Request:
     earlier: Path | None
     top: int | None
     rerate: bool
+    night: int | None
+    all_versions: bool
 
 
 def _earlier(request: Request) -> Leaderboard | None:
@@ -42,19 +45,26 @@ def _earlier(request: Request) -> Leaderboard | None:
 
 def _read(request: Request, earlier: Leaderboard | None) -> tuple[Leaderboard, dict[str, Crosstable]]:
     with reading(request.folder) as store:
-        outcomes = store.counted()
-        board = leaderboard(store, request.game, outcomes, request.rerate)
-    scopes = [scope for scope, rows in board.tables.items() if rows and request.crosstable]
+        if request.crosstable:
+            store.insist_that_it_is_whole("--crosstable")
+        if store.night() or request.night or request.all_versions:
+            board = night_table.chosen(store, request.night, request.game, request.all_versions)
+            outcomes = night_table.games_among(store, board) if request.crosstable else None
+        else:
+            outcomes = store.counted()
+            board = leaderboard(store, request.game, outcomes, request.rerate)
     if earlier:
         add_movement(board, earlier)
-    return board, {scope: crosstable(outcomes.of(scope)) for scope in scopes}
+    if not request.crosstable or outcomes is None:
+        return board, {}
+    return board, {scope: crosstable(outcomes.of(scope)) for scope, rows in board.tables.items() if rows}
 
 
 def _crosstables(board: Leaderboard, crossed: dict[str, Crosstable], top: int | None) -> Iterator[RenderableType]:
     yield drawing.heading(board)
     for scope, table in crossed.items():
         yield Text("\n" + drawing.title_of(scope), "bold")
-        yield from heat_map.draw(table, [row["bot"] for row in board.tables[scope][:top]], out.width)
+        yield from heat_map.draw(table, list(map(board.label, board.tables[scope][:top])), out.width)
     yield Text("\n" + CROSS_LEGEND, "dim")
 
 
@@ -72,7 +82,7 @@ def show(request: Request, form: str) -> None:
     rows: list[dict[str, Any]] = [row for table in board.tables.values() for row in table[: request.top]]
     columns: Sequence[str] = list(rows[0]) if rows else COLUMNS
     if request.crosstable:
-        shown, columns = {(row["game"], row["bot"]) for row in rows}, CROSS_COLUMNS
+        shown, columns = {(row["game"], board.label(row)) for row in rows}, CROSS_COLUMNS
         rows = [
             dict(zip(CROSS_COLUMNS, (scope, *pair, *score, score.could_be_even), strict=True))
             for scope, table in crossed.items()

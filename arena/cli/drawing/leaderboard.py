@@ -17,7 +17,7 @@ from arena.store.outcomes import OVERALL
 from arena.store.reader import Progress
 
 NARROWEST_BAR, WIDEST_BAR, NARROWEST_NAME = 8, 32, 10
-LEGEND = "rating: mu − 3 sigma.  bar: mu ± 3 sigma.  ranks: 95% range, resampling deals"
+LEGEND = "rating: mu − 3 sigma.  bar: mu ± 3 sigma.  ranks: 95% range"
 
 
 def title_of(scope: str) -> str:
@@ -28,7 +28,8 @@ def title_of(scope: str) -> str:
 
 
 def heading(board: Leaderboard) -> Text:
-    return title_line(board.name, board.format, board.progress, board.ending)
+    form = f"{board.format}, night {board.night}" if board.night else board.format
+    return title_line(board.name, form, board.progress, board.ending)
 
 
 def title_line(name: str, form: str, progress: Progress, ending: str = "") -> Text:
@@ -51,19 +52,23 @@ def _bar(row: Row, low: float, high: float, width: int) -> Text:
     return Text(" " * start + "━" * (centre - start) + "●" + "━" * (end - centre), colour)
 
 
-def _movement(places: int | None) -> str:
+def _movement(row: Row) -> str:
+    places = row["movement"]
+    if places is not None and not row.get("moved", True):
+        return ""
     return "new" if places is None else f"▲{places}" if places > 0 else f"▼{-places}" if places else "="
 
 
 def _numbers(row: Row, columns: Sequence[Column]) -> dict[str, str]:
     low, high = row["rank_low"], row["rank_high"]
     cells = {
+        **({"v": str(row["version"])} if "version" in row else {}),
         "ranks": f"{low}" if low == high else f"{low}–{high}",
         "W-D-L": f"{row['wins']}-{row['draws']}-{row['losses']}",
         "faults": str(row["faults"]),
     }
     cells |= {column.heading: f"{round(row[column.name], 2):g}" for column in columns}
-    return cells | ({"move": _movement(row["movement"])} if "movement" in row else {})
+    return cells | ({"move": _movement(row)} if "movement" in row else {})
 
 
 def _is_marked(row: Row) -> bool:
@@ -104,7 +109,7 @@ def verdict(rows: list[Row]) -> str:
 
 
 def _verdicts(board: Leaderboard, rows: list[Row], by_place: bool) -> Iterator[str]:
-    by_rating = verdict(rows)
+    by_rating = verdict([row | {"bot": board.label(row)} for row in rows])
     if by_place:
         leaders = [clean(row["bot"]) for row in rows if row["place"] == 1]
         is_won = board.progress.state == "finished" and len(leaders) == 1
@@ -135,7 +140,7 @@ def _parts(board: Leaderboard, width: int, top: int | None) -> Iterator[Renderab
         for row in filter(_is_marked, shown):
             lacking = " or ".join(map(title_of, row["missing_games"]))
             yield f"* {clean(row['bot'])} does not play {lacking}, so it ranks below any bot that plays all."
-    yield Text("\n" + LEGEND, "dim")
+    yield Text("\n" + _legend(board), "dim")
     if board.columns:
         yield Text(".  ".join(f"{column.heading}: {column.meaning}" for column in board.columns), "dim")
     yield from _remarks(board)
@@ -145,6 +150,13 @@ def _parts(board: Leaderboard, width: int, top: int | None) -> Iterator[Renderab
         yield from map(_faults, board.misconduct)
     if any(bot.benched for bot in board.misconduct):
         yield "Where a bot is benched, its remaining games are stored as forfeits."
+
+
+def _legend(board: Leaderboard) -> str:
+    if not board.night:
+        return f"{LEGEND}, resampling deals"
+    movement = ".  move: since the night before, where it is more than noise" * ("moved" in board.rows[0])
+    return f"{LEGEND}\nv: version{movement}\nW-D-L, faults: that version's, on every night"
 
 
 def _remarks(board: Leaderboard) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Draws plain lists: of bots, of leagues and of games."""
+"""Draws plain lists: of bots, leagues, submissions and games."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from rich.table import Table
 
 from arena.cli.terminal import clean, new_table
 from arena.store.records import GameRecord
+from arena.store.versions import Receipt
 
 
 def bots(rows: list[dict[str, Any]]) -> Table:
@@ -26,12 +27,20 @@ def leagues(rows: list[dict[str, Any]]) -> Table:
         state = row["state"] + (f" {row['played'] / row['planned']:.0%}" if share else "")
         table.add_row(
             clean(row["name"]),
-            row["format"],
+            f"night {row['night']}" if "night" in row else row["format"],
             str(row["bots"]),
             f"{row['played']:,}",
             state,
             row["last_run"],
         )
+    return table
+
+
+def submissions(receipts: Iterable[Receipt]) -> Table:
+    table = new_table("bot", ">version", ">state", "why its latest submission was turned down")
+    for bot, version, state, reason, *_ in receipts:
+        cause = clean(reason.partition("\n")[0])
+        table.add_row(clean(bot), str(version or ""), state, cause, style="red" if reason else "")
     return table
 
 

@@ -53,7 +53,7 @@ class Narrator:
         self._tell_notes(math.inf)
         for fault in faults:
             out.print(Text(f"{self.names[fault.seat]} forfeits: {fault.kind}", "red"))
-            if seat in (None, fault.seat):
+            if seat in (None, fault.seat) and fault.told:
                 show_fault(fault.told, fault.kind)
         places = ", ".join(f"{rank}. {name}" for rank, name in sorted(zip(ranks, self.names, strict=True)))
         result = "every seat loses" if len(faults) == len(ranks) else places

@@ -4,12 +4,14 @@ import plotext
 from rich.text import Text
 
 from arena import advice
+from arena.cli.drawing import standing
 from arena.cli.drawing.delays import delays
 from arena.cli.drawing.faults import show_fault
 from arena.cli.drawing.leaderboard import title_of
 from arena.cli.terminal import clean, count, duration, new_table, out, percent, show_output
+from arena.league.reports.career import Career, careers
 from arena.league.reports.leaderboard import leaderboard
-from arena.league.reports.profile import Profile, entrant, profile
+from arena.league.reports.profile import Profile, entrant, profile, versions_of
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store
 from arena.store.records import BotReport
@@ -22,6 +24,7 @@ def _heading(text: str) -> None:
 
 
 def _plot(history: list[tuple[int, float]]) -> str:
+    """Over games, or nights."""
     games, ratings = map(list, zip(*history, strict=True))
     figure = plotext.figure
     figure.clear()
@@ -29,7 +32,7 @@ def _plot(history: list[tuple[int, float]]) -> str:
     line = figure.signal(games, ratings)
     line.lines()
     figure.draw(line)
-    figure.ruler("x").ticks(sorted({round(1 + (games[-1] - 1) * step / 4) for step in range(5)}))
+    figure.ruler("x").ticks(sorted({round(games[0] + (games[-1] - games[0]) * step / 4) for step in range(5)}))
     return str(figure.build().string(colorless=True)).rstrip()
 
 
@@ -51,25 +54,41 @@ def _show_game(record: Profile, game: str, limit: float) -> None:
 
 
 def show(store: Store, typed: str) -> None:
-    name, outcomes = entrant(store, typed), store.outcomes()
-    bot, rows = clean(name), leaderboard(store, OVERALL, outcomes.without(store.disqualified)).rows
-    row = next((row for row in rows if row["bot"] == name), None)
-    if row is None:
-        state = "is disqualified" if name in store.disqualified else "has played no game"
-        out.print(f"{bot} {state} in {clean(store.name)}.")
+    (receipt, keys), outcomes = entrant(store, typed), store.outcomes()
+    counted = outcomes.without(store.disqualified)
+    board = leaderboard(store, OVERALL, counted)
+    name, words = clean(receipt.bot), "\n".join(standing.standing(receipt, board))
+    out.print(Text.assemble((name, "bold"), words.removeprefix(name)))
+    if receipt.reason:
+        out.print(standing.refusal(receipt))
+        show_output(receipt.reason)
+    if store.excerpt and store.excerpt.bot != receipt.bot:
+        out.print(f"This is the feedback of {clean(store.excerpt.bot)}, and has no more about any other bot.")
         return
-    record = profile(store, name, outcomes)
-    out.print(
-        Text(bot, "bold") + f" in {clean(store.name)}: rank {row['rank']} of {len(rows)} "
-        f"(95% range {row['rank_low']}–{row['rank_high']}), rating {row['rating']:.2f}\n"
-        f"{row['wins']:,} won, {row['draws']:,} drawn, {row['losses']:,} lost, {count(row['faults'], 'fault')}"
-    )
-    if lacking := row.get("missing_games"):
+    if career := careers(store, [receipt.bot], board).get(receipt.bot):
+        _show_career(career)
+    if keys and keys[-1] in counted.present():
+        _show_profile(store, profile(store, keys[-1], outcomes))
+
+
+def _show_career(career: Career) -> None:
+    if len(career.nights) > 1:
+        _heading("Rating (mu) by night")
+        out.print(_plot(career.nights), soft_wrap=True)
+    if len(career.spells) > 1:
+        _heading("Versions")
+        out.print(standing.versions_table(career))
+        out.print(standing.improvement(career))
+
+
+def _show_profile(store: Store, record: Profile) -> None:
+    if store.night() or store.excerpt:
         out.print(
-            f"It does not play {' or '.join(map(title_of, lacking))}, so it ranks below any bot that plays all."
+            f"\nThe rest is of {clean(record.bot)}{', in the games that this folder has' * bool(store.excerpt)}."
         )
-    _heading("Rating (mu) by games played")
-    out.print(_plot(record.history), soft_wrap=True)
+    if record.history:
+        _heading("Rating (mu) by games played")
+        out.print(_plot(record.history), soft_wrap=True)
     for game in record.wins:
         _show_game(record, game, store.settings.limits["move_seconds"])
     if record.faults:
@@ -88,6 +107,6 @@ def show(store: Store, typed: str) -> None:
 
 
 def show_log(store: Store, typed: str) -> None:
-    for report in store.reports(entrant(store, typed)).values():
+    for report in store.all_reports(versions_of(store, typed)[-1:]).values():
         if report.log:
             show_output(report.log.rstrip(), indent="")

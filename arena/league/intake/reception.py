@@ -23,7 +23,8 @@ from arena.store.versions import DISQUALIFIED, PLAYING, REJECTED, WITHDRAWN, Rec
 MOST_VERSIONS = 10_000
 LONGEST_REASON = 4000
 MAY_PASS = re.compile(
-    r"Failed to (fetch|download)|error sending request|No space left|quota exceeded|ModuleNotFoundError|was not found"
+    r"Failed to (fetch|download)|error sending request|No space left|quota exceeded"
+    r"|ModuleNotFoundError|was not found"
 )
 """Failures that the organiser, or their network, can mend. These are tried again without a change."""
 FULL = f"The league has its limit of {entries.MOST_ENTRANTS} entrants. It can play once one has left."
@@ -160,7 +161,7 @@ class Reception:
 
     def _start(self, offer: Offer, version: Version) -> Entrant:
         entrant = self._archive.entrant(version, offer.entry.grants) if version.path else offer.entry
-        return entries.renamed(entrant.find(self._intake), version.key if self._night else version.bot)
+        return entries.renamed(entrant.find(self._intake), version.stored_as)
 
     def _decide(self, offer: Offer, candidate: Entered, finding: Finding) -> None:
         version = candidate.version

@@ -178,6 +178,7 @@ def add_movement(board: Leaderboard, earlier: Leaderboard) -> None:
     for row in board.rows:
         old = before.get((row["game"], row["bot"]))
         row["movement"] = None if old is None else old - row["rank"]
+        row.pop("moved", None)
 
 
 def is_settled(rows: list[Row]) -> bool:

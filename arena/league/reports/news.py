@@ -15,6 +15,13 @@ class News(NamedTuple):
     back: list[str]
 
 
+def told(receipt: Receipt) -> str:
+    """Why its latest submission was turned down, in a line."""
+    cause = receipt.reason.splitlines()[0].rstrip(".")
+    plays_on = f" Version {receipt.version} plays on." if receipt.state == PLAYING else ""
+    return f"Turned down: {receipt.bot}. {cause}.{plays_on}"
+
+
 def receipts(store: Store) -> list[Receipt]:
     """For every entrant. One that the organiser has listed in a league without nights has just one version."""
     stored, out = {receipt.bot: receipt for receipt in store.receipts()}, store.disqualified

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from arena.errors import InputError
 from arena.league import summaries
 from arena.league.reports import kept_boards
 from arena.league.reports.board import Leaderboard, Row, delays, misconduct, missing_games, ranked, scopes
@@ -14,7 +15,7 @@ from arena.stats.summary import Summary
 from arena.stats.versions import rating_of
 from arena.store import versions
 from arena.store.nights import Night
-from arena.store.outcomes import OVERALL
+from arena.store.outcomes import OVERALL, Outcomes
 from arena.store.reader import Store
 
 
@@ -41,14 +42,32 @@ def rank(
     return rows
 
 
-def table(store: Store, night: Night, game: str | None = None, all_versions: bool = False) -> Leaderboard:
+def chosen(store: Store, number: int | None, game: str | None, all_versions: bool) -> Leaderboard:
+    """With no number, the latest night's."""
+    if not (latest := store.night()):
+        raise InputError(f"{store.name} has no nights and no versions. Leave out --night and --all-versions.")
+    if not (night := store.night(number)):
+        raise InputError(f"{store.name} has no night {number}. Its nights are 1 to {latest.number}.")
+    board = table(store, night, game)
+    if not all_versions:
+        return board
+    store.insist_that_it_is_whole("--all-versions")
+    keys = set(store.names()) - set(night.disqualified)
+    return replace(board, tables=_tables(store, night, list(board.tables), keys), has_all_versions=True)
+
+
+def table(store: Store, night: Night, game: str | None = None) -> Leaderboard:
     """As it stood at the end of that night, or stands now."""
     kept = store.board(night.number)
-    board = kept_boards.unpacked(store, kept, game) if kept else _of_a_running_night(store, night, game)
-    if all_versions:
-        keys = set(store.names()) - set(night.disqualified)
-        return replace(board, tables=_tables(store, night, list(board.tables), keys), has_all_versions=True)
-    return board
+    return kept_boards.unpacked(store, kept, game) if kept else _of_a_running_night(store, night, game)
+
+
+def games_among(store: Store, board: Leaderboard) -> Outcomes:
+    """Those of the board's versions against each other, up to its night, under the names that it has for them."""
+    labels = {versions.key(row["bot"], row["version"]): board.label(row) for row in board.rows}
+    following = store.night(board.night + 1)
+    games = store.outcomes(0, following and following.start.block).only(list(labels))
+    return replace(games, names=list(labels.values()))
 
 
 def _tables(store: Store, night: Night, wanted: list[str], shown: Collection[str]) -> dict[str, list[Row]]:

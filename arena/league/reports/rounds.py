@@ -67,6 +67,7 @@ class _Round:
 
 
 def rounds(store: Store) -> Rounds:
+    store.insist_that_it_is_whole("a list of rounds")
     form, counted = FORMATS.if_installed(store.settings.format) or Format(), store.counted()
     plan, results = stored_plan(store), StoredResults(store, counted=counted)
     games = counted.by_round()

@@ -1,0 +1,25 @@
+"""The last lines of a run's log, which are all that an organiser reads in the morning."""
+
+from collections.abc import Iterator
+
+from arena import advice
+from arena.cli.terminal import count
+from arena.league.reports.board import Leaderboard
+from arena.league.reports.news import News, told
+
+
+def changes(news: News, board: Leaderboard) -> Iterator[str]:
+    new = [f"{version.bot} (version {version.number})" for version in news.new]
+    for heading, names in (("New", new), ("Back", news.back), ("Withdrawn", news.withdrawn)):
+        if names:
+            yield f"{heading}: {', '.join(names)}."
+    yield from map(told, news.turned_down)
+    if news.turned_down:
+        yield f"`{advice.command('show', board.folder.parent, 'BOT', board.name)}` has each reason in full."
+
+
+def went_well(news: News, board: Leaderboard) -> str:
+    played = f"{count(board.progress.played, 'game')} among {count(news.playing, 'entrant')}"
+    turned_down = ", ".join(receipt.bot for receipt in news.turned_down)
+    ending = f"Turned down: {turned_down}." if turned_down else "Nobody was turned down."
+    return f"Night {board.night} of {board.name} went well: {played}. {ending}"

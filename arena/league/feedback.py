@@ -1,0 +1,90 @@
+"""Each entrant's own results folder: its games, the standings, and its code as it played."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import tomli_w
+
+from arena import paths
+from arena.entrants.league_archive import Archive
+from arena.errors import InputError
+from arena.league import entries
+from arena.league.debugging import SeedFinder
+from arena.league.reports import kept_boards, news
+from arena.league.reports.career import careers
+from arena.league.reports.leaderboard import leaderboard
+from arena.store import excerpts, folders, versions
+from arena.store.reader import Excerpt, Store, reading
+
+SUMMARY = "summary.txt"
+MARK = "replaced-by-the-next-feedback"
+
+
+class Feedback:
+    def __init__(self, store: Store, out: Path, games: int) -> None:
+        store.insist_that_it_is_whole("feedback")
+        self._store, self._out, self._seeds = store, out, SeedFinder(store)
+        receipts = news.receipts(store)
+        self.bots = [receipt.bot for receipt in receipts]
+        if any(_is_in(out, Path(receipt.source)) for receipt in receipts):
+            raise InputError(f"{out} is the folder of submissions. Give another --out DIR.")
+
+        board = leaderboard(store)
+        self._careers = careers(store, self.bots, board)
+        state = "finished" if board.progress.state == "finished" else "unfinished"
+        progress = board.progress._replace(state=state)
+        for_authors = replace(
+            board, progress=progress, format_error="", has_first_ratings=False, way_to_more_games=""
+        )
+        self._board = kept_boards.packed(for_authors)
+        self._boards = {night.number: store.board(night.number) or self._board for night in store.nights()}
+        owners = {name: versions.split(name)[0] if board.night else name for name in store.names()}
+        self._blocks = excerpts.latest_blocks(store, owners, games)
+
+    def write(self, bot: str, summarise: Callable[[Store], str]) -> None:
+        """Replaces its summary and its copy of the league, and leaves anything else in its folder."""
+        home = self._out / paths.as_a_file_name(bot)
+        target = home / self._store.name
+        if target.is_symlink() or (target.exists() and not (target / MARK).exists()):
+            raise InputError(
+                f"{target} is not feedback, so it is left as it is. Move it, or give another --out DIR."
+            )
+        home.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=home, prefix=".incoming-") as work:
+            (new := Path(work, "new", target.name)).mkdir(parents=True)
+            self._fill(new, bot)
+            with reading(new) as own:  # So the summary can tell no more than the folder holds.
+                Path(work, SUMMARY).write_text(summarise(own), encoding="utf-8", errors="replace")
+            with suppress(FileNotFoundError):
+                target.rename(Path(work, "old"))
+            new.rename(target)
+            Path(work, SUMMARY).replace(home / SUMMARY)
+
+    def _fill(self, folder: Path, bot: str) -> None:
+        (folder / MARK).touch()
+        blocks = self._blocks.get(bot, [])
+        excerpt = Excerpt(bot, self._board, self._careers.get(bot), {})
+        excerpts.write(self._store, folder, excerpt, blocks, self._boards, self._seeds.of)
+        names = self._store.names()
+        seated = {names[number] for block in blocks for number in block.entrants}
+        source, copy = Archive(self._store.folder), Archive(folder)
+        for version in self._store.versions():
+            if version.bot == bot and version.stored_as in seated and source.folder_of(version.key).is_dir():
+                shutil.copytree(source.folder_of(version.key), copy.folder_of(version.key), symlinks=True)
+        folders.write_whole(folder / folders.RESOLVED, tomli_w.dumps({"bots": self._if_installed(bot)}))
+
+    def _if_installed(self, bot: str) -> list[dict[str, object]]:
+        """Its entry, where that has no path of the organiser's."""
+        with suppress(InputError):
+            (entry,) = entries.as_entered(self._store.folder, [bot])
+            if entry.keys() <= {"name", "bot", "settings"}:
+                return [entry]
+        return []
+
+
+def _is_in(folder: Path, source: Path) -> bool:
+    return source.parent.name == folder.resolve().name and (folder / source.name).exists()

@@ -1,0 +1,72 @@
+"""An entrant over the nights: its versions, and whether each is better than the one before."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from math import sqrt
+from typing import Any, NamedTuple, Self
+
+from arena.league import summaries
+from arena.league.reports.board import Leaderboard
+from arena.stats.intervals import Estimate
+from arena.stats.versions import expected_score
+from arena.store.outcomes import OVERALL
+from arena.store.reader import Store
+
+
+class Spell(NamedTuple):
+    """A version that has games."""
+
+    version: int
+    first_night: int
+    games: int
+    mu: float
+    sigma: float
+    against_the_last: Estimate | None
+    """The score that it should have against the spell before."""
+
+
+class Career(NamedTuple):
+    nights: list[tuple[int, float]]
+    """Each night on which it was ranked, and its overall mu after it."""
+    spells: list[Spell]
+
+    @classmethod
+    def from_json(cls, stored: Any) -> Self:
+        nights, spells = stored
+        return cls(nights, [Spell._make([*figures, score and Estimate(*score)]) for *figures, score in spells])
+
+
+def careers(store: Store, bots: Collection[str], latest: Leaderboard) -> dict[str, Career]:
+    """None in a league without nights. `latest` has an overall table."""
+    if excerpt := store.excerpt:
+        return {excerpt.bot: Career.from_json(excerpt.career)} if excerpt.career else {}
+    if not latest.night:
+        return {}
+    nights, spells = _nights(store, latest), _spells(store, bots)
+    return {bot: Career(nights[bot], spells[bot]) for bot in bots}
+
+
+def _nights(store: Store, latest: Leaderboard) -> dict[str, list[tuple[int, float]]]:
+    by_bot = defaultdict(list)
+    for night in range(1, latest.night + 1):
+        kept = store.board(night)
+        for row in (kept["tables"] if kept else latest.tables)[OVERALL]:
+            by_bot[row["bot"]].append((night, row["mu"]))
+    return by_bot
+
+
+def _spells(store: Store, bots: Collection[str]) -> dict[str, list[Spell]]:
+    night = store.night()
+    assert night
+    summary = summaries.through(store, night, [OVERALL])[OVERALL]
+    skills, numbers = summary.skills(), {key: number for number, key in enumerate(store.names())}
+    by_bot: dict[str, list[Spell]] = defaultdict(list)
+    last: dict[str, int] = {}
+    for version in store.versions():
+        bot, number = version.bot, numbers[version.key]
+        if bot in bots and (games := int(summary.records[number, 0])):
+            score = expected_score(skills, number, last[bot]) if bot in last else None
+            mu, sigma = float(skills.mu[number]), sqrt(skills.variance[number])
+            by_bot[bot].append(Spell(version.number, version.night, games, mu, sigma, score))
+            last[bot] = number
+    return by_bot
