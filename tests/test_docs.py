@@ -38,7 +38,7 @@ def test_a_python_example_runs_and_its_bot_passes_the_check(organiser, example):
 
 def test_the_toml_examples_load_and_the_export_example_has_every_field(organiser):
     organiser.play("autumn", options=BRIEF)
-    places = {"source": ROOT / "docs/example.toml", "results": organiser.folder / "results"}
+    places = {"source": ROOT / "tournaments/example.toml", "results": organiser.folder / "results"}
     assert all(file.parse(tomllib.loads(text), print, **places) for text in examples("toml"))
     assert [tuple(json.loads(text)) for text in examples("json")] == [EXPORTED]
 

@@ -198,3 +198,16 @@ def test_a_league_in_which_the_release_played_a_base_class_says_so_when_it_goes_
         change = (before, fingerprints.of_bytes(source.read_bytes()))
         connection.execute("UPDATE entrants SET identity = replace(identity, ?, ?)", change)
     assert "now plays its class Derived" in released.arena("run", "swiss.toml", "--results", "interrupted").stderr
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_stored_league_has_submissions_and_feedback_before_and_after_its_migration(released, form):
+    games = shown(released, f"finished-{form}.jsonl")
+    for _ in range(2):
+        rows = released.json("submissions", form, "--results", "finished")
+        assert {row["bot"] for row in rows} == {bot for game in games for bot in game["seats"]}
+        released.arena("feedback", form, "--results", "finished", "--out", "out")
+        own = [game["id"] for game in games if "random" in game["seats"]]
+        with reading(released.folder / "out/random" / form) as store:
+            assert [game.id for game in store.games()] == own
+        released.arena("run", f"{form}.toml", "--results", "finished")

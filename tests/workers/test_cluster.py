@@ -7,6 +7,7 @@ import pytest
 from tests.dask_cluster import Cluster
 from tests.organiser import BRIEF, Organiser, bot_source, wait_until
 from tests.runs import family
+from tests.season.inbox import Season
 
 pytestmark = pytest.mark.slow
 
@@ -55,3 +56,12 @@ def test_a_worker_with_another_arena_is_refused_by_name(organiser, cluster):
     cluster.worker("ancient")
     ran = organiser.arena("run", organiser.league(), "--cluster", cluster.address, status=2)
     assert "worker ancient is refused: its arena is 0.0.1" in ran.stderr
+
+
+def test_a_seasons_entrants_travel_to_the_workers(organiser, cluster):
+    cluster.worker("far")
+    season = Season(organiser)
+    season.hand_in({"team/bot.py": bot_source(top="open('data'); print(__file__)"), "team/data": ""})
+    season.night("--cluster", cluster.address)
+    assert not any(game["faults"] for game in season.games())
+    assert str(cluster.organiser.folder) in organiser.log("team@1", "term")

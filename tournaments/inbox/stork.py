@@ -1,6 +1,6 @@
 """A submission that builds on a house bot."""
 
-from arena_bots import Greedy
+from arena_bots.greedy import Greedy
 
 
 class Stork(Greedy):

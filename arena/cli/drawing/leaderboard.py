@@ -156,7 +156,7 @@ def _legend(board: Leaderboard) -> str:
     if not board.night:
         return f"{LEGEND}, resampling deals"
     movement = ".  move: since the night before, where it is more than noise" * ("moved" in board.rows[0])
-    return f"{LEGEND}\nv: version{movement}\nW-D-L, faults: that version's, on every night"
+    return f"{LEGEND}\nv: version{movement}\nW-D-L, faults: that version's, over all its nights"
 
 
 def _remarks(board: Leaderboard) -> Iterator[str]:

@@ -1,0 +1,171 @@
+"""What becomes of the things that people put in the folder."""
+
+import os
+import shutil
+import unicodedata
+
+import pytest
+
+from arena.entrants import inbox
+from arena.league import entries
+from tests.organiser import bot_source
+from tests.season.inbox import BROKEN, Season, source
+
+KOREAN = "김민준"
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["a.py", ".b.py", "__MACOSX", "._a.py", "Thumbs.db", "README.md", "a.py~"], {"a": ["a.py"]}),
+        (["bot.py", "bot (1).py", "bot (2).py"], {"bot": ["bot (2).py"]}),
+        (["a_b-1.9-py3-none-any.whl", "a_b-1.10-py3-none-any.whl"], {"a_b": ["a_b-1.10-py3-none-any.whl"]}),
+        (["a.py", "A.zip"], {"A": ["A.zip", "a.py"]}),
+        (["a.zip", "a.zip.part"], {"a": ["a.zip"]}),
+        (["team 7.tar.gz", "v1.2.py"], {"team 7": ["team 7.tar.gz"], "v1.2": ["v1.2.py"]}),
+    ],
+)
+def test_files_are_sorted_into_entrants(tmp_path, names, expected):
+    for name in names:
+        (tmp_path / name).touch()
+    assert {item.name: [path.name for path in item.paths] for item in inbox.items(tmp_path)} == expected
+
+
+def test_a_folder_is_a_league_and_what_cannot_be_entered_is_named_and_left_out(organiser):
+    season = Season(organiser)
+    season.hand_in({"a.py": source(), "b/bot.py": source(), "c.py": BROKEN, "d.docx": "", "e.py": source()})
+    season.zip("e.zip", {"bot.py": source("another")})
+    season.hand_in({"f/pyproject.toml": "[project"})
+    assert "2 bots, 400 games" in organiser.arena("run", "inbox", "--dry-run").stdout
+    log = organiser.arena("run", "inbox").stderr
+    assert all(f"Turned down: {name}." in log for name in "cdef") and "which of e.py and e.zip" in log
+    assert {row["bot"] for row in organiser.json("leaderboard", "inbox")} == {"a", "b"}
+
+    season.hand_in({"a.py": source("changed")})
+    shutil.rmtree(season.inbox / "b")
+    log = organiser.arena("run", "inbox").stderr
+    assert "plays the version that entered" in log and "plays on from the archive" in log and "Played" not in log
+
+
+def test_the_check_of_a_folder_tells_every_problem_at_once(organiser):
+    season = Season(organiser)
+    season.hand_in({"good.py": source(), "broken.py": BROKEN, "cheat.py": bot_source("return 'win'"), "x.rar": ""})
+    said = organiser.check("inbox", status=1)
+    assert all(words in said for words in ("SyntaxError", "illegal-move", "Make a zip", "PASSED: good"))
+    assert said.endswith("3 of 4 submissions failed: broken, cheat, x.")
+    assert "PASSED: good, random" in organiser.arena("check", "term.toml", status=1).stdout
+    assert not (organiser.folder / "results").exists()
+
+
+def test_the_check_of_a_folder_can_be_told_what_the_folder_is(organiser):
+    organiser.files({"team/bot.py": source(), "team/old.py": source()})
+    assert "PASSED: team is fit" in organiser.check("team")
+    assert "PASSED: bot, old" in organiser.check("team", "--each")
+
+
+def test_all_the_organisers_errors_are_told_at_once(organiser):
+    season = Season(organiser, bots=["gredy", "random", "nowhere.py", {"nmae": "x"}])
+    log = season.night(status=2)
+    assert all(f"bots[{index}]" in log for index in (0, 2, 3))
+    assert not (organiser.folder / "results").exists()
+
+
+def test_a_name_in_another_form_or_case_is_the_same_entrant(organiser):
+    season = Season(organiser)
+    season.hand_in({f"{unicodedata.normalize('NFD', KOREAN)}.py": source(), "Heron.py": source()})
+    season.night()
+    shutil.rmtree(season.inbox)
+    season.hand_in({f"{KOREAN}.py": source(), "heron.py": source("new"), "random.py": source()})
+    season.night()
+    assert season.playing() == {KOREAN: 1, "Heron": 2, "random": 1}
+    assert "organiser's bots" in season.receipts()["inbox/random.py"]["reason"]
+
+
+def test_a_link_reaches_nothing_outside_its_submission(organiser):
+    season = Season(organiser)
+    organiser.files({"private/key": "SECRET", "private/bot.py": source("SECRET")})
+    season.hand_in({"inner/bot.py": source(), "inner/data": "", "outer/bot.py": source(), "rival.py": source()})
+    (season.inbox / "inner/alias").symlink_to("data")
+    (season.inbox / "outer/key").symlink_to(organiser.folder / "private/key")
+    (season.inbox / "copycat.py").symlink_to("rival.py")
+    (season.inbox / "elsewhere").symlink_to(organiser.folder / "private")
+    os.mkfifo(season.inbox / "pipe.py")
+    season.night()
+    assert set(season.playing()) == {"inner", "rival", "random"}
+    assert all("link" in season.receipts()[bot]["reason"] for bot in ("outer", "copycat", "elsewhere"))
+    assert not any(
+        b"SECRET" in path.read_bytes() for path in (organiser.folder / "results").rglob("*") if path.is_file()
+    )
+
+
+def test_a_strangers_repository_is_followed_but_not_onto_the_organisers_disk(organiser):
+    season = Season(organiser)
+    url = season.commit("repository", {"bot.py": source()})
+    season.hand_in({"a.py": source(), "pointer.toml": f"install = '{url}'"})
+    season.night()
+    assert "must be a public one" in season.receipts()["pointer"]["reason"]
+    season.change(bots=["random", {"name": "pointer", "read": "repository"}])
+    season.night()
+    season.commit("repository", {"bot.py": source("pushed")})
+    season.night()
+    assert season.playing()["pointer"] == 2
+
+
+def test_a_new_version_is_checked_under_the_leagues_limits_and_guards_with_its_grants(organiser):
+    organiser.files({"weights": ""})
+    reads = bot_source(top=f"open({str(organiser.folder / 'weights')!r})")
+    season = Season(organiser, limits={"move_seconds": 0.05})
+    season.hand_in({"good.py": source(), "slow.py": bot_source("while True: pass"), "needy.py": reads})
+    season.night()
+    assert "timeout" in season.receipts()["slow"]["reason"] and "Guard" in season.receipts()["needy"]["reason"]
+    season.change(bots=["random", {"name": "needy", "read": "weights"}])
+    assert "Checking 1 new submission" in season.night()
+    assert set(season.playing()) == {"good", "needy", "random"}
+
+
+def test_no_bot_reads_the_folder_or_a_rivals_archive(organiser):
+    places = [str(organiser.folder / place) for place in ("inbox/a.py", "results/term/archive/a@1/a.py")]
+    season = Season(organiser)
+    season.hand_in({"a.py": source()})
+    season.hand_in({f"spy{index}.py": bot_source(top=f"open({place!r})") for index, place in enumerate(places)})
+    season.night()
+    assert all(map(os.path.exists, places))
+    assert all("Permission denied" in season.receipts()[spy]["reason"] for spy in ("spy0", "spy1"))
+
+
+def test_a_version_whose_archive_was_changed_is_restored_or_sits_out(organiser):
+    season = Season(organiser)
+    season.hand_in({"a.py": source(), "b.py": source(), "c.py": source()})
+    season.night()
+    archive = organiser.folder / "results/term/archive"
+    for name in "ab":
+        (archive / f"{name}@1/{name}.py").write_text(source("tampered"))
+    season.hand_in({"b.py": BROKEN})
+    season.night()
+    assert season.playing() == {"a": 1, "c": 1, "random": 1}
+    assert (archive / "a@1/a.py").read_text() == source() and "changed or lost" in season.receipts()["b"]["reason"]
+
+
+def test_a_night_with_too_few_entrants_fails_and_the_next_is_well(organiser):
+    season = Season(organiser, bots=None)
+    assert "too few entrants" in season.night(status=1)
+    season.hand_in({"a.py": source(), "b.py": BROKEN})
+    assert "Turned down: b." in season.night(status=1)
+    organiser.arena("feedback", "--out", "out")
+    assert "SyntaxError" in (organiser.folder / "out/b/summary.txt").read_text()
+    season.change(bots=["random"])
+    assert "went well" in season.night()
+
+
+def test_the_limit_of_entrants_counts_those_that_play(organiser):
+    organiser.customise("from arena.league import entries; entries.MOST_ENTRANTS = 3")
+    assert entries.MOST_ENTRANTS == 500
+    season = Season(organiser)
+    season.hand_in({"b.py": source(), "broken.py": BROKEN, "c.py": source()})
+    season.night()
+    season.hand_in({"a.py": source(), "b.py": source("new")})
+    season.night()
+    assert season.playing() == {"b": 2, "c": 1, "random": 1} and "limit of 3" in season.receipts()["a"]["reason"]
+    (season.inbox / "c.py").unlink()
+    season.night()
+    assert season.playing() == {"a": 1, "b": 2, "random": 1}
