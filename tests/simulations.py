@@ -158,11 +158,11 @@ def misplacements(seed, spread, bots=30, deals=100, trials=5, step=None):
     return errors
 
 
-def rank_of_a_gambler(seed, content_with, bots=12, nights=12, games=2000):
+def rank_of_a_gambler(seed, content_with, bots=12, nights=12, games=2000, deals=10):
     """The last night's, among equals, of one who hands in the same bot whenever it ranks below `content_with`."""
-    term = Term([0.0] * bots, np.random.default_rng(seed)).night(games, games // 200)
+    term = Term([0.0] * bots, np.random.default_rng(seed)).night(games, deals)
     for _ in range(nights - 1):
         if term.rows()[0]["rank"] > content_with:
             term.hand_in(0.0)
-        term.night(games, games // 200)
+        term.night(games, deals)
     return term.rows()[0]["rank"]

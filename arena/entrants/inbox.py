@@ -131,7 +131,8 @@ def holds_several_bots(folder: Path) -> bool:
     loose = [*outline.files_with_a_bot(modules), *filter(outline.is_broken, modules)]
     others = [path for path in paths if path not in modules and _may_be_a_bot(path)]
     bots = [path for path in [*loose, *others] if path.stem not in imported]
-    if any(path.name in USUAL_FILES for path in modules):
+    has_helpers = not others and any(path.stem in imported for path in modules)
+    if has_helpers or any(path.name in USUAL_FILES for path in modules):
         return len(bots) > 2 or any(NUMBERED.search(path.name) for path in bots)
     return len(bots) > 1 or (not loose and any(not path.is_dir() for path in bots))
 

@@ -50,7 +50,7 @@ class Tournament:
     seeding: dict[str, Any] = field(default_factory=dict)
     """The keys by which the bots were chosen and put in order."""
     submissions: Path | None = None
-    document: Mapping[str, Any] = field(default_factory=dict)
+    document: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """The file's keys, for those that can be read only once its entrants are known."""
 
     @property

@@ -64,7 +64,7 @@ class Season:
 
     def night(self, *more, status=0):
         """Gives the log."""
-        return self.organiser.arena("run", "term.toml", *more, status=status).stderr
+        return self.organiser.arena("run", "term.toml", *(more or ("--workers", 1)), status=status).stderr
 
     def receipts(self):
         return {row["bot"]: row for row in self.organiser.json("submissions", "term")}

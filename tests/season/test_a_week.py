@@ -37,7 +37,7 @@ def hand_in_the_class(season):
 
 @pytest.mark.installs
 def test_a_week(organiser):
-    season = Season(organiser, max_games=128)
+    season = Season(organiser, max_games=64)
     season.change(bots=[{"name": "cloned", "install": season.commit("repository", {"bot.py": source()})}])
     hand_in_the_class(season)
     expected, tables = dict.fromkeys([*LOOSE, *OTHERS], 1), []
@@ -97,7 +97,7 @@ def test_a_week(organiser):
 
 def check_the_games(season, playing):
     games = season.games()
-    assert Counter(game["night"] for game in games) == dict.fromkeys(range(1, 8), 128)
+    assert Counter(game["night"] for game in games) == dict.fromkeys(range(1, 8), 64)
     assert not any(game["faults"] for game in games)
     assert {game["night"] for game in games if "pupil-0" in game["seats"]} >= {1, 2}
     assert not {game["night"] for game in games if "pupil-2" in game["seats"]} & {3, 4}

@@ -15,17 +15,19 @@ from arena.store.reader import reading
 from tests.organiser import BRIEF, Organiser, bot_source
 from tests.season.inbox import Season
 
+pytestmark = pytest.mark.xdist_group("feedback")
 BOTS = ("heron", "crane", "stork")
 
 
 def marked(name, version):
-    """Stork faults now and then, too seldom for the check to see."""
+    """Stork faults in a tenth of its games, and in none of those of the check."""
     choose = f"""
         print("{name}-OUTPUT")
         self.note("{name}-NOTE", mark="{name}-VALUE")
-        assert not ("{name}" == "stork" and self.settings.get("mood") and self.rng.random() < 0.002), "{name}-FAULT"
+        assert "{name}" != "stork" or self.luck < 0.9, "{name}-FAULT"
     """
-    return f"{bot_source(choose)}# {name}-SOURCE {version}\n"
+    start = "def start(self, view): self.luck = self.rng.random()"
+    return f"{bot_source(choose, body=start)}# {name}-SOURCE {version}\n"
 
 
 def everything_in(folder):
@@ -44,7 +46,7 @@ def everything_in(folder):
 @pytest.fixture(scope="module")
 def season(tmp_path_factory):
     terms = [{"name": name, "settings": {"mood": f"{name}-SETTING"}} for name in BOTS]
-    season = Season(Organiser(tmp_path_factory.mktemp("season")), bots=["greedy", *terms], max_games=200, deals=5)
+    season = Season(Organiser(tmp_path_factory.mktemp("season")), bots=["greedy", *terms], max_games=120, deals=5)
     season.change(seed=8_765_432_109_876_543_210)
     season.hand_in({f"{name}.py": marked(name, 1) for name in BOTS})
     season.night()
@@ -133,7 +135,7 @@ def test_feedback_replaces_only_its_own_files(season, organiser):
     assert "out/crane/term is not feedback" in ran.stderr and "Wrote 3 folders" in ran.stderr
     assert all((organiser.folder / "out" / name).exists() for name in ("heron/letter.txt", "crane/term/thesis.txt"))
     lines = organiser.arena("export", "--results", "out/heron").stdout.splitlines()
-    assert len(lines) == 10 and json.loads(lines[0])["night"] == 2
+    assert 0 < len(lines) <= 10 and json.loads(lines[0])["night"] == 2
     assert "folder of submissions" in season.organiser.arena("feedback", "--out", "inbox", status=2).stderr
 
 

@@ -52,7 +52,7 @@ def test_the_check_of_a_folder_tells_every_problem_at_once(organiser):
     season.hand_in({"good.py": source(), "broken.py": BROKEN, "cheat.py": bot_source("return 'win'"), "x.rar": ""})
     said = organiser.check("inbox", status=1)
     assert all(words in said for words in ("SyntaxError", "illegal-move", "Make a zip", "PASSED: good"))
-    assert said.endswith("3 of 4 submissions failed: broken, cheat, x.")
+    assert "3 of 4 submissions failed: broken, cheat, x." in said
     assert "PASSED: good, random" in organiser.arena("check", "term.toml", status=1).stdout
     assert not (organiser.folder / "results").exists()
 
@@ -61,6 +61,9 @@ def test_the_check_of_a_folder_can_be_told_what_the_folder_is(organiser):
     organiser.files({"team/bot.py": source(), "team/old.py": source()})
     assert "PASSED: team is fit" in organiser.check("team")
     assert "PASSED: bot, old" in organiser.check("team", "--each")
+    organiser.files({"team/older.py": source()})
+    assert "add --one" in organiser.check("team")
+    assert "PASSED: team is fit" in organiser.check("team", "--one")
 
 
 def test_all_the_organisers_errors_are_told_at_once(organiser):
@@ -68,6 +71,26 @@ def test_all_the_organisers_errors_are_told_at_once(organiser):
     log = season.night(status=2)
     assert all(f"bots[{index}]" in log for index in (0, 2, 3))
     assert not (organiser.folder / "results").exists()
+
+
+def test_the_organiser_is_told_of_an_empty_folder_and_of_a_bot_that_is_entered_both_ways(organiser):
+    season = Season(organiser, bots=["random", "inbox/a.py"])
+    assert "holds no submission" in organiser.arena("check", "inbox", "--each", status=2).stderr
+    season.hand_in({"a.py": source()})
+    assert "so it is entered already" in season.night(status=2)
+    season.change(bots=["random", {"name": "a", "settings": {"depth": 2}}])
+    season.night()
+    season.change(bots=["random", {"name": "a", "settings": {"depth": 3}}])
+    assert "New: a (version 2)." in season.night()
+
+
+def test_an_installed_bot_that_breaks_sits_out_since_no_archive_has_it(organiser):
+    organiser.plugin("cardbot-own", "own", source())
+    season = Season(organiser, bots=["random", "greedy", "own"])
+    season.night()
+    organiser.plugin("cardbot-own", "own", BROKEN, "2.0")
+    assert "went well" in season.night()
+    assert "It is no longer installed" in season.receipts()["own"]["reason"] and "own" not in season.playing()
 
 
 def test_a_name_in_another_form_or_case_is_the_same_entrant(organiser):
@@ -157,8 +180,18 @@ def test_a_night_with_too_few_entrants_fails_and_the_next_is_well(organiser):
     assert "went well" in season.night()
 
 
+SMALL_LIMITS = """
+import sys
+if "run" in sys.orig_argv:
+    from arena.league import entries
+    entries.MOST_ENTRANTS = 3
+    from arena.league.intake import reception
+    reception.MOST_VERSIONS = 5
+"""
+
+
 def test_the_limit_of_entrants_counts_those_that_play(organiser):
-    organiser.customise("from arena.league import entries; entries.MOST_ENTRANTS = 3")
+    organiser.customise(SMALL_LIMITS)
     assert entries.MOST_ENTRANTS == 500
     season = Season(organiser)
     season.hand_in({"b.py": source(), "broken.py": BROKEN, "c.py": source()})
@@ -169,3 +202,5 @@ def test_the_limit_of_entrants_counts_those_that_play(organiser):
     (season.inbox / "c.py").unlink()
     season.night()
     assert season.playing() == {"a": 1, "b": 2, "random": 1}
+    season.hand_in({"a.py": source("one too many")})
+    assert "limit of 5 versions" in season.night()

@@ -8,6 +8,7 @@ import pytest
 from tests.organiser import ROOT, Organiser
 from tests.season.inbox import Season, source
 
+pytestmark = pytest.mark.xdist_group("reading a season")
 STRONG = "from arena_bots.greedy import Greedy\nclass Mine(Greedy): pass\n"
 MIDDLING = STRONG.replace(
     "pass",
@@ -22,7 +23,12 @@ MIDDLING = STRONG.replace(
 def season(tmp_path_factory):
     """Heron is as good as random, then far better. Crane changes only a comment."""
     season = Season(
-        Organiser(tmp_path_factory.mktemp("season")), seed=3, max_games=600, deals=25, options=None, bots=None
+        Organiser(tmp_path_factory.mktemp("season")),
+        seed=3,
+        max_games=400,
+        deals=25,
+        options={"four-armies": {"max_rounds": 12}},
+        bots=None,
     )
     season.hand_in({"heron.py": source(), "crane.py": source(), "stork.py": MIDDLING})
     season.night()

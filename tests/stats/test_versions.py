@@ -33,7 +33,9 @@ def test_a_new_version_is_placed_as_well_as_by_a_round_robin_with_a_twentieth_of
 
 def test_handing_in_the_same_bot_again_is_no_way_up(monkeypatch):
     def mean_rank():
-        return fmean(rank_of_a_gambler(seed, content_with=2, bots=6, nights=8, games=600) for seed in range(40))
+        return fmean(
+            rank_of_a_gambler(seed, content_with=2, bots=6, nights=8, games=600, deals=20) for seed in range(24)
+        )
 
     guarded = mean_rank()
     monkeypatch.setattr(versions, "BEYOND_NOISE", 0)

@@ -27,8 +27,9 @@ def is_meant(request: Request, each: bool | None) -> bool:
         raise InputError(f"--each is for a folder of submissions, and {path} is no folder. Leave it out.")
     if each is not None:
         return each
-    if os.path.isdir(path):
-        return inbox.holds_several_bots(path)
+    if os.path.isdir(path) and inbox.holds_several_bots(path):
+        say(f"{path} looks like a folder of submissions. If it is one bot's own, add --one.")
+        return True
     return path.suffix == ".toml" and path.name != DESCRIPTION and os.path.isfile(path)
 
 
