@@ -66,7 +66,8 @@ def _of_a_path(path: Path, work: Path) -> Gathered:
         return _of_a_folder(path, work)
     folder, suffix = _new_folder(work), path.suffix.lower()
     if suffix in (".py", ".whl"):
-        file = inbox.plain_name(path.name)[: -len(suffix)] + suffix
+        stem = inbox.plain_name(path.name)[: -len(suffix)]
+        file = (stem if stem.isprintable() else "bot") + suffix  # The store takes only text.
         snapshot.copy_file(path, folder / file)
         return Gathered(folder, file)
     file = DESCRIPTION if suffix == ".toml" else f"bot{suffix}"

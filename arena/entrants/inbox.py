@@ -15,7 +15,7 @@ from arena.entrants.command import RUNNERS
 from arena.entrants.folder import USUAL_FILES
 from arena.entrants.submission import BUILD_FILES, DESCRIPTION
 from arena.errors import InputError
-from arena.plain_text import as_text
+from arena.plain_text import as_text, clean
 
 LONGEST_NAME = 100
 FOR_READERS = re.compile(r"(readme|licen[cs]e)(\.(md|txt|rst|pdf|html))?", re.IGNORECASE)
@@ -50,6 +50,11 @@ def identity(name: str) -> str:
     return as_text(name).casefold().replace("_", "-")
 
 
+def readable_name(path: Path) -> str:
+    """One line of text. Two names in an unknown encoding stay different."""
+    return clean(as_text(os.fsencode(path.name).decode(errors="backslashreplace")))
+
+
 def plain_name(file_name: str) -> str:
     return NUMBERED.sub("", file_name)
 
@@ -70,7 +75,7 @@ def items(folder: Path, apart_from: Collection[str] = ()) -> list[Item]:
 
 
 def _described(path: Path) -> _File:
-    text = as_text(path.name)
+    text = readable_name(path)
     is_a_folder, numbered = os.path.isdir(path), NUMBERED.search(text)
     plain = plain_name(text if is_a_folder else UNFINISHED.sub("", text))
     name = plain if is_a_folder else _stem(plain)
@@ -92,17 +97,18 @@ def _stem(file_name: str) -> str:
 
 def _problem(path: Path, is_a_folder: bool) -> str:
     suffix = path.suffix.lower()
+    name = readable_name(path)
     if path.is_symlink():
-        return f"{path.name} is a link, which could lead to anyone's files. Hand in the bot itself."
+        return f"{name} is a link, which could lead to anyone's files. Hand in the bot itself."
     if is_a_folder or suffix in SUFFIXES:
         return ""
     if UNFINISHED.search(path.name):
-        return f"{path.name} is only half copied. Hand it in again."
+        return f"{name} is only half copied. Hand it in again."
     if suffix in (".7z", ".rar"):
-        return f"{path.name} is an archive that arena cannot open. Make a zip of it."
+        return f"{name} is an archive that arena cannot open. Make a zip of it."
     if snapshot.is_a_program(path):
         return ""
-    return f"{path.name} is no bot. Hand in a .py file, a folder, a zip, a wheel, or a program with a #! line."
+    return f"{name} is no bot. Hand in a .py file, a folder, a zip, a wheel, or a program with a #! line."
 
 
 def _item(files: list[_File]) -> Item:

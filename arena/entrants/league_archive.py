@@ -17,6 +17,7 @@ from arena.sandbox.confinement import Grants
 from arena.store.versions import Version
 
 FOLDER = "archive"
+INCOMING = ".incoming-"
 
 
 class Archive:
@@ -26,9 +27,10 @@ class Archive:
         self.folder = league.absolute() / FOLDER
 
     def sweep(self, versions: Collection[Version]) -> None:
-        """Removes what a run that was killed has left."""
+        """Removes what a run that was killed has left. Until the store has a version, no other folder is ours."""
         kept = {self.folder_of(version.key) for version in versions}
-        for path in set(self.folder.glob("*")) - kept:
+        strays = set(self.folder.glob("*@[0-9]*")) - kept if kept else set()
+        for path in {*strays, *self.folder.glob(f"{INCOMING}*")}:
             shutil.rmtree(path, ignore_errors=True)
 
     def folder_of(self, key: str) -> Path:
@@ -37,7 +39,7 @@ class Archive:
     @contextmanager
     def workroom(self) -> Iterator[Path]:
         self.folder.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self.folder, prefix=".incoming-", ignore_cleanup_errors=True) as work:
+        with tempfile.TemporaryDirectory(dir=self.folder, prefix=INCOMING, ignore_cleanup_errors=True) as work:
             yield Path(work)
 
     def put(self, key: str, gathered: Gathered) -> str:

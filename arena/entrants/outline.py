@@ -1,14 +1,25 @@
 """What can be told of a Python file without running it."""
 
 import ast
+import re
 import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.util import decode_source
+from itertools import islice
 from pathlib import Path
 
 LARGEST_FILE = 10_000_000
+LARGEST_PARSED = 100_000  # A syntax tree can take hundreds of times its text's room, and this runs unconfined.
+MOST_HEADLINES = 2000
+HEADLINE = re.compile(
+    r"^[ \t]{0,40}(?:(?P<import>from [\w.]{1,200} import \([^)]{0,2000}\)|(?:from|import) .{0,500})"
+    r"|(?P<definition>(?:class \w{1,200}|def arena_new_bot)\([^)]{0,500}\)))",
+    re.MULTILINE,
+)
+TELLING = (ast.Module, ast.Import, ast.ImportFrom, ast.ClassDef, ast.FunctionDef)
 NEVER_BESIDE = {*sys.stdlib_module_names, "arena", "arena_bots"}
 
 
@@ -18,14 +29,32 @@ def text_of(source: bytes) -> str:
 
 
 def _nodes(path: Path) -> list[ast.AST]:
-    """None for a file that does not parse, which its own process will tell of."""
+    """Those that matter here. None for a file that does not parse, which its own process will tell of."""
     try:
         if path.stat().st_size > LARGEST_FILE:
             return []
-        with warnings.catch_warnings(action="ignore"):
-            return list(ast.walk(ast.parse(text_of(path.read_bytes()))))
+        text = text_of(path.read_bytes())
+        nodes = _parsed(text) if len(text) <= LARGEST_PARSED else _skimmed(text)
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return []
+    kept = [node for node in nodes if isinstance(node, TELLING) or _module_called_for(node)]
+    for node in kept:
+        vars(node).pop("body", None)  # Or the whole tree would stay in memory.
+    return kept
+
+
+def _parsed(text: str) -> list[ast.AST]:
+    with warnings.catch_warnings(action="ignore"):
+        return list(ast.walk(ast.parse(text)))
+
+
+def _skimmed(text: str) -> list[ast.AST]:
+    """Only its imports and the first lines of its definitions."""
+    nodes = _parsed("")
+    for found in islice(HEADLINE.finditer(text), MOST_HEADLINES):
+        with suppress(SyntaxError):
+            nodes += _parsed(found["import"] or f"{found['definition']}: pass")
+    return nodes
 
 
 def is_broken(path: Path) -> bool:
@@ -64,9 +93,16 @@ def imported_names(path: Path) -> Iterator[str]:
                 yield from (alias.name.partition(".")[0] for alias in aliases)
             case ast.ImportFrom(module=str(module), level=0):
                 yield module.partition(".")[0]
-            case ast.Call(func=called, args=[ast.Constant(value=str(module)), *_]):
-                if (getattr(called, "id", None) or getattr(called, "attr", "")) in ("import_module", "__import__"):
-                    yield module.partition(".")[0]
+            case ast.Call():
+                yield _module_called_for(node).partition(".")[0]
+
+
+def _module_called_for(node: ast.AST) -> str:
+    match node:
+        case ast.Call(func=called, args=[ast.Constant(value=str(module)), *_]):
+            if (getattr(called, "id", None) or getattr(called, "attr", "")) in ("import_module", "__import__"):
+                return module
+    return ""
 
 
 def modules_beside(file: Path) -> list[Path]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from arena import spelling
 from arena.entrants import archives, fingerprints
 from arena.entrants.entrant import InstallError
-from arena.entrants.submission import BUILD_FILES, DESCRIPTION
+from arena.entrants.submission import DESCRIPTION, is_a_plugin
 
 MOST_FILES = 100_000
 WAY_OUT = "Leave out what the bot does not need."
@@ -128,7 +128,7 @@ def content(path: Path) -> str:
 
 def _counted(top: Path) -> Iterator[Path]:
     for path, folders, files in os.walk(top):
-        is_a_package = DESCRIPTION not in files and not set(files).isdisjoint(BUILD_FILES)
+        is_a_package = DESCRIPTION not in files and is_a_plugin(Path(path))
         left_out = ("build", "dist") if is_a_package else ()
         folders[:] = [name for name in folders if not (name.startswith(".") or name in left_out or is_litter(name))]
         links = [name for name in folders if os.path.islink(os.path.join(path, name))]

@@ -86,11 +86,9 @@ class Submission(Entrant):
                 return self._as_described(folder)
             except InputError as error:
                 raise InstallError(f"{DESCRIPTION}: {error}") from None
-        build_files = [folder / name for name in BUILD_FILES if holds(folder, folder / name)]
-        is_plugin = any(discovery.BOTS.encode() in _start_of(path) for path in build_files)
-        if not is_plugin and (file := bot_file(folder)) and file.name != "setup.py":
+        if not is_a_plugin(folder) and (file := bot_file(folder)) and file.name != "setup.py":
             return Folder(name=self.name, settings=self.settings, grants=self.grants, file=str(file))
-        if not build_files:
+        if not any(holds(folder, folder / name) for name in BUILD_FILES):
             raise InstallError(NO_BOT)
         return self._package(str(folder), root, extras)
 
@@ -114,6 +112,11 @@ class Submission(Entrant):
         if path.is_dir():
             return described._package(requirement, folder)
         return described._package(requirement if path.suffix == ".whl" else str(innermost(archives.unpacked(path))))
+
+
+def is_a_plugin(folder: Path) -> bool:
+    build_files = [folder / name for name in BUILD_FILES if holds(folder, folder / name)]
+    return any(discovery.BOTS.encode() in _start_of(path) for path in build_files)
 
 
 def repository(install: str) -> git.Address | None:

@@ -11,6 +11,7 @@ from typing import Any
 from arena import paths, saved_toml, spelling, typed
 from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant, Intake, Say
+from arena.entrants.league_archive import Archive
 from arena.entrants.submission import Submission
 from arena.errors import InputError
 from arena.formats import registry
@@ -141,6 +142,9 @@ def parse(
     submissions = given.read("submissions", partial(_submissions, folder))
     stored = results / name if results and (results / name / folders.DATABASE).exists() else None
 
+    if results and source and "versions" in given.values:
+        _refuse_its_own_archive(source, results / name, changes_it=form.has_nights or fresh)
+
     # The entrants come last, since they may take a while to install.
     if confinement == "required" and (problem := shortfall()):
         anew = " and add --fresh" if stored else ""
@@ -160,6 +164,14 @@ def parse(
     bots = bots or _listed(tournament, intake)
     earlier = seeding.names_known_to(stored) if "disqualified" in given.values else []
     return seated(tournament, bots, disqualified(tournament, [*(entrant.name for entrant in bots), *earlier]))
+
+
+def _refuse_its_own_archive(resolved: Path, league: Path, changes_it: bool) -> None:
+    if changes_it and resolved.resolve().parent == league.resolve() and Archive(league).folder.exists():
+        raise InputError(
+            "its bots lie in the archive of the league that it would change. Run that league's own file, or add "
+            "--name OTHER."
+        )
 
 
 def _submissions(folder: Path, value: object) -> Path:
@@ -184,8 +196,9 @@ def _listed(tournament: Tournament, intake: Intake) -> tuple[Entrant, ...]:
 
 
 def disqualified(tournament: Tournament, known: list[str]) -> tuple[str, ...]:
-    # A resolved file, which has `versions`, may name one that was taken out of the league that it comes from.
-    read = partial(_disqualified, known, "versions" in tournament.document)
+    """A name must be `known`, unless its entrant may have gone: from the folder, or from a resolved file."""
+    takes_any = tournament.submissions is not None or "versions" in tournament.document
+    read = partial(_disqualified, known, takes_any)
     return tuple(typed.Keys(tournament.document).read("disqualified", read, ()))
 
 
@@ -208,7 +221,8 @@ def _with_own_keys(tournament: Tournament, plan: Plan) -> Plan:
 
 def _disqualified(known: list[str], takes_any: bool, value: object) -> tuple[str, ...]:
     spelt = () if value == [] else typed.texts(value)
-    among = list(dict.fromkeys([*known, *(spelt if takes_any else ())]))
+    strangers = [name for name in spelt if takes_any and not spelling.find(name, set(known))]
+    among = list(dict.fromkeys([*known, *strangers]))
     return tuple(dict.fromkeys(spelling.choose(name, among, "entrant") for name in spelt))
 
 

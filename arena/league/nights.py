@@ -59,7 +59,12 @@ def run_night(tournament: Tournament, folder: Path, conditions: Conditions, pool
             board = night_table.table(store, night)
             store.set_board(number, kept_boards.packed(board))
         tonight = store.outcomes(night.start.block)
-        ran = Ran(board, anyone_could_play(tonight, tonight), news(store), lacks_a_table=not has_a_table)
+        ran = Ran(
+            board,
+            anyone_could_play(tonight, tonight),
+            news(store, tournament.disqualified),
+            lacks_a_table=not has_a_table,
+        )
     playing.write_standings(board)
     return ran
 

@@ -66,7 +66,7 @@ def _run(tournament: Tournament, folder: Path, conditions: Conditions, pool: Poo
         store.set_metadata(finished=True, ending=ending)
         league = store.outcomes()
         could_play = anyone_could_play(league, store.outcomes(earlier_blocks) or league)
-        ran = Ran(leaderboard(store), could_play, news(store))
+        ran = Ran(leaderboard(store), could_play, news(store, tournament.disqualified))
     playing.write_standings(ran.board)
     return ran
 

@@ -52,3 +52,5 @@ class Receipt(NamedTuple):
     """What the organiser knows that submission as."""
     refused: str = ""
     """A hash of that submission and its grants, unless another try could end otherwise."""
+    is_listed: bool = False
+    """Whether it has ever been among the organiser's `bots`."""

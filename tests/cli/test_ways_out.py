@@ -159,7 +159,7 @@ ELSEWHERE = {
         ),
         *("has been changed or lost", "too few entrants", "needs the whole league", "another --out DIR"),
         *("a bot of your own", "holds no submission", "so it is entered already", "It is no longer installed"),
-        "Ask for a new league",
+        *("Ask for a new league", "plays from `submissions` already", "Run that league's own file"),
     ),
     "test_disqualifying.py": ("Leave it out of --bot",),
     "test_api.py": ("in one of its methods", "have it read self.settings"),

@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import tracemalloc
 import unicodedata
 
 import pytest
 
-from arena.entrants import inbox
+from arena.entrants import inbox, snapshot
+from arena.entrants.folder import bot_file
 from arena.league import entries
 from tests.organiser import bot_source
 from tests.season.inbox import BROKEN, Season, source
@@ -102,6 +104,60 @@ def test_a_name_in_another_form_or_case_is_the_same_entrant(organiser):
     season.night()
     assert season.playing() == {KOREAN: 1, "Heron": 2, "random": 1}
     assert "organiser's bots" in season.receipts()["inbox/random.py"]["reason"]
+
+
+def test_a_name_that_is_no_text_plays_and_forges_no_line(organiser):
+    season = Season(organiser)
+    season.hand_in({os.fsdecode(name): source() for name in (b"caf\xe9.py", b"caf\xe8.py", b"a\nNight.py")})
+    season.night()
+    assert set(season.playing()) == {r"caf\xe9", r"caf\xe8", r"a\nNight", "random"}
+
+
+def test_no_name_passes_between_the_organisers_bots_and_an_author_by_mistake(organiser):
+    season = Season(organiser, bots=["random", organiser.bot("reference")])
+    season.hand_in({"greedy.py": source()})
+    season.night()
+    season.hand_in({"Reference.py": source("mine")})
+    season.change(bots=["random", "greedy"])
+    assert "plays from `submissions` already" in season.night(status=2)
+    season.change(bots=["random", {"name": "house", "bot": "greedy"}], disqualified=["gone"])
+    log = season.night()
+    assert season.receipts()["reference"]["state"] == "withdrawn" and "Turned down: inbox/Reference.py." in log
+    assert "no entrant has that name" in log
+
+
+def test_a_resolved_file_plays_from_the_archive_and_never_changes_it(organiser):
+    season = Season(organiser)
+    season.hand_in({"a.py": source()})
+    season.night()
+    resolved = "results/term/tournament.toml"
+    assert "add --name OTHER" in organiser.arena("run", resolved, "--fresh", status=2).stderr
+    assert "among 2 entrants" in organiser.arena("run", resolved, "--name", "again", "--workers", 1).stderr
+
+
+def test_an_unconfined_bot_that_changes_its_own_files_is_turned_down(organiser):
+    season = Season(organiser, confinement="off")
+    season.hand_in({"a.py": source(), "b/bot.py": bot_source("open(__file__ + '.memory', 'a').write('x')")})
+    assert "It changes its own files" in season.night()
+
+
+@pytest.mark.parametrize(
+    ("project", "counts"), [("[tool.ruff]", True), ('[project.entry-points."arena.bots"]', False)]
+)
+def test_a_build_folder_counts_unless_a_build_has_left_it(organiser, project, counts):
+    organiser.files({"pyproject.toml": project, "bot.py": source()})
+    before = snapshot.content(organiser.folder)
+    organiser.files({"build/weights": "1"})
+    assert (snapshot.content(organiser.folder) != before) == counts
+
+
+def test_weights_that_are_written_as_python_are_skimmed_and_not_parsed(organiser):
+    weights = "W = [" + "0," * 10**6 + "]\n"
+    organiser.files({"data.py": weights, "play.py": weights + "from arena import (\n Bot)\nclass Mine(Bot): pass"})
+    tracemalloc.start()
+    found, peak = bot_file(organiser.folder), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found.name == "play.py" and peak < 10 * len(weights)
 
 
 def test_a_link_reaches_nothing_outside_its_submission(organiser):

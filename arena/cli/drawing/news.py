@@ -13,6 +13,8 @@ def changes(news: News, board: Leaderboard) -> Iterator[str]:
     for heading, names in (("New", new), ("Back", news.back), ("Withdrawn", news.withdrawn)):
         if names:
             yield f"{heading}: {', '.join(names)}."
+    for name in news.strangers:
+        yield f"`disqualified` has {name}, but no entrant has that name. Check its spelling."
     yield from map(told, news.turned_down)
     if news.turned_down:
         yield f"`{advice.command('show', board.folder.parent, 'BOT', board.name)}` has each reason in full."

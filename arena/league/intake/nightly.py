@@ -12,7 +12,7 @@ from arena.league.intake import offers
 from arena.league.intake.examining import Examiner
 from arena.league.intake.offers import Offer
 from arena.league.intake.reception import Reception, Register, Taken
-from arena.store.versions import WITHDRAWN
+from arena.store.versions import DISQUALIFIED, WITHDRAWN
 
 
 def take_in(
@@ -48,8 +48,14 @@ def take_in(
 def _as_the_night_began(tournament: Tournament, register: Register, offered: list[Offer]) -> list[Offer]:
     """With the grants that the file has now."""
     by_name = {offer.name: offer.entry for offer in offered}
+    absent = {
+        receipt.bot
+        for receipt in register.receipts
+        if receipt.state == WITHDRAWN
+        or (receipt.state == DISQUALIFIED and not (receipt.version and receipt.bot in by_name))
+    }
     return [
         Offer(bot, source, by_name.get(bot) or offers.terms_for(bot, tournament), is_read=False)
-        for bot, _, state, _, source, _ in register.receipts
-        if state != WITHDRAWN
+        for bot, _, _, _, source, *_ in register.receipts
+        if bot not in absent
     ]

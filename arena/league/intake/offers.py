@@ -14,7 +14,7 @@ from arena.errors import InputError
 from arena.league import entries
 from arena.league.entries import Terms
 from arena.league.file import Tournament
-from arena.plain_text import as_text
+from arena.plain_text import clean
 from arena.store.versions import Receipt
 
 
@@ -28,6 +28,10 @@ class Offer(NamedTuple):
     problem: str = ""
     is_read: bool = True
     """If not, its entrant only plays on as it is."""
+
+    @property
+    def is_listed(self) -> bool:
+        return not isinstance(self.entry, Terms)
 
 
 def listed(tournament: Tournament, receipts: Sequence[Receipt], intake: Intake) -> list[Offer]:
@@ -46,7 +50,7 @@ def _source(entry: Entrant, tournament: Tournament) -> str:
     start = tournament.source.parent if tournament.source else Path()
     keys = entry.written(lambda word: os.path.relpath(word, start) if os.path.isabs(word) else word)
     words = [word for key, value in keys.items() if key != "folder" for word in typed.several(value)]
-    return git.without_password(" ".join(filter(None, words)))
+    return clean(git.without_password(" ".join(filter(None, words))))
 
 
 def _name(entry: Entrant, source: str, receipts: Sequence[Receipt], intake: Intake) -> str:
@@ -72,20 +76,26 @@ def uploaded(
     if tournament.submissions is None:
         return []
     known = {inbox.identity(receipt.bot): receipt.bot for receipt in receipts}
-    organisers, offers = set(map(inbox.identity, taken)), []
+    # Whoever takes over a name gets its earlier versions as feedback.
+    once_listed = [receipt.bot for receipt in receipts if receipt.is_listed and receipt.version]
+    organisers, offers = set(map(inbox.identity, [*taken, *once_listed])), []
     items = inbox.items(tournament.submissions, intake.secrets)
+    present = {inbox.identity(item.name) for item in items}
+    for receipt in receipts:
+        if receipt.version and not receipt.is_listed and inbox.identity(receipt.bot) in organisers & present:
+            raise InputError(
+                f"{tournament.source}: bots: {spelling.quote(receipt.bot)} plays from `submissions` already. Give "
+                "yours another name or, if it is the same entrant, take it out of that folder."
+            )
     for item in items:
         name, problem = known.get(inbox.identity(item.name), item.name), item.problem
-        source = as_text(f"{tournament.submissions.name}/{item.paths[0].name}")
+        source = f"{inbox.readable_name(tournament.submissions)}/{inbox.readable_name(item.paths[0])}"
         if inbox.identity(name) in organisers:
-            name, problem = (
-                source,
-                f"The name {spelling.quote(name)} is that of one of the organiser's bots. Rename it.",
-            )
+            problem = f"The name {spelling.quote(name)} is that of one of the organiser's bots. Rename it."
+            name = source
         if item.remark:
             intake.say(item.remark)
         offers.append(Offer(name, source, terms_for(name, tournament), item.paths, problem))
-    present = {inbox.identity(item.name) for item in items}
     for entry in tournament.bots:
         if isinstance(entry, Terms) and inbox.identity(entry.name) not in present:
             intake.say(f"`bots` has settings or grants for {entry.name}, but no submission has that name.")

@@ -26,20 +26,16 @@ def take_in(tournament: Tournament, folder: Path, examiner: Examiner, intake: In
             has_begun = bool(store.stages(only_last=True))
     own = [bot for bot in tournament.bots if not isinstance(bot, entries.Terms)]
     names = [bot.name for bot in own]
-    offered = offers.uploaded(tournament, register.receipts, names, intake)
+    once_listed = set(stored) - {version.bot for version in register.versions}
+    offered = offers.uploaded(tournament, register.receipts, [*names, *once_listed], intake)
     if has_begun and not tournament.format.takes_newcomers:
         offered = [offer if offer.name in stored else offer._replace(problem=CLOSED) for offer in offered]
     gone = {version.bot for version in register.versions} - {*names, *(offer.name for offer in offered)}
     offered += [Offer(name, "", offers.terms_for(name, tournament), problem=GONE) for name in sorted(gone)]
 
     with typed.at(tournament.source or tournament.submissions):
-        known = [
-            *names,
-            *stored,
-            *(offer.name for offer in offered),
-            *(receipt.bot for receipt in register.receipts),
-        ]
-        out = file.disqualified(tournament, known)
+        handed_in_names = [*(offer.name for offer in offered), *(receipt.bot for receipt in register.receipts)]
+        out = file.disqualified(tournament, [*names, *stored, *handed_in_names])
         room = entries.MOST_ENTRANTS - len(set(names) - set(out))
         taken = Reception(Archive(folder), register, examiner, intake, night=0).take_in(offered, out, room)
         for receipt in taken.receipts.values():

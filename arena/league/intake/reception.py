@@ -28,6 +28,7 @@ MAY_PASS = re.compile(
 )
 """Failures that the organiser, or their network, can mend. These are tried again without a change."""
 FULL = f"The league has its limit of {entries.MOST_ENTRANTS} entrants. It can play once one has left."
+WRITES = "It changes its own files as it plays. Have it write in its working folder, by a relative path."
 CHANGED = (
     "It has changed, and this league plays the version that entered. The organiser can add --fresh, or take new "
     f"versions every night with {registry.FOR_NEW_VERSIONS}."
@@ -62,6 +63,7 @@ class Reception:
     ) -> None:
         """With a `night` of 0, an entrant keeps its first version."""
         self._archive, self._examiner, self._intake, self._night = archive, examiner, intake, night
+        self._takes_new_versions = night > 0
         self._versions = register.versions
         self._latest = {version.bot: version for version in register.versions}
         self._before = {receipt.bot: receipt for receipt in register.receipts}
@@ -75,13 +77,21 @@ class Reception:
             waiting = waiting[free:]
         for offer in waiting:
             self._turn_down(offer, FULL)
-        sources = {name: receipt.source for name, receipt in self._before.items()} | {
-            o.name: o.source for o in offers
-        }
-        for name in dict.fromkeys([*self._latest, *(name for name in disqualified if name in sources)]):
-            state = DISQUALIFIED if name in disqualified else WITHDRAWN
-            self._taken.receipts.setdefault(name, Receipt(name, self._number(name), state, source=sources[name]))
+        for offer in offers:
+            if offer.name in disqualified:
+                self._note(offer, DISQUALIFIED)
+        for name, before in self._before.items():
+            if name not in self._taken.receipts and (before.version or name in disqualified):
+                state = DISQUALIFIED if name in disqualified else WITHDRAWN
+                self._taken.receipts[name] = before._replace(state=state, reason="", refused="")
         return self._taken
+
+    def _note(self, offer: Offer, state: str, reason: str = "", refused: str = "") -> None:
+        before = self._before.get(offer.name)
+        is_listed = offer.is_listed or bool(before and before.is_listed and before.version)
+        self._taken.receipts[offer.name] = Receipt(
+            offer.name, self._number(offer.name), state, reason, offer.source, refused, is_listed
+        )
 
     def _precedence(self, offer: Offer) -> tuple[bool, bool]:
         before = self._before.get(offer.name)
@@ -115,32 +125,39 @@ class Reception:
 
     def _candidate(self, offer: Offer) -> Entered | None:
         """A version to examine, if the offer is one."""
-        before = self._before.get(offer.name)
         if offer.problem:
             raise InstallError(offer.problem)
-        if before and not offer.is_read:
-            self._taken.receipts[offer.name] = before._replace(state=REJECTED)
+        if not (version := self._archived(offer) if offer.is_read else self._as_last_time(offer)):
             return None
-        with self._archive.workroom() as work:
-            gathered = _gather(offer, work)
-            version = self._as_a_version(offer, gathered)
-            if (latest := self._latest.get(offer.name)) and latest.content == version.content:
-                if gathered and not self._is_whole(latest):
-                    self._archive.put(latest.key, gathered)
-                return None
-            if latest and not self._night:
-                raise InstallError(CHANGED)
-            if before and before.refused == self._attempt(offer, version):
-                self._taken.receipts[offer.name] = before._replace(state=REJECTED, source=offer.source)
-                return None
-            if len(self._versions) + len(self._taken.new) >= MOST_VERSIONS:
-                raise InstallError(f"The league has its limit of {MOST_VERSIONS:,} versions. Ask for a new league.")
-            version = version._replace(path=self._archive.put(version.key, gathered) if gathered else "")
         try:
             return Entered(version, self._start(offer, version), [])
         except InputError as error:
             self._refuse(offer, version, str(error))
             return None
+
+    def _archived(self, offer: Offer) -> Version | None:
+        """None if it is the latest version again, or what was turned down last time."""
+        before, latest = self._before.get(offer.name), self._latest.get(offer.name)
+        with self._archive.workroom() as work:
+            gathered = _gather(offer, work)
+            version = self._as_a_version(offer, gathered)
+            if latest and latest.content == version.content:
+                if gathered and not self._is_whole(latest):
+                    self._archive.put(latest.key, gathered)
+                return None
+            if latest and not self._takes_new_versions:
+                raise InstallError(CHANGED)
+            if before and before.refused == self._attempt(offer, version):
+                return self._as_last_time(offer)
+            if len(self._versions) + len(self._taken.new) >= MOST_VERSIONS:
+                raise InstallError(f"The league has its limit of {MOST_VERSIONS:,} versions. Ask for a new league.")
+            return version._replace(path=self._archive.put(version.key, gathered) if gathered else "")
+
+    def _as_last_time(self, offer: Offer) -> Version | None:
+        """Any reason for which it was turned down still stands, so there is no version to examine."""
+        if (before := self._before[offer.name]).reason:
+            self._note(offer, REJECTED, before.reason, before.refused)
+        return None
 
     def _as_a_version(self, offer: Offer, gathered: Gathered | None) -> Version:
         described = (gathered.described if gathered else None) or {}
@@ -165,16 +182,19 @@ class Reception:
 
     def _decide(self, offer: Offer, candidate: Entered, finding: Finding) -> None:
         version = candidate.version
-        if finding.failure:
-            self._refuse(offer, version, finding.failure)
+        if failure := finding.failure or (WRITES if version.path and not self._is_whole(version) else ""):
+            self._refuse(offer, version, failure)
             return
         self._archive.flush(version.key)
         self._taken.new.append(version)
         self._enter(offer, candidate._replace(games=finding.games))
 
     def _enter(self, offer: Offer, entered: Entered) -> None:
-        receipt = self._taken.receipts.get(offer.name) or Receipt(offer.name, None, PLAYING, source=offer.source)
-        self._taken.receipts[offer.name] = receipt._replace(version=entered.version.number, state=PLAYING)
+        """An earlier version may play on, beside the reason why a later one does not."""
+        if offer.name not in self._taken.receipts:
+            self._note(offer, PLAYING)
+        receipts = self._taken.receipts
+        receipts[offer.name] = receipts[offer.name]._replace(version=entered.version.number, state=PLAYING)
         self._taken.entered[offer.name] = entered
 
     def _refuse(self, offer: Offer, version: Version, reason: str) -> None:
@@ -192,9 +212,7 @@ class Reception:
 
     def _turn_down(self, offer: Offer, reason: str, refused: str = "") -> None:
         reason = re.sub(r"^its?\b", lambda word: word[0].capitalize(), as_text(reason)[:LONGEST_REASON])
-        self._taken.receipts[offer.name] = Receipt(
-            offer.name, self._number(offer.name), REJECTED, reason, offer.source, refused
-        )
+        self._note(offer, REJECTED, reason, refused)
 
     def _keep_playing(self, offers: Sequence[Offer]) -> None:
         started = [(offer, entered) for offer in offers if (entered := self._last_version(offer))]
@@ -210,13 +228,11 @@ class Reception:
         try:
             if version.path and not self._is_whole(version):
                 raise InstallError(f"{self._archive.folder_of(version.key)} has been changed or lost. Restore it.")
-            entrant = (
-                None if not version.path and isinstance(offer.entry, entries.Terms) else self._start(offer, version)
-            )
+            entrant = self._start(offer, version) if version.path or offer.is_listed else None
             if not entrant or not (version.path or _hash(entrant.identity(), version.choices) == version.content):
                 raise InstallError("It is no longer installed.")
         except (InputError, OSError) as error:
-            if not self._night:  # Its tables are planned already.
+            if not self._takes_new_versions:  # Its tables are planned already.
                 raise
             self._sit_out(offer, str(error))
             return None

@@ -16,9 +16,10 @@ from arena.league.intake.reception import Register, Taken
 def taken_in(examiner: Examiner) -> Iterator[tuple[Tournament, Taken]]:
     """The entrants can be started until the block ends."""
     tournament, intake = examiner.tournament, examiner.conditions.intake(examiner.say)
-    # `disqualified` may name one that only the stored league knows.
-    document = {**tournament.document, "versions": {}}
     as_listed = tuple(replace(bot.origin, name=bot.name) if bot.origin else bot for bot in tournament.bots)
-    lenient = replace(tournament, document=document, bots=as_listed)
+    if not tournament.submissions:  # `disqualified` may name one that only the stored league knows.
+        tournament = replace(tournament, document={**tournament.document, "disqualified": []})
     with tempfile.TemporaryDirectory(prefix="arena-") as folder:
-        yield nightly.take_in(lenient, Path(folder), Register(), 1, True, examiner, intake)
+        yield nightly.take_in(
+            replace(tournament, bots=as_listed), Path(folder), Register(), 1, True, examiner, intake
+        )

@@ -1,5 +1,6 @@
 """What became of the submissions, for the end of a run's log and for `arena submissions`."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.store.reader import Store
@@ -13,6 +14,8 @@ class News(NamedTuple):
     """This and the rest are since the night before."""
     withdrawn: list[str]
     back: list[str]
+    strangers: list[str]
+    """The names under `disqualified` that no entrant has."""
 
 
 def told(receipt: Receipt) -> str:
@@ -30,14 +33,15 @@ def receipts(store: Store) -> list[Receipt]:
     return sorted(stored.values(), key=lambda receipt: receipt.bot.casefold())
 
 
-def news(store: Store) -> News:
+def news(store: Store, disqualified: Sequence[str]) -> News:
     now, night = receipts(store), store.night()
+    strangers = [name for name in disqualified if store.receipts() and name not in {own.bot for own in now}]
     playing = [receipt.bot for receipt in now if receipt.state == PLAYING]
     turned_down = [receipt for receipt in now if receipt.reason]
     if not night or not (last_night := store.night(night.number - 1)):
-        return News(len(playing), turned_down, [], [], [])
+        return News(len(playing), turned_down, [], [], [], strangers)
     new = [version for version in store.versions() if version.night == night.number]
     played = {split(key)[0] for key in last_night.playing}
     withdrawn = [receipt.bot for receipt in now if receipt.state == WITHDRAWN and receipt.bot in played]
     back = [bot for bot in playing if bot not in played and bot not in {version.bot for version in new}]
-    return News(len(playing), turned_down, new, withdrawn, back)
+    return News(len(playing), turned_down, new, withdrawn, back, strangers)
