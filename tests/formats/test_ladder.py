@@ -7,6 +7,7 @@ import pytest
 from arena.formats.format import Traffic
 from arena.formats.ladder_choice import choose
 from arena.stats.ratings import model_of
+from tests.organiser import BRIEF
 from tests.simulations import League, league
 
 
@@ -43,6 +44,7 @@ def test_it_stops_once_every_rank_is_settled(organiser):
 @pytest.mark.slow
 def test_it_keeps_to_its_budget_and_spends_a_new_one_on_a_newcomer(organiser):
     keys = {"format": "ladder", "deals": 3, "games": "four-armies", "bots": ["random", "greedy", "tactician"]}
+    keys["options"] = BRIEF
     first = organiser.play(max_games=101, **keys)
     keys["bots"].append(organiser.bot("newcomer"))
     assert organiser.play(max_games=101, **keys) == first

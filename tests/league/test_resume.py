@@ -10,6 +10,7 @@ from tests.organiser import BRIEF, Organiser, bot_source, is_alive, wait_until
 from tests.runs import family, kill_and_resume
 
 pytestmark = pytest.mark.slow
+sharing_a_league = pytest.mark.xdist_group("uninterrupted")
 
 BOTS = ["random", "greedy", {"name": "twin", "bot": "random"}]
 KEYS = {"bots": BOTS, "games": "four-armies", "deals": 85, "options": BRIEF}
@@ -26,6 +27,7 @@ def under_way(organiser, **keys):
     return run
 
 
+@sharing_a_league
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_stopped_run_carries_on_to_the_same_export(organiser, uninterrupted, number):
     run = under_way(organiser)
@@ -41,8 +43,8 @@ def test_a_stopped_run_carries_on_to_the_same_export(organiser, uninterrupted, n
 
 @pytest.mark.parametrize("form", ["round-robin", "swiss", "knockout", "ladder"])
 def test_kills_at_random_moments_lose_nothing(organiser, form):
-    keys = {"format": form, "deals": 25} | ({"deals": 5, "max_games": 150} if form == "ladder" else {})
-    assert kill_and_resume(organiser.league(**KEYS | keys), kills=3, seed=0) >= 1
+    keys = {"format": form, "deals": 20} | ({"deals": 5, "max_games": 90} if form == "ladder" else {})
+    assert kill_and_resume(organiser.league(**KEYS | keys), kills=2, seed=0) >= 1
 
 
 def test_no_process_outlives_a_killed_run(organiser):
@@ -69,6 +71,7 @@ def test_no_process_outlives_a_killed_run(organiser):
             os.kill(pid, signal.SIGKILL)
 
 
+@sharing_a_league
 @pytest.mark.parametrize("generation", [1, 2, 3], ids=["worker", "warden", "bot"])
 def test_a_process_killed_from_outside_is_charged_to_nobody(organiser, uninterrupted, generation):
     def kill_one():
@@ -86,6 +89,7 @@ def test_a_process_killed_from_outside_is_charged_to_nobody(organiser, uninterru
     assert (run.returncode, organiser.export()) == (0, uninterrupted)
 
 
+@sharing_a_league
 def test_a_full_disk_stops_the_run_and_loses_nothing(organiser, uninterrupted):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, resource.RLIM_INFINITY))

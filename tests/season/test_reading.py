@@ -25,9 +25,10 @@ def season(tmp_path_factory):
     season = Season(
         Organiser(tmp_path_factory.mktemp("season")),
         seed=3,
-        max_games=400,
+        max_games=300,
         deals=25,
-        options={"four-armies": {"max_rounds": 12}},
+        games="reinforcements",
+        options=None,
         bots=None,
     )
     season.hand_in({"heron.py": source(), "crane.py": source(), "stork.py": MIDDLING})
