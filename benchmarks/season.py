@@ -44,13 +44,13 @@ def placement(fields=40):
         )
 
 
-def gambler(terms=200):
+def gambler(terms=400):
     print("\n| hands it in again | mean last rank | with no guard |\n|---|---|---|")
     for habit, content_with in {"never": 12, "while in the lower half": 6, "until in the top 3": 3}.items():
         cells = []
         for beyond_noise in (versions.BEYOND_NOISE, 0):
             with patch.object(versions, "BEYOND_NOISE", beyond_noise), Pool() as pool:
-                ranks = pool.map(partial(rank_of_a_gambler, content_with=content_with), range(terms))
+                ranks = pool.map(partial(rank_of_a_gambler, content_with=content_with, deals=40), range(terms))
             cells.append(mean_and_error(ranks))
         print(f"| {habit} | {' | '.join(cells)} |", flush=True)
 

@@ -15,6 +15,8 @@ from arena.stats.update import cdf
 
 BEYOND_NOISE = 2.576
 """Standard errors, for 99%. An author may try every night, so 95% would be passed too soon."""
+OWN_WEIGHT = 0.1
+"""Of a version's games, against its like's. In full they would pay: one could wash out bad luck, and keep good."""
 LEAST_SIGMA = 0.3
 """What some 600 games give. Or an old version would outrank a better new one, merely by having more games."""
 
@@ -24,12 +26,12 @@ def rating_of(skills: Skills, version: int, earlier: Sequence[int]) -> Rating:
 
 
 def _credited_mu(skills: Skills, version: int, earlier: Sequence[int]) -> float:
-    """Its own mu or, if that is lower, the mean with those earlier versions that it cannot be told from."""
+    """Its own mu or, if that is lower, a weighted mean with those earlier versions that it cannot be told from."""
     others, own = np.array(earlier, int), skills.variance[version]
     gaps, variances = skills.mu[others] - skills.mu[version], skills.variance_of_a_gap(version, others)
     is_alike = gaps**2 < BEYOND_NOISE**2 * variances
     weights = is_alike / np.maximum(variances - own, skills.variance[others])
-    return float(skills.mu[version] + min(weights @ gaps / (1 / own + weights.sum()), 0))
+    return float(skills.mu[version] + min(weights @ gaps / (OWN_WEIGHT / own + weights.sum()), 0))
 
 
 def expected_score(skills: Skills, version: int, other: int) -> Estimate:

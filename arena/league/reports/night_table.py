@@ -34,8 +34,8 @@ def rank(
         own.append(number)
     if not numbers:
         return []
-    mu, is_behind = np.array([mu for mu, _ in ratings.values()]), np.array([key in behind for key in ratings])
-    ranges = drawn_ranges(mu, skills.covariance[np.ix_(numbers, numbers)], is_behind)
+    is_behind = np.array([key in behind for key in ratings])
+    ranges = drawn_ranges(skills.mu[numbers], skills.covariance[np.ix_(numbers, numbers)], is_behind)
     rows = ranked(scope, list(ratings), ratings, summary.records[numbers], ranges, behind)
     for row in rows:
         row["bot"], row["version"] = versions.split(row["bot"])
