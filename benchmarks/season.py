@@ -9,7 +9,7 @@ import time
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
-from statistics import fmean, median, stdev
+from statistics import fmean, median
 from unittest.mock import patch
 
 import numpy as np
@@ -28,7 +28,7 @@ from tests.simulations import Term, misplacements, rank_of_a_gambler
 
 
 def mean_and_error(values):
-    return f"{fmean(values):.2f} ± {stdev(values) / math.sqrt(len(values)):.2f}"
+    return f"{fmean(values):.2f} ± {np.std(values, ddof=1) / math.sqrt(len(values)):.2f}"
 
 
 def placement(fields=40):
