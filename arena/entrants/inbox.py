@@ -103,7 +103,7 @@ def _problem(path: Path, is_a_folder: bool) -> str:
     if is_a_folder or suffix in SUFFIXES:
         return ""
     if UNFINISHED.search(path.name):
-        return f"{name} is only half copied. Hand it in again."
+        return f"{name} is only half copied. Hand it in again, or remove it."
     if suffix in (".7z", ".rar"):
         return f"{name} is an archive that arena cannot open. Make a zip of it."
     if snapshot.is_a_program(path):
@@ -111,10 +111,20 @@ def _problem(path: Path, is_a_folder: bool) -> str:
     return f"{name} is no bot. Hand in a .py file, a folder, a zip, a wheel, or a program with a #! line."
 
 
+def _changed(file: _File) -> float:
+    try:
+        return file.path.lstat().st_mtime
+    except OSError:  # Its copying has just ended.
+        return 0
+
+
 def _item(files: list[_File]) -> Item:
     usable = [file for file in files if not file.problem]
     if not usable:
         return Item(files[0].name, (files[0].path,), files[0].problem)
+    for file in (file for file in files if file.problem and UNFINISHED.search(file.path.name)):
+        if all(_changed(file) > _changed(other) for other in usable):
+            return Item(usable[0].name, (file.path,), file.problem)
     latest = [
         file for file in usable if not any(other.form == file.form and other.age > file.age for other in usable)
     ]

@@ -20,7 +20,7 @@ DESCRIPTION = "bot.toml"
 ITS_KEYS = ("command", "install", "bot", "settings")
 THE_ORGANISERS = ("read", "env", "network")
 BUILD_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
-NO_BOT = "it holds no bot. A folder needs a bot.py, a bot.toml, or a package's pyproject.toml."
+NO_BOT = "it holds no bot. A folder needs a bot.py, a bot.toml, or a package's pyproject.toml, at its top."
 NAMED = re.compile(r"[\w.-]+\s*(?P<extras>\[.*?\])?\s*@\s*(?=[\w+]+://|[./])")
 
 

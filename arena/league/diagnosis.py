@@ -23,7 +23,7 @@ NO_MODULE = re.compile(
 )
 NO_FILE = re.compile(r"FileNotFound|No such file or directory|ENOENT|NoSuchFileException")
 NO_VARIABLE = re.compile(r"environ.*KeyError", re.DOTALL)
-WINDOWS_LINES = re.compile(r"\\r['’]: No such file|cannot be run: No such file")
+WINDOWS_LINES = re.compile(r"\\r['’]: No such file|cannot be run: No such file|use -\[v\]S to pass options")
 SILENT_EXIT = re.compile(r"exited with status [1-9]\d*")
 
 GRANT = '--read PATH grants it another, and so does read = "PATH" in a league.'
@@ -79,6 +79,8 @@ def slip(entrant: Entrant, words: str) -> str:
         )
     if isinstance(entrant, Package) and NO_FILE.search(words):
         return 'A package finds a file beside its module with `Path(__file__).with_name("NAME")`.'
+    if isinstance(entrant, LooseFile) and "cannot read stdin" in words:
+        return "A .py file is imported as a Bot. If it speaks JSON lines, give it a #! line and a name without .py."
     if isinstance(entrant, LooseFile) and NO_MODULE.search(words):
         folder = entrant.start_folder()
         if os.path.exists(os.path.join(folder, "__init__.py")):

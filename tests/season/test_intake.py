@@ -23,7 +23,7 @@ KOREAN = "김민준"
         (["bot.py", "bot (1).py", "bot (2).py"], {"bot": ["bot (2).py"]}),
         (["a_b-1.9-py3-none-any.whl", "a_b-1.10-py3-none-any.whl"], {"a_b": ["a_b-1.10-py3-none-any.whl"]}),
         (["a.py", "A.zip"], {"A": ["A.zip", "a.py"]}),
-        (["a.zip", "a.zip.part"], {"a": ["a.zip"]}),
+        (["a.zip.part", "a.zip"], {"a": ["a.zip"]}),
         (["team 7.tar.gz", "v1.2.py"], {"team 7": ["team 7.tar.gz"], "v1.2": ["v1.2.py"]}),
     ],
 )
@@ -33,14 +33,22 @@ def test_files_are_sorted_into_entrants(tmp_path, names, expected):
     assert {item.name: [path.name for path in item.paths] for item in inbox.items(tmp_path)} == expected
 
 
+def test_a_half_copied_upload_that_is_newer_than_the_last_is_told(tmp_path):
+    for name, changed in (("a.js", 1), ("a.zip.part", 2)):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (changed, changed))
+    assert ["a.zip.part is only half copied" in item.problem for item in inbox.items(tmp_path)] == [True]
+
+
 def test_a_folder_is_a_league_and_what_cannot_be_entered_is_named_and_left_out(organiser):
     season = Season(organiser)
     season.hand_in({"a.py": source(), "b/bot.py": source(), "c.py": BROKEN, "d.docx": "", "e.py": source()})
     season.zip("e.zip", {"bot.py": source("another")})
-    season.hand_in({"f/pyproject.toml": "[project"})
+    season.hand_in({"f/pyproject.toml": "[project", "g.py": source(), "g.zip": "PK"})
     assert "2 bots, 400 games" in organiser.arena("run", "inbox", "--dry-run").stdout
     log = organiser.arena("run", "inbox").stderr
-    assert all(f"Turned down: {name}." in log for name in "cdef") and "which of e.py and e.zip" in log
+    assert all(f"Turned down: {name}." in log for name in "cdefg")
+    assert "which of e.py and e.zip" in log and "which of g.py and g.zip" in log
     assert {row["bot"] for row in organiser.json("leaderboard", "inbox")} == {"a", "b"}
 
     season.hand_in({"a.py": source("changed")})

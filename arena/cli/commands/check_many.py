@@ -72,8 +72,9 @@ def report(request: Request) -> bool:
 
 
 def _tell(receipt: Receipt) -> None:
+    source = f" ({clean(receipt.source)})" * (receipt.source != receipt.bot)
     cause, _, details = receipt.reason.partition("\n")
-    out.print(Text.assemble((f"FAILED: {clean(receipt.bot)}", "bold red"), f" ({clean(receipt.source)})"))
+    out.print(Text.assemble((f"FAILED: {clean(receipt.bot)}", "bold red"), source))
     out.print(clean(cause))
     if details:
         show_output(details)

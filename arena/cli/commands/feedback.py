@@ -28,7 +28,7 @@ def write(league: Path, out: Path, games: int) -> None:
                     f"{error.filename or out}: {error.strerror or error}. Check it, or give another --out DIR."
                 )
     if written := len(feedback.bots) - len(failures):
-        say(f"Wrote {count(written, 'folder')} in {out}. Give each author only their own.")
+        say(f"Wrote {count(written, 'folder')} for {league.name} in {out}. Give each author only their own.")
     if failures:
         raise ArenaError(
             "\n".join([*dict.fromkeys(failures), f"No feedback for {count(len(failures), 'entrant')}."])

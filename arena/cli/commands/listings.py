@@ -4,10 +4,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from rich.text import Text
+
 from arena import advice
 from arena.cli import writing
 from arena.cli.drawing import lists
-from arena.cli.terminal import count, out, say
+from arena.cli.terminal import clean, count, out, say
 from arena.entrants.entrant import Intake
 from arena.entrants.installed import Installed
 from arena.errors import InputError
@@ -78,6 +80,7 @@ def show_submissions(folder: Path, as_json: bool) -> None:
     if as_json:
         writing.write_json([{name: getattr(receipt, name) for name in SUBMISSION} for receipt in receipts])
         return
+    out.print(Text(clean(folder.name), "bold"))
     out.print(lists.submissions(receipts) if receipts else "Nothing has been handed in yet.")
     if any(receipt.reason for receipt in receipts):
         say(f"`{advice.command('show', folder.parent, 'BOT', folder.name)}` has each reason in full.")

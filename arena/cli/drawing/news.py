@@ -22,6 +22,7 @@ def changes(news: News, board: Leaderboard) -> Iterator[str]:
 
 def went_well(news: News, board: Leaderboard) -> str:
     played = f"{count(board.progress.played, 'game')} among {count(news.playing, 'entrant')}"
+    played += f", with {len(news.withdrawn):,} newly withdrawn" * bool(news.withdrawn)
     turned_down = ", ".join(receipt.bot for receipt in news.turned_down)
     ending = f"Turned down: {turned_down}." if turned_down else "Nobody was turned down."
     return f"Night {board.night} of {board.name} went well: {played}. {ending}"

@@ -73,7 +73,7 @@ def show(store: Store, typed: str) -> None:
 
 def _show_career(career: Career) -> None:
     if len(career.nights) > 1:
-        _heading("Rating (mu) by night")
+        _heading("Rating (mu) by night, as the table had it")
         out.print(_plot(career.nights), soft_wrap=True)
     if len(career.spells) > 1:
         _heading("Versions")

@@ -49,7 +49,7 @@ def _parts(store: Store) -> Iterator[RenderableType]:
     if played := [name for name in names if name in games.present()]:
         yield from _faults(store, games, played[-1])
         yield from _losses(store, games, played[-1], board)
-        yield from _commands(store, games, receipt.bot)
+        yield from _commands(store, games, receipt.bot, played[-1])
 
 
 def _faults(store: Store, games: Outcomes, name: str) -> Iterator[str]:
@@ -58,7 +58,13 @@ def _faults(store: Store, games: Outcomes, name: str) -> Iterator[str]:
     for number, fault in faults:
         yield from (f"Game {number}: {fault.kind}", _indented(fault.told))
         yield from filter(None, [diagnosis.guard(fault.told, fault.kind)])
-        yield _indented(advice.command("debug", HERE, store.name, number))
+        yield _indented(advice.command(_closest_look(store, name), HERE, store.name, number))
+
+
+def _closest_look(store: Store, name: str) -> str:
+    """The command for it. Only a Python bot can be debugged."""
+    identity = next(entrant.identity for entrant in store.entrants() if entrant.name == name)
+    return "replay" if identity["command"] else "debug"
 
 
 def _losses(store: Store, games: Outcomes, name: str, board: Leaderboard) -> Iterator[str]:
@@ -75,8 +81,8 @@ def _losses(store: Store, games: Outcomes, name: str, board: Leaderboard) -> Ite
         yield _indented(advice.command("replay", HERE, store.name, loss.game))
 
 
-def _commands(store: Store, games: Outcomes, bot: str) -> Iterator[str]:
+def _commands(store: Store, games: Outcomes, bot: str, name: str) -> Iterator[str]:
     yield f"\nThis folder has its latest {count(len(games), 'game')}. Run the commands in it, with arena installed:"
     yield _indented(advice.command("show", HERE, bot, store.name))
     yield _indented(advice.command("replay", HERE, store.name, flags=(*advice.flag("--bot", bot), "--lost")))
-    yield _indented(advice.command("debug", HERE, store.name, int(games.ids.max())))
+    yield _indented(advice.command(_closest_look(store, name), HERE, store.name, int(games.ids.max())))

@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena import spelling
-from arena.entrants import fingerprints, gathering, snapshot
+from arena.entrants import fingerprints, gathering, inbox, snapshot
 from arena.entrants.entrant import Entrant, InstallError, Intake
 from arena.entrants.gathering import Gathered
 from arena.entrants.league_archive import Archive
@@ -253,8 +254,12 @@ def _hash(*parts: object) -> str:
 def _gather(offer: Offer, work: Path) -> Gathered | None:
     if not offer.uploads:
         return gathering.of_an_entry(offer.entry, work)
-    first, *others = (gathering.of_an_upload(path, work, offer.entry.grants.read) for path in offer.uploads)
-    if any(snapshot.content(other.path) != snapshot.content(first.path) for other in others):
-        names = " and ".join(path.name for path in offer.uploads)
-        raise InstallError(f"It is not clear which of {names} is meant. Remove one, or rename it.")
-    return first
+    each = (gathering.of_an_upload(path, work, offer.entry.grants.read) for path in offer.uploads)
+    if len(offer.uploads) == 1:
+        return next(each)
+    with suppress(InputError):
+        first, *others = each
+        if all(snapshot.content(other.path) == snapshot.content(first.path) for other in others):
+            return first
+    names = " and ".join(map(inbox.readable_name, offer.uploads))
+    raise InstallError(f"It is not clear which of {names} is meant. Remove one, or rename it.")
