@@ -42,9 +42,13 @@ def _ways_home() -> dict[str, str]:
     return ways | dict.fromkeys([*TOP, *SEEDING, *format_keys()], "Move it above the first [section].")
 
 
-def format_keys() -> dict[str, str]:
-    """Each key of the formats at hand, and its format's name."""
-    return {key: form.name for form in FORMATS.at_hand() for key in form.keys}
+def format_keys() -> dict[str, list[str]]:
+    """Each key of the formats at hand, and the names of those that have it."""
+    owners: dict[str, list[str]] = {}
+    for form in FORMATS.at_hand():
+        for key in form.keys:
+            owners.setdefault(key, []).append(form.name)
+    return owners
 
 
 def refuse_misplaced(value: object, known: Collection[str]) -> None:
@@ -65,8 +69,9 @@ def top_section(document: object, form: Format) -> dict[str, Any]:
     owners = format_keys()
     given = section(document, [*TOP, *SEEDING, *owners])
     seeded = [other.name for other in FORMATS.at_hand() if other.is_seeded]
-    owners |= {} if form.is_seeded else dict.fromkeys(SEEDING, '" or "'.join(seeded))
+    owners |= {} if form.is_seeded else dict.fromkeys(SEEDING, seeded)
     for key in given:
         if key in owners and key not in (*TOP, *form.keys):
-            raise InputError(f'{key}: this key is for format = "{owners[key]}". Remove it, or change the format.')
+            formats = " or ".join(map(spelling.quote, owners[key]))
+            raise InputError(f"{key}: this key is for format = {formats}. Remove it, or change the format.")
     return given

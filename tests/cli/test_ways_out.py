@@ -34,6 +34,7 @@ IN_A_FILE = {
     "Add challengers = ": ("format = 'gauntlet'", "format = 'gauntlet'\nchallengers = ['greedy']"),
     "Set players = 2": ("format = 'knockout'\nplayers = 3", "format = 'knockout'\nplayers = 2"),
     'is for format = "swiss" or "knockout"': ("top = 2", "top = 2\nformat = 'swiss'"),
+    'is for format = "ladder" or "season"': ("hours = 8", "hours = 8\nformat = 'ladder'"),
     "Add bots.": ("bots = ['random']", TWO),
     ", or lower players": (THREE + "players = 4", THREE + "players = 3"),
     "opponents. Lower it": (TWO + "format = 'swiss'\nrounds = 2", TWO + "format = 'swiss'\nrounds = 1"),
