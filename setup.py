@@ -13,9 +13,9 @@ from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = {
     "engine": "cards codec history luck numbers observation packed packing setup state view",
-    "games/four_armies": "cards codes encoding events knowledge packing rules table view",
+    "games/four_armies": "cards codes encoding events knowledge packing rules table variant view",
     "games/reinforcements": (
-        "cards codes encoding events knowledge legal_moves packing rules sampling seen table view"
+        "cards codes encoding events knowledge legal_moves packing rules sampling seen table variant view"
     ),
     "plugins": "clock",
     "referee": "bot_process players python_protocol referee serving wire",

@@ -14,6 +14,7 @@ LARGEST_FILE = 1_000_000
 DEEPEST = 16
 TOO_DEEP = f"it is nested more than {DEEPEST} levels deep. Flatten it."
 MANY_DOTS = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){200}""")
+PAIR = re.compile(r"(?:(?<==)\s*\{[^{}]*\}|(?<==)\s*\[[^\[\]]*\]|[^,])+")  # A table or a list may hold commas.
 ODD_SPACES = re.compile("^[ \t\u00a0\u3000\u200b\ufeff]+|(?<==)[\u00a0\u3000]|[\u00a0\u3000](?==)", re.M)
 
 
@@ -41,7 +42,7 @@ def read(path: Path) -> dict[str, Any]:
 def inline(pairs: str) -> dict[str, Any]:
     """`a=1,b=word` from a command line. A value that is not TOML is text."""
     found = {}
-    for pair in filter(None, pairs.split(",")):
+    for pair in PAIR.findall(pairs):
         key, equals, value = pair.partition("=")
         if not equals:
             raise InputError(f"{spelling.quote(pair)} has no value. Write NAME=VALUE.")

@@ -95,7 +95,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._shown = 0
         self._new_game = partial(new_game, game, players, **options)
         self._state = self._new_game(seed=0)
-        self._moves = [move for move in rules.catalogue.moves if move is not None]
+        self._moves = rules._actions(self._state.options)
         self._seeds = Random()
         size, actions = len(self._state.view(0).encode()), len(self._moves)
         self._action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}

@@ -32,11 +32,11 @@ def section(value: object) -> dict[str, Any]:
     return value
 
 
-def keyed(value: object, known: Collection[str], way_out: str = "") -> dict[str, Any]:
+def keyed(value: object, known: Collection[str], way_out: str = "", what: str = "key") -> dict[str, Any]:
     """The table, with each key in its proper spelling."""
     found: dict[str, Any] = {}
     for spelt, item in section(value).items():
-        key = spelling.choose(spelt, known, "key", way_out)
+        key = spelling.choose(spelt, known, what, way_out)
         if key in found:
             raise InputError(f"{key} is given twice. Keep only one.")
         found[key] = item

@@ -10,6 +10,7 @@ from typing import Any
 
 from arena import spelling
 from arena.engine.board import Board, Row
+from arena.engine.counts import Counts
 from arena.engine.moves import Catalogue, Move
 from arena.engine.setup import Setup
 from arena.engine.state import State
@@ -33,7 +34,7 @@ class Game:
     rules_version: int = 1
     """Raised whenever a seed and its moves would give another game."""
     players: Sequence[int] = TABLE_SIZES
-    options: Mapping[str, tuple[str, ...] | int] = MappingProxyType({})
+    options: Mapping[str, tuple[str, ...] | int | Counts] = MappingProxyType({})
     """Each option's choices, the default first; or the default of a whole number."""
     streams: int = 1
     """How many independent streams of luck a state has."""
@@ -48,6 +49,11 @@ class Game:
     def rules_page(self) -> str:
         """Markdown, for `arena rules`. This default is the title and the class's docstring."""
         return f"# {self.title}\n\n{cleandoc(self.__doc__ or 'This game has no rules page.')}"
+
+    def rules_under(self, options: Mapping[str, Any]) -> str:
+        """The same, as it is played with those options. This default lists them below the page."""
+        chosen = "".join(f"\n- `{name}`: {spelling.quote(value)}" for name, value in options.items())
+        return f"{self.rules_page()}\n\n## As it is played here\n{chosen}" if chosen else self.rules_page()
 
     def board(self, view: Any) -> Board:
         """The view as rows to draw. This default lists its fields."""
@@ -72,28 +78,43 @@ class Game:
 
     def resolve_options(self, typed: Mapping[str, object]) -> dict[str, Any]:
         """All the options, from those that someone typed."""
-        resolved: dict[str, Any] = {
-            name: kind if isinstance(kind, int) else kind[0] for name, kind in self.options.items()
-        }
+        resolved = self._defaults.copy()
         for key, value in typed.items():
             way_out = "" if self.options else "It has none, so leave that out."
             name = spelling.choose(key, self.options, f"option of {self.title}", way_out)
-            kind = self.options[name]
-            if not isinstance(kind, int):
-                resolved[name] = spelling.choose(str(value), kind, f"choice of {name}")
-            elif type(value) is int and 1 <= value <= LARGEST_NUMBER:
-                resolved[name] = value
-            else:
-                raise InputError(
-                    f"{name} is {spelling.quote(value)}. Give a whole number from 1 to {LARGEST_NUMBER}."
-                )
+            resolved[name] = self._read_option(name, value)
         return resolved
+
+    @cached_property
+    def _defaults(self) -> dict[str, Any]:
+        return {name: kind if isinstance(kind, int | Counts) else kind[0] for name, kind in self.options.items()}
+
+    def _read_option(self, name: str, value: object) -> Any:
+        kind = self.options[name]
+        if not isinstance(kind, int):
+            switch = ("on" if value else "off") if isinstance(value, bool) else None
+            return spelling.choose(switch if switch and switch in kind else str(value), kind, f"choice of {name}")
+        if type(value) is not int or not 1 <= value <= LARGEST_NUMBER:
+            raise InputError(f"{name} is {spelling.quote(value)}. Give a whole number from 1 to {LARGEST_NUMBER}.")
+        return value
+
+    def _variant(self, options: Mapping[str, Any]) -> object:
+        """The options in the form in which compiled rules read them. A setup keeps it."""
+        return None
+
+    def _actions(self, options: Mapping[str, Any]) -> list[Move]:
+        """The move of each training action."""
+        return [move for move in self.catalogue.moves if move is not None]
 
     def setup(self, players: int, options: Mapping[str, object]) -> Setup:
         if type(players) is not int or players not in self.players:
             sizes = spelling.one_of(map(str, self.players))
             raise InputError(f"players is {players!r}. {self.title} seats {sizes}.")
-        return Setup(self, players, self.resolve_options(options))
+        return Setup(self, players, self.resolve_options(options)) if options else self._usual_setups[players]
+
+    @cached_property
+    def _usual_setups(self) -> dict[int, Setup]:
+        return {players: Setup(self, players, self.resolve_options({})) for players in self.players}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return the_game, (type(self),)

@@ -28,6 +28,7 @@ class Setup:
         self.streams: i64 = game.streams
         self.state_class: Any = game.state
         self.view_class: Any = game.view
+        self.variant: Any = game._variant(options)
 
     def empty_state(self, key: bytes) -> State:
         """One with its luck, and no cards yet."""

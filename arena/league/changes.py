@@ -9,6 +9,7 @@ from arena.entrants import fingerprints
 from arena.entrants.entrant import Entrant
 from arena.errors import InputError
 from arena.formats.format import changed
+from arena.league import game_options
 from arena.league.file import Tournament
 from arena.league.results import StoredResults, stored_plan
 from arena.spelling import quote
@@ -84,7 +85,8 @@ def _changes_to_games(before: Settings, now: Settings) -> Iterator[str]:
             continue
         if rules["rules_version"] != now.games[game]["rules_version"]:
             yield f"the rules of {game} have changed"
-        yield from _differences(rules["options"], now.games[game]["options"], f"options.{game}.")
+        played, wanted = (game_options.flattened(game_options.as_stored(own, game)) for own in (before, now))
+        yield from _differences(played, wanted, f"options.{game}.")
 
 
 def _changes_to(stored: StoredEntrant, entrant: Entrant) -> Iterator[str]:

@@ -1,10 +1,43 @@
-"""Options that are given without their game, as by `--option`."""
+"""A game's options as `--option` gives them, and as a league has stored them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from arena import spelling
-from arena.plugins.games import get_game
+from arena import saved_toml, spelling
+from arena.plugins.games import GAMES, get_game
+from arena.store.settings import Settings
+
+
+def typed(pairs: Sequence[str]) -> dict[str, Any]:
+    """Each is `KEY=VALUE`, or `KEY.PART=VALUE` for one part of a table."""
+    options: dict[str, Any] = {}
+    for pair in pairs:
+        for key, value in saved_toml.inline(pair).items():
+            name, _, part = key.partition(".")
+            options = merged(options, {name: {part: value} if part else value})
+    return options
+
+
+def merged(options: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A table keeps the parts that its change leaves out."""
+    tables = {
+        name for name, value in changes.items() if isinstance(value, dict) and isinstance(options.get(name), dict)
+    }
+    return {**options, **changes, **{name: options[name] | changes[name] for name in tables}}
+
+
+def flattened(options: Mapping[str, Any]) -> dict[str, Any]:
+    """With each part of a table under `KEY.PART`."""
+    flat = {}
+    for name, value in options.items():
+        flat |= {f"{name}.{part}": own for part, own in value.items()} if isinstance(value, dict) else {name: value}
+    return flat
+
+
+def as_stored(settings: Settings, game: str) -> dict[str, Any]:
+    """A league that was stored before the game had some option played its default."""
+    rules = GAMES.if_installed(game)
+    return (rules.resolve_options({}) if rules else {}) | dict(settings.games[game]["options"])
 
 
 def by_game(games: Sequence[str], options: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from arena import games
+from arena.engine.counts import Counts
 from arena.engine.game import TABLE_SIZES, Game, the_game
 from arena.engine.state import State
 from arena.plugins import discovery
@@ -32,7 +33,7 @@ def _checked(kind: Any, name: str) -> Game:
 def _is_an_option(kind: object) -> bool:
     if isinstance(kind, tuple | list):
         return bool(kind) and all(isinstance(word, str) for word in kind)
-    return type(kind) is int
+    return type(kind) in (int, Counts)
 
 
 GAMES = Registry("game", discovery.GAMES, games.BUILT_IN, _checked, games.ALIASES)

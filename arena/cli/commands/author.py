@@ -37,14 +37,22 @@ def _given(**values: Any) -> dict[str, Any]:
 
 
 @commands.command()
-def rules(game: Game) -> None:
-    """Explain a game, marking the house rules."""
-    from rich.markdown import Markdown
+def rules(
+    game: Game,
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="NAME", help="As this league plays it.", autocompletion=league_names),
+    ] = None,
+    option: Options = None,
+    results: Results = RESULTS,
+) -> None:
+    """Explain a game, and say whose each rule is.
 
-    from arena.cli.terminal import out
-    from arena.plugins.games import get_game
+    A league's name in place of GAME gives all its games.
+    """
+    from arena.cli.commands import rules
 
-    out.print(Markdown(get_game(game).rules_page()))
+    rules.show(game, name, option or [], results)
 
 
 @commands.command()
@@ -116,12 +124,12 @@ def versus(
     They play each deal from every seat, until a sequential test has its answer. The games are kept as
     last-versus until the next match.
     """
-    from arena import saved_toml
     from arena.cli.commands import versus
+    from arena.league import game_options
     from arena.league.versus import Contest
 
     limits = _given(move_seconds=move_seconds, game_seconds=game_seconds, memory_mb=memory_mb)
-    options = saved_toml.inline(",".join(option or []))
+    options = game_options.typed(option or [])
     contest = Contest(game, players, options, deals, seed, margin / 100, limits, save)
     verdict = versus.play((first, second), contest, read or [], workers, results, form is TableOrJson.JSON)
     if require:
@@ -180,4 +188,4 @@ def play(
     """Play a game yourself, against any bots."""
     from arena.cli.commands import play
 
-    play.play(game, opponents or [], seat, seed, ",".join(option or []), read or [])
+    play.play(game, opponents or [], seat, seed, option or [], read or [])

@@ -1,12 +1,13 @@
 """`arena check`."""
 
 import os
+import re
 import shlex
 from dataclasses import dataclass
 
 from rich.text import Text
 
-from arena import saved_toml, spelling
+from arena import spelling
 from arena.cli.commands import debugging
 from arena.cli.drawing.faults import show_fault
 from arena.cli.drawing.trials import show_trials
@@ -14,7 +15,7 @@ from arena.cli.terminal import clean, out, say, show_output
 from arena.entrants.entrant import Entrant, InstallError, PythonEntrant
 from arena.entrants.loose_file import LooseFile
 from arena.errors import InputError
-from arena.league import compliance, diagnosis, entries, file
+from arena.league import compliance, diagnosis, entries, file, game_options
 from arena.plugins.games import game_id, game_ids, get_game
 from arena.plugins.limits import Limits
 from arena.referee.conditions import Conditions
@@ -39,7 +40,7 @@ class Request:
         return file.read_limits(self.given_limits)
 
     def scope(self) -> compliance.Scope:
-        options = saved_toml.inline(",".join(self.options))
+        options = game_options.typed(self.options)
         return compliance.Scope(self.game and game_id(self.game), self.players, self.deals, options)
 
 
@@ -62,7 +63,7 @@ def _reproduce(request: Request, trial: compliance.Trial | None) -> None:
         if value != getattr(Limits(), limit):
             words += [f"--{limit.replace('_', '-')}", str(value)]
     for option in request.options:
-        if not trial or spelling.find(option.partition("=")[0], get_game(trial.game).options):
+        if not trial or spelling.find(re.split("[=.]", option)[0], get_game(trial.game).options):
             words += ["--option", option]
     words += [word for path in request.read for word in ("--read", path)]
     out.print("To see it in one process, where breakpoint() works:")

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from rich.columns import Columns
 
-from arena import saved_toml, spelling
+from arena import spelling
 from arena.cli.drawing.narration import Narrator
 from arena.cli.terminal import clean, out, say
 from arena.engine.game import Game
@@ -14,7 +14,7 @@ from arena.engine.moves import Move
 from arena.engine.view import View
 from arena.errors import InputError
 from arena.games import RELEASED
-from arena.league import entries
+from arena.league import entries, game_options
 from arena.plugins.games import get_game
 from arena.plugins.vetting import vet
 from arena.referee import seeds
@@ -99,14 +99,14 @@ def _warn_unless_it_plays(bot: BotProcess, game: Game) -> None:
     bot.stop()
 
 
-def play(game: str, opponents: list[str], seat: int, seed: int | None, options: str, read: list[str]) -> None:
+def play(game: str, opponents: list[str], seat: int, seed: int | None, options: list[str], read: list[str]) -> None:
     rules = get_game(game)
     opponents = opponents or ["greedy" if rules.id in RELEASED else "random"] * (min(rules.players) - 1)
     if len(opponents) > 3 or seat > len(opponents):
         raise InputError(
             f"seat {seat} with {len(opponents)} opponents does not fit. A table has 2 to 4 seats, from 0."
         )
-    setup = rules.setup(len(opponents) + 1, saved_toml.inline(options))
+    setup = rules.setup(len(opponents) + 1, game_options.typed(options))
     vet(setup)
     entrants = [entries.from_argument(typed, say, read) for typed in opponents]
     names = [entrant.name for entrant in entrants]

@@ -10,8 +10,10 @@ from arena.cli.commands.options import (
     Format,
     League,
     OneGame,
+    Options,
     Results,
     TableOrJson,
+    Workers,
     bot_names,
     league_names,
 )
@@ -116,25 +118,50 @@ def show(
 
 @commands.command()
 def balance(
-    name: League = None,
-    other: Annotated[
-        str | None,
-        typer.Argument(metavar="OTHER", help="A league to set beside it.", autocompletion=league_names),
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="NAME", help="Leagues to compare. Default: the latest.", autocompletion=league_names
+        ),
     ] = None,
     game: OneGame = None,
     bot: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Only games among these bots; repeat it for each."),
     ] = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY[=VALUE]", help="Play each choice of this option, or of all, or this value."),
+    ] = None,
+    combine: Annotated[bool, typer.Option("--combine", help="Play every combination of what is varied.")] = False,
+    option: Options = None,
+    players: Annotated[int | None, typer.Option(min=2, max=4, metavar="N", help="Seats. Default: 2.")] = None,
+    deals: Annotated[
+        int | None, typer.Option(min=1, max=100_000, metavar="N", help="For each variant. Default: 1,000.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat a study. Default: new deals.")] = None,
+    workers: Workers = None,
     form: Format = TableOrJson.TABLE,
     results: Results = RESULTS,
 ) -> None:
-    """Show which seats and suits win, and how games go."""
+    """Show which seats and suits win, and how games go.
+
+    It reads stored leagues. With --vary or --option it plays new games of --game instead, between copies of
+    --bot, which is tactician unless you say, and stores nothing.
+    """
     from arena.cli.commands import balance
     from arena.store import folders
 
-    leagues = [folders.find(results, typed) for typed in (name, *([other] if other else []))]
-    balance.show(leagues, game, bot or [], form is TableOrJson.JSON)
+    as_json = form is TableOrJson.JSON
+    if not (vary or option or combine or players or deals or workers or seed is not None):
+        balance.of_leagues([folders.find(results, name) for name in names or [None]], game, bot or [], as_json)
+        return
+    if names:
+        raise InputError("a stored league has been played already. Leave out its name, to play new games.")
+    request = balance.Request(
+        game, bot or [], option or [], vary or [], combine, players or 2, deals or 1000, seed, workers
+    )
+    balance.of_new_games(request, as_json)
 
 
 @commands.command()

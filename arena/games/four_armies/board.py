@@ -1,5 +1,7 @@
 """A view as rows of cards to draw."""
 
+from collections.abc import Iterable
+
 from arena.engine.board import Board, Row, Tile
 from arena.games.four_armies.cards import ARMIES, Card, Suit
 from arena.games.four_armies.view import FourArmiesView
@@ -13,20 +15,26 @@ def _rows(view: FourArmiesView, seat: int) -> list[Row]:
     army = view.armies[seat]
     if army.suit is None:
         return [Row("", text="no suit yet")]
-    cards = [_with_health(card, view.health(card)) for card in ARMIES[army.suit]]
-    if seat == view.seat:
-        hand = [Tile(str(card), _colour(card)) for card in view.hand]
-    else:
-        hand = [Tile(hidden=True)] * army.hand_size
+    cards = [_with_health(card, view) for card in ARMIES[army.suit]]
+    hand = _tiles(view.hand) if seat == view.seat else [Tile(hidden=True)] * army.hand_size
     remarks = ([] if hand else ["-"]) + ([] if army.king_alive else ["(the King has fallen)"])
-    return [Row("card", cards, badge_label="health"), Row("hand", hand, "   ".join(remarks))]
+    rows = [Row("card", cards, badge_label="health"), Row("hand", hand, "   ".join(remarks))]
+    if (battle := view.battle) and battle.attacker == seat and view.options["defence"] == "blind":
+        rows.append(Row("laid", _tiles([battle.card]), "face down"))
+    for deck in view.decks[seat : seat + 1]:
+        rows.append(Row("used", _tiles(deck.used), f"({deck.size} in the deck)"))
+    return rows
+
+
+def _tiles(cards: Iterable[Card | None]) -> list[Tile]:
+    return [Tile(str(card), _colour(card)) if card else Tile(hidden=True) for card in cards]
 
 
 def _colour(card: Card) -> str:
     return "red" if card.suit in (Suit.HEARTS, Suit.DIAMONDS) else ""
 
 
-def _with_health(card: Card, health: int) -> Tile:
-    if not health:
+def _with_health(card: Card, view: FourArmiesView) -> Tile:
+    if not (health := view.health(card)):
         return Tile(str(card), _colour(card), "-", "grey")
-    return Tile(str(card), _colour(card), str(health), "yellow" if health < card.full_health else "green")
+    return Tile(str(card), _colour(card), str(health), "yellow" if health < view.full_health(card) else "green")

@@ -23,3 +23,7 @@ def heal(card: Card) -> i64:
 
 def revive(card: Card) -> i64:
     return 4 << 8 | card.number
+
+
+def decline() -> i64:
+    return 5 << 8

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from arena.engine.observation import Observation
 from arena.games.four_armies.cards import ARMY_SIZE, SUITS, Card
 from arena.games.four_armies.rules import HAND_SIZE
-from arena.games.four_armies.table import PHASES, Table
+from arena.games.four_armies.table import DEFEND, PHASES, Table, marked, marks_of
 from arena.games.four_armies.view import FourArmiesView
 
 SIZE: Final = 170
@@ -15,12 +15,12 @@ MOST_HEALTH: Final = 11
 
 
 def encode(view: FourArmiesView) -> list[float]:
-    table, seat, options = view._own_table(), view._seat, view._setup.options
+    table, seat, variant = view._own_table(), view._seat, view._variant()
     numbers = Observation(SIZE)
     numbers.one_hot(PHASES.index(table.phase), len(PHASES))
     numbers.one_hot(seat, 4)
-    numbers.share(table.round, options["max_rounds"])
-    numbers.flag(options["damage"] == "margin")
+    numbers.share(table.round, variant.max_rounds)
+    numbers.flag(variant.damage_is_margin)
     _mark_ranks(numbers, table.armies[seat].hand)
     _mark_ranks(numbers, [] if table.attacking is None else [table.attacking])
     players: i64 = len(table.armies)
@@ -41,7 +41,7 @@ def _encode_army(numbers: Observation, table: Table, seat: i64) -> None:
     for card in army.cards:
         numbers.share(table.health(card), MOST_HEALTH)
     numbers.skip(ARMY_SIZE - len(army.cards))
-    _mark_ranks(numbers, [card for card in table.fought if card.suit is army.suit])
+    _mark_ranks(numbers, marked(army.cards, table.used | marks_of(table.fought)))
     numbers.share(len(army.hand) + army.hidden, HAND_SIZE)
     numbers.flag(table.round > 0 and seat == table.leader)
-    numbers.flag(table.attacking is not None and seat == table.seat_at(table.turn))
+    numbers.flag(table.phase == DEFEND and seat == table.seat_at(table.turn))

@@ -21,6 +21,11 @@ HEAL: Final[i64] = KINDS.add("heal", "{seat} tends {card} and rolls {roll}: it r
 SPADES_ROLL: Final[i64] = KINDS.add("spades-roll", "{seat} rolls {roll} to revive.")
 REVIVE: Final[i64] = KINDS.add("revive", "{seat} revives {card}.")
 
+# Only some options have these.
+SHOW: Final[i64] = KINDS.add("show", "{seat}'s attacker is {card}.")
+RESHUFFLE: Final[i64] = KINDS.add("reshuffle", "{seat} shuffles the used pile into a new deck.")
+PASS: Final[i64] = KINDS.add("pass", "{seat} declines to revive a card.")
+
 # No seat's history has these. `export --events` does.
 DRAW: Final[i64] = KINDS.add("draw", "{seat} draws {card}.")
 HEALING_ROLL: Final[i64] = KINDS.add("healing-roll", "{seat} rolls {roll} for the health of {card}.")

@@ -27,7 +27,16 @@ class Army:
 class Battle:
     attacker: int
     defender: int
-    card: Card
+    card: Card | None
+    """None while it is hidden."""
+
+
+@dataclass(frozen=True)
+class Deck:
+    size: int
+    used: tuple[Card, ...]
+    known_cards: tuple[Card, ...]
+    """Held when the deck ran out, so that all could tell them, and not seen since."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +51,8 @@ class Event:
     __hash__ = hash_of_fields
 
     def tell(self, names: tuple[str, ...] = SEAT_NAMES) -> str:
-        seats = {"seat": names[self.seat], "opponent": names[self.opponent or 0]}
-        return KINDS.tellings[self.kind].format_map(vars(self) | seats)
+        words = {"seat": names[self.seat], "opponent": names[self.opponent or 0], "card": self.card or "a card"}
+        return KINDS.tellings[self.kind].format_map(vars(self) | words)
 
     __str__ = tell
 

@@ -1,11 +1,15 @@
 """4 Armies, as a plugin."""
 
-from importlib.resources import files
+from collections.abc import Mapping
 from types import MappingProxyType
+from typing import Any
 
 from arena.engine.game import Game
+from arena.engine.moves import Move
+from arena.games import pages
 from arena.games.four_armies import board, encoding, moves, position, rules
 from arena.games.four_armies.knowledge import FourArmies
+from arena.games.four_armies.variant import Variant
 from arena.games.four_armies.view import FourArmiesView
 from arena.hooks import hookimpl
 
@@ -13,7 +17,17 @@ from arena.hooks import hookimpl
 class FourArmiesGame(Game):
     id = "four-armies"
     title = "4 Armies"
-    options = MappingProxyType({"damage": ("die", "margin"), "suits": ("draft", "dealt"), "max_rounds": 200})
+    options = MappingProxyType(
+        {
+            "damage": ("die", "margin"),
+            "suits": ("draft", "dealt"),
+            "max_rounds": 200,
+            "hands": ("redrawn", "deck"),
+            "defence": ("open", "blind"),
+            "powers": ("round", "battle", "off"),
+            "revive": ("one", "optional", "all"),
+        }
+    )
     streams = rules.STREAMS
     shared_ending = "capped"
     moves = moves.every_move()
@@ -25,7 +39,18 @@ class FourArmiesGame(Game):
     read_position = staticmethod(position.read)
 
     def rules_page(self) -> str:
-        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
+        return self.rules_under(self._defaults)
+
+    def rules_under(self, options: Mapping[str, Any]) -> str:
+        return pages.render(__package__, options)
+
+    def _variant(self, options: Mapping[str, Any]) -> Variant:
+        return Variant(options)
+
+    def _actions(self, options: Mapping[str, Any]) -> list[Move]:
+        """Passing is the last. A policy that was trained without it has one output fewer."""
+        every = super()._actions(options)
+        return every if options["revive"] == "optional" else every[:-1]
 
 
 @hookimpl

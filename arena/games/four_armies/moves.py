@@ -1,4 +1,4 @@
-"""The five kinds of move."""
+"""The kinds of move."""
 
 from dataclasses import dataclass
 
@@ -48,6 +48,14 @@ class Revive(Move):
         return f"revive {self.card}"
 
 
+@dataclass(frozen=True, eq=False, slots=True)
+class Pass(Move):
+    """Declines to revive a card."""
+
+    def __str__(self) -> str:
+        return "pass"
+
+
 def every_move() -> dict[int, Move]:
     """By code."""
     moves: dict[int, Move] = {codes.choose_suit(suit): ChooseSuit(suit) for suit in SUITS}
@@ -58,4 +66,4 @@ def every_move() -> dict[int, Move]:
             moves[codes.heal(card)] = Heal(card)
         if card.suit is Suit.SPADES and card.value <= 6:
             moves[codes.revive(card)] = Revive(card)
-    return moves
+    return moves | {codes.decline(): Pass()}

@@ -25,6 +25,8 @@ def write_table(writer: Writer, table: Table) -> None:
     if table.attacking is not None:
         writer.byte(table.attacking.number)
     writer.number(table.battles)
+    writer.number(table.used)
+    writer.number(table.known)
 
 
 def read_table(reader: Reader, players: i64) -> Table:
@@ -37,6 +39,8 @@ def read_table(reader: Reader, players: i64) -> Table:
     table.turn = reader.byte()
     table.attacking = CARDS[reader.byte()] if reader.flag() else None
     table.battles = reader.number()
+    table.used = reader.number()
+    table.known = reader.number()
     return table
 
 

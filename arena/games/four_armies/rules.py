@@ -18,8 +18,9 @@ from arena.engine.packed import PackedState, survival_scores
 from arena.engine.setup import Setup
 from arena.games.four_armies import codes, events
 from arena.games.four_armies.cards import CARDS, SUITS, Card, Rank, Suit
-from arena.games.four_armies.moves import Attack, Defend, Heal, Revive
+from arena.games.four_armies.moves import Attack, Defend, Heal, Pass, Revive
 from arena.games.four_armies.table import ATTACK, DEFEND, DRAFT, HEAL, NO_TABLE, OVER, REVIVE, army_of, new_table
+from arena.games.four_armies.variant import Variant
 
 HAND_SIZE: Final = 3
 
@@ -42,17 +43,20 @@ class Rules(PackedState):
     def __init__(self, setup: Setup, luck: Luck) -> None:
         super().__init__(setup, luck)
         self.table = NO_TABLE
-        self.damage_is_margin: bool = setup.options["damage"] == "margin"
-        self.max_rounds: i64 = setup.options["max_rounds"]
+        self.variant: Variant = setup.variant
 
     # Set-up
 
     def start(self) -> None:
-        self.table, self.history = new_table(self.players), History(no_numbers())
-        if self.options["suits"] == "dealt":
+        self.clear_the_table()
+        if self.variant.deals_suits:
             suits = SUITS.copy()
             while self.table.phase == DRAFT:
                 self.choose_suit(self.luck.take_from(suits, SET_UP))
+
+    def clear_the_table(self) -> None:
+        self.table = new_table(self.players, self.variant.full_healths)
+        self.history = History(no_numbers(), has_secrets=self.variant.defends_blind)
 
     def choose_suit(self, suit: Suit) -> None:
         self.table.armies[self.seat] = army = army_of(suit)
@@ -69,7 +73,9 @@ class Rules(PackedState):
         table = self.table
         table.fought.clear()
         table.choices.clear()
-        if table.round == self.max_rounds:
+        if not self.variant.has_decks:
+            table.used = 0
+        if table.round == self.variant.max_rounds:
             table.phase = OVER
             return
         table.round += 1
@@ -77,15 +83,23 @@ class Rules(PackedState):
         self.record(events.ROUND, leader, amount=table.round)
         for seat in range(self.players):
             self.draw(seat, HAND_SIZE)
+            if self.variant.has_decks and len(table.armies[seat].hand) < HAND_SIZE and table.used_by(seat):
+                self.reshuffle(seat)
+                self.draw(seat, HAND_SIZE)
         self.next_attack(first_turn=0)
 
     def draw(self, seat: i64, count: i64) -> None:
+        """Up to that many. A card taken at random is as good as the top of a shuffled deck, so decks have no order."""
         hand, unspent = self.table.armies[seat].hand, self.table.unspent(seat)
         while unspent.size and len(hand) < count:
             card_number = self.luck.take(unspent, DRAWS + seat)
             insert_sorted(hand, CARDS[card_number])
             if self.unseen is not None:
                 self.record_unseen(pack(events.DRAW, seat, CARDS[card_number], NO_SEAT, 0, 0))
+
+    def reshuffle(self, seat: i64) -> None:
+        self.table.clear_used(seat)
+        self.record(events.RESHUFFLE, seat)
 
     def next_attack(self, first_turn: i64) -> None:
         table = self.table
@@ -98,22 +112,16 @@ class Rules(PackedState):
             if table.armies[seat].hand and an_opponent_holds_a_card:
                 table.phase, table.turn, self.seat = ATTACK, turn, seat
                 return
-        for army in table.armies:
-            army.hand.clear()
-        self.next_power(first_turn=0)
+        if not self.variant.has_decks:
+            for army in table.armies:
+                army.hand.clear()
+        self.next_power(first_turn=0 if self.variant.powers_end_a_round else self.players)
 
     def next_power(self, first_turn: i64) -> None:
         table = self.table
         for turn in range(first_turn, self.players):
-            seat = table.seat_at(turn)
-            if table.armies[seat].suit is Suit.HEARTS:
-                self.offer_healing()
-            elif table.armies[seat].suit is Suit.SPADES:
-                self.offer_revival(seat)
-            else:
-                continue
-            if table.choices:
-                table.turn, self.seat = turn, seat
+            if self.offer_a_power(table.seat_at(turn), table.fought):
+                table.turn = turn
                 return
         self.begin_round(leader=table.seat_at(1))
 
@@ -122,7 +130,10 @@ class Rules(PackedState):
     def attack(self, move: Attack) -> None:
         card, opponent = move.card, move.opponent
         self.lay(card)
-        self.record(events.ATTACK, self.seat, card, opponent=opponent)
+        if self.variant.defends_blind:
+            self.history.add_secret(pack(events.ATTACK, self.seat, card, opponent, 0, 0))
+        else:
+            self.record(events.ATTACK, self.seat, card, opponent=opponent)
         self.table.phase, self.table.attacking, self.seat = DEFEND, card, opponent
 
     def defend(self, move: Defend) -> None:
@@ -131,12 +142,29 @@ class Rules(PackedState):
         assert attacking is not None
         self.lay(card)
         self.record(events.DEFEND, self.seat, card, opponent=attacker)
+        if self.variant.defends_blind:
+            self.record(events.SHOW, attacker, attacking, opponent=self.seat)
         self.fight(attacker, attacking, self.seat, card)
         table.attacking = None
         table.battles += 1
+        if self.variant.has_decks:
+            self.put_away(attacking)
+            self.put_away(card)
         if len(table.fallen) == self.players - 1:
             table.phase = OVER
-        else:
+        elif not self.variant.powers_end_a_battle:
+            self.next_attack(table.turn + 1)
+        elif not self.offer_a_power(attacker, [attacking]):
+            self.offer_the_defenders_power()
+
+    def put_away(self, card: Card) -> None:
+        if self.table.health(card) > 0:
+            self.table.add_to_used(card)
+
+    def offer_the_defenders_power(self) -> None:
+        table = self.table
+        defending = table.fought[-1]
+        if not self.offer_a_power(table.owner(defending), [defending]):
             self.next_attack(table.turn + 1)
 
     def lay(self, card: Card) -> None:
@@ -144,7 +172,10 @@ class Rules(PackedState):
         self.table.fought.append(card)
 
     def fight(self, attacker: i64, attacking: Card, defender: i64, defending: Card) -> None:
-        attack_roll = self.luck.die(ATTACK_DICE + attacker) + (1 if attacking.suit is Suit.CLUBS else 0)
+        has_powers, by_margin = self.variant.has_powers, self.variant.damage_is_margin
+        clubs_attack = has_powers and attacking.suit is Suit.CLUBS
+        diamonds_defend = has_powers and defending.suit is Suit.DIAMONDS
+        attack_roll = self.luck.die(ATTACK_DICE + attacker) + (1 if clubs_attack else 0)
         defence_roll = self.luck.die(DEFENCE_DICE + defender)
         attack = attack_roll + (11 if attacking.rank is Rank.JACK else attacking.value)
         defence = defence_roll + (11 if defending.rank is Rank.QUEEN else defending.value)
@@ -152,14 +183,12 @@ class Rules(PackedState):
         self.record(events.ROLL, defender, defending, opponent=attacker, roll=defence_roll, amount=defence)
 
         if defence >= attack:
-            self.hurt(attacker, attacking, max(1, defence - attack) if self.damage_is_margin else defence_roll)
+            self.hurt(attacker, attacking, max(1, defence - attack) if by_margin else defence_roll)
             return
-        damage = attack - defence if self.damage_is_margin else attack_roll
-        if attacking.suit is Suit.CLUBS and self.rolls_even(events.CLUBS_ROLL, CLUBS_DICE, attacker, attacking):
+        damage = attack - defence if by_margin else attack_roll
+        if clubs_attack and self.rolls_even(events.CLUBS_ROLL, CLUBS_DICE, attacker, attacking):
             damage += 1
-        if defending.suit is Suit.DIAMONDS and self.rolls_even(
-            events.DIAMONDS_ROLL, DIAMONDS_DICE, defender, defending
-        ):
+        if diamonds_defend and self.rolls_even(events.DIAMONDS_ROLL, DIAMONDS_DICE, defender, defending):
             damage -= 1
         self.hurt(defender, defending, damage)
 
@@ -181,11 +210,32 @@ class Rules(PackedState):
 
     # Powers
 
-    def offer_healing(self) -> None:
+    def offer_a_power(self, seat: i64, fighters: list[Card]) -> bool:
+        """Whether that player now has cards to pick from."""
+        table = self.table
+        suit = table.armies[seat].suit
+        if suit is Suit.HEARTS:
+            self.offer_healing(fighters)
+        elif suit is Suit.SPADES:
+            self.offer_revival(seat)
+        if table.choices:
+            self.seat = seat
+        return len(table.choices) > 0
+
+    def end_the_power(self) -> None:
+        table = self.table
+        table.choices.clear()
+        if self.variant.powers_end_a_round:
+            self.next_power(table.turn + 1)
+        elif self.seat == table.seat_at(table.turn):
+            self.offer_the_defenders_power()
+        else:
+            self.next_attack(table.turn + 1)
+
+    def offer_healing(self, fighters: list[Card]) -> None:
         table = self.table
         table.phase = HEAL
-        table.choices.clear()
-        for card in table.fought:
+        for card in fighters:
             if card.suit is Suit.HEARTS and 0 < table.health(card) < card.full_health:
                 insert_sorted(table.choices, card)
 
@@ -200,24 +250,32 @@ class Rules(PackedState):
         if second_roll:
             self.record_unseen(pack(events.HEALING_ROLL, self.seat, card, NO_SEAT, second_roll, 0))
         if regained or not table.choices:
-            self.next_power(table.turn + 1)
+            self.end_the_power()
 
     def offer_revival(self, seat: i64) -> None:
         table, roll = self.table, self.luck.die(SPADES_DICE)
         self.record(events.SPADES_ROLL, seat, roll=roll)
         table.phase = REVIVE
-        table.choices.clear()
         for card in table.armies[seat].cards:
             if card.value > roll:  # The cards go up from the Ace, so a die reaches no further than the 6.
                 break
-            if table.health(card) == 0:
+            if table.health(card) == 0 and self.variant.revives_all:
+                self.bring_back(seat, card)
+            elif table.health(card) == 0:
                 table.choices.append(card)
 
-    def revive(self, move: Revive) -> None:
-        card = move.card
+    def revive(self, move: Revive | Pass) -> None:
+        if isinstance(move, Revive):
+            self.bring_back(self.seat, move.card)
+        else:
+            self.record(events.PASS, self.seat)
+        self.end_the_power()
+
+    def bring_back(self, seat: i64, card: Card) -> None:
         self.table.set_health(card, card.full_health)
-        self.record(events.REVIVE, self.seat, card)
-        self.next_power(self.table.turn + 1)
+        self.record(events.REVIVE, seat, card)
+        if self.variant.has_decks or self.variant.powers_end_a_battle:  # It joins no hand.
+            self.table.add_to_used(card)
 
     # The end
 
@@ -249,6 +307,8 @@ class Rules(PackedState):
         elif phase == REVIVE:
             for card in table.choices:
                 legal.add(codes.revive(card))
+            if self.variant.may_decline_to_revive:
+                legal.add(codes.decline())
         elif phase == DRAFT:
             taken = [army.suit for army in table.armies]
             for suit in SUITS:

@@ -6,9 +6,9 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from arena.engine.numbers import Numbers, no_numbers, numbers
+from arena.engine.numbers import Numbers, no_numbers
 from arena.engine.pickling import with_fields
-from arena.games.four_armies.cards import ARMIES, ARMY_SIZE, CARDS, Card, Suit
+from arena.games.four_armies.cards import ARMIES, ARMY_SIZE, Card, Suit
 
 # The phases
 DRAFT: Final = "draft"
@@ -19,7 +19,17 @@ REVIVE: Final = "revive"
 OVER: Final = "over"
 PHASES: Final = [DRAFT, ATTACK, DEFEND, HEAL, REVIVE, OVER]
 
-FULL_HEALTH: Final = numbers([card.full_health for card in CARDS])
+
+def marks_of(cards: list[Card]) -> i64:
+    """A set of cards, as a bit for each card's number."""
+    marks: i64 = 0
+    for card in cards:
+        marks |= 1 << card.number
+    return marks
+
+
+def marked(cards: list[Card], marks: i64) -> list[Card]:
+    return [card for card in cards if marks >> card.number & 1]
 
 
 @final
@@ -50,7 +60,7 @@ class Table:
         self.armies: Final = armies
         self.health_by_number: Final = health
         self.fought: Final = fought
-        """In this round."""
+        """In this round, in the order in which they were laid."""
         self.choices: Final = choices
         """The cards that may now be healed or revived."""
         self.fallen: Final = fallen
@@ -59,9 +69,25 @@ class Table:
         self.round: i64 = 0
         self.leader: i64 = 0
         self.turn: i64 = 0
-        """How many seats after the leader the attacker, or the user of a power, sits."""
+        """How many seats after the leader the attacker sits; or, at the end of a round, the user of a power."""
         self.attacking: Card | None = None
         self.battles: i64 = 0
+        self.used: i64 = 0
+        """Marks the living cards that cannot be drawn: the used piles or, with no decks, those revived in this round."""
+        self.known: i64 = 0
+        """Knowledge. Marks the cards that all know to be in a hand, or to be the hidden attacker."""
+
+    def add_to_used(self, card: Card) -> None:
+        self.used |= 1 << card.number
+
+    def used_by(self, seat: i64) -> list[Card]:
+        return marked(self.armies[seat].cards, self.used)
+
+    def clear_used(self, seat: i64) -> None:
+        self.used &= ~marks_of(self.armies[seat].cards)
+
+    def owner(self, card: Card) -> i64:
+        return [army.suit for army in self.armies].index(card.suit)
 
     def health(self, card: Card) -> i64:
         return self.health_by_number.at(card.number)
@@ -70,11 +96,10 @@ class Table:
         self.health_by_number.set(card.number, health)
 
     def unspent(self, seat: i64) -> Numbers:
-        """The numbers of that army's living cards that have not fought in this round."""
-        ace, found = self.armies[seat].cards[0].number, no_numbers(room=ARMY_SIZE)
-        spent: i64 = 0  # A bit for each card's number.
-        for card in self.fought:
-            spent |= 1 << card.number
+        """The numbers of that army's living cards that are not used, not in its hand and have not just fought."""
+        army = self.armies[seat]
+        ace, found = army.cards[0].number, no_numbers(room=ARMY_SIZE)
+        spent = self.used | marks_of(self.fought) | marks_of(army.hand)
         for number in range(ace, ace + ARMY_SIZE):
             if self.health_by_number.at(number) > 0 and not spent >> number & 1:
                 found.add(number)
@@ -89,7 +114,7 @@ class Table:
             armies, self.health_by_number.copy(), self.fought.copy(), self.choices.copy(), self.fallen.copy()
         )
         twin.phase, twin.round, twin.leader, twin.turn = self.phase, self.round, self.leader, self.turn
-        twin.attacking, twin.battles = self.attacking, self.battles
+        twin.attacking, twin.battles, twin.used, twin.known = self.attacking, self.battles, self.used, self.known
         return twin
 
     def copy(self) -> Table:
@@ -101,8 +126,8 @@ class Table:
         return with_fields(self, (self.armies, self.health_by_number, self.fought, self.choices, self.fallen))
 
 
-def new_table(players: i64) -> Table:
-    return Table([army_of(None) for _ in range(players)], FULL_HEALTH.copy(), [], [], [])
+def new_table(players: i64, full_healths: Numbers) -> Table:
+    return Table([army_of(None) for _ in range(players)], full_healths.copy(), [], [], [])
 
 
-NO_TABLE: Final = new_table(0)
+NO_TABLE: Final = new_table(0, no_numbers())

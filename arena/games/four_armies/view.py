@@ -10,8 +10,9 @@ from arena.engine.packed import PackedView, blank
 from arena.engine.packing import Reader, Writer
 from arena.games.four_armies import packing
 from arena.games.four_armies.cards import Card
-from arena.games.four_armies.fields import Army, Battle, Event, event_of
-from arena.games.four_armies.table import Table
+from arena.games.four_armies.fields import Army, Battle, Deck, Event, event_of
+from arena.games.four_armies.table import DEFEND, Table, marked
+from arena.games.four_armies.variant import Variant
 
 MOST_REMEMBERED: Final = 1024
 
@@ -22,7 +23,7 @@ class FourArmiesView(PackedView):
 
     @property
     def TABLE_FIELDS(self) -> tuple[str, ...]:
-        return "phase", "round", "leader", "armies", "battle"
+        return "phase", "round", "leader", "armies", "battle", "decks"
 
     @property
     def hand(self) -> tuple[Card, ...]:
@@ -44,7 +45,7 @@ class FourArmiesView(PackedView):
     @property
     def battle(self) -> Battle | None:
         table = self._own_table()
-        if table.attacking is None:
+        if table.phase != DEFEND:
             return None
         battle, fields = blank(Battle)
         fields["attacker"] = table.seat_at(table.turn)
@@ -59,8 +60,22 @@ class FourArmiesView(PackedView):
             self._built = tuple([_army(table, seat) for seat in range(len(table.armies))])
         return self._built
 
+    @property
+    def decks(self) -> tuple[Deck, ...]:
+        """Empty unless `hands` is "deck"."""
+        seats = range(self._setup.players if self._variant().has_decks else 0)
+        return tuple([_deck(self._own_table(), seat) for seat in seats])
+
+    def full_health(self, card: Card) -> int:
+        """`card.full_health`, but that Diamonds have no more than others where `powers` is "off"."""
+        return self._variant().full_health(card)
+
     def health(self, card: Card) -> int:
         return self._own_table().health(card)
+
+    def _variant(self) -> Variant:
+        variant: Variant = self._setup.variant
+        return variant
 
     def _own_table(self) -> Table:
         table: Table = self._table()
@@ -85,6 +100,15 @@ def _army(table: Table, seat: int) -> Army:
     fields["hand_size"] = len(army.hand) + army.hidden
     fields["king_alive"] = not army.cards or table.health(army.cards[-1]) > 0
     return seen
+
+
+def _deck(table: Table, seat: int) -> Deck:
+    army = table.armies[seat]
+    if not army.cards:
+        return Deck(0, (), ())
+    attacks_unseen = table.phase == DEFEND and table.attacking is None and seat == table.seat_at(table.turn)
+    size = table.unspent(seat).size - army.hidden - (1 if attacks_unseen else 0)
+    return Deck(size, tuple(table.used_by(seat)), tuple(marked(army.cards, table.known)))
 
 
 _REMEMBERED: Final[dict[int, tuple[tuple[int, ...], tuple[Card, ...]]]] = {}

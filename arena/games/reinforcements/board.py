@@ -9,7 +9,10 @@ from arena.games.reinforcements.view import ReinforcementsView
 
 def board(view: ReinforcementsView) -> Board:
     piles = f"draw pile {view.draw_pile_size}, discard pile {len(view.discard_pile)}"
-    return Board([_rows(view, seat) for seat in range(view.players)], f"{piles}; the lead card is on the right")
+    remark = (
+        "a truce: no card may attack" if view._variant().is_a_truce(view.turn) else "the lead card is on the right"
+    )
+    return Board([_rows(view, seat) for seat in range(view.players)], f"{piles}; {remark}")
 
 
 def _rows(view: ReinforcementsView, seat: int) -> list[Row]:

@@ -1,4 +1,4 @@
-"""The cards, the deck and the Totems."""
+"""The cards and the Totems."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from enum import StrEnum
 from typing import Any, Final, final
 
 from arena.engine.cards import NumberedCard
-from arena.engine.numbers import numbers
 
 
 class Colour(StrEnum):
@@ -41,20 +40,8 @@ FACES: Final = list(Face)
 TOTEMS: Final = list(Totem)
 FACES_IN_A_COLOUR: Final = 10
 
-# The deck list of each colour. The published rules leave it out, so it is ours.
-DECK_LIST: Final = {
-    # face: copies, power
-    Face.ONE: (4, 1),
-    Face.TWO: (4, 2),
-    Face.THREE: (4, 3),
-    Face.FOUR: (3, 4),
-    Face.FIVE: (3, 5),
-    Face.SIX: (2, 6),
-    Face.SEVEN: (2, 7),
-    Face.ASSASSIN: (1, 1),
-    Face.MAGE: (1, 4),
-    Face.PEASANTS: (2, 2),  # Plus 1 for each Peasants card in the discard pile.
-}
+# Peasants have 1 more for each Peasants card in the discard pile.
+POWERS: Final = {face: int(face) for face in FACES[:7]} | {Face.ASSASSIN: 1, Face.MAGE: 4, Face.PEASANTS: 2}
 
 _MADE: Final[dict[tuple[object, object], Card]] = {}
 
@@ -89,10 +76,8 @@ class Card(_Figures):
 
 def _facts(colour: Colour, face: Face) -> dict[str, object]:
     number = COLOURS.index(colour) * FACES_IN_A_COLOUR + FACES.index(face)
-    return {"colour": colour, "face": face, "base_power": DECK_LIST[face][1], "number": number}
+    return {"colour": colour, "face": face, "base_power": POWERS[face], "number": number}
 
 
 CARDS: Final = [Card(colour, face) for colour in COLOURS for face in FACES]
 """By number."""
-COPIES_BY_NUMBER: Final = numbers([DECK_LIST[card.face][0] for card in CARDS])
-DECK: Final = numbers([card.number for card in CARDS for _ in range(COPIES_BY_NUMBER.at(card.number))])

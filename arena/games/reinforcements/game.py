@@ -1,11 +1,14 @@
 """Reinforcements, as a plugin."""
 
-from importlib.resources import files
+from collections.abc import Mapping
 from types import MappingProxyType
+from typing import Any
 
 from arena.engine.game import Game
-from arena.games.reinforcements import board, encoding, moves, position
+from arena.games import pages
+from arena.games.reinforcements import board, deck, encoding, moves, position
 from arena.games.reinforcements.knowledge import Reinforcements
+from arena.games.reinforcements.variant import Variant
 from arena.games.reinforcements.view import ReinforcementsView
 from arena.hooks import hookimpl
 
@@ -13,7 +16,9 @@ from arena.hooks import hookimpl
 class ReinforcementsGame(Game):
     id = "reinforcements"
     title = "Reinforcements"
-    options = MappingProxyType({"max_turns": 400})
+    options = MappingProxyType(
+        {"max_turns": 400, "deck": deck.USUAL, "totems": ("on", "off"), "opening": ("free", "truce")}
+    )
     highlights = ("tie",)
     shared_ending = "capped"
     moves = moves.every_move()
@@ -25,7 +30,16 @@ class ReinforcementsGame(Game):
     read_position = staticmethod(position.read)
 
     def rules_page(self) -> str:
-        return files(__package__).joinpath("rules.md").read_text(encoding="utf-8")
+        return self.rules_under(self._defaults)
+
+    def rules_under(self, options: Mapping[str, Any]) -> str:
+        return pages.render(__package__, options)
+
+    def _read_option(self, name: str, value: object) -> Any:
+        return deck.read(value) if name == "deck" else super()._read_option(name, value)
+
+    def _variant(self, options: Mapping[str, Any]) -> Variant:
+        return Variant(options)
 
 
 @hookimpl

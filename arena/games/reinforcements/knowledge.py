@@ -95,7 +95,7 @@ class Reinforcements(Rules):
 
     def fill_in(self, seat: int, table: Any) -> None:
         seen: SeenTable = table
-        self.table = deal(seen, seat, self.luck)
+        self.table = deal(seen, seat, self.variant.copies, self.luck)
         if seen.pile_bounds is not None:
             self.table.pile_bounds = [seen.pile_bounds.copy() for _ in range(self.players)]
         actions = self.table.actions

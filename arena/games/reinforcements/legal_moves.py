@@ -5,10 +5,19 @@ from mypy_extensions import i64
 from arena.engine.numbers import Numbers
 from arena.games.reinforcements import codes
 from arena.games.reinforcements.cards import CARDS, Card, Colour, Face, Totem
-from arena.games.reinforcements.table import FULL_BLUE_STACK, FULL_STACK, SET_UP, TURN, Kingdom, Stack, Table
+from arena.games.reinforcements.table import (
+    FULL_BLUE_STACK,
+    FULL_STACK,
+    SET_UP,
+    TURN,
+    Actions,
+    Kingdom,
+    Stack,
+    Table,
+)
 
 
-def list_legal_moves(table: Table, seat: i64, legal: Numbers) -> None:
+def list_legal_moves(table: Table, seat: i64, is_a_truce: bool, legal: Numbers) -> None:
     kingdom, actions, is_turn = table.kingdoms[seat], table.actions, table.phase == TURN
     has_an_action = actions.main or actions.discarding or actions.barrage + actions.fortify + actions.adapt > 0
     previous: Card | None = None
@@ -17,7 +26,9 @@ def list_legal_moves(table: Table, seat: i64, legal: Numbers) -> None:
             continue
         previous = card
         if is_turn and has_an_action:
-            _list_uses(table, seat, kingdom, card, legal)
+            if not is_a_truce and (actions.main or (actions.barrage and card.colour is Colour.RED)):
+                _list_attacks(table, seat, card, legal)
+            _list_other_uses(actions, kingdom, card, legal)
         elif table.phase == SET_UP:
             legal.add(codes.found(card))
     if is_turn:
@@ -28,10 +39,7 @@ def list_legal_moves(table: Table, seat: i64, legal: Numbers) -> None:
         legal.add(codes.end_turn())
 
 
-def _list_uses(table: Table, seat: i64, kingdom: Kingdom, card: Card, legal: Numbers) -> None:
-    actions = table.actions
-    if actions.main or (actions.barrage and card.colour is Colour.RED):
-        _list_attacks(table, seat, card, legal)
+def _list_other_uses(actions: Actions, kingdom: Kingdom, card: Card, legal: Numbers) -> None:
     if actions.main or (actions.fortify and card.colour is Colour.BLUE):
         for number, stack in enumerate(kingdom.stacks):
             if stack.colour is card.colour and _has_room(kingdom, stack):

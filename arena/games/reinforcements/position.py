@@ -7,7 +7,7 @@ from arena import typed
 from arena.engine.history import NO_SEAT, History
 from arena.engine.numbers import no_numbers, numbers
 from arena.engine.positions import insist, items, one_of, order_of_falling, table, texts
-from arena.games.reinforcements.cards import CARDS, DECK, TOTEMS, Card, Colour
+from arena.games.reinforcements.cards import CARDS, TOTEMS, Card, Colour
 from arena.games.reinforcements.knowledge import Reinforcements
 from arena.games.reinforcements.rules import FOUNDATIONS, HAND_SIZE
 from arena.games.reinforcements.table import (
@@ -72,13 +72,15 @@ def read(state: Reinforcements, given: typed.Keys) -> None:
     state.table, state.history = new_table(players), History(no_numbers(), has_secrets=True)
     laid = state.table
     laid.phase = given.choice("phase", (SET_UP, TURN), TURN, what="phase")
-    first, last = (0, 0) if laid.phase == SET_UP else (1, state.max_turns)
+    first, last = (0, 0) if laid.phase == SET_UP else (1, state.variant.max_turns)
     laid.turn = given.whole("turn", first, last, default=first)
     insist("kingdoms" in given.values, "it has no kingdoms")
     kingdoms = given.read("kingdoms", lambda value: items(value, lambda own: table(own, KINGDOM_KEYS), players))
     for seat, kingdom in enumerate(kingdoms):
         with typed.at(f"kingdoms[{seat}]"):
             _read_kingdom(laid, seat, kingdom)
+    has_no_totem = all(laid.holder(totem) == NO_SEAT for totem in TOTEMS)
+    insist(has_no_totem or state.variant.has_totems, 'a Totem is held, and `totems` is "off"')
     laid.discard_pile.extend(given.read("discard_pile", _cards, []))
     _make_the_draw_pile(state)
     if laid.phase == SET_UP:
@@ -139,7 +141,7 @@ def _stack(value: object, kingdom: Kingdom) -> Stack:
 
 def _make_the_draw_pile(state: Reinforcements) -> None:
     """It is all the other cards, shuffled."""
-    laid, deck = state.table, Counter(CARDS[number] for number in DECK.as_list())
+    laid, deck = state.table, Counter(state.variant.deck.look_up(CARDS))
     used = Counter(laid.discard_pile)
     for kingdom in laid.kingdoms:
         used.update([*kingdom.hand, *(card for stack in kingdom.stacks for card in stack.cards)])

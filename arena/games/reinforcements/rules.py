@@ -18,7 +18,7 @@ from arena.engine.numbers import Numbers, no_numbers, numbers
 from arena.engine.packed import PackedState, survival_scores
 from arena.engine.setup import Setup
 from arena.games.reinforcements import events
-from arena.games.reinforcements.cards import CARDS, DECK, TOTEMS, Card, Colour, Face, Totem
+from arena.games.reinforcements.cards import CARDS, TOTEMS, Card, Colour, Face, Totem
 from arena.games.reinforcements.legal_moves import list_legal_moves
 from arena.games.reinforcements.moves import Adapt, Attack, Defend, Discard, EndTurn, Found, Reorder, UseTotem
 from arena.games.reinforcements.table import (
@@ -33,6 +33,7 @@ from arena.games.reinforcements.table import (
     founded_on,
     new_table,
 )
+from arena.games.reinforcements.variant import Variant
 
 HAND_SIZE: Final = 5
 FOUNDATIONS: Final = 3
@@ -45,7 +46,7 @@ class Rules(PackedState):
     def __init__(self, setup: Setup, luck: Luck) -> None:
         super().__init__(setup, luck)
         self.table = NO_TABLE
-        self.max_turns: i64 = setup.options["max_turns"]
+        self.variant: Variant = setup.variant
 
     @property
     def kingdom(self) -> Kingdom:
@@ -91,7 +92,7 @@ class Rules(PackedState):
 
     def start(self) -> None:
         self.table, self.history = new_table(self.players), History(no_numbers(), has_secrets=True)
-        self.table.draw_pile = DECK.copy()
+        self.table.draw_pile = self.variant.deck.copy()
         self.luck.shuffle(self.table.draw_pile)
         for seat in range(self.players):
             self.draw_up_to(seat, HAND_SIZE)
@@ -131,7 +132,8 @@ class Rules(PackedState):
             self.record(events.SHOW, self.seat, card, stack=which, amount=position)
         if len(kingdom.stacks) < MOST_STACKS and (foundation := self.draw(self.seat)) is not None:
             self.lay_foundation(foundation)
-        self.check_for_a_totem(stack.colour)
+        if self.variant.has_totems:
+            self.check_for_a_totem(stack.colour)
 
     def turn_up(self, kingdom: Kingdom, stack: Stack, position: i64) -> None:
         """Everyone sees the card. That changes nothing in the game but what they know."""
@@ -140,7 +142,7 @@ class Rules(PackedState):
 
     def next_turn(self) -> None:
         table = self.table
-        if table.turn == self.max_turns:
+        if table.turn == self.variant.max_turns:
             table.phase = OVER
             return
         table.turn += 1
@@ -372,7 +374,7 @@ class Rules(PackedState):
     # Which rule each move goes to
 
     def list_codes(self, legal: Numbers) -> None:
-        list_legal_moves(self.table, self.seat, legal)
+        list_legal_moves(self.table, self.seat, self.variant.is_a_truce(self.table.turn), legal)
 
     def apply(self, move: Any) -> None:
         self.table.actions.discarding = False  # Any move ends the discarding, unless it is another Discard.

@@ -84,9 +84,9 @@ class _OpenKingdom:
         return Kingdom(self.hand, stacks, self.seen.known_cards.copy(), self.seen.shielded)
 
 
-def deal(seen: SeenTable, seat: i64, luck: Luck) -> Table:
+def deal(seen: SeenTable, seat: i64, copies: Numbers, luck: Luck) -> Table:
     """A try that runs into a dead end is thrown away. The real deal is one that does not, so this ends."""
-    unseen = seen.unseen()
+    unseen = seen.unseen(copies)
     tries = 0
     while True:
         tries += 1

@@ -9,7 +9,7 @@ from mypy_extensions import i64, mypyc_attr
 from arena.engine.numbers import Numbers
 from arena.engine.packed import blank
 from arena.games.reinforcements import fields
-from arena.games.reinforcements.cards import CARDS, COLOURS, COPIES_BY_NUMBER, Card, Colour
+from arena.games.reinforcements.cards import CARDS, COLOURS, Card, Colour
 from arena.games.reinforcements.table import TURNED_UP, Stack, Table
 
 # A stack's key has these in its low bits, and then a field for each card, the Foundation first.
@@ -98,9 +98,9 @@ class SeenTable:
         self.pile_size = pile_size
         self.pile_bounds = bounds
 
-    def unseen(self) -> Numbers:
-        """How many of each card are in hidden places."""
-        counts = COPIES_BY_NUMBER.copy()
+    def unseen(self, copies: Numbers) -> Numbers:
+        """How many of each card are in hidden places, of the deck's `copies`."""
+        counts = copies.copy()
         subtract(counts, self.hand)
         subtract(counts, self.public.discard_pile)
         for kingdom in self.kingdoms:

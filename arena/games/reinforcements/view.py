@@ -11,6 +11,7 @@ from arena.games.reinforcements.cards import CARDS, Card
 from arena.games.reinforcements.fields import Actions, Event, Kingdom, Stack, actions_of, event_of
 from arena.games.reinforcements.seen import SeenTable
 from arena.games.reinforcements.table import TURN
+from arena.games.reinforcements.variant import Variant
 
 __all__ = ["ReinforcementsView", "Stack"]  # Pickles of the first release look for Stack here.
 
@@ -61,7 +62,7 @@ class ReinforcementsView(PackedView):
     @property
     def unseen(self) -> tuple[Card, ...]:
         """Every card that is in the draw pile, in an opponent's hand or hidden in an opponent's stack."""
-        counts = self._own_table().unseen()
+        counts = self._own_table().unseen(self._variant().copies)
         return tuple([card for card in CARDS for _ in range(counts.at(card.number))])
 
     def power(self, card: Card) -> int:
@@ -70,6 +71,10 @@ class ReinforcementsView(PackedView):
 
     def _has_the_turn(self) -> bool:
         return self._to_move == self._seat and self._own_table().public.phase == TURN
+
+    def _variant(self) -> Variant:
+        variant: Variant = self._setup.variant
+        return variant
 
     def _own_table(self) -> SeenTable:
         table: SeenTable = self._table()

@@ -19,10 +19,10 @@ Measures = dict[tuple[str, str], Estimate]
 class Sample:
     """Some of a league's games, all of one kind."""
 
-    def __init__(self, outcomes: Outcomes, figures: Figures, chosen: Array) -> None:
+    def __init__(self, outcomes: Outcomes, figures: Figures, chosen: Array, rotations: int) -> None:
         self._rows = np.flatnonzero(chosen)
         self._outcomes, self._figures = outcomes.where(self._rows), figures
-        self._deals = self._rows // outcomes.players  # A deal's games are stored together.
+        self._deals = self._rows // rotations  # A deal's games are stored together.
         self._deals -= self._deals[0]
         self._sharers = sum(ranks == 1 for ranks in self._outcomes.ranks.T)
 
@@ -55,7 +55,9 @@ def samples(store: Store, outcomes: Outcomes, chosen: Array) -> dict[str, Sample
     """For each game of which some are chosen. `outcomes` are all that the store has."""
     figures = store.figures(chosen)
     by_game = {game: chosen & (outcomes.games == index) for index, game in enumerate(outcomes.game_ids)}
-    return {game: Sample(outcomes, figures, own) for game, own in sorted(by_game.items()) if own.any()}
+    return {
+        game: Sample(outcomes, figures, own, outcomes.players) for game, own in sorted(by_game.items()) if own.any()
+    }
 
 
 def balance(store: Store, among: Collection[str]) -> dict[str, Measures]:

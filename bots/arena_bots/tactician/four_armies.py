@@ -6,7 +6,7 @@ from itertools import product
 from math import comb
 
 from arena import Move
-from arena.games.four_armies import Attack, Card, ChooseSuit, Defend, FourArmiesView, Heal, Rank, Revive, Suit
+from arena.games.four_armies import Attack, Card, ChooseSuit, Defend, FourArmiesView, Heal, Pass, Rank, Revive, Suit
 from arena_bots.arithmetic import total
 
 DRAFT = (Suit.SPADES, Suit.DIAMONDS, Suit.HEARTS, Suit.CLUBS)  # The best last.
@@ -16,9 +16,9 @@ DIE = range(1, 7)
 
 
 @cache
-def odds(attacking: Card, defending: Card, margin: bool) -> list[tuple[float, int, int]]:
+def odds(attacking: Card, defending: Card, margin: bool, powers: bool) -> list[tuple[float, int, int]]:
     """Each way a battle can go: its chance, the damage to the attacker and the damage to the defender."""
-    clubs, diamonds = attacking.suit is Suit.CLUBS, defending.suit is Suit.DIAMONDS
+    clubs, diamonds = powers and attacking.suit is Suit.CLUBS, powers and defending.suit is Suit.DIAMONDS
     ways: Counter[tuple[int, int]] = Counter()
     for die, defence_die, extra, block in product(DIE, DIE, (0, clubs), (0, diamonds)):
         attack = attacking.value + (attacking.rank is Rank.JACK) + die + clubs
@@ -41,10 +41,12 @@ def loss(card: Card, health: int, damage: int) -> float:
 
 
 @lru_cache(maxsize=100_000)
-def attackers_gain(attacking: Card, health: int, defending: Card, defenders_health: int, margin: bool) -> float:
+def attackers_gain(
+    attacking: Card, health: int, defending: Card, defenders_health: int, margin: bool, powers: bool
+) -> float:
     return total(
         chance * (loss(defending, defenders_health, dealt) - loss(attacking, health, taken))
-        for chance, taken, dealt in odds(attacking, defending, margin)
+        for chance, taken, dealt in odds(attacking, defending, margin, powers)
     )
 
 
@@ -57,7 +59,7 @@ def chances_of_being_best(cards: int, hand_size: int) -> list[float]:
 class Appraisal:
     def __init__(self, view: FourArmiesView) -> None:
         self.view = view
-        self.margin = view.options["damage"] == "margin"
+        self.rules = (view.options["damage"] == "margin", view.options["powers"] != "off")
 
     def gain(self, move: Move) -> float:
         view = self.view
@@ -65,23 +67,33 @@ class Appraisal:
             case Attack(card, opponent):
                 return self.attack(card, opponent)
             case Defend(card) if battle := view.battle:
-                return -attackers_gain(battle.card, view.health(battle.card), card, view.health(card), self.margin)
+                attackers = [battle.card] if battle.card else self.unplayed(battle.attacker)
+                gains = [
+                    attackers_gain(one, view.health(one), card, view.health(card), *self.rules) for one in attackers
+                ]
+                return -total(gains) / len(gains)
             case Heal(card):
                 missing = card.full_health - view.health(card)
                 return sum(min(die, missing) for die in DIE) * loss(card, card.full_health + 1, 1)
             case Revive(card):
                 return card.value
+            case Pass():
+                return 7  # Above any card that can return, since a low card crowds the hand.
             case ChooseSuit(suit):
                 return DRAFT.index(suit)
         return 0
+
+    def unplayed(self, seat: int) -> list[Card]:
+        army, decks = self.view.armies[seat], self.view.decks
+        spent = (*army.fought, *decks[seat].used) if decks else army.fought
+        return [card for card in army.living if card not in spent]
 
     def attack(self, card: Card, opponent: int) -> float:
         """Against the best answer in a hand drawn from the opponent's cards that have not fought."""
         army, health = self.view.armies[opponent], self.view.health(card)
         gains = sorted(
-            attackers_gain(card, health, answer, army.health[answer.rank - 1], self.margin)
-            for answer in army.living
-            if answer not in army.fought
+            attackers_gain(card, health, answer, army.health[answer.rank - 1], *self.rules)
+            for answer in self.unplayed(opponent)
         )
         chances = chances_of_being_best(len(gains), army.hand_size)
         expected = total(chance * gain for chance, gain in zip(chances, gains, strict=True))
