@@ -9,4 +9,4 @@ def render(package: str, options: Mapping[str, Any]) -> str:
     from jinja2 import StrictUndefined, Template  # Every bot's process imports the games, and none needs this.
 
     source = files(package).joinpath("rules.md").read_text(encoding="utf-8")
-    return Template(source, undefined=StrictUndefined, trim_blocks=True).render(options)
+    return str(Template(source, undefined=StrictUndefined, trim_blocks=True).render(options))

@@ -28,7 +28,7 @@ def merged(options: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
 
 def flattened(options: Mapping[str, Any]) -> dict[str, Any]:
     """With each part of a table under `KEY.PART`."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in options.items():
         flat |= {f"{name}.{part}": own for part, own in value.items()} if isinstance(value, dict) else {name: value}
     return flat

@@ -2,7 +2,12 @@
 
 import pytest
 
+import arena
 from arena.games import RELEASED
+from arena_bots.greedy import Greedy
+from arena_bots.ismcts import Ismcts
+from arena_bots.tactician import Tactician
+from tests.games.walks import READINGS
 
 pytestmark = pytest.mark.slow
 
@@ -37,17 +42,13 @@ def test_greedy_seldom_stalls_against_itself(organiser, game):
     assert sum(game["ending"] == "capped" for game in games) < 0.02 * len(games)
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_no_house_bot_faults_under_other_options(organiser, players):
-    options = {
-        "four-armies": {"damage": "margin", "suits": "dealt", "max_rounds": 40},
-        "reinforcements": {"max_turns": 90},
-    }
-    bots = ["greedy", "tactician", HASTY | {"settings": {"iterations": 3}}, "random"]
-    tables = {2: [bots[:2], bots[2:]], 3: [bots[:3], [*bots[:2], bots[3]]], 4: [bots]}[players]
-    games = [
-        game
-        for number, table in enumerate(tables)
-        for game in organiser.play(f"table-{number}", players=players, deals=1, bots=table, options=options)
-    ]
-    assert [game["faults"] for game in games] == [[]] * len(games)
+@pytest.mark.parametrize(("game", "options", "players"), READINGS)
+def test_every_house_bot_has_a_legal_move_throughout_a_game_under_other_options(game, options, players):
+    state = arena.new_game(game, players, 1, **options)
+    bots = [kind.by_hand({"iterations": 2}, seed=0) for kind in (Greedy, Tactician, Ismcts)]
+    for bot in bots:
+        bot.start(state.view(0))
+    while not state.is_over:
+        moves = [bot.choose(state.view(state.to_move)) for bot in bots]
+        assert set(moves) <= set(state.legal_moves)
+        state.play(moves[state.to_move % 3])

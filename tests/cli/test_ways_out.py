@@ -35,6 +35,14 @@ IN_A_FILE = {
     "Set players = 2": ("format = 'knockout'\nplayers = 3", "format = 'knockout'\nplayers = 2"),
     'is for format = "swiss" or "knockout"': ("top = 2", "top = 2\nformat = 'swiss'"),
     'is for format = "ladder" or "season"': ("hours = 8", "hours = 8\nformat = 'ladder'"),
+    "Give each face's copies": (
+        "options.reinforcements.deck = 3",
+        "options.reinforcements.deck = { 7 = 3, mage = 0 }",
+    ),
+    "Add copies": (
+        "options.reinforcements.deck = { 1 = 0, 2 = 0, 3 = 0, 4 = 0 }",
+        "options.reinforcements.deck = { 1 = 1, 2 = 0, 3 = 0, 4 = 0 }",
+    ),
     "Add bots.": ("bots = ['random']", TWO),
     ", or lower players": (THREE + "players = 4", THREE + "players = 3"),
     "opponents. Lower it": (TWO + "format = 'swiss'\nrounds = 2", TWO + "format = 'swiss'\nrounds = 1"),
@@ -82,6 +90,9 @@ IN_A_FILE = {
     ),
 }
 
+STUDY = "balance --game reinforcements --deals 1 --bot greedy"
+MANY_VALUES = " ".join(f"--vary deck.{face}={copies}" for face in "1234" for copies in (5, 6, 7, 8))
+
 # Likewise for a command, in a folder with the finished league `league`.
 IN_A_COMMAND = {
     "Leave out --format, or --watch": ("leaderboard --watch --format json", "leaderboard --watch"),
@@ -104,6 +115,18 @@ IN_A_COMMAND = {
     "Leave out those flags": ("check league.toml --players 3", "check league.toml"),
     "Grant that in a tournament file": ("check league.toml --read only.py", "check league.toml"),
     "Give its tournament file": ("run results/league", "run results/league/tournament.toml"),
+    "Leave out --option, or the league": (
+        "rules four-armies league --option hands=deck",
+        "rules four-armies league",
+    ),
+    "Add --game GAME": ("balance --deals 1", "balance --deals 1 --game four-armies"),
+    "Leave out its name": ("balance league --deals 1 --game four-armies", "balance --deals 1 --game four-armies"),
+    "Give a value too": (f"{STUDY} --vary deck", f"{STUDY} --vary deck.1=1"),
+    "or leave out --combine": (f"{STUDY} {MANY_VALUES} --combine", f"{STUDY} {MANY_VALUES}"),
+    "Give fewer, or --players": (
+        f"{STUDY} --bot random --bot random",
+        f"{STUDY} --bot random --bot random --players 3",
+    ),
     "Use up to 60 of a-z": ("new 봇", "new bot-1"),
     "is taken. Choose another": ("new random", "new random-2"),
 }
@@ -162,6 +185,7 @@ ELSEWHERE = {
         *("a bot of your own", "holds no submission", "so it is entered already", "It is no longer installed"),
         *("Ask for a new league", "plays from `submissions` already", "Run that league's own file"),
     ),
+    "test_options.py": ("Give another --bot",),
     "test_disqualifying.py": ("Leave it out of --bot",),
     "test_api.py": ("in one of its methods", "have it read self.settings"),
     "test_training.py": ("Choose from:", "leave one free"),

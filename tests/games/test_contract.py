@@ -2,10 +2,11 @@
 
 from collections import Counter
 
-from arena.games.reinforcements.cards import CARDS, DECK
+from arena.games.four_armies.cards import CARDS as ARMY_CARDS
+from arena.games.reinforcements.cards import CARDS
 from arena.games.reinforcements.table import TURNED_UP
 from arena.testing import GameContract
-from tests.games.walks import pick, views
+from tests.games.walks import READINGS, pick, views
 
 
 class TestFourArmies(GameContract):
@@ -17,16 +18,24 @@ class TestFourArmies(GameContract):
             army = view.armies[view.seat]
             assert len(set(view.hand)) == len(view.hand) <= 3
             assert set(view.hand) <= set(army.living) - set(army.fought)
-            assert all(0 < view.health(card) <= card.full_health for card in army.living)
+            assert all(0 < view.health(card) <= view.full_health(card) for card in army.living)
+            for deck in view.decks[view.seat : view.seat + 1]:
+                laid = [view.battle.card] if view.battle and view.battle.attacker == view.seat else []
+                seen = [*view.hand, *deck.used, *laid]
+                assert len(set(seen)) == len(seen) == len(army.living) - deck.size and set(seen) <= set(army.living)
+                assert set(deck.known_cards) <= {*view.hand, *laid}
             assert len(army.living) + army.health.count(0) == (13 if army.suit else 0)
 
     def change_a_hidden_card(self, state, seat, rng):
         other = rng.choice([s for s in range(state.players) if s != seat])
-        view, hand = state.view(other), state.table.armies[other].hand
-        spare = set(view.armies[other].living) - set(view.armies[other].fought) - set(view.hand)
-        if not (hand and spare):
+        view, table = state.view(other), state.table
+        hand = table.armies[other].hand
+        if hand and view.battle and view.battle.attacker == other and view.options["defence"] == "blind":
+            hand[0], table.attacking, table.fought[-1] = table.attacking, hand[0], hand[0]
+        elif hand and not table.known >> hand[0].number & 1 and (spare := table.unspent(other)).size:
+            hand[0] = ARMY_CARDS[spare.at(0)]
+        else:
             return False
-        hand[0] = min(spare, key=str)
         assert state.view(other) != view
         return True
 
@@ -41,7 +50,7 @@ class TestReinforcements(GameContract):
         for kingdom in table.kingdoms:
             cards += kingdom.hand + [card for stack in kingdom.stacks for card in stack.cards]
             assert all(card.colour is stack.colour for stack in kingdom.stacks for card in stack.cards)
-        assert Counter(cards) == Counter(DECK.look_up(CARDS))
+        assert Counter(cards) == Counter({card: state.options["deck"][card.face] for card in CARDS})
 
     def change_a_hidden_card(self, state, seat, rng):
         """Swaps a card of another seat's for the first of the draw pile."""
@@ -61,3 +70,20 @@ class TestReinforcements(GameContract):
             stack.colour = new.colour
         assert state.view(other) != before
         return True
+
+
+def under_other_options(contract, options, players):
+    """At one table size, to save time."""
+
+    def parametrize(self, metafunc):
+        metafunc.parametrize("players", [players])
+
+    return type(contract.__name__, (contract,), {"options": options, "pytest_generate_tests": parametrize})
+
+
+for number, (game, options, players) in enumerate(READINGS):
+    contract = TestFourArmies if game == "four-armies" else TestReinforcements
+    globals()[f"{contract.__name__}Reading{'ABCDEFGHIJKLMNOP'[number]}"] = under_other_options(
+        contract, options, players
+    )
+del contract

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from itertools import product
 from random import Random
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 import arena
 from arena.engine.json_view import as_plain_data
 from arena.games import RELEASED
+from tests.games.walks import READINGS
 
 ARMIES = {
     "game": "four-armies",
@@ -20,8 +22,8 @@ KINGDOMS = {
 }
 
 
-def states(game, players, seed):
-    state, rng = arena.new_game(game, players, seed), Random(seed)
+def states(game, players, seed, **options):
+    state, rng = arena.new_game(game, players, seed, **options), Random(seed)
     for _ in range(400):
         if not state.is_over:
             yield state
@@ -35,10 +37,9 @@ def table_of(view):
     return data
 
 
-@pytest.mark.parametrize("game", RELEASED)
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_every_real_position_loads_as_it_was_and_plays_on(game, players):
-    for number, state in enumerate(states(game, players, players)):
+@pytest.mark.parametrize(("game", "options", "players"), [*product(RELEASED, [{}], [2, 3, 4]), *READINGS])
+def test_every_real_position_loads_as_it_was_and_plays_on(game, options, players):
+    for number, state in enumerate(states(game, players, players, **options)):
         position = json.loads(json.dumps(arena.dump_position(state)))
         loaded = arena.load_position(position, seed=1)
         assert arena.dump_position(loaded) == position
@@ -98,10 +99,10 @@ def places(data, path=""):
         yield from places(value, f"{path}{key}.")
 
 
-@pytest.mark.parametrize("game", RELEASED)
-def test_any_edit_is_refused_or_gives_a_game_that_plays_on(game):
+@pytest.mark.parametrize(("game", "options"), [*product(RELEASED, [{}]), READINGS[0][:2]])
+def test_any_edit_is_refused_or_gives_a_game_that_plays_on(game, options):
     rng, outcomes = Random(0), Counter()
-    positions = [arena.dump_position(state) for state in states(game, 3, 1)]
+    positions = [arena.dump_position(state) for state in states(game, 3, 1, **options)]
     for _ in range(600):
         position = rng.choice([*positions[:9], *rng.sample(positions, 20)])
         path, old = rng.choice(list(places(position)))

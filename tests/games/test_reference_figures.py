@@ -6,6 +6,7 @@ Those rest on 60,000 games of 4 Armies and 40,000 of Reinforcements. REFERENCE_G
 import os
 import random
 from collections import defaultdict
+from math import hypot
 from statistics import fmean, stdev
 
 import pytest
@@ -55,3 +56,22 @@ def test_random_play_is_within_four_standard_errors(game):
         assert fmean(values) == pytest.approx(REFERENCE[game][name], abs=4 * stdev(values) / len(values) ** 0.5), (
             name
         )
+
+
+@pytest.mark.parametrize(
+    ("option", "choice", "rounds"),
+    [
+        ("hands", "deck", 23.7),
+        ("powers", "battle", 23.9),
+        ("powers", "off", 18.2),
+        ("revive", "optional", 21.7),
+        ("revive", "all", 24.0),
+    ],
+)
+def test_another_reading_lasts_as_long_as_in_the_independent_implementation(option, choice, rounds):
+    """Each of its means rests on 3,000 games, with a standard error of about 0.17."""
+    rng, lengths = random.Random(0), []
+    for seed in range(GAMES // 2):
+        (state := arena.new_game("four-armies", seed=seed, **{option: choice})).playout(rng)
+        lengths.append(state.figures["rounds"])
+    assert fmean(lengths) == pytest.approx(rounds, abs=3 * hypot(0.17, stdev(lengths) / len(lengths) ** 0.5))

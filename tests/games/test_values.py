@@ -14,6 +14,7 @@ import pytest
 import arena
 from arena.games import four_armies, reinforcements
 
+NOT_IN_THE_PICKLE = ("unseen", "decks")
 JACK = four_armies.Card(four_armies.Rank.JACK, four_armies.Suit.CLUBS)
 MAGE = reinforcements.Card(reinforcements.Colour.RED, reinforcements.Face.MAGE)
 
@@ -40,7 +41,7 @@ def first_values(game):
     for _ in range(9):
         state.play(state.legal_moves[0])
     view = state.view(state.to_move)
-    fields = [getattr(view, name) for name in view.TABLE_FIELDS if name != "unseen"]  # The pickle lacks it.
+    fields = [getattr(view, name) for name in view.TABLE_FIELDS if name not in NOT_IN_THE_PICKLE]
     return [view.hand, view.legal_moves, view.history, *fields]
 
 

@@ -4,6 +4,30 @@ import random
 
 import arena
 
+SMALLEST_DECK = {"1": 0, "2": 2, "3": 2, "4": 1, "5": 1, "6": 0, "7": 1, "peasants": 3}
+LARGEST_DECK = dict.fromkeys([*"1234567", "assassin", "mage", "peasants"], 8)
+
+
+def _four_armies(hands, defence, powers, revive, players, **more):
+    options = {"hands": hands, "defence": defence, "powers": powers, "revive": revive, "max_rounds": 30}
+    return "four-armies", options | {"suits": "dealt" if players == 3 else "draft", **more}, players
+
+
+READINGS = [
+    _four_armies("deck", "blind", "battle", "optional", 4),
+    _four_armies("deck", "open", "round", "all", 3),
+    _four_armies("deck", "blind", "round", "one", 2, damage="margin"),
+    _four_armies("deck", "open", "off", "one", 2),
+    _four_armies("redrawn", "blind", "battle", "all", 2),
+    _four_armies("redrawn", "open", "battle", "one", 3, damage="margin"),
+    _four_armies("redrawn", "open", "round", "optional", 4),
+    _four_armies("redrawn", "blind", "off", "one", 3),
+    ("reinforcements", {"deck": SMALLEST_DECK, "opening": "truce", "max_turns": 60}, 4),
+    ("reinforcements", {"deck": SMALLEST_DECK, "totems": "off", "max_turns": 60}, 2),
+    ("reinforcements", {"deck": LARGEST_DECK, "totems": "off", "opening": "truce", "max_turns": 60}, 3),
+]
+"""A game, its options and a table size. Any two choices that bear on each other meet in one of these."""
+
 
 def pick(moves, rng):
     """It shuns discarding, or Reinforcements would seldom get to its Totems."""

@@ -159,7 +159,12 @@ def test_a_resolved_tournament_plays_again(released, form):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("seed =", 'confinement = "off"\nseed ='), ('    "ismcts",\n]', '    "greedy",\n]')]
+    ("old", "new"),
+    [
+        ("seed =", 'confinement = "off"\nseed ='),
+        ('    "ismcts",\n]', '    "greedy",\n]'),
+        ("max_turns =", "deck.7 = 3\nmax_turns ="),
+    ],
 )
 def test_a_change_that_the_release_let_pass_is_refused(released, old, new):
     file = released.folder / "gauntlet.toml"
@@ -180,9 +185,12 @@ def test_the_pinned_survey_met_every_kind_of_move_and_event(released):
     rows = re.findall(r"^\| (`.*?`) \|", "".join(re.findall(r"\| kind \|.*?\n\n", reference, re.S)), re.M)
     events = re.findall(r"`([\w-]+)`", " ".join(rows))
     only_exported = {"healing-roll"}  # No view has it.
+    only_by_an_option = {"Pass", "pass"}
     assert len(moves) > 10 and len(events) > 30
-    assert {title.split()[0] for title in survey} >= set(moves)
-    assert {title.split()[-1] for title in survey if ": first " in title} >= set(events) - only_exported
+    assert {title.split()[0] for title in survey} >= set(moves) - only_by_an_option
+    assert {title.split()[-1] for title in survey if ": first " in title} >= set(
+        events
+    ) - only_exported - only_by_an_option
 
 
 def test_a_move_still_holds_its_fields_and_no_more():

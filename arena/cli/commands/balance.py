@@ -72,7 +72,8 @@ def of_new_games(request: Request, as_json: bool) -> None:
         )
     typed = request.bots or ["tactician" if game.id in RELEASED else "random"]
     bots = [entries.from_argument(bot, say) for bot in typed]
-    seed, sheets = secrets.randbits(63) if request.seed is None else request.seed, []
+    seed = secrets.randbits(63) if request.seed is None else request.seed
+    sheets: list[Sheet] = []
     with LocalPool(request.workers) as pool, Ticker() as ticker:
         player = study.Study(bots, request.deals, seed, pool, say)
         for number, setup in enumerate(setups, 1):

@@ -154,7 +154,8 @@ def balance(
 
     as_json = form is TableOrJson.JSON
     if not (vary or option or combine or players or deals or workers or seed is not None):
-        balance.of_leagues([folders.find(results, name) for name in names or [None]], game, bot or [], as_json)
+        leagues = [folders.find(results, name) for name in names or ()] or [folders.find(results, None)]
+        balance.of_leagues(leagues, game, bot or [], as_json)
         return
     if names:
         raise InputError("a stored league has been played already. Leave out its name, to play new games.")

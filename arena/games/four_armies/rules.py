@@ -89,7 +89,7 @@ class Rules(PackedState):
         self.next_attack(first_turn=0)
 
     def draw(self, seat: i64, count: i64) -> None:
-        """Up to that many. A card taken at random is as good as the top of a shuffled deck, so decks have no order."""
+        """Up to that many. A card taken at random is as good as the top of a shuffled deck."""
         hand, unspent = self.table.armies[seat].hand, self.table.unspent(seat)
         while unspent.size and len(hand) < count:
             card_number = self.luck.take(unspent, DRAWS + seat)

@@ -73,7 +73,7 @@ class Table:
         self.attacking: Card | None = None
         self.battles: i64 = 0
         self.used: i64 = 0
-        """Marks the living cards that cannot be drawn: the used piles or, with no decks, those revived in this round."""
+        """Marks the used piles or, with no decks, the cards that were revived in the middle of this round."""
         self.known: i64 = 0
         """Knowledge. Marks the cards that all know to be in a hand, or to be the hidden attacker."""
 

@@ -15,9 +15,7 @@ FEWEST_CARDS = 12
 def read(value: object) -> Counts:
     """A face that is left out keeps its usual copies."""
     if not isinstance(value, Mapping):
-        raise InputError(
-            f"deck is {spelling.quote(value)}. Give a table of faces and their copies: deck = {{ 7 = 3, mage = 0 }}."
-        )
+        raise InputError(f"deck is {spelling.quote(value)}. Give each face's copies: deck = {{ 7 = 3, mage = 0 }}.")
     with typed.at("deck"):
         given = typed.Keys(typed.keyed({str(face): copies for face, copies in value.items()}, USUAL, what="face"))
         deck = Counts({face: given.whole(face, 0, MOST_COPIES, default=usual) for face, usual in USUAL.items()})

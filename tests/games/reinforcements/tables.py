@@ -2,7 +2,7 @@
 
 import arena
 from arena.engine.numbers import numbers
-from arena.games.reinforcements.cards import CARDS, COLOURS, DECK, Totem
+from arena.games.reinforcements.cards import CARDS, COLOURS, Totem
 from arena.games.reinforcements.table import TURN, TURNED_UP, Actions, Kingdom, Stack
 
 CARD = {card.colour[0] + card.face[0].upper(): card for card in CARDS}
@@ -23,13 +23,13 @@ def _kingdom(hand, stacks):
     return Kingdom(held, [_stack(stack.strip()) for stack in stacks.split("/")], [], False)
 
 
-def table(hand, *kingdoms, discards="", pile=None, totems=None, hands=(), **options):
+def table(hand, *kingdoms, discards="", pile=None, totems=None, hands=(), options=None):
     """Seat 0 has drawn and is to move. A Kingdom is stacks split by /, and ^ marks one as face up."""
-    state = arena.new_game("reinforcements", len(kingdoms), 0, **options)
+    state = arena.new_game("reinforcements", len(kingdoms), 0, **options or {})
     held, laid = [hand, *hands, "", "", ""], state.table
     laid.kingdoms[:] = [_kingdom(held[seat], stacks) for seat, stacks in enumerate(kingdoms)]
     laid.discard_pile[:] = _cards(discards)
-    rest = list(DECK.look_up(CARDS))
+    rest = list(state.variant.deck.look_up(CARDS))
     for card in _cards(" ".join([*held, discards, *kingdoms]).replace("^", "").replace("/", " ")):
         rest.remove(card)
     laid.draw_pile = numbers([card.number for card in (rest if pile is None else _cards(pile))])

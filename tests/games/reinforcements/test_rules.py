@@ -1,7 +1,7 @@
 from collections import Counter
 
 import arena
-from arena.games.reinforcements.cards import CARDS, DECK
+from arena.games.reinforcements.cards import CARDS
 from tests.games.reinforcements.tables import names, play, stacks, table, texts
 
 
@@ -21,8 +21,9 @@ def totems(state, seat=0):
 
 
 def test_the_deck_has_78_cards():
-    red = Counter((card.face, card.base_power) for card in DECK.look_up(CARDS)[:26])
-    assert (DECK.size, list(red.values())) == (78, [4, 4, 4, 3, 3, 2, 2, 1, 1, 2])
+    deck = arena.new_game("reinforcements").variant.deck
+    red = Counter((card.face, card.base_power) for card in deck.look_up(CARDS)[:26])
+    assert (deck.size, list(red.values())) == (78, [4, 4, 4, 3, 3, 2, 2, 1, 1, 2])
     assert [power for _, power in red] == [1, 2, 3, 4, 5, 6, 7, 1, 4, 2]
 
 
@@ -246,5 +247,5 @@ def test_a_player_with_no_stack_is_out_and_the_first_out_is_last():
 
 
 def test_after_max_turns_all_who_stand_share_first_place():
-    state = play(table("r7", "r2", "b1", "g1", max_turns=2), "attack red-7 1:0", "end")
+    state = play(table("r7", "r2", "b1", "g1", options={"max_turns": 2}), "attack red-7 1:0", "end")
     assert (state.ranks, state.figures["turns"]) == ((1, 3, 1), 2)
