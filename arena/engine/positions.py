@@ -1,5 +1,6 @@
 """A position as plain data, and what a game needs to read its own part of one."""
 
+import json
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -20,7 +21,7 @@ def written(state: State) -> dict[str, Any]:
     common = {
         "game": setup.game.id,
         "players": setup.players,
-        "options": dict(setup.options),
+        "options": json.loads(json.dumps(dict(setup.options))),
         "to_move": state.seat,
     }
     return common | setup.game.write_position(state)

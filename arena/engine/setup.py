@@ -52,4 +52,9 @@ class Setup:
         return hash((self.game.id, self.players))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Setup, (self.game, self.players, dict(self.options))
+        return _unpickled, (self.game, self.players, dict(self.options))
+
+
+def _unpickled(game: Game, players: i64, options: dict[str, Any]) -> Setup:
+    """The game may have gained options since."""
+    return Setup(game, players, game._defaults | options)

@@ -19,11 +19,13 @@ def typed(pairs: Sequence[str]) -> dict[str, Any]:
 
 
 def merged(options: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """A table keeps the parts that its change leaves out."""
-    tables = {
-        name for name, value in changes.items() if isinstance(value, dict) and isinstance(options.get(name), dict)
-    }
-    return {**options, **changes, **{name: options[name] | changes[name] for name in tables}}
+    """However either spells a key. A table keeps the parts that its change leaves out."""
+    result = dict(options)
+    for spelt, value in changes.items():
+        name = spelling.find(spelt, result) or spelt
+        are_tables = isinstance(value, dict) and isinstance(result.get(name), dict)
+        result[name] = merged(result[name], value) if are_tables else value
+    return result
 
 
 def flattened(options: Mapping[str, Any]) -> dict[str, Any]:

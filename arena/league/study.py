@@ -39,7 +39,7 @@ def variants(game: Game, base: Options, vary: Sequence[str], combines: bool) -> 
     for spelt in vary:
         for change in _changes(game, spelt):
             if game.resolve_options(game_options.merged(base, change)) != base:
-                changes.setdefault(" ".join(game_options.flattened(change)), []).append(change)
+                changes.setdefault(spelling.fold(" ".join(game_options.flattened(change))), []).append(change)
     sets: list[tuple[Options, ...]]
     if not combines:
         sets = [(), *((change,) for own in changes.values() for change in own)]

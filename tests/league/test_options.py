@@ -55,7 +55,7 @@ def test_bots_of_every_kind_play_under_other_options_and_a_replay_shows_what_is_
         ("four-armies", "revive=all", "One card returns", "Every such card returns"),
         ("reinforcements", "totems=off", "double power", "No Totem is ever summoned"),
         ("reinforcements", "opening=truce", "opening free", "no card may attack"),
-        ("reinforcements", "deck.7=3,deck.mage=0", "2 2 1 1 2", "2 3 1 0 2"),
+        ("reinforcements", "deck.7=3,deck.mage=5,Deck.Mage=0", "2 2 1 1 2", "2 3 1 0 2"),
         ("reinforcements", "deck={7=3, mage=0}", "2 2 1 1 2", "2 3 1 0 2"),
     ],
 )

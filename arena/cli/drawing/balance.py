@@ -71,8 +71,12 @@ def in_rows(game: str, sheets: Sequence[Sheet]) -> Table:
     decisions, *own_figures = [key for key in keys if key[0] == PER_GAME]
     shown = [*wins, (own_figures or [decisions])[0], (ENDINGS, SHARED)]
     table = new_table("", *(f">{clean(_label(game, *key))}" for key in shown))
+    sizes_differ = len({sheet.players for sheet in sheets}) > 1
     for sheet in sheets:
-        table.add_row(clean(sheet.name), *(_brief(key[0], sheet.measures.get(key)) for key in shown))
+        table.add_row(
+            clean(sheet.name) + f" ({sheet.players} seats)" * sizes_differ,
+            *(_brief(key[0], sheet.measures.get(key)) for key in shown),
+        )
     table.add_section()
     margins = (max(_margin(sheet.measures.get(key)) for sheet in sheets) for key in shown)
     table.add_row("± at most", *map(_number, (group for group, _ in shown), margins), style="dim")

@@ -36,7 +36,7 @@ class Deck:
     size: int
     used: tuple[Card, ...]
     known_cards: tuple[Card, ...]
-    """Held when the deck ran out, so that all could tell them, and not seen since."""
+    """Held at the last reshuffle, so that all could tell them, and not seen since."""
 
 
 @dataclass(frozen=True)

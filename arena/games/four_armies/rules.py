@@ -115,7 +115,10 @@ class Rules(PackedState):
         if not self.variant.has_decks:
             for army in table.armies:
                 army.hand.clear()
-        self.next_power(first_turn=0 if self.variant.powers_end_a_round else self.players)
+        if self.variant.powers_end_a_round:
+            self.next_power(first_turn=0)
+        else:
+            self.begin_round(leader=table.seat_at(1))
 
     def next_power(self, first_turn: i64) -> None:
         table = self.table

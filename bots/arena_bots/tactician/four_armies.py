@@ -1,8 +1,8 @@
 """4 Armies from the exact odds of a battle. Gains are in points of a Ten's health."""
 
 from collections import Counter
-from functools import cache, lru_cache
-from itertools import product
+from functools import cache, cached_property, lru_cache
+from itertools import product, takewhile
 from math import comb
 
 from arena import Move
@@ -12,6 +12,7 @@ from arena_bots.arithmetic import total
 DRAFT = (Suit.SPADES, Suit.DIAMONDS, Suit.HEARTS, Suit.CLUBS)  # The best last.
 KINGS_HEALTH = 1.5
 KINGS_LIFE = 20
+LONGEST_ROUND = 80  # Events.
 DIE = range(1, 7)
 
 
@@ -86,7 +87,17 @@ class Appraisal:
     def unplayed(self, seat: int) -> list[Card]:
         army, decks = self.view.armies[seat], self.view.decks
         spent = (*army.fought, *decks[seat].used) if decks else army.fought
-        return [card for card in army.living if card not in spent]
+        return [card for card in army.living if card not in spent and card not in self.just_revived]
+
+    @cached_property
+    def just_revived(self) -> set[Card | None]:
+        """In this round, where that happens after a battle."""
+        if self.view.options["powers"] != "battle":
+            return set()
+        recent = reversed(self.view.events_since(-LONGEST_ROUND))
+        return {
+            event.card for event in takewhile(lambda event: event.kind != "round", recent) if event.kind == "revive"
+        }
 
     def attack(self, card: Card, opponent: int) -> float:
         """Against the best answer in a hand drawn from the opponent's cards that have not fought."""

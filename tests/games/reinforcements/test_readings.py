@@ -54,3 +54,9 @@ def test_in_a_truce_no_card_attacks_in_the_first_turn_alone():
     assert not texts(state, "attack") and texts(state, "defend") and texts(state, "discard")
     assert "truce" in get_game("reinforcements").board(state.view(1)).caption
     assert texts(play(state, "end"), "attack") and texts(play(state, "end"), "attack")
+
+
+def test_the_deck_of_a_position_can_be_edited():
+    position = arena.dump_position(arena.new_game("reinforcements"))
+    position["options"]["deck"]["7"] = 3
+    assert arena.load_position(position).options["deck"]["7"] == 3
