@@ -52,7 +52,10 @@ def variants(game: Game, base: Options, vary: Sequence[str], combines: bool) -> 
 
 
 def _changes(game: Game, spelt: str) -> list[Options]:
-    if "=" in spelt:
+    name, _, values = spelt.partition("=")
+    if "," in values and not set("={") & set(values):
+        return [change for value in values.split(",") for change in _changes(game, f"{name}={value}")]
+    if values:
         return [game_options.by_game([game.id], game_options.typed([spelt]))[game.id]]
     name = spelling.choose(spelt, [*game.options, EVERY_OPTION], f"option of {game.title}")
     choices = {own: kind for own, kind in game.options.items() if isinstance(kind, tuple | list)}

@@ -32,7 +32,7 @@ def test_a_league_with_a_changed_deck_is_stored_resumed_and_replayed_and_never_m
         assert "options.reinforcements.deck.mage was 0 and is now 1" in refusal
     assert organiser.export() == games
     assert "copies 4 4 4 3 3 2 8 1 0 2" in words(organiser.arena("rules", "reinforcements", "league"))
-    assert "31 cards" in words(organiser.arena("rules", "league"))
+    assert "these 31 cards" in words(organiser.arena("rules", "league"))
 
 
 def test_bots_of_every_kind_play_under_other_options_and_a_replay_shows_what_is_new(organiser):
@@ -41,7 +41,7 @@ def test_bots_of_every_kind_play_under_other_options_and_a_replay_shows_what_is_
     assert len(games) == 4 and not any(game["faults"] for game in games)
     whole, from_a_seat = (words(organiser.arena("replay", "league", 1, *more)) for more in ([], ["--seat", 0]))
     assert "in the deck" in whole and "shuffles the used pile" in whole and "lays a card against" not in whole
-    assert "lays a card against" in from_a_seat and "attacker is" in from_a_seat
+    assert "lays a card against" in from_a_seat and "turns up the attacking card" in from_a_seat
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_the_rules_of_reinforcements_name_each_source_and_what_is_not_played(org
 
 def test_a_study_plays_each_choice_on_the_same_deals_and_stores_nothing(organiser):
     study = ["balance", "--game", "four-armies", "--option", "suits=dealt", "--bot", "random", "--seed", 1]
-    rows = organiser.json(*study, "--vary", "powers", "--vary", "max_rounds=2", "--deals", 40)
+    rows = organiser.json(*study, "--vary", "powers=battle,off", "--vary", "max_rounds=2", "--deals", 40)
     rounds = {row["league"]: row["value"] for row in rows if row["measure"] == "rounds a game"}
     assert list(rounds) == ["suits=dealt", "powers=battle", "powers=off", "max_rounds=2"]
     assert rounds["max_rounds=2"] == 2 < rounds["powers=off"] < rounds["suits=dealt"]

@@ -83,7 +83,9 @@ def of_new_games(request: Request, as_json: bool) -> None:
                 ticker.show(line := f"Playing {number} of {len(setups)}: {clean(name)}", line)
             sheets.append(Sheet(name, setup.players, options, player.measures(setup)))
     names = " and ".join(bot.name for bot in bots)
-    say(f"The same {count(request.deals, 'deal')} for each, played by {names}. Each row changes the first.")
+    later = f" Each later variant is {sheets[0].name}, but for what its name says." * (len(sheets) > 1)
+    unvaried = " --vary names only what is played already." * (bool(request.vary) and len(sheets) == 1)
+    say(f"{count(request.deals, 'deal')}, played by {names}.{later}{unvaried}")
     _show({game.id: sheets}, as_json)
 
 

@@ -22,7 +22,7 @@ def _rows(view: FourArmiesView, seat: int) -> list[Row]:
     if (battle := view.battle) and battle.attacker == seat and view.options["defence"] == "blind":
         rows.append(Row("laid", _tiles([battle.card]), "face down"))
     for deck in view.decks[seat : seat + 1]:
-        rows.append(Row("used", _tiles(deck.used), f"({deck.size} in the deck)"))
+        rows.append(Row("used", _tiles(deck.used), f"{'' if deck.used else '-   '}(and {deck.size} in the deck)"))
     return rows
 
 

@@ -22,7 +22,7 @@ SPADES_ROLL: Final[i64] = KINDS.add("spades-roll", "{seat} rolls {roll} to reviv
 REVIVE: Final[i64] = KINDS.add("revive", "{seat} revives {card}.")
 
 # Only some options have these.
-SHOW: Final[i64] = KINDS.add("show", "{seat}'s attacker is {card}.")
+SHOW: Final[i64] = KINDS.add("show", "{seat} turns up the attacking card: {card}.")
 RESHUFFLE: Final[i64] = KINDS.add("reshuffle", "{seat} shuffles the used pile into a new deck.")
 PASS: Final[i64] = KINDS.add("pass", "{seat} declines to revive a card.")
 

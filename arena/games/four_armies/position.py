@@ -122,7 +122,10 @@ def _read_army(state: FourArmies, seat: int, given: typed.Keys) -> None:
 def _read_deck(state: FourArmies, seat: int, given: typed.Keys) -> None:
     laid, variant, army = state.table, state.variant, state.table.armies[seat]
     used, known = given.read("used", _cards, []), given.read("known_cards", _cards, [])
-    insist(variant.has_decks or variant.powers_end_a_battle or not used, "no card is used under these options")
+    insist(
+        variant.has_decks or variant.powers_end_a_battle or not used,
+        "`used` needs the option hands=deck or powers=battle",
+    )
     insist(variant.has_decks or not known, 'no card is known unless `hands` is "deck"')
     for card in used:
         is_free = card in army.cards and card not in army.hand and laid.health(card)
