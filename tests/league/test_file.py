@@ -163,6 +163,6 @@ def test_a_mistake_exits_with_2_before_anything_is_stored(organiser):
     assert "No such file" in organiser.arena("run", "gone.toml", status=2).stderr
 
 
-@pytest.mark.parametrize("name", ["quick", "swiss", "multiplayer", "overnight"])
+@pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("tournaments/*.toml")))
 def test_the_shipped_tournaments_load(name):
     assert file.load(ROOT / "tournaments" / f"{name}.toml", print).name == name
