@@ -18,7 +18,7 @@ OF_COMPILED_CODE = (
     "tests/engine",
     "tests/games",
     "--ignore=tests/games/test_reference_figures.py",  # The playthroughs show that the games are the same.
-    "-k 'not (test_contract and (3 or 4 or ReadingC or ReadingD or ReadingE))'",  # The playthroughs have a larger table.
+    "-k 'not (test_contract and (3 or 4 or ReadingC or ReadingD or ReadingE))'",  # They have larger tables too.
     "tests/referee/test_faults.py::test_a_fault_costs_its_bot_the_game",
     "tests/referee/test_faults.py::test_with_more_seats_a_stand_in_plays_on",
     "tests/referee/test_protocols.py::test_a_python_bot_may_send_raise_and_print_anything",

@@ -6,6 +6,7 @@ from pettingzoo.test import api_test, seed_test
 import arena
 from arena.games import RELEASED
 from arena.training import env
+from tests.games.four_armies.test_readings import dead_spades
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -85,3 +86,10 @@ def test_each_render_mode_is_honoured_or_refused(capsys):
     assert capsys.readouterr().out == table.render() + "\n"
     with pytest.raises(ValueError, match='Choose from: "ansi", "human"'):
         env("four-armies", render_mode="rgb_array")
+
+
+def test_passing_is_one_more_action_only_where_it_can_be_legal():
+    usual, optional = (
+        env("four-armies", revive=choice).action_space("player_0").n for choice in ("one", "optional")
+    )
+    assert dead_spades(3, "optional").view(0).legal_actions[-1] == usual == optional - 1

@@ -8,7 +8,6 @@ import pytest
 import arena
 from arena.games.four_armies import Pass, Suit
 from arena.plugins.games import get_game
-from arena.training import env
 from tests.games.four_armies.tables import CARD, battle, damages, health, kinds, suit_dice, table, texts
 from tests.games.walks import walk
 
@@ -167,13 +166,6 @@ def test_an_optional_revival_can_be_declined_but_only_where_a_card_could_return(
 def test_reviving_all_brings_back_every_card_that_the_roll_covers_with_no_decision():
     state = dead_spades(5, "all")
     assert [health(state, name) for name in ("2S", "4S", "6S")] == [2, 4, 0] and state.view(0).round == 2
-
-
-def test_passing_is_one_more_training_action_only_where_it_can_be_legal():
-    usual, optional = (
-        env("four-armies", revive=choice).action_space("player_0").n for choice in ("one", "optional")
-    )
-    assert dead_spades(3, "optional").view(0).legal_actions[-1] == usual == optional - 1
 
 
 def test_a_switch_may_be_typed_as_true_or_false():
