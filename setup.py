@@ -12,10 +12,10 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = {
-    "engine": "cards codec history luck numbers observation packed packing setup state view",
-    "games/four_armies": "cards codes encoding events knowledge packing rules table variant view",
+    "engine": "cards codec history lookahead luck numbers observation packed packing setup sheet state view",
+    "games/four_armies": "cards codes encoding events features knowledge packing rules table variant view",
     "games/reinforcements": (
-        "cards codes encoding events knowledge legal_moves packing rules sampling seen table variant view"
+        "cards codes encoding events features knowledge legal_moves packing rules sampling seen table variant view"
     ),
     "plugins": "clock",
     "referee": "bot_process players python_protocol referee serving wire",

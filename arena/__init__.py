@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from arena.engine.board import Board, Row, Tile
+    from arena.engine.evaluation import winning_chances
     from arena.engine.event import Event
     from arena.engine.game import Game
     from arena.engine.moves import IllegalMove, Move
@@ -54,6 +55,7 @@ __all__ = [
     "run",
     "stored_view",
     "versus",
+    "winning_chances",
 ]
 
 _HOMES = {
@@ -85,6 +87,7 @@ _HOMES = {
     "run": "arena.league.api",
     "stored_view": "arena.store.replay",
     "versus": "arena.league.api",
+    "winning_chances": "arena.engine.evaluation",
 }
 
 

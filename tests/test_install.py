@@ -17,6 +17,7 @@ UV = find_uv_bin()
 OF_COMPILED_CODE = (
     "tests/engine",
     "tests/games",
+    "tests/luck",
     "--ignore=tests/games/test_reference_figures.py",  # The playthroughs show that the games are the same.
     "-k 'not (test_contract and (3 or 4 or ReadingC or ReadingD or ReadingE))'",  # They have larger tables too.
     "tests/referee/test_faults.py::test_a_fault_costs_its_bot_the_game",
@@ -62,7 +63,7 @@ def repository(tmp_path_factory):
 def from_wheel(repository, tmp_path_factory):
     environment = Environment(tmp_path_factory.mktemp("from-wheel"))
     build = f"{UV} build -q --wheel --python venv/bin/python --out-dir . source"
-    environment.shell(f"cp -r {repository} source && {build} && rm -rf source", MYPYC_OPT_LEVEL="0")
+    environment.shell(f"cp -r {repository} source && {build} && rm -rf source")
     environment.shell(f"{UV} pip install -q --python venv/bin/python *.whl")
     return environment
 
@@ -81,10 +82,11 @@ def test_a_wheel_is_compiled_typed_and_plays_the_same_games_as_the_source(from_w
 
 @sharing_the_wheel
 def test_the_compiled_build_keeps_the_rules_and_the_guards(from_wheel):
-    from_wheel.shell(f"{UV} pip install -q --python venv/bin/python hypothesis")
+    from_wheel.shell(f"{UV} pip install -q --python venv/bin/python hypothesis optuna")
     shutil.copytree(ROOT / "tests", from_wheel.folder / "suite/tests")
     pytest_there = f"cd suite && python -m pytest -q --import-mode=importlib {' '.join(OF_COMPILED_CODE)}"
-    assert " passed" in from_wheel.shell(pytest_there)
+    said = from_wheel.shell(pytest_there + " -rs")
+    assert " passed" in said and "needs the compiled" not in said
 
 
 @sharing_the_wheel

@@ -57,6 +57,11 @@ def percent(value: float, low: float, high: float, *_: object) -> str:
     return f"{value:.1%} ({low * 100:.1f}–{high * 100:.1f})"
 
 
+def points(change: float) -> str:
+    """Of a share, with its sign."""
+    return f"{round(change * 100, 1) + 0.0:+.1f}"
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

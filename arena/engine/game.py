@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from inspect import cleandoc
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from arena import spelling
 from arena.engine.board import Board, Row
@@ -17,6 +17,9 @@ from arena.engine.state import State
 from arena.engine.view import PlainView, View
 from arena.errors import InputError
 from arena.typed import Keys
+
+if TYPE_CHECKING:
+    from arena.engine.evaluation import Evaluation
 
 TABLE_SIZES = (2, 3, 4)
 LARGEST_NUMBER = 10_000
@@ -63,6 +66,14 @@ class Game:
     def encode(self, view: Any) -> list[float]:
         """The view as numbers from 0 to 1, always equally many. Only training needs it."""
         raise NotImplementedError(f"{self.title} has no encoding for training. Its Game needs encode(self, view).")
+
+    def evaluate(self, states: Sequence[Any]) -> Sequence[Sequence[float]]:
+        """For each state, none of which is over: each seat's chance of winning. Only measuring luck needs it."""
+        raise NotImplementedError
+
+    def _evaluation(self) -> Evaluation | None:
+        """A quicker way than `evaluate`. It is built on first use, since it needs numpy."""
+        return None
 
     def write_position(self, state: Any) -> dict[str, Any]:
         """The state as JSON values that a person can edit. Only `arena.dump_position` needs it."""

@@ -57,6 +57,19 @@ class PackedState(State):
         twin.take_table_of(self)
         return twin
 
+    def _bare_twin(self, luck: Luck) -> State:
+        twin: PackedState = self._setup.state_class(self._setup, luck)
+        twin.seat = self.seat
+        twin.take_table_of(self)
+        twin._forget()
+        return twin
+
+    def _forget(self) -> None:
+        self.history = History(no_numbers(), has_secrets=True)
+
+    def _chance_so_far(self) -> int | None:
+        return self.luck.bytes_used()
+
     def _own_fields(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("history", "table")}
 

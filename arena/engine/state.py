@@ -10,7 +10,7 @@ from typing import Any, Final
 from mypy_extensions import i64, mypyc_attr
 
 from arena.engine.event import Event
-from arena.engine.luck import Luck, new_luck
+from arena.engine.luck import ROLLS_OF_TWO_DICE, Luck, new_luck, spread_evenly
 from arena.engine.moves import IllegalMove, Move
 from arena.engine.numbers import Numbers, no_numbers
 from arena.engine.setup import Setup
@@ -59,6 +59,9 @@ class State:
     def fill_in(self, seat: int, table: Any) -> None:
         """In place of `start`: lays out what `seen_by(seat)` gave, and deals what was hidden at random."""
         raise NotImplementedError("a State needs a method fill_in(self, seat, table)")
+
+    def shuffle_unseen(self) -> None:
+        """Shuffles anew, with `self.luck`, each pile whose order no seat knows. Only an evaluation needs it."""
 
     @property
     def figures(self) -> dict[str, Any]:
@@ -164,6 +167,31 @@ class State:
         twin._events = self._events
         vars(twin).update(deepcopy(vars(self)))
         return twin
+
+    def _bare_twin(self, luck: Luck) -> State:
+        """With no history and no list of legal moves. It is for `apply`."""
+        twin = self._twin(luck)
+        twin.seat = self.seat
+        twin._forget()
+        return twin
+
+    def _forget(self) -> None:
+        """Empties the history."""
+        self._events = ()
+
+    def _futures(self, key: bytes) -> list[State]:
+        """Bare twins with other luck to come, as likely as each other. Few outcomes are all covered."""
+        return self._some_futures(key, ROLLS_OF_TWO_DICE)
+
+    def _some_futures(self, key: bytes, count: i64) -> list[State]:
+        twins = [self._bare_twin(luck) for luck in spread_evenly(key, self._setup.streams, count)]
+        for twin in twins:
+            twin.shuffle_unseen()
+        return twins
+
+    def _chance_so_far(self) -> int | None:
+        """A number that changes with every move in which chance has a part; None if the game cannot tell."""
+        return None
 
     def _own_fields(self) -> dict[str, Any]:
         return {**vars(self), "_events": self._events}

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from arena.engine.luck import spread_evenly
 from arena.engine.moves import Move
 from arena.engine.numbers import Numbers
 from arena.engine.packing import Reader, Writer
@@ -81,6 +82,19 @@ class View:
 
     def sample_state(self, rng: Random) -> State:
         """A whole state that agrees with this view, with the hidden cards and the luck drawn from `rng`."""
+        state = self._sample(rng)
+        state._recall(self)
+        return state
+
+    def sample_states(self, rng: Random, count: int) -> list[State]:
+        """As `sample_state` gives, but with no history. Each 36 in a row have every roll of the next two dice."""
+        states = [self._sample(rng) for _ in range(count)]
+        for state, luck in zip(states, spread_evenly(rng.randbytes(16), self._setup.streams, count), strict=True):
+            state.luck = luck
+            state._forget()
+        return states
+
+    def _sample(self, rng: Random) -> State:
         for _ in range(MOST_DEALS_TRIED):
             state = self._setup.empty_state(rng.randbytes(16))
             state.seat = self._to_move or 0
@@ -88,7 +102,6 @@ class View:
             state._relist()
             # The real game rests at a decision, so a deal that leaves the mover no choice is not it.
             if state._legal.size != 1:
-                state._recall(self)
                 return state
         raise RuntimeError("`fill_in` always leaves just one legal move, where the real game has a decision")
 

@@ -48,11 +48,13 @@ class MatchResult:
     wins: int
     draws: int
     losses: int
-    by_game: dict[str, dict[str, float]]
+    by_game: dict[str, dict[str, Any]]
     faults: dict[str, int]
     margin: float
     false_alarm_rate: float
     miss_rate: float
+    adjusted: dict[str, float] | None = None
+    """With the luck taken out: its `score`, `low` and `high`."""
 
 
 def versus(
@@ -70,6 +72,7 @@ def versus(
     workers: int | None = None,
     save: str | None = None,
     results: AnyPath = "results",
+    luck: bool = True,
 ) -> MatchResult:
     """A bot is a class, an object with its settings, or anything that the command takes."""
     _refuse_inside_a_bot()
@@ -77,7 +80,7 @@ def versus(
     players, margin = given.whole("players", 2, 4), given.positive("margin", 0.25)
     granted = [os.fspath(read)] if isinstance(read, str | PathLike) else [os.fspath(path) for path in read]
     given_limits = limits.as_data() if isinstance(limits, Limits) else limits or {}
-    contest = Contest(game, players, options or {}, deals, seed, margin, given_limits, save)
+    contest = Contest(game, players, options or {}, deals, seed, margin, given_limits, save, luck)
     match = Match(_entrant(a, granted), _entrant(b, granted), contest, lambda _: None, _say)
     match.play(_path(results), _workers(workers), keeps_the_last=False)
     for bot, fault in match.first_fault.items():

@@ -57,7 +57,8 @@ class Dispatcher:
         seed = seeds.table_seed(self._seed, table.game, round_number, table.bots)
         entrants = tuple(self._entrants[bot] for bot in table.bots)
         setup = self._tournament.setups[table.game]
-        return Unit(setup, entrants, seed, deals, 0, self._conditions, *self._restraints(table))
+        unit = Unit(setup, entrants, seed, deals, 0, self._conditions, *self._restraints(table))
+        return replace(unit, measures_luck=self._tournament.measures_luck)
 
     def _restraints(self, table: Table) -> tuple[dict[str, Benching], frozenset[str]]:
         return self._bench.benched(table), self._bench.hanging(table)

@@ -165,14 +165,20 @@ def renamed(entrant: Entrant, name: str) -> Entrant:
     return replace(entrant, name=as_text(name))
 
 
+def every_installed(known: Collection[str]) -> list[dict[str, Any]]:
+    """An entry for each. A stored league, whose bots are `known`, gains no house bot by an upgrade."""
+    names = (
+        listing.name
+        for listing in discovery.listings(discovery.BOTS)
+        if not known or listing.name in known or listing.target not in discovery.LATER_HOUSE_BOTS
+    )
+    return [{"bot": name} for name in dict.fromkeys(names)]
+
+
 def parse_all(
     entries: object, folder: Path, take: Callable[[Entrant], Entrant], sitting_out: int = 0
 ) -> tuple[Entrant, ...]:
-    """Every installed bot if `entries` is None. Each is given to `take`, and all their errors are told at once."""
-    if entries is None:
-        entries = [
-            {"bot": name} for name in dict.fromkeys(listing.name for listing in discovery.listings(discovery.BOTS))
-        ]
+    """Each is given to `take`, and all their errors are told at once."""
     with typed.at("bots"):
         listed = typed.several(entries)
         if len(listed) - sitting_out > MOST_ENTRANTS:
@@ -232,6 +238,12 @@ def from_argument(spelt: str, say: Say, read: Sequence[str] = ()) -> Entrant:
     if type(entrant) is LooseFile:
         entrant = entrant.with_modules_beside()
     return renamed(entrant, f"{entrant.name}:{settings}") if settings else entrant
+
+
+def with_settings(spelt: str, settings: str) -> str:
+    """A BOT of the command line, with those in place of any that it has."""
+    start = 0 if os.path.exists(os.path.expanduser(spelt)) else _settings_start(spelt)
+    return f"{spelt[: start - 1] if start else spelt}:{settings}"
 
 
 def _settings_start(spelt: str) -> int:

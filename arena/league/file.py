@@ -22,7 +22,7 @@ from arena.league import entries, keys, seeding
 from arena.plugins.games import GAMES, game_ids, get_game
 from arena.plugins.limits import Limits
 from arena.sandbox.confinement import shortfall
-from arena.store import folders
+from arena.store import folders, versions
 from arena.store.settings import Settings
 
 CONFINEMENTS = ("auto", "required", "off")
@@ -53,6 +53,8 @@ class Tournament:
     submissions: Path | None = None
     document: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """The file's keys, for those that can be read only once its entrants are known."""
+    measures_luck: bool = False
+    """For a match. No file can ask for it."""
 
     @property
     def awaits_entrants(self) -> bool:
@@ -156,12 +158,14 @@ def parse(
     )
     if form.has_nights:
         tournament = replace(tournament, plan=_with_own_keys(tournament, plan))
+    begun = None if fresh else stored
+    listed = partial(_listed, tournament, intake, begun)
     if tournament.awaits_entrants:
-        return replace(tournament, bots=_listed(tournament, intake))
+        return replace(tournament, bots=listed())
     if seeds:
-        own = partial(_listed, tournament, intake) if "bots" in given.values else None
-        bots = seeding.entrants(seeds, own, results or Path("results"), None if fresh else stored, intake)
-    bots = bots or _listed(tournament, intake)
+        own = listed if "bots" in given.values else None
+        bots = seeding.entrants(seeds, own, results or Path("results"), begun, intake)
+    bots = bots or listed()
     earlier = seeding.names_known_to(stored) if "disqualified" in given.values else []
     return seated(tournament, bots, disqualified(tournament, [*(entrant.name for entrant in bots), *earlier]))
 
@@ -180,7 +184,7 @@ def _submissions(folder: Path, value: object) -> Path:
     return Path(path)
 
 
-def _listed(tournament: Tournament, intake: Intake) -> tuple[Entrant, ...]:
+def _listed(tournament: Tournament, intake: Intake, begun: Path | None) -> tuple[Entrant, ...]:
     def take(entrant: Entrant) -> Entrant:
         entrant = entries.beside(tournament.submissions, entrant)
         is_fetched_nightly = tournament.format.has_nights and isinstance(entrant, Submission)
@@ -191,6 +195,12 @@ def _listed(tournament: Tournament, intake: Intake) -> tuple[Entrant, ...]:
     listed, out = tournament.document.get("bots"), tournament.document.get("disqualified", [])
     if tournament.submissions and listed in (None, []):
         return ()
+    if listed is None:
+        known = [
+            versions.split(name)[0] if tournament.format.has_nights else name
+            for name in seeding.names_known_to(begun)
+        ]
+        listed = entries.every_installed(known)
     folder = tournament.source.parent if tournament.source else Path()
     return entries.parse_all(listed, folder, take, len(out) if isinstance(out, list) else 1)
 

@@ -54,7 +54,8 @@ def entrants(
         with typed.at(f"seeding: {source / RESOLVED}"):
             return _as_entered(source, seeds, intake)
     places = {name: place for place, name in enumerate(seeds)}
-    bots = listed() if listed else entries.parse_all(None, Path(), partial(entries.found, intake=intake))
+    find = partial(entries.found, intake=intake)
+    bots = listed() if listed else entries.parse_all(entries.every_installed(seeds), Path(), find)
     if begun and top and len(seeds) >= top:  # Nobody moves up when one of them is taken out.
         bots = [bot for bot in bots if bot.name in places]
     return tuple(sorted(bots, key=lambda bot: places.get(bot.name, len(places)))[:top])

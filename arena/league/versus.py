@@ -9,14 +9,16 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from arena.engine.evaluation import evaluation_of
 from arena.entrants.entrant import Entrant, Say
 from arena.errors import ArenaError, InputError
 from arena.games import RELEASED
 from arena.league import entries, file, game_options
 from arena.league.file import Tournament
 from arena.league.running import Observer, run_league
+from arena.league.scores import Scores, score_of
 from arena.plugins.games import game_ids
-from arena.stats.intervals import Tally
+from arena.stats.intervals import Estimate, Tally
 from arena.stats.sequential import FALSE_ALARMS, MISSES, SequentialTest
 from arena.store import folders
 from arena.store.reader import Store
@@ -40,6 +42,7 @@ class Contest:
     margin: float
     limits: Mapping[str, float]
     save: str | None
+    takes_out_luck: bool = True
 
     def tournament(self, bots: tuple[Entrant, ...], say: Say) -> Tournament:
         games = list(RELEASED) if self.game is None else game_ids([self.game])
@@ -53,7 +56,9 @@ class Contest:
             **({} if self.seed is None else {"seed": self.seed}),
         }
         tournament = file.parse(document, say, bots=bots)
-        return replace(tournament, plan=replace(tournament.plan, block_size=BLOCK_SIZE))
+        measures_luck = self.takes_out_luck and all(evaluation_of(own.game) for own in tournament.setups.values())
+        plan = replace(tournament.plan, block_size=BLOCK_SIZE)
+        return replace(tournament, plan=plan, measures_luck=measures_luck)
 
 
 class Match(Observer):
@@ -73,6 +78,10 @@ class Match(Observer):
         names = [name for number in range(2, 6) if (name := f"{second.name} ({number})") != first.name]
         self._bots = (first, second, *(entries.renamed(second, name) for name in names[: contest.players - 2]))
         self.test = SequentialTest(contest.margin)
+        """On the plain scores."""
+        self._adjusted_test = SequentialTest(contest.margin)
+        self._scores = Scores(self.first)
+        self._measures_luck = False
         self.by_game: dict[str, Tally] = defaultdict(Tally)
         self.record: Counter[str] = Counter(wins=0, draws=0, losses=0)
         self.faults: Counter[str] = Counter({self.first: 0, self.second: 0})
@@ -85,6 +94,7 @@ class Match(Observer):
 
     def play(self, results: Path, workers: int | None, keeps_the_last: bool) -> None:
         tournament = self._contest.tournament(self._bots, self._say)
+        self._measures_luck = tournament.measures_luck
         with ExitStack() as stack:
             if self._contest.save is not None and (results / tournament.name).exists():
                 raise InputError(f"{results / tournament.name} exists already. Give --save another name.")
@@ -107,12 +117,11 @@ class Match(Observer):
     def stored(self, game: str, rotations: list[UnitResult]) -> None:
         for deal in zip(*(unit.games for unit in rotations), strict=True):
             self.test.add(fmean([self._count(record) for record in deal]))
+        self._scores.add(game, rotations)
         self._show(self)
 
     def _count(self, record: GameRecord) -> float:
-        others = list(record.ranks)
-        own = others.pop(record.seats.index(self.first))
-        score = fmean([1.0 if own < other else 0.5 if own == other else 0.0 for other in others])
+        score = score_of(record, self.first)
         self.record["wins" if score > 0.5 else "draws" if score == 0.5 else "losses"] += 1
         self.by_game[record.game].add(record.deal, score)
         for side, fault in {self._side(record.seats[fault.seat]): fault for fault in record.faults}.items():
@@ -134,7 +143,28 @@ class Match(Observer):
         raise LookupError(side)
 
     def has_seen_enough(self) -> bool:
-        return self._stop_early and self.test.look()
+        if not self._stop_early:
+            return False
+        plain_has_a_verdict = self.test.look()
+        if not self._measures_luck:
+            return plain_has_a_verdict
+        sums = self._scores.adjusted()
+        return self._adjusted_test.look_at(sums.deals, sums.total, sums.variance)
+
+    def adjusted(self, *games: str) -> Estimate | None:
+        """The score in those games, or in all, with the luck taken out; None if that was not measured."""
+        return self._scores.adjusted(*games).estimate() if self._measures_luck else None
+
+    @property
+    def saving(self) -> float:
+        """How many times as many games the plain score would have needed."""
+        return 1.0 if self.test.verdict != "undecided" else self._scores.saving
+
+    @property
+    def time_without_luck(self) -> float:
+        """How long those would have taken, as a share of this match's time."""
+        scores = self._scores
+        return self.saving * scores.play_seconds / (scores.play_seconds + scores.luck_seconds)
 
     @property
     def verdict(self) -> str:
@@ -142,26 +172,31 @@ class Match(Observer):
         if self.interrupted:
             return "undecided"
         if self._stop_early:
-            return self.test.verdict
-        _, low, high, _ = self.test.pairs.share()
+            return (self._adjusted_test if self._measures_luck else self.test).verdict
+        _, low, high, _ = self.adjusted() or self.test.pairs.share()
         if low > 0.5 or high < 0.5:
             return "better" if low > 0.5 else "worse"
         return "level" if max(high - 0.5, 0.5 - low) < self.test.margin else "undecided"
 
     def summary(self) -> dict[str, Any]:
-        def scored(tally: Tally) -> dict[str, float]:
-            return dict(zip(("score", "low", "high"), tally.share(), strict=False))
+        def scored(estimate: Estimate | None) -> Any:
+            return estimate and dict(zip(("score", "low", "high"), estimate, strict=False))
 
+        by_game = {
+            game: {**scored(tally.share()), "games": int(tally.count), "adjusted": scored(self.adjusted(game))}
+            for game, tally in self.by_game.items()
+        }
         return {
             "a": self.first,
             "b": self.second,
             "verdict": self.verdict,
-            **scored(self.test.pairs),
+            **scored(self.test.pairs.share()),
             "games": self.record.total(),
             **self.record,
-            "by_game": {game: {**scored(tally), "games": int(tally.count)} for game, tally in self.by_game.items()},
+            "by_game": by_game,
             "faults": dict(self.faults),
             "margin": self.test.margin,
             "false_alarm_rate": FALSE_ALARMS,
             "miss_rate": MISSES,
+            "adjusted": scored(self.adjusted()),
         }

@@ -16,6 +16,8 @@ class Crosstable:
     """The first bot's score against the second, for each two that have met."""
     cycle: list[str]
     """Each beats the next and the last beats the first, beyond noise. Empty if there is none."""
+    adjusted: dict[tuple[str, str], Estimate] | None = None
+    """The scores with the luck taken out, where that was asked for and can be done."""
 
 
 def pair_tallies(outcomes: Outcomes) -> dict[tuple[str, str], Tally]:

@@ -29,17 +29,18 @@ class SequentialTest:
     def add(self, score: float) -> None:
         self.pairs.add(self.pairs.deals, score)
 
-    def _log_ratio(self, direction: int) -> float:
+    def look(self) -> bool:
+        """Whether there is a verdict, by the scores that have been added."""
         count, total = self.pairs.deals, self.pairs.total
         # One imagined pair won and one lost keep the variance above 0.
         variance = (self.pairs.total_squares + 1) / (count + 2) - ((total + 1) / (count + 2)) ** 2
-        return self.margin * (direction * (total - count / 2) - count * self.margin / 2) / variance
+        return self.look_at(count, total, variance)
 
-    def look(self) -> bool:
-        """Whether there is a verdict."""
+    def look_at(self, count: int, total: float, variance: float) -> bool:
+        """The same, for scores that are kept elsewhere. The variance is of one."""
         for direction, verdict in ((1, "better"), (-1, "worse")):
             if self.verdict == "undecided" and direction not in self._ruled_out:
-                ratio = self._log_ratio(direction)
+                ratio = self.margin * (direction * (total - count / 2) - count * self.margin / 2) / variance
                 if ratio >= ACCEPT:
                     self.verdict = verdict
                 elif ratio <= REJECT:

@@ -60,6 +60,10 @@ class Outcomes:
         """Which games have one of those bots."""
         return ~self.among(set(self.names) - set(bots))
 
+    def with_two_of(self, bots: Collection[str]) -> Array:
+        """Which games have at least two of those bots."""
+        return np.array([name in bots for name in self.names], dtype=bool)[self.seats].sum(axis=1) >= 2
+
     def without(self, bots: Collection[str]) -> "Outcomes":
         return self.where(~self.has_any(bots)) if bots else self
 

@@ -147,6 +147,10 @@ class UnitResult:
     reports: dict[str, BotReport] = field(default_factory=dict)
     obstacles: dict[str, str] = field(default_factory=dict)
     """For each bot that had to start cold, why."""
+    lucks: list[Any] = field(default_factory=list)
+    """For each game, if that was asked for: what `course.luck_of_each_seat` gives. It is never stored."""
+    play_seconds: float = 0.0
+    luck_seconds: float = 0.0
 
 
 def ranks_with_faults(ranks: tuple[int, ...] | None, players: int, faulted: set[int]) -> tuple[int, ...]:

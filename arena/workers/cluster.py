@@ -21,7 +21,7 @@ from arena.referee.launching import new_launcher
 from arena.sandbox import confinement, scratch, warm_parents
 from arena.sandbox.launcher import Launcher
 from arena.workers.pool import Pool, Task, cores
-from arena.workers.units import Job
+from arena.workers.units import Job, Probe, Unit
 from arena.workers.worker import attempt
 
 _on_this_thread = threading.local()
@@ -47,7 +47,7 @@ def _localise(entrant: Entrant, intake: Intake, parcel: bytes | None) -> Entrant
 
 
 def _do(
-    job: Job, brought: list[bytes | None], retry: bool, run: str, identity: str, must_confine: bool
+    job: Unit | Probe, brought: list[bytes | None], retry: bool, run: str, identity: str, must_confine: bool
 ) -> tuple[str, object]:
     """Runs on a Dask worker. Gives a refusal, or the job's result."""
     from distributed import get_worker

@@ -34,7 +34,7 @@ class Task:
         self.failures += 1
         self.alone = self.failures > 1 or isinstance(cause, NoRoom)
         if self.failures >= ATTEMPTS:
-            names = ", ".join(entrant.name for entrant in self.job.entrants)
+            names = ", ".join(entrant.name for entrant in self.job.entrants) or "stored games"
             raise ArenaError(f"work with {names} failed {ATTEMPTS} times, through no bot's fault: {cause}")
 
 
@@ -85,6 +85,7 @@ class _Worker:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
+                env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},  # It keeps to one core.
             )
         self.connection = Connection(ours.detach())
         self.task: Task | None = None

@@ -1,4 +1,4 @@
-"""The jobs that a worker does: a unit of games, or asking a bot which games it plays."""
+"""The jobs that a worker does: a unit of games, asking a bot which games it plays, or an appraisal."""
 
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import permutations
 from math import inf
+from time import monotonic
 from typing import NamedTuple
 
 from arena.engine.setup import Setup
@@ -22,6 +23,7 @@ from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.process import BotFault
 from arena.sandbox.warm_parent import NeedsAColdStart
 from arena.store.records import FaultKind, GameRecord, UnitResult
+from arena.workers.appraisal import Appraisal, luck_of
 
 LATE = Benching(FaultKind.TIMEOUT.value, "held up its table far beyond its share of the time, or the league's end")
 
@@ -67,14 +69,24 @@ class Unit:
     hanging: frozenset[str] = frozenset()
     """The bots whose `finish` is no longer called."""
     time_limit: TimeLimit | None = None
+    measures_luck: bool = False
 
     def run(self, launcher: Launcher, retry: bool) -> UnitResult:
+        began = monotonic()
+        result = self._until_it_is_played(launcher, retry)
+        result.play_seconds = monotonic() - began
+        if self.measures_luck:
+            result.lucks = [luck_of(self.setup, game) for game in result.games]
+            result.luck_seconds = monotonic() - began - result.play_seconds
+        return result
+
+    def _until_it_is_played(self, launcher: Launcher, retry: bool) -> UnitResult:
         try:
             return self._attempt(launcher, retry)
         except _Hoarding as caught:
-            return replace(self, benched=self.benched | caught.hoarders).run(launcher, retry)
+            return replace(self, benched=self.benched | caught.hoarders)._until_it_is_played(launcher, retry)
         except NeedsAColdStart:
-            return self.run(launcher, retry)
+            return self._until_it_is_played(launcher, retry)
 
     def _attempt(self, launcher: Launcher, retry: bool) -> UnitResult:
         bots = [process_for(entrant, self.setup, self.conditions, launcher, retry) for entrant in self.entrants]
@@ -158,4 +170,4 @@ class Probe:
             bot.stop()
 
 
-Job = Unit | Probe
+Job = Unit | Probe | Appraisal

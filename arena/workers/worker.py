@@ -14,7 +14,7 @@ from arena.plugins import blame
 from arena.referee.launching import new_launcher
 from arena.sandbox.launcher import Launcher, NoRoom
 from arena.sandbox.linux import syscalls
-from arena.workers.units import Job, Unit
+from arena.workers.units import Job, Probe
 
 
 @contextmanager
@@ -44,7 +44,7 @@ def attempt(job: Job, launcher: Launcher, retry: bool, core: int | None = None) 
     except (ArenaError, OSError) as error:
         return ArenaError(str(error))
     except Exception as error:
-        if isinstance(job, Unit) and job.setup.game.id not in BUILT_IN:
+        if not isinstance(job, Probe) and job.setup.game.id not in BUILT_IN:
             return blame.bug(error, f"the game {job.setup.game.id}")
         return blame.bug(error)
 

@@ -1,13 +1,17 @@
 """Quick, seeded versions of the matches in docs/strategy.md."""
 
+from collections import Counter
+from copy import copy
+
 import pytest
 
 import arena
 from arena.games import RELEASED
+from arena_bots.champion import Champion
 from arena_bots.greedy import Greedy
 from arena_bots.ismcts import Ismcts
 from arena_bots.tactician import Tactician
-from tests.games.walks import READINGS
+from tests.games.walks import READINGS, walk
 
 pytestmark = pytest.mark.slow
 
@@ -52,3 +56,26 @@ def test_every_house_bot_has_a_legal_move_throughout_a_game_under_other_options(
         moves = [bot.choose(state.view(state.to_move)) for bot in bots]
         assert set(moves) <= set(state.legal_moves)
         state.play(moves[state.to_move % 3])
+
+
+@pytest.mark.parametrize(("game", "options", "players"), READINGS)
+def test_champion_has_a_legal_move_under_other_options(game, options, players):
+    bot = Champion.by_hand({"effort": 1}, seed=0)
+    for state in list(map(copy, walk(game, players, 1, **options)))[:-1:9]:
+        bot.start(view := state.view(state.to_move))
+        assert bot.choose(view) in state.legal_moves
+
+
+def test_champion_breaks_a_tie_without_favouring_a_seat():
+    """It has lost whatever it does, so every move is worth the same."""
+    armies = [
+        {"suit": "hearts", "hand": "AH", "health": {"KH": 0}},
+        *({"suit": suit, "hand": f"2{suit[0]} 3{suit[0]}"} for suit in ("spades", "diamonds", "clubs")),
+    ]
+    view = arena.load_position({"game": "four-armies", "players": 4, "armies": armies}).view(0)
+    targets = Counter()
+    for seed in range(60):
+        bot = Champion.by_hand({"effort": 3}, seed=seed)
+        bot.start(view)
+        targets[bot.choose(view).opponent] += 1
+    assert min(targets[seat] for seat in (1, 2, 3)) >= 10

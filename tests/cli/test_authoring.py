@@ -78,7 +78,7 @@ def test_a_file_plays_its_most_derived_class_and_check_names_it(organiser, class
 )
 def test_versus_stops_with_a_verdict(organiser, first, second, verdict):
     organiser.bot("broken", "1 / 0")
-    summary = organiser.json("versus", first, second)
+    summary = organiser.json("versus", first, second, "--no-luck")
     assert (summary["verdict"], summary["games"] < 500) == (verdict, True)
     assert 0 <= summary["low"] <= summary["score"] <= summary["high"] <= 1
     assert summary["wins"] + summary["draws"] + summary["losses"] == summary["games"]
@@ -88,7 +88,7 @@ def test_versus_stops_with_a_verdict(organiser, first, second, verdict):
 def test_versus_takes_settings_and_can_keep_its_games(organiser):
     bot = organiser.bot("tuned", "assert self.settings == {'depth': 2, 'style': 'bold'}")
     report = organiser.arena(
-        "versus", f"{bot}:depth=2,style=bold", "greedy", "--deals", 30, "--seed", 1, "--save", "trial"
+        "versus", f"{bot}:depth=2,style=bold", "greedy", "--deals", 30, "--seed", 1, "--save", "trial", "--no-luck"
     )
     assert "is worse than greedy" in report.stdout
     assert [game["faults"] for game in organiser.export("trial")] == [[]] * 120
@@ -107,7 +107,7 @@ def test_new_overwrites_nothing(organiser):
 
 def test_every_command_has_help(organiser):
     commands = re.findall(r"^  (\w+)  +\S", organiser.arena("--help").stdout.partition("Commands:")[2], re.M)
-    assert len(commands) == 17
+    assert len(commands) == 19
     for command in commands:
         assert re.match(rf"Usage: arena {command} .*\n\n  [A-Z].*\.\n", organiser.arena(command, "--help").stdout)
 

@@ -93,7 +93,18 @@ MOODY = "self.note(mood=(mood := self.rng.random())); assert mood > 0.1, mood"
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_versus_offers_a_command_that_meets_its_first_fault_again(organiser, players):
-    match = ["versus", organiser.bot("moody", MOODY), "random", "--deals", 2, "--seed", 1, "--players", players]
+    match = [
+        "versus",
+        organiser.bot("moody", MOODY),
+        "random",
+        "--deals",
+        2,
+        "--seed",
+        1,
+        "--players",
+        players,
+        "--no-luck",
+    ]
     ran = organiser.arena(*match, "--results", "my results")
     again = organiser.start(*offered(ran, "arena debug")[1:]).communicate()[1]
     assert re.search("AssertionError: .*", ran.stdout)[0] in again
@@ -145,6 +156,7 @@ def test_versus_takes_a_table_size_and_options_and_gives_a_status(organiser):
         1,
         "--require",
         "better",
+        "--no-luck",
     ]
     result = organiser.json("versus", "greedy", "random", *match)
     assert (result["verdict"], result["games"] % 3, set(result["faults"])) == ("better", 0, {"greedy", "random"})

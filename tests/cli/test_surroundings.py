@@ -115,7 +115,7 @@ def test_ctrl_c_during_start_up_gives_no_traceback(organiser, module, way):
 
 
 def test_ctrl_c_ends_a_match_with_its_score_so_far(organiser):
-    match = organiser.start("versus", "greedy", "random", "--deals", 100_000)
+    match = organiser.start("versus", "greedy", "random", "--deals", 100_000, "--no-luck")
     assert "games" in match.stderr.readline()
     match.send_signal(signal.SIGINT)
     report = match.communicate()[0]

@@ -14,6 +14,7 @@ from arena.league import file
 from tests.organiser import BRIEF, ROOT, Organiser, bot_source, wait_until
 from tests.restrictions import as_a_mere_reader, without_landlock
 
+TUNE = "tune only.py --trials 1 --deals 1 --no-luck --game"
 TWO, THREE = 'bots = ["random", "greedy"]\n', 'bots = ["random", "greedy", "mine.py"]\n'
 
 
@@ -127,6 +128,9 @@ IN_A_COMMAND = {
         f"{STUDY} --bot random --bot random",
         f"{STUDY} --bot random --bot random --players 3",
     ),
+    "Give its ID": ("review league", "review league 1 --seat 0"),
+    "Give it with --crosstable": ("leaderboard league --luck", "leaderboard league --luck --crosstable"),
+    "Give --game, or --against": (f"{TUNE} reinforcements --vary a=1,2", f"{TUNE} four-armies --vary a=1,2"),
     "Use up to 60 of a-z": ("new 봇", "new bot-1"),
     "is taken. Choose another": ("new random", "new random-2"),
 }
@@ -184,6 +188,10 @@ ELSEWHERE = {
         *("has been changed or lost", "too few entrants", "needs the whole league", "another --out DIR"),
         *("a bot of your own", "holds no submission", "so it is entered already", "It is no longer installed"),
         *("Ask for a new league", "plays from `submissions` already", "Run that league's own file"),
+    ),
+    "test_tuning.py": (
+        *("{FORMS}", "Swap them", "leave out :log", "move it away", "Try each with `arena check`"),
+        "Keep only one",
     ),
     "test_options.py": ("Give another --bot",),
     "test_disqualifying.py": ("Leave it out of --bot",),
@@ -416,6 +424,7 @@ def test_a_missing_extra_is_installed_by_the_command_that_is_offered(organiser):
     for arguments, afterwards in (
         (["-m", "arena", "run", organiser.league(), "--cluster", "nonsense://"], "no Dask scheduler answers"),
         (["-c", "import arena.training; print('imported')"], "imported"),
+        (["-m", "arena", "tune", "random"], "give --vary"),
     ):
         assert run(*offered(run(python, *arguments), re.escape(str(python)))).returncode == 0
         ran = run(python, *arguments)

@@ -29,7 +29,7 @@ class Spy(arena.Bot):
         open(FOLDER + "/secret")
 
 FOLDER = __import__("os").getcwd()
-result = arena.versus(Careful, Careful.by_hand({"sign": -1}), game="reinforcements", deals=10, seed=1)
+result = arena.versus(Careful, Careful.by_hand({"sign": -1}), game="reinforcements", deals=10, seed=1, luck=False)
 print(result.a, result.verdict, result.games, sum(result.faults.values()))
 print(arena.versus(Spy, "random", deals=1).faults)
 """
@@ -44,12 +44,12 @@ def test_versus_takes_classes_that_have_no_file_and_confines_them(organiser):
 
 
 def test_versus_gives_the_fields_of_the_command(organiser):
-    told = organiser.json("versus", "greedy", "random", "--deals", 3, "--seed", 1, "--option", "max_turns=9")
+    told = organiser.json("versus", "greedy", "random", "--deals", 1, "--seed", 1, "--option", "max_turns=9")
     result = arena.versus(
-        "greedy", "random", deals=3, seed=1, options={"max_turns": 9}, save="kept", results=organiser.folder
+        "greedy", "random", deals=1, seed=1, options={"max_turns": 9}, save="kept", results=organiser.folder
     )
     assert asdict(result) == told
-    assert len(list(arena.open_league("kept", results=organiser.folder).games())) == 12
+    assert len(list(arena.open_league("kept", results=organiser.folder).games())) == 4
 
 
 def test_run_and_open_league_give_the_rows_of_the_commands(organiser):

@@ -1,4 +1,7 @@
-from tests.organiser import bot_source
+import pytest
+
+from arena.league import file
+from tests.organiser import BRIEF, bot_source
 
 
 def test_a_plugin_is_listed_and_a_broken_one_breaks_nothing(organiser):
@@ -61,3 +64,22 @@ def test_a_loose_file_may_be_saved_in_any_usual_way(organiser):
     for name, data in forms.items():
         (organiser.folder / f"{name}.py").write_bytes(data)
     assert not any(game["faults"] for game in organiser.play(deals=1, bots=[f"{name}.py" for name in forms]))
+
+
+def test_a_plugin_that_was_named_champion_before_the_house_bot_keeps_its_name(organiser):
+    organiser.plugin("cardbot-mine", "champion", bot_source("print('mine')"))
+    assert organiser.faults("champion") == []
+    assert "mine" in organiser.log("champion")
+
+
+@pytest.mark.parametrize("keys", ["", "format = 'swiss'", "format = 'knockout'\ntop = 9"])
+def test_a_stored_league_of_every_installed_bot_gains_no_later_house_bot(organiser, keys):
+    four = ["greedy", "ismcts", "random", "tactician"]
+    organiser.play(bots=[{"name": name, "bot": "random"} for name in four], deals=1, options=BRIEF)
+    (organiser.folder / "results/league/tournament.toml").unlink()
+    (path := organiser.folder / "league.toml").write_text(keys)
+
+    def entered(fresh):
+        return sorted(bot.name for bot in file.load(path, print, None, organiser.folder / "results", fresh).bots)
+
+    assert (entered(fresh=False), entered(fresh=True)) == (four, ["champion", *four])

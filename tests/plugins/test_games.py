@@ -49,6 +49,14 @@ def test_a_league_of_it_is_played_by_those_who_claim_it_and_read(host):
     assert "The highest bid takes the prize" in host.arena("rules", "goofspiel").stdout
 
 
+def test_a_game_with_no_evaluation_has_no_adjustment(host):
+    assert host.json("versus", "matcher.py", "random", "--game", "goofspiel", "--deals", 2)["adjusted"] is None
+    assert "Its plugin needs `evaluate`" in words(host.arena("review", "league", 1, status=2).stderr)
+    assert "for want of an evaluation" in host.arena("show", "matcher", "league", "--luck").stdout
+    rows = host.json("leaderboard", "league", "--crosstable", "--luck")
+    assert rows and {row["adjusted"] for row in rows} == {None}
+
+
 def test_a_game_with_no_positions_says_what_its_plugin_needs(host):
     assert "Its plugin needs" in host.arena("replay", "league", 1, "--position", 0, status=2).stderr
 
@@ -118,7 +126,8 @@ def test_a_league_outlives_the_plugin(host, organiser):
 def test_the_game_of_the_docs_plays_and_keeps_the_contract(organiser):
     organiser.hooks("arena.games", "pig", PIG)
     ran = organiser.arena("versus", "random", "random", "--game", "pig", "--deals", 3, "--save", "pig")
-    assert "forfeit" not in ran.stdout
+    assert "forfeit" not in ran.stdout and "luck taken out" in ran.stdout
+    assert "hold" in organiser.arena("review", "pig", 1).stdout
     assert "at_stake" in organiser.arena("replay", "pig", 1).stdout
     test = "from arena.testing import GameContract\nclass TestPig(GameContract): game = 'pig'"
     (organiser.folder / "test_pig.py").write_text(test)
@@ -249,3 +258,10 @@ def test_a_sample_keeps_the_samplers_secrets_from_the_other_seats(host):
     """
     told = subprocess.check_output([sys.executable, "-c", script], env=host.env, text=True)
     assert told == "Seat 0 bids 7. Seat 0 does something in secret.\n"
+
+
+def test_an_evaluation_that_gives_nonsense_is_named(organiser):
+    organiser.hooks("arena.games", "pig", PIG.replace("        return [[", "        return 'ahead', [["))
+    match = ["versus", "random", "random", "--game", "pig", "--deals", 1]
+    assert "`evaluate` of Pig must give" in words(organiser.arena(*match, status=1).stderr)
+    organiser.arena(*match, "--no-luck")

@@ -14,6 +14,7 @@ from arena.cli.commands.options import (
     GameSeconds,
     MemoryMb,
     MoveSeconds,
+    NoLuck,
     OneGame,
     Options,
     Read,
@@ -111,6 +112,7 @@ def versus(
     save: Annotated[
         str | None, typer.Option(metavar="NAME", help="Keep the games for good, under this name.")
     ] = None,
+    no_luck: NoLuck = False,
     option: Options = None,
     move_seconds: MoveSeconds = 1.0,
     game_seconds: GameSeconds = None,
@@ -121,8 +123,8 @@ def versus(
 ) -> None:
     """Find out whether bot A is better than bot B.
 
-    They play each deal from every seat, until a sequential test has its answer. The games are kept as
-    last-versus until the next match.
+    They play each deal from every seat, until a sequential test has its answer. It goes by the score with the
+    luck of the draws and dice taken out. The games are kept as last-versus until the next match.
     """
     from arena.cli.commands import versus
     from arena.league import game_options
@@ -130,10 +132,57 @@ def versus(
 
     limits = _given(move_seconds=move_seconds, game_seconds=game_seconds, memory_mb=memory_mb)
     options = game_options.typed(option or [])
-    contest = Contest(game, players, options, deals, seed, margin / 100, limits, save)
+    contest = Contest(game, players, options, deals, seed, margin / 100, limits, save, not no_luck)
     verdict = versus.play((first, second), contest, read or [], workers, results, form is TableOrJson.JSON)
     if require:
         versus.require(verdict, ("better",) if require is Requirement.BETTER else ("better", "level"))
+
+
+@commands.command()
+def tune(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP, autocompletion=bot_names)],
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=LOW:HIGH", help="A setting to search. Also KEY=LOW:HIGH:log and KEY=A,B,C."),
+    ] = None,
+    against: Annotated[
+        list[str] | None, typer.Option(metavar="BOT", help="An opponent; repeat it for each. Default: tactician.")
+    ] = None,
+    game: OneGame = None,
+    players: Annotated[int, typer.Option(min=2, max=4, metavar="N", help="Seats; an opponent fills the rest.")] = 2,
+    trials: Annotated[
+        int | None, typer.Option(min=1, max=1000, metavar="N", help="In all. Default: 40, or as --minutes allows.")
+    ] = None,
+    minutes: Annotated[float | None, typer.Option(metavar="M", help="For this run, with the confirmation.")] = None,
+    deals: Annotated[
+        int, typer.Option(min=1, max=10_000, metavar="N", help="For each trial, game and opponent.")
+    ] = 50,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat a search. Default: new deals.")] = None,
+    no_luck: NoLuck = False,
+    form: Format = TableOrJson.TABLE,
+    option: Options = None,
+    move_seconds: MoveSeconds = 1.0,
+    game_seconds: GameSeconds = None,
+    memory_mb: MemoryMb = 1024,
+    read: Read = None,
+    workers: Workers = None,
+    results: Results = RESULTS,
+) -> None:
+    """Search for a bot's best settings.
+
+    It reports a gain only when new deals confirm it. The same command carries on a search that was stopped, and
+    more --trials take one further. It needs Optuna.
+    """
+    from arena import typed
+    from arena.cli.commands import tune
+    from arena.league import game_options
+    from arena.league.versus import Contest
+
+    minutes = typed.Keys(_given(minutes=minutes)).positive("minutes", 10**6)
+    limits = _given(move_seconds=move_seconds, game_seconds=game_seconds, memory_mb=memory_mb)
+    contest = Contest(game, players, game_options.typed(option or []), deals, seed, 0, limits, None, not no_luck)
+    request = tune.Request(bot, vary or [], against or [], contest, trials, minutes, read or [], workers, results)
+    tune.tune(request, form is TableOrJson.JSON)
 
 
 @commands.command()

@@ -69,3 +69,4 @@ GameSeconds = Annotated[
 ]
 Options = Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="An option of the game.")]
 MemoryMb = Annotated[int, typer.Option(metavar="MB", help="The memory allowed.")]
+NoLuck = Annotated[bool, typer.Option("--no-luck", help="Go by the plain score, and measure no luck.")]

@@ -1,6 +1,7 @@
 """Commands for reading results."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -43,6 +44,8 @@ def leaderboard(
     ] = BoardFormat.TABLE,
     watch: Annotated[bool, typer.Option("--watch", help="Follow a running league until it stops.")] = False,
     crosstable: Annotated[bool, typer.Option("--crosstable", help="Show every pair's score.")] = False,
+    luck: Annotated[bool, typer.Option("--luck", help="Add the crosstable with the luck taken out.")] = False,
+    workers: Workers = None,
     since: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Show movement since that league.", autocompletion=league_names),
@@ -59,8 +62,12 @@ def leaderboard(
 
     if watch and form is not BoardFormat.TABLE:
         raise InputError("--watch draws a table. Leave out --format, or --watch.")
+    if luck and (watch or not crosstable):
+        raise InputError("--luck is for a crosstable, once. Give it with --crosstable, and without --watch.")
     earlier = folders.find(results, since) if since else None
-    request = Request(folders.find(results, name), game, crosstable, earlier, top, rerate, night, all_versions)
+    request = Request(
+        folders.find(results, name), game, crosstable, earlier, top, rerate, night, all_versions, luck, workers
+    )
     follow(request) if watch else show(request, form)
 
 
@@ -106,14 +113,18 @@ def show(
     ],
     name: League = None,
     log: Annotated[bool, typer.Option("--log", help="Write only its log, in full.")] = False,
+    luck: Annotated[
+        bool, typer.Option("--luck", help="Take the luck out of its scores, and judge more of its play.")
+    ] = False,
+    workers: Workers = None,
     results: Results = RESULTS,
 ) -> None:
-    """Show one bot's record, faults and log."""
+    """Show one bot's record, weaknesses, faults and log."""
     from arena.cli.drawing import profile
     from arena.store import folders, reader
 
     with reader.reading(folders.find(results, name)) as league:
-        (profile.show_log if log else profile.show)(league, bot)
+        profile.show_log(league, bot) if log else profile.show(league, bot, luck, workers)
 
 
 @commands.command()
@@ -165,6 +176,13 @@ def balance(
     balance.of_new_games(request, as_json)
 
 
+def _league_and_game(name: str | None, number: int | None, results: Path) -> tuple[str | None, int | None]:
+    """A number by itself is a game of the latest league."""
+    if number is None and name and name.isdecimal() and len(name) < 20 and not (results / name).is_dir():
+        return None, int(name)
+    return name, number
+
+
 @commands.command()
 def replay(
     name: League = None,
@@ -189,8 +207,7 @@ def replay(
 
     if lost and not bot:
         raise InputError("--lost needs to know whose losses. Add --bot NAME.")
-    if number is None and name and name.isdecimal() and len(name) < 20 and not (results / name).is_dir():
-        number, name = int(name), None
+    name, number = _league_and_game(name, number, results)
     with reader.reading(folders.find(results, name)) as league:
         if position is not None:
             replay.write_position(league, number, position, seat)
@@ -198,3 +215,21 @@ def replay(
             listings.show_games(league, game, bot, lost, faults, limit)
         else:
             replay.tell(league, league.game(number), seat, step)
+
+
+@commands.command()
+def review(
+    name: League = None,
+    number: Annotated[int | None, typer.Argument(metavar="ID", help="One of its games.")] = None,
+    seat: Annotated[int | None, typer.Option(min=0, max=3, metavar="N", help="Only that seat.")] = None,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="List at most this many decisions.")] = 5,
+    form: Format = TableOrJson.TABLE,
+    results: Results = RESULTS,
+) -> None:
+    """Show a game's chances, luck and costliest decisions."""
+    from arena.cli.commands import review
+    from arena.store import folders, reader
+
+    name, number = _league_and_game(name, number, results)
+    with reader.reading(folders.find(results, name)) as league:
+        review.show(league, number, seat, top, form is TableOrJson.JSON)

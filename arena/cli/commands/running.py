@@ -12,7 +12,7 @@ from arena.cli.drawing.delays import slowest
 from arena.cli.progress import LeagueProgress, Ticker
 from arena.cli.terminal import count, duration, out, say
 from arena.errors import ArenaError, InputError
-from arena.league import dry_run, file
+from arena.league import dry_run, entries, file
 from arena.league.file import Tournament
 from arena.league.playing import Ran
 from arena.league.reports.board import Leaderboard
@@ -25,14 +25,12 @@ from arena.workers.pool import LocalPool, Pool
 
 
 def _short_league() -> dict[str, Any]:
-    """The search bot gets a small budget, or it would take minutes."""
-    hurried = {"name": "ismcts-quick", "bot": "ismcts", "settings": {"iterations": 24}}
-    names = dict.fromkeys(listing.name for listing in discovery.listings(discovery.BOTS))
-    return {
-        "name": "installed-bots",
-        "deals": 10,
-        "bots": [hurried if n == "ismcts" else {"bot": n} for n in names],
-    }
+    """The search bots get small budgets, or it would take minutes."""
+    hurried = {"ismcts": {"name": "ismcts-quick", "bot": "ismcts", "settings": {"iterations": 24}}}
+    if any(listing.target in discovery.LATER_HOUSE_BOTS for listing in discovery.listings(discovery.BOTS)):
+        hurried["champion"] = {"name": "champion-quick", "bot": "champion", "settings": {"effort": 100}}
+    bots = [hurried.get(entry["bot"], entry) for entry in entries.every_installed(())]
+    return {"name": "installed-bots", "deals": 10, "bots": bots}
 
 
 def _pool(tournament: Tournament, workers: int | None, cluster: str | None) -> Pool:

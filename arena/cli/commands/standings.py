@@ -11,16 +11,20 @@ from rich.live import Live
 from rich.text import Text
 
 from arena.cli import writing
+from arena.cli.appraising import appraising
 from arena.cli.drawing import crosstable as heat_map
 from arena.cli.drawing import leaderboard as drawing
 from arena.cli.terminal import out, say
 from arena.league.reports import night_table
+from arena.league.reports.adjusted import adjusted_scores
 from arena.league.reports.board import COLUMNS, Leaderboard, add_movement
 from arena.league.reports.leaderboard import leaderboard
 from arena.stats.crosstable import Crosstable, crosstable
-from arena.store.reader import reading
+from arena.store.outcomes import OVERALL, Outcomes
+from arena.store.reader import Store, reading
 
 CROSS_COLUMNS = ("game", "bot", "opponent", "score", "low", "high", "deals", "within_noise")
+ADJUSTED_COLUMNS = ("adjusted", "adjusted_low", "adjusted_high")
 CROSS_LEGEND = "The row's score against the column, in percent.  ~: within noise of 50 (95%)"
 
 
@@ -34,6 +38,8 @@ class Request:
     rerate: bool
     night: int | None
     all_versions: bool
+    with_luck: bool = False
+    workers: int | None = None
 
 
 def _earlier(request: Request) -> Leaderboard | None:
@@ -53,18 +59,34 @@ def _read(request: Request, earlier: Leaderboard | None) -> tuple[Leaderboard, d
         else:
             outcomes = store.counted()
             board = leaderboard(store, request.game, outcomes, request.rerate)
+        crossed = _crossed(request, store, board, outcomes) if request.crosstable and outcomes is not None else {}
     if earlier:
         add_movement(board, earlier)
-    if not request.crosstable or outcomes is None:
-        return board, {}
-    return board, {scope: crosstable(outcomes.of(scope)) for scope, rows in board.tables.items() if rows}
+    return board, crossed
+
+
+def _crossed(request: Request, store: Store, board: Leaderboard, outcomes: Outcomes) -> dict[str, Crosstable]:
+    crossed = {scope: crosstable(outcomes.of(scope)) for scope, rows in board.tables.items() if rows}
+    if not request.with_luck or not crossed:
+        return crossed
+    shown = {board.label(row) for rows in board.tables.values() for row in rows[: request.top]}
+    wanted = outcomes.of(OVERALL if OVERALL in crossed else next(iter(crossed)))
+    with appraising(store, request.workers) as appraiser:
+        adjusted = adjusted_scores(appraiser, wanted.where(wanted.with_two_of(shown)))
+    if lacking := [drawing.title_of(scope) for scope in crossed if scope not in adjusted and scope != OVERALL]:
+        say(f"No luck is taken out of {' or '.join(lacking)}: it has no evaluation, or no game to show.")
+    return {scope: replace(table, adjusted=adjusted.get(scope)) for scope, table in crossed.items()}
 
 
 def _crosstables(board: Leaderboard, crossed: dict[str, Crosstable], top: int | None) -> Iterator[RenderableType]:
     yield drawing.heading(board)
     for scope, table in crossed.items():
         yield Text("\n" + drawing.title_of(scope), "bold")
-        yield from heat_map.draw(table, list(map(board.label, board.tables[scope][:top])), out.width)
+        bots = list(map(board.label, board.tables[scope][:top]))
+        yield from heat_map.draw(table, bots, out.width)
+        if table.adjusted:
+            yield Text(f"\n{drawing.title_of(scope)}, with the luck taken out", "bold")
+            yield from heat_map.draw(Crosstable(table.adjusted, []), bots, out.width)
     yield Text("\n" + CROSS_LEGEND, "dim")
 
 
@@ -89,6 +111,11 @@ def show(request: Request, form: str) -> None:
             for pair, score in table.scores.items()
             if all((scope, bot) in shown for bot in pair)
         ]
+    if request.with_luck:
+        columns = (*CROSS_COLUMNS, *ADJUSTED_COLUMNS)
+        for row in rows:
+            estimate = (crossed[row["game"]].adjusted or {}).get((row["bot"], row["opponent"]), (None,) * 3)
+            row.update(zip(ADJUSTED_COLUMNS, estimate, strict=False))
     writing.write(form, columns, rows)
 
 

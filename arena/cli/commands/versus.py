@@ -14,6 +14,8 @@ from arena.league import entries
 from arena.league.versus import Contest, Match
 from arena.store.reader import reading
 
+WORTH_TELLING = 0.9
+
 
 def play(
     typed: tuple[str, str], contest: Contest, read: list[str], workers: int | None, results: Path, as_json: bool
@@ -25,7 +27,8 @@ def play(
 
     def show(match: Match) -> None:
         if ticker.is_due():
-            ticker.show(bars(match), f"{count(match.record.total(), 'game')}: {percent(*match.test.pairs.share())}")
+            score = match.adjusted() or match.test.pairs.share()
+            ticker.show(bars(match), f"{count(match.record.total(), 'game')}: {percent(*score)}")
 
     match = Match(first, second, contest, show, say)
     try:
@@ -51,6 +54,8 @@ def _report(match: Match, as_json: bool) -> None:
         writing.write_json(match.summary())
     else:
         show_result(match)
+    if match.adjusted() and match.time_without_luck < WORTH_TELLING:
+        say(f"These bots are so quick that --no-luck would have been quicker: {_without_luck(match)}.")
     if match.folder is None or not (match.first_fault or match.record["losses"]):
         return
     words, command = _next_step(match, match.folder)
@@ -59,6 +64,10 @@ def _report(match: Match, as_json: bool) -> None:
     elif not as_json:
         out.print(words)
         show_output(command)
+
+
+def _without_luck(match: Match) -> str:
+    return f"as sure an answer in about {max(match.time_without_luck, 0.01):.0%} of the time"
 
 
 def _next_step(match: Match, folder: Path) -> tuple[str, str]:

@@ -15,7 +15,8 @@ NAME_WIDTH, CELL_WIDTH = 20, 5
 def _cell(score: Estimate | None) -> Text:
     if score is None:
         return Text("· ".rjust(CELL_WIDTH), "dim")
-    strong, weak = round(70 + 200 * abs(score.value - 0.5)), round(70 - 80 * abs(score.value - 0.5))
+    lead = min(abs(score.value - 0.5), 0.5)  # An adjusted score can lie beyond 0 or 1.
+    strong, weak = round(70 + 200 * lead), round(70 - 80 * lead)
     red, blue = (weak, strong) if score.value > 0.5 else (strong, weak)
     text = f"{score.value * 100:.0f}{'~' if score.could_be_even else ' '}"
     return Text(text.rjust(CELL_WIDTH), f"bright_white on rgb({red},70,{blue})")

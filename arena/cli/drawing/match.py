@@ -22,14 +22,23 @@ def bars(match: Match) -> Table:
     return grid
 
 
+def _scores(match: Match) -> Table:
+    rows = [
+        (title_of(game), tally.share(), match.adjusted(game), tally.count) for game, tally in match.by_game.items()
+    ]
+    if len(rows) > 1:
+        rows.append(("Overall", match.test.pairs.share(), match.adjusted(), match.record.total()))
+    scores = (">luck taken out", ">as the games fell") if match.adjusted() else (">score (95% interval)",)
+    table = new_table("", *scores, ">games")
+    for title, plain, adjusted, games in rows:
+        table.add_row(title, *(percent(*score) for score in (adjusted, plain) if score), f"{games:,}")
+    return table
+
+
 def show_result(match: Match) -> None:
     first, second, margin = clean(match.first), clean(match.second), match.test.margin
-    table = new_table("", ">score (95% interval)", ">games")
-    for game, tally in match.by_game.items():
-        table.add_row(title_of(game), percent(*tally.share()), f"{tally.count:,}")
-    if len(match.by_game) > 1:
-        table.add_row("Overall", percent(*match.test.pairs.share()), f"{match.record.total():,}")
-    out.print(bars(match), "", f"The score of {first}:", table, "", sep="\n")
+    heading = f"The score of {first}{', with 95% intervals' if match.adjusted() else ''}:"
+    out.print(bars(match), "", heading, _scores(match), "", sep="\n")
     for bot, fault in match.first_fault.items():
         out.print(Text(f"{clean(bot)} forfeited {count(match.faults[bot], 'game')}, first by {fault.kind}:", "red"))
         show_fault(fault.told, fault.kind)

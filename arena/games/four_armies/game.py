@@ -1,17 +1,21 @@
 """4 Armies, as a plugin."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from arena.engine.game import Game
 from arena.engine.moves import Move
 from arena.games import pages
-from arena.games.four_armies import board, encoding, moves, position, rules
+from arena.games.four_armies import board, encoding, features, moves, position, rules
 from arena.games.four_armies.knowledge import FourArmies
 from arena.games.four_armies.variant import Variant
 from arena.games.four_armies.view import FourArmiesView
 from arena.hooks import hookimpl
+
+if TYPE_CHECKING:
+    from arena.engine.evaluation import Evaluation
 
 
 class FourArmiesGame(Game):
@@ -43,6 +47,11 @@ class FourArmiesGame(Game):
 
     def rules_under(self, options: Mapping[str, Any]) -> str:
         return pages.render(__package__, options)
+
+    def _evaluation(self) -> "Evaluation":
+        from arena.engine.network import WEIGHTS, Network, NetworkEvaluation
+
+        return NetworkEvaluation(features.describe, Network.load(Path(__file__).with_name(WEIGHTS)))
 
     def _variant(self, options: Mapping[str, Any]) -> Variant:
         return Variant(options)

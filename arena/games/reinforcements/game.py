@@ -1,16 +1,20 @@
 """Reinforcements, as a plugin."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from arena.engine.game import Game
 from arena.games import pages
-from arena.games.reinforcements import board, deck, encoding, moves, position
+from arena.games.reinforcements import board, deck, encoding, features, moves, position
 from arena.games.reinforcements.knowledge import Reinforcements
 from arena.games.reinforcements.variant import Variant
 from arena.games.reinforcements.view import ReinforcementsView
 from arena.hooks import hookimpl
+
+if TYPE_CHECKING:
+    from arena.engine.evaluation import Evaluation
 
 
 class ReinforcementsGame(Game):
@@ -37,6 +41,11 @@ class ReinforcementsGame(Game):
 
     def _read_option(self, name: str, value: object) -> Any:
         return deck.read(value) if name == "deck" else super()._read_option(name, value)
+
+    def _evaluation(self) -> "Evaluation":
+        from arena.engine.network import WEIGHTS, Network, NetworkEvaluation
+
+        return NetworkEvaluation(features.describe, Network.load(Path(__file__).with_name(WEIGHTS)))
 
     def _variant(self, options: Mapping[str, Any]) -> Variant:
         return Variant(options)

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from arena.engine.luck import new_luck, spread_evenly
 from arena.engine.numbers import NO_NUMBERS, zeros
+from arena.engine.state import State
 from arena.games.reinforcements.cards import CARDS, Card, Colour
 from arena.games.reinforcements.moves import Defend
 from arena.games.reinforcements.rules import Rules
 from arena.games.reinforcements.sampling import deal
 from arena.games.reinforcements.seen import SeenKingdom, SeenTable, see
 from arena.games.reinforcements.table import OVER, TURNED_UP, Kingdom, Stack, no_actions
+
+MANY_FUTURES: Final = 40
 
 
 @final
@@ -105,6 +109,27 @@ class Reinforcements(Rules):
     def take_table_of(self, original: Any) -> None:
         rules: Rules = original
         self.table = rules.table.copy()
+
+    # The luck to come, which is the order of the draw pile
+
+    def shuffle_unseen(self) -> None:
+        self.luck.shuffle(self.table.draw_pile)
+
+    def _futures(self, key: bytes) -> list[State]:
+        """Every cut of one shuffle, so that each card of the pile comes to each place equally often."""
+        pile = self.table.draw_pile.copy()
+        new_luck(key + b"pile", 1).shuffle(pile)
+        cuts = max(pile.size, 1)
+        twins = [self._bare_twin(luck) for luck in spread_evenly(key, 1, cuts * max(MANY_FUTURES // cuts, 1))]
+        for twin in twins:
+            assert isinstance(twin, Reinforcements)
+            twin.table.draw_pile = pile.copy()
+            if pile.size:
+                pile.add(pile.pull(0))
+        return twins
+
+    def _chance_so_far(self) -> int | None:
+        return self.luck.bytes_used() * 256 + self.table.draw_pile.size
 
 
 def _see_kingdom(kingdom: Kingdom, is_own: bool) -> SeenKingdom:

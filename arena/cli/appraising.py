@@ -1,0 +1,27 @@
+"""Workers that go through stored games, with their progress shown."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from arena.cli.progress import Ticker
+from arena.cli.terminal import duration
+from arena.league.appraiser import Appraiser
+from arena.store.reader import Store
+from arena.workers.pool import LocalPool
+
+
+@contextmanager
+def appraising(store: Store, workers: int | None) -> Iterator[Appraiser]:
+    began = monotonic()
+
+    def progress(done: int, total: int) -> None:
+        nonlocal began
+        if not done:
+            began = monotonic()
+        elif ticker.is_due():
+            left = (monotonic() - began) * (total - done) / done
+            ticker.show(line := f"Going through {total:,} games: {done:,} done, {duration(left)} left", line)
+
+    with LocalPool(workers) as pool, Ticker() as ticker:
+        yield Appraiser(store, pool, progress)

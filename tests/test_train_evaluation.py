@@ -1,0 +1,44 @@
+"""scripts/train_evaluation.py, at a tiny size."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from arena.engine.evaluation import shares
+from tests.organiser import ROOT
+
+
+@pytest.mark.slow
+def test_the_weights_do_not_depend_on_the_number_of_workers(tmp_path):
+    script = [sys.executable, ROOT / "scripts/train_evaluation.py", "reinforcements", "--rounds=2", "--games=12"]
+    for workers in "12":
+        subprocess.run([*script, "--workers", workers, "--out", tmp_path / f"{workers}.npz"], check=True)
+    one, two = (dict(np.load(tmp_path / f"{workers}.npz")) for workers in "12")
+    shipped = np.load(ROOT / "arena/games/reinforcements/evaluation.npz")
+    assert all((one[name] == two[name]).all() and one[name].shape == shipped[name].shape for name in shipped)
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_the_gradient_is_the_slope_of_the_loss(monkeypatch, players):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    from evaluation import fitting
+
+    rng = np.random.default_rng(0)
+    network = fitting.new_network(9, 4, rng)
+    network.weights = {name: weight + rng.normal(0, 0.05, weight.shape) for name, weight in network.weights.items()}
+    rows = rng.integers(0, 30, (5, players, 9), np.uint8) * (np.arange(9) > 0)
+    styles, chances = rng.dirichlet([1] * 4, (5, players)), rng.dirichlet([1] * players, 5)
+
+    def loss():
+        return -(chances * np.log(shares((network.strengths(rows) * styles).sum(axis=2)))).sum() / 5
+
+    for name, slope in fitting.slopes(network, rows, styles, chances)[0].items():
+        before, step = loss(), 1e-7 * rng.normal(size=slope.shape)
+        network.weights[name] += step
+        assert loss() - before == pytest.approx((slope * step).sum(), rel=1e-3), name
+
+
+def test_the_shipped_weights_are_small():
+    assert [path.stat().st_size < 2e6 for path in ROOT.glob("arena/games/*/evaluation.npz")] == [True, True]
