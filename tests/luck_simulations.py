@@ -8,7 +8,7 @@ from arena.stats.sequential import SequentialTest
 
 
 def deals(rng, count, score=0.5, noise=0.08, upsets=0.0):
-    """Scores, and 16 measures of their luck, none of which is right. An upset is a forfeit, which costs 25 points."""
+    """Scores, and 16 measures of their luck, none of them right. An upset is a forfeit, and costs 25 points."""
     true_luck = rng.normal(0, 0.3, count)
     lucks = true_luck[:, None] * np.linspace(0.9, 1.6, 16) + rng.normal(0, 0.05, (count, 16))
     costs = 0.25 * ((rng.random(count) < upsets) - upsets)

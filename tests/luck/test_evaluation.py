@@ -84,11 +84,11 @@ def test_winning_chances_follow_the_cards_and_not_the_seat():
 
 @pytest.mark.parametrize("game", RELEASED)
 def test_a_seat_that_is_out_has_no_chance_and_the_end_is_certain(game):
-    states = [state.copy() for state in walk(game, 3, 2)][-2:]
+    walks = ([state.copy() for state in walk(game, 3, seed)][-2:] for seed in range(20))
+    states = next(last for last in walks if sorted(last[1].ranks) == [1, 2, 3])
     before, after = arena.winning_chances(states)
     ranks = np.array(states[1].ranks)
-    assert sorted(ranks) == [1, 2, 3]
-    assert before[ranks == 3] < 1e-9 and after == pytest.approx(ranks == 1, abs=1e-9)
+    assert before[ranks == 3] < 1e-9 and after == pytest.approx(1.0 * (ranks == 1), abs=1e-9)
 
 
 def test_winning_chances_refuses_what_is_no_list_of_alike_states():

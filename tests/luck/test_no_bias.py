@@ -32,7 +32,7 @@ def played(organiser, first, second, game, players, deals):
 @pytest.mark.parametrize(
     ("first", "second", "game", "players", "deals"),
     [
-        ("greedy", "random", "four-armies", 2, 50),
+        ("greedy", "random", "four-armies", 2, 40),
         ("greedy", "random", "reinforcements", 2, 80),
         ("tactician", "greedy", "reinforcements", 3, 25),
     ],

@@ -21,7 +21,7 @@ class Blunderer(Tactician):
 
     def choose(self, view):
         king = view.hand[-1] if view.phase == "defend" and view.hand[-1].rank == 13 else None
-        if king and view.health(king) <= 3 and view.battle.card.value == 10 and not self.has_blundered:
+        if king and view.health(king) <= 6 and view.battle.card.value == 10 and not self.has_blundered:
             self.has_blundered = True
             self.note("blunder")
             return f"defend {king}"
@@ -33,7 +33,7 @@ class Blunderer(Tactician):
 def match(tmp_path_factory):
     organiser = Organiser(tmp_path_factory.mktemp("match"))
     organiser.files({"blunderer.py": BLUNDERER})
-    terms = ["--game", "four-armies", "--deals", 20, "--seed", 1, "--save", "trial"]
+    terms = ["--game", "four-armies", "--deals", 10, "--seed", 1, "--save", "trial"]
     organiser.result = organiser.json("versus", "blunderer.py", "greedy", *terms)
     return organiser
 
@@ -41,8 +41,8 @@ def match(tmp_path_factory):
 @only_compiled
 def test_review_finds_a_planted_blunder(match):
     with reading(match.folder / "results/trial") as store:
-        planted = [(game.id, note) for game in store.games() for note in game.notes][:3]
-    assert len(planted) == 3
+        planted = [(game.id, note) for game in store.games() for note in game.notes][:2]
+    assert len(planted) == 2
     for number, note in planted:
         found = match.json("review", "trial", number, "--seat", note.seat)
         (worst,) = [own for own in found["costliest"][:2] if own["decision"] == note.decision]

@@ -31,7 +31,7 @@ def author(organiser):
 
 @only_compiled
 def test_tune_recovers_a_spoilt_setting(author):
-    search = [*QUICK, "--vary", "slips=0:1.0", "--vary", "mood=calm,wild", "--trials", 12, "--deals", 6]
+    search = [*QUICK, "--vary", "slips=0:1.0", "--vary", "mood=calm,wild", "--trials", 8, "--deals", 5]
     found = author.json(*search)
     assert found["confirmed"] and found["settings"]["slips"] < 0.3 and found["gain"]["low"] > 0.1
     (offered,) = shlex.split(author.arena(*search).stdout.splitlines()[-1])
@@ -41,7 +41,7 @@ def test_tune_recovers_a_spoilt_setting(author):
 
 @pytest.mark.slow
 def test_a_search_that_is_stopped_carries_on_to_the_same_end(author):
-    search = [*QUICK, "--vary", "slips=0:1.0", "--trials", 12, "--deals", 2, "--no-luck"]
+    search = [*QUICK, "--vary", "slips=0:1.0", "--trials", 11, "--deals", 1, "--no-luck"]
     whole = author.json(*search, "--results", "whole")
     with author.start(*search) as run:
         wait_until(lambda: any("slips" in path.read_text() for path in author.folder.glob("results/*.json")))

@@ -19,7 +19,7 @@ class Depth(NamedTuple):
     games: int
 
 
-GLANCE, STUDY = Depth(12, 4), Depth(1000, 100)
+GLANCE, STUDY = Depth(10, 3), Depth(1000, 100)
 
 
 class Loss(NamedTuple):

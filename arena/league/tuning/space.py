@@ -4,7 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from arena import saved_toml, spelling, typed
+import tomli
+
+from arena import spelling, typed
 from arena.errors import InputError
 
 MOST_SETTINGS = 50
@@ -40,7 +42,11 @@ def read(varied: Sequence[str]) -> Space:
 
 
 def _value(spelt: str) -> Any:
-    return saved_toml.inline(f"value={spelt}")["value"]
+    """One that is not TOML is text."""
+    try:
+        return tomli.loads(f"value = {spelt}")["value"]
+    except (ValueError, RecursionError):
+        return spelt.strip()
 
 
 def _number(spelt: str) -> float:

@@ -1,0 +1,161 @@
+"""What taking out the luck saves and costs, where the rest of the variance lies, and how strong champion is."""
+
+import argparse
+import tempfile
+from collections import Counter, defaultdict
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from arena.engine.course import course, duels
+from arena.engine.evaluation import evaluation_of
+from arena.games import RELEASED
+from arena.league.entries import from_argument
+from arena.league.versus import Contest, Match
+from arena.plugins.games import get_game
+from arena.stats import luck
+from arena.store.records import BotReport
+from arena_bots.greedy import Greedy
+from arena_bots.tactician import Tactician
+from benchmarks import leagues, release
+from tests.luck_simulations import verdict
+from tests.runs import ARENA
+
+STRANGER = str(Path(__file__).with_name("stranger.py"))
+SEED = 16  # The training's deals have keys of another form.
+QUICK = [("greedy", "random"), ("tactician", "random"), ("tactician", "greedy")]
+UNMET = [(STRANGER, "greedy"), (STRANGER, "tactician")]
+SEARCHING = {
+    "four-armies": {("ismcts", "tactician"): 80, ("champion", "tactician"): 100, ("champion", "ismcts"): 50},
+    "reinforcements": {("ismcts", "tactician"): 120, ("champion", "tactician"): 200, ("champion", "ismcts"): 200},
+}
+"""With their deals."""
+
+
+class Measured(Match):
+    def __init__(self, bots, game, deals):
+        contest = Contest(game, 2, {}, deals, SEED, 0.03, {}, None)
+        super().__init__(*(from_argument(bot, print) for bot in bots), contest, lambda _: None, print)
+        self.game, self.reports = game, defaultdict(BotReport)
+        with tempfile.TemporaryDirectory() as folder:
+            self.play(Path(folder), None, keeps_the_last=False)
+        self.deals = self._scores.deals[game]
+
+    def stored(self, game, rotations):
+        super().stored(game, rotations)
+        for bot, report in (item for unit in rotations for item in unit.reports.items()):
+            self.reports[bot].add(report)
+
+    def row(self):
+        plain, adjusted, games = self.deals.plain(), self.deals.adjusted(), self.record.total()
+        scores = (
+            f"{own.value:.1%} ± {50 * (own.high - own.low):.1f}"
+            for own in (self.test.pairs.share(), self.adjusted())
+        )
+        times = (
+            f"{1e3 * seconds / games:,.0f}" for seconds in (self._scores.play_seconds, self._scores.luck_seconds)
+        )
+        moves = ", ".join(
+            f"{1e3 * own.seconds / own.decisions:.2g}" for own in map(self.reports.get, (self.first, self.second))
+        )
+        cells = (
+            self.game,
+            f"{self.first}, {self.second}",
+            len(plain),
+            *scores,
+            f"{plain.var() / adjusted.var():.1f}",
+        )
+        return f"| {' | '.join(map(str, (*cells, *times, moves)))} |"
+
+
+def matches(schedule):
+    print("| game | match | deals | plain | adjusted | saving | ms to play | ms for luck | ms a move |")
+    played = []
+    for game, bots, deals in schedule:
+        played.append(Measured(bots, game, deals))
+        print(played[-1].row(), flush=True)
+    return played
+
+
+def savings(_):
+    played = matches([(game, bots, 500) for game in RELEASED for bots in QUICK + UNMET])
+    print(
+        "\n| deals of | called different at 50% | missed at 53% | median games at 53% | interval holds, 30 deals |"
+    )
+    for match in played:
+        if (match.first, match.second) in (("tactician", "greedy"), ("stranger", "greedy")):
+            print(f"| {match.game}, {match.first} | {' | '.join(error_rates(match.deals))} |", flush=True)
+
+
+def error_rates(deals, runs=1000):
+    """Its real deals are drawn again and again, moved to a true score that is known."""
+    rng, scores, lucks = np.random.default_rng(0), deals.plain(), np.array(deals.lucks)
+    scores, lucks = scores - scores.mean(), lucks - lucks.mean(axis=0)
+
+    def draw(truth, count):
+        chosen = rng.integers(len(scores), size=count)
+        return truth + scores[chosen], lucks[chosen]
+
+    level, ahead = ([verdict(partial(draw, truth)) for _ in range(runs)] for truth in (0.5, 0.53))
+    holds = [luck.sums(luck.adjusted(*draw(0.5, 30))).estimate().could_be_even for _ in range(runs)]
+    wrong = (np.mean([said != right for said, _ in own]) for own, right in ((level, "level"), (ahead, "better")))
+    return [*(f"{share:.1%}" for share in wrong), f"{2 * median(n for _, n in ahead):.0f}", f"{np.mean(holds):.1%}"]
+
+
+def champion(_):
+    matches([(game, bots, deals) for game, own in SEARCHING.items() for bots, deals in own.items()])
+
+
+def variance(_, games=1500):
+    """Of tactician's adjusted score against greedy in Reinforcements, by the kind of step that it arose in."""
+    setup, shares, scores = get_game("reinforcements").setup(2, {}), [], []
+    for number in range(games):
+        seat, key = number % 2, b"variance %d" % number
+        state, moves, kinds = setup.start(key), [], []
+        while not state.is_over:
+            view = state.view(state.seat)
+            moves.append((Tactician() if view.seat == seat else Greedy()).choose(view))
+            kinds.append(kind_of(view, moves[-1]))
+            state.play(moves[-1])
+        styles = (2, 1) if seat else (1, 2)
+        steps = course(evaluation_of(setup.game), setup, key, list(setup.game.catalogue.codes(moves)), duels)
+        reached, expected = (abs(seat - values[:, 0, *styles]) for values in steps)
+        shares.append(Counter())
+        for kind, change in zip(kinds, expected[1:] - reached[:-1], strict=True):
+            shares[-1][kind] += change
+        scores.append((reached[-1], reached[-1] - (reached - expected).sum()))
+    plain, adjusted = np.array(scores).T
+    print(f"A game's variance is {plain.var():.3f}, and {adjusted.var():.3f} once adjusted. Of that:")
+    for kind in sorted({kind for share in shares for kind in share}):
+        print(f"| {kind} | {np.cov([share[kind] for share in shares], adjusted)[0, 1] / adjusted.var():.0%} |")
+
+
+def kind_of(view, move):
+    kind = type(move).__name__
+    if kind != "Attack":
+        return kind
+    stacks = view.kingdoms[move.opponent].stacks
+    targets = stacks if move.stack is None else [stacks[move.stack]]
+    return "Attack on hidden cards" if any(None in stack.cards for stack in targets) else "Attack on seen cards"
+
+
+def beside_the_release(arguments):
+    """The cost of the same deals. Divide it by that match's saving, for the cost of the same interval."""
+    match = ["versus", "ismcts", "tactician", "--game", "four-armies", "--deals", 10, "--seed", SEED]
+    with tempfile.TemporaryDirectory() as scratch:
+        release.install(arguments.release, folder := Path(scratch, "release"))
+        then, now = (
+            leagues.measure([own, *match], Path(scratch)).cpu for own in (folder / ".venv/bin/arena", ARENA)
+        )
+    print(f"10 deals take {then:.0f} CPU seconds in the release, and {now:.0f} now: {now / then:.2f} of it.")
+
+
+if __name__ == "__main__":
+    jobs = {"savings": savings, "champion": champion, "variance": variance, "release": beside_the_release}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("job", choices=jobs)
+    parser.add_argument("release", nargs="?", default="ce02fa8", help="the commit of the first release")
+    asked = parser.parse_args()
+    jobs[asked.job](asked)
