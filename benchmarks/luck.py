@@ -9,6 +9,7 @@ from statistics import median
 
 import numpy as np
 
+from arena.engine import lookahead
 from arena.engine.course import course, duels
 from arena.engine.evaluation import evaluation_of
 from arena.games import RELEASED
@@ -120,7 +121,8 @@ def variance(_, games=1500):
             kinds.append(kind_of(view, moves[-1]))
             state.play(moves[-1])
         styles = (2, 1) if seat else (1, 2)
-        steps = course(evaluation_of(setup.game), setup, key, list(setup.game.catalogue.codes(moves)), duels)
+        codes = list(setup.game.catalogue.codes(moves))
+        steps = course(evaluation_of(setup.game), lookahead.steps(setup, key, codes), duels)
         reached, expected = (abs(seat - values[:, 0, *styles]) for values in steps)
         shares.append(Counter())
         for kind, change in zip(kinds, expected[1:] - reached[:-1], strict=True):

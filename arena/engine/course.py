@@ -4,15 +4,13 @@ The difference is the step's luck. Its mean is 0 whatever the evaluation says, s
 as likely as any of those that could have.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from arena.engine import lookahead
 from arena.engine.evaluation import Array, Evaluation
-from arena.engine.setup import Setup
 from arena.engine.state import State
 
 STATES_AT_ONCE = 400
@@ -32,10 +30,9 @@ class Course(NamedTuple):
         return self.reached - self.expected
 
 
-def course(
-    evaluation: Evaluation, setup: Setup, key: bytes, codes: Sequence[int], measure: Measure, few: int = 0
-) -> Course:
-    parts = [_part(evaluation, steps, measure) for steps in _in_batches(lookahead.steps(setup, key, codes, few))]
+def course(evaluation: Evaluation, steps: Iterator[list[State]], measure: Measure) -> Course:
+    """`steps` are as `lookahead.steps` gives them."""
+    parts = [_part(evaluation, batch, measure) for batch in _in_batches(steps)]
     return Course(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -68,10 +65,10 @@ def duels(strengths: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(gaps / 2)
 
 
-def luck_of_each_seat(evaluation: Evaluation, setup: Setup, key: bytes, codes: Sequence[int]) -> Array:
+def luck_of_each_seat(evaluation: Evaluation, steps: Iterator[list[State]], players: int) -> Array:
     """By seat, rival, the seat's style and the rival's: how much the game's luck added to its score."""
-    luck = np.zeros((setup.players, setup.players, evaluation.styles, evaluation.styles))
-    totals = course(evaluation, setup, key, codes, duels).luck.sum(axis=0)
-    for (lower, higher), total in zip(combinations(range(setup.players), 2), totals, strict=True):
+    luck = np.zeros((players, players, evaluation.styles, evaluation.styles))
+    totals = course(evaluation, steps, duels).luck.sum(axis=0)
+    for (lower, higher), total in zip(combinations(range(players), 2), totals, strict=True):
         luck[lower, higher], luck[higher, lower] = total, -total.T
     return luck

@@ -71,3 +71,8 @@ def house_random(name: str) -> Installed:
     return Installed(
         name=name, bot="random", target=HOUSE_RANDOM, own_files=own_files, fingerprint=fingerprints.HOUSE
     )
+
+
+def plays_at_random(identity: dict[str, Any]) -> bool:
+    """Whether it is our own `random`. No submission can have the house's fingerprint."""
+    return (identity.get("class"), identity.get("code")) == (HOUSE_RANDOM, fingerprints.HOUSE)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
+from arena.engine import lookahead
 from arena.engine.course import Course, course
 from arena.engine.evaluation import required_evaluation, shares
 from arena.engine.judging import Judgement, judge
@@ -68,8 +69,8 @@ def review(setup: Setup, game: GameRecord, seats: Collection[int]) -> Review:
 
 def chances_in(setup: Setup, game: GameRecord) -> Course:
     """By seat, if all were to play their best."""
-    evaluation = required_evaluation(setup.game)
-    return course(evaluation, setup, game.seed, game.codes, lambda strengths: shares(strengths[:, :, 0]))
+    evaluation, steps = required_evaluation(setup.game), lookahead.steps(setup, game.seed, game.codes)
+    return course(evaluation, steps, lambda strengths: shares(strengths[:, :, 0]))
 
 
 def decisions_in(setup: Setup, game: GameRecord, seats: Collection[int], care: int) -> list[Decision]:

@@ -15,7 +15,7 @@ import numpy as np
 from arena.stats.intervals import Estimate, Z
 from arena.store.outcomes import Array
 
-RIDGE = 0.02
+RIDGE = 0.15
 """How firmly the blend keeps to its start, which is the mean over bots of equal styles."""
 IMAGINED = 0.125
 """The squares of two imagined deals, 25 points above and below the mean. A rare upset may be yet to come."""

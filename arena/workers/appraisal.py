@@ -1,9 +1,10 @@
 """The job of going through games that have been played, with the evaluation. No bot runs in it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from arena.engine import lookahead
 from arena.engine.setup import Setup
 from arena.store.records import GameRecord
 
@@ -20,10 +21,12 @@ class Appraisal:
         return [self.question(self.setup, game) for game in self.games]
 
 
-def luck_of(setup: Setup, game: GameRecord) -> Any:
-    """As `course.luck_of_each_seat` gives it."""
+def luck_of(at_random: Collection[str], setup: Setup, game: GameRecord) -> Any:
+    """As `course.luck_of_each_seat` gives it. The bots `at_random` are known to choose uniformly."""
     # Not at the top, since they load numpy, which a league's workers do without.
     from arena.engine.course import luck_of_each_seat
     from arena.engine.evaluation import required_evaluation
 
-    return luck_of_each_seat(required_evaluation(setup.game), setup, game.seed, game.codes)
+    seats = [seat for seat, bot in enumerate(game.seats) if bot in at_random]
+    steps = lookahead.steps(setup, game.seed, game.codes, at_random=seats)
+    return luck_of_each_seat(required_evaluation(setup.game), steps, setup.players)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant
+from arena.entrants.installed import plays_at_random
 from arena.referee.bot_process import BotProcess
 from arena.referee.conditions import Conditions
 from arena.referee.conduct import Benching, TableConduct
@@ -76,7 +77,8 @@ class Unit:
         result = self._until_it_is_played(launcher, retry)
         result.play_seconds = monotonic() - began
         if self.measures_luck:
-            result.lucks = [luck_of(self.setup, game) for game in result.games]
+            at_random = [entrant.name for entrant in self.entrants if plays_at_random(entrant.identity())]
+            result.lucks = [luck_of(at_random, self.setup, game) for game in result.games]
             result.luck_seconds = monotonic() - began - result.play_seconds
         return result
 

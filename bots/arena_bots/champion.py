@@ -11,24 +11,28 @@ import numpy as np
 from arena import Bot, Move, State, View, winning_chances
 
 EFFORT = 1200  # At two seats.
+STATES_A_SECOND = 2000  # Few enough for rules that are not compiled.
 EVERY_ROLL = 36
 
 
 class Champion(Bot):
     def start(self, view: View) -> None:
-        self.effort = float(self.settings.get("effort", EFFORT * 2 / view.players))
+        usual = min(EFFORT, STATES_A_SECOND * self.limits.move_seconds) * 2 / view.players
+        self.effort = float(self.settings.get("effort", usual))
 
     def choose(self, view: View) -> Move:
         moves = list(view.legal_moves)
         self.rng.shuffle(moves)  # So that a tie favours no seat.
-        stages = ceil(log2(len(moves)))
-        totals = np.zeros(len(moves))
+        stages, totals = ceil(log2(len(moves))), np.zeros(len(moves))
         for _ in range(stages):
+            time_before = self.time_left()
             samples = view.sample_states(self.rng, in_whole_rolls(self.effort / (stages * len(moves))))
             reached = [after(sample, move) for move in moves for sample in samples]
             totals += winning_chances(reached)[:, view.seat].reshape(len(moves), -1).sum(axis=1)
             kept = np.argsort(-totals, kind="stable")[: ceil(len(moves) / 2)]
             moves, totals = [moves[index] for index in kept], totals[kept]
+            if self.time_left() < time_before * 2 / 3:  # Another stage might not fit.
+                break
         return moves[0]
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.engine import lookahead
 from arena.engine.course import course
 from arena.engine.evaluation import shares
-from arena.engine.lookahead import after_each
 from arena.engine.network import Network, NetworkEvaluation
 from arena.plugins.games import get_game
 from arena_bots.greedy import Greedy
@@ -61,7 +61,7 @@ def best_move(evaluation, view, rng):
     """One move ahead, on samples of what the seat knows, so that no hidden card is ever played on."""
 
     def ranked(moves, samples):
-        reached = after_each(view.sample_states(rng, samples), moves)
+        reached = lookahead.after_each(view.sample_states(rng, samples), moves)
         values = evaluation.chances(reached)[:, view.seat].reshape(len(moves), samples).mean(axis=1)
         return [moves[index] for index in np.argsort(-values, kind="stable")]
 
@@ -109,7 +109,8 @@ def lessons_of_a_game(evaluation, game, seed, is_trained, trace):
         return shares((strengths * styles).sum(axis=2))
 
     if is_trained:
-        steps = course(evaluation, setup, key, list(setup.game.catalogue.codes(moves)), chances_of, FUTURES)
+        codes = list(setup.game.catalogue.codes(moves))
+        steps = course(evaluation, lookahead.steps(setup, key, codes, FUTURES), chances_of)
     else:  # Luck is dear to measure, and an untrained network would measure only noise.
         steps = [chances_of(evaluation.of_any(states))] * 2
     kept = ~np.array(explored)

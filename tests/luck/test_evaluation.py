@@ -9,8 +9,10 @@ import pytest
 import arena
 from arena.engine import lookahead
 from arena.engine.evaluation import evaluation_of
+from arena.entrants.installed import plays_at_random
 from arena.games import RELEASED
 from arena.games.four_armies import Card
+from arena.league.entries import from_argument
 from arena.plugins.games import get_game
 from arena_bots.tactician.four_armies import odds
 from tests.games.walks import walk
@@ -100,3 +102,17 @@ def test_winning_chances_refuses_what_is_no_list_of_alike_states():
     ):
         with pytest.raises(error):
             arena.winning_chances(given)
+
+
+def test_the_choices_of_a_seat_that_plays_at_random_are_chance_too():
+    setup = get_game("four-armies").setup(2, {})
+    _, step = lookahead.steps(setup, b"key", [0], at_random=[0])
+    suits = Counter(state.view(0).armies[0].suit for state in step[1:])
+    assert len(suits) == 4 and len(set(suits.values())) == 1
+    assert len(list(lookahead.steps(setup, b"key", [0], at_random=[1]))[1]) == 1
+
+
+def test_only_our_own_random_is_trusted_to_play_at_random(tmp_path):
+    (tmp_path / "random.py").write_text("from arena_bots.uniform import Uniform\nclass Mine(Uniform): pass")
+    bots = ("random", "greedy", str(tmp_path / "random.py"))
+    assert [plays_at_random(from_argument(bot, print).identity()) for bot in bots] == [True, False, False]

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import arena
+from arena.engine import lookahead
 from arena.engine.course import luck_of_each_seat
 from arena.engine.evaluation import Evaluation
 from arena.league.entries import from_argument
@@ -71,7 +72,8 @@ def test_a_wrong_evaluation_adds_noise_and_no_bias(game, options):
         while not state.is_over:
             moves.append(rng.choice(state.legal_moves) if state.to_move else Greedy().choose(state.view(0)))
             state.play(moves[-1])
-        lucks.append(luck_of_each_seat(Superstitious(), setup, key, list(setup.game.catalogue.codes(moves)))[0, 1])
+        steps = lookahead.steps(setup, key, list(setup.game.catalogue.codes(moves)), at_random=[1])
+        lucks.append(luck_of_each_seat(Superstitious(), steps, 2)[0, 1])
     assert_is_nothing_but_noise(lucks)
 
 

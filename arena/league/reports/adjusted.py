@@ -1,8 +1,10 @@
 """Every pair's score in a stored league, with the luck taken out. It is worked out anew from the games' moves."""
 
 from collections import defaultdict
+from functools import partial
 from itertools import groupby, permutations
 
+from arena.entrants.installed import plays_at_random
 from arena.league.appraiser import Appraiser
 from arena.stats import luck
 from arena.stats.intervals import Estimate
@@ -32,7 +34,8 @@ def _estimates(games: list[dict[Pair, Array]]) -> dict[Pair, Estimate]:
 
 def _by_deal(appraiser: Appraiser, game: str, outcomes: Outcomes) -> dict[Pair, Array]:
     games = outcomes.in_schedule_order()
-    lucks = appraiser.answers(game, games.ids.tolist(), luck_of)
+    at_random = [entrant.name for entrant in appraiser.store.entrants() if plays_at_random(entrant.identity)]
+    lucks = appraiser.answers(game, games.ids.tolist(), partial(luck_of, at_random))
     deals: dict[Pair, Deals] = defaultdict(Deals)
     for _, rotations in groupby(zip(games.deals, games.seats, games.ranks, lucks, strict=True), lambda row: row[0]):
         duels = defaultdict(list)
