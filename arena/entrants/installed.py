@@ -6,7 +6,7 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Any, Self
 
-from arena import typed
+from arena import games, typed
 from arena.entrants import fingerprints
 from arena.entrants.entrant import Intake, PythonEntrant, Readers
 from arena.plugins import discovery
@@ -41,6 +41,8 @@ class Installed(PythonEntrant):
         own_files = discovery.code_paths(listing.target)
         if listing.target in HOUSE_BOTS:
             return replace(self._as_listed(listing), own_files=own_files, fingerprint=fingerprints.HOUSE)
+        if listing.target in discovery.LATER_HOUSE_BOTS:  # It plays by the evaluations, so they count as its code.
+            own_files += tuple(map(str, sorted(Path(games.__file__).parent.glob("*/*.npz"))))
         return self._as_listed(listing)._with_files(own_files)
 
     def _as_listed(self, listing: discovery.Listing) -> Self:
