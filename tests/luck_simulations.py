@@ -8,10 +8,10 @@ from arena.stats.sequential import SequentialTest
 
 
 def deals(rng, count, score=0.5, noise=0.08, upsets=0.0):
-    """Scores, and 16 measures of their luck, none of them right. An upset is a forfeit, and costs 25 points."""
+    """Scores, and 16 measures of their luck, none of them right. An upset is a won game that is forfeited."""
     true_luck = rng.normal(0, 0.3, count)
     lucks = true_luck[:, None] * np.linspace(0.9, 1.6, 16) + rng.normal(0, 0.05, (count, 16))
-    costs = 0.25 * ((rng.random(count) < upsets) - upsets)
+    costs = 0.5 * ((rng.random(count) < upsets) - upsets)
     return score + true_luck + rng.normal(0, noise, count) - costs, lucks
 
 
@@ -21,6 +21,6 @@ def verdict(draw, margin=0.03):
     while len(scores) < MOST_DEALS:
         scores, lucks = (np.concatenate(pair) for pair in zip((scores, lucks), draw(BLOCK_SIZE), strict=True))
         sums = luck.sums(luck.adjusted(scores, lucks))
-        if test.look_at(sums.deals, sums.total, sums.variance):
+        if test.look_at(sums.deals, sums.total, sums.variance_to_stop_by):
             break
     return test.verdict, len(scores)

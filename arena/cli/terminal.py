@@ -54,7 +54,7 @@ def new_table(*headings: str) -> Table:
 
 
 def percent(value: float, low: float, high: float, *_: object) -> str:
-    return f"{value:.1%} ({low * 100:.1f}–{high * 100:.1f})"
+    return f"{value:.1%} ({low * 100:.1f}{' to ' if low < 0 else '–'}{high * 100:.1f})"
 
 
 def points(change: float) -> str:

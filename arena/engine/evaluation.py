@@ -48,7 +48,8 @@ class Evaluation:
 
 def shares(strengths: Array) -> Array:
     """Chances of winning, from strengths by state and seat."""
-    odds = np.exp(strengths - strengths.max(axis=1, keepdims=True))
+    gaps = strengths - strengths.max(axis=1, keepdims=True)
+    odds = np.exp(gaps) * (gaps > -OUT / 2)
     return odds / odds.sum(axis=1, keepdims=True)
 
 
@@ -57,16 +58,15 @@ class _OfAPlugin(Evaluation):
         self._game = game
 
     def strengths(self, states: Sequence[State]) -> Array:
-        given = self._game.evaluate(states)
         try:
-            chances = np.array(given, float)
-        except (TypeError, ValueError):
-            chances = np.zeros(0)
-        if chances.shape != (len(states), states[0].players) or not ((chances >= 0) & (chances <= 1)).all():
+            chances = np.array(self._game.evaluate(states), float)
+            if chances.shape != (len(states), states[0].players) or not ((chances >= 0) & (chances <= 1)).all():
+                raise ValueError("the wrong size or range")
+        except Exception as error:
             raise ArenaError(
                 f"a bug in a plugin: `evaluate` of {self._game.title} must give, for each state, a chance from 0 "
-                "to 1 for each seat. Mend it, and install it again."
-            )
+                f"to 1 for each seat, and led to {error!r:.200}. Mend it, and install it again."
+            ) from error
         return np.log(np.maximum(chances, np.exp(-OUT)))[:, :, None]
 
 
@@ -83,7 +83,7 @@ def required_evaluation(game: Game) -> Evaluation:
 
 def winning_chances(states: Sequence[State]) -> Array:
     """A numpy array, with a row for each state and a column for each seat. Many states at once are quickest."""
-    if isinstance(states, State) or not all(isinstance(state, State) for state in states):
+    if not isinstance(states, Sequence) or not all(isinstance(state, State) for state in states):
         raise TypeError("winning_chances takes a list of whole states, such as view.sample_states gives")
     if len({(state._setup.game, state.players) for state in states}) > 1:
         raise ValueError("the states must be of one game and one size of table")

@@ -5,8 +5,9 @@ from __future__ import annotations
 import pickle
 from collections.abc import Mapping
 from dataclasses import fields
+from operator import index
 from random import Random
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import TYPE_CHECKING, Any, Final, SupportsIndex, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -86,10 +87,12 @@ class View:
         state._recall(self)
         return state
 
-    def sample_states(self, rng: Random, count: int) -> list[State]:
+    def sample_states(self, rng: Random, count: SupportsIndex) -> list[State]:
         """As `sample_state` gives, but with no history. Each 36 in a row have every roll of the next two dice."""
-        states = [self._sample(rng) for _ in range(count)]
-        for state, luck in zip(states, spread_evenly(rng.randbytes(16), self._setup.streams, count), strict=True):
+        states = [self._sample(rng) for _ in range(index(count))]
+        for state, luck in zip(
+            states, spread_evenly(rng.randbytes(16), self._setup.streams, len(states)), strict=True
+        ):
             state.luck = luck
             state._forget()
         return states

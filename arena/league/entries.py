@@ -58,8 +58,10 @@ def _from_text(spelt: str, folder: Path) -> dict[str, Any]:
 def _source(spelt: str, folder: Path) -> dict[str, Any]:
     """What a bare name, path, URL or command line stands for."""
     path, suffix = paths.locate(folder, spelt), os.path.splitext(spelt)[1].lower()
-    installed = [listing.name for listing in discovery.listings(discovery.BOTS)]
-    if spelt in installed or (not os.path.exists(path) and not suffix and spelling.find(spelt, installed)):
+    listings = discovery.listings(discovery.BOTS)
+    installed = [listing.name for listing in listings]
+    before_any_path = [listing.name for listing in listings if listing.target not in discovery.LATER_HOUSE_BOTS]
+    if spelt in before_any_path or (not os.path.exists(path) and not suffix and spelling.find(spelt, installed)):
         return {"bot": spelt}
     if not os.path.exists(path) and _is_a_line(spelt, folder):
         return {"command": spelt}

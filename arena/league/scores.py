@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
+import numpy as np
+
 from arena.stats import luck
 from arena.stats.luck import Deals, Sums
+from arena.store.outcomes import Array
 from arena.store.records import GameRecord, UnitResult
 
 
@@ -34,9 +37,11 @@ class Scores:
         self.play_seconds += sum(unit.play_seconds for unit in rotations)
         self.luck_seconds += sum(unit.luck_seconds for unit in rotations)
 
-    def _luck_in(self, unit: UnitResult, index: int) -> object:
+    def _luck_in(self, unit: UnitResult, index: int) -> Array:
+        if not unit.lucks:
+            return np.zeros(1)
         seats = unit.games[index].seats
-        return unit.lucks[index][seats.index(self._bot)].sum(axis=0) / (len(seats) - 1) if unit.lucks else 0.0
+        return unit.lucks[index][seats.index(self._bot)].sum(axis=0) / (len(seats) - 1)
 
     def adjusted(self, *tables: str) -> Sums:
         """Of those tables, or of all."""

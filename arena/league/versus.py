@@ -107,6 +107,10 @@ class Match(Observer):
             pool = stack.enter_context(LocalPool(workers))
             self._anyone_could_play = run_league(tournament, results, pool, self).anyone_could_play
 
+    @property
+    def players(self) -> int:
+        return self._contest.players
+
     def insist_that_one_could_play(self) -> None:
         if not self._anyone_could_play:
             raise ArenaError("Neither bot could play: each forfeited, and no game was played out.")
@@ -149,7 +153,7 @@ class Match(Observer):
         if not self._measures_luck:
             return plain_has_a_verdict
         sums = self._scores.adjusted()
-        return self._adjusted_test.look_at(sums.deals, sums.total, sums.variance)
+        return self._adjusted_test.look_at(sums.deals, sums.total, sums.variance_to_stop_by)
 
     def adjusted(self, *games: str) -> Estimate | None:
         """The score in those games, or in all, with the luck taken out; None if that was not measured."""
@@ -158,7 +162,8 @@ class Match(Observer):
     @property
     def saving(self) -> float:
         """How many times as many games the plain score would have needed."""
-        return 1.0 if self.test.verdict != "undecided" else self._scores.saving
+        plain_had_a_verdict_too = self.test.verdict != "undecided"
+        return 1.0 if plain_had_a_verdict_too else self._scores.saving
 
     @property
     def time_without_luck(self) -> float:

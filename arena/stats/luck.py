@@ -18,7 +18,9 @@ from arena.store.outcomes import Array
 RIDGE = 0.15
 """How firmly the blend keeps to its start, which is the mean over bots of equal styles."""
 IMAGINED = 0.125
-"""The squares of two imagined deals, 25 points above and below the mean. A rare upset may be yet to come."""
+"""The squares of two imagined deals, 25 points either side of the mean."""
+FLOOR = 0.5
+"""Those of two at 50 points, as when a won game is forfeited. A short match may not have met such an upset yet."""
 
 
 class Sums(NamedTuple):
@@ -32,13 +34,18 @@ class Sums(NamedTuple):
     @property
     def variance(self) -> float:
         """Of one deal."""
-        return (self.squares + IMAGINED) / self.deals
+        return max(self.squares + IMAGINED, FLOOR) / self.deals
 
-    def estimate(self) -> Estimate:
-        """It is not held between 0 and 1, since that would bias it."""
+    @property
+    def variance_to_stop_by(self) -> float:
+        """A test that looks again and again would stop just when no upset has come, so it allows for more."""
+        return (self.squares + FLOOR) / self.deals
+
+    def estimate(self, least: float = 0.0) -> Estimate:
+        """The truth lies from `least` to 1, and so the interval is cut there. Cutting the mean would bias it."""
         student = Z + (Z**3 + Z) / (4 * self.deals)  # The first term of Fisher's series for t.
         mean, margin = self.total / self.deals, student * sqrt(self.variance / self.deals)
-        return Estimate(mean, mean - margin, mean + margin, self.deals)
+        return Estimate(mean, max(mean - margin, min(least, mean)), min(mean + margin, max(1.0, mean)), self.deals)
 
 
 def sums(*by_game: Array) -> Sums:

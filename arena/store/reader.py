@@ -17,6 +17,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from arena import advice
 from arena.engine.setup import Setup
 from arena.errors import ArenaError, InputError
 from arena.games import BUILT_IN
@@ -306,7 +307,8 @@ class Store:
         except schema.Missing:
             if number in self.outcomes().ids.tolist():
                 raise
-        raise InputError(f"{self.name} has no game {number}. Leave the number out, to list its games.")
+        listing = advice.command("replay", self.folder.parent, self.name)
+        raise InputError(f"{self.name} has no game {number}. Its games are listed by `{listing}`.")
 
 
 def stage_from(row: tuple[Any, ...]) -> StoredStage:

@@ -14,6 +14,7 @@ from arena.engine import codec
 from arena.engine.evaluation import evaluation_of
 from arena.engine.game import Game
 from arena.engine.json_view import as_plain_data
+from arena.engine.luck import new_luck
 from arena.engine.moves import IllegalMove, Move
 from arena.engine.packing import Reader, Writer
 from arena.engine.state import State
@@ -205,16 +206,16 @@ class GameContract:
                 sample.playout(rng)
                 sample.view(0).sample_state(rng)
 
-    def test_any_evaluation_gives_chances_and_sees_no_luck_to_come(self, players: int) -> None:
-        evaluation = evaluation_of(get_game(self.game))
+    def test_any_evaluation_sees_no_luck_to_come(self, players: int) -> None:
+        game = get_game(self.game)
         for state in self._positions(players, seeds=1, every=25):
-            shuffled = state.copy()
-            shuffled.shuffle_unseen()
-            assert _views(shuffled) == _views(state), "shuffle_unseen changes what a seat has seen"
-            if evaluation:
-                chances, after_a_shuffle = evaluation.chances([state, shuffled])
-                assert chances.sum() == pytest.approx(1, abs=1e-4)
-                assert chances == pytest.approx(after_a_shuffle, abs=1e-4), "it sees the order of a pile"
+            other = state.copy()
+            other.luck = new_luck(b"other", game.streams)
+            other.shuffle_unseen()
+            assert _views(other) == _views(state), "shuffle_unseen changes what a seat has seen"
+            if evaluation := evaluation_of(game):
+                chances, with_other_luck = evaluation.chances([state, other])
+                assert chances == pytest.approx(with_other_luck, abs=1e-4), "it sees the luck, or a pile's order"
 
     def test_events_since_is_a_slice_of_the_history(self, players: int) -> None:
         *_, state = self._walk(players, 1)

@@ -98,7 +98,7 @@ MANY_VALUES = " ".join(f"--vary deck.{face}={copies}" for face in "1234" for cop
 IN_A_COMMAND = {
     "Leave out --format, or --watch": ("leaderboard --watch --format json", "leaderboard --watch"),
     "Add --bot NAME": ("replay --lost", "replay --lost --bot random"),
-    "Leave the number out": ("replay league 999", "replay league"),
+    "Its games are listed by": ("replay league 999", "replay league"),
     "Its seats are 0 to": ("replay league 1 --seat 2", "replay league 1 --seat 1"),
     "It has: ": ("leaderboard league --game reinforcements", "leaderboard league --game four-armies"),
     "Leave out --workers, or --cluster": ("run league.toml --workers 1 --cluster x", "run league.toml --workers 1"),
@@ -129,8 +129,8 @@ IN_A_COMMAND = {
         f"{STUDY} --bot random --bot random --players 3",
     ),
     "Give its ID": ("review league", "review league 1 --seat 0"),
-    "Give it with --crosstable": ("leaderboard league --luck", "leaderboard league --luck --crosstable"),
-    "Give --game, or --against": (f"{TUNE} reinforcements --vary a=1,2", f"{TUNE} four-armies --vary a=1,2"),
+    "Add --crosstable": ("leaderboard league --luck", "leaderboard league --luck --crosstable"),
+    "Choose another --game": (f"{TUNE} reinforcements --vary a=1,2", f"{TUNE} four-armies --vary a=1,2"),
     "Use up to 60 of a-z": ("new 봇", "new bot-1"),
     "is taken. Choose another": ("new random", "new random-2"),
 }
@@ -192,6 +192,8 @@ ELSEWHERE = {
     "test_tuning.py": (
         *("{FORMS}", "Swap them", "leave out :log", "move it away", "Try each with `arena check`"),
         "Keep only one",
+        "a --vary of its own",
+        "Give minutes above 0",
     ),
     "test_options.py": ("Give another --bot",),
     "test_disqualifying.py": ("Leave it out of --bot",),

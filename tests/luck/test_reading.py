@@ -66,7 +66,7 @@ def test_show_lists_first_the_loss_that_had_the_best_luck(match):
     assert len(losses) == 3 and lucks == sorted(lucks, reverse=True)
     (own,) = (seat for seat in match.json("review", losses[0][0])["seats"] if seat["bot"] == "greedy")
     assert (own["result"], 100 * own["luck"]) == (0, pytest.approx(lucks[0], abs=0.06))
-    assert re.search(r"^(Attack|Defend) +another (Attack|Defend) ", shown, re.M)
+    assert re.search(r"^(attack|defend) +another .* decision \d+", shown, re.M)
     assert f"arena review trial {losses[0][0]}" in shown
 
 

@@ -60,8 +60,15 @@ def test_a_setting_that_the_bot_never_reads_gives_no_gain_and_says_so(author):
     assert "Does the bot read slipps" in ran.stderr
 
 
+def test_settings_that_crash_the_bot_are_told_with_a_command_that_shows_why(author):
+    said = author.arena(*QUICK, "--vary", "slips=few,many", "--deals", 1, "--no-luck").stderr
+    assert "with 2 of the settings" in said and "Does the bot read" not in said
+    assert "TypeError" in author.arena(*shlex.split(said.splitlines()[-1])[1:], "--players", 2, status=1).stdout
+
+
 def test_minutes_bound_a_search_and_a_changed_bot_starts_anew(author):
     search = [*QUICK, "--vary", "slips=0:1.0", "--deals", 1, "--no-luck", "--minutes", 1e-6]
+    assert "Give minutes above 0" in author.arena(*search[:-1], 0, status=2).stderr
     assert len(author.json(*search)["trials"]) == 1
     author.files({"spoilt.py": SPOILT + "# Mended."})
     assert "Carrying on" not in author.arena(*search).stderr
@@ -93,6 +100,7 @@ def test_a_range_or_a_list_is_read_as_people_type_it(typed, meant):
         (["a=3"], "nothing to search", ["a=3,4"]),
         (["a=0,5:1,5"], "is no number", ["a=0.5:1.5"]),
         (["a=0:nan"], "is no number", ["a=0:1"]),
+        (["a=1:3,b=1:3"], "a --vary of its own", ["a=1:3", "b=1:3"]),
         (["a=2:1"], "Swap them", ["a=1:2"]),
         (["a=0:1:log"], "leave out :log", ["a=0:1"]),
         (["a=0:10:2"], "only log may follow", ["a=0:10"]),

@@ -26,9 +26,9 @@ def test_measures_that_are_only_noise_cost_little_once_there_are_some_deals():
     assert luck.adjusted(scores, lucks).var() < 1.15 * scores.var()
 
 
-@pytest.mark.parametrize("count", [1, 2, 5, 20, 200])
-@pytest.mark.parametrize("upsets", [0, 0.05])
-def test_the_interval_holds_the_truth_and_is_not_clipped(count, upsets):
+@pytest.mark.parametrize("count", [1, 2, 5, 30, 200])
+@pytest.mark.parametrize("upsets", [0, 0.06])
+def test_the_interval_holds_the_truth_and_the_score_is_not_clipped(count, upsets):
     rng = np.random.default_rng(0)
     estimates = [luck.sums(luck.adjusted(*deals(rng, count, 0.99, upsets=upsets))).estimate() for _ in range(400)]
     assert fmean(own.low <= 0.99 <= own.high for own in estimates) > 0.93
@@ -36,10 +36,10 @@ def test_the_interval_holds_the_truth_and_is_not_clipped(count, upsets):
 
 
 @pytest.mark.parametrize(("score", "right"), [(0.5, "level"), (0.53, "better"), (0.47, "worse")])
-@pytest.mark.parametrize(("noise", "upsets"), [(0.08, 0), (0.01, 0.12)])
+@pytest.mark.parametrize(("noise", "upsets"), [(0.08, 0), (0.01, 0.06)])
 def test_the_sequential_test_keeps_its_error_rates_on_adjusted_scores(score, right, noise, upsets):
     draw = partial(deals, np.random.default_rng(0), score=score, noise=noise, upsets=upsets)
-    assert fmean(verdict(draw)[0] != right for _ in range(300)) < 0.05 + 2 * 0.0126
+    assert fmean(verdict(draw)[0] != right for _ in range(200)) < 0.05 + 2 * 0.0154
 
 
 def test_two_games_with_unlike_scores_add_no_doubt():

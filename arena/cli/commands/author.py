@@ -24,6 +24,7 @@ from arena.cli.commands.options import (
     bot_names,
     league_names,
 )
+from arena.errors import InputError
 
 commands = typer.Typer()
 
@@ -173,12 +174,12 @@ def tune(
     It reports a gain only when new deals confirm it. The same command carries on a search that was stopped, and
     more --trials take one further. It needs Optuna.
     """
-    from arena import typed
     from arena.cli.commands import tune
     from arena.league import game_options
     from arena.league.versus import Contest
 
-    minutes = typed.Keys(_given(minutes=minutes)).positive("minutes", 10**6)
+    if minutes is not None and not minutes > 0:
+        raise InputError(f"--minutes is {minutes:g}, which leaves no time. Give minutes above 0.")
     limits = _given(move_seconds=move_seconds, game_seconds=game_seconds, memory_mb=memory_mb)
     contest = Contest(game, players, game_options.typed(option or []), deals, seed, 0, limits, None, not no_luck)
     request = tune.Request(bot, vary or [], against or [], contest, trials, minutes, read or [], workers, results)

@@ -63,7 +63,7 @@ def leaderboard(
     if watch and form is not BoardFormat.TABLE:
         raise InputError("--watch draws a table. Leave out --format, or --watch.")
     if luck and (watch or not crosstable):
-        raise InputError("--luck is for a crosstable, once. Give it with --crosstable, and without --watch.")
+        raise InputError("--luck adjusts a crosstable, and never the ratings. Add --crosstable, and no --watch.")
     earlier = folders.find(results, since) if since else None
     request = Request(
         folders.find(results, name), game, crosstable, earlier, top, rerate, night, all_versions, luck, workers

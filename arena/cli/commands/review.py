@@ -15,7 +15,7 @@ from arena.league.review import Review, review
 from arena.store.reader import Store
 
 LEGEND = (
-    "In points of winning chance. The start, luck and play add up to the result. Play is every seat's, hidden "
+    "In points of winning chance. The columns before the result add up to it. Play is every seat's, hidden "
     "cards and all. Given up is by the seat's own decisions, judged on what it could know."
 )
 

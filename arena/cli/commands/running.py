@@ -12,7 +12,7 @@ from arena.cli.drawing.delays import slowest
 from arena.cli.progress import LeagueProgress, Ticker
 from arena.cli.terminal import count, duration, out, say
 from arena.errors import ArenaError, InputError
-from arena.league import dry_run, entries, file
+from arena.league import dry_run, entries, file, seeding
 from arena.league.file import Tournament
 from arena.league.playing import Ran
 from arena.league.reports.board import Leaderboard
@@ -23,14 +23,17 @@ from arena.store import folders
 from arena.store.reader import reading
 from arena.workers.pool import LocalPool, Pool
 
+SHORT_LEAGUE = "installed-bots"
 
-def _short_league() -> dict[str, Any]:
+
+def _short_league(begun: Path | None) -> dict[str, Any]:
     """The search bots get small budgets, or it would take minutes."""
     hurried = {"ismcts": {"name": "ismcts-quick", "bot": "ismcts", "settings": {"iterations": 24}}}
     if any(listing.target in discovery.LATER_HOUSE_BOTS for listing in discovery.listings(discovery.BOTS)):
         hurried["champion"] = {"name": "champion-quick", "bot": "champion", "settings": {"effort": 100}}
-    bots = [hurried.get(entry["bot"], entry) for entry in entries.every_installed(())]
-    return {"name": "installed-bots", "deals": 10, "bots": bots}
+    known = [name.removesuffix("-quick") for name in seeding.names_known_to(begun)]
+    bots = [hurried.get(entry["bot"], entry) for entry in entries.every_installed(known)]
+    return {"name": SHORT_LEAGUE, "deals": 10, "bots": bots}
 
 
 def _pool(tournament: Tournament, workers: int | None, cluster: str | None) -> Pool:
@@ -55,7 +58,9 @@ def run(
     tournament = (
         file.load(path, say, name, results, fresh)
         if path
-        else file.parse(_short_league(), say, name=name, results=results)
+        else file.parse(
+            _short_league(None if fresh else results / (name or SHORT_LEAGUE)), say, name=name, results=results
+        )
     )
     if dry:
         with _pool(tournament, workers, cluster) as pool:

@@ -52,7 +52,11 @@ def tune(request: Request, as_json: bool) -> None:
         except KeyboardInterrupt:
             say(f"Interrupted after {count(len(search.trials), 'trial')}. The same command carries on.")
             raise
-    if len(search.trials) > 1 and len({trial.score for trial in search.trials}) == 1:
+    if ground.forfeited_with:
+        first = _as_a_bot(request.bot, bot.settings | dict(ground.forfeited_with[0]))
+        settings = len({_inline(dict(own)) for own in ground.forfeited_with})
+        say(f"It forfeited games with {settings:,} of the settings played. To see why:\n  arena check {first}")
+    elif len(search.trials) > 1 and len({trial.score for trial in search.trials}) == 1:
         say(f"Every trial scored the same. Does the bot read {', '.join(searched)} from self.settings?")
     if as_json:
         writing.write_json(_as_data(search, found, bot.name))
@@ -60,7 +64,7 @@ def tune(request: Request, as_json: bool) -> None:
     kind = "with the luck taken out" if ground.measures_luck else "as the games fell"
     out.print(f"Scores against {clean(' and '.join(one.name for one in opponents))}, {kind}.")
     _show_trials(search)
-    _show_confirmation(found, entries.with_settings(request.bot, _inline(bot.settings | found.settings)))
+    _show_confirmation(found, _as_a_bot(request.bot, bot.settings | found.settings))
 
 
 def _carry_out(search: Search, request: Request) -> Confirmation:
@@ -96,6 +100,10 @@ def _inline(settings: dict[str, Any]) -> str:
     return ",".join(f"{key}={_written(value)}" for key, value in settings.items())
 
 
+def _as_a_bot(typed: str, settings: dict[str, Any]) -> str:
+    return shlex.quote(entries.with_settings(typed, _inline(settings)) if settings else typed)
+
+
 def _as_data(search: Search, found: Confirmation, bot: str) -> dict[str, Any]:
     estimates = {name: getattr(found, name) for name in ("before", "after", "gain")}
     return {
@@ -126,7 +134,7 @@ def _show_confirmation(found: Confirmation, as_a_bot: str) -> None:
             Text(f"A gain is confirmed: {gain} points ({low} to {high}).", "bold"),
             "To play it so, give this as BOT:",
         )
-        show_output(shlex.quote(as_a_bot))
+        show_output(as_a_bot)
     else:
         out.print(Text(f"No gain is confirmed: {gain} points ({low} to {high}).", "bold"))
         out.print("Keep its settings, or search again with more --deals, or in other ranges.")

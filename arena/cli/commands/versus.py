@@ -28,7 +28,7 @@ def play(
     def show(match: Match) -> None:
         if ticker.is_due():
             score = match.adjusted() or match.test.pairs.share()
-            ticker.show(bars(match), f"{count(match.record.total(), 'game')}: {percent(*score)}")
+            ticker.show(bars(match), f"{count(match.record.total(), 'game')} so far: {percent(*score)}")
 
     match = Match(first, second, contest, show, say)
     try:
@@ -54,7 +54,7 @@ def _report(match: Match, as_json: bool) -> None:
         writing.write_json(match.summary())
     else:
         show_result(match)
-    if match.adjusted() and match.time_without_luck < WORTH_TELLING:
+    if match.adjusted() and not match.first_fault and match.time_without_luck < WORTH_TELLING:
         say(f"These bots are so quick that --no-luck would have been quicker: {_without_luck(match)}.")
     if match.folder is None or not (match.first_fault or match.record["losses"]):
         return

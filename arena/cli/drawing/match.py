@@ -14,7 +14,8 @@ BAR_WIDTH = 40
 def bars(match: Match) -> Table:
     grid = Table.grid(padding=(0, 1))
     grid.add_column(max_width=22, no_wrap=True)
-    rows = ((match.first, "wins", "green"), ("drawn", "draws", "yellow"), (match.second, "losses", "red"))
+    neither = "drawn" if match.players == 2 else "in the middle"
+    rows = ((match.first, "wins", "green"), (neither, "draws", "yellow"), (match.second, "losses", "red"))
     for label, kind, colour in rows:
         share = match.record[kind] / match.record.total()
         bar = Text(("█" * round(share * BAR_WIDTH)).ljust(BAR_WIDTH, "·"), colour)

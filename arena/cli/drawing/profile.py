@@ -11,7 +11,6 @@ from arena.cli.drawing.leaderboard import title_of
 from arena.cli.drawing.plots import show_plot
 from arena.cli.drawing.weaknesses import show_weaknesses
 from arena.cli.terminal import clean, count, duration, new_table, out, percent, show_output
-from arena.engine.compiled import is_compiled
 from arena.league.appraiser import Appraiser
 from arena.league.reports.career import Career, careers
 from arena.league.reports.leaderboard import leaderboard
@@ -68,8 +67,8 @@ def show(store: Store, typed: str, with_luck: bool, workers: int | None) -> None
         if with_luck:
             with appraising(store, workers) as appraiser:
                 unlucked = in_full(appraiser, own, record.bot)
-        else:  # In plain Python, even a glance takes too long to be done unasked.
-            unlucked = at_a_glance(Appraiser(store), own, record.bot) if is_compiled() else Unlucked({}, {})
+        else:
+            unlucked = at_a_glance(Appraiser(store), own, record.bot)
         _show_profile(store, record, unlucked)
         _show_next_steps(store, record, unlucked, with_luck)
 

@@ -1,5 +1,7 @@
 """Draws where a bot's own play has cost it."""
 
+import re
+
 from arena.cli.terminal import clean, count, new_table, out, points
 from arena.league.reports.weaknesses import Weaknesses
 
@@ -8,16 +10,20 @@ MOST_SHOWN = 3
 
 def show_weaknesses(found: Weaknesses) -> None:
     if found.losses:
-        among = "Its one loss" if len(found.losses) == 1 else f"Of its latest {len(found.losses):,} losses"
-        out.print(f"\n{among}, least a matter of luck (in points of winning chance):")
-        table = new_table(">game", "lost to", ">its luck")
+        among = "its one loss" if len(found.losses) == 1 else f"its latest {len(found.losses):,} losses"
+        out.print(f"\nLeast to blame on luck, of {among} that had no forfeit:")
+        table = new_table(">game", "lost to", ">its luck, in points")
         for loss in found.losses[:MOST_SHOWN]:
             table.add_row(str(loss.game), clean(loss.winner), points(loss.luck))
         out.print(table)
     if found.habits:
-        out.print(f"\nWhere it gives up most, in its latest {count(found.games, 'game')}:")
-        table = new_table("it played", "better", ">times a game", ">points a game", ">worst: game", ">decision")
-        for played, better, times, cost, worst in found.habits[:MOST_SHOWN]:
-            other = f"another {better}" if better == played else better
-            table.add_row(clean(played), clean(other), f"{times:.1f}", f"{cost * 100:.1f}", *map(str, worst))
+        out.print(f"\nWhere it gives up most, by kind of move, in its latest {count(found.games, 'game')}:")
+        table = new_table("played", "better", ">times a game", ">points a game", ">the worst")
+        for played, better, times, cost, (game, decision) in found.habits[:MOST_SHOWN]:
+            kinds = _in_words(played), "another" if better == played else _in_words(better)
+            table.add_row(*kinds, f"{times:.1f}", f"{cost * 100:.1f}", f"game {game}, decision {decision}")
         out.print(table)
+
+
+def _in_words(name_of_a_class: str) -> str:
+    return clean(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name_of_a_class).lower())

@@ -1,7 +1,10 @@
 """One bot's record with the luck taken out."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from arena.engine.compiled import is_compiled
+from arena.games import BUILT_IN
 from arena.league.appraiser import Appraiser
 from arena.league.reports.adjusted import Pair, adjusted_scores
 from arena.league.reports.weaknesses import GLANCE, STUDY, Depth, Weaknesses, weaknesses
@@ -17,13 +20,17 @@ class Unlucked(NamedTuple):
 
 
 def at_a_glance(appraiser: Appraiser, own: Outcomes, bot: str) -> Unlucked:
-    return Unlucked({}, _weaknesses(appraiser, own, bot, GLANCE))
+    """Nobody has asked for this, so it keeps to what is sure to be quick."""
+    games = [game for game in own.game_ids if game in BUILT_IN and is_compiled()]
+    return Unlucked({}, _weaknesses(appraiser, own, bot, games, GLANCE))
 
 
 def in_full(appraiser: Appraiser, own: Outcomes, bot: str) -> Unlucked:
-    return Unlucked(adjusted_scores(appraiser, own), _weaknesses(appraiser, own, bot, STUDY))
+    return Unlucked(adjusted_scores(appraiser, own), _weaknesses(appraiser, own, bot, own.game_ids, STUDY))
 
 
-def _weaknesses(appraiser: Appraiser, own: Outcomes, bot: str, depth: Depth) -> dict[str, Weaknesses]:
-    games = [game for game in own.game_ids if len(own.of(game)) and appraiser.can_appraise(game)]
-    return {game: weaknesses(appraiser, game, own, bot, depth) for game in games}
+def _weaknesses(
+    appraiser: Appraiser, own: Outcomes, bot: str, games: Sequence[str], depth: Depth
+) -> dict[str, Weaknesses]:
+    played = [game for game in games if len(own.of(game)) and appraiser.can_appraise(game)]
+    return {game: weaknesses(appraiser, game, own, bot, depth) for game in played}

@@ -22,6 +22,8 @@ class Ground:
     ) -> None:
         self._bot, self._pool, self._say = bot, pool, say
         self._told: set[str] = set()
+        self.forfeited_with: list[Mapping[str, Any]] = []
+        """The settings with which the bot has, in this run."""
         rivals = [_copies(one, number, contest.players - 1) for number, one in enumerate(opponents, 1)]
         self._tournament = tournament = contest.tournament((bot, *rivals[0]), say)
         self._conditions = admission.conditions_for(tournament, results, pool, say)
@@ -36,8 +38,8 @@ class Ground:
             if game in loaded[bot.name].games and game in loaded[copies[0].name].games
         }
         if not self._tables:
-            games = " or ".join(tournament.setups)
-            raise InputError(f"{bot.name} and an opponent do not both play {games}. Give --game, or --against.")
+            plays = "; ".join(f"{name} plays {' and '.join(result.games)}" for name, result in loaded.items())
+            raise InputError(f"there is no game to play: {plays}. Choose another --game, or other opponents.")
 
     @property
     def measures_luck(self) -> bool:
@@ -74,16 +76,15 @@ class Ground:
         return replace(unit, measures_luck=self.measures_luck)
 
     def _tell_of_faults(self, results: list[UnitResult], settings: Mapping[str, Any]) -> None:
-        for game in (game for result in results for game in result.games):
-            for fault in game.faults:
-                name = game.seats[fault.seat]
-                when = f" with {dict(settings) or 'its own settings'}" * (name == self._bot.name)
-                if (key := f"{name} {fault.kind} {bool(settings)}") not in self._told:
-                    self._told.add(key)
-                    self._say(f"{name} forfeits{when}, which counts as a loss: {diagnosis.cause(fault.told)}")
+        faults = [(game.seats[own.seat], own) for result in results for game in result.games for own in game.faults]
+        if any(name == self._bot.name for name, _ in faults):
+            self.forfeited_with.append(settings)
+        for name, fault in faults:
+            if (key := f"{name} {fault.kind}") not in self._told:
+                self._told.add(key)
+                self._say(f"{name} forfeits, which counts as a loss: {diagnosis.cause(fault.told)}")
 
 
 def _copies(opponent: Entrant, number: int, count: int) -> list[Entrant]:
-    return [
-        entries.renamed(opponent, f"{opponent.name} (opponent {number}{'bc'[:copy][-1:]})") for copy in range(count)
-    ]
+    marks = ("", "b", "c")[:count]
+    return [entries.renamed(opponent, f"{opponent.name} (opponent {number}{mark})") for mark in marks]

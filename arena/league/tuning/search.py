@@ -101,7 +101,11 @@ class Search:
             settings = settings_at(self._space, winner)
             before, after = (self._play(own, f"confirmation {count}", CONFIRMATION) for own in ({}, settings))
             gains = [after.deals[table].adjusted() - deals.adjusted() for table, deals in before.deals.items()]
-            estimates = (sums.estimate() for sums in (before.adjusted(), after.adjusted(), luck.sums(*gains)))
+            estimates = (
+                before.adjusted().estimate(),
+                after.adjusted().estimate(),
+                luck.sums(*gains).estimate(least=-1),
+            )
             saved.confirmation = Confirmation(count, settings, *estimates)
             self._save()
         return saved.confirmation
@@ -124,14 +128,13 @@ class Search:
     def _load(self) -> Saved:
         try:
             stored = json.loads(self.path.read_bytes())
-            trials = [
-                Trial({key: 0 + point[key] for key in self._space}, float(score))
-                for point, score in stored["trials"]
-            ]
+            trials = [Trial(point, float(score)) for point, score in stored["trials"]]
+            for trial in trials:
+                self.settings_of(trial)
             saved = Saved(int(stored["seed"]), trials, seconds=float(stored["seconds"]))
             if stored["confirmation"]:
                 count, settings, *estimates = stored["confirmation"]
                 saved.confirmation = Confirmation(count, settings, *(Estimate(*one) for one in estimates))
-        except (ValueError, TypeError, KeyError):
+        except (ValueError, TypeError, LookupError):
             raise InputError(f"{self.path} is damaged. Restore it, or move it away to search anew.") from None
         return saved

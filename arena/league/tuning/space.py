@@ -1,6 +1,7 @@
 """The settings to search, as `--vary` gives them."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -36,6 +37,8 @@ def read(varied: Sequence[str]) -> Space:
                 raise InputError(f"this has no {'values' if key else 'key'}. {FORMS}")
             if key in space:
                 raise InputError(f"{key} is given twice. Keep only one.")
+            if re.search(r",\s*\w+\s*=", values) and not set("\"'{") & set(values):
+                raise InputError("this has several settings. Give each a --vary of its own.")
             is_a_range = ":" in values and not set("\"'{[") & set(values)
             space[key] = _range(values.split(":")) if is_a_range else _choices(values)
     return space
