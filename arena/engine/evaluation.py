@@ -48,8 +48,7 @@ class Evaluation:
 
 def shares(strengths: Array) -> Array:
     """Chances of winning, from strengths by state and seat."""
-    gaps = strengths - strengths.max(axis=1, keepdims=True)
-    odds = np.exp(gaps) * (gaps > -OUT / 2)
+    odds = np.exp(strengths - strengths.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
 
 
@@ -87,4 +86,5 @@ def winning_chances(states: Sequence[State]) -> Array:
         raise TypeError("winning_chances takes a list of whole states, such as view.sample_states gives")
     if len({(state._setup.game, state.players) for state in states}) > 1:
         raise ValueError("the states must be of one game and one size of table")
-    return required_evaluation(states[0]._setup.game).chances(states) if states else np.zeros((0, 0))
+    chances = required_evaluation(states[0]._setup.game).chances(states) if states else np.zeros((0, 0))
+    return np.where(chances < np.exp(-OUT / 2), 0, chances)
