@@ -80,8 +80,8 @@ def matches(schedule):
     return played
 
 
-def savings(_):
-    played = matches([(game, bots, 500) for game in RELEASED for bots in QUICK + UNMET])
+def savings(asked):
+    played = matches([(game, bots, 500) for game in asked.games for bots in QUICK + UNMET])
     print(
         "\n| deals of | called different at 50% | missed at 53% | median games at 53% | interval holds, 30 deals |"
     )
@@ -105,8 +105,8 @@ def error_rates(deals, runs=1000):
     return [*(f"{share:.1%}" for share in wrong), f"{2 * median(n for _, n in ahead):.0f}", f"{np.mean(holds):.1%}"]
 
 
-def champion(_):
-    matches([(game, bots, deals) for game, own in SEARCHING.items() for bots, deals in own.items()])
+def champion(asked):
+    matches([(game, bots, deals) for game in asked.games for bots, deals in SEARCHING[game].items()])
 
 
 def variance(_, games=1500):
@@ -159,5 +159,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("release", nargs="?", default="ce02fa8", help="the commit of the first release")
+    parser.add_argument("--games", nargs="+", default=RELEASED)
     asked = parser.parse_args()
     jobs[asked.job](asked)

@@ -48,7 +48,7 @@ def _show_game(record: Profile, game: str, limit: float, unlucked: Unlucked) -> 
         show_weaknesses(unlucked.weaknesses[game])
 
 
-def show(store: Store, typed: str, with_luck: bool, workers: int | None) -> None:
+def show(store: Store, typed: str, with_luck: bool = False, workers: int | None = None) -> None:
     (receipt, keys), outcomes = entrant(store, typed), store.outcomes()
     counted = outcomes.without(store.disqualified)
     board = leaderboard(store, OVERALL, counted)
