@@ -15,7 +15,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-# Nothing of `arena.cli`, whose consoles look at the streams and the variables as they are imported.
+# Not `arena.cli.terminal`, whose consoles look at the streams and the variables as they are imported.
 PRELOADED = (
     *("arena.league.running", "arena.league.compliance", "rustworkx", "arena.league.reports.profile"),
     *("arena.games.four_armies.game", "arena.games.reinforcements.game", "numpy.random", "plotext"),
@@ -66,6 +66,11 @@ def _become_arena(arguments, folder, variables, streams):
 def _preload():
     import typer
 
+    from arena.cli.app import app as arena
+    from arena.engine.game import the_game
+    from arena.games.four_armies.game import FourArmiesGame
+    from arena.games.reinforcements.game import ReinforcementsGame
+
     def command(count: int = 0, folder: Path = Path()): ...
 
     for name in PRELOADED:
@@ -73,6 +78,9 @@ def _preload():
     app = typer.Typer()
     app.command()(command)
     app(["--count", "1"], standalone_mode=False)  # Typer imports its validators when they are first used.
+    typer.main.get_command = cache(typer.main.get_command)
+    typer.main.get_command(arena)
+    assert the_game(FourArmiesGame).catalogue and the_game(ReinforcementsGame).catalogue
 
 
 def _serve():

@@ -36,6 +36,8 @@ def listings(group: str, site: str = "") -> list[Listing]:
     seen = set()
     for package in metadata.distributions(path=[site]) if site else metadata.distributions():
         try:
+            if group not in (package.read_text("entry_points.txt") or ""):  # Much quicker than parsing it.
+                continue
             entries = package.entry_points.select(group=group)
             if entries and (key := re.sub(r"[-_.]+", "-", package.name).lower()) not in seen:
                 seen.add(key)

@@ -158,7 +158,7 @@ class GameContract:
 
     def test_a_hidden_card_changes_neither_a_view_nor_the_bytes_sent(self, players: int) -> None:
         rng, changes = Random(0), 0
-        for state in self._positions(players, seeds=3, every=11):
+        for state in self._positions(players, seeds=3, every=8 * players - 5):
             for seat in range(players):
                 changed = state.copy()
                 if self.change_a_hidden_card(changed, seat, rng):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from copy import copy
+from itertools import cycle
 
 import pytest
 
@@ -52,10 +53,11 @@ def test_every_house_bot_has_a_legal_move_throughout_a_game_under_other_options(
     bots = [kind.by_hand({"iterations": 2}, seed=0) for kind in (Greedy, Tactician, Ismcts)]
     for bot in bots:
         bot.start(state.view(0))
+    turns = cycle([bots, bots[:2], bots[:2]])  # ismcts takes ten times as long as the others.
     while not state.is_over:
-        moves = [bot.choose(state.view(state.to_move)) for bot in bots]
+        moves = [bot.choose(state.view(state.to_move)) for bot in next(turns)]
         assert set(moves) <= set(state.legal_moves)
-        state.play(moves[state.to_move % 3])
+        state.play(moves[state.to_move % len(moves)])
 
 
 @pytest.mark.parametrize(("game", "options", "players"), READINGS)

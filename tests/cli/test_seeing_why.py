@@ -136,11 +136,11 @@ def test_debug_is_for_python_bots(talkers):
 def test_the_last_match_is_replaced_and_never_takes_a_leagues_place(organiser):
     organiser.faults("greedy")
     for deals in (2, 1):
-        organiser.arena("versus", "random", "greedy", "--deals", deals, "--game", "four-armies")
+        organiser.arena("versus", "random", "greedy", "--deals", deals, "--game", "four-armies", "--no-luck")
         assert len(organiser.export("last-versus")) == 2 * deals
     assert organiser.arena("leaderboard").stdout.startswith("league:")
     organiser.arena("run", "league.toml", "--name", "last-versus", "--results", "other")
-    organiser.arena("versus", "random", "tactician", "--deals", 1, "--results", "other")
+    organiser.arena("versus", "random", "tactician", "--deals", 1, "--no-luck", "--results", "other")
     assert "greedy" in organiser.arena("leaderboard", "last-versus", "--results", "other").stdout
 
 

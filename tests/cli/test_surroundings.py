@@ -38,7 +38,7 @@ def output(organiser, encoding, *arguments):
         ("latin-1", "leaderboard plain --crosstable", " . "),
         ("ascii", "show greedy plain", "+---"),
         ("cp1252", "replay plain 1", "+---"),
-        ("cp437", "versus greedy random --deals 2", "###"),
+        ("cp437", "versus greedy random --deals 2 --no-luck", "###"),
     ],
 )
 def test_where_stdout_is_not_utf_8_everything_is_drawn_in_ascii(abroad, encoding, command, drawn):
@@ -67,7 +67,7 @@ def test_a_tilde_works_wherever_a_path_does(organiser, monkeypatch):
     organiser.league(bots=bots, deals=1, options=BRIEF).rename(home / "night.toml")
     organiser.arena("run", "~/night.toml", "--results=~/kept")
     assert "pushy" in organiser.arena("leaderboard", "--results=~/kept").stdout
-    organiser.arena("versus", "~/mine.py:depth=1", "~/pushy.pl", "--read=~/night.toml", "--deals", 1)
+    organiser.arena("versus", "~/mine.py:depth=1", "~/pushy.pl", "--read=~/night.toml", "--deals", 1, "--no-luck")
     assert not (organiser.folder / "~").exists()
     monkeypatch.setenv("HOME", str(home))
     assert arena.stored_view("night", 1, 0, results="~/kept").legal_moves

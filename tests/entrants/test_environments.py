@@ -43,7 +43,7 @@ def test_a_git_url_may_name_a_subdirectory(organiser):
     subprocess.run(commit, shell=True, cwd=repository, check=True)
     url = f"git+{repository.as_uri()}#subdirectory=inner"
     assert "coin" in organiser.play(bots=["random", {"install": url}], deals=1)[0]["seats"]
-    match = organiser.json("versus", url, f"{url}:depth=2", "--deals", 1)
+    match = organiser.json("versus", url, f"{url}:depth=2", "--deals", 1, "--no-luck")
     assert (match["a"], match["b"]) == ("coin", "coin:depth=2")
     assert "Correct the URL" in organiser.check(url.replace("=inner", "=../.."), status=1)
     assert "Correct the URL" in organiser.check(f"git+{repository.as_uri()}@no-such-branch", status=1)

@@ -60,7 +60,7 @@ def test_a_folder_plays_from_inside_itself_and_cannot_read_the_results_there(org
     source = bot_source("import helper; assert not os.path.exists('results') and open('weights').read() == '1'")
     spy = "    def finish(self, view): open(os.path.dirname(__file__) + '/results/last-versus/tournament.toml')"
     organiser.files({"bot.py": source + spy, "helper.py": "", "weights": "1"})
-    match = organiser.json("versus", ".", "random", "--deals", 1, "--game", "four-armies")
+    match = organiser.json("versus", ".", "random", "--deals", 1, "--game", "four-armies", "--no-luck")
     assert set(match["faults"].values()) == {0}
     assert "PermissionError" in organiser.log(match["a"], "last-versus")
 
@@ -102,7 +102,9 @@ def test_in_an_authors_commands_each_file_gets_the_modules_beside_it(organiser):
             | dict.fromkeys([f"{name}/helper.py", f"{name}/lib/plan.py"], f"NAME = '{name}'")
         )
     for grants in ([], ["--read", "new/helper.py", "--read", "old/helper.py"]):
-        organiser.arena("versus", "new/bot.py", "old/bot.py", "--deals", 1, "--game", "four-armies", *grants)
+        organiser.arena(
+            "versus", "new/bot.py", "old/bot.py", "--deals", 1, "--game", "four-armies", "--no-luck", *grants
+        )
         for name in ("new", "old"):
             assert set(organiser.log(f"{name}/bot.py", "last-versus").split()) == {name}
     assert "It imports helper.py, lib from beside it" in organiser.check("new/bot.py")

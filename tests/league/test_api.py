@@ -31,7 +31,7 @@ class Spy(arena.Bot):
 FOLDER = __import__("os").getcwd()
 result = arena.versus(Careful, Careful.by_hand({"sign": -1}), game="reinforcements", deals=10, seed=1, luck=False)
 print(result.a, result.verdict, result.games, sum(result.faults.values()))
-print(arena.versus(Spy, "random", deals=1).faults)
+print(arena.versus(Spy, "random", deals=1, luck=False).faults)
 """
 
 

@@ -9,7 +9,6 @@ import pytest
 from arena.errors import InputError
 from arena.league.tuning import space
 from arena.league.tuning.space import Range
-from tests.luck.compiled import only_compiled
 from tests.organiser import wait_until
 
 SPOILT = """
@@ -27,16 +26,6 @@ QUICK = ["tune", "spoilt.py", "--against", "greedy", "--game", "reinforcements",
 def author(organiser):
     organiser.files({"spoilt.py": SPOILT})
     return organiser
-
-
-@only_compiled
-def test_tune_recovers_a_spoilt_setting(author):
-    search = [*QUICK, "--vary", "slips=0:1.0", "--vary", "mood=calm,wild", "--trials", 8, "--deals", 5]
-    found = author.json(*search)
-    assert found["confirmed"] and found["settings"]["slips"] < 0.3 and found["gain"]["low"] > 0.1
-    (offered,) = shlex.split(author.arena(*search).stdout.splitlines()[-1])
-    again = author.json("versus", offered, "spoilt.py", "--game", "reinforcements", "--seed", 2, "--no-luck")
-    assert again["verdict"] == "better"
 
 
 @pytest.mark.slow

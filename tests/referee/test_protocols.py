@@ -150,5 +150,5 @@ def test_a_fault_with_no_words_a_deep_reply_and_a_reply_taken_back_are_the_bots_
 
 def test_a_file_name_or_a_setting_that_is_no_text_is_stored(organiser):
     bot = organiser.bot(os.fsdecode(b"caf\xe9"))
-    organiser.arena("versus", bot, os.fsdecode(b"random:word=\xff"), "--deals", 1, "--save", "odd")
+    organiser.arena("versus", bot, os.fsdecode(b"random:word=\xff"), "--deals", 1, "--save", "odd", "--no-luck")
     assert sorted(organiser.export("odd")[0]["seats"]) == ["caf?", "random:word=?"]

@@ -13,9 +13,6 @@ from arena.league.entries import from_argument
 from arena.league.versus import Contest, Match
 from arena.plugins.games import get_game
 from arena_bots.greedy import Greedy
-from tests.luck.compiled import only_compiled
-
-pytestmark = only_compiled
 
 
 def assert_is_nothing_but_noise(lucks):

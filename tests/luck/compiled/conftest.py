@@ -4,4 +4,7 @@ import pytest
 
 from arena.engine.compiled import is_compiled
 
-only_compiled = pytest.mark.skipif(not is_compiled(), reason="needs the compiled rules: test_install.py runs it")
+
+def pytest_runtest_setup():
+    if not is_compiled():
+        pytest.skip("needs the compiled rules: test_install.py runs it")
