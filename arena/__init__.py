@@ -6,6 +6,7 @@ TYPE_CHECKING = False  # Not from `typing`: the command imports this before it h
 if TYPE_CHECKING:
     from typing import Any
 
+    from arena.api import League, MatchResult, open_league, run, versus
     from arena.engine.board import Board, Row, Tile
     from arena.engine.evaluation import winning_chances
     from arena.engine.event import Event
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from arena.errors import ArenaError
     from arena.formats.format import Column, Format, Plan, Results
     from arena.hooks import hookimpl
-    from arena.league.api import League, MatchResult, open_league, run, versus
     from arena.plugins.bot import Bot
     from arena.plugins.games import new_game
     from arena.plugins.limits import Limits
@@ -68,9 +68,9 @@ _HOMES = {
     "Game": "arena.engine.game",
     "IllegalMove": "arena.engine.moves",
     "Keys": "arena.typed",
-    "League": "arena.league.api",
+    "League": "arena.api",
     "Limits": "arena.plugins.limits",
-    "MatchResult": "arena.league.api",
+    "MatchResult": "arena.api",
     "Move": "arena.engine.moves",
     "Plan": "arena.formats.format",
     "Results": "arena.formats.format",
@@ -83,10 +83,10 @@ _HOMES = {
     "hookimpl": "arena.hooks",
     "load_position": "arena.plugins.positions",
     "new_game": "arena.plugins.games",
-    "open_league": "arena.league.api",
-    "run": "arena.league.api",
+    "open_league": "arena.api",
+    "run": "arena.api",
     "stored_view": "arena.store.replay",
-    "versus": "arena.league.api",
+    "versus": "arena.api",
     "winning_chances": "arena.engine.evaluation",
 }
 

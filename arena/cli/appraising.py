@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from time import monotonic
 
 from arena.cli.progress import Ticker
-from arena.cli.terminal import duration
 from arena.league.appraiser import Appraiser
 from arena.store.reader import Store
+from arena.wording import duration
 from arena.workers.pool import LocalPool
 
 

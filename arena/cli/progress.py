@@ -11,9 +11,10 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from arena.cli.terminal import duration, err, say
+from arena.cli.terminal import err, say
 from arena.league.running import Observer
 from arena.store.records import BotReport, UnitResult
+from arena.wording import duration
 
 REDRAW_SECONDS = 0.2
 LONGEST_SILENCE = 60.0

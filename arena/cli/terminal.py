@@ -4,6 +4,7 @@ import sys
 from typing import IO, Any, cast
 
 from rich import box
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, JustifyMethod
 from rich.table import Table
 
@@ -53,26 +54,9 @@ def new_table(*headings: str) -> Table:
     return table
 
 
-def percent(value: float, low: float, high: float, *_: object) -> str:
-    return f"{value:.1%} ({low * 100:.1f}{' to ' if low < 0 else '–'}{high * 100:.1f})"
-
-
-def points(change: float) -> str:
-    """Of a share, with its sign."""
-    return f"{round(change * 100, 1) + 0.0:+.1f}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return (
-            f"{seconds:.0f} s"
-            if seconds >= 10
-            else f"{seconds:.1f} s"
-            if seconds >= 1
-            else f"{seconds * 1e3:.3g} ms"
-        )
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+def shortened(name: str, width: int) -> str:
+    """Cleaned. It loses its middle, since names that are alike tend to differ at the end."""
+    if cell_len(name := clean(name)) <= width:
+        return name
+    end = set_cell_size(name[::-1], width // 3)[::-1].lstrip()
+    return f"{set_cell_size(name, max(width - cell_len(end) - 1, 0)).rstrip()}…{end}"

@@ -14,6 +14,11 @@ class Tile:
     """A figure that goes with the card, such as its health."""
     badge_colour: str = ""
     hidden: bool = False
+    rank: str = ""
+    suit: str = ""
+    """With `rank`, the two short marks of a card that is drawn as a card. Without them it shows its `face`."""
+    faded: bool = False
+    """Whether it is out of play."""
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class Bracket:
     def __init__(self, plan: Plan, results: Results) -> None:
         self._plan, self._results = plan, results
         self._seeds = {bot: seed for seed, bot in enumerate(results.entrants)}
-        self._totals = {number: games.pair_totals() for number, games in results.outcomes.by_round().items()}
+        self._totals = results.totals
         self._scheduled: dict[tuple[int, frozenset[str]], tuple[int, int]] = {}
         """For each round and two bots: their deals, and their games."""
         for stage in results.stages:
@@ -89,11 +89,10 @@ class Bracket:
             return replace(match, winner=higher, loser=lower, remark="no game in common, so by seed")
         if not deals:
             return replace(match, deals_wanted=usual)
-        one, other = self._seeds[higher], self._seeds[lower]
-        if match.round not in self._totals or self._totals[match.round][1][one, other] < games:
+        totals = self._totals[match.round]
+        if totals.meetings[higher, lower] < games:
             return match
-        scores = self._totals[match.round][0]
-        lead = scores[one, other] - scores[other, one]
+        lead = totals.scores[higher, lower] - totals.scores[lower, higher]
         if not lead and deals < usual + MOST_EXTENSIONS * extension(usual):
             return replace(match, deals_wanted=extension(usual))
         winner, loser = (higher, lower) if lead >= 0 else (lower, higher)

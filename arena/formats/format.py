@@ -8,6 +8,7 @@ from arena import typed
 from arena.spelling import quote
 from arena.stats import tie_breaks
 from arena.stats.ratings import Model, Rating, model_of
+from arena.stats.round_totals import RoundTotals, round_totals
 from arena.store.outcomes import Outcomes, from_blocks
 from arena.store.stages import Stage, Table
 
@@ -71,7 +72,7 @@ class Results:
     @property
     def scores(self) -> list[tie_breaks.Meeting]:
         """Each meeting of every complete round, oldest first: its bots in their order, with their total scores."""
-        return tie_breaks.meetings_of(self.stages, self.outcomes, self.disqualified)
+        return tie_breaks.meetings_of(self.stages, self.totals, self.disqualified)
 
     @property
     def ratings(self) -> Mapping[str, Rating]:
@@ -86,6 +87,11 @@ class Results:
     def outcomes(self) -> Outcomes:
         """Of the games that count."""
         return from_blocks(self.entrants, self._plan.games, self._plan.players, [])
+
+    @property
+    def totals(self) -> Mapping[int, RoundTotals]:
+        """Of the same games, by round."""
+        return round_totals([self.outcomes])
 
     @property
     def model(self) -> Model:
@@ -183,9 +189,9 @@ class Format:
         return {bot: place for place, bot in enumerate(self.order(plan, results))}
 
     def pairings(self, plan: Plan, results: Results) -> Iterator[Pairing]:
-        rounds = results.outcomes.by_round()
+        rounds = results.totals
         for stage in results.stages:
-            is_over = len(rounds.get(stage.round, ())) >= stage.games_without(results.disqualified)
+            is_over = rounds[stage.round].games >= stage.games_without(results.disqualified)
             for bots in stage.meetings:
                 others = [bot for bot in bots if bot not in results.disqualified]
                 remark = f"{', '.join(sorted(set(bots) - set(others)))} disqualified"

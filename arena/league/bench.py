@@ -40,17 +40,21 @@ class Bench:
     @classmethod
     def of(cls, store: Store, bots: Collection[str] | None = None) -> "Bench":
         """As the games since the last pardon leave it. It will be asked only about those bots."""
-        bench, outcomes = cls(), store.outcomes(store.metadata("pardon", 0))
+        bench = cls()
         bench._games = {entrant.name: entrant.games for entrant in store.entrants()}
         bench._reports.update(store.all_reports(bots))
+        for part in store.parts(store.metadata("pardon", 0)):
+            bench._add_stored(part)
+        return bench
+
+    def _add_stored(self, outcomes: Outcomes) -> None:
         tables, table_of = _tables(outcomes)
         for table, count in zip(tables, np.bincount(table_of).tolist(), strict=True):
-            bench._add_games(table, count)
+            self._add_games(table, count)
         rows, seats = np.nonzero(outcomes.faults)
         faults = (table_of[rows], outcomes.seats[rows, seats], outcomes.faults[rows, seats])
         for number, bot, kind in zip(*(column.tolist() for column in faults), strict=True):
-            bench._add_fault(tables[number], outcomes.names[bot], FAULT_KINDS[kind])
-        return bench
+            self._add_fault(tables[number], outcomes.names[bot], FAULT_KINDS[kind])
 
     def add(self, table: Table, rotations: list[UnitResult]) -> None:
         records = in_schedule_order(rotations)

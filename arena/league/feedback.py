@@ -4,7 +4,6 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import tomli_w
@@ -35,12 +34,7 @@ class Feedback:
 
         board = leaderboard(store)
         self._careers = careers(store, self.bots, board)
-        state = "finished" if board.progress.state == "finished" else "unfinished"
-        progress = board.progress._replace(state=state)
-        for_authors = replace(
-            board, progress=progress, format_error="", has_first_ratings=False, way_to_more_games=""
-        )
-        self._board = kept_boards.packed(for_authors)
+        self._board = kept_boards.packed(board.for_others())
         self._boards = {night.number: store.board(night.number) or self._board for night in store.nights()}
         owners = {name: versions.split(name)[0] if board.night else name for name in store.names()}
         self._blocks = excerpts.latest_blocks(store, owners, games)

@@ -1,12 +1,14 @@
 """What a format is told of a stored league."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
 from arena.formats.format import Field, Plan, Results
 from arena.stats.distinct import Distinct, distinct
 from arena.stats.ratings import Model, converge
+from arena.stats.round_totals import RoundTotals, round_totals
 from arena.stats.summary import Summary
 from arena.store.outcomes import Outcomes
 from arena.store.reader import Store
@@ -21,13 +23,12 @@ def stored_plan(store: Store) -> Plan:
 
 
 class StoredResults(Results):
-    def __init__(self, store: Store, field: Field | None = None, counted: Outcomes | None = None) -> None:
-        """`counted` are the store's, for a caller that has them already."""
+    def __init__(self, store: Store, field: Field | None = None) -> None:
         plan, entrants = stored_plan(store), store.entrants()
         claims = {entrant.name: entrant.games for entrant in entrants}
         super().__init__(plan, field or {bot: [g for g in plan.games if g in claims[bot]] for bot in plan.bots})
         self.entrants, self.disqualified = list(claims), store.disqualified
-        self._store, self._counted = store, counted
+        self._store = store
 
     @property
     def games_played(self) -> int:
@@ -43,7 +44,19 @@ class StoredResults(Results):
 
     @property
     def outcomes(self) -> Outcomes:
-        return self._store.counted() if self._counted is None else self._counted
+        return self._store.counted()
+
+
+class SnapshotResults(StoredResults):
+    """For a reader, whose store does not change."""
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        return self._store.counted()
+
+    @cached_property
+    def totals(self) -> Mapping[int, RoundTotals]:
+        return round_totals(self._store.counted_parts())
 
 
 class RunningResults(StoredResults):

@@ -1,7 +1,10 @@
 """Every pair's score, and what one ladder of skill hides."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from operator import add
 from statistics import NormalDist
 
 import numpy as np
@@ -9,38 +12,68 @@ import numpy as np
 from arena.stats.intervals import Estimate, Tally
 from arena.store.outcomes import Outcomes
 
+Pair = tuple[str, str]
+
 
 @dataclass(frozen=True)
 class Crosstable:
-    scores: dict[tuple[str, str], Estimate]
+    scores: dict[Pair, Estimate]
     """The first bot's score against the second, for each two that have met."""
     cycle: list[str]
     """Each beats the next and the last beats the first, beyond noise. Empty if there is none."""
-    adjusted: dict[tuple[str, str], Estimate] | None = None
+    adjusted: dict[Pair, Estimate] | None = None
     """The scores with the luck taken out, where that was asked for and can be done."""
 
 
-def pair_tallies(outcomes: Outcomes) -> dict[tuple[str, str], Tally]:
-    """A pair meets equally often in each of its deals, so a deal's mean score is one observation."""
-    size, deals = len(outcomes.names), outcomes.deals.astype(np.int64)
-    keys, scores = [], []
-    for one, other, score in outcomes.duels():
-        keys.append((deals * size + np.minimum(one, other)) * size + np.maximum(one, other))
-        scores.append(np.where(one < other, score, 1 - score))
-    unique, group, counts = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
-    means, pairs = np.bincount(group, np.concatenate(scores)) / counts, unique % (size * size)
-    met, totals, squares = (np.bincount(pairs, weights) for weights in (None, means, means**2))
-    tallies = {}
-    for pair in np.flatnonzero(met).tolist():
-        bot, rival = outcomes.names[pair // size], outcomes.names[pair % size]
-        count, total, square = int(met[pair]), float(totals[pair]), float(squares[pair])
-        tallies[bot, rival] = Tally(count, count, total, count, square, total)
-        tallies[rival, bot] = Tally(count, count, count - total, count, count - 2 * total + square, count - total)
-    return tallies
+class Pairs:
+    """What each two bots have scored against each other. Games are added in whole deals."""
+
+    def __init__(self) -> None:
+        self._sums: dict[Pair, list[float]] = defaultdict(lambda: [0, 0, 0])
+        """The number of deals, and the sums of their scores and of their squares."""
+
+    def add(self, outcomes: Outcomes) -> None:
+        """A pair meets equally often in each of its deals, so a deal's mean score is one observation."""
+        if not len(outcomes):
+            return
+        names, size, deals = outcomes.names, len(outcomes.names), outcomes.deals.astype(np.int64)
+        keys, scores = [], []
+        for one, other, score in outcomes.duels():
+            keys.append((deals * size + np.minimum(one, other)) * size + np.maximum(one, other))
+            scores.append(np.where(one < other, score, 1 - score))
+        unique, group, counts = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
+        means = np.bincount(group, np.concatenate(scores)) / counts
+        pairs, pair_of = np.unique(unique % (size * size), return_inverse=True)
+        columns = (np.bincount(pair_of, weights).tolist() for weights in (None, means, means**2))
+        for pair, *more in zip(pairs.tolist(), *columns, strict=True):
+            sums = self._sums[names[pair // size], names[pair % size]]
+            sums[:] = map(add, sums, more)
+
+    def tallies(self) -> dict[Pair, Tally]:
+        """Each pair both ways round."""
+        tallies = {}
+        for (bot, rival), (count, total, square) in self._sums.items():
+            deals, lost = int(count), count - total
+            tallies[bot, rival] = Tally(deals, count, total, count, square, total)
+            tallies[rival, bot] = Tally(deals, count, lost, count, count - 2 * total + square, lost)
+        return tallies
 
 
-def crosstable(outcomes: Outcomes) -> Crosstable:
-    tallies = pair_tallies(outcomes) if len(outcomes) else {}
+def pair_tallies(outcomes: Outcomes) -> dict[Pair, Tally]:
+    pairs = Pairs()
+    pairs.add(outcomes)
+    return pairs.tallies()
+
+
+def crosstables(parts: Iterable[Outcomes], scopes: Iterable[str]) -> dict[str, Crosstable]:
+    by_scope = {scope: Pairs() for scope in scopes}
+    for part in parts:
+        for scope, pairs in by_scope.items():
+            pairs.add(part.of(scope))
+    return {scope: _crosstable(pairs.tallies()) for scope, pairs in by_scope.items()}
+
+
+def _crosstable(tallies: dict[Pair, Tally]) -> Crosstable:
     # A large field has many chances to show a cycle, so the 5% is shared among all its pairs.
     strict = NormalDist().inv_cdf(1 - 0.05 / max(len(tallies), 1))
     beaten_by: TopologicalSorter[str] = TopologicalSorter()

@@ -1,6 +1,7 @@
 """Games reduced to their different results, each with a count. The order of play is gone."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,7 +19,7 @@ class Distinct:
     """A number for each result, in rising order."""
     counts: Array
 
-    @property
+    @cached_property
     def bots(self) -> Array:
         """A row for each place, from the first, and a column for each result."""
         return np.array(self._digits()[: self.players])

@@ -6,8 +6,9 @@ resampled. Where earlier nights are only summed up, the skills are drawn from th
 
 import numpy as np
 
+from arena.stats.distinct import distinct
 from arena.stats.ratings import Model
-from arena.store.outcomes import Array
+from arena.store.outcomes import Array, Outcomes
 
 RESAMPLES = 1000
 FAR_BEHIND = 1e6
@@ -15,17 +16,21 @@ BUNDLES = 509  # More deals than this are resampled in as many bundles of whole 
 IMAGINED_DEALS = 3  # A few deals understate their own spread, so the model's is added at this weight.
 
 
-def rank_ranges(model: Model, which: Array, deals: Array, behind: Array) -> tuple[Array, Array]:
-    """Each bot's best and worst rank in 95% of resamples.
-
-    `which` and `deals` number each game's result and deal. `behind` marks the bots that go below all the others.
-    """
+def bundled_pulls(model: Model, outcomes: Outcomes) -> Array:
+    """By bundle and bot, of some of the model's games. Those of all its games add up."""
+    own, among_its_own = distinct(outcomes)
     results, size = model.results, model.results.size
-    bundles, pulls, games = deals % BUNDLES * size, np.zeros(BUNDLES * size), np.zeros(size)
+    which = np.take(np.searchsorted(results.keys, own.keys), among_its_own)
+    bundles, pulls = outcomes.deals % BUNDLES * size, np.zeros(BUNDLES * size)
     for bots, place_pulls in zip(results.bots, model.pulls, strict=True):
         pulls += np.bincount(bundles + bots[which], place_pulls[which], BUNDLES * size)
-        games += np.bincount(bots, results.counts, size)
-    by_bundle = pulls.reshape(BUNDLES, size)
+    return pulls.reshape(BUNDLES, size)
+
+
+def rank_ranges(model: Model, by_bundle: Array, behind: Array) -> tuple[Array, Array]:
+    """Each bot's best and worst rank in 95% of resamples. `behind` marks the bots that go below all the others."""
+    results, size = model.results, model.results.size
+    games: Array = sum(np.bincount(bots, results.counts, size) for bots in results.bots)
     used = by_bundle[by_bundle.any(axis=1)]
 
     rng = np.random.default_rng(0)  # Equal leagues get equal ranges.

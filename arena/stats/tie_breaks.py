@@ -4,9 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import permutations
 
-import numpy as np
-
-from arena.store.outcomes import Outcomes
+from arena.stats.round_totals import RoundTotals
 from arena.store.stages import Stage
 
 Meeting = Mapping[str, float]
@@ -60,16 +58,16 @@ def _standings(bots: Sequence[str], meetings: Iterable[Meeting], dummies: int) -
     return dict(sorted(table.items(), key=lambda item: item[1].order))
 
 
-def meetings_of(stages: Sequence[Stage], outcomes: Outcomes, disqualified: Collection[str]) -> list[Meeting]:
+def meetings_of(
+    stages: Sequence[Stage], rounds: Mapping[int, RoundTotals], disqualified: Collection[str]
+) -> list[Meeting]:
     """The tables of every round that is complete. Those who sat with a disqualified bot have had a bye."""
-    rounds = outcomes.by_round()
     meetings: list[Meeting] = []
     for stage in (stage for stage in stages if stage.meetings):
-        played = rounds.get(stage.round, outcomes.where(np.arange(0)))
-        if len(played) != stage.games_without(disqualified):
+        played = rounds[stage.round]
+        if played.games != stage.games_without(disqualified):
             continue
-        totals = dict(zip(outcomes.names, played.pair_totals()[0].sum(axis=1).tolist(), strict=True))
         for bots in stage.meetings:
-            scores = {bot: totals[bot] for bot in bots if bot not in disqualified}
+            scores = {bot: played.by_bot[bot] for bot in bots if bot not in disqualified}
             meetings += [scores] if len(scores) == len(bots) else [{bot: 0.0} for bot in scores]
     return meetings

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 import re
 import shutil
@@ -13,7 +14,7 @@ import zlib
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +31,8 @@ from arena.store.records import BotReport, Fault, GameRecord, Note, game_id
 from arena.store.settings import Settings
 from arena.store.stages import Stage, StoredStage, Table
 from arena.store.versions import Receipt, Version, split
+
+GAMES_A_PART = 50_000
 
 
 class StoredEntrant(NamedTuple):
@@ -215,15 +218,35 @@ class Store:
         rows = self._rows("stages", "ORDER BY id DESC LIMIT 1" if only_last else "ORDER BY id")
         return [stage_from(row).stage for row in rows]
 
+    def has_meetings(self) -> bool:
+        """Whether any stage is a round of matches."""
+        return self._sql.execute("SELECT 1 FROM stages WHERE meetings != '[]' LIMIT 1").fetchone() is not None
+
     def outcomes(self, after_block: int = 0, last_block: int | None = None) -> Outcomes:
         """Of all the games that are stored, whether they count or not."""
-        end = 2**62 if last_block is None else last_block
-        rows = list(self._rows("blocks", "WHERE id > ? AND id <= ? ORDER BY id", after_block, end))
-        outcomes = from_blocks(self.names(), self.game_ids, self.settings.players, [row[2:8] for row in rows])
-        in_order = all(row[0] == number for number, row in enumerate(rows, after_block + 1))
-        if not in_order or (not after_block and last_block is None and len(outcomes) != self.played()):
+        (whole,) = self._parts(after_block, last_block, math.inf)
+        return whole
+
+    def parts(self, after_block: int = 0, last_block: int | None = None) -> Iterator[Outcomes]:
+        """The same in flat memory. There is at least one part, and no deal lies in two."""
+        return self._parts(after_block, last_block, GAMES_A_PART)
+
+    def _parts(self, after_block: int, last_block: int | None, size: float) -> Iterator[Outcomes]:
+        gather = partial(from_blocks, self.names(), self.game_ids, self._players)
+        rows = self._rows("blocks", "WHERE id > ? AND id <= ? ORDER BY id", after_block, _or_no_end(last_block))
+        blocks: list[Any] = []
+        games = given = 0
+        for expected, row in enumerate(rows, after_block + 1):
+            if row[0] != expected:
+                raise schema.Damage("some of its outcomes are missing")
+            if games - given >= size:
+                yield gather(blocks)
+                blocks, given = [], games
+            blocks.append(row[2:8])
+            games += row[6]
+        if not after_block and last_block is None and games != self.played():
             raise schema.Damage("some of its outcomes are missing")
-        return outcomes
+        yield gather(blocks)
 
     def blocks_latest_first(self) -> Iterator[StoredBlock]:
         for number, stage, round_number, game, first, stride, size, outcomes, *_ in self._rows(
@@ -239,6 +262,10 @@ class Store:
     def counted(self) -> Outcomes:
         """Without the games of the disqualified."""
         return self.outcomes().without(self.disqualified)
+
+    def counted_parts(self) -> Iterator[Outcomes]:
+        out = self.disqualified
+        return (part.without(out) for part in self.parts())
 
     def figures(self, wanted: Array) -> figures.Figures:
         """`wanted` marks some of the games of `outcomes`. The others may be given with none."""
@@ -309,6 +336,10 @@ class Store:
                 raise
         listing = advice.command("replay", self.folder.parent, self.name)
         raise InputError(f"{self.name} has no game {number}. Its games are listed by `{listing}`.")
+
+
+def _or_no_end(block: int | None) -> int:
+    return 2**62 if block is None else block
 
 
 def stage_from(row: tuple[Any, ...]) -> StoredStage:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from arena.league.reports.board import is_settled
-from arena.stats.crosstable import crosstable
+from arena.stats.crosstable import crosstables
 from arena.stats.intervals import Tally
 from arena.stats.sequential import SequentialTest
 from tests.simulations import League, league, match
@@ -35,7 +35,7 @@ def test_a_cycle_is_pointed_out_only_beyond_noise():
         for winner in range(3):
             played.strengths = np.eye(3)[winner]
             played.play([(winner, (winner + 1) % 3)], deals)
-        return crosstable(played.outcomes()).cycle
+        return crosstables([played.outcomes()], ["overall"])["overall"].cycle
 
     assert "".join(cycle(100)) in "000001002000001" and len(cycle(100)) == 3
     assert cycle(2) == []

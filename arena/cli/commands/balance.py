@@ -12,16 +12,17 @@ from arena import spelling
 from arena.cli import writing
 from arena.cli.drawing import balance as drawing
 from arena.cli.drawing.balance import Sheet
-from arena.cli.drawing.leaderboard import title_of
 from arena.cli.progress import Ticker
-from arena.cli.terminal import clean, count, out, say
+from arena.cli.terminal import clean, out, say
 from arena.errors import InputError
 from arena.games import RELEASED
 from arena.league import entries, game_options, study
 from arena.league.reports.balance import balance
 from arena.league.reports.profile import versions_of
+from arena.league.reports.words import title_of
 from arena.plugins.games import GAMES, game_id, get_game
 from arena.store.reader import reading
+from arena.wording import count
 from arena.workers.pool import LocalPool
 
 LEGEND = "Intervals are 95%. A shared first place is split. Forfeits are left out"

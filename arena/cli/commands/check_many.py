@@ -6,7 +6,7 @@ from pathlib import Path
 from rich.text import Text
 
 from arena.cli.commands.check import Request
-from arena.cli.terminal import clean, count, out, say, show_output
+from arena.cli.terminal import clean, out, say, show_output
 from arena.entrants import inbox
 from arena.entrants.submission import DESCRIPTION
 from arena.errors import InputError
@@ -17,6 +17,7 @@ from arena.league.intake import rehearsal
 from arena.league.intake.examining import Checker
 from arena.plugins.limits import Limits
 from arena.store.versions import DISQUALIFIED, Receipt
+from arena.wording import count
 from arena.workers.pool import LocalPool
 
 

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from arena.cli.drawing.summary import summary
-from arena.cli.terminal import count, say
+from arena.cli.terminal import say
 from arena.errors import ArenaError, InputError
 from arena.league.feedback import Feedback
 from arena.store.reader import reading
+from arena.wording import count
 
 GUESSABLE = 2**48
 

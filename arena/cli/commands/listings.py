@@ -9,7 +9,7 @@ from rich.text import Text
 from arena import advice
 from arena.cli import writing
 from arena.cli.drawing import lists
-from arena.cli.terminal import clean, count, out, say
+from arena.cli.terminal import clean, out, say
 from arena.entrants.entrant import Intake
 from arena.entrants.installed import Installed
 from arena.errors import InputError
@@ -19,6 +19,7 @@ from arena.plugins import discovery
 from arena.referee.conditions import Conditions
 from arena.store import folders
 from arena.store.reader import Store, reading
+from arena.wording import count
 from arena.workers.pool import LocalPool
 from arena.workers.units import Probe
 

@@ -125,4 +125,4 @@ def play(game: str, opponents: list[str], seat: int, seed: int | None, options: 
             stack.callback(player.stop)
         table_seed = os.urandom(16) if seed is None else seeds.derive(b"", seed)
         record = play_game(setup, table_seed, 1, tuple(names), players)
-    narrator.conclude(record.ranks, record.ending, record.faults)
+    narrator.conclude(record)

@@ -116,15 +116,16 @@ def show(
     luck: Annotated[
         bool, typer.Option("--luck", help="Take the luck out of its scores, and judge more of its play.")
     ] = False,
+    unfolded: Annotated[bool, typer.Option("--all", help="List every opponent and version.")] = False,
     workers: Workers = None,
     results: Results = RESULTS,
 ) -> None:
-    """Show one bot's record, weaknesses, faults and log."""
+    """Show one bot's faults, record, weaknesses and log."""
     from arena.cli.drawing import profile
     from arena.store import folders, reader
 
     with reader.reading(folders.find(results, name)) as league:
-        profile.show_log(league, bot) if log else profile.show(league, bot, luck, workers)
+        profile.show_log(league, bot) if log else profile.show(league, bot, luck, workers, unfolded)
 
 
 @commands.command()

@@ -3,11 +3,11 @@
 from rich.text import Text
 
 from arena.cli import writing
-from arena.cli.drawing.leaderboard import title_of
 from arena.cli.drawing.narration import Narrator
 from arena.cli.drawing.notes import show_notes
 from arena.cli.terminal import err, out
 from arena.errors import InputError
+from arena.league.reports.words import title_of
 from arena.plugins.positions import dump_position
 from arena.store.reader import Store
 from arena.store.records import BEFORE_THE_GAME, GameRecord
@@ -48,7 +48,7 @@ def tell(store: Store, game: GameRecord, seat: int | None, step: bool) -> None:
             if state.to_move in views:
                 out.print(Text(f"  decision {number}: {texts[codes[number]]}", "dim"))
         show_those_of(number)
-    narrator.conclude(game.ranks, game.ending, game.faults, seat)
+    narrator.conclude(game, seat)
 
 
 def write_position(store: Store, number: int | None, decision: int, seat: int | None) -> None:

@@ -7,12 +7,13 @@ from rich.text import Text
 
 from arena import advice
 from arena.cli import writing
-from arena.cli.drawing.leaderboard import title_of
 from arena.cli.drawing.plots import show_plot
-from arena.cli.terminal import clean, new_table, out, points, show_output
+from arena.cli.terminal import clean, new_table, out, show_output
 from arena.errors import InputError
+from arena.league.reports.words import title_of
 from arena.league.review import Review, review
 from arena.store.reader import Store
+from arena.wording import points
 
 LEGEND = (
     "In points of winning chance. The columns before the result add up to it. Play is every seat's, hidden "

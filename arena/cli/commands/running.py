@@ -10,7 +10,7 @@ from arena.cli.drawing import leaderboard as drawing
 from arena.cli.drawing import news
 from arena.cli.drawing.delays import slowest
 from arena.cli.progress import LeagueProgress, Ticker
-from arena.cli.terminal import count, duration, out, say
+from arena.cli.terminal import out, say
 from arena.errors import ArenaError, InputError
 from arena.league import dry_run, entries, file, seeding
 from arena.league.file import Tournament
@@ -21,6 +21,7 @@ from arena.league.running import run_league
 from arena.plugins import discovery
 from arena.store import folders
 from arena.store.reader import reading
+from arena.wording import count, duration
 from arena.workers.pool import LocalPool, Pool
 
 SHORT_LEAGUE = "installed-bots"

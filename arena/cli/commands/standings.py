@@ -19,8 +19,10 @@ from arena.league.reports import night_table
 from arena.league.reports.adjusted import adjusted_scores
 from arena.league.reports.board import COLUMNS, Leaderboard, add_movement
 from arena.league.reports.leaderboard import leaderboard
-from arena.stats.crosstable import Crosstable, crosstable
-from arena.store.outcomes import OVERALL, Outcomes
+from arena.league.reports.pairs import crosstables_of, games_among
+from arena.league.reports.words import title_of
+from arena.stats.crosstable import Crosstable
+from arena.store.outcomes import OVERALL
 from arena.store.reader import Store, reading
 
 CROSS_COLUMNS = ("game", "bot", "opponent", "score", "low", "high", "deals", "within_noise")
@@ -55,37 +57,35 @@ def _read(request: Request, earlier: Leaderboard | None) -> tuple[Leaderboard, d
             store.insist_that_it_is_whole("--crosstable")
         if store.night() or request.night or request.all_versions:
             board = night_table.chosen(store, request.night, request.game, request.all_versions)
-            outcomes = night_table.games_among(store, board) if request.crosstable else None
         else:
-            outcomes = store.counted()
-            board = leaderboard(store, request.game, outcomes, request.rerate)
-        crossed = _crossed(request, store, board, outcomes) if request.crosstable and outcomes is not None else {}
+            board = leaderboard(store, request.game, request.rerate)
+        crossed = _crossed(request, store, board) if request.crosstable else {}
     if earlier:
         add_movement(board, earlier)
     return board, crossed
 
 
-def _crossed(request: Request, store: Store, board: Leaderboard, outcomes: Outcomes) -> dict[str, Crosstable]:
-    crossed = {scope: crosstable(outcomes.of(scope)) for scope, rows in board.tables.items() if rows}
+def _crossed(request: Request, store: Store, board: Leaderboard) -> dict[str, Crosstable]:
+    crossed = crosstables_of(store, board, [scope for scope, rows in board.tables.items() if rows])
     if not request.with_luck or not crossed:
         return crossed
     shown = {board.label(row) for rows in board.tables.values() for row in rows[: request.top]}
-    wanted = outcomes.of(OVERALL if OVERALL in crossed else next(iter(crossed)))
+    wanted = games_among(store, board).of(OVERALL if OVERALL in crossed else next(iter(crossed)))
     with appraising(store, request.workers) as appraiser:
         adjusted = adjusted_scores(appraiser, wanted.where(wanted.with_two_of(shown)))
-    if lacking := [drawing.title_of(scope) for scope in crossed if scope not in adjusted and scope != OVERALL]:
+    if lacking := [title_of(scope) for scope in crossed if scope not in adjusted and scope != OVERALL]:
         say(f"No luck is taken out of {' or '.join(lacking)}: it has no evaluation, or no game to show.")
     return {scope: replace(table, adjusted=adjusted.get(scope)) for scope, table in crossed.items()}
 
 
 def _crosstables(board: Leaderboard, crossed: dict[str, Crosstable], top: int | None) -> Iterator[RenderableType]:
     yield drawing.heading(board)
-    for scope, table in crossed.items():
-        yield Text("\n" + drawing.title_of(scope), "bold")
-        bots = list(map(board.label, board.tables[scope][:top]))
+    for scope, rows in board.shown.items():
+        yield Text("\n" + title_of(scope), "bold")
+        table, bots = crossed[scope], list(map(board.label, rows[:top]))
         yield from heat_map.draw(table, bots, out.width)
         if table.adjusted:
-            yield Text(f"\n{drawing.title_of(scope)}, with the luck taken out", "bold")
+            yield Text(f"\n{title_of(scope)}, with the luck taken out", "bold")
             yield from heat_map.draw(Crosstable(table.adjusted, []), bots, out.width)
     yield Text("\n" + CROSS_LEGEND, "dim")
 
@@ -119,6 +119,17 @@ def show(request: Request, form: str) -> None:
     writing.write(form, columns, rows)
 
 
+def _fitted(board: Leaderboard, crossed: dict[str, Crosstable], top: int | None) -> Group:
+    """What does not fit the screen cannot be redrawn."""
+    whole = _picture(board, crossed, top)
+    if not board.shown or len(out.render_lines(whole)) <= out.height:
+        return whole
+    if not crossed:
+        return drawing.at_a_glance(board, out.width, out.height, top)
+    main = replace(board, tables={board.main: board.tables[board.main]})
+    return _picture(main, crossed, top or max(out.height - 10, 3))
+
+
 def follow(request: Request) -> None:
     with Live(
         console=out, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
@@ -130,12 +141,7 @@ def follow(request: Request) -> None:
             if board.progress.state != "running":
                 break
             if out.is_interactive:
-                # What does not fit the screen cannot be redrawn, so a large field shows its last table only.
-                tall = len(board.rows) + 5 * len(board.tables) + 4 > out.height
-                tables = dict(list(board.tables.items())[-1 if tall else 0 :])
-                top = request.top or max(out.height - 10, 3)
-                crossed = {scope: table for scope, table in crossed.items() if scope in tables}
-                live.update(_picture(replace(board, tables=tables), crossed, top), refresh=True)
+                live.update(_fitted(board, crossed, request.top), refresh=True)
             elif board.progress != shown:
                 out.print(_picture(board, crossed, request.top), "")
             shown = board.progress

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from arena.cli import writing
 from arena.cli.progress import Ticker
-from arena.cli.terminal import clean, count, duration, new_table, out, percent, points, say, show_output
+from arena.cli.terminal import clean, new_table, out, say, show_output
 from arena.games import RELEASED
 from arena.league import entries
 from arena.league.tuning import space
@@ -19,6 +19,7 @@ from arena.league.tuning.ground import Ground
 from arena.league.tuning.search import TRIALS_TO_FINISH, Confirmation, Search
 from arena.league.versus import Contest
 from arena.plugins.games import game_id
+from arena.wording import count, duration, percent, points
 from arena.workers.pool import LocalPool
 
 USUAL_TRIALS, MOST_TRIALS = 40, 1000

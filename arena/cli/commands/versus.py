@@ -7,12 +7,13 @@ from arena import advice
 from arena.cli import writing
 from arena.cli.drawing.match import bars, show_result
 from arena.cli.progress import Ticker
-from arena.cli.terminal import count, out, percent, say, show_output
+from arena.cli.terminal import out, say, show_output
 from arena.entrants.entrant import PythonEntrant
 from arena.errors import ArenaError
 from arena.league import entries
 from arena.league.versus import Contest, Match
 from arena.store.reader import reading
+from arena.wording import count, percent
 
 WORTH_TELLING = 0.9
 

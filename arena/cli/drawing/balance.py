@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from rich.table import Table
 
-from arena.cli.terminal import clean, new_table, percent
+from arena.cli.terminal import clean, new_table
 from arena.league.reports.balance import ENDINGS, PER_GAME, SHARED, WINS, Measures
 from arena.plugins.games import GAMES
 from arena.stats.intervals import Estimate
+from arena.wording import percent
 
 LABELS = {WINS: "{} wins", ENDINGS: "games {}", PER_GAME: "{} a game"}
 

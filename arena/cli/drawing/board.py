@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rich import box
 from rich.cells import cell_len
+from rich.console import Group
+from rich.padding import Padding
 from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
@@ -12,6 +14,7 @@ from arena.cli.terminal import clean
 from arena.engine.board import Board, Row, Tile
 
 STYLES = {"red": "red", "blue": "bright_blue", "green": "green", "yellow": "yellow", "grey": "dim"}
+WIDEST_NAME = 12
 
 
 def _face(tile: Tile) -> Text:
@@ -48,9 +51,14 @@ def _lines(rows: Sequence[Row]) -> Iterator[Text]:
 def draw(boards: Mapping[int, Board], names: Sequence[str]) -> Panel:
     """Each seat is drawn from its own board where that is given."""
     public = next(iter(boards.values()))
+    names_fit_beside = max(map(cell_len, names)) <= WIDEST_NAME
     grid = Table.grid(padding=(0, 2))
-    grid.add_column(max_width=14, overflow="fold", style="bold")
+    grid.add_column(overflow="fold")
     for seat, name in enumerate(names):
-        grid.add_row(f"{seat} {name}", Text("\n").join(_lines(boards.get(seat, public).seats[seat])))
+        label, rows = Text(f"{seat} {name}", "bold"), Text("\n").join(_lines(boards.get(seat, public).seats[seat]))
+        if names_fit_beside:
+            grid.add_row(label, rows)
+        else:
+            grid.add_row(Group(label, Padding.indent(rows, 2)))
     subtitle = Text(clean(public.caption), "dim") if public.caption else None
     return Panel(grid, box.ROUNDED, subtitle=subtitle, border_style="dim", width=80)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
-from arena.cli.terminal import clean
+from arena.cli.terminal import clean, shortened
 from arena.stats.crosstable import Crosstable
 from arena.stats.intervals import Estimate
 
 NAME_WIDTH, CELL_WIDTH = 20, 5
 
 
-def _cell(score: Estimate | None) -> Text:
+def cell(score: Estimate | None) -> Text:
     if score is None:
         return Text("· ".rjust(CELL_WIDTH), "dim")
     lead = min(abs(score.value - 0.5), 0.5)  # An adjusted score can lie beyond 0 or 1.
@@ -22,18 +22,25 @@ def _cell(score: Estimate | None) -> Text:
     return Text(text.rjust(CELL_WIDTH), f"bright_white on rgb({red},70,{blue})")
 
 
+def labels_of(bots: list[str]) -> list[Text]:
+    """Of equal width."""
+    labels = [Text(f"{place:>3} {shortened(bot, NAME_WIDTH)} ") for place, bot in enumerate(bots, 1)]
+    width = max(label.cell_len for label in labels)
+    for label in labels:
+        label.align("left", width)
+    return labels
+
+
 def draw(table: Crosstable, bots: list[str], width: int) -> Iterator[RenderableType]:
     """A large field is drawn in several strips of columns."""
-    labels = [Text(f"{place:>3} {clean(bot)} ") for place, bot in enumerate(bots, 1)]
-    label_width = min(max(label.cell_len for label in labels), NAME_WIDTH + 4)
-    for label in labels:
-        label.truncate(label_width, overflow="ellipsis", pad=True)
+    labels = labels_of(bots)
+    label_width = labels[0].cell_len
     columns = max((width - label_width) // CELL_WIDTH, 1)
     for start in range(0, len(bots), columns):
         strip = bots[start : start + columns]
         places = "".join(f"{place} ".rjust(CELL_WIDTH) for place in range(start + 1, start + 1 + len(strip)))
         yield Text(" " * label_width + places, "bold")
         for bot, label in zip(bots, labels, strict=True):
-            yield Text.assemble(label, *(_cell(table.scores.get((bot, rival))) for rival in strip))
+            yield Text.assemble(label, *(cell(table.scores.get((bot, rival))) for rival in strip))
     if table.cycle:
         yield f"A cycle, beyond noise: {' beats '.join(map(clean, [*table.cycle, table.cycle[0]]))}."

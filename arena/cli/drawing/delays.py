@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from arena.cli.terminal import clean, count, duration
+from arena.cli.terminal import clean
 from arena.store.records import BotReport
+from arena.wording import count, duration
 
 NOTABLE_WAIT = 0.001
 MOST_NAMED = 3

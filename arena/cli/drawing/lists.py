@@ -45,9 +45,10 @@ def submissions(receipts: Iterable[Receipt]) -> Table:
 
 
 def games(records: Iterable[GameRecord]) -> Table:
-    table = new_table(">id", ">game", "seats, with their ranks", ">decisions", "ending")
+    """A game that was simply won has no remark, since that would read as every bot's win."""
+    table = new_table(">id", ">game", "seats, with their ranks", ">decisions", "remark")
     for stored in records:
         seats = ", ".join(f"{clean(name)} {rank}" for name, rank in zip(stored.seats, stored.ranks, strict=True))
-        ending = ", ".join(Counter(fault.kind for fault in stored.faults)) or stored.ending
-        table.add_row(str(stored.id), stored.game, seats, str(stored.decisions), ending)
+        remark = ", ".join(Counter(fault.kind for fault in stored.faults)) or stored.ending.removeprefix("won")
+        table.add_row(str(stored.id), clean(stored.game), seats, str(stored.decisions), clean(remark))
     return table

@@ -4,22 +4,23 @@ from rich.table import Table
 from rich.text import Text
 
 from arena.cli.drawing.faults import show_fault
-from arena.cli.drawing.leaderboard import title_of
-from arena.cli.terminal import clean, count, new_table, out, percent
+from arena.cli.terminal import clean, new_table, out, shortened
+from arena.league.reports.words import title_of
 from arena.league.versus import Match
+from arena.wording import count, percent
 
-BAR_WIDTH = 40
+NAME_WIDTH, BAR_WIDTH = 22, 40
 
 
 def bars(match: Match) -> Table:
     grid = Table.grid(padding=(0, 1))
-    grid.add_column(max_width=22, no_wrap=True)
+    grid.add_column(no_wrap=True)
     neither = "drawn" if match.players == 2 else "in the middle"
     rows = ((match.first, "wins", "green"), (neither, "draws", "yellow"), (match.second, "losses", "red"))
     for label, kind, colour in rows:
         share = match.record[kind] / match.record.total()
         bar = Text(("█" * round(share * BAR_WIDTH)).ljust(BAR_WIDTH, "·"), colour)
-        grid.add_row(clean(label), bar, f"{match.record[kind]:>6,}", f"{share:>6.1%}")
+        grid.add_row(shortened(label, NAME_WIDTH), bar, f"{match.record[kind]:>6,}", f"{share:>6.1%}")
     return grid
 
 

@@ -12,7 +12,8 @@ from arena.cli.drawing.notes import show_notes
 from arena.cli.terminal import clean, out
 from arena.engine.game import Game
 from arena.engine.view import View
-from arena.store.records import Fault, Note
+from arena.league.reports.film import result_of
+from arena.store.records import GameRecord, Note
 
 
 class Narrator:
@@ -48,14 +49,11 @@ class Narrator:
     def show_board(self, views: Mapping[int, View]) -> None:
         out.print(board.draw({seat: self._game.board(view) for seat, view in views.items()}, self.names))
 
-    def conclude(self, ranks: Sequence[int], ending: str, faults: Sequence[Fault], seat: int | None = None) -> None:
+    def conclude(self, game: GameRecord, seat: int | None = None) -> None:
         """A fault's words hold its bot's code and cards, so another seat is told only its kind."""
         self._tell_notes(math.inf)
-        for fault in faults:
+        for fault in game.faults:
             out.print(Text(f"{self.names[fault.seat]} forfeits: {fault.kind}", "red"))
             if seat in (None, fault.seat) and fault.told:
                 show_fault(fault.told, fault.kind)
-        places = ", ".join(f"{rank}. {name}" for rank, name in sorted(zip(ranks, self.names, strict=True)))
-        result = "every seat loses" if len(faults) == len(ranks) else places
-        shared = f"The game is {clean(ending)}. " if ending not in ("won", "forfeit") else ""
-        out.print(Text(f"{shared}Result: {result}", "bold"))
+        out.print(Text(result_of(game, self.names), "bold"))

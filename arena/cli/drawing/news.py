@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from arena import advice
-from arena.cli.terminal import count
 from arena.league.reports.board import Leaderboard
 from arena.league.reports.news import News, told
+from arena.wording import count
 
 
 def changes(news: News, board: Leaderboard) -> Iterator[str]:

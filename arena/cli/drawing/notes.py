@@ -1,6 +1,6 @@
 """Draws what a bot noted or printed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rich.padding import Padding
 from rich.text import Text
@@ -13,11 +13,15 @@ def _shown(value: float | str) -> str:
     return f"{value:.{15 if value.is_integer() else 6}g}" if isinstance(value, float) else str(value)
 
 
-def show_notes(name: str, notes: Iterable[Note]) -> None:
+def lines_of(name: str, notes: Iterable[Note]) -> Iterator[Text]:
     for note in notes:
         values = (clean(f"{key}={_shown(value)}") for key, value in note.values.items())
         words = " ".join(filter(None, [clean_lines(note.text), *values]))
         # Every line is marked, so that a bot's words cannot pass for the referee's.
         for line in words.split("\n"):
-            text = Text(f"{name} {'prints' if note.is_printed else 'notes'}: {line}", "cyan")
-            out.print(Padding.indent(text, 4))
+            yield Text(f"{name} {'prints' if note.is_printed else 'notes'}: {line}", "cyan")
+
+
+def show_notes(name: str, notes: Iterable[Note]) -> None:
+    for line in lines_of(name, notes):
+        out.print(Padding.indent(line, 4))

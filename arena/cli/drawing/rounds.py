@@ -9,23 +9,20 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from arena.cli.terminal import clean
+from arena import wording
+from arena.cli.terminal import clean, shortened
 from arena.league.reports.rounds import Meeting, Rounds
 
 LEGEND = "scores: 1 for a win and a half for a draw.  ~: within noise of a tie (95%)"
-MOST_SLOTS = 64
+MOST_SLOTS = 32
 NARROWEST_NAME = 8
 JOINT = 4  # The width of " ─┐ ".
-
-
-def _score(score: float) -> str:
-    return f"{score:,.1f}".removesuffix(".0")
 
 
 def _cells(meeting: Meeting) -> tuple[Text, str, str, str]:
     """The first bot, the score, the others, and a remark."""
     first, *others = (clean(bot or "?") for bot in meeting.bots)
-    scores = list(map(_score, meeting.scores))
+    scores = list(map(wording.score, meeting.scores))
     if len(scores) > 2:
         others, scores = [f"{bot} {score}" for bot, score in zip(others, scores[1:], strict=True)], scores[:1]
     score = ("–".join(scores) or "v") + (" ~" if meeting.within_noise else "  ")
@@ -55,18 +52,18 @@ def _list(meetings: list[Meeting], width: int) -> Iterator[RenderableType]:
         yield from [Padding.indent(f"Bye: {', '.join(byes)}", 1)] * bool(byes)
 
 
-def _labels(rounds: Rounds, widest: int) -> list[list[str]]:
-    """For each slot of the bracket. A name that will be cut keeps its seed in every round."""
-    close = {(meeting.round, meeting.winner) for meeting in rounds.meetings if meeting.within_noise}
+def _labels(rounds: Rounds, first: int, widest: int) -> list[list[str]]:
+    """For each slot, from that column of the bracket. A name that will be cut keeps its seed in every round."""
+    close = rounds.close_wins()
     digits = len(str(len(rounds.seeds)))
 
     def label(bot: str | None, number: int) -> str:
         if not bot:
             return "?" if bot is None else "nobody" if number else " " * digits + " bye"
         name = "~" * ((number, bot) in close) + clean(bot)
-        return name if number and cell_len(name) <= widest else f"{rounds.seeds[bot]:>{digits}} {name}"
+        return name if number > first and cell_len(name) <= widest else f"{rounds.seeds[bot]:>{digits}} {name}"
 
-    return [[label(bot, number) for bot in column] for number, column in enumerate(rounds.bracket)]
+    return [[label(bot, number) for bot in column] for number, column in enumerate(rounds.bracket[first:], first)]
 
 
 def _cell(column: list[str], row: int, reach: int, width: int) -> Text:
@@ -76,8 +73,7 @@ def _cell(column: list[str], row: int, reach: int, width: int) -> Text:
         is_within_a_match = slot % 2 == 0 and slot + 1 < len(column)
         stroke = " " if not is_within_a_match else "├" if offset == reach else "│"
         return Text(f"{stroke} ".rjust(width + JOINT), "dim")
-    label = Text(column[slot])
-    label.truncate(width, overflow="ellipsis")
+    label = Text(shortened(column[slot], width))
     if len(column) == 1:
         return Text(label.plain, "bold")
     return label.append(f" {'─' * (width - label.cell_len + 1)}{'┐┘'[slot % 2]} ", "dim")
@@ -91,12 +87,18 @@ def _tree(labels: list[list[str]], widest: int) -> Iterator[Text]:
         yield line
 
 
+def _bracket(rounds: Rounds, width: int) -> Iterator[RenderableType]:
+    """From the first round that fits."""
+    for first, slots in enumerate(rounds.bracket[:-1]):
+        widest = (width + JOINT) // (len(rounds.bracket) - first) - JOINT
+        if len(slots) <= MOST_SLOTS and widest >= NARROWEST_NAME:
+            yield Text(f"\nThe last {len(slots)}", "bold") if first else ""
+            yield from _tree(_labels(rounds, first, widest), widest)
+            return
+
+
 def draw(rounds: Rounds, width: int) -> Iterator[RenderableType]:
-    if rounds.bracket and len(rounds.bracket[0]) <= MOST_SLOTS:
-        widest = (width + JOINT) // len(rounds.bracket) - JOINT
-        if widest >= NARROWEST_NAME:
-            yield ""
-            yield from _tree(_labels(rounds, widest), widest)
+    yield from _bracket(rounds, width)
     yield from _list(rounds.meetings, width)
     if rounds.disqualified:
         yield f"\nDisqualified: {', '.join(map(clean, rounds.disqualified))}."

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from rich.table import Table
 
-from arena.cli.drawing.leaderboard import title_of
-from arena.cli.terminal import clean, count, new_table, percent
+from arena.cli.terminal import clean, new_table
 from arena.league.reports.board import Leaderboard, Row
 from arena.league.reports.career import Career, Spell
+from arena.league.reports.words import record, title_of
 from arena.store.outcomes import OVERALL
 from arena.store.versions import DISQUALIFIED, PLAYING, REJECTED, WITHDRAWN, Receipt
+from arena.wording import count, percent
 
 UNRANKED = {
     PLAYING: "has played no game in",
@@ -33,8 +34,7 @@ def standing(receipt: Receipt, board: Leaderboard) -> Iterator[str]:
         f"(95% range {row['rank_low']}–{row['rank_high']}), rating {row['rating']:.2f}"
     )
     version = f"Version {row['version']}, by night {board.night}: " if board.night else ""
-    record = f"{row['wins']:,} won, {row['draws']:,} drawn, {row['losses']:,} lost"
-    yield f"{version}{record}, {count(row['faults'], 'fault')}"
+    yield f"{version}{record(row)}, {count(row['faults'], 'fault')}"
     if lacking := row.get("missing_games"):
         yield f"It does not play {' or '.join(map(title_of, lacking))}, so it ranks below any bot that plays all."
 
@@ -51,9 +51,9 @@ def _verdict(spell: Spell) -> str:
     return "within noise" if score.could_be_even else "better" if score.value > 0.5 else "worse"
 
 
-def versions_table(career: Career) -> Table:
+def versions_table(spells: list[Spell]) -> Table:
     table = new_table(">version", ">from night", ">games", ">mu", ">sigma", ">against the last (99%)", "")
-    for spell in career.spells:
+    for spell in spells:
         figures = (f"{spell.games:,}", f"{spell.mu:.2f}", f"{spell.sigma:.2f}")
         score = percent(*spell.against_the_last) if spell.against_the_last else ""
         table.add_row(str(spell.version), str(spell.first_night), *figures, score, _verdict(spell))

@@ -8,17 +8,19 @@ from rich.console import Console, RenderableType
 
 from arena import advice
 from arena.cli.drawing import standing
-from arena.cli.drawing.leaderboard import heading, title_of
-from arena.cli.terminal import clean, clean_lines, count
+from arena.cli.drawing.leaderboard import heading
+from arena.cli.terminal import clean, clean_lines
 from arena.league import diagnosis
 from arena.league.reports import profile
 from arena.league.reports.board import Leaderboard
 from arena.league.reports.career import careers
 from arena.league.reports.leaderboard import leaderboard
 from arena.league.reports.lessons import losses_worth_a_look
+from arena.league.reports.words import title_of
 from arena.store import versions
 from arena.store.outcomes import OVERALL, Outcomes
 from arena.store.reader import Store
+from arena.wording import count
 
 WIDTH = 80
 HERE = Path(".")

@@ -1,11 +1,12 @@
 """Draws what `arena check` measured."""
 
 from arena.cli.drawing.delays import delays
-from arena.cli.terminal import clean, duration, new_table, out, show_output
+from arena.cli.terminal import clean, new_table, out, show_output
 from arena.league.compliance import Verdict
 from arena.plugins.limits import Limits
 from arena.referee.bot_process import IN_FINISH
 from arena.store.records import BotReport
+from arena.wording import duration
 
 
 def show_trials(name: str, verdict: Verdict, limits: Limits) -> None:

@@ -2,8 +2,9 @@
 
 import re
 
-from arena.cli.terminal import clean, count, new_table, out, points
+from arena.cli.terminal import clean, new_table, out
 from arena.league.reports.weaknesses import Weaknesses
+from arena.wording import count, points
 
 MOST_SHOWN = 3
 

@@ -6,6 +6,8 @@ from arena.engine.board import Board, Row, Tile
 from arena.games.four_armies.cards import ARMIES, Card, Suit
 from arena.games.four_armies.view import FourArmiesView
 
+PIPS = {Suit.HEARTS: "♥", Suit.SPADES: "♠", Suit.DIAMONDS: "♦", Suit.CLUBS: "♣"}
+
 
 def board(view: FourArmiesView) -> Board:
     return Board([_rows(view, seat) for seat in range(view.players)])
@@ -19,22 +21,24 @@ def _rows(view: FourArmiesView, seat: int) -> list[Row]:
     hand = _tiles(view.hand) if seat == view.seat else [Tile(hidden=True)] * army.hand_size
     remarks = ([] if hand else ["-"]) + ([] if army.king_alive else ["(the King has fallen)"])
     rows = [Row("card", cards, badge_label="health"), Row("hand", hand, "   ".join(remarks))]
-    if (battle := view.battle) and battle.attacker == seat and view.options["defence"] == "blind":
-        rows.append(Row("laid", _tiles([battle.card]), "face down"))
+    if (battle := view.battle) and battle.attacker == seat:
+        is_blind = view.options["defence"] == "blind"
+        rows.append(Row("laid", _tiles([battle.card]), "face down" * is_blind))
     for deck in view.decks[seat : seat + 1]:
         rows.append(Row("used", _tiles(deck.used), f"{'' if deck.used else '-   '}(and {deck.size} in the deck)"))
     return rows
 
 
 def _tiles(cards: Iterable[Card | None]) -> list[Tile]:
-    return [Tile(str(card), _colour(card)) if card else Tile(hidden=True) for card in cards]
+    return [_tile(card) if card else Tile(hidden=True) for card in cards]
 
 
-def _colour(card: Card) -> str:
-    return "red" if card.suit in (Suit.HEARTS, Suit.DIAMONDS) else ""
+def _tile(card: Card, badge: str = "", badge_colour: str = "", faded: bool = False) -> Tile:
+    face, colour = str(card), "red" if card.suit in (Suit.HEARTS, Suit.DIAMONDS) else ""
+    return Tile(face, colour, badge, badge_colour, rank=face[:-1], suit=PIPS[card.suit], faded=faded)
 
 
 def _with_health(card: Card, view: FourArmiesView) -> Tile:
     if not (health := view.health(card)):
-        return Tile(str(card), _colour(card), "-", "grey")
-    return Tile(str(card), _colour(card), str(health), "yellow" if health < view.full_health(card) else "green")
+        return _tile(card, "-", "grey", faded=True)
+    return _tile(card, str(health), "yellow" if health < view.full_health(card) else "green")

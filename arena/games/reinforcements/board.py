@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from arena.engine.board import Board, Row, Tile
-from arena.games.reinforcements.cards import Card
+from arena.games.reinforcements.cards import Card, Face
 from arena.games.reinforcements.view import ReinforcementsView
+
+SHORT_FACES = {Face.ASSASSIN: "As", Face.MAGE: "Ma", Face.PEASANTS: "Pe"}
 
 
 def board(view: ReinforcementsView) -> Board:
@@ -32,4 +34,10 @@ def _rows(view: ReinforcementsView, seat: int) -> list[Row]:
 
 
 def _tiles(cards: Iterable[Card | None]) -> list[Tile]:
-    return [Tile(str(card), card.colour.value) if card else Tile(hidden=True) for card in cards]
+    return [_tile(card) if card else Tile(hidden=True) for card in cards]
+
+
+def _tile(card: Card) -> Tile:
+    """Its colour's initial is its suit, for whoever cannot see the colour."""
+    colour = card.colour.value
+    return Tile(str(card), colour, rank=SHORT_FACES.get(card.face, card.face.value), suit=colour[0].upper())

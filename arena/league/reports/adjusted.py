@@ -7,12 +7,11 @@ from itertools import groupby, permutations
 from arena.entrants.installed import plays_at_random
 from arena.league.appraiser import Appraiser
 from arena.stats import luck
+from arena.stats.crosstable import Pair
 from arena.stats.intervals import Estimate
 from arena.stats.luck import Deals
 from arena.store.outcomes import OVERALL, Array, Outcomes
 from arena.workers.appraisal import luck_of
-
-Pair = tuple[str, str]
 
 
 def adjusted_scores(appraiser: Appraiser, outcomes: Outcomes) -> dict[str, dict[Pair, Estimate]]:

@@ -1,8 +1,9 @@
 """A leaderboard as data, and the parts that every kind of league builds it from."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from arena.plugins.games import game_id
 from arena.referee import conduct
 from arena.stats.ratings import Rating, conservative
 from arena.store import versions
-from arena.store.outcomes import FAULT_KINDS, OVERALL, Array, Outcomes
+from arena.store.outcomes import FAULT_KINDS, OVERALL, Array
 from arena.store.reader import Progress, Store
 
 Row = dict[str, Any]
@@ -92,6 +93,35 @@ class Leaderboard:
     def rows(self) -> list[Row]:
         return [row for table in self.tables.values() for row in table]
 
+    @property
+    def shown(self) -> dict[str, list[Row]]:
+        """The tables for people: none that is empty, and no overall one that repeats the only game's."""
+        tables = {scope: rows for scope, rows in self.tables.items() if rows}
+        if len(tables) == 2:
+            del tables[OVERALL]
+        return tables
+
+    @property
+    def main(self) -> str:
+        """The scope of the table that says who leads. Only that one shows what the format adds."""
+        return list(self.shown or self.tables)[-1]
+
+    def order(self, scope: str) -> str:
+        """The column by which that table is drawn."""
+        return "place" if scope == self.main and any("place" in row for row in self.tables[scope]) else "rank"
+
+    def in_order(self, scope: str) -> list[Row]:
+        return sorted(self.tables[scope], key=itemgetter(self.order(scope)))
+
+    def for_others(self) -> "Leaderboard":
+        """Without what is only for the organiser, and as a copy that will not follow the league."""
+        progress = self.progress._replace(state="finished" if self.progress.state == "finished" else "unfinished")
+        return replace(self, progress=progress, format_error="", has_first_ratings=False, way_to_more_games="")
+
+    def stored_as(self, row: Row) -> str:
+        """The name that the row's games have."""
+        return versions.key(row["bot"], row["version"]) if self.night else str(row["bot"])
+
     def label(self, row: Row) -> str:
         """One that no other row of its table has."""
         return versions.key(row["bot"], row["version"]) if self.has_all_versions else str(row["bot"])
@@ -148,15 +178,14 @@ def missing_games(store: Store, bots: Collection[str]) -> dict[str, list[str]]:
     return {bot: missing for bot, missing in lacking.items() if missing}
 
 
-def misconduct(store: Store, outcomes: Outcomes, games: list[str]) -> list[Misconduct]:
-    if not games or not outcomes.faults.any():
+def misconduct(store: Store, faults: Mapping[str, Array], bots: Collection[str]) -> list[Misconduct]:
+    """`faults` are by game, as `Totals` has them. `bots` are all that have played."""
+    if not any(counts.any() for counts in faults.values()):
         return []
-    benched, found = Bench.of(store, outcomes.present()).extent(), []
-    for game in games:
-        own = outcomes.of(game)
-        counts = {kind: own.count(own.faults == code) for code, kind in enumerate(FAULT_KINDS) if kind}
-        for bot, name in enumerate(own.names):
-            if kinds := {kind: int(count[bot]) for kind, count in counts.items() if count[bot]}:
+    benched, names, found = Bench.of(store, bots).extent(), store.names(), []
+    for game, by_bot in faults.items():
+        for name, counts in zip(names, by_bot.tolist(), strict=True):
+            if kinds := {kind: count for kind, count in zip(FAULT_KINDS, counts, strict=True) if count}:
                 found.append(Misconduct(name, game, kinds, benched.get((name, game))))
     return found
 

@@ -12,10 +12,11 @@ from arena.league.reports import kept_boards
 from arena.league.reports.board import Leaderboard, Row, delays, misconduct, missing_games, ranked, scopes
 from arena.stats.rank_ranges import drawn_ranges
 from arena.stats.summary import Summary
+from arena.stats.totals import faults_by_kind
 from arena.stats.versions import rating_of
 from arena.store import versions
 from arena.store.nights import Night
-from arena.store.outcomes import OVERALL, Outcomes
+from arena.store.outcomes import OVERALL
 from arena.store.reader import Store
 
 
@@ -62,14 +63,6 @@ def table(store: Store, night: Night, game: str | None = None) -> Leaderboard:
     return kept_boards.unpacked(store, kept, game) if kept else _of_a_running_night(store, night, game)
 
 
-def games_among(store: Store, board: Leaderboard) -> Outcomes:
-    """Those of the board's versions against each other, up to its night, under the names that it has for them."""
-    labels = {versions.key(row["bot"], row["version"]): board.label(row) for row in board.rows}
-    following = store.night(board.night + 1)
-    games = store.outcomes(0, following and following.start.block).only(list(labels))
-    return replace(games, names=list(labels.values()))
-
-
 def _tables(store: Store, night: Night, wanted: list[str], shown: Collection[str]) -> dict[str, list[Row]]:
     keys, missing = store.names(), missing_games(store, shown)
     tables = {
@@ -88,6 +81,7 @@ def _of_a_running_night(store: Store, night: Night, game: str | None) -> Leaderb
         _add_movement(tables, last_night["tables"])
     rated = {row["bot"] for row in tables[OVERALL]}
     games = summaries.games_of(store, night, night.disqualified)
+    faults = {scope: faults_by_kind(games.of(scope)) for scope in wanted if scope != OVERALL}
     waiting, hanging = delays(store, playing)
     return Leaderboard(
         folder=store.folder,
@@ -95,7 +89,7 @@ def _of_a_running_night(store: Store, night: Night, game: str | None) -> Leaderb
         progress=progress,
         ending=store.metadata("ending", ""),
         tables={scope: tables[scope] for scope in wanted},
-        misconduct=misconduct(store, games, [scope for scope in wanted if scope != OVERALL]),
+        misconduct=misconduct(store, faults, games.present()),
         idle={bot: True for bot, _ in map(versions.split, night.playing) if bot not in rated},
         waiting=waiting,
         hanging=hanging,

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from arena.engine.compiled import is_compiled
 from arena.games import BUILT_IN
 from arena.league.appraiser import Appraiser
-from arena.league.reports.adjusted import Pair, adjusted_scores
+from arena.league.reports.adjusted import adjusted_scores
 from arena.league.reports.weaknesses import GLANCE, STUDY, Depth, Weaknesses, weaknesses
+from arena.stats.crosstable import Pair
 from arena.stats.intervals import Estimate
 from arena.store.outcomes import Outcomes
 
