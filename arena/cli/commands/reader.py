@@ -72,6 +72,15 @@ def leaderboard(
 
 
 @commands.command()
+def browse(name: League = None, results: Results = RESULTS) -> None:
+    """Follow a league and watch its games, full screen."""
+    from arena.cli.commands import browse
+    from arena.store import folders
+
+    browse.browse(folders.find(results, name))
+
+
+@commands.command()
 def rounds(name: League = None, form: Format = TableOrJson.TABLE, results: Results = RESULTS) -> None:
     """Show the pairings of each round, or the bracket."""
     from arena.cli.commands import rounds

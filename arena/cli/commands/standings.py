@@ -27,7 +27,6 @@ from arena.store.reader import Store, reading
 
 CROSS_COLUMNS = ("game", "bot", "opponent", "score", "low", "high", "deals", "within_noise")
 ADJUSTED_COLUMNS = ("adjusted", "adjusted_low", "adjusted_high")
-CROSS_LEGEND = "The row's score against the column, in percent.  ~: within noise of 50 (95%)"
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ def _crosstables(board: Leaderboard, crossed: dict[str, Crosstable], top: int | 
         if table.adjusted:
             yield Text(f"\n{title_of(scope)}, with the luck taken out", "bold")
             yield from heat_map.draw(Crosstable(table.adjusted, []), bots, out.width)
-    yield Text("\n" + CROSS_LEGEND, "dim")
+    yield Text("\n" + heat_map.LEGEND, "dim")
 
 
 def _picture(board: Leaderboard, crossed: dict[str, Crosstable], top: int | None) -> Group:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
-from arena.cli.terminal import clean, shortened
+from arena.cli.terminal import shortened
+from arena.league.reports import words
 from arena.stats.crosstable import Crosstable
 from arena.stats.intervals import Estimate
 
 NAME_WIDTH, CELL_WIDTH = 20, 5
+LEGEND = "The row's score against the column, in percent.  ~: within noise of 50 (95%)"
 
 
 def cell(score: Estimate | None) -> Text:
@@ -43,4 +45,4 @@ def draw(table: Crosstable, bots: list[str], width: int) -> Iterator[RenderableT
         for bot, label in zip(bots, labels, strict=True):
             yield Text.assemble(label, *(cell(table.scores.get((bot, rival))) for rival in strip))
     if table.cycle:
-        yield f"A cycle, beyond noise: {' beats '.join(map(clean, [*table.cycle, table.cycle[0]]))}."
+        yield words.cycle(table.cycle)

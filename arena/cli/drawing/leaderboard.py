@@ -41,6 +41,11 @@ class Layout(NamedTuple):
     bar_width: int
     """0 where it has no room."""
 
+    def headings(self) -> list[str]:
+        """Those over numbers start with >."""
+        place, rating, *rest = (f">{name}" for name in self.numbers[0])
+        return [place, "bot", rating, *[""] * bool(self.bar_width), *rest]
+
     def bars(self) -> Iterator[Text]:
         low = min(row["rating"] for row in self.rows)
         high = max(row["mu"] + 3 * row["sigma"] for row in self.rows)
@@ -84,10 +89,7 @@ def lay_out(board: Leaderboard, scope: str, width: int, top: int | None = None) 
 
 
 def _table(layout: Layout) -> Table:
-    has_bars = bool(layout.bar_width)
-    table = new_table(
-        ">#", "bot", ">rating", *[""] * has_bars, *(f">{name}" for name in list(layout.numbers[0])[2:])
-    )
+    table, has_bars = new_table(*layout.headings()), bool(layout.bar_width)
     table.columns[1].width = layout.name_width
     for row, cells, bar in zip(layout.rows, layout.numbers, layout.bars(), strict=True):
         place, rating, *rest = cells.values()

@@ -70,6 +70,5 @@ class GameList:
                 seat=seat,
                 opponents=[games.names[bot] for bot in games.seats[row][~self._own[row]].tolist()],
                 result=RESULTS[self._results[row]],
-                fault=FAULT_KINDS[faults[seat]]
-                or (f"{OTHERS} {FAULT_KINDS[faults.max()]}" if faults.any() else ""),
+                fault=FAULT_KINDS[faults[seat]] or (OTHERS if faults.any() else ""),
             )

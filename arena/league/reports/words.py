@@ -108,3 +108,7 @@ def faults(bot: Misconduct) -> str:
         return line
     benched, tables = bot.benched
     return f"{line}; benched" + (f" at {benched:,} of {tables:,} tables" if benched < tables else "")
+
+
+def cycle(bots: list[str]) -> str:
+    return f"A cycle, beyond noise: {' beats '.join(map(clean, [*bots, bots[0]]))}."
