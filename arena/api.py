@@ -172,6 +172,10 @@ def run(
         raise ArenaError(f"Night {ran.board.night} had too few entrants for a game. Add submissions, or `bots`.")
     if not ran.anyone_could_play and ran.board.misconduct:
         raise ArenaError(f"No bot could play: all forfeited. The games of {folder} have their faults.")
+    if tournament.site:
+        from arena.site import publisher
+
+        publisher.after_a_run(folder, tournament.site, _say)
     return League(folder.absolute())
 
 

@@ -11,12 +11,14 @@ from arena.league.keys import format_keys
 from tests.organiser import ROOT
 
 LAYERS = (
-    *("cli", "league", "formats", "workers", "referee", "entrants"),
+    *("cli", "site", "league", "formats", "workers", "referee", "entrants"),
     *("sandbox", "stats", "store", "plugins", "games", "engine"),
 )
 ONLY_IN = {
     "typer": "arena/cli/",
     "rich": "arena/cli/",
+    "textual": "arena/cli/browser/",
+    "markdown_it": "arena/site/",
     "plotext": "arena/cli/",
     "trueskill": "arena/stats/update.py",
     "pluggy": ("arena/plugins/", "arena/hooks.py"),

@@ -18,7 +18,8 @@ from arena.formats import registry
 from arena.formats.format import MOST_GAMES, Format, Plan
 from arena.formats.registry import FORMATS
 from arena.games import ALIASES, RELEASED
-from arena.league import entries, keys, seeding
+from arena.league import entries, keys, publishing, seeding
+from arena.league.publishing import Publishing
 from arena.plugins.games import GAMES, game_ids, get_game
 from arena.plugins.limits import Limits
 from arena.sandbox.confinement import shortfall
@@ -55,6 +56,8 @@ class Tournament:
     """The file's keys, for those that can be read only once its entrants are known."""
     measures_luck: bool = False
     """For a match. No file can ask for it."""
+    site: Publishing | None = None
+    """It is left out of the resolved file, so that a copy of the league does not replace the site."""
 
     @property
     def awaits_entrants(self) -> bool:
@@ -142,6 +145,7 @@ def parse(
     seeds = seeding.read(given, players) if form.is_seeded else {}
     folder = source.parent if source else Path()
     submissions = given.read("submissions", partial(_submissions, folder))
+    site = given.read("publish", partial(_site, folder, submissions))
     stored = results / name if results and (results / name / folders.DATABASE).exists() else None
 
     if results and source and "versions" in given.values:
@@ -154,7 +158,20 @@ def parse(
     intake = Intake(say, secrets_of(results, source), confined=confinement != "off")
     plan = Plan((), tuple(games), players, deals)
     tournament = Tournament(
-        name, form, plan, setups, (), limits, confinement, seed, source, (), seeds, submissions, given.values
+        name,
+        form,
+        plan,
+        setups,
+        (),
+        limits,
+        confinement,
+        seed,
+        source,
+        (),
+        seeds,
+        submissions,
+        given.values,
+        site=site,
     )
     if form.has_nights:
         tournament = replace(tournament, plan=_with_own_keys(tournament, plan))
@@ -182,6 +199,12 @@ def _submissions(folder: Path, value: object) -> Path:
     if not os.path.isdir(path := paths.locate(folder, typed.text(value))):
         raise InputError(f"{paths.missing('no folder', path)} Paths start from the tournament file.")
     return Path(path)
+
+
+def _site(folder: Path, submissions: Path | None, value: object) -> Publishing:
+    if isinstance(value, dict):
+        keys.refuse_misplaced(value, publishing.KEYS)
+    return publishing.read(value, folder, submissions)
 
 
 def _listed(tournament: Tournament, intake: Intake, begun: Path | None) -> tuple[Entrant, ...]:

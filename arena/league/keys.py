@@ -21,6 +21,7 @@ TOP = (
     "bots",
     "submissions",
     "disqualified",
+    "publish",
     "confinement",
     "limits",
     "options",

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
+GUESSABLE = 2**48
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -16,6 +18,11 @@ class Settings:
     format_keys: dict[str, Any]
     confinement: str | None = None
     """None in results format 1, which kept it only in the resolved tournament file."""
+
+    @property
+    def has_a_guessable_seed(self) -> bool:
+        """Whether one who has seen a deal could find the seed by trying them all."""
+        return self.seed < GUESSABLE
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -9,15 +9,13 @@ from arena.league.feedback import Feedback
 from arena.store.reader import reading
 from arena.wording import count
 
-GUESSABLE = 2**48
-
 
 def write(league: Path, out: Path, games: int) -> None:
     """One folder that cannot be written does not cost the others theirs."""
     failures = []
     with reading(league) as store:
         feedback = Feedback(store, out, games)
-        if store.settings.seed < GUESSABLE:
+        if store.settings.has_a_guessable_seed:
             say("This league's small seed can be guessed from its games. Among strangers, leave `seed` out.")
         for bot in feedback.bots:
             try:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.commands.options import RESULTS, Format, League, Results, TableOrJson, Workers, from_home
+from arena.league.publishing import MOST_REPLAYS, REPLAYS, Publishing
 
 commands = typer.Typer()
 
@@ -64,6 +65,28 @@ def feedback(
     from arena.store import folders
 
     feedback.write(folders.find(results, name), out, games)
+
+
+@commands.command()
+def publish(
+    name: League = None,
+    out: Annotated[
+        Path, typer.Option("--out", metavar="DIR", callback=from_home, help="A new folder, or an earlier site.")
+    ] = Path("site"),
+    replays: Annotated[
+        int, typer.Option(min=0, max=MOST_REPLAYS, metavar="N", help="How many replays each bot gets.")
+    ] = REPLAYS,
+    results: Results = RESULTS,
+) -> None:
+    """Write a league as a web site that needs no server.
+
+    The site holds no seed, and nothing of any bot's code, output, notes or tracebacks.
+    """
+    from arena.cli.terminal import say
+    from arena.site import publisher
+    from arena.store import folders
+
+    say(publisher.publish(folders.find(results, name), Publishing(out, replays), say))
 
 
 @commands.command()

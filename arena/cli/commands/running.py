@@ -63,6 +63,10 @@ def run(
             _short_league(None if fresh else results / (name or SHORT_LEAGUE)), say, name=name, results=results
         )
     )
+    if tournament.site:
+        from arena.site import publisher
+
+        publisher.look_ahead(tournament.site, say)
     if dry:
         with _pool(tournament, workers, cluster) as pool:
             _tell_forecast(dry_run.forecast(tournament, results, pool, say, local=not cluster), pool)
@@ -89,6 +93,8 @@ def run(
     for line in news.changes(ran.news, ran.board):
         say(line)
     _insist_that_it_played(tournament, ran, results)
+    if tournament.site:
+        say(publisher.after_a_run(folder, tournament.site, say))
     if ran.board.night:
         say(news.went_well(ran.news, ran.board))
 

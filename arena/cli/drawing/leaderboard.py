@@ -47,27 +47,10 @@ class Layout(NamedTuple):
         return [place, "bot", rating, *[""] * bool(self.bar_width), *rest]
 
     def bars(self) -> Iterator[Text]:
-        low = min(row["rating"] for row in self.rows)
-        high = max(row["mu"] + 3 * row["sigma"] for row in self.rows)
-        for row in self.rows:
-            shares = ((row["mu"] + sigmas * row["sigma"] - low) / (high - low) for sigmas in (-3, 0, 3))
+        for row, shares in zip(self.rows, words.bars(self.rows), strict=True):
             start, centre, end = (min(int(share * self.bar_width), self.bar_width - 1) for share in shares)
             colour = "green" if row["rank_low"] == 1 else "cyan"
             yield Text(" " * start + "━" * (centre - start) + "●" + "━" * (end - centre), colour)
-
-
-def _numbers(board: Leaderboard, scope: str, row: Row) -> dict[str, str]:
-    cells = {
-        "#": str(row[board.order(scope)]),
-        "rating": f"{row['rating']:.2f}",
-        **({"v": str(row["version"])} if "version" in row else {}),
-        "ranks": words.ranks(row),
-        "W-D-L": f"{row['wins']}-{row['draws']}-{row['losses']}",
-        "faults": str(row["faults"]),
-    }
-    if scope == board.main:
-        cells |= {clean(column.heading): f"{round(row[column.name], 2):g}" for column in board.columns}
-    return cells | ({"move": words.movement(row)} if "movement" in row else {})
 
 
 def name_of(row: Row) -> str:
@@ -76,7 +59,7 @@ def name_of(row: Row) -> str:
 
 def lay_out(board: Leaderboard, scope: str, width: int, top: int | None = None) -> Layout:
     rows = board.in_order(scope)[:top]
-    numbers = [_numbers(board, scope, row) for row in rows]
+    numbers = [words.cells(board, scope, row) for row in rows]
     widths = {name: GAP + max(cell_len(name), *(len(cells[name]) for cells in numbers)) for name in numbers[0]}
     longest = max(len("bot"), *(cell_len(name_of(row)) for row in rows))
     bar_width = min(width - sum(widths.values()) - longest - GAP, WIDEST_BAR)

@@ -1,6 +1,6 @@
 """The games among the bots of a leaderboard, and their crosstables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from arena.league.reports.board import Leaderboard
@@ -26,6 +26,10 @@ def games_among(store: Store, board: Leaderboard) -> Outcomes:
     return _among(board, store.outcomes(0, last_block(store, board)))
 
 
+def parts_among(store: Store, board: Leaderboard) -> Iterator[Outcomes]:
+    """The same, in flat memory."""
+    return (_among(board, part) for part in store.parts(0, last_block(store, board)))
+
+
 def crosstables_of(store: Store, board: Leaderboard, scopes: Iterable[str]) -> dict[str, Crosstable]:
-    parts = (_among(board, part) for part in store.parts(0, last_block(store, board)))
-    return crosstables(parts, scopes)
+    return crosstables(parts_among(store, board), scopes)

@@ -44,6 +44,28 @@ def movement(row: Row) -> str:
     return "new" if places is None else f"▲{places}" if places > 0 else f"▼{-places}" if places else "="
 
 
+def cells(board: Leaderboard, scope: str, row: Row) -> dict[str, str]:
+    """A row's figures, by their headings."""
+    figures = {
+        "#": str(row[board.order(scope)]),
+        "rating": f"{row['rating']:.2f}",
+        **({"v": str(row["version"])} if "version" in row else {}),
+        "ranks": ranks(row),
+        "W-D-L": f"{row['wins']}-{row['draws']}-{row['losses']}",
+        "faults": str(row["faults"]),
+    }
+    if scope == board.main:
+        figures |= {clean(column.heading): f"{round(row[column.name], 2):g}" for column in board.columns}
+    return figures | ({"move": movement(row)} if "movement" in row else {})
+
+
+def bars(rows: list[Row]) -> list[list[float]]:
+    """For each row: mu less 3 sigma, mu, and mu plus 3 sigma, on a scale from 0 to 1 that they share."""
+    marks = [[row["mu"] + sigmas * row["sigma"] for sigmas in (-3, 0, 3)] for row in rows]
+    low, high = min(map(min, marks)), max(map(max, marks))
+    return [[(mark - low) / (high - low) for mark in own] for own in marks]
+
+
 def is_marked(row: Row) -> bool:
     """Whether it ranks low for lack of a game."""
     return row["game"] == OVERALL and bool(row.get("missing_games"))

@@ -1,0 +1,1 @@
+"""`arena publish`: a league as static pages, for everyone's eyes."""

@@ -1,0 +1,31 @@
+"""Where each page lies in a site. An address stays the same from one publication to the next."""
+
+import hashlib
+import re
+
+HOME = "index.html"
+FOLDERS = BOTS, GAMES = "bots", "games"
+PLAIN = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
+
+
+def slug(name: str) -> str:
+    """One that no other name has, even where a file system ignores case, and that a URL need not escape."""
+    if PLAIN.fullmatch(name):
+        return name
+    readable = "-".join(re.findall("[a-z0-9]+", name.lower()))[:24] or "bot"
+    return f"{readable}_{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:10]}"
+
+
+def of_bot(name: str) -> str:
+    return f"{BOTS}/{slug(name)}.html"
+
+
+def of_game(number: int) -> str:
+    return f"{GAMES}/{number}.html"
+
+
+def of_section(section: str, scope: str, is_first: bool) -> str:
+    """A section, such as the standings, may have a page for each game."""
+    if not is_first:
+        return f"{section}-{slug(scope)}.html"
+    return HOME if section == "standings" else f"{section}.html"

@@ -1,0 +1,133 @@
+"""The folder that holds a site. Nothing in it is replaced or deleted unless arena wrote it.
+
+A manifest lists each file with its hash. While a site is being replaced the manifest lists both the old files and
+the new, so whatever a kill leaves behind is known to be arena's.
+"""
+
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from arena.errors import InputError
+from arena.plain_text import clean
+from arena.site.addresses import FOLDERS, HOME
+
+MANIFEST = ".arena-site"
+INCOMING = ".arena-incoming"
+MOST_NAMED = 3
+
+Hashes = Mapping[str, list[str]]
+"""For each file's address, the contents that it may have."""
+
+
+def _hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:20]
+
+
+def _read_manifest(folder: Path) -> Hashes | None:
+    with suppress(OSError, ValueError, RecursionError):
+        listed = json.loads((folder / MANIFEST).read_bytes()) if (folder / MANIFEST).is_file() else None
+        if isinstance(listed, dict) and all(isinstance(hashes, list) for hashes in listed.values()):
+            return listed
+    return None
+
+
+def _contents(folder: Path) -> Iterator[tuple[str, Path]]:
+    """With their addresses. It looks inside only those folders that a site has."""
+    for path in sorted(folder.iterdir()):
+        if path.name in FOLDERS and path.is_dir() and not path.is_symlink():
+            yield from ((f"{path.name}/{inner.name}", inner) for inner in sorted(path.iterdir()))
+        else:
+            yield path.name, path
+
+
+def _foreign(folder: Path) -> Iterator[str]:
+    manifest = _read_manifest(folder)
+    for address, path in _contents(folder):
+        hashes = (manifest or {}).get(address)
+        if path.is_symlink():
+            yield address
+        elif (address == INCOMING and path.is_dir()) or (address == MANIFEST and manifest is not None):
+            continue
+        elif not hashes or not path.is_file():
+            yield address
+        elif _hash(path) not in hashes:
+            yield f"{address} (edited)"
+
+
+def insist_that_it_is_ours(folder: Path) -> None:
+    if not os.path.lexists(folder):
+        return
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Publish to a new folder, or an empty one.")
+    if foreign := list(_foreign(folder)):
+        more = f" and {len(foreign) - MOST_NAMED:,} more" * (len(foreign) > MOST_NAMED)
+        raise InputError(
+            f"{folder} holds what arena did not write: {clean(', '.join(foreign[:MOST_NAMED]))}{more}. Nothing "
+            "in it was changed. Move that out, or publish to a new folder."
+        )
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """A second publisher waits for the first."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # Some network file systems cannot lock a folder.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def replace(folder: Path, files: Iterable[tuple[str, str]]) -> int:
+    """Takes each file's address and text, and gives the site's size. The old site stays until the new is whole."""
+    if not folder.is_dir():
+        insist_that_it_is_ours(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+    with _locked(folder):
+        insist_that_it_is_ours(folder)
+        shutil.rmtree(incoming := folder / INCOMING, ignore_errors=True)
+        try:
+            new = _stage(incoming, files)
+            insist_that_it_is_ours(folder)  # Staging may have taken a while.
+            _move_in(folder, new)
+        finally:
+            shutil.rmtree(incoming, ignore_errors=True)
+        return sum((folder / address).stat().st_size for address in new)
+
+
+def _stage(incoming: Path, files: Iterable[tuple[str, str]]) -> Hashes:
+    hashes = {}
+    for address, text in files:
+        (path := incoming / address).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", errors="replace")
+        hashes[address] = [_hash(path)]
+    return hashes
+
+
+def _write_manifest(folder: Path, hashes: Hashes) -> None:
+    (staged := folder / INCOMING / MANIFEST).write_text(json.dumps(hashes, sort_keys=True), encoding="ascii")
+    staged.replace(folder / MANIFEST)
+
+
+def _move_in(folder: Path, new: Hashes) -> None:
+    """File by file, since a web server or a shell may have the folder itself open."""
+    old = _read_manifest(folder) or {}
+    _write_manifest(folder, {address: old.get(address, []) + new.get(address, []) for address in {*old, *new}})
+    for address in sorted(new, key=lambda address: address == HOME):
+        (folder / address).parent.mkdir(exist_ok=True)
+        (folder / INCOMING / address).replace(folder / address)
+    for address, path in _contents(folder):
+        if address in old and address not in new:
+            path.unlink()
+    for name in FOLDERS:
+        with suppress(OSError):
+            (folder / name).rmdir()
+    _write_manifest(folder, new)
