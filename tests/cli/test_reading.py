@@ -5,7 +5,7 @@ import re
 import pytest
 from rich.cells import cell_len
 
-from tests.organiser import Organiser
+from tests.organiser import BRIEF, Organiser
 
 ODD_NAMES = [
     "=1+1",
@@ -197,3 +197,23 @@ def test_rules_mark_the_house_rules(organiser, game):
     text = " ".join(organiser.arena("rules", game).stdout.split())
     assert text.count("(house)") > 10
     assert ("not affiliated" in text) == (game == "reinforcements")
+
+
+def test_one_game_draws_one_table_and_a_narrow_terminal_loses_the_bar_before_a_name(organiser):
+    name = "a-name-of-some-thirty-letters"
+    organiser.play(games="four-armies", bots=["greedy", {"name": name, "bot": "random"}], options=BRIEF)
+    wide = organiser.arena("leaderboard").stdout
+    assert wide.count("W-D-L") == 1 and "Overall" not in wide and "●" in wide
+    organiser.env["COLUMNS"] = "66"
+    narrow = organiser.arena("leaderboard").stdout
+    assert re.search(rf"\d +{name} ", narrow) and "●" not in narrow
+
+
+def test_show_tells_the_faults_first_and_folds_the_opponents(odd):
+    folded, whole = (odd.arena("show", "rude", *flag).stdout for flag in ([], ["--all"]))
+    assert folded.index("ValueError") < folded.index("score against")
+    assert len(folded) <= len(whole)
+
+
+def test_no_column_of_a_list_of_losses_says_won(played):
+    assert "won" not in played.arena("replay", "--bot", "greedy", "--lost").stdout

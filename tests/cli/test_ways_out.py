@@ -44,6 +44,13 @@ IN_A_FILE = {
         "options.reinforcements.deck = { 1 = 0, 2 = 0, 3 = 0, 4 = 0 }",
         "options.reinforcements.deck = { 1 = 1, 2 = 0, 3 = 0, 4 = 0 }",
     ),
+    'Write publish = "site"': ("publish = true", 'publish = "site"'),
+    'Add out = "site"': ("publish = { replays = 2 }", 'publish = { replays = 2, out = "site" }'),
+    "Choose a folder outside them": (
+        "submissions = 'bots'\npublish = 'bots/site'",
+        "submissions = 'bots'\npublish = 'site'",
+    ),
+    "that cannot name a folder": ('publish = "web\\term"', 'publish = "web/term"'),
     "Add bots.": ("bots = ['random']", TWO),
     ", or lower players": (THREE + "players = 4", THREE + "players = 3"),
     "opponents. Lower it": (TWO + "format = 'swiss'\nrounds = 2", TWO + "format = 'swiss'\nrounds = 1"),
@@ -195,6 +202,7 @@ ELSEWHERE = {
         *("a bot of your own", "holds no submission", "so it is entered already", "It is no longer installed"),
         *("Ask for a new league", "plays from `submissions` already", "Run that league's own file"),
     ),
+    "tests/following": ("publish to a new folder", "Publish to a new", "publish to another", "Then run:"),
     "test_tuning.py": (
         *("{FORMS}", "Swap them", "leave out :log", "move it away", "Try each with `arena check`"),
         "Keep only one",

@@ -91,6 +91,7 @@ class Page(Screen[None], Generic[Data]):
     def on_mount(self) -> None:
         if self.data is None:
             self.run_worker(self._refresh_data())
+        self.redraw()
         if self.follows and not self.place.night:
             self.set_interval(SHORTEST_PAUSE, self._follow)
 
@@ -140,7 +141,11 @@ class TabbedPage(Page[Data]):
         self._scopes = list(dict.fromkeys([board.main, *board.shown]))
         self._tab = self._scopes.index(scope := self.place.scope_in(board))
         self.query_one(Tabs).show(list(map(title_of, self._scopes)), self._tab)
+        self.refresh_bindings()
         return scope
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "next_tab" or len(self._scopes) > 1
 
     def action_tab(self, number: int) -> None:
         if self._scopes:

@@ -75,6 +75,8 @@ def _summary(record: Record, width: int) -> Iterator[Text]:
     for scope in reversed(board.shown):
         for row in (row for row in board.tables[scope] if row["bot"] == bot):
             place = f"rank {row['rank']} of {len(board.tables[scope])} ({words.ranks(row)})"
+            if board.order(scope) == "place":
+                place = f"place {row['place']}, {place}"
             yield Text(f"{words.title_of(scope)}: {place}, rating {row['rating']:.2f}; {words.record(row)}")
     if record.feedback_of:
         yield Text(f"This is the feedback of {clean(record.feedback_of)}, and has only its games.")

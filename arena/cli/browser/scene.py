@@ -80,7 +80,7 @@ class Scene:
     def status(self) -> Text:
         if self._is_last or (seat := self._frame.to_move) is None:
             return Text(result_of(self._record, self._names), "bold")
-        deed = f"will play {clean(self._frame.move)}" if self._is_watched(seat) else "is to move"
+        deed = f'will play "{clean(self._frame.move)}"' if self._is_watched(seat) else "is to move"
         return Text.assemble(
             (f"Decision {self._number} of {self._record.decisions}", "bold"), f": {self._names[seat]} {deed}"
         )

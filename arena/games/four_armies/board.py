@@ -20,7 +20,7 @@ def _rows(view: FourArmiesView, seat: int) -> list[Row]:
     cards = [_with_health(card, view) for card in ARMIES[army.suit]]
     hand = _tiles(view.hand) if seat == view.seat else [Tile(hidden=True)] * army.hand_size
     remarks = ([] if hand else ["-"]) + ([] if army.king_alive else ["(the King has fallen)"])
-    rows = [Row("card", cards, badge_label="health"), Row("hand", hand, "   ".join(remarks))]
+    rows = [Row("army", cards, badge_label="health"), Row("hand", hand, "   ".join(remarks))]
     if (battle := view.battle) and battle.attacker == seat:
         is_blind = view.options["defence"] == "blind"
         rows.append(Row("laid", _tiles([battle.card]), "face down" * is_blind))

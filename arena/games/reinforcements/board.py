@@ -11,9 +11,7 @@ SHORT_FACES = {Face.ASSASSIN: "As", Face.MAGE: "Ma", Face.PEASANTS: "Pe"}
 
 def board(view: ReinforcementsView) -> Board:
     piles = f"draw pile {view.draw_pile_size}, discard pile {len(view.discard_pile)}"
-    remark = (
-        "a truce: no card may attack" if view._variant().is_a_truce(view.turn) else "the lead card is on the right"
-    )
+    remark = "a truce: no card may attack" if view._variant().is_a_truce(view.turn) else "lead cards on the right"
     return Board([_rows(view, seat) for seat in range(view.players)], f"{piles}; {remark}")
 
 

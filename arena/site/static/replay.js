@@ -92,7 +92,7 @@ function drawEvents() {
 function status() {
   const { toMove, move } = frames[shown];
   if (shown === LAST) return reel.result;
-  const deed = side === null || side === toMove ? `will play ${move}` : "is to move";
+  const deed = side === null || side === toMove ? `will play "${move}"` : "is to move";
   return `Decision ${shown} of ${LAST}: ${reel.names[toMove]} ${deed}`;
 }
 
