@@ -209,10 +209,13 @@ def test_one_game_draws_one_table_and_a_narrow_terminal_loses_the_bar_before_a_n
     assert re.search(rf"\d +{name} ", narrow) and "●" not in narrow
 
 
-def test_show_tells_the_faults_first_and_folds_the_opponents(odd):
-    folded, whole = (odd.arena("show", "rude", *flag).stdout for flag in ([], ["--all"]))
-    assert folded.index("ValueError") < folded.index("score against")
-    assert len(folded) <= len(whole)
+def test_show_tells_the_faults_first_and_folds_the_opponents(organiser):
+    rivals = [{"name": f"rival-{number}", "bot": "random"} for number in range(10)]
+    keys = {"format": "gauntlet", "challengers": ["rude"], "games": "four-armies", "deals": 1, "options": BRIEF}
+    organiser.play(bots=[organiser.bot("rude", "assert view.seat"), *rivals], **keys)
+    folded, whole = (organiser.arena("show", "rude", *flag).stdout for flag in ([], ["--all"]))
+    assert folded.index("AssertionError") < folded.index("score against")
+    assert (folded.count("score against"), whole.count("score against")) == (8, 10) and "2 more" in folded
 
 
 def test_no_column_of_a_list_of_losses_says_won(played):

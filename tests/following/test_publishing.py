@@ -48,7 +48,8 @@ def test_no_secret_is_published(host, sites):
 
 def test_every_link_stays_in_the_site_and_no_name_becomes_html(sites):
     for path in sites.rglob("*.html"):
-        assert "<script>alert" not in (text := path.read_text())
+        text = path.read_text()
+        assert "<script>alert" not in text
         for target in re.findall(r'(?:href|src)="([^"#]+)', text):
             assert target == "data:," or (path.parent / target).is_file() or "rules" in path.name, (path, target)
 

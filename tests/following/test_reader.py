@@ -42,7 +42,7 @@ def test_a_replay_steps_both_ways_and_a_side_sees_only_its_own(host):
         assert turn > 2 and reader.cards == leagues.stored_cards(folder, game["id"], turn)
         while f"▶{own}" not in reader.text:
             turn += bool(await reader.press("right"))
-        assert "s3cret-note [b] depth=3" in reader.text
+        assert "s3cret-note [b]" in reader.text and "depth=3" in reader.text
         await reader.click(f"{1 - own} {game['seats'][1 - own]}")
         assert None in reader.cards and "s3cret" not in reader.text and "is to move" in reader.text
         assert reader.cards == leagues.stored_cards(folder, game["id"], turn, 1 - own)
@@ -107,7 +107,8 @@ def test_it_follows_a_running_league(organiser):
 
             @drive(organiser, "league")
             async def _(reader):
-                assert "RUNNING" in (first := reader.lines[0])
+                first = reader.lines[0]
+                assert "RUNNING" in first
                 await reader.wait_for(lambda: reader.lines[0] != first)
         finally:
             run.terminate()

@@ -36,7 +36,7 @@ class Browser(App[None]):
         with reading(folder) as store:
             board = leaderboard(store)
             self._has = {"crosstable": not store.excerpt, "rounds": has_rounds(store), "nights": bool(board.night)}
-        super().__init__()
+        super().__init__(ansi_color=True)  # Textual chooses its filter for NO_COLOR here, before the theme is set.
         self.theme, self.animation_level = "ansi-dark", "none"
         self._first = StandingsPage(Place(folder), board)
 
