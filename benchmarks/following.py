@@ -49,7 +49,9 @@ def cpu_ticks(pid: int) -> int:
 
 def beside_a_run(folder: Path) -> None:
     league = leagues.random_league(folder, "running", 30, deals=5000)
-    with subprocess.Popen([ARENA, "run", league], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+    with subprocess.Popen(
+        [ARENA, "run", league], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as run:
         time.sleep(10)
         reader, _ = opened(folder, "browse")
         before = cpu_ticks(reader.pid)

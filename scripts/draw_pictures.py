@@ -1,6 +1,6 @@
 """Draws the pictures in docs/pictures from real commands. It needs the `dev` extra, and Chromium for the last.
 
-    .venv-dev/bin/python scripts/draw_pictures.py
+.venv-dev/bin/python scripts/draw_pictures.py
 """
 
 import asyncio
@@ -46,7 +46,9 @@ def arena(command):
 def draw_commands(name, title, *commands):
     console = Console(record=True, width=80, file=io.StringIO())
     for command in commands:
-        told = (line for line in arena(command).splitlines() if not re.match(r"\d{4}-\d\d-\d\d ", line))  # Progress.
+        told = (
+            line for line in arena(command).splitlines() if not re.match(r"\d{4}-\d\d-\d\d ", line)
+        )  # Progress.
         console.print(Text(f"$ arena {command}", "bold green"), Text.from_ansi("\n".join(told)), sep="\n")
     save(name, console.export_svg(title=title))
 
