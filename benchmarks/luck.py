@@ -29,7 +29,7 @@ SEED = 16  # The training's deals have keys of another form.
 QUICK = [("greedy", "random"), ("tactician", "random"), ("tactician", "greedy")]
 UNMET = [(STRANGER, "greedy"), (STRANGER, "tactician")]
 SEARCHING = {
-    "four-armies": {("ismcts", "tactician"): 80, ("champion", "tactician"): 100, ("champion", "ismcts"): 50},
+    "four-armies": {("ismcts", "tactician"): 80, ("champion", "tactician"): 100, ("champion", "ismcts"): 200},
     "reinforcements": {("ismcts", "tactician"): 120, ("champion", "tactician"): 200, ("champion", "ismcts"): 200},
 }
 """With their deals."""

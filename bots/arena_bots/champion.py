@@ -10,7 +10,7 @@ import numpy as np
 
 from arena import Bot, Move, State, View, winning_chances
 
-EFFORT = 1200  # At two seats.
+EFFORT = 800  # At two seats.
 STATES_A_SECOND = 2000  # Few enough for rules that are not compiled.
 EVERY_ROLL = 36
 

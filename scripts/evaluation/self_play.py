@@ -1,5 +1,6 @@
 """Games between mixtures of styles, and what each of their states turned out to be worth."""
 
+from functools import partial
 from importlib import import_module
 from random import Random
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.engine import lookahead
-from arena.engine.course import course
+from arena.engine.course import Course, course
 from arena.engine.evaluation import shares
 from arena.engine.network import Network, NetworkEvaluation
 from arena.plugins.games import get_game
@@ -34,6 +35,13 @@ class Lessons(NamedTuple):
     chances: np.ndarray
 
 
+class Played(NamedTuple):
+    rows: np.ndarray
+    styles: np.ndarray
+    course: Course
+    explored: list
+
+
 def features_of(game):
     return import_module(f"{type(get_game(game)).__module__.rpartition('.')[0]}.features")
 
@@ -48,11 +56,11 @@ def new_setup(game, rng):
     return rules.setup(rng.choices(list(TABLES), list(TABLES.values()))[0], options)
 
 
-def new_style(rng):
+def new_style(rng, how_often):
     """How often a player takes its move from each style."""
     mixture = np.zeros(len(STYLES), np.float32)
     share = rng.random() / 2 if rng.random() < MIXED else 0
-    mixture[rng.choices(STYLES, HOW_OFTEN)[0]] += 1 - share
+    mixture[rng.choices(STYLES, how_often)[0]] += 1 - share
     mixture[rng.choice(STYLES[1:])] += share
     return mixture
 
@@ -99,33 +107,38 @@ def targets(reached, expected, explored, trace):
     return returns[:-1]
 
 
-def lessons_of_a_game(evaluation, game, seed, is_trained, trace):
+def new_game(evaluation, game, seed, is_trained, how_often=HOW_OFTEN):
     rng = Random(seed)
     setup, key = new_setup(game, rng), f"training {seed}".encode()
-    styles = np.array([new_style(rng) for _ in range(setup.players)])
+    styles = np.array([new_style(rng, how_often) for _ in range(setup.players)])
     states, moves, explored = play(evaluation, setup, key, styles, rng, is_trained)
-
-    def chances_of(strengths):
-        return shares((strengths * styles).sum(axis=2))
-
+    measure = partial(chances_in, styles)
     if is_trained:
         codes = list(setup.game.catalogue.codes(moves))
-        steps = course(evaluation, lookahead.steps(setup, key, codes, FUTURES), chances_of)
+        steps = course(evaluation, lookahead.steps(setup, key, codes, FUTURES), measure)
     else:  # Luck is dear to measure, and an untrained network would measure only noise.
-        steps = [chances_of(evaluation.of_any(states))] * 2
-    kept = ~np.array(explored)
-    chances = targets(*steps, explored, trace)[kept].astype(np.float32)
-    return Lessons(evaluation.rows(states[:-1])[kept], np.tile(styles, (len(chances), 1, 1)), chances)
+        steps = [measure(evaluation.of_any(states))] * 2
+    return Played(evaluation.rows(states[:-1]), styles, Course(*steps), explored)
+
+
+def chances_in(styles, strengths):
+    return shares((strengths * styles).sum(axis=2))
+
+
+def lessons_of_a_game(played, trace):
+    kept = ~np.array(played.explored)
+    chances = targets(*played.course, played.explored, trace)[kept].astype(np.float32)
+    return Lessons(played.rows[kept], np.tile(played.styles, (len(chances), 1, 1)), chances)
 
 
 def by_table(lessons):
-    """Joins those of each table size."""
+    """Joins those of each table size. They are named tuples of arrays."""
     tables = {}
     for lesson in lessons:
         tables.setdefault(lesson.rows.shape[1], []).append(lesson)
-    return [Lessons(*map(np.concatenate, zip(*tables[size], strict=True))) for size in sorted(tables)]
+    return [own[0]._make(map(np.concatenate, zip(*own, strict=True))) for _, own in sorted(tables.items())]
 
 
 def lessons_of(game, weights, is_trained, trace, seeds):
     evaluation = NetworkEvaluation(features_of(game).describe, Network(weights))
-    return by_table(lessons_of_a_game(evaluation, game, seed, is_trained, trace) for seed in seeds)
+    return by_table(lessons_of_a_game(new_game(evaluation, game, seed, is_trained), trace) for seed in seeds)
