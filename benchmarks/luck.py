@@ -30,7 +30,7 @@ QUICK = [("greedy", "random"), ("tactician", "random"), ("tactician", "greedy")]
 UNMET = [(STRANGER, "greedy"), (STRANGER, "tactician")]
 SEARCHING = {
     "four-armies": {("ismcts", "tactician"): 80, ("champion", "tactician"): 100, ("champion", "ismcts"): 200},
-    "reinforcements": {("ismcts", "tactician"): 120, ("champion", "tactician"): 200, ("champion", "ismcts"): 200},
+    "reinforcements": {("ismcts", "tactician"): 120, ("champion", "tactician"): 100, ("champion", "ismcts"): 100},
 }
 """With their deals."""
 

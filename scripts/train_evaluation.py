@@ -3,8 +3,9 @@
     python scripts/train_evaluation.py GAME
 
 Run it with a compiled arena, and install again to use the weights. Each round plays games with the network as
-it stands, and then fits the network to the latest rounds' games. Every seed is fixed, and the number of workers
-changes nothing, so one kind of processor gives the same weights each time. docs/luck.md has the reasons.
+it stands, and then fits the network to the latest rounds' games. evaluation/polishing.py is a second stage.
+Every seed is fixed, and the number of workers changes nothing, so one kind of processor gives the same weights
+each time. docs/luck.md has the reasons.
 """
 
 import os

@@ -6,13 +6,15 @@ import sys
 import numpy as np
 import pytest
 
-from arena.engine.evaluation import shares
+from arena.engine.evaluation import evaluation_of, shares
+from arena.plugins.games import get_game
 from tests.organiser import ROOT
 
 
 @pytest.mark.slow
 def test_the_weights_do_not_depend_on_the_number_of_workers(tmp_path):
     script = [sys.executable, ROOT / "scripts/train_evaluation.py", "reinforcements", "--rounds=2", "--games=12"]
+    script += ["--polishing=1"]
     for workers in "12":
         subprocess.run([*script, "--workers", workers, "--out", tmp_path / f"{workers}.npz"], check=True)
     one, two = (dict(np.load(tmp_path / f"{workers}.npz")) for workers in "12")
@@ -38,6 +40,18 @@ def test_the_gradient_is_the_slope_of_the_loss(monkeypatch, players):
         before, step = loss(), 1e-7 * rng.normal(size=slope.shape)
         network.weights[name] += step
         assert loss() - before == pytest.approx((slope * step).sum(), rel=1e-3), name
+
+
+def test_targets_that_are_worked_out_anew_are_the_first_stages_while_the_network_is_unchanged(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    from evaluation import polishing, self_play
+
+    evaluation = evaluation_of(get_game("four-armies"))
+    games = [self_play.new_game(evaluation, "four-armies", seed, True, (0.5, 0, 0.5, 0)) for seed in (1, 3)]
+    assert any(any(played.explored) for played in games)
+    (then,) = self_play.by_table(self_play.lessons_of_a_game(played, polishing.TRACE) for played in games)
+    (stories,) = self_play.by_table(map(polishing.story_of, games))
+    assert polishing.lessons_in(stories, evaluation.network).chances == pytest.approx(then.chances, abs=1e-4)
 
 
 def test_the_shipped_weights_are_small():
