@@ -82,8 +82,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         shutil.copytree(ROOT / "tournaments/inbox", "inbox")
-        shutil.copy("inbox/heron.py", ".")
-        draw_commands("submit.svg", "Submit a bot", "check heron.py", "versus heron.py random --seed 1")
+        shutil.copy("inbox/stork.py", ".")
+        draw_commands("submit.svg", "Submit a bot", "check stork.py", "versus stork.py random --seed 1")
         Path("autumn.toml").write_text(SEASON)
         late = Path("inbox/stork.py").rename("stork.py")
         arena("run autumn.toml")

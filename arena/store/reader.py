@@ -212,6 +212,10 @@ class Store:
     def disqualified(self) -> list[str]:
         return list(self.metadata("disqualified", []))
 
+    def disqualified_on(self, night: int | None) -> Sequence[str]:
+        """Those of today, if it is given no night."""
+        return then.disqualified if night and (then := self.night(night)) else self.disqualified
+
     def stages(self, only_last: bool = False) -> list[Stage]:
         if not only_last:
             self.check_structure("stages")

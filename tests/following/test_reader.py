@@ -90,6 +90,31 @@ def test_the_other_screens_are_a_key_or_a_click_away_and_names_stay_text(host):
         assert reader.lines[0] == f"{MARKUP}@1 in term"
 
 
+def test_a_pair_that_has_not_met_is_a_filter_that_can_be_cleared(host):
+    met = {frozenset(game["seats"]) for game in host.export("cup")}
+    first, *others = (row["bot"] for row in host.json("leaderboard", "cup", "--game", "four-armies"))
+    column = next(number for number, bot in enumerate(others, 1) if {first, bot} not in met)
+
+    @drive(host, "cup")
+    async def _(reader):
+        assert ": 0 of" in await reader.press("c", "home", *["right"] * column, "enter")
+        assert ": 0 of" not in await reader.press("o", "home", "enter")
+
+
+def test_an_earlier_night_keeps_the_games_of_a_bot_that_was_disqualified_later(organiser):
+    bots = [{"name": name, "bot": "random"} for name in ("ant", "bee", "cat")]
+    for out in ([], ["ant"]):
+        organiser.play(
+            format="season", games="four-armies", options=BRIEF, bots=bots, max_games=12, disqualified=out
+        )
+
+    @drive(organiser, "league")
+    async def _(reader):
+        await reader.press("n", "down", "enter")
+        assert "against" in await reader.open("ant")
+        assert re.search(r"ant@1: [1-9]", await reader.open("all"))
+
+
 def test_four_seats_fit_80_by_24(host):
     @drive(host, "four")
     async def _(reader):

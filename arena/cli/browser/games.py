@@ -50,14 +50,14 @@ class GamesPage(Page[GameList]):
 
     def read(self, store: Store) -> GameList:
         following = store.night(self.place.night + 1) if self.place.night else None
-        return GameList(
-            store.outcomes(0, following and following.start.block).without(store.disqualified), [self._bot]
-        )
+        games = store.outcomes(0, following and following.start.block)
+        return GameList(games.without(store.disqualified_on(self.place.night)), [self._bot])
 
     def draw(self, data: GameList) -> None:
         if not self._has_choices:
             self._has_choices = True
-            self._offer("opponent", ((clean(name), name) for name in sorted(data.opponents(), key=str.casefold)))
+            opponents = {*data.opponents(), self._wanted.opponent} - {""}  # The wanted one may never have met it.
+            self._offer("opponent", ((clean(name), name) for name in sorted(opponents, key=str.casefold)))
             self._offer("result", zip(RESULTS, RESULTS, strict=True))
             self._offer("fault", zip(FAULTS, FAULTS, strict=True))
             self._offer("game", ((title_of(game), game) for game in data.games.game_ids))

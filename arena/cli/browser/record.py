@@ -50,7 +50,8 @@ class RecordPage(Page[Record]):
 
     def read(self, store: Store) -> Record:
         board, bot = self._board, self._row["bot"]
-        record = profile(store, board.stored_as(self._row), store.outcomes(0, last_block(store, board)))
+        games = store.outcomes(0, last_block(store, board))
+        record = profile(store, board.stored_as(self._row), games, self.place.night)
         career = None if self.place.night else careers(store, [bot], board).get(bot)
         return Record(board, self._row, record, career, store.excerpt.bot if store.excerpt else "")
 

@@ -93,10 +93,12 @@ def run(
     for line in news.changes(ran.news, ran.board):
         say(line)
     _insist_that_it_played(tournament, ran, results)
-    if tournament.site:
-        say(publisher.after_a_run(folder, tournament.site, say))
-    if ran.board.night:
-        say(news.went_well(ran.news, ran.board))
+    try:
+        if tournament.site:
+            say(publisher.after_a_run(folder, tournament.site, say))
+    finally:
+        if ran.board.night:
+            say(news.went_well(ran.news, ran.board))
 
 
 def _insist_that_it_played(tournament: Tournament, ran: Ran, results: Path) -> None:

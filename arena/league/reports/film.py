@@ -72,7 +72,15 @@ def film(store: Store, record: GameRecord) -> Film:
         begins_a_turn = any(seen[0].kind in game.chapters for seen in news)
         frames.append(Frame(state.to_move, move, list(map(game.board, views)), news, begins_a_turn))
         chances.add(state)
-    return Film(record, game, frames, chances.of_all())
+    by_frame = chances.of_all()
+    if by_frame and record.faults:  # The state is not over, but the game is.
+        by_frame[-1] = _shares_of_first_place(record)
+    return Film(record, game, frames, by_frame)
+
+
+def _shares_of_first_place(record: GameRecord) -> list[float]:
+    firsts = [rank == 1 and seat not in record.fault_kinds for seat, rank in enumerate(record.ranks)]
+    return [is_first / max(sum(firsts), 1) for is_first in firsts]
 
 
 class _Chances:

@@ -80,9 +80,10 @@ def _latest_versions(scores: dict[str, Estimate], oldest_first: Sequence[str]) -
     return {key: scores[key] for key in latest.values()}
 
 
-def profile(store: Store, bot: str, outcomes: Outcomes) -> Profile:
-    """`outcomes` are all that the store has."""
-    number, counts = outcomes.names.index(bot), outcomes.among(set(outcomes.names) - set(store.disqualified))
+def profile(store: Store, bot: str, outcomes: Outcomes, night: int | None = None) -> Profile:
+    """`outcomes` are all that the store has, or had after that night."""
+    number = outcomes.names.index(bot)
+    counts = outcomes.among(set(outcomes.names) - set(store.disqualified_on(night)))
     chosen = counts & ~outcomes.among(set(outcomes.names) - {bot})
     own = outcomes.where(chosen)
     wins = {game: sample.wins(number) for game, sample in samples(store, outcomes, chosen).items()}

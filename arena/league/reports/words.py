@@ -101,7 +101,7 @@ def verdicts(board: Leaderboard, scope: str) -> Iterator[str]:
 
 
 def why_empty(board: Leaderboard) -> str:
-    return "No game counts." if board.uncounted else "No game has been stored yet."
+    return "No game counts." if board.uncounted or board.earlier_games else "No game has been stored yet."
 
 
 def remarks(board: Leaderboard) -> Iterator[str]:
