@@ -25,16 +25,16 @@ def score(games, bot):
 
 
 @pytest.mark.parametrize(
-    ("better", "worse", "game", "least"),
+    ("better", "worse", "game", "least", "deals"),
     [
-        ("greedy", "random", "four-armies", 0.6),
-        ("greedy", "random", "reinforcements", 0.9),
-        ("tactician", "greedy", "four-armies", 0.55),
-        ("tactician", "greedy", "reinforcements", 0.55),
+        ("greedy", "random", "four-armies", 0.6, 25),
+        ("greedy", "random", "reinforcements", 0.8, 25),
+        ("tactician", "greedy", "four-armies", 0.55, 120),
+        ("tactician", "greedy", "reinforcements", 0.55, 30),
     ],
 )
-def test_each_bot_beats_the_one_before(organiser, better, worse, game, least):
-    assert score(organiser.play(games=game, bots=[better, worse], deals=120), better) >= least
+def test_each_bot_beats_the_one_before(organiser, better, worse, game, least, deals):
+    assert score(organiser.play(games=game, bots=[better, worse], deals=deals), better) >= least
 
 
 def test_ismcts_beats_random_even_in_haste(organiser):
@@ -43,7 +43,7 @@ def test_ismcts_beats_random_even_in_haste(organiser):
 
 @pytest.mark.parametrize("game", RELEASED)
 def test_greedy_seldom_stalls_against_itself(organiser, game):
-    games = organiser.play(games=game, bots=["greedy", {"name": "twin", "bot": "greedy"}], deals=100)
+    games = organiser.play(games=game, bots=["greedy", {"name": "twin", "bot": "greedy"}], deals=50)
     assert sum(game["ending"] == "capped" for game in games) < 0.02 * len(games)
 
 

@@ -16,7 +16,8 @@ FAULTY = {
     "loops": ("timeout", "CPU time", {"choose": "while True: pass"}),
     "sleeps": ("timeout", "sleeping", {"choose": "time.sleep(999)"}),
     "stops_itself": ("timeout", "sleeping", {"choose": "os.kill(os.getpid(), 19)"}),
-    "floods": ("timeout", "CPU time", {"choose": "while True: print('x' * 5000)"}),
+    # It waits for the pipe to be read, so on a busy machine either limit may come first.
+    "floods": ("timeout", "CPU time|sleeping", {"choose": "while True: print('x' * 5000)"}),
     "reads_stdin": ("crash", "stdin", {"choose": "sys.stdin.read()"}),
     "reads_fd_0": ("crash", "Bad file descriptor", {"choose": "os.read(0, 1)"}),
     "hoards": ("out-of-memory", "MemoryError", {"choose": "self.heap = bytearray(400 << 20)"}),
