@@ -20,8 +20,8 @@ class Swiss(Format):
     is_seeded = True
     columns = (
         Column("points", "pts", "Swiss points"),
-        Column("buchholz", "Bh", "Buchholz"),
-        Column("sonneborn_berger", "SB", "Sonneborn-Berger"),
+        Column("buchholz", "Bh", "Buchholz, the sum of its opponents' points"),
+        Column("sonneborn_berger", "SB", "Sonneborn-Berger, that sum weighted by its result against each"),
     )
 
     def read_keys(self, given: typed.Keys, plan: Plan) -> dict[str, Any]:

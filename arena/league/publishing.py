@@ -29,6 +29,8 @@ def read(value: object, beside: Path, submissions: Path | None) -> Publishing:
         raise InputError('it takes the name of a folder. Write publish = "site", or leave the key out.')
     if any(map(str.isspace, set(out) - {" "})) or "\b" in out:
         raise InputError(f"that cannot name a folder. {paths.BACKSLASH}")
+    if "://" in out:
+        raise InputError('that is a web address, and arena writes only to a folder. Write publish = "site".')
     folder = Path(paths.locate(beside, out.replace("\\", "/")))
     if submissions and folder.resolve().is_relative_to(submissions.resolve()):
         raise InputError("a site among the submissions would be taken for one. Choose a folder outside them.")

@@ -45,6 +45,7 @@ IN_A_FILE = {
         "options.reinforcements.deck = { 1 = 1, 2 = 0, 3 = 0, 4 = 0 }",
     ),
     'Write publish = "site"': ("publish = true", 'publish = "site"'),
+    "that is a web address": ('publish = "https://example.invalid/class"', 'publish = "site"'),
     'Add out = "site"': ("publish = { replays = 2 }", 'publish = { replays = 2, out = "site" }'),
     "Choose a folder outside them": (
         "submissions = 'bots'\npublish = 'bots/site'",
@@ -202,7 +203,14 @@ ELSEWHERE = {
         *("a bot of your own", "holds no submission", "so it is entered already", "It is no longer installed"),
         *("Ask for a new league", "plays from `submissions` already", "Run that league's own file"),
     ),
-    "tests/following": ("publish to a new folder", "Publish to a new", "publish to another", "Then run:"),
+    "tests/following": (
+        "the folder above it",
+        "NAME is a stored league",
+        "publish to a new folder",
+        "Publish to a new",
+        "publish to another",
+        "Then run:",
+    ),
     "test_tuning.py": (
         *("{FORMS}", "Swap them", "leave out :log", "move it away", "Try each with `arena check`"),
         "Keep only one",

@@ -131,6 +131,12 @@ def test_a_place_that_cannot_be_a_site_is_refused(host):
         assert words in host.arena("publish", "two", "--out", out, status=2).stderr
 
 
+def test_a_file_or_a_leagues_own_folder_is_named_as_the_mistake(host):
+    assert "NAME is a stored league" in host.arena("publish", "two.toml", status=2).stderr
+    assert "the folder above it" in host.arena("publish", "--results", "results/two", status=2).stderr
+    assert "two" in host.arena("leagues", "--results", "results").stdout
+
+
 def test_a_league_outlives_its_games_plugin(host, tmp_path):
     ran = Organiser(tmp_path).arena("publish", "bids", "--results", host.folder / "results")
     assert "no rules and no replays" in ran.stderr and "matcher" in (tmp_path / "site/index.html").read_text()

@@ -11,10 +11,12 @@ from arena.cli.browser.page import ELSEWHERE, TabbedPage
 from arena.cli.browser.record import RecordPage
 from arena.cli.browser.widgets import Line, Listing, Tabs
 from arena.cli.drawing import leaderboard as drawing
-from arena.cli.terminal import shortened
+from arena.cli.terminal import clean, shortened
 from arena.league.reports import words
 from arena.league.reports.board import Leaderboard
 from arena.store.reader import Store
+
+LONGEST_NAME_IN_A_REMARK = 28
 
 
 class StandingsPage(TabbedPage[Leaderboard]):
@@ -38,7 +40,10 @@ class StandingsPage(TabbedPage[Leaderboard]):
             listing.fill([], [])
         verdicts = words.verdicts(data, scope) if data.shown else [words.why_empty(data)]
         marked = map(words.marked, filter(words.is_marked, data.tables[scope]))
-        self.write("remarks", "\n".join([*verdicts, *marked, *words.remarks(data)]))
+        remarks = "\n".join([*verdicts, *marked, *words.remarks(data)])
+        for bot in sorted((row["bot"] for row in data.tables[scope]), key=len, reverse=True):
+            remarks = remarks.replace(clean(bot), shortened(bot, LONGEST_NAME_IN_A_REMARK))
+        self.write("remarks", remarks)
 
     def on_data_table_row_selected(self, event: Listing.RowSelected) -> None:
         if self.data:

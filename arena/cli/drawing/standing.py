@@ -29,8 +29,9 @@ def standing(receipt: Receipt, board: Leaderboard) -> Iterator[str]:
     if not (row := row_of(receipt.bot, board)):
         yield f"{bot} {UNRANKED[receipt.state]} {league}."
         return
+    place = f"place {row['place']}, and by rating " if board.order(OVERALL) == "place" else ""
     yield (
-        f"{bot} in {league}: rank {row['rank']} of {len(board.tables[OVERALL])} "
+        f"{bot} in {league}: {place}rank {row['rank']} of {len(board.tables[OVERALL])} "
         f"(95% range {row['rank_low']}–{row['rank_high']}), rating {row['rating']:.2f}"
     )
     version = f"Version {row['version']}, by night {board.night}: " if board.night else ""

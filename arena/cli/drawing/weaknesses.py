@@ -7,6 +7,8 @@ from arena.league.reports.weaknesses import Weaknesses
 from arena.wording import count, points
 
 MOST_SHOWN = 3
+WIDE = 76
+"""In fewer columns, the table of habits has less."""
 
 
 def show_weaknesses(found: Weaknesses) -> None:
@@ -19,10 +21,12 @@ def show_weaknesses(found: Weaknesses) -> None:
         out.print(table)
     if found.habits:
         out.print(f"\nWhere it gives up most, by kind of move, in its latest {count(found.games, 'game')}:")
-        table = new_table("played", "better", ">times a game", ">points a game", ">the worst")
+        is_wide = out.width >= WIDE
+        table = new_table("played", "better", *[">times a game"] * is_wide, ">points a game", ">the worst")
         for played, better, times, cost, (game, decision) in found.habits[:MOST_SHOWN]:
             kinds = _in_words(played), "another" if better == played else _in_words(better)
-            table.add_row(*kinds, f"{times:.1f}", f"{cost * 100:.1f}", f"game {game}, decision {decision}")
+            worst = f"game {game}, decision {decision}" if is_wide else f"game {game}"
+            table.add_row(*kinds, *[f"{times:.1f}"] * is_wide, f"{cost * 100:.1f}", worst)
         out.print(table)
 
 

@@ -100,7 +100,7 @@ function draw() {
   drawTable();
   drawChances();
   drawEvents();
-  byId("status").textContent = status();
+  byId("status").textContent = (side === null ? "" : `Seat ${side}'s side. `) + status();
   byId("timeline").value = shown;
   byId("side").value = side ?? "";
   byId("link").href = address();

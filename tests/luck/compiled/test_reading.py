@@ -65,6 +65,11 @@ def test_show_lists_first_the_loss_that_had_the_best_luck(match):
     assert f"arena review trial {losses[0][0]}" in shown
 
 
+def test_a_narrow_terminal_keeps_the_kinds_of_move(match, monkeypatch):
+    monkeypatch.setitem(match.env, "COLUMNS", "50")
+    assert re.search(r"^(attack|defend) +another .* game \d+$", match.arena("show", "greedy").stdout, re.M)
+
+
 def test_versus_says_when_no_luck_would_have_been_quicker(organiser):
     """A bot against itself scores exactly a half, so there is no luck to take out."""
     said = organiser.arena("versus", "greedy", "greedy", "--game", "four-armies", "--deals", 10).stderr
