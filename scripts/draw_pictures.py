@@ -1,6 +1,8 @@
 """Draws the pictures in docs/pictures from real commands. It needs the `dev` extra, and Chromium for the last.
 
-.venv-dev/bin/python scripts/draw_pictures.py
+    .venv-dev/bin/python scripts/draw_pictures.py
+
+That takes a few minutes, or half a minute with a compiled arena.
 """
 
 import asyncio
