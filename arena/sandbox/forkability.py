@@ -5,15 +5,18 @@ from pathlib import Path
 
 from arena.sandbox import usage
 from arena.sandbox.confinement import is_within
+from arena.sandbox.linux import syscalls
 from arena.sandbox.wire import CONTROL
 
 HOLD_NOTHING = (os.devnull, "/dev/urandom", "/dev/random")
 
 
 def is_supported() -> bool:
+    if not syscalls.LINUX:
+        return False
     try:
-        os.close(os.pidfd_open(os.getpid()))
-    except (AttributeError, OSError):
+        os.close(syscalls.pidfd_open(os.getpid()))
+    except OSError:
         return False
     return os.path.exists("/proc/thread-self/children")
 

@@ -12,6 +12,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 
 from arena.sandbox import forkability, scratch, usage
+from arena.sandbox.linux import syscalls
 from arena.sandbox.origin import Origin
 from arena.sandbox.wire import NEEDS_A_COLD_START, STILL_RUNNING
 
@@ -88,7 +89,7 @@ class WarmParent(Origin):
             growth = usage.kilobytes(self._pid, "RssAnon") - self._kilobytes
             if growth > MOST_GROWTH_KB or self._stopped_at - rested_at > CPU_SECONDS_TO_FORK:
                 self.obstacle = self.obstacle or "it does work in a fork hook"
-            self._child_handle = os.pidfd_open(child)
+            self._child_handle = syscalls.pidfd_open(child)
         except (OSError, ValueError):
             self.obstacle = "it does not fork"
         if self.obstacle:
@@ -114,7 +115,7 @@ class WarmParent(Origin):
             found = usage.exit_status(pid)
             status = -signal.SIGKILL if found is None else found  # Only if its parent was killed is it gone.
         with suppress(ProcessLookupError):
-            signal.pidfd_send_signal(self._child_handle, signal.SIGKILL)
+            syscalls.pidfd_send_signal(self._child_handle, signal.SIGKILL)
         is_alone = self._has_ended(SECONDS_TO_DIE) and usage.children(self._pid) == [pid]
         os.close(self._child_handle)
         self._child_handle = -1

@@ -28,6 +28,15 @@ def test_ten_times_the_games_add_no_imports(organiser):
     assert imports(organiser, 12, "short") == imports(organiser, 120, "long") == 3
 
 
+def test_a_python_that_was_built_for_an_older_linux_starts_warm(organiser):
+    organiser.customise("""
+        import os, signal
+        vars(os).pop("pidfd_open", None)
+        vars(signal).pop("pidfd_send_signal", None)
+    """)
+    assert imports(organiser, 12) == 3
+
+
 def test_the_warm_processes_keep_within_their_memory_and_the_games_are_the_same(organiser):
     top = f"{COUNTS_IMPORTS}; import random; weights = b'x' * 30_000_000; random.random()"
     choose = "return view.legal_moves[random.randrange(len(view.legal_moves))]"

@@ -1,4 +1,4 @@
-"""The Linux calls that Python's own library lacks."""
+"""The Linux calls that Python's own library lacks, or has only in some builds: conda's has no pidfd calls."""
 
 import ctypes
 import os
@@ -10,6 +10,9 @@ PR_SET_PDEATHSIG = 1
 PR_SET_SECCOMP = 22
 PR_SET_CHILD_SUBREAPER = 36
 PR_SET_NO_NEW_PRIVS = 38
+
+PIDFD_SEND_SIGNAL = 424  # These two numbers are the same on x86-64 and ARM.
+PIDFD_OPEN = 434
 
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -25,6 +28,15 @@ def call(function: str, *arguments: object) -> int:
 def prctl(option: int, *values: object) -> None:
     if LINUX:
         call("prctl", option, *values, *[0] * (4 - len(values)))
+
+
+def pidfd_open(pid: int) -> int:
+    """A handle that goes on meaning this process, even when another has its number."""
+    return call("syscall", PIDFD_OPEN, pid, 0)
+
+
+def pidfd_send_signal(handle: int, signal: int) -> None:
+    call("syscall", PIDFD_SEND_SIGNAL, handle, signal, None, 0)
 
 
 def die_with_parent(parent: int) -> None:
