@@ -22,8 +22,13 @@ TRICKS = """
 import ctypes, fcntl, resource, shutil, signal, socket, struct, subprocess
 
 def system_call(name, *arguments):
-    if getattr(ctypes.CDLL(None, use_errno=True), name)(*arguments) < 0:
+    if (result := getattr(ctypes.CDLL(None, use_errno=True), name)(*arguments)) < 0:
         raise OSError(ctypes.get_errno())
+    return result
+
+def signal_by_pidfd(pid):
+    handle = system_call("syscall", 434, pid, 0)
+    system_call("syscall", 424, handle, 0, None, 0)
 
 def openat2(path, flags):
     system_call("syscall", 437, -100, path.encode(), struct.pack("QQQ", flags, 0, 0), ctypes.c_size_t(24))
@@ -129,7 +134,7 @@ def attempts(organiser, neighbour):
             "unix": f"socket.socket(socket.AF_UNIX).connect({abstract!r})",
             "datagram pair": "socket.socketpair(type=socket.SOCK_DGRAM)",
             "signal": f"os.kill({pid}, 0)",
-            "signal by pidfd": f"signal.pidfd_send_signal(os.pidfd_open({pid}), 0)",
+            "signal by pidfd": f"signal_by_pidfd({pid})",
             "ring by ioctl": f"ring(lambda end: fcntl.ioctl(end, 0x8901, struct.pack('i', {pid})))",
             "inspect": f"open('/proc/{pid}/environ').read()",
             "look at": f"open('/proc/{pid}/cmdline').read()",
@@ -139,7 +144,7 @@ def attempts(organiser, neighbour):
             "pin": f"os.sched_setaffinity({pid}, os.sched_getaffinity(0))",
             "leave the group": "in_a_child(os.setsid)",
             "outlive the warden": "in_a_child(lambda: system_call('prctl', 1, 0, 0, 0, 0))",
-            "uncounted memory": "os.memfd_create('heap')",
+            "uncounted memory": "system_call('memfd_create', b'heap', 0)",
         }
 
 
