@@ -13,11 +13,12 @@ from arena.entrants.league_archive import Archive
 from arena.errors import InputError
 from arena.league import entries
 from arena.league.debugging import SeedFinder
-from arena.league.reports import kept_boards, news
+from arena.league.reports import news, serializers
 from arena.league.reports.career import careers
 from arena.league.reports.leaderboard import leaderboard
 from arena.store import excerpts, folders, versions
-from arena.store.reader import Excerpt, Store, reading
+from arena.store.nights import Excerpt
+from arena.store.reader import Store, reading
 
 SUMMARY = "summary.txt"
 MARK = "replaced-by-the-next-feedback"
@@ -34,7 +35,7 @@ class Feedback:
 
         board = leaderboard(store)
         self._careers = careers(store, self.bots, board)
-        self._board = kept_boards.packed(board.for_others())
+        self._board = serializers.dump_board(board.for_others())
         self._boards = {night.number: store.board(night.number) or self._board for night in store.nights()}
         owners = {name: versions.split(name)[0] if board.night else name for name in store.names()}
         self._blocks = excerpts.latest_blocks(store, owners, games)
@@ -61,7 +62,8 @@ class Feedback:
     def _fill(self, folder: Path, bot: str) -> None:
         (folder / MARK).touch()
         blocks = self._blocks.get(bot, [])
-        excerpt = Excerpt(bot, self._board, self._careers.get(bot), {})
+        career = self._careers[bot].dump() if bot in self._careers else None
+        excerpt = Excerpt(bot, self._board, career, {})
         excerpts.write(self._store, folder, excerpt, blocks, self._boards, self._seeds.of)
         names = self._store.names()
         seated = {names[number] for block in blocks for number in block.entrants}

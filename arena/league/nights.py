@@ -17,7 +17,7 @@ from arena.league.intake.examining import Checker
 from arena.league.intake.reception import Register, Taken
 from arena.league.ledger import Ledger, Observer
 from arena.league.playing import Ran
-from arena.league.reports import kept_boards, night_table
+from arena.league.reports import night_table, serializers
 from arena.league.reports.news import news
 from arena.league.results import NightResults
 from arena.referee import seeds
@@ -57,7 +57,7 @@ def run_night(tournament: Tournament, folder: Path, conditions: Conditions, pool
         with store.transaction():
             store.set_metadata(finished=True, ending=ending)
             board = night_table.table(store, night)
-            store.set_board(number, kept_boards.packed(board))
+            store.set_board(number, serializers.dump_board(board))
         tonight = store.outcomes(night.start.block)
         ran = Ran(
             board,

@@ -99,7 +99,10 @@ def recall(tournament: Tournament, folder: Path, seed: int) -> Past:
         return Past(
             seed,
             {entrant.name: entrant.games for entrant in store.entrants()},
-            {bot: Circumstances(*stored) for bot, stored in store.metadata("circumstances", {}).items()},
+            {
+                bot: Circumstances(grants=grants, loads=loads)
+                for bot, (grants, loads) in store.metadata("circumstances", {}).items()
+            },
             frozenset(bot for bot, _ in Bench.of(store).extent()),
             store.metadata("finished", False),
             not set(tournament.setups) <= set(store.game_ids),

@@ -110,7 +110,8 @@ def _begin(review: resuming.Review, so_far: RunningResults, ledger: Ledger) -> N
     """The pardon is stored, so that a resume counts faults from the same game."""
     store = ledger.store
     with store.transaction():
-        store.set_metadata(finished=False, circumstances=review.circumstances, fresh_starts=so_far.fresh_starts)
+        circumstances = {bot: [own.grants, own.loads] for bot, own in review.circumstances.items()}
+        store.set_metadata(finished=False, circumstances=circumstances, fresh_starts=so_far.fresh_starts)
         store.set_metadata(**{first_ratings.MARK: True})
         for entrant in review.entrants:
             store.set_entrant(entrant)

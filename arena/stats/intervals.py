@@ -19,6 +19,15 @@ class Estimate(NamedTuple):
         """Of a score: whether it is within noise of 50%."""
         return self.low <= 0.5 <= self.high
 
+    def dump(self) -> list[float]:
+        """Return the form that feedback folders and saved searches store."""
+        return [self.value, self.low, self.high, self.size]
+
+    @classmethod
+    def load(cls, stored: list[float]) -> "Estimate":
+        value, low, high, size = stored
+        return cls(value=value, low=low, high=high, size=int(size))
+
 
 @dataclass
 class Tally:

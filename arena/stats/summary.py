@@ -46,13 +46,27 @@ class Summary:
         return cls(np.zeros(0, np.int64), np.zeros(0), np.zeros(0), np.zeros(0), np.zeros((0, 4), np.int64))
 
     def packed(self) -> bytes:
-        np.savez(file := io.BytesIO(), **vars(self))
+        """Return the stored form. The names of its arrays are part of the results format."""
+        np.savez(
+            file := io.BytesIO(),
+            cells=self.cells,
+            stiffness=self.stiffness,
+            pulls=self.pulls,
+            precisions=self.precisions,
+            records=self.records,
+        )
         return file.getvalue()
 
     @classmethod
     def unpacked(cls, data: bytes) -> Self:
         with np.load(io.BytesIO(data)) as arrays:
-            return cls(**arrays)
+            return cls(
+                cells=arrays["cells"],
+                stiffness=arrays["stiffness"],
+                pulls=arrays["pulls"],
+                precisions=arrays["precisions"],
+                records=arrays["records"],
+            )
 
     def widened(self, size: int) -> "Summary":
         """With newcomers, up to that many bots."""

@@ -9,7 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arena.store.reader import Excerpt, Store, StoredBlock
+from arena.store import serializers
+from arena.store.nights import Excerpt
+from arena.store.reader import Store, StoredBlock
 from arena.store.records import GameRecord, game_id
 from arena.store.versions import Receipt
 from arena.store.writer import Writer, writing
@@ -53,7 +55,7 @@ def write(
             store.set_night(night._replace(start=night.start._replace(block=len(earlier), played=sum(earlier))))
             store.set_board(night.number, boards[night.number])
         store.set_metadata(arena=league.metadata("arena"), disqualified=league.disqualified, finished=True)
-        store.set_metadata(excerpt=excerpt._replace(seeds=seeds))
+        store.set_metadata(excerpt=serializers.dump_excerpt(excerpt._replace(seeds=seeds)))
 
 
 def _copy_entrants(league: Store, store: Writer, bot: str, own: list[str]) -> None:

@@ -1,6 +1,6 @@
 """A night is one budget of a league that goes on for a term."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Start(NamedTuple):
@@ -29,3 +29,14 @@ class StoredSummary(NamedTuple):
     """How many it covers."""
     without: list[str]
     packed: bytes
+
+
+class Excerpt(NamedTuple):
+    """What a feedback folder stores in addition to its entrant's games, since it cannot compute it from them."""
+
+    bot: str
+    board: dict[str, Any]
+    career: list[Any] | None
+    """The leaderboard and the bot's career, both in their stored form."""
+    seeds: dict[str, int]
+    """The bot's own seeds, by the id of the game."""

@@ -23,13 +23,13 @@ from arena.engine.setup import Setup
 from arena.errors import ArenaError, InputError
 from arena.games import BUILT_IN
 from arena.plugins.games import GAMES, get_game
-from arena.store import figures, folders, schema
+from arena.store import figures, folders, schema, serializers
 from arena.store.export import exported
-from arena.store.nights import Night, Start, StoredSummary
+from arena.store.nights import Excerpt, Night, Start, StoredSummary
 from arena.store.outcomes import Array, Outcomes, from_blocks
-from arena.store.records import BotReport, Fault, GameRecord, Note, game_id
+from arena.store.records import BotReport, GameRecord, game_id
 from arena.store.settings import Settings
-from arena.store.stages import Stage, StoredStage, Table
+from arena.store.stages import Stage, StoredStage
 from arena.store.versions import Receipt, Version, split
 
 GAMES_A_PART = 50_000
@@ -59,16 +59,6 @@ class Progress(NamedTuple):
     played: int
     planned: int | None
     """None where the format cannot tell."""
-
-
-class Excerpt(NamedTuple):
-    """What a file that has only one entrant's games cannot work out from them."""
-
-    bot: str
-    board: dict[str, Any]
-    career: Sequence[Any] | None
-    seeds: dict[str, int]
-    """The bot's own, by the id of the game."""
 
 
 class Store:
@@ -105,7 +95,7 @@ class Store:
     def settings(self) -> Settings:
         if not (stored := self.metadata(schema.SETTINGS)):
             raise schema.Damage("it describes no league")
-        return Settings.from_json(stored)
+        return serializers.load_settings(stored)
 
     @property
     def game_ids(self) -> list[str]:
@@ -155,10 +145,10 @@ class Store:
     def versions(self) -> list[Version]:
         """Oldest first."""
         rows = self._rows_if_any("versions", "ORDER BY id")
-        return [Version._make((*fields, json.loads(choices))) for _, *fields, choices in rows]
+        return [serializers.load_version((*fields, json.loads(choices))) for _, *fields, choices in rows]
 
     def receipts(self) -> list[Receipt]:
-        return [Receipt(*fields) for fields in self.metadata("receipts", [])]
+        return list(map(serializers.load_receipt, self.metadata("receipts", [])))
 
     def night(self, number: int | None = None) -> Night | None:
         """The latest, if it is given no number."""
@@ -190,7 +180,7 @@ class Store:
     def excerpt(self) -> Excerpt | None:
         """Set in what `arena feedback` writes."""
         stored = self.metadata("excerpt")
-        return Excerpt(*stored) if stored else None
+        return serializers.load_excerpt(stored) if stored else None
 
     def insist_that_it_is_whole(self, purpose: str) -> None:
         if self.excerpt:
@@ -292,7 +282,7 @@ class Store:
             self.check_structure("reports")
         numbers = ", ".join(str(number) for number, name in enumerate(names) if bots is None or name in bots)
         rows = self._rows("reports", f"WHERE entrant IN ({numbers}) ORDER BY entrant, game")
-        return {(names[entrant], game): BotReport(*report) for entrant, game, *report in rows}
+        return {(names[entrant], game): serializers.load_report(report) for entrant, game, *report in rows}
 
     def reports(self, bot: str) -> dict[str, BotReport]:
         return {game: report for (_, game), report in self.all_reports([bot]).items()}
@@ -350,7 +340,7 @@ def stage_from(row: tuple[Any, ...]) -> StoredStage:
     number, round_number, first_game, _, first_deal, last_deal, block_size, meetings, tables = row
     stage = Stage(
         round_number,
-        tuple(Table(game, tuple(bots)) for game, bots in json.loads(tables)),
+        tuple(map(serializers.load_table, json.loads(tables))),
         range(first_deal, last_deal + 1),
         block_size,
         tuple(map(tuple, json.loads(meetings))),
@@ -359,8 +349,8 @@ def stage_from(row: tuple[Any, ...]) -> StoredStage:
 
 
 def _night(row: tuple[Any, ...]) -> Night:
-    number, began, start, playing, disqualified = row
-    return Night(number, began, Start(*json.loads(start)), json.loads(playing), json.loads(disqualified))
+    number, began, *lists = row
+    return serializers.load_night([number, began, *map(json.loads, lists)])
 
 
 def _record(row: tuple[Any, ...]) -> GameRecord:
@@ -377,8 +367,8 @@ def _record(row: tuple[Any, ...]) -> GameRecord:
         seed=seed,
         moves=moves,
         figures=json.loads(figures),
-        faults=tuple(Fault(*fault) for fault in json.loads(faults)),
-        notes=tuple(Note(*note) for note in notes),
+        faults=tuple(map(serializers.load_fault, json.loads(faults))),
+        notes=tuple(map(serializers.load_note, notes)),
     )
 
 

@@ -109,7 +109,7 @@ def deal_id(game: Any, players: int) -> Any:
 
 @dataclass
 class BotReport:
-    """What one bot used and printed. The fields are in the order of the store's columns."""
+    """What one bot used and printed."""
 
     decisions: int = 0
     seconds: float = 0.0

@@ -40,7 +40,7 @@ class Version(NamedTuple):
 
 
 class Receipt(NamedTuple):
-    """Where an entrant stands. The first four fields are a row of `arena submissions`."""
+    """Where an entrant stands."""
 
     bot: str
     version: int | None

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.store import figures, folders, schema
+from arena.store import figures, folders, schema, serializers
 from arena.store.nights import Night, Start
 from arena.store.outcomes import FAULT_KINDS
 from arena.store.reader import Store, StoredEntrant, stage_from
@@ -52,7 +52,7 @@ class Writer(Store):
         self._put(schema.METADATA, *[(name, json.dumps(value)) for name, value in values.items()], replacing=True)
 
     def set_settings(self, settings: Settings) -> None:
-        self.set_metadata(**{schema.SETTINGS: settings.as_json()})
+        self.set_metadata(**{schema.SETTINGS: serializers.dump_settings(settings)})
 
     def set_entrant(self, entrant: StoredEntrant) -> None:
         number = self._numbers.setdefault(entrant.name, len(self._numbers))
@@ -64,8 +64,9 @@ class Writer(Store):
 
     def add_submissions(self, new: Sequence[Version], receipts: Sequence[Receipt]) -> None:
         for version in new:
-            self._put("versions", (self._last_id("versions") + 1, *version[:-1], json.dumps(version.choices)))
-        self.set_metadata(receipts=receipts)
+            *columns, choices = serializers.dump_version(version)
+            self._put("versions", (self._last_id("versions") + 1, *columns, json.dumps(choices)))
+        self.set_metadata(receipts=list(map(serializers.dump_receipt, receipts)))
 
     def next_start(self) -> Start:
         return Start(
@@ -73,7 +74,8 @@ class Writer(Store):
         )
 
     def set_night(self, night: Night) -> None:
-        self._put("nights", (night.number, night.began, *map(_json, night[2:])), replacing=True)
+        number, began, *lists = serializers.dump_night(night)
+        self._put("nights", (number, began, *map(_json, lists)), replacing=True)
 
     def set_board(self, night: int, board: dict[str, Any]) -> None:
         self._put("boards", (night, zlib.compress(json.dumps(board).encode())))
@@ -93,7 +95,8 @@ class Writer(Store):
     def add_stage(self, stage: Stage) -> StoredStage:
         stored = StoredStage(self._last_id("stages") + 1, self.scheduled() + 1, stage)
         size = (stage.games, stage.deals[0], stage.deals[-1], stage.block_size)
-        row = (stored.id, stage.round, stored.first_game, *size, _json(stage.meetings), _json(stage.tables))
+        tables = list(map(serializers.dump_table, stage.tables))
+        row = (stored.id, stage.round, stored.first_game, *size, _json(stage.meetings), _json(tables))
         self._put("stages", row)
         return stored
 
@@ -154,13 +157,13 @@ class Writer(Store):
         for bot in rotations[0].reports:
             key = (self._numbers[bot], game)
             stored = list(self._rows("reports", "WHERE entrant = ? AND game = ?", *key))
-            total = BotReport(*stored[0][2:]) if stored else BotReport()
+            total = serializers.load_report(stored[0][2:]) if stored else BotReport()
             for unit in rotations:
                 total.add(unit.reports[bot])
             self.set_report(bot, game, total)
 
     def set_report(self, bot: str, game: str, report: BotReport) -> None:
-        self._put("reports", (self._numbers[bot], game, *vars(report).values()), replacing=True)
+        self._put("reports", (self._numbers[bot], game, *serializers.dump_report(report)), replacing=True)
 
     def last_block(self) -> int:
         return self._last_id("blocks")
@@ -169,8 +172,10 @@ class Writer(Store):
 def _row(record: GameRecord) -> tuple[Any, ...]:
     place = (record.id, record.game, record.round, record.deal)
     outcome = (_cached_json(record.seats), _cached_json(record.ranks), record.ending)
-    faults = _json(record.faults) if record.faults else "[]"
-    notes = zlib.compress(json.dumps(record.notes).encode()) if record.notes else b""
+    faults = _json(list(map(serializers.dump_fault, record.faults))) if record.faults else "[]"
+    notes = (
+        zlib.compress(json.dumps(list(map(serializers.dump_note, record.notes))).encode()) if record.notes else b""
+    )
     return (*place, *outcome, record.seed, record.moves, _json(record.figures), faults, notes)
 
 

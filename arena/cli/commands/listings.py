@@ -19,11 +19,10 @@ from arena.plugins import discovery
 from arena.referee.conditions import Conditions
 from arena.store import folders
 from arena.store.reader import Store, reading
+from arena.store.versions import Receipt
 from arena.wording import count
 from arena.workers.pool import LocalPool
 from arena.workers.units import Probe
-
-SUBMISSION = ("bot", "version", "state", "reason", "source")
 
 
 def show_bots(as_json: bool) -> None:
@@ -75,11 +74,21 @@ def show_leagues(results: Path, as_json: bool) -> None:
         out.print(lists.leagues(rows))
 
 
+def _submission_row(receipt: Receipt) -> dict[str, Any]:
+    return {
+        "bot": receipt.bot,
+        "version": receipt.version,
+        "state": receipt.state,
+        "reason": receipt.reason,
+        "source": receipt.source,
+    }
+
+
 def show_submissions(folder: Path, as_json: bool) -> None:
     with reading(folder) as store:
         receipts = news.receipts(store)
     if as_json:
-        writing.write_json([{name: getattr(receipt, name) for name in SUBMISSION} for receipt in receipts])
+        writing.write_json([_submission_row(receipt) for receipt in receipts])
         return
     out.print(Text(clean(folder.name), "bold"))
     out.print(lists.submissions(receipts) if receipts else "Nothing has been handed in yet.")

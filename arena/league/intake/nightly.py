@@ -55,7 +55,7 @@ def _as_the_night_began(tournament: Tournament, register: Register, offered: lis
         or (receipt.state == DISQUALIFIED and not (receipt.version and receipt.bot in by_name))
     }
     return [
-        Offer(bot, source, by_name.get(bot) or offers.terms_for(bot, tournament), is_read=False)
-        for bot, _, _, _, source, *_ in register.receipts
-        if bot not in absent
+        Offer(own.bot, own.source, by_name.get(own.bot) or offers.terms_for(own.bot, tournament), is_read=False)
+        for own in register.receipts
+        if own.bot not in absent
     ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import sqrt
 from operator import itemgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from arena import spelling
 from arena.errors import InputError
@@ -22,25 +22,11 @@ Row = dict[str, Any]
 LONG_WAIT = 0.1
 
 
-class Standing(NamedTuple):
-    """The fields that every row has."""
-
-    game: str
-    rank: int
-    bot: str
-    rating: float
-    mu: float
-    sigma: float
-    games: int
-    wins: int
-    draws: int
-    losses: int
-    faults: int
-    rank_low: int
-    rank_high: int
-
-
-COLUMNS = Standing._fields
+COLUMNS = (
+    *("game", "rank", "bot", "rating", "mu", "sigma", "games"),
+    *("wins", "draws", "losses", "faults", "rank_low", "rank_high"),
+)
+"""The keys that every row has. They are public, and are stored too."""
 OTHER_COLUMNS = ("place", "movement", "missing_games")
 
 
@@ -150,23 +136,23 @@ def ranked(
     rows = []
     for place, (name, bot) in enumerate(played, 1):
         (mu, variance), (games, wins, draws, faults) = ratings[name], records[bot].tolist()
-        row = Standing(
-            game=scope,
-            rank=place,
-            bot=name,
-            rating=conservative(ratings[name]),
-            mu=mu,
-            sigma=sqrt(variance),
-            games=games,
-            wins=wins,
-            draws=draws,
-            losses=games - wins - draws,
-            faults=faults,
+        row = {
+            "game": scope,
+            "rank": place,
+            "bot": name,
+            "rating": conservative(ratings[name]),
+            "mu": mu,
+            "sigma": sqrt(variance),
+            "games": games,
+            "wins": wins,
+            "draws": draws,
+            "losses": games - wins - draws,
+            "faults": faults,
             # The rating takes off 3 sigma and a range spans about 2, so a bot with few games can lie beyond it.
-            rank_low=min(int(ranges[0][bot]), place),
-            rank_high=max(int(ranges[1][bot]), place),
-        )
-        rows.append(row._asdict())
+            "rank_low": min(int(ranges[0][bot]), place),
+            "rank_high": max(int(ranges[1][bot]), place),
+        }
+        rows.append(row)
     return rows
 
 

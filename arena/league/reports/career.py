@@ -30,16 +30,35 @@ class Career(NamedTuple):
     """Each night on which it was ranked, and its overall mu after it."""
     spells: list[Spell]
 
+    def dump(self) -> list[Any]:
+        """Return the form that a feedback folder stores."""
+        spells = []
+        for spell in self.spells:
+            score = spell.against_the_last and spell.against_the_last.dump()
+            spells.append([spell.version, spell.first_night, spell.games, spell.mu, spell.sigma, score])
+        return [self.nights, spells]
+
     @classmethod
-    def from_json(cls, stored: Any) -> Self:
-        nights, spells = stored
-        return cls(nights, [Spell._make([*figures, score and Estimate(*score)]) for *figures, score in spells])
+    def load(cls, stored: list[Any]) -> Self:
+        nights, versions = stored
+        spells = [
+            Spell(
+                version=version,
+                first_night=first_night,
+                games=games,
+                mu=mu,
+                sigma=sigma,
+                against_the_last=score and Estimate.load(score),
+            )
+            for version, first_night, games, mu, sigma, score in versions
+        ]
+        return cls(nights=nights, spells=spells)
 
 
 def careers(store: Store, bots: Collection[str], latest: Leaderboard) -> dict[str, Career]:
     """None in a league without nights. `latest` has an overall table."""
     if excerpt := store.excerpt:
-        return {excerpt.bot: Career.from_json(excerpt.career)} if excerpt.career else {}
+        return {excerpt.bot: Career.load(excerpt.career)} if excerpt.career else {}
     if not latest.night:
         return {}
     nights, spells = _nights(store, latest), _spells(store, bots)

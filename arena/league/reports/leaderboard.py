@@ -11,7 +11,7 @@ import numpy as np
 from arena.formats.format import Format
 from arena.formats.registry import BUILT_IN, FORMATS
 from arena.league import first_ratings
-from arena.league.reports import kept_boards, night_table
+from arena.league.reports import night_table, serializers
 from arena.league.reports.board import (
     COLUMNS,
     OTHER_COLUMNS,
@@ -102,7 +102,7 @@ def _table(store: Store, ratings: _Ratings, scope: str, behind: Collection[str],
 
 def leaderboard(store: Store, game: str | None = None, rerate: bool = False) -> Leaderboard:
     if excerpt := store.excerpt:
-        return kept_boards.unpacked(store, excerpt.board, game)
+        return serializers.load_board(excerpt.board, store.folder, scopes(store, game))
     if night := store.night():
         return night_table.table(store, night, game)
     by_game, wanted = _totals(store.counted_parts(), store.game_ids), scopes(store, game)

@@ -8,7 +8,7 @@ import numpy as np
 
 from arena.errors import InputError
 from arena.league import summaries
-from arena.league.reports import kept_boards
+from arena.league.reports import serializers
 from arena.league.reports.board import Leaderboard, Row, delays, misconduct, missing_games, ranked, scopes
 from arena.stats.rank_ranges import drawn_ranges
 from arena.stats.summary import Summary
@@ -59,8 +59,9 @@ def chosen(store: Store, number: int | None, game: str | None, all_versions: boo
 
 def table(store: Store, night: Night, game: str | None = None) -> Leaderboard:
     """As it stood at the end of that night, or stands now."""
-    kept = store.board(night.number)
-    return kept_boards.unpacked(store, kept, game) if kept else _of_a_running_night(store, night, game)
+    if stored := store.board(night.number):
+        return serializers.load_board(stored, store.folder, scopes(store, game))
+    return _of_a_running_night(store, night, game)
 
 
 def _tables(store: Store, night: Night, wanted: list[str], shown: Collection[str]) -> dict[str, list[Row]]:

@@ -7,7 +7,7 @@ own settings on the same deals.
 import json
 import secrets
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
@@ -46,6 +46,26 @@ class Saved:
     confirmation: Confirmation | None = None
     seconds: float = 0.0
     """That the trials have taken."""
+
+    def dump(self) -> dict[str, Any]:
+        """Return the stored form."""
+        confirmation = None
+        if last := self.confirmation:
+            confirmation = [last.trials, last.settings, last.before.dump(), last.after.dump(), last.gain.dump()]
+        trials = [[trial.point, trial.score] for trial in self.trials]
+        return {"seed": self.seed, "trials": trials, "confirmation": confirmation, "seconds": self.seconds}
+
+    @classmethod
+    def load(cls, stored: dict[str, Any]) -> "Saved":
+        confirmation = None
+        if stored["confirmation"]:
+            count, settings, *estimates = stored["confirmation"]
+            before, after, gain = map(Estimate.load, estimates)
+            confirmation = Confirmation(trials=count, settings=settings, before=before, after=after, gain=gain)
+        trials = [Trial(point=point, score=float(score)) for point, score in stored["trials"]]
+        return cls(
+            seed=int(stored["seed"]), trials=trials, confirmation=confirmation, seconds=float(stored["seconds"])
+        )
 
 
 class Search:
@@ -119,7 +139,7 @@ class Search:
     def _save(self) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            folders.write_whole(self.path, json.dumps(asdict(self._saved)))
+            folders.write_whole(self.path, json.dumps(self._saved.dump()))
         except OSError as error:
             raise InputError(
                 f"{self.path} cannot be written: {error.strerror}. Give another --results DIR."
@@ -127,14 +147,9 @@ class Search:
 
     def _load(self) -> Saved:
         try:
-            stored = json.loads(self.path.read_bytes())
-            trials = [Trial(point, float(score)) for point, score in stored["trials"]]
-            for trial in trials:
+            saved = Saved.load(json.loads(self.path.read_bytes()))
+            for trial in saved.trials:
                 self.settings_of(trial)
-            saved = Saved(int(stored["seed"]), trials, seconds=float(stored["seconds"]))
-            if stored["confirmation"]:
-                count, settings, *estimates = stored["confirmation"]
-                saved.confirmation = Confirmation(count, settings, *(Estimate(*one) for one in estimates))
         except (ValueError, TypeError, LookupError):
             raise InputError(f"{self.path} is damaged. Restore it, or move it away to search anew.") from None
         return saved
