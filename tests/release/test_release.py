@@ -5,7 +5,6 @@ import re
 import sqlite3
 import subprocess
 import sys
-import tarfile
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -19,16 +18,16 @@ from arena.store.reader import reading
 from arena.store.replay import positions
 from tests.organiser import ROOT
 
-ARCHIVES = sorted(Path(__file__).parent.glob("format-*.tar.xz"))
-FORMATS = ("round-robin", "swiss", "gauntlet", "ladder")
-
-
-@pytest.fixture(params=ARCHIVES, ids=lambda path: path.name.partition(".")[0])
-def released(request, organiser):
-    with tarfile.open(request.param) as archive:
-        archive.extractall(organiser.folder, filter="data")
-    organiser.archive = request.param.name
-    return organiser
+FORMATS = {1: ("round-robin", "swiss", "gauntlet", "ladder")}
+FORMATS[2] = (*FORMATS[1], "knockout", "season")
+each_league = pytest.mark.parametrize(
+    ("released", "form"),
+    [(number, form) for number, forms in FORMATS.items() for form in forms],
+    indirect=["released"],
+)
+each_release = pytest.mark.parametrize("released", FORMATS, indirect=True)
+only_format_1 = pytest.mark.parametrize("released", [1], indirect=True)
+only_format_2 = pytest.mark.parametrize("released", [2], indirect=True)
 
 
 def shown(organiser, name):
@@ -68,17 +67,18 @@ def without_ratings(rows):
 
 
 def assert_shows(organiser, results, form, state):
-    lines = organiser.arena("export", form, "--results", results).stdout.splitlines()
+    lines = organiser.arena("export", form, "--details", "--results", results).stdout.splitlines()
     assert_keeps([json.loads(line) for line in lines], shown(organiser, f"{state}-{form}.jsonl"))
     rows = shown(organiser, f"{state}-{form}.json")
-    if form == "swiss" and organiser.archive == "format-1.tar.xz":
+    if form == "swiss" and organiser.results_format == 1:
         count_the_byes(rows, list(map(json.loads, lines)))
     now = organiser.json("leaderboard", form, "--results", results)
-    assert_keeps(*((now, rows) if results == "finished" else map(without_ratings, (now, rows))))
+    keeps_ratings = results == "finished" or organiser.results_format > 1
+    assert_keeps(*((now, rows) if keeps_ratings else map(without_ratings, (now, rows))))
 
 
 @pytest.mark.parametrize("state", ["finished", "interrupted"])
-@pytest.mark.parametrize("form", FORMATS)
+@each_league
 def test_a_stored_league_opens_whole_and_replays(released, form, state):
     assert_shows(released, state, form, state)
     with reading(released.folder / state / form) as store:
@@ -88,22 +88,23 @@ def test_a_stored_league_opens_whole_and_replays(released, form, state):
             assert_keeps(end.figures, game.figures)
             assert game.faults or end.ranks == game.ranks
     assert "Result: 1." in released.arena("replay", form, 1, "--results", state).stdout
-    assert "a move" in released.arena("show", "random", form, "--results", state).stdout
+    assert "a move" in released.arena("show", game.seats[0], form, "--results", state).stdout
 
 
-@pytest.mark.parametrize("form", FORMATS)
+@each_league
 def test_an_interrupted_league_resumes_to_what_the_release_would_have_played(released, form):
     assert 0 < len(shown(released, f"interrupted-{form}.jsonl")) < len(shown(released, f"finished-{form}.jsonl"))
     assert "Carrying on" in released.arena("run", f"{form}.toml", "--results", "interrupted").stderr
-    if form != "ladder":
+    if form != "ladder" or released.results_format > 1:
         return assert_shows(released, "interrupted", form, "finished")
     # Its later rounds are chosen by today's ratings.
-    games = released.arena("export", form, "--results", "interrupted").stdout.splitlines()
+    games = released.arena("export", form, "--details", "--results", "interrupted").stdout.splitlines()
     then = shown(released, "interrupted-ladder.jsonl")
     assert_keeps([game for game in map(json.loads, games) if game["id"] in {old["id"] for old in then}], then)
     assert len(games) == len(shown(released, "finished-ladder.jsonl"))
 
 
+@only_format_1
 def test_a_finished_league_takes_todays_ratings_when_asked_or_when_it_goes_on(released):
     def mus(*more):
         return [row["mu"] for row in released.json("leaderboard", "round-robin", "--results", *more)]
@@ -119,6 +120,7 @@ def test_a_finished_league_takes_todays_ratings_when_asked_or_when_it_goes_on(re
     assert "--rerate" not in released.arena("run", file, "--results", "finished").stdout
 
 
+@each_release
 def test_disqualifying_and_undoing_it_brings_back_what_the_release_showed(released):
     (released.folder / "out.toml").write_text(
         'disqualified = "greedy"\n' + (released.folder / "swiss.toml").read_text()
@@ -128,31 +130,36 @@ def test_disqualifying_and_undoing_it_brings_back_what_the_release_showed(releas
     assert_shows(released, "finished", "swiss", "finished")
 
 
+@only_format_1
 def test_ratings_that_the_release_had_not_saved_are_carried_on_as_it_did(released):
     with closing(sqlite3.connect(released.folder / "finished/ladder/league.sqlite")) as database, database:
         assert database.execute("DELETE FROM facts WHERE name = 'ratings'").rowcount
     assert_shows(released, "finished", "ladder", "finished")
 
 
+@only_format_1
 def test_the_balance_of_a_league_is_the_same_whichever_format_stored_it(released):
     released.arena("run", "round-robin.toml", "--results", "again")
     old, new = (released.json("balance", "round-robin", "--results", results) for results in ("finished", "again"))
     assert len(old) > 10 and old == new
 
 
-@pytest.mark.parametrize("form", FORMATS)
+@each_league
 def test_a_finished_league_stays_finished(released, form):
+    if form == "season":
+        form = "finals"  # A season has always one more night. These finals were played under the default rules.
     assert "Played" not in released.arena("run", f"{form}.toml", "--results", "finished").stderr
     assert_shows(released, "finished", form, "finished")
 
 
-@pytest.mark.parametrize("form", FORMATS)
-@pytest.mark.slow
+@each_league
 def test_a_resolved_tournament_plays_again(released, form):
     """The same games, but that a Swiss league's first pairing and a ladder's choices have changed."""
     released.arena("run", f"finished/{form}/tournament.toml", "--results", "again")
-    if form in ("swiss", "ladder"):
-        lines = released.arena("export", form, "--results", "again").stdout.splitlines()
+    if form == "season":
+        assert len(released.json("leaderboard", form, "--results", "again", "--game", "overall")) == 5
+    elif form in ("swiss", "ladder") and released.results_format == 1:
+        lines = released.arena("export", form, "--details", "--results", "again").stdout.splitlines()
         assert len(lines) == len(shown(released, f"finished-{form}.jsonl"))
     else:
         assert_shows(released, "again", form, "finished")
@@ -166,18 +173,23 @@ def test_a_resolved_tournament_plays_again(released, form):
         ("max_turns =", "deck.7 = 3\nmax_turns ="),
     ],
 )
+@only_format_1
 def test_a_change_that_the_release_let_pass_is_refused(released, old, new):
     file = released.folder / "gauntlet.toml"
     file.write_text(file.read_text().replace(old, new))
     assert "and is now" in released.arena("run", file, "--results", "interrupted", status=2).stderr
 
 
-@pytest.mark.slow
-def test_a_program_written_against_the_release_finds_the_same(released):
-    printed = subprocess.check_output([sys.executable, Path(__file__).with_name("survey.py")], cwd=released.folder)
-    assert_keeps(json.loads(printed), shown(released, "survey.json"))
+@only_format_1
+def test_a_program_written_against_the_first_release_finds_the_same(released, unpacked):
+    printed = subprocess.check_output(
+        [sys.executable, Path(__file__).with_name("survey_1.py")], cwd=released.folder
+    )
+    for number in FORMATS:
+        assert_keeps(json.loads(printed), json.loads((unpacked(number) / "shown/survey.json").read_text()))
 
 
+@each_release
 def test_the_pinned_survey_met_every_kind_of_move_and_event(released):
     survey = shown(released, "survey.json")
     reference = (ROOT / "docs/reference.md").read_text()
@@ -198,6 +210,7 @@ def test_a_move_still_holds_its_fields_and_no_more():
         assert all(type(move)(**vars(move)) is move for move in filter(None, get_game(game).catalogue.moves))
 
 
+@only_format_1
 def test_a_league_in_which_the_release_played_a_base_class_says_so_when_it_goes_on(released):
     source, database = released.folder / "moody.py", released.folder / "interrupted/swiss/league.sqlite"
     before = fingerprints.of_bytes(source.read_bytes())
@@ -208,14 +221,66 @@ def test_a_league_in_which_the_release_played_a_base_class_says_so_when_it_goes_
     assert "now plays its class Derived" in released.arena("run", "swiss.toml", "--results", "interrupted").stderr
 
 
-@pytest.mark.parametrize("form", FORMATS)
+@each_league
 def test_a_stored_league_has_submissions_and_feedback_before_and_after_its_migration(released, form):
     games = shown(released, f"finished-{form}.jsonl")
     for _ in range(2):
         rows = released.json("submissions", form, "--results", "finished")
-        assert {row["bot"] for row in rows} == {bot for game in games for bot in game["seats"]}
+        assert {row["bot"] for row in rows if row["version"]} == {bot for game in games for bot in game["seats"]}
         released.arena("feedback", form, "--results", "finished", "--out", "out")
-        own = [game["id"] for game in games if "random" in game["seats"]]
-        with reading(released.folder / "out/random" / form) as store:
-            assert [game.id for game in store.games()] == own
+        own = [game["id"] for game in games if "greedy" in game["seats"]]
+        with reading(released.folder / "out/greedy" / form) as store:
+            assert [game.id for game in store.games() if game.id <= games[-1]["id"]] == own
         released.arena("run", f"{form}.toml", "--results", "finished")
+
+
+@only_format_2
+def test_a_program_written_against_the_second_release_finds_the_same(released):
+    command = [sys.executable, "-P", Path(__file__).with_name("survey_2.py")]
+    printed = subprocess.check_output(command, cwd=released.folder, env=released.env | {"PYTHONPATH": "plugin"})
+    assert_keeps(json.loads(printed), shown(released, "survey-2.json"))
+
+
+@only_format_2
+def test_nights_receipts_feedback_and_a_saved_search_read_as_the_release_showed_them(released):
+    (search,) = released.folder.glob("finished/tune-*.json")
+    saved = search.read_bytes()
+    for arguments, printed in shown(released, "commands.json"):
+        assert_keeps(released.json(*arguments), printed, " ".join(arguments))
+    assert [path.read_bytes() for path in released.folder.glob("finished/tune-*.json")] == [saved]
+
+
+@only_format_2
+def test_a_feedback_folder_opens_whole(released):
+    place = ("--results", "feedback/heron")
+    lines = released.arena("export", "season", "--details", *place).stdout.splitlines()
+    assert_keeps(list(map(json.loads, lines)), games := shown(released, "feedback.jsonl"))
+    assert "heron@2 notes: at random" in released.arena("replay", "season", games[-1]["id"], *place).stdout
+    debugged = released.arena("debug", "season", games[-1]["id"], "--bot", "heron", *place).stdout
+    assert "No exception" in debugged and "the stored game goes on" not in debugged
+    own, organisers = (
+        released.arena("show", "heron", "season", *where) for where in (place, ("--results", "finished"))
+    )
+    versions = re.findall(r"^ +[12] +[12] +\d+ +\d+\.\d.*", own.stdout, re.M)
+    assert len(versions) == 2 and all(line in organisers.stdout for line in versions)
+
+
+@only_format_2
+def test_a_season_plays_on_with_its_versions_and_its_earlier_nights(released):
+    before = released.json("submissions", "season", "--results", "finished")
+    released.arena("run", "season.toml", "--results", "finished")
+    assert released.json("submissions", "season", "--results", "finished") == before
+    night_3 = released.json("leaderboard", "season", "--night", 3, "--results", "finished")
+    assert_keeps(night_3, shown(released, "finished-season.json"))
+
+
+@only_format_2
+def test_the_migration_leaves_a_damaged_report_damaged(released):
+    with closing(sqlite3.connect(released.folder / "finished/season/league.sqlite")) as database, database:
+        database.execute(
+            "UPDATE reports SET decisions = 1 WHERE entrant = (SELECT id FROM entrants WHERE name = 'ibis@1')"
+        )
+    released.arena("run", "season.toml", "--results", "finished")
+    assert (
+        "fails its checksum" in released.arena("show", "ibis", "season", "--results", "finished", status=2).stderr
+    )
