@@ -35,9 +35,11 @@ class Catalogue:
         for action, code in enumerate(sorted(moves)):
             self._codes[moves[code]] = code
             self.moves[code], self.actions[code] = moves[code], action
+        self.code_of = self._codes.__getitem__
+        """Like `code`, but faster, and only for a move of this game."""
 
     def codes(self, moves: Iterable[Move]) -> Iterator[int]:
-        return map(self._codes.__getitem__, moves)
+        return map(self.code_of, moves)
 
     def move(self, code: int) -> Move | None:
         return self.moves[code] if code in self.texts else None

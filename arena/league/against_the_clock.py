@@ -1,7 +1,10 @@
 """Plays a league in which no table waits for another. Each is a stage of its own, and is stored as it ends.
 
-A table's first rotation is played alone, and may be cut short. The others then play just the deals that it
-finished. So every game that ends is stored, with the rest of its deal.
+A table's rotations are played one after another. The first stops between two games when time runs out, and the
+others then play the same deals. Every game that begins is played to its end and stored.
+
+A bot whose speed is not known first plays a trial of a few seconds. A trial never counts, even if its game ends.
+If it counted only when it ended in time, a bot could stall it whenever it was losing.
 """
 
 from collections import deque
@@ -13,7 +16,7 @@ from arena.league.dispatcher import Dispatcher
 from arena.league.file import Tournament
 from arena.league.ledger import OUT_OF_TIME, Ledger
 from arena.league.results import RunningResults
-from arena.sandbox.process import sleep_allowance
+from arena.referee.bot_process import Allowance
 from arena.store.records import UnitResult
 from arena.store.stages import Block, Stage, Table
 from arena.workers.pool import Pool
@@ -21,6 +24,8 @@ from arena.workers.units import TimeLimit, Unit
 
 TABLE_SECONDS = 10  # A slow table gets fewer deals, so that it takes about this long.
 GRACE = 5  # To finish its deals, a bot may run over by so many times what they should take.
+TRIAL_SECONDS = 2
+TRIAL_DEALS = range(1)  # The deals that count start from 1.
 
 
 @dataclass(eq=False)
@@ -28,8 +33,7 @@ class _Sitting:
     round: int
     table: Table
     unit: Unit
-    allowances: dict[str, float]
-    rotations: dict[int, UnitResult] = field(default_factory=dict)
+    rotations: list[UnitResult] = field(default_factory=list)
 
 
 class AgainstTheClock:
@@ -44,7 +48,6 @@ class AgainstTheClock:
         self._round = results.rounds
         self._chosen: deque[Table] = deque()
         self._sittings: list[_Sitting] = []
-        self._units_out = 0
         self._ending = ""
         """The format's last answer, if that was a reason to stop and no table has ended since."""
         self._choose()
@@ -59,8 +62,8 @@ class AgainstTheClock:
             if not self._sittings:
                 self._advise_on_the_slow()
                 return self._ending or OUT_OF_TIME
-            for (sitting, rotation), result in self._pool.collect(0.25):
-                self._take(sitting, rotation, result)
+            for sitting, result in self._pool.collect(0.25):
+                self._take(sitting, result)
             self._ledger.show_progress()
 
     def _advise_on_the_slow(self) -> None:
@@ -75,7 +78,7 @@ class AgainstTheClock:
         plan = self._tournament.plan
         traffic = Traffic(
             seconds={bot: self._shares.seconds_a_game(bot) for bot in plan.bots},
-            resting=self._shares.resting(),
+            resting=self._resting(),
             under_way=[sitting.table.bots for sitting in self._sittings],
         )
         meetings = schedule.too_few(self._tournament) or self._tournament.format.next_meetings(
@@ -86,13 +89,17 @@ class AgainstTheClock:
         else:
             self._chosen += plan.tables(meetings, self._results.field)
 
+    def _resting(self) -> set[str]:
+        """A table may run a little past the league's end."""
+        return self._shares.resting((self._ledger.seconds_left() or 0) + TABLE_SECONDS)
+
     def _fill_the_workers(self) -> None:
-        while self._units_out < self._pool.size and not self._ending and (left := self._ledger.seconds_left()):
+        while len(self._sittings) < self._pool.size and not self._ending and (left := self._ledger.seconds_left()):
             if self._sittings and self._deals_in_the_budget() == 0:
                 return
             if not self._chosen:
                 self._choose()
-            elif not (table := self._chosen.popleft()).has_any(self._shares.resting()):
+            elif not (table := self._chosen.popleft()).has_any(self._resting()):
                 self._seat(table, left)
 
     def _deals_in_the_budget(self) -> int:
@@ -106,49 +113,47 @@ class AgainstTheClock:
         fitting = int(TABLE_SECONDS / deal_seconds) if all(map(self._shares.has_played, table.bots)) else 1
         if not (deals := min(self._tournament.plan.deals, max(fitting, 1), self._deals_in_the_budget())):
             return
-        allowances, seconds = {bot: self._shares.allowance(bot) for bot in table.bots}, seconds_left
-        if any(map(self._shares.is_unknown, table.bots)):
-            slowest_move = sleep_allowance(self._tournament.limits.move_seconds)
-            seconds = min(seconds, slowest_move + 1)
         self._round += 1
-        unit = self._dispatcher.unit(self._round, table, range(1, deals + 1))
-        self._sittings.append(sitting := _Sitting(self._round, table, unit, allowances))
-        self._submit(sitting, replace(unit, time_limit=TimeLimit(allowances, seconds)))
+        if any(map(self._shares.is_unknown, table.bots)):
+            unit = replace(self._dispatcher.unit(self._round, table, TRIAL_DEALS), hanging=frozenset(table.bots))
+            limit = TimeLimit(trial_seconds=min(TRIAL_SECONDS, seconds_left))
+        else:
+            unit = self._dispatcher.unit(self._round, table, range(1, deals + 1))
+            shares_left = {bot: self._shares.allowance(bot) for bot in table.bots}
+            limit = TimeLimit(self._allowances(table, 1), last_start=seconds_left, shares=shares_left)
+        self._sittings.append(sitting := _Sitting(self._round, table, unit))
+        self._pool.submit(sitting, replace(unit, time_limit=limit))
 
-    def _submit(self, sitting: _Sitting, unit: Unit) -> None:
-        self._pool.submit((sitting, unit.rotation), unit)
-        self._units_out += 1
-
-    def _take(self, sitting: _Sitting, rotation: int, result: UnitResult) -> None:
-        self._units_out -= 1
+    def _take(self, sitting: _Sitting, result: UnitResult) -> None:
+        is_a_trial = sitting.unit.deals == TRIAL_DEALS
+        if is_a_trial:
+            result = replace(result, games=[])
         self._shares.charge(result, self._pool.size)
-        sitting.rotations[rotation] = result
-        if rotation == 0:
-            self._follow_up(sitting, result)
-        if len(sitting.rotations) == self._players or not result.games:
+        sitting.rotations.append(result)
+        if is_a_trial or len(sitting.rotations) == self._players:
             self._store(sitting)
+            return
+        games = len(result.games)
+        sitting.unit = replace(sitting.unit, deals=range(1, games + 1))
+        limit = TimeLimit(self._allowances(sitting.table, games, sitting.rotations[0]))
+        self._pool.submit(sitting, replace(sitting.unit, rotation=len(sitting.rotations), time_limit=limit))
 
-    def _follow_up(self, sitting: _Sitting, first: UnitResult) -> None:
-        for bot, report in first.reports.items():
-            if report.held > sitting.allowances[bot]:  # Or it could stall each game that it is losing.
-                self._shares.use_up(bot)
-        sitting.unit = replace(sitting.unit, deals=range(1, len(first.games) + 1))
-        limit = TimeLimit({bot: self._allowance_to_finish(bot, first) for bot in first.reports}, None)
-        for rotation in range(1, self._players) if first.games else ():
-            self._submit(sitting, replace(sitting.unit, rotation=rotation, time_limit=limit))
-
-    def _allowance_to_finish(self, bot: str, first: UnitResult) -> float:
-        """Going over it is a forfeit, so it is generous."""
-        limits, expected = self._tournament.limits, len(first.games) * self._shares.seconds_a_game(bot)
-        grace = GRACE * max(expected, first.reports[bot].held) + limits.start_seconds + limits.move_seconds
-        return min(self._shares.allowance(bot), self._ledger.seconds_left() or 0) + grace
+    def _allowances(self, table: Table, games: int, first: UnitResult | None = None) -> dict[str, Allowance]:
+        """Return each bot's time to finish that many games. Going over is a forfeit, so it is generous."""
+        limits, allowances = self._tournament.limits, {}
+        for bot in table.bots:
+            expected = max(games * self._shares.seconds_a_game(bot), first.reports[bot].held if first else 0)
+            grace = GRACE * expected + limits.start_seconds + limits.move_seconds
+            seconds = min(self._shares.allowance(bot), self._ledger.seconds_left() or 0) + grace
+            allowances[bot] = Allowance(seconds, GRACE * self._shares.seconds_a_move(bot))
+        return allowances
 
     def _store(self, sitting: _Sitting) -> None:
         store, table, deals = self._ledger.store, sitting.table, sitting.unit.deals
-        rotations = [sitting.rotations[rotation] for rotation in sorted(sitting.rotations)]
+        rotations = sitting.rotations
 
         def write() -> None:
-            if deals:
+            if deals != TRIAL_DEALS:
                 stage = Stage(sitting.round, (table,), deals, self._tournament.plan.block_size)
                 store.add_block(store.add_stage(stage), Block(0, deals), rotations)
             else:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from math import inf
 from typing import Any
 
 from arena import spelling
@@ -17,13 +16,12 @@ from arena.plugins.vetting import vet
 from arena.referee.clock_spy import WatchesTheClock
 from arena.referee.conditions import Conditions
 from arena.sandbox import scratch
-from arena.sandbox.process import sleep_allowance
 from arena.store.records import BotReport, Fault, UnitResult
 from arena.workers.pool import LocalPool, Pool
 from arena.workers.units import LoadResult, Probe, TimeLimit, Unit
 
 LONG_MOVE = 0.01
-LONGEST_TRIAL = 10  # Seconds, beyond the longest wait that is allowed, where others wait for the check.
+LONGEST_TRIAL = 50  # The seconds that a bot may think in one unit of a brief check.
 
 
 @dataclass(frozen=True)
@@ -125,11 +123,12 @@ def check_all(
     is_brief: bool = False,
 ) -> list[Verdict]:
     """`setups_for` is given the games that a bot claims. A brief check gives up on a slow bot, which passes."""
+    time_limit = TimeLimit(trial_seconds=LONGEST_TRIAL) if is_brief else None
     with LocalPool(workers) as pool:
         loaded: list[LoadResult] = pool.run_all([Probe((entrant,), conditions) for entrant in entrants])
         plans = {
             (number, setup.game.id, setup.players): [
-                _brief(unit) if is_brief else unit for unit in units(entrant, setup, conditions, deals)
+                replace(unit, time_limit=time_limit) for unit in units(entrant, setup, conditions, deals)
             ]
             for number, entrant in enumerate(entrants)
             for setup in setups_for(loaded[number].games)
@@ -142,12 +141,6 @@ def check_all(
     for ((number, *_), jobs), results, (again,) in zip(plans.items(), played, repeats, strict=True):
         _add_trial(verdicts[number], jobs[0], results, again)
     return verdicts
-
-
-def _brief(unit: Unit) -> Unit:
-    limits = unit.conditions.limits
-    seconds = LONGEST_TRIAL + sleep_allowance(max(limits.move_seconds, limits.start_seconds))
-    return replace(unit, time_limit=TimeLimit({entrant.name: inf for entrant in unit.entrants}, seconds))
 
 
 def _run_in_groups(pool: Pool, groups: list[list[Unit]]) -> list[list[UnitResult]]:

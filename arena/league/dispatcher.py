@@ -2,6 +2,9 @@
 
 In order, so that what is stored is always a prefix of the schedule. Resuming and benching then depend on
 the results alone, and never on which worker was quicker.
+
+The rotations of a block are played one after another. Two seatings of one bot that had the same deal at the same
+time could signal its cards to each other.
 """
 
 from collections import deque
@@ -65,10 +68,13 @@ class Dispatcher:
 
     def _submit(self, stage: Stage, block: Block, urgent: bool = False) -> _Pending:
         pending = _Pending(block, self.unit(stage.round, stage.tables[block.table], block.deals))
-        for rotation in range(self._tournament.plan.players):
-            self._pool.submit((pending, rotation), replace(pending.unit, rotation=rotation), urgent)
-            self._in_flight += 1
+        for rotation in range(self._tournament.plan.players if self._tournament.is_match else 1):
+            self._submit_rotation(pending, rotation, urgent)
         return pending
+
+    def _submit_rotation(self, pending: _Pending, rotation: int, urgent: bool) -> None:
+        self._pool.submit((pending, rotation), replace(pending.unit, rotation=rotation), urgent)
+        self._in_flight += 1
 
     def play(self, stage: Stage, blocks: Iterable[Block]) -> Iterator[tuple[Block, list[UnitResult]] | None]:
         """Yields each of those blocks, and None now and then while it waits."""
@@ -87,6 +93,8 @@ class Dispatcher:
                     pending.rotations[rotation] = result
                     self._in_flight -= 1
                     self.unstored += len(result.games)
+                    if rotation + 1 < players and not self._tournament.is_match:
+                        self._submit_rotation(pending, rotation + 1, urgent=True)
                 yield None
                 continue
             self.unstored -= len(head.block.deals) * players

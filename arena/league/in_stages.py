@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import takewhile
 
 from arena.formats.format import Results
 from arena.league import schedule
@@ -45,18 +46,16 @@ class InStages:
 
     def _play(self, stored: StoredStage, blocks: Iterable[Block]) -> str:
         ledger, tables = self._ledger, stored.stage.tables
-        if ledger.seconds_left() == 0:
-            return OUT_OF_TIME
-        for done in self._dispatcher.play(stored.stage, blocks):
+        # Blocks that have begun are finished. Dropping them would let a bot stall to escape its losses.
+        in_time = takewhile(lambda _: ledger.seconds_left() != 0, blocks)
+        for done in self._dispatcher.play(stored.stage, in_time):
             if done:
                 block, rotations = done
                 ledger.enter(tables[block.table].game, rotations, partial(ledger.store.add_block, stored, *done))
                 if block.table == len(tables) - 1 and ledger.observer.has_seen_enough():
                     return "it had its answer"
             ledger.show_progress(self._dispatcher.unstored)
-            if ledger.seconds_left() == 0:
-                return OUT_OF_TIME
-        return ""
+        return OUT_OF_TIME if ledger.seconds_left() == 0 else ""
 
 
 def _left_over(store: Writer, playing: set[str]) -> Iterator[tuple[StoredStage, list[Block]]]:

@@ -29,18 +29,18 @@ class Shares:
         for (bot, _), report in store.all_reports(games).items():
             self._reports[bot].add(report)
         self._games = Counter(games)
+        self._tried: set[str] = set()
+        """The bots that have sat at a table in this run."""
 
     def charge(self, unit: UnitResult, workers: int) -> None:
         for bot, report in unit.reports.items():
+            self._tried.add(bot)
             self._reports[bot].add(report)
             self._games[bot] += len(unit.games)
             self.taken[bot] += report.held / workers
 
-    def use_up(self, bot: str) -> None:
-        self.taken[bot] = max(self.taken[bot], self._allowed)
-
     def is_unknown(self, bot: str) -> bool:
-        return not self._games[bot] and not self._reports[bot].decisions
+        return not (bot in self._tried or self._games[bot] or self._reports[bot].decisions)
 
     def has_played(self, bot: str) -> bool:
         return self._games[bot] > 0
@@ -49,7 +49,11 @@ class Shares:
         report = self._reports[bot]
         if self._games[bot]:
             return REFEREE_SECONDS + report.held / self._games[bot]
-        return REFEREE_SECONDS + USUAL_DECISIONS * (report.seconds + report.waited) / max(report.decisions, 1)
+        return REFEREE_SECONDS + USUAL_DECISIONS * self.seconds_a_move(bot)
+
+    def seconds_a_move(self, bot: str) -> float:
+        report = self._reports[bot]
+        return (report.seconds + report.waited) / max(report.decisions, 1)
 
     def allowance(self, bot: str) -> float:
         """For one rotation of a table. Should it take that in each, on every worker at once, its share is spent."""
@@ -60,6 +64,7 @@ class Shares:
         deal = 2 * self._players * self.seconds_a_game(bot)
         return max((self.taken[bot] + deal) / self._share, seconds_spent + deal) / 3600
 
-    def resting(self) -> set[str]:
-        """Those with too little left for a deal."""
-        return {bot for bot in self._reports if self.allowance(bot) < self.seconds_a_game(bot)}
+    def resting(self, seconds_left: float) -> set[str]:
+        """Return the bots for which a deal does not fit in their share, or in the league's remaining time."""
+        longest_game = seconds_left / self._players
+        return {bot for bot in self._reports if min(self.allowance(bot), longest_game) < self.seconds_a_game(bot)}

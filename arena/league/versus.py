@@ -58,7 +58,7 @@ class Contest:
         tournament = file.parse(document, say, bots=bots)
         measures_luck = self.takes_out_luck and all(evaluation_of(own.game) for own in tournament.setups.values())
         plan = replace(tournament.plan, block_size=BLOCK_SIZE)
-        return replace(tournament, plan=plan, measures_luck=measures_luck)
+        return replace(tournament, plan=plan, is_match=True, measures_luck=measures_luck)
 
 
 class Match(Observer):

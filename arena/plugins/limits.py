@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 @dataclass(frozen=True)
 class Limits:
     move_seconds: float = 1.0
-    """CPU time for each `choose`, and for `finish`."""
+    """The time for each `choose`, and for `finish`: CPU time, plus sleep beyond a short allowance."""
     start_seconds: float = 20.0
-    """CPU time for the import, and again for each `start`."""
+    """The same for the import, and again for each `start`."""
     memory_mb: int = 1024
     game_seconds: float | None = None
     """A bank for all its moves in one game, waiting included."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Final
+from math import inf
+from typing import Any, Final, NamedTuple
 
 from mypy_extensions import mypyc_attr
 
@@ -19,17 +20,33 @@ from arena.referee import conduct, wire
 from arena.referee.conditions import Conditions, Instructions
 from arena.referee.notebook import Notebook
 from arena.referee.players import Player
-from arena.referee.seating import Seating
-from arena.sandbox.deadline import Deadline
+from arena.referee.seating import Seating, new_attempt
 from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.logs import NOT_THE_BOTS, Log
 from arena.sandbox.origin import Origin
 from arena.sandbox.process import BotFault, Meter, Process
+from arena.sandbox.warm_parent import NeedsAColdStart
 from arena.store.records import BotReport, FaultKind, Note
 
 IN_FINISH: Final = "A fault in finish, which changes no result: "
 SECONDS_TO_CONFINE: Final = 60.0
-ON_NO_CLOCK: Final = nullcontext()
+LATE: Final = "held up its table far beyond its share of the time, or the league's end"
+
+
+class Allowance(NamedTuple):
+    """The time that a bot may take in one seating. A bot that takes more forfeits the rest of the seating."""
+
+    seconds: float = inf
+    seconds_a_move: float = 0.0
+    """Added for each decision, so that a long game does not use up the allowance."""
+
+    def after(self, used: BotReport) -> Allowance:
+        """Return what is left for a bot that has already used that much."""
+        return self._replace(seconds=self.seconds + self.seconds_a_move * used.decisions - used.held)
+
+
+class TrialIsOver(Exception):
+    """A bot has been timed for long enough, in a game that does not count."""
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -46,8 +63,10 @@ class BotProcess(Player):
         self.room = conditions.room
         self.skips_finish = False
         self.has_a_bank = conditions.limits.game_seconds is not None
-        self.bank = NO_BANK
+        self.bank = conditions.limits.game_seconds or NO_BANK
         """What is left of `game_seconds`."""
+        self._allowance, self._trial_seconds = Allowance(), inf
+        self._has_a_time_limit = False
         self.answered_note: object = None
         self._notebook, self._takes_notes = Notebook(), False
         self._is_silent = entrant.fingerprint == fingerprints.HOUSE
@@ -56,7 +75,7 @@ class BotProcess(Player):
         self.known_as = ""
         """To its worker's warm parents."""
         self.conditions, self.launcher, self._retry = conditions, launcher, retry
-        self._running = False
+        self._running = self._has_had_a_process = False
         self._log = Log()
         self._sequence = 0
         self._report = BotReport()
@@ -65,17 +84,26 @@ class BotProcess(Player):
         self._decisions = 0
         self._seconds = self._waited = self._slowest = 0.0
 
-    def give_up_at(self, deadline: Deadline, allowance: float) -> None:
-        """Or once it has taken that long itself; but never while it loads, or in `finish`."""
-        self._meter.deadline, self._meter.allowance = deadline, allowance
+    def limit_time(self, allowance: Allowance, trial_seconds: float) -> None:
+        """`trial_seconds` is how long its decisions may take in all, before TrialIsOver is raised."""
+        self._allowance, self._trial_seconds, self._has_a_time_limit = allowance, trial_seconds, True
 
-    def _off_the_clock(self) -> AbstractContextManager[None]:
-        return self._meter.deadline.paused() if self._meter.deadline else ON_NO_CLOCK
+    @property
+    def held(self) -> float:
+        """How long it has kept its worker."""
+        return self._meter.total_seconds + self._meter.total_waited
+
+    def _check_the_time(self) -> None:
+        if not self._has_a_time_limit:
+            return
+        if self._seconds + self._waited > self._trial_seconds:
+            raise TrialIsOver
+        if self.held > self._allowance.seconds + self._allowance.seconds_a_move * self._decisions:
+            raise BotFault(FaultKind.TIMEOUT, LATE)
 
     def load(self) -> list[str]:
         """Starts the process, and gives the games that the bot plays."""
-        with self._off_the_clock():
-            claimed = self.launch()
+        claimed = self.launch()
         try:
             games = game_ids(claimed)
         except ValueError as error:
@@ -86,7 +114,7 @@ class BotProcess(Player):
         """To a new process."""
         self.process = Process(origin, self.limits, self.room, self._log, self._meter, self._retry, extra)
         self.process.own_folder = self.entrant.start_folder()
-        self._running, self._sequence = True, 0
+        self._running, self._has_had_a_process, self._sequence = True, True, 0
 
     def confine(self, instructions: Instructions) -> None:
         try:
@@ -98,6 +126,10 @@ class BotProcess(Player):
         self.bank = self.limits.game_seconds or NO_BANK
         if not self._is_silent:
             self._notebook, self._takes_notes = Notebook(), True
+        self._check_the_time()
+        self._begin_game(view, seed)
+
+    def _begin_game(self, view: View, seed: int) -> None:
         try:
             if not self._running:
                 self.load()
@@ -109,10 +141,39 @@ class BotProcess(Player):
             raise
         self.note_start()
 
+    def rejoin(self, view: View, seed: int, decisions: Sequence[tuple[View, Move]]) -> None:
+        """Take a new process through the bot's earlier decisions, so that it remembers what the old one did.
+
+        The recorded moves stand. A bot that now chooses another move would remember the wrong game. So it gets
+        another process, which sees only the start of the game and then the present position.
+        """
+        self._report.restarts += self._has_had_a_process
+        self._takes_notes = not self._is_silent and not self._notebook.is_full
+        self._begin_in_a_new_process(view, seed)
+        if not self._repeats(decisions):
+            self._begin_in_a_new_process(view, seed)
+        self.process.take_output()
+        self._log.fresh, self.answered_note = b"", None
+
+    def _begin_in_a_new_process(self, view: View, seed: int) -> None:
+        self.stop()
+        if self.seating:
+            self.seating = new_attempt(self.seating.rotation, self.seating.block)
+        self._begin_game(view, seed)
+
+    def _repeats(self, decisions: Sequence[tuple[View, Move]]) -> bool:
+        try:
+            return all(self.send_choose(view) == move for view, move in decisions)
+        except BotFault as fault:
+            if fault.was_killed:
+                raise
+            return False
+
     def note_start(self) -> None:
         self._report.start_seconds = max(self._report.start_seconds, self.process.spent)
 
     def choose(self, view: View) -> Move:
+        self._check_the_time()
         self.process.bank = self.bank
         move = self.send_choose(view)
         self.process.bank = NO_BANK
@@ -131,9 +192,13 @@ class BotProcess(Player):
             self.stop()  # As after a hang, so that no process starts a game with the last one unfinished.
             return
         try:
-            with self._off_the_clock():
-                left = self.send_finish(view)
+            left = self.send_finish(view)
+        except NeedsAColdStart:
+            self._report.restarts += 1
+            self.stop()
+            return
         except BotFault as fault:
+            self._report.restarts += fault.was_killed
             self._report.hangs += fault.kind == FaultKind.TIMEOUT
             self._log.add(f"{IN_FINISH}{fault.detail}\n".encode())
             self.stop()

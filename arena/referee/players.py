@@ -1,5 +1,7 @@
 """Whoever sits at a table."""
 
+from collections.abc import Sequence
+
 from mypy_extensions import mypyc_attr
 
 from arena.engine.moves import Move
@@ -11,10 +13,14 @@ from arena.store.records import FaultKind, Note
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Player:
-    """A player is handed its own seat's views, and never the state. The first three methods may raise BotFault."""
+    """A player is handed its own seat's views, and never the state. The first four methods may raise BotFault."""
 
     def start(self, view: View, seed: int) -> None:
         pass
+
+    def rejoin(self, view: View, seed: int, decisions: Sequence[tuple[View, Move]]) -> None:
+        """Continue an interrupted game. `view` is the first one, and `decisions` are those that this seat made."""
+        self.start(view, seed)
 
     def choose(self, view: View) -> Move:
         """One of `view.legal_moves`."""

@@ -1,4 +1,8 @@
-"""Plays one game, and turns what the players do into a record."""
+"""Plays one game, and turns what the players do into a record.
+
+No move is ever taken back. When a bot's process or the whole game is interrupted, play continues from the moves
+that were made. Otherwise a bot could get a second try by causing the interruption.
+"""
 
 from __future__ import annotations
 
@@ -6,25 +10,56 @@ import struct
 from collections.abc import Sequence
 from typing import final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from arena.engine.luck import new_luck
 from arena.engine.moves import Move
 from arena.engine.setup import Setup
 from arena.engine.state import ENDLESS, LONGEST_GAME
+from arena.engine.view import View
 from arena.referee import seeds
 from arena.referee.players import Player
 from arena.sandbox.process import BotFault
+from arena.sandbox.warm_parent import NeedsAColdStart
 from arena.store.records import BEFORE_THE_GAME, Fault, GameRecord, Note, ranks_with_faults
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Recorder:
+    """Is told each step of a game as it happens. This one keeps nothing."""
+
+    def add_move(self, code: int) -> None:
+        pass
+
+    def add_fault(self, fault: Fault) -> None:
+        pass
+
+
+class UnfinishedGame:
+    """What a Recorder was told before the game was interrupted."""
+
+    def __init__(self) -> None:
+        self.codes: list[int] = []
+        self.faults: list[Fault] = []
+
+
 def play_game(
-    setup: Setup, table_seed: bytes, deal: int, names: tuple[str, ...], players: Sequence[Player]
+    setup: Setup,
+    table_seed: bytes,
+    deal: int,
+    names: tuple[str, ...],
+    players: Sequence[Player],
+    recorder: Recorder | None = None,
+    unfinished: UnfinishedGame | None = None,
 ) -> GameRecord:
     key = seeds.derive(table_seed, "deal", deal)
-    game = _Game(setup, key, list(players))
-    game.start([seeds.bot_seed(table_seed, deal, seat) for seat in range(setup.players)])
-    moves = game.play()
+    bot_seeds = [seeds.bot_seed(table_seed, deal, seat) for seat in range(setup.players)]
+    game = _Game(setup, key, list(players), bot_seeds, recorder or Recorder())
+    if unfinished and (unfinished.codes or unfinished.faults):
+        game.resume(unfinished)
+    else:
+        game.start()
+    game.play()
     game.finish()
 
     faults = game.faults
@@ -36,7 +71,7 @@ def play_game(
         ranks=ranks,
         ending="forfeit" if faults else "won" if ranks.count(1) == 1 else setup.game.shared_ending,
         seed=key,
-        moves=struct.pack(f"<{len(moves)}H", *setup.game.catalogue.codes(moves)),
+        moves=struct.pack(f"<{len(game.codes)}H", *game.codes),
         figures=game.state.figures,
         faults=tuple(sorted(faults.values())),
         notes=tuple(game.notes),
@@ -45,46 +80,90 @@ def play_game(
 
 @final
 class _Game:
-    def __init__(self, setup: Setup, key: bytes, players: list[Player]) -> None:
+    def __init__(
+        self, setup: Setup, key: bytes, players: list[Player], bot_seeds: list[int], recorder: Recorder
+    ) -> None:
         self.state = setup.start(key)
+        self.codes: list[int] = []
         self.faults: dict[int, Fault] = {}
         self.notes: list[Note] = []
+        self._setup, self._key, self._catalogue = setup, key, setup.game.catalogue
+        self._players, self._bot_seeds, self._recorder = players, bot_seeds, recorder
         self._decisions: i64 = 0
-        self._players = players
         self._stand_in = new_luck(key + b"stand-in", setup.players)
+        self._killed: set[int] = set()
+        """The seats that have had their one restart after a kill."""
 
-    def start(self, bot_seeds: list[int]) -> None:
+    def start(self) -> None:
         for seat, player in enumerate(self._players):
             try:
-                player.start(self.state.view(seat), bot_seeds[seat])
-            except BotFault as fault:
-                self._charge(seat, fault)
+                player.start(self.state.view(seat), self._bot_seeds[seat])
+            except (BotFault, NeedsAColdStart) as error:
+                self._restart_or_charge(seat, error)
             self._take_notes(seat, BEFORE_THE_GAME)
 
-    def play(self) -> list[Move]:
-        """To the end, or until only one player has not faulted."""
-        moves = []
+    def resume(self, unfinished: UnfinishedGame) -> None:
+        self.faults = {fault.seat: fault for fault in unfinished.faults}
+        for code in unfinished.codes:
+            seat = self.state.to_move
+            if seat is not None and seat in self.faults and self._decisions >= (self.faults[seat].decision or 0):
+                self._choose(seat)  # The stand-in must draw the same random numbers as before.
+            self.codes.append(code)
+            self.state.play(self._catalogue.moves[code])
+            self._decisions += 1
+        if self.state.to_move is None or len(self.faults) >= len(self._players) - 1:
+            self._players = [Player() for _ in self._players]  # Only `finish` was left, and it changes no result.
+        for seat in range(len(self._players)):
+            if seat not in self.faults:
+                self._rejoin(seat)
+
+    def play(self) -> None:
+        """Play to the end, or until only one player has not faulted."""
         most_faults = len(self._players) - 1
+        code_of = self._catalogue.code_of
         while (seat := self.state.to_move) is not None and len(self.faults) < most_faults:
             try:
                 move = self._choose(seat)
-            except BotFault as fault:
-                self._charge(seat, fault)
+            except (BotFault, NeedsAColdStart) as error:
+                self._restart_or_charge(seat, error)
                 self._take_notes(seat, self._decisions)
                 continue
             self._take_notes(seat, self._decisions)
             self._decisions += 1
-            moves.append(move)
+            self.codes.append(code := code_of(move))
+            self._recorder.add_move(code)
             self.state.play(move)
             if self._decisions > LONGEST_GAME:
                 raise RuntimeError(ENDLESS)
-        return moves
 
     def _choose(self, seat: int) -> Move:
         if self.faults and seat in self.faults:
             legal = self.state.legal_moves
             return legal[self._stand_in.below(len(legal), seat)]
         return self._players[seat].choose(self.state.view(seat))
+
+    def _restart_or_charge(self, seat: int, error: Exception) -> None:
+        """A kill may have come from outside, so only a bot's second one in a game is a fault."""
+        if isinstance(error, BotFault):
+            if not error.was_killed or seat in self._killed:
+                self._charge(seat, error)
+                return
+            self._killed.add(seat)
+        self._rejoin(seat)
+
+    def _rejoin(self, seat: int) -> None:
+        state = self._setup.start(self._key)
+        first_view = state.view(seat)
+        decisions: list[tuple[View, Move]] = []
+        for code in self.codes:
+            move = self._catalogue.moves[code]
+            if state.to_move == seat:
+                decisions.append((state.view(seat), move))
+            state.play(move)
+        try:
+            self._players[seat].rejoin(first_view, self._bot_seeds[seat], decisions)
+        except (BotFault, NeedsAColdStart) as error:
+            self._restart_or_charge(seat, error)
 
     def finish(self) -> None:
         for seat, player in enumerate(self._players):
@@ -105,4 +184,5 @@ class _Game:
 
     def _charge(self, seat: int, fault: BotFault) -> None:
         self.faults[seat] = Fault(seat, str(fault.kind), fault.detail, fault.output, self._decisions)
+        self._recorder.add_fault(self.faults[seat])
         self._players[seat].stop()

@@ -17,11 +17,11 @@ PASSED_ON = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH")
 
 
 class Interference(ArenaError):
-    """Something went wrong that is no bot's fault. The unit of work is played again."""
+    """Something went wrong that is no bot's fault. The unit continues from its journal."""
 
 
 class NoRoom(Interference):
-    """The temporary folder was full. The unit is played again while no other is, which shows who fills it."""
+    """The temporary folder was full. The unit continues while no other plays, which shows who fills it."""
 
 
 def is_inside_a_bot() -> bool:

@@ -12,8 +12,7 @@ from typing import Final, NoReturn, final
 from arena.plugins.clock import NO_BANK
 from arena.plugins.limits import Limits
 from arena.sandbox import scratch, usage, wire
-from arena.sandbox.deadline import Deadline, TimeIsUp
-from arena.sandbox.launcher import Interference, NoRoom
+from arena.sandbox.launcher import NoRoom
 from arena.sandbox.linux.syscalls import LINUX
 from arena.sandbox.logs import Log, quote
 from arena.sandbox.origin import Origin
@@ -24,6 +23,10 @@ TICK_MS: Final = 50
 LONGEST_REPLY: Final = 65536
 QUICK_READ: Final = 400  # Python allocates this much for each read, and small objects most quickly.
 NOTICEABLE_WAIT: Final = 0.002
+FREE_WAIT: Final = 0.1
+"""The seconds that a bot may sleep or be blocked in one call before that counts towards its limit."""
+LONGEST_STARVATION: Final = 100
+"""A bot that barely gets the CPU is timed out after this many seconds, plus this many times its limit."""
 # A process's CPU clock costs a good part of a quick move to read. On its one core, a bot cannot have used more than
 # the time since the last reading. So while that is less than this, what it used is left to its next move.
 CLOCK_EVERY: Final = 0.0005
@@ -39,14 +42,11 @@ _now: Final = monotonic
 
 
 class BotFault(Exception):
-    def __init__(self, kind: FaultKind, detail: str, output: str = "") -> None:
-        self.kind, self.output = kind, output
+    def __init__(self, kind: FaultKind, detail: str, output: str = "", was_killed: bool = False) -> None:
+        """`was_killed` is set for a SIGKILL or SIGTERM, which the bot or anyone else may have sent."""
+        self.kind, self.output, self.was_killed = kind, output, was_killed
         # JSON can spell half a surrogate pair, which no file or database can hold.
         self.detail = detail.encode(errors="backslashreplace").decode().strip() or "gave no reason"
-
-
-def sleep_allowance(cpu_seconds: float) -> float:
-    return 2 * cpu_seconds + 2
 
 
 @final
@@ -55,14 +55,6 @@ class Meter:
 
     def __init__(self) -> None:
         self.total_seconds = self.total_waited = self.peak_mb = 0.0
-        self.deadline: Deadline | None = None
-        self.allowance = 0.0
-        """Where there is a deadline: the most time that the bot itself may take before it."""
-
-    def is_out_of_time(self, uncounted: float) -> bool:
-        if self.deadline is None or self.deadline.is_paused:
-            return False
-        return self.deadline.has_passed() or self.total_seconds + self.total_waited + uncounted > self.allowance
 
 
 class Framing:
@@ -154,10 +146,16 @@ class Process:
             self.spent = self.waited = 0.0
             return data
         self._clock_read = now if HAS_CPU_CLOCKS else 0.0
+        was_seen_asleep = self._asleep > TICK  # A single look can be misled, as when the run is suspended.
         self._charge(now - began)
-        if self.spent > allowance:
-            self._time_out(f"used more than {allowance:g} s of CPU time", stuck=False)
+        self._enforce(allowance, self.spent, self.waited if was_seen_asleep else 0.0, stuck=False)
         return data
+
+    def _enforce(self, allowance: float, seconds: float, waited: float, stuck: bool) -> None:
+        if seconds > allowance:
+            self._time_out(f"used more than {allowance:g} s of CPU time", stuck)
+        if seconds + waited - FREE_WAIT > allowance:
+            self._time_out(f"took more than {allowance:g} s, counting its time spent sleeping or blocked", stuck)
 
     def _quick_reply(self) -> bytes:
         """The bot shares our core, and Linux mostly runs it as soon as we have written. So look before waiting."""
@@ -220,12 +218,11 @@ class Process:
             if self._usage.exited and not select.select([self._from_bot], [], [], 0)[0]:
                 self._died()
             self._thought = self._clock() + self._children_seconds - self._charged
-            if self._thought > allowance:
-                self._time_out(f"used more than {allowance:g} s of CPU time")
+            self._enforce(allowance, self._thought, self._asleep - TICK, stuck=True)
             if self._thought + self._asleep - TICK > self.bank:
                 self._time_out(self.bank_is_empty())
-            if self._asleep > sleep_allowance(allowance) or waited > 50 * sleep_allowance(allowance):
-                self._time_out(f"did not answer, after sleeping or waiting {sleep_allowance(allowance):g} s")
+            if waited > (longest := LONGEST_STARVATION * (allowance + 1)):
+                self._time_out(f"did not answer within {longest:g} s")
         return data
 
     def _look(self) -> None:
@@ -242,9 +239,6 @@ class Process:
             self.fault(FaultKind.OUT_OF_MEMORY, f"used more than {limit} MB of memory")
         if self.is_over_its_room():
             self.fault(FaultKind.OUT_OF_MEMORY, self._room.excess)
-        if self._meter.is_out_of_time(self._thought + self._asleep):
-            self._count(self._thought, self._asleep)
-            raise TimeIsUp
 
     def is_over_its_room(self) -> bool:
         return self._pid != 0 and scratch.is_over(self._room, self._scratch, self._usage.family or [self._pid])
@@ -278,8 +272,6 @@ class Process:
     def _died(self) -> NoReturn:
         status = self.end(grace=1.0)
         self._origin.explain(status)
-        if status in (-signal.SIGKILL, -signal.SIGTERM) and not self._retry:
-            raise Interference("a bot's process was killed from outside")
         if status == wire.STILL_RUNNING:
             detail = "closed its pipe to the referee"
         elif status < 0:
@@ -288,9 +280,10 @@ class Process:
             detail = f"exited with status {status}"
         output = self._output()
         kind = FaultKind.OUT_OF_MEMORY if NO_MEMORY.search(output) else FaultKind.CRASH
-        self.fault(kind, f"{detail}. Its last output:\n{output}" if output else detail)
+        was_killed = status in (-signal.SIGKILL, -signal.SIGTERM)
+        self.fault(kind, f"{detail}. Its last output:\n{output}" if output else detail, was_killed)
 
-    def fault(self, kind: FaultKind, detail: str) -> NoReturn:
+    def fault(self, kind: FaultKind, detail: str, was_killed: bool = False) -> NoReturn:
         if self.is_over_its_room():
             kind, detail = FaultKind.OUT_OF_MEMORY, self._room.excess
         elif kind == FaultKind.CRASH and TOO_LARGE.search(detail):
@@ -300,7 +293,9 @@ class Process:
         output = self._output()
         if detail != self._room.excess and self._may_have_lacked_room(detail + output):
             raise NoRoom("the disk that holds the temporary folder is full. Make room, or set TMPDIR")
-        raise BotFault(kind, self._repeatable(detail), "" if output in detail else self._repeatable(output))
+        raise BotFault(
+            kind, self._repeatable(detail), "" if output in detail else self._repeatable(output), was_killed
+        )
 
     def _may_have_lacked_room(self, words: str) -> bool:
         """Through another bot. On a retry no other table plays, so it could only be one that is still here."""

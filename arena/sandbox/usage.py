@@ -71,7 +71,7 @@ def kilobytes(pid: int, field: str) -> int:
 
 def measure(root: int, memory_limit: int) -> Usage:
     if not LINUX:
-        return Usage()
+        return Usage(runnable=True)  # The wall clock stands in for CPU time, so it counts sleep already.
     family, ticks, runnable, exited = [root], 0, False, False
     resident: dict[int, int] = {}
     for pid in family:
@@ -79,14 +79,22 @@ def measure(root: int, memory_limit: int) -> Usage:
             continue
         ticks += sum(map(int, stat[13:15] if pid == root else stat[11:15]))
         resident[pid] = int(stat[21]) * PAGE
-        states = [stat[:1]] if stat[17] == b"1" else [_stat(thread)[:1] for thread in _threads(pid)]
-        runnable = runnable or [b"R"] in states or [b"D"] in states
-        exited = exited or (pid == root and states == [[b"Z"]])
+        if stat[17] == b"1":
+            states = {f"/proc/{pid}": stat[:1]}
+        else:
+            states = {thread: _stat(thread)[:1] for thread in _threads(pid)}
+        runnable = runnable or any(_wants_to_run(thread, state) for thread, state in states.items())
+        exited = exited or (pid == root and list(states.values()) == [[b"Z"]])
         family += children(pid)
     memory = sum(resident.values())
     if memory > memory_limit and len(family) > 1:
         memory = sum(_proportional_memory(pid) or size for pid, size in resident.items())
     return Usage(ticks / TICKS_A_SECOND, memory, tuple(family), runnable, exited)
+
+
+def _wants_to_run(thread: str, state: list[bytes]) -> bool:
+    """A thread that waits for a page of its memory is held up by the machine. One in a system call is blocked."""
+    return state == [b"R"] or (state == [b"D"] and _read(f"{thread}/syscall").startswith((b"-1 ", b"running")))
 
 
 def _proportional_memory(pid: int) -> int:

@@ -131,7 +131,7 @@ def main() -> None:
     tenant = import_module(sys.argv[1])
     tenant.preload()
     if landlock.abi() and seccomp.available():
-        seccomp.bot_filter(False, None)
+        seccomp.bot_filter(False, None, False)
     warden = Warden(tempfile.mkdtemp(prefix="arena-"), tenant.run)
     tempfile.tempdir = None
     gc.freeze()

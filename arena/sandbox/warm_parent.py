@@ -24,7 +24,7 @@ SECONDS_TO_STOP = 0.02  # Of CPU time, after it is told to.
 
 
 class NeedsAColdStart(Exception):
-    """The bot has done something in which a forked process differs. Its games so far are played again."""
+    """The bot has done something in which a forked process differs. It continues in a process that starts cold."""
 
 
 class WarmParent(Origin):

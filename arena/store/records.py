@@ -127,6 +127,8 @@ class BotReport:
     """Calls of `finish` that returned."""
     hangs: int = 0
     """Calls of `finish` that ran out of time."""
+    restarts: int = 0
+    """How often its process was replaced without a fault, as after a kill or a lost worker."""
 
     @property
     def held(self) -> float:
@@ -134,10 +136,17 @@ class BotReport:
         return self.total_seconds + self.total_waited
 
     def add(self, later: "BotReport") -> None:
-        for name in ("decisions", "seconds", "waited", "total_seconds", "total_waited", "finishes", "hangs"):
-            setattr(self, name, getattr(self, name) + getattr(later, name))
-        for name in ("slowest", "start_seconds", "peak_mb"):
-            setattr(self, name, max(getattr(self, name), getattr(later, name)))
+        self.decisions += later.decisions
+        self.seconds += later.seconds
+        self.waited += later.waited
+        self.total_seconds += later.total_seconds
+        self.total_waited += later.total_waited
+        self.finishes += later.finishes
+        self.hangs += later.hangs
+        self.restarts += later.restarts
+        self.slowest = max(self.slowest, later.slowest)
+        self.start_seconds = max(self.start_seconds, later.start_seconds)
+        self.peak_mb = max(self.peak_mb, later.peak_mb)
         self.log = (self.log + later.log.replace("\0", ""))[-LOG_CHARACTERS:]
 
 

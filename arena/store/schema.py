@@ -96,6 +96,20 @@ MIGRATIONS = [
     );
     """
     + VERSIONS_AND_NIGHTS,
+    VERSIONS_AND_NIGHTS  # A file of format 2 may lack them.
+    + """
+    -- A new column must come before the checksum. A row that was damaged keeps its wrong checksum.
+    ALTER TABLE reports RENAME COLUMN checksum TO restarts;
+    ALTER TABLE reports ADD COLUMN checksum INTEGER;
+    UPDATE reports SET restarts = 0, checksum = CASE
+        WHEN restarts = checksum(
+            entrant, game, decisions, seconds, slowest, start_seconds, peak_mb, log,
+            waited, total_seconds, total_waited, finishes, hangs
+        ) THEN checksum(
+            entrant, game, decisions, seconds, slowest, start_seconds, peak_mb, log,
+            waited, total_seconds, total_waited, finishes, hangs, 0
+        ) ELSE restarts END;
+    """,
 ]
 FORMAT_VERSION = len(MIGRATIONS)
 FIRST_WITH_CHECKSUMS = 2
@@ -152,4 +166,3 @@ def migrate(connection: sqlite3.Connection) -> None:
     for number, script in enumerate(MIGRATIONS[version:], version + 1):
         marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
         connection.executescript(f"BEGIN; {script} {marks} COMMIT;")
-    connection.executescript(VERSIONS_AND_NIGHTS)  # A file of format 2 may lack them.

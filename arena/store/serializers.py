@@ -87,12 +87,14 @@ def dump_report(report: BotReport) -> list[Any]:
         report.total_waited,
         report.finishes,
         report.hangs,
+        report.restarts,
     ]
 
 
 def load_report(stored: Sequence[Any]) -> BotReport:
     decisions, seconds, slowest, start_seconds, peak_mb, log, *rest = stored
-    waited, total_seconds, total_waited, finishes, hangs = [*rest, 0, 0, 0, 0, 0][:5]  # Older formats lack some.
+    rest += [0] * (6 - len(rest))  # Earlier results formats have fewer columns.
+    waited, total_seconds, total_waited, finishes, hangs, restarts = rest
     return BotReport(
         decisions=decisions,
         seconds=seconds,
@@ -105,6 +107,7 @@ def load_report(stored: Sequence[Any]) -> BotReport:
         total_waited=total_waited,
         finishes=finishes,
         hangs=hangs,
+        restarts=restarts,
     )
 
 

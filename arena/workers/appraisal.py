@@ -17,7 +17,7 @@ class Appraisal:
     """Asked of each game. It must be a module's function, or a `partial` of one, to reach a worker."""
     entrants: tuple[Any, ...] = ()
 
-    def run(self, launcher: object = None, retry: bool = False) -> list[Any]:
+    def run(self, launcher: object = None, retry: bool = False, journal: object = None) -> list[Any]:
         return [self.question(self.setup, game) for game in self.games]
 
 

@@ -4,12 +4,12 @@ import logging
 import threading
 import uuid
 import warnings
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, NamedTuple
 
 import arena
 from arena import advice
@@ -20,9 +20,12 @@ from arena.errors import ArenaError, InputError
 from arena.referee.launching import new_launcher
 from arena.sandbox import confinement, scratch, warm_parents
 from arena.sandbox.launcher import Launcher
+from arena.workers.journal import EMPTY, Journal
 from arena.workers.pool import Pool, Task, cores
 from arena.workers.units import Job, Probe, Unit
 from arena.workers.worker import attempt
+
+BACKUP_EVERY = 0.2  # Seconds between the copies of a unit's journal that its worker sends to the scheduler.
 
 _on_this_thread = threading.local()
 _launchers: dict[str, list[Launcher]] = {}
@@ -46,22 +49,62 @@ def _localise(entrant: Entrant, intake: Intake, parcel: bytes | None) -> Entrant
     return local
 
 
+class _Requirements(NamedTuple):
+    run: str
+    """An id that no other run has."""
+    identity: str
+    confinement: str
+
+
+class _Answer(NamedTuple):
+    refusal: str = ""
+    result: object = None
+    journal: bytes = EMPTY
+    """Only after a failure."""
+
+
+@contextmanager
+def _backed_up_journal(place: list[str], played: bytes) -> Iterator[Journal]:
+    """Dask gives the task of a lost worker to another, which finds the last copy of the journal at `place`."""
+    from distributed import get_client
+
+    client, is_done, has_a_copy = get_client(), threading.Event(), threading.Event()
+
+    def back_up() -> None:
+        while not is_done.wait(BACKUP_EVERY):
+            has_a_copy.set()
+            with suppress(OSError):
+                client.set_metadata(place, journal.dump())
+
+    with closing(Journal()) as journal:
+        journal.load(max(played, client.get_metadata(place, None) or EMPTY, key=len))
+        (thread := threading.Thread(target=back_up)).start()
+        try:
+            yield journal
+        finally:
+            is_done.set()
+            thread.join()
+            if has_a_copy.is_set():
+                client.set_metadata(place, None)
+
+
 def _do(
-    job: Unit | Probe, brought: list[bytes | None], retry: bool, run: str, identity: str, must_confine: bool
-) -> tuple[str, object]:
-    """Runs on a Dask worker. Gives a refusal, or the job's result."""
+    job: Unit | Probe, brought: list[bytes | None], retry: bool, played: bytes, wanted: _Requirements
+) -> _Answer:
+    """Runs on a Dask worker."""
     from distributed import get_worker
 
-    mine = vars(_on_this_thread)
+    mine, (run, identity, mode) = vars(_on_this_thread), wanted
     try:
         if mine.get("run") != run:
             if _identity() != identity:
                 raise InputError(f"its arena is {_identity()}, and the league's is {identity}")
-            if must_confine and confinement.shortfall():
-                raise InputError(confinement.shortfall())
             if "launcher" in mine:
                 mine.pop("launcher").close()
             mine.update(run=run, entrants={}, share=scratch.share(len(cores()) * max(TABLE_SIZES)))
+        has_strangers = not all(entrant.installed_as for entrant in job.entrants)
+        if (mode == "required" or (mode == "auto" and has_strangers)) and confinement.shortfall():
+            raise InputError(confinement.shortfall())
         intake = job.conditions.intake(lambda _: None)
         for entrant, parcel in zip(job.entrants, brought, strict=True):
             if entrant.name not in mine["entrants"]:
@@ -70,13 +113,15 @@ def _do(
             mine["launcher"] = new_launcher(warm_parents.megabytes_for(len(cores())))
             _launchers.setdefault(run, []).append(mine["launcher"])
     except InputError as error:
-        return f"the worker {get_worker().name} is refused: {error}", None
+        return _Answer(refusal=f"the worker {get_worker().name} is refused: {error}")
     entrants = tuple(mine["entrants"][entrant.name] for entrant in job.entrants)
     job = replace(job, entrants=entrants, conditions=replace(job.conditions, share=mine["share"]))
-    result = attempt(job, mine["launcher"], retry)
-    if isinstance(result, ArenaError):
+    with _backed_up_journal([run, get_worker().get_current_task()], played) as journal:
+        result = attempt(job, mine["launcher"], retry, journal)
+        if not isinstance(result, ArenaError):
+            return _Answer(result=result)
         mine.pop("launcher").close()
-    return "", result
+        return _Answer(result=result, journal=journal.dump())
 
 
 def _end_bots_of(run: str) -> None:
@@ -86,7 +131,7 @@ def _end_bots_of(run: str) -> None:
 
 
 class ClusterPool(Pool):
-    def __init__(self, address: str, must_confine: bool, say: Callable[[str], None]) -> None:
+    def __init__(self, address: str, confinement_mode: str, say: Callable[[str], None]) -> None:
         try:
             from distributed import Client
         except ImportError:
@@ -98,7 +143,7 @@ class ClusterPool(Pool):
             raise InputError(
                 f"no Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`."
             ) from None
-        self._requirements = (uuid.uuid4().hex, _identity(), must_confine)
+        self._requirements = _Requirements(uuid.uuid4().hex, _identity(), confinement_mode)
         self._say = say
         self._tasks: dict[Any, Task] = {}
         self._parcels: dict[str, Any] = {}
@@ -123,8 +168,9 @@ class ClusterPool(Pool):
         self._start(Task(key, job), urgent)
 
     def _start(self, task: Task, urgent: bool) -> None:
-        arguments = (task.job, list(map(self._parcel, task.job.entrants)), task.failures > 0, *self._requirements)
-        future = self._client.submit(_do, *arguments, key=f"arena-{uuid.uuid4().hex}", priority=urgent)
+        key, brought = f"arena-{uuid.uuid4().hex}", list(map(self._parcel, task.job.entrants))
+        arguments = (task.job, brought, task.failures > 0, task.played, self._requirements)
+        future = self._client.submit(_do, *arguments, key=key, priority=urgent)
         self._tasks[future] = task
         future.add_done_callback(self._done.put)
 
@@ -142,24 +188,24 @@ class ClusterPool(Pool):
         except Empty:
             self._count_workers()
             return []
-        task = self._tasks.pop(future)
+        task, place = self._tasks.pop(future), [self._requirements.run, future.key]
         try:
-            refusal, result = future.result()
+            refusal, result, played = future.result()
         except Exception as error:
             self._count_workers()
-            refusal, result = (
-                "",
-                ArenaError(f"the cluster answered {error!r}. Has every worker this arena, and the games' plugins?"),
-            )
+            question = "Has every worker this arena, and the games' plugins?"
+            refusal, result = "", ArenaError(f"the cluster answered {error!r}. {question}")
+            played = self._client.get_metadata(place, None) or task.played
         if refusal:
             raise InputError(f"{refusal}. Stop that worker, and run again. It can rejoin with the same install.")
         if not isinstance(result, ArenaError):
             return [(task.key, result)]
-        task.fail(result)
+        task.fail(result, played)
         self._start(task, urgent=True)
         return []
 
     def close(self) -> None:
         with suppress(Exception):  # The cluster may have gone.
-            self._client.run(_end_bots_of, self._requirements[0], on_error="ignore", callback_timeout=10)
+            self._client.run(_end_bots_of, self._requirements.run, on_error="ignore", callback_timeout=10)
+            self._client.set_metadata([self._requirements.run], None)
         self._client.close()

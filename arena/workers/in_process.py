@@ -9,6 +9,7 @@ from arena.entrants.entrant import Entrant, PythonEntrant
 from arena.plugins.bot import Bot
 from arena.plugins.clock import CLOCK, NO_BANK
 from arena.plugins.limits import Limits
+from arena.referee import randomness
 from arena.referee.players import Player
 from arena.referee.referee import play_game
 from arena.workers.units import Unit, seating
@@ -19,7 +20,7 @@ class InProcess(Player):
 
     def __init__(self, entrant: Entrant, limits: Limits) -> None:
         assert isinstance(entrant, PythonEntrant)
-        self._plugin = entrant.load(limits)
+        self._plugin = randomness.load_seeded(entrant, limits)
         self._bot: Bot
         self._bank = NO_BANK
 

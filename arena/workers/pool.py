@@ -1,4 +1,4 @@
-"""Spreads jobs over worker processes, and tries again when one of ours fails."""
+"""Spreads jobs over worker processes, and continues a job elsewhere when a worker fails."""
 
 import os
 import socket
@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections import deque
 from collections.abc import Hashable
+from contextlib import closing
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self
@@ -13,6 +14,8 @@ from typing import Any, Self
 from arena.errors import ArenaError
 from arena.sandbox import scratch, warm_parents
 from arena.sandbox.launcher import NoRoom
+from arena.workers import journal
+from arena.workers.journal import Journal
 from arena.workers.units import Job
 
 ATTEMPTS = 4
@@ -29,11 +32,19 @@ class Task:
     failures: int = 0
     alone: bool = False
     """Whether the other workers must rest meanwhile, since one of their bots may be the cause."""
+    played: bytes = journal.EMPTY
+    """The journal of its earlier attempts."""
+    failures_in_a_row: int = 0
+    """Since its games last moved on."""
 
-    def fail(self, cause: object) -> None:
+    def fail(self, cause: object, played: bytes) -> None:
+        if journal.read(played).position > journal.read(self.played).position:
+            self.failures_in_a_row = 0
+        self.played = played
         self.failures += 1
+        self.failures_in_a_row += 1
         self.alone = self.failures > 1 or isinstance(cause, NoRoom)
-        if self.failures >= ATTEMPTS:
+        if self.failures_in_a_row >= ATTEMPTS:
             names = ", ".join(entrant.name for entrant in self.job.entrants) or "stored games"
             raise ArenaError(f"work with {names} failed {ATTEMPTS} times, through no bot's fault: {cause}")
 
@@ -78,10 +89,12 @@ class Pool:
 class _Worker:
     def __init__(self, core: int | None, warm_megabytes: float) -> None:
         ours, theirs = socket.socketpair()
-        command = [sys.executable, "-P", "-m", "arena.workers.worker", str(os.getpid()), str(warm_megabytes)]
+        self.journal = Journal()
+        arguments = [os.getpid(), warm_megabytes, self.journal.descriptor, *([] if core is None else [core])]
         with theirs:
             self.process = subprocess.Popen(
-                command + ([] if core is None else [str(core)]),
+                [sys.executable, "-P", "-m", "arena.workers.worker", *map(str, arguments)],
+                pass_fds=[self.journal.descriptor],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -94,6 +107,12 @@ class _Worker:
         self.connection.close()
         if self.task:
             self.process.kill()  # Its warden ends its bots.
+
+    def wait(self) -> bytes:
+        """Wait for the process to end, and return its journal."""
+        self.process.wait()
+        with closing(self.journal):
+            return self.journal.dump()
 
 
 class LocalPool(Pool):
@@ -129,6 +148,7 @@ class LocalPool(Pool):
             if worker.task is None:
                 worker.task = task = self._queue.popleft()
                 running.append(task)
+                worker.journal.load(task.played)
                 try:
                     worker.connection.send((task.job, task.failures > 0))
                 except OSError:
@@ -146,8 +166,7 @@ class LocalPool(Pool):
                 result = ArenaError("a worker process was killed")
             if isinstance(result, ArenaError):
                 self._workers.pop(slot).stop()
-                worker.process.wait()
-                task.fail(result)
+                task.fail(result, worker.wait())
                 self._queue.appendleft(task)
             else:
                 worker.task = None
@@ -159,4 +178,4 @@ class LocalPool(Pool):
         for worker in self._workers.values():
             worker.stop()
         while self._workers:
-            self._workers.popitem()[1].process.wait()
+            self._workers.popitem()[1].wait()

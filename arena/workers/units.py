@@ -12,21 +12,20 @@ from typing import NamedTuple
 from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant
 from arena.entrants.installed import plays_at_random
-from arena.referee.bot_process import BotProcess
+from arena.referee.bot_process import Allowance, BotProcess, TrialIsOver
 from arena.referee.conditions import Conditions
 from arena.referee.conduct import Benching, TableConduct
 from arena.referee.launching import process_for
 from arena.referee.players import Benched, Player
 from arena.referee.referee import play_game
 from arena.referee.seating import new_attempt
-from arena.sandbox.deadline import Deadline, TimeIsUp
 from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.process import BotFault
-from arena.sandbox.warm_parent import NeedsAColdStart
-from arena.store.records import FaultKind, GameRecord, UnitResult
+from arena.store.records import BotReport, FaultKind, GameRecord, UnitResult
 from arena.workers.appraisal import Appraisal, luck_of
+from arena.workers.journal import EMPTY, Journal, Usage, read
 
-LATE = Benching(FaultKind.TIMEOUT.value, "held up its table far beyond its share of the time, or the league's end")
+USAGE_EVERY = 0.25  # Seconds between the journal's entries for what the bots have used.
 
 
 @cache
@@ -42,18 +41,22 @@ def seating(players: int, deal: int, rotation: int) -> tuple[int, ...]:
 
 
 class _Hoarding(Exception):
-    """Bots have filled the disk before they were caught. They forfeit the seating, so that the league goes on."""
+    """Bots have filled the disk before they were caught. They forfeit the rest of the seating."""
 
     def __init__(self, bots: list[BotProcess]) -> None:
         self.hoarders = {bot.entrant.name: Benching(FaultKind.OUT_OF_MEMORY.value, bot.room.excess) for bot in bots}
 
 
 class TimeLimit(NamedTuple):
-    allowances: Mapping[str, float]
-    """The seconds that each bot may take."""
-    gives_up_after: float | None
-    """After so many seconds, or any bot's allowance, only the games that have ended are given. With None, all the
-    games are given, and a bot that goes over its allowance forfeits those that are left."""
+    """A unit's time. A game that counts is never abandoned, because a bot could then stall to escape a loss."""
+
+    allowances: Mapping[str, Allowance] = {}
+    last_start: float = inf
+    """After this many seconds, no further game begins."""
+    shares: Mapping[str, float] = {}
+    """No further game begins once a bot has taken its share, in seconds."""
+    trial_seconds: float = inf
+    """Only for games that do not count: the unit ends in mid-game once a bot's decisions have taken this long."""
 
 
 @dataclass(frozen=True)
@@ -72,9 +75,13 @@ class Unit:
     time_limit: TimeLimit | None = None
     measures_luck: bool = False
 
-    def run(self, launcher: Launcher, retry: bool) -> UnitResult:
+    def run(self, launcher: Launcher, retry: bool, journal: Journal) -> UnitResult:
+        """Play the games that the journal does not have yet."""
         began = monotonic()
-        result = self._until_it_is_played(launcher, retry)
+        try:
+            result = _Attempt(self, launcher, retry, journal).play()
+        except _Hoarding as caught:
+            return replace(self, benched=self.benched | caught.hoarders).run(launcher, retry, journal)
         result.play_seconds = monotonic() - began
         if self.measures_luck:
             at_random = [entrant.name for entrant in self.entrants if plays_at_random(entrant.identity())]
@@ -82,66 +89,85 @@ class Unit:
             result.luck_seconds = monotonic() - began - result.play_seconds
         return result
 
-    def _until_it_is_played(self, launcher: Launcher, retry: bool) -> UnitResult:
-        try:
-            return self._attempt(launcher, retry)
-        except _Hoarding as caught:
-            return replace(self, benched=self.benched | caught.hoarders)._until_it_is_played(launcher, retry)
-        except NeedsAColdStart:
-            return self._until_it_is_played(launcher, retry)
 
-    def _attempt(self, launcher: Launcher, retry: bool) -> UnitResult:
-        bots = [process_for(entrant, self.setup, self.conditions, launcher, retry) for entrant in self.entrants]
-        attempt = new_attempt(self.rotation, hash((self.seed, self.setup, self.deals)) or 1)
-        if limit := self.time_limit:
-            deadline = Deadline(inf if limit.gives_up_after is None else limit.gives_up_after)
-            for bot in bots:
-                bot.give_up_at(deadline, limit.allowances[bot.entrant.name])
+class _Attempt:
+    """Plays a unit with one set of processes, from where its journal ends."""
+
+    def __init__(self, unit: Unit, launcher: Launcher, retry: bool, journal: Journal) -> None:
+        self._unit, self._journal = unit, journal
+        self._began, self._usage_saved = monotonic(), monotonic()
+        self._earlier = read(dumped := journal.dump())
+        self._bots = {
+            entrant.name: process_for(entrant, unit.setup, unit.conditions, launcher, retry)
+            for entrant in unit.entrants
+        }
+        self._used_before = {name: self._earlier.usage.reports.get(name, BotReport()) for name in self._bots}
+        attempt = new_attempt(unit.rotation, hash((unit.seed, unit.setup, unit.deals)) or 1)
+        for name, bot in self._bots.items():
+            bot.seating, bot.skips_finish = attempt, name in unit.hanging
+            bot.bank = self._earlier.usage.banks.get(name, bot.bank)
+            if limit := unit.time_limit:
+                allowance = limit.allowances.get(name, Allowance())
+                bot.limit_time(allowance.after(self._used_before[name]), limit.trial_seconds)
+        if dumped != EMPTY:
+            for name in self._bots.keys() - unit.benched.keys():
+                self._used_before[name].restarts += 1
+            self._save_usage()
+
+    def play(self) -> UnitResult:
         with ExitStack() as stack:
-            for bot in bots:
-                bot.seating = attempt
+            for bot in self._bots.values():
                 stack.callback(bot.stop)
-                bot.skips_finish = bot.entrant.name in self.hanging
             try:
-                games = self._play(bots)
+                games = self._play_games()
             except Interference:
-                if hoarders := [bot for bot in bots if bot.is_over_its_room()]:
+                self._save_usage()
+                if hoarders := [bot for bot in self._bots.values() if bot.is_over_its_room()]:
                     raise _Hoarding(hoarders) from None
                 raise
-        obstacles = {bot.entrant.name: bot.obstacle() for bot in bots if bot.obstacle()}
-        return UnitResult(games, {bot.entrant.name: bot.report() for bot in bots}, obstacles)
+        obstacles = {name: bot.obstacle() for name, bot in self._bots.items() if bot.obstacle()}
+        return UnitResult(games, self._reports(), obstacles)
 
-    def _play(self, bots: list[BotProcess]) -> list[GameRecord]:
-        names = [entrant.name for entrant in self.entrants]
-        players: dict[str, Player] = dict(zip(names, bots, strict=True))
-        players |= {name: Benched(benching) for name, benching in self.benched.items()}
-        conduct = TableConduct()
-        games: list[GameRecord] = []
-        while len(games) < len(self.deals):
-            deal = self.deals[len(games)]
-            seats = tuple([names[index] for index in seating(len(names), deal, self.rotation)])
-            try:
-                games.append(play_game(self.setup, self.seed, deal, seats, [players[name] for name in seats]))
-            except TimeIsUp:
-                if not self.time_limit or self.time_limit.gives_up_after is not None:
+    def _play_games(self) -> list[GameRecord]:
+        unit, names = self._unit, list(self._bots)
+        players: dict[str, Player] = {**self._bots, **{name: Benched(why) for name, why in unit.benched.items()}}
+        conduct, games = TableConduct(), list(self._earlier.games)
+        for index, deal in enumerate(unit.deals):
+            if index == len(games):
+                unfinished = self._earlier.unfinished if index == len(self._earlier.games) else None
+                if unfinished is None and self._is_time_to_stop():
                     break
-                players[_end_and_blame(bots, players, self.time_limit)] = Benched(LATE)
-                continue
-            conduct.add(games[-1])
+                seats = tuple([names[place] for place in seating(len(names), deal, unit.rotation)])
+                seated = [players[name] for name in seats]
+                try:
+                    games.append(play_game(unit.setup, unit.seed, deal, seats, seated, self._journal, unfinished))
+                except TrialIsOver:
+                    break
+                self._journal.add(games[-1])
+                if monotonic() > self._usage_saved + USAGE_EVERY:
+                    self._save_usage(in_a_game=False)
+            conduct.add(games[index])
             for name in conduct.by_bot:
                 if not isinstance(players[name], Benched) and (benching := conduct.benching(name)):
                     players[name] = Benched(benching)
         return games
 
+    def _is_time_to_stop(self) -> bool:
+        if not (limit := self._unit.time_limit):
+            return False
+        is_over_a_share = any(self._bots[name].held > share for name, share in limit.shares.items())
+        return is_over_a_share or monotonic() - self._began > limit.last_start
 
-def _end_and_blame(bots: list[BotProcess], players: dict[str, Player], limit: TimeLimit) -> str:
-    """Gives the one that is furthest over its allowance. The others get new processes, for the same deal."""
-    for bot in bots:
-        bot.stop()
-        if bot.seating:
-            bot.seating = new_attempt(bot.seating.rotation, bot.seating.block)
-    held = {bot.entrant.name: bot.report().held for bot in bots if players[bot.entrant.name] is bot}
-    return max(held, key=lambda name: held[name] - limit.allowances[name])
+    def _reports(self) -> dict[str, BotReport]:
+        reports = {name: replace(report) for name, report in self._used_before.items()}
+        for name, bot in self._bots.items():
+            reports[name].add(bot.report())
+        return reports
+
+    def _save_usage(self, in_a_game: bool = True) -> None:
+        banks = {name: bot.bank for name, bot in self._bots.items()} if in_a_game else {}
+        self._journal.add(Usage(self._reports(), banks))
+        self._usage_saved = monotonic()
 
 
 class LoadResult(NamedTuple):
@@ -161,12 +187,14 @@ class Probe:
     """Just one."""
     conditions: Conditions
 
-    def run(self, launcher: Launcher, retry: bool) -> LoadResult:
+    def run(self, launcher: Launcher, retry: bool, journal: Journal) -> LoadResult:
         bot = process_for(self.entrants[0], None, self.conditions, launcher, retry)
         bot.seating = new_attempt(0, None)
         try:
             return LoadResult(bot.load(), lineage=bot.lineage, obstacle=bot.obstacle())
         except BotFault as fault:
+            if fault.was_killed and not retry:
+                raise Interference("a bot's process was killed from outside") from None
             return LoadResult([], "\n".join(filter(None, [fault.output, fault.detail])))
         finally:
             bot.stop()

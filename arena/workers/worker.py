@@ -14,6 +14,7 @@ from arena.plugins import blame
 from arena.referee.launching import new_launcher
 from arena.sandbox.launcher import Launcher, NoRoom
 from arena.sandbox.linux import syscalls
+from arena.workers.journal import Journal
 from arena.workers.units import Job, Probe
 
 
@@ -34,11 +35,11 @@ def on_one_core(launcher: Launcher, core: int | None) -> Iterator[None]:
             os.sched_setaffinity(0, allowed)
 
 
-def attempt(job: Job, launcher: Launcher, retry: bool, core: int | None = None) -> object:
+def attempt(job: Job, launcher: Launcher, retry: bool, journal: Journal, core: int | None = None) -> object:
     """The job's result, or an ArenaError that says why we failed to get it."""
     try:
         with on_one_core(launcher, core):
-            return job.run(launcher, retry)
+            return job.run(launcher, retry, journal)
     except NoRoom as error:
         return error
     except (ArenaError, OSError) as error:
@@ -53,13 +54,14 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     syscalls.die_with_parent(int(sys.argv[1]))
     warm_megabytes = float(sys.argv[2])
-    core = int(sys.argv[3]) if len(sys.argv) > 3 else None
+    journal = Journal(int(sys.argv[3]))
+    core = int(sys.argv[4]) if len(sys.argv) > 4 else None
     pool = Connection(0)
     gc.freeze()  # Or each collection would go through all that has been imported.
     with new_launcher(warm_megabytes) as launcher, suppress(EOFError, ConnectionError):
         while True:
             job, retry = pool.recv()
-            pool.send(attempt(job, launcher, retry, core))
+            pool.send(attempt(job, launcher, retry, journal, core))
 
 
 if __name__ == "__main__":

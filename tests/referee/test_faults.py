@@ -145,7 +145,6 @@ def test_with_more_seats_a_stand_in_plays_on(organiser):
         assert game["decisions"] > 8
 
 
-@pytest.mark.slow
 def test_a_bot_that_keeps_faulting_is_benched_the_same_with_any_number_of_workers(organiser):
     bots = ["random", "greedy", organiser.bot("broken", "assert self.rng.random() > 0.03")]
     league = organiser.league(games=["four-armies"], deals=45, bots=bots)
@@ -160,7 +159,6 @@ def test_a_bot_that_keeps_faulting_is_benched_the_same_with_any_number_of_worker
     assert (row["rank"], row["losses"] >= row["faults"] > 160) == (3, True)
 
 
-@pytest.mark.slow
 def test_a_bot_that_faults_now_and_then_is_not_benched(organiser):
     bots = ["random", organiser.bot("moody", "assert self.rng.random() > 0.004")]
     faults = [
@@ -178,7 +176,6 @@ def test_a_scratch_folder_cannot_fill_the_disk(organiser, file):
     assert all("scratch folder" in game["faults"][0]["detail"] for game in games)
 
 
-@pytest.mark.slow
 def test_a_swarm_of_processes_or_of_files_is_a_fault(organiser):
     swarm = organiser.bot("swarm", "for _ in range(70): os.posix_spawnp('sleep', ['sleep', '9'], {})\nos.wait()")
     litter = organiser.bot("litter", "for n in range(10_001): os.mkfifo(str(n))\ntime.sleep(9)")

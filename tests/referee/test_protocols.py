@@ -16,8 +16,6 @@ from arena.referee import wire
 from arena.store.reader import reading
 from arena.store.records import FaultKind
 
-pytestmark = pytest.mark.slow
-
 ENTRANTS = 24
 # At its step it writes the bytes. Then it either exits, or carries on as if nothing had happened.
 COMMAND = r"""
@@ -96,7 +94,7 @@ def assert_all_is_stored_exported_and_shown(organiser, bots, capsys):
     assert len(games) == 2 * len(bots)
     assert "random" not in {game["seats"][fault["seat"]] for game in games for fault in game["faults"]}
     assert all(fault["detail"] and FaultKind(fault["kind"]) for game in games for fault in game["faults"])
-    table = organiser.arena("export", "--format", "csv").stdout
+    table = organiser.arena("export", "--details", "--format", "csv").stdout
     assert [json.loads(row["faults"]) for row in csv.DictReader(io.StringIO(table))] == [g["faults"] for g in games]
     with reading(organiser.folder / "results/league") as store:
         for game in list(store.games())[::2]:

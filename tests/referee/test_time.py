@@ -9,13 +9,10 @@ import time
 
 import pytest
 
-from arena.sandbox.process import sleep_allowance
 from arena.store.reader import reading
 from arena.workers.pool import cores
 from tests.organiser import wait_until
 from tests.runs import family
-
-pytestmark = pytest.mark.slow
 
 THINK = "end = time.process_time() + {}\nwhile time.process_time() < end: pass"
 SHORT = {"games": ["four-armies"], "options": {"four-armies": {"max_rounds": 3}}, "deals": 1}
@@ -40,19 +37,19 @@ def test_a_busy_machine_forfeits_nobody(organiser):
 
 
 def test_a_suspended_run_forfeits_nobody(organiser):
-    bots = ["random", organiser.bot("thinker", "time.sleep(0.3)")]
-    run = organiser.start("run", organiser.league(bots=bots, limits={"move_seconds": 0.2}, **SHORT))
+    bots = ["random", organiser.bot("thinker", "time.sleep(0.2)")]
+    run = organiser.start("run", organiser.league(bots=bots, limits={"move_seconds": 0.5}, **SHORT))
     assert "games" in run.stderr.readline()
     time.sleep(0.8)
     stopped = wait_until(lambda: len(everyone := family(run.pid)) > 4 and everyone)
     for number in (signal.SIGSTOP, signal.SIGCONT):
         for pid in stopped:
             os.kill(pid, number)
-        time.sleep(2 * sleep_allowance(0.2) * (number == signal.SIGSTOP))
+        time.sleep(2 if number == signal.SIGSTOP else 0)
     run.communicate()
     assert [game["faults"] for game in organiser.export()] == [[], []]
     waits = report(organiser, "thinker")
-    assert waits.waited < 0.3 * waits.decisions + sleep_allowance(0.2)
+    assert waits.waited < 0.2 * waits.decisions + 1
 
 
 def test_waiting_is_measured_shown_and_named_at_the_end(organiser):
@@ -77,7 +74,7 @@ def test_a_finish_that_keeps_hanging_is_no_longer_called(organiser):
     games = organiser.play(bots=["random", "greedy", hanger], workers=2, **keys)
     assert not any(game["faults"] for game in games)
     assert report(organiser, "hanger").hangs == 4
-    assert ("in finish" in (log := report(organiser, "hanger").log), "warden" in log) == (True, False)
+    assert ("in finish" in (log := report(organiser, "hanger").log), "sandbox/warden" in log) == (True, False)
     assert "hanger kept hanging in finish" in organiser.ran.stdout
     organiser.play(bots=["random", "greedy", hanger], **keys | {"deals": 24})
     assert report(organiser, "hanger").hangs == 4
@@ -94,7 +91,7 @@ def test_a_finish_that_seldom_hangs_is_still_called(organiser):
 def test_thinking_in_the_others_turn_counts(organiser):
     top = "import threading\ndef spin():\n  while time.thread_time() < 0.5: pass"
     ponderer = organiser.bot("ponderer", top=top, body="def start(self, view): threading.Timer(0.1, spin).start()")
-    slow = organiser.bot("slow", "self.slept = self.slept or not time.sleep(2)", body="slept = False")
+    slow = organiser.bot("slow", body="def start(self, view): time.sleep(2 * view.seat)")
     games = organiser.play(bots=[ponderer, slow], workers=2, limits={"move_seconds": 0.2}, **SHORT)
     assert any("CPU time" in fault["detail"] for game in games for fault in game["faults"])
 
@@ -103,3 +100,22 @@ def test_sleeping_past_the_allowance_is_a_timeout_even_if_it_then_answers(organi
     sleeper = organiser.bot("sleeper", "time.sleep(8); return None")
     games = organiser.play(bots=["random", sleeper], workers=2, limits={"move_seconds": 0.1}, **SHORT)
     assert [game["faults"][0]["kind"] for game in games] == ["timeout"] * 2
+
+
+BLOCKED = {
+    "asleep": "time.sleep({})",
+    "on a lock": "import threading; threading.Event().wait({})",
+    "on a child": "import subprocess; subprocess.run(['sleep', '{}'])",
+    "in many naps": "for _ in range(100): time.sleep({} / 100)",
+}
+
+
+@pytest.mark.parametrize("how", BLOCKED)
+def test_time_spent_blocked_counts_towards_the_move(organiser, how):
+    (fault, _) = organiser.faults(organiser.bot("sleeper", BLOCKED[how].format(0.6)), limits={"move_seconds": 0.05})
+    assert "took more than 0.05 s, counting its time spent sleeping or blocked" in fault
+
+
+def test_a_nap_within_the_allowance_is_free(organiser):
+    napper = organiser.bot("napper", "time.sleep(0.06 * (len(view.history) < 10))")
+    assert organiser.faults(napper, limits={"move_seconds": 0.02}) == []

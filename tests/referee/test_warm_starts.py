@@ -8,6 +8,7 @@ from arena.referee.conditions import Conditions
 from arena.referee.launching import new_launcher
 from arena.sandbox import forkability
 from arena.sandbox.linux import landlock
+from arena.workers.journal import Journal
 from tests.organiser import BRIEF
 
 pytestmark = pytest.mark.skipif(not forkability.is_supported(), reason="this system has no warm starts")
@@ -104,7 +105,9 @@ def test_no_parent_serves_two_seats_of_a_deal_or_one_deal_twice(organiser):
     )
     later = replace(first, deals=range(2, 3))
     with new_launcher(1000) as launcher:
-        marks = [unit.run(launcher, False).reports["teller"].log for unit in (first, second, later, first)]
+        marks = [
+            unit.run(launcher, False, Journal()).reports["teller"].log for unit in (first, second, later, first)
+        ]
     assert [marks.index(mark) for mark in marks] == [0, 1, 0, 3]
 
 

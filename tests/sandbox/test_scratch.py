@@ -12,8 +12,6 @@ from arena.workers.pool import LocalPool, cores
 from tests.organiser import BRIEF, ROOT
 from tests.runs import ARENA
 
-pytestmark = pytest.mark.slow
-
 IN_A_NAMESPACE = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
 FILL = """
 import tempfile, threading
@@ -113,7 +111,7 @@ class Timed:
     def __init__(self, lacks_room):
         self.lacks_room = lacks_room
 
-    def run(self, launcher, retry):
+    def run(self, launcher, retry, journal):
         if self.lacks_room and not retry:
             raise NoRoom
         began = time.monotonic()

@@ -9,8 +9,6 @@ from tests.organiser import BRIEF, Organiser, bot_source, wait_until
 from tests.runs import family
 from tests.season.inbox import Season
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def cluster(tmp_path_factory):

@@ -18,6 +18,8 @@ def delays(report: BotReport) -> Iterator[str]:
         yield f"Slept or waited {duration(elsewhere)} in all, in start, finish and faults."
     if report.hangs:
         yield f"Ran out of time in finish {count(report.hangs, 'time')}."
+    if report.restarts:
+        yield f"Its process was restarted {count(report.restarts, 'time')}. No move was taken back."
 
 
 def slowest(reports: Mapping[str, BotReport]) -> str:

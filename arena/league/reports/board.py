@@ -1,7 +1,8 @@
 """A leaderboard as data, and the parts that every kind of league builds it from."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import sqrt
 from operator import itemgetter
 from pathlib import Path
@@ -70,6 +71,8 @@ class Leaderboard:
     earlier_games: int = 0
     """Of the nights before."""
     has_all_versions: bool = False
+    restarts: dict[str, int] = field(default_factory=dict)
+    """For each bot that has had any."""
 
     @property
     def name(self) -> str:
@@ -185,6 +188,13 @@ def delays(store: Store, bots: Collection[str]) -> tuple[dict[str, float], list[
         if conduct.keeps_hanging(report, conduct.HANGS_IN_A_LEAGUE):
             hanging.add(bot)
     return waiting, sorted(hanging)
+
+
+def restarts(store: Store, bots: Collection[str]) -> dict[str, int]:
+    counts = Counter[str]()
+    for (bot, _), report in store.all_reports(bots).items():
+        counts[bot] += report.restarts
+    return dict(+counts)
 
 
 def add_movement(board: Leaderboard, earlier: Leaderboard) -> None:

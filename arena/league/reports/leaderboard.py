@@ -21,6 +21,7 @@ from arena.league.reports.board import (
     misconduct,
     missing_games,
     ranked,
+    restarts,
     scopes,
 )
 from arena.league.results import SnapshotResults, stored_plan
@@ -127,6 +128,7 @@ def leaderboard(store: Store, game: str | None = None, rerate: bool = False) -> 
         idle=_idle(store, by_game, games_by_bot),
         waiting=waiting,
         hanging=hanging,
+        restarts=restarts(store, bots),
         columns=form.columns,
         disqualified=store.disqualified,
         uncounted=progress.played - overall.games,

@@ -9,7 +9,7 @@ import numpy as np
 from arena.errors import InputError
 from arena.league import summaries
 from arena.league.reports import serializers
-from arena.league.reports.board import Leaderboard, Row, delays, misconduct, missing_games, ranked, scopes
+from arena.league.reports.board import Leaderboard, Row, delays, misconduct, missing_games, ranked, restarts, scopes
 from arena.stats.rank_ranges import drawn_ranges
 from arena.stats.summary import Summary
 from arena.stats.totals import faults_by_kind
@@ -94,6 +94,7 @@ def _of_a_running_night(store: Store, night: Night, game: str | None) -> Leaderb
         idle={bot: True for bot, _ in map(versions.split, night.playing) if bot not in rated},
         waiting=waiting,
         hanging=hanging,
+        restarts=restarts(store, playing),
         columns=(),
         way_to_more_games="",
         disqualified=[receipt.bot for receipt in store.receipts() if receipt.state == versions.DISQUALIFIED],

@@ -35,6 +35,7 @@ def dump_board(board: Leaderboard) -> dict[str, Any]:
         "night": board.night,
         "earlier_games": board.earlier_games,
         "has_all_versions": board.has_all_versions,
+        "restarts": board.restarts,
     }
 
 
@@ -66,4 +67,5 @@ def load_board(stored: dict[str, Any], folder: Path, scopes: Sequence[str]) -> L
         night=stored["night"],
         earlier_games=stored["earlier_games"],
         has_all_versions=stored["has_all_versions"],
+        restarts=stored.get("restarts", {}),  # Results format 2 did not count them.
     )

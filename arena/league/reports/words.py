@@ -121,6 +121,10 @@ def remarks(board: Leaderboard) -> Iterator[str]:
         yield f"{clean(bot)} sleeps or waits for {duration(seconds)} a move."
     for bot in board.hanging:
         yield f"{clean(bot)} kept hanging in finish, which is no longer called."
+    if board.restarts:
+        most_first = sorted(board.restarts.items(), key=lambda item: -item[1])
+        counts = ", ".join(f"{clean(bot)} {number:,}" for bot, number in most_first)
+        yield f"Restarts: {counts}. No move was taken back."
 
 
 def faults(bot: Misconduct) -> str:

@@ -39,6 +39,12 @@ def pidfd_send_signal(handle: int, signal: int) -> None:
     call("syscall", PIDFD_SEND_SIGNAL, handle, signal, None, 0)
 
 
+def memfd_create(name: str) -> int:
+    """Return a descriptor of a new file that is held in memory."""
+    close_on_exec = 1
+    return call("memfd_create", name.encode(), close_on_exec)
+
+
 def die_with_parent(parent: int) -> None:
     prctl(PR_SET_PDEATHSIG, 9)
     if os.getppid() != parent:
