@@ -3,7 +3,7 @@
 import importlib
 import marshal
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from types import ModuleType
 from typing import Any
@@ -49,8 +49,10 @@ class Plugin:
         """For a loose file: the class that plays, then those of the file that it extends."""
         self.games = game_names(hooks.arena_games() if hooks.arena_games.get_hookimpls() else RELEASED)
         """As the author spelt them."""
+        self.before_a_game: Callable[[int], None] = lambda seed: None
 
     def new_bot(self, seed: int) -> Bot:
+        self.before_a_game(seed)
         bot = self._new_bot(rng=Random(seed), settings=marshal.loads(self._settings), limits=self.limits)
         return bot if isinstance(bot, Bot) else _Lookalike(bot)
 

@@ -3,7 +3,6 @@
 import faulthandler
 import os
 import pickle
-import random
 import signal
 import sys
 import traceback
@@ -17,7 +16,7 @@ from arena.games import BUILT_IN
 from arena.plugins import discovery, loading, notes
 from arena.plugins.clock import CLOCK
 from arena.plugins.games import get_game
-from arena.referee import clock_spy, notebook, wire
+from arena.referee import clock_spy, notebook, randomness, wire
 from arena.referee.conditions import Instructions
 from arena.referee.serving import Line, serve
 from arena.sandbox import confinement, forking, standard_library, usage, working_folder
@@ -60,7 +59,6 @@ def _confine(instructions: Instructions, scratch: str) -> None:
     sys.dont_write_bytecode = True
     if isinstance(entrant, PythonEntrant):
         _import_games(instructions.games)
-    random.seed(0)  # A fork reseeds it; a bot that uses the global generator should still repeat.
     faulthandler.enable(2, all_threads=False)
     faulthandler.register(signal.SIGUSR1, 2, all_threads=False)
     if isinstance(entrant, PythonEntrant):
@@ -87,7 +85,7 @@ def _start(instructions: Instructions, line: Line, scratch: str) -> NoReturn:
     entrant.open_paths()
     notes.listeners.append(notebook.send)
     CLOCK.begin(instructions.limits.start_seconds)
-    plugin = entrant.load(instructions.limits)
+    plugin = randomness.load_seeded(entrant, instructions.limits)
     if instructions.spies_on_clocks:
         clock_spy.watch(plugin)
     line.reply_text(wire.TEXT, "\n".join([" ".join(plugin.lineage), *plugin.games]))

@@ -4,7 +4,6 @@ import builtins
 import gc
 import io
 import os
-import random
 import signal
 import socket
 from collections.abc import Callable
@@ -23,7 +22,6 @@ def park(scratch: str, is_confined: bool) -> None:
         os.dup2(nowhere, pipe)
     os.close(nowhere)
     control, parent = socket.socket(fileno=CONTROL), os.getpid()
-    chance = random.getstate()  # A fork reseeds it.
     on_a_childs_end = signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     gc.freeze()  # Or a child's first collection would copy every page.
     while True:
@@ -42,7 +40,6 @@ def park(scratch: str, is_confined: bool) -> None:
     syscalls.die_with_parent(parent)
     syscalls.prctl(syscalls.PR_SET_CHILD_SUBREAPER, 1)
     signal.signal(signal.SIGCHLD, on_a_childs_end or signal.SIG_DFL)
-    random.setstate(chance)
     if is_confined:
         _stand_apart(scratch)
 

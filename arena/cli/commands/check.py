@@ -12,12 +12,14 @@ from arena.cli.commands import debugging
 from arena.cli.drawing.faults import show_fault
 from arena.cli.drawing.trials import show_trials
 from arena.cli.terminal import clean, out, say, show_output
+from arena.credentials import without_credentials
 from arena.entrants.entrant import Entrant, InstallError, PythonEntrant
 from arena.entrants.loose_file import LooseFile
 from arena.errors import InputError
 from arena.league import compliance, diagnosis, entries, file, game_options
 from arena.plugins.games import game_id, game_ids, get_game
 from arena.plugins.limits import Limits
+from arena.referee import randomness
 from arena.referee.conditions import Conditions
 from arena.sandbox import confinement
 from arena.workers import in_process
@@ -56,7 +58,7 @@ def _explain(request: Request, entrant: Entrant, words: str, trial: compliance.T
 
 
 def _reproduce(request: Request, trial: compliance.Trial | None) -> None:
-    words = ["arena", "check", request.bot, "--debug"]
+    words = ["arena", "check", without_credentials(request.bot), "--debug"]
     words += ["--game", trial.game, "--players", str(trial.players)] if trial else []
     words += ["--deals", str(request.deals)] if request.deals != compliance.Scope().deals else []
     for limit, value in request.given_limits.items():  # A bot can read its limits, and play by them.
@@ -119,7 +121,7 @@ def debug(request: Request) -> bool:
     if not isinstance(entrant, PythonEntrant):
         raise InputError("--debug is for Python bots. Leave it out, and print to stderr.")
     with debugging.in_this_process(entrant) as run:
-        for setup in scope.setups(game_ids(entrant.load(limits).games)):
+        for setup in scope.setups(game_ids(randomness.load_seeded(entrant, limits).games)):
             for unit in compliance.units(entrant, setup, Conditions(limits), scope.deals):
                 in_process.play_unit(unit)
     if not run.has_failed:
