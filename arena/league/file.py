@@ -10,15 +10,18 @@ from typing import Any
 
 from arena import paths, saved_toml, spelling, typed
 from arena.engine.setup import Setup
+from arena.entrants import privacy
 from arena.entrants.entrant import Entrant, Intake, Say
+from arena.entrants.installed import Installed
 from arena.entrants.league_archive import Archive
 from arena.entrants.submission import Submission
 from arena.errors import InputError
 from arena.formats import registry
 from arena.formats.format import MOST_GAMES, Format, Plan
 from arena.formats.registry import FORMATS
-from arena.games import ALIASES, RELEASED
-from arena.league import entries, keys, publishing, seeding
+from arena.games import ALIASES
+from arena.league import entries, game_options, keys, publishing, seeding
+from arena.league.bot_inputs import Inputs
 from arena.league.publishing import Publishing
 from arena.plugins.games import GAMES, game_ids, get_game
 from arena.plugins.limits import Limits
@@ -54,8 +57,12 @@ class Tournament:
     submissions: Path | None = None
     document: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """The file's keys, for those that can be read only once its entrants are known."""
+    is_match: bool = False
+    """Whether `versus` plays it, between bots that the user has named. No file can ask for this."""
     measures_luck: bool = False
-    """For a match. No file can ask for it."""
+    """Only in a match."""
+    inputs: Mapping[str, Inputs] = field(default_factory=dict, compare=False)
+    """The dependencies and granted files of each bot that plays, once a run has read them."""
     site: Publishing | None = None
     """It is left out of the resolved file, so that a copy of the league does not replace the site."""
 
@@ -128,25 +135,31 @@ def parse(
 ) -> Tournament:
     """`name` and `bots`, where given, take the place of the document's. `fresh` ignores a stored league."""
     form = _format(document)
-    games = _early(document, "games", lambda value: game_ids(typed.texts(typed.several(value))), RELEASED)
-    rules = [get_game(game) for game in games]
+    own_games = _early(document, "games", lambda value: game_ids(typed.texts(typed.several(value))), None)
     given = typed.Keys(keys.top_section(document, form))
     name = name or given.read("name", typed.text, source.stem if source else "league")
     with typed.at("name"):
         name = folders.check_name(name)
-    players = given.whole("players", 2, 4, default=2)
-    options = given.read("options", _options, {})
-    setups = {game.id: game.setup(players, options.get(game.id, {})) for game in rules}
+    stored = results / name if results and (results / name / folders.DATABASE).exists() else None
+    begun = None if fresh else stored
+    base = (
+        seeding.inherited_rules(given, results or Path("results"), begun, say)
+        if form.is_seeded
+        else seeding.Rules()
+    )
+    games = own_games or base.games
+    players = given.whole("players", 2, 4, default=base.players)
+    options = {**base.options, **given.read("options", partial(_options, base.options), {})}
+    setups = {game.id: game.setup(players, options.get(game.id, {})) for game in map(get_game, games)}
     given.read("versions", _check_versions)
     deals = given.whole("deals", 1, 10**7, default=form.deals)
     seed = given.whole("seed", 0, 2**63 - 1)
-    limits = given.read("limits", read_limits, Limits())
-    confinement = given.choice("confinement", CONFINEMENTS, "auto", what="mode")
+    limits = given.read("limits", partial(read_limits, base=base.limits), base.limits)
+    confinement = given.choice("confinement", CONFINEMENTS, base.confinement, what="mode")
     seeds = seeding.read(given, players) if form.is_seeded else {}
     folder = source.parent if source else Path()
     submissions = given.read("submissions", partial(_submissions, folder))
     site = given.read("publish", partial(_site, folder, submissions))
-    stored = results / name if results and (results / name / folders.DATABASE).exists() else None
 
     if results and source and "versions" in given.values:
         _refuse_its_own_archive(source, results / name, changes_it=form.has_nights or fresh)
@@ -154,8 +167,7 @@ def parse(
     # The entrants come last, since they may take a while to install.
     if confinement == "required" and (problem := shortfall()):
         anew = " and add --fresh" if stored else ""
-        raise InputError(f'confinement: {problem}. Run elsewhere, or set confinement = "auto"{anew}.')
-    intake = Intake(say, secrets_of(results, source), confined=confinement != "off")
+        raise InputError(f'confinement: {problem}. Run elsewhere, or set confinement = "off"{anew}.')
     plan = Plan((), tuple(games), players, deals)
     tournament = Tournament(
         name,
@@ -173,15 +185,19 @@ def parse(
         given.values,
         site=site,
     )
+    intake = Intake(say, secrets_of(results, source), confinement != "off", private=private_folders(tournament))
+    if submissions:
+        _refuse_without_a_sandbox(tournament, "the submissions")
     if form.has_nights:
         tournament = replace(tournament, plan=_with_own_keys(tournament, plan))
-    begun = None if fresh else stored
     listed = partial(_listed, tournament, intake, begun)
     if tournament.awaits_entrants:
         return replace(tournament, bots=listed())
     if seeds:
         own = listed if "bots" in given.values else None
-        bots = seeding.entrants(seeds, own, results or Path("results"), begun, intake)
+        bots = seeding.entrants(
+            seeds, own, results or Path("results"), begun, folder, partial(_take, tournament, intake), say
+        )
     bots = bots or listed()
     earlier = seeding.names_known_to(stored) if "disqualified" in given.values else []
     return seated(tournament, bots, disqualified(tournament, [*(entrant.name for entrant in bots), *earlier]))
@@ -207,14 +223,29 @@ def _site(folder: Path, submissions: Path | None, value: object) -> Publishing:
     return publishing.read(value, folder, submissions)
 
 
-def _listed(tournament: Tournament, intake: Intake, begun: Path | None) -> tuple[Entrant, ...]:
-    def take(entrant: Entrant) -> Entrant:
-        entrant = entries.beside(tournament.submissions, entrant)
-        is_fetched_nightly = tournament.format.has_nights and isinstance(entrant, Submission)
-        if is_fetched_nightly or isinstance(entrant, entries.Terms):
-            return entries.named(entrant, entrant.name)
-        return entries.found(entrant, intake)
+def _refuse_without_a_sandbox(tournament: Tournament, what: str) -> None:
+    if tournament.confinement == "auto" and (problem := shortfall()):
+        where = "the tournament file"
+        if not tournament.source:
+            where = f"a tournament file that has submissions = {json.dumps(str(tournament.submissions))}"
+        raise entries.NoSandbox(
+            f"{what} cannot run in a sandbox here: {problem}. Run on a Linux that has one. "
+            f'Or, if you trust every bot, put confinement = "off" in {where}.'
+        )
 
+
+def _take(tournament: Tournament, intake: Intake, entrant: Entrant) -> Entrant:
+    """Find, fetch or build an entrant that the file describes, unless a night will do that."""
+    entrant = entries.beside(tournament.submissions, entrant)
+    if not isinstance(entrant, Installed | entries.Terms):
+        _refuse_without_a_sandbox(tournament, "a bot that is not an installed plugin")
+    is_fetched_nightly = tournament.format.has_nights and isinstance(entrant, Submission)
+    if is_fetched_nightly or isinstance(entrant, entries.Terms):
+        return entries.named(entrant, entrant.name)
+    return entries.found(entrant, intake)
+
+
+def _listed(tournament: Tournament, intake: Intake, begun: Path | None) -> tuple[Entrant, ...]:
     listed, out = tournament.document.get("bots"), tournament.document.get("disqualified", [])
     if tournament.submissions and listed in (None, []):
         return ()
@@ -225,7 +256,11 @@ def _listed(tournament: Tournament, intake: Intake, begun: Path | None) -> tuple
         ]
         listed = entries.every_installed(known)
     folder = tournament.source.parent if tournament.source else Path()
-    return entries.parse_all(listed, folder, take, len(out) if isinstance(out, list) else 1)
+    take = partial(_take, tournament, intake)
+    entrants = entries.parse_all(listed, folder, take, len(out) if isinstance(out, list) else 1)
+    if intake.confined:
+        privacy.refuse_claims_on_rivals(entrants, tournament.submissions)
+    return entrants
 
 
 def disqualified(tournament: Tournament, known: list[str]) -> tuple[str, ...]:
@@ -264,6 +299,12 @@ def secrets_of(results: Path | None, source: Path | None) -> tuple[str, ...]:
     return tuple(os.path.abspath(path) for path in (results, source) if path)
 
 
+def private_folders(tournament: Tournament) -> tuple[str, ...]:
+    """Return the folders that usually hold the league's entrants."""
+    own = tournament.source.parent if tournament.source else None
+    return tuple(os.path.abspath(folder) for folder in (own, tournament.submissions) if folder)
+
+
 def _early(document: dict[str, Any], key: str, read: Callable[[Any], Any], default: Any) -> Any:
     """Reads a key that decides which other keys there are."""
     spelt = [found for found in document if spelling.find(found, [key])]
@@ -293,15 +334,15 @@ def _check_versions(value: object) -> None:
             keys.refuse_misplaced(bots, [name for name, version in bots.items() if "code " in str(version)])
 
 
-def read_limits(section: object) -> Limits:
+def read_limits(section: object, base: Limits | None = None) -> Limits:
     limits = {}
     for key, value in keys.section(section, keys.LIMITS).items():
         with typed.at(key):
             limits[key] = LIMITS[key](value)
-    return Limits(**limits)
+    return replace(base or Limits(), **limits)
 
 
-def _options(section: object) -> dict[str, dict[str, Any]]:
+def _options(inherited: Mapping[str, Mapping[str, Any]], section: object) -> dict[str, dict[str, Any]]:
     options: dict[str, dict[str, Any]] = {}
     keys.refuse_misplaced(section, [*GAMES.names(), *ALIASES])
     for spelt, chosen in typed.section(section).items():
@@ -310,7 +351,8 @@ def _options(section: object) -> dict[str, dict[str, Any]]:
             if game.id in options:
                 raise InputError("it is given twice. Keep only one.")
             way_out = "" if game.options else "This game has no options."
-            options[game.id] = game.resolve_options(keys.section(chosen, game.options, way_out))
+            own = keys.section(chosen, game.options, way_out)
+            options[game.id] = game.resolve_options(game_options.merged(inherited.get(game.id, {}), own))
     return options
 
 

@@ -1,22 +1,54 @@
-"""The entrants of a final, in the order of their seeds."""
+"""What finals take from a stored league: its rules, and its entrants in the order of their seeds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena import typed
-from arena.entrants.entrant import Entrant, Intake
+from arena.entrants.entrant import Entrant, Say
 from arena.errors import InputError
-from arena.league import entries
+from arena.games import RELEASED
+from arena.league import entries, game_options
+from arena.league.intake import unplayed
 from arena.league.reports.leaderboard import leaderboard
+from arena.plugins.limits import Limits
 from arena.store import folders
 from arena.store.folders import RESOLVED
 from arena.store.outcomes import OVERALL
 from arena.store.reader import reading
 
 NOT_SET = "not set"
+
+
+class Rules(NamedTuple):
+    """The values of the keys that a tournament file leaves out."""
+
+    games: Sequence[str] = RELEASED
+    players: int = 2
+    options: Mapping[str, Mapping[str, Any]] = {}
+    limits: Limits = Limits()
+    confinement: str = "auto"
+
+
+def inherited_rules(given: typed.Keys, results: Path, begun: Path | None, say: Say) -> Rules:
+    """Return the rules of the league that `seeding` names. Finals that have begun keep their own."""
+    if not (name := given.read("seeding", _league_name)):
+        return Rules()
+    with typed.at("seeding"):
+        source = begun or folders.find(results, name)
+    with reading(source) as store:
+        settings = store.settings
+    if not begun:
+        games = " and ".join(settings.games)
+        say(f"Taking the rules of {source.name} ({games}, {settings.players} players), unless this file sets them.")
+    return Rules(
+        games=list(settings.games),
+        players=settings.players,
+        options={game: game_options.as_stored(settings, game) for game in settings.games},
+        limits=Limits(**settings.limits),
+        confinement=settings.confinement or "auto",
+    )
 
 
 def _league_name(value: object) -> str:
@@ -40,22 +72,23 @@ def entrants(
     listed: Callable[[], Sequence[Entrant]] | None,
     results: Path,
     begun: Path | None,
-    intake: Intake,
+    folder: Path,
+    take: Callable[[Entrant], Entrant],
+    say: Say,
 ) -> tuple[Entrant, ...]:
-    """`listed` gives the file's own bots. A league that has `begun` keeps its seeds."""
+    """`listed` returns the bots of the file, which is in `folder`. A league that has `begun` keeps its seeds."""
     top = top_of(keys)
     seeds = _stored_seeds(begun) if begun else []
     source = begun if begun and seeds and (begun / RESOLVED).exists() else None
     if keys["seeding"] != NOT_SET and not source:
         with typed.at("seeding"):
             source = folders.find(results, keys["seeding"])
-            seeds = seeds or _standings(source, intake)[: None if listed else top]
+            seeds = seeds or _standings(source, folder, say)[: None if listed else top]
     if listed is None and source:
         with typed.at(f"seeding: {source / RESOLVED}"):
-            return _as_entered(source, seeds, intake)
+            return _as_entered(source, seeds, take)
     places = {name: place for place, name in enumerate(seeds)}
-    find = partial(entries.found, intake=intake)
-    bots = listed() if listed else entries.parse_all(entries.every_installed(seeds), Path(), find)
+    bots = listed() if listed else entries.parse_all(entries.every_installed(seeds), Path(), take)
     if begun and top and len(seeds) >= top:  # Nobody moves up when one of them is taken out.
         bots = [bot for bot in bots if bot.name in places]
     return tuple(sorted(bots, key=lambda bot: places.get(bot.name, len(places)))[:top])
@@ -75,21 +108,26 @@ def names_known_to(folder: Path | None) -> list[str]:
     return []
 
 
-def _standings(folder: Path, intake: Intake) -> list[str]:
+def _standings(folder: Path, finals_folder: Path, say: Say) -> list[str]:
     """Best first, then those with no game. The disqualified are left out."""
     with reading(folder) as store:
         board = leaderboard(store, OVERALL)
+        newer = unplayed.entrants_with_a_newer_upload(store, finals_folder)
     if not board.rows:
         raise InputError(f"{folder.name} has no game yet. Run that league first.")
     if board.progress.state != "finished":
-        intake.say(f"{folder.name} is not finished, so the seeds are its standings so far.")
+        what = f"Night {board.night} of {folder.name}" if board.night else folder.name
+        say(f"{what} is not finished, so the seeds are its standings so far.")
+    if newer:
+        advice = " To use them, run another night, and then add --fresh here." if board.night else ""
+        say(f"The latest upload of {', '.join(newer)} has not played in {folder.name}, so it is left out.{advice}")
     rows = sorted(board.rows, key=lambda row: row.get("place", 0))
     return [*(row["bot"] for row in rows), *board.idle]
 
 
-def _as_entered(folder: Path, names: list[str], intake: Intake) -> tuple[Entrant, ...]:
+def _as_entered(folder: Path, names: list[str], take: Callable[[Entrant], Entrant]) -> tuple[Entrant, ...]:
     try:
         listed = entries.as_entered(folder, names)
     except InputError as error:
         raise InputError(f"{error} List the entrants under `bots`.") from None
-    return entries.parse_all(listed, folder, partial(entries.found, intake=intake))
+    return entries.parse_all(listed, folder, take)

@@ -101,7 +101,6 @@ def test_a_league_without_matches_or_games_is_named(organiser):
     assert "autumn" in organiser.arena("run", organiser.league(seeding="autum", **KEYS), status=2).stderr
 
 
-@pytest.mark.slow
 def test_the_shipped_finals_run_and_long_names_fit(organiser):
     shipped = (ROOT / "tournaments/finals.toml").read_text().replace("../bots", str(ROOT / "bots"))
     (organiser.folder / "finals.toml").write_text(shipped.replace("= 20", "= 1").replace("hasty", "h" * 90))

@@ -2,7 +2,6 @@ from collections import Counter
 from statistics import fmean
 
 import numpy as np
-import pytest
 
 from arena.formats.format import Traffic
 from arena.formats.ladder_choice import choose
@@ -11,7 +10,6 @@ from tests.organiser import BRIEF
 from tests.simulations import League, league
 
 
-@pytest.mark.slow
 def test_it_ranks_a_field_better_than_a_round_robin_of_as_many_games():
     ladder = fmean(league(seed, 32, 1.0).ladder(32 * 31 * 10).tau() for seed in range(10))
     assert ladder > fmean(league(seed, 32, 1.0).round_robin(10).tau() for seed in range(10))
@@ -41,7 +39,6 @@ def test_it_stops_once_every_rank_is_settled(organiser):
     assert "every rank is settled" in organiser.ran.stdout
 
 
-@pytest.mark.slow
 def test_it_keeps_to_its_budget_and_spends_a_new_one_on_a_newcomer(organiser):
     keys = {"format": "ladder", "deals": 3, "games": "four-armies", "bots": ["random", "greedy", "tactician"]}
     keys["options"] = BRIEF
@@ -54,7 +51,6 @@ def test_it_keeps_to_its_budget_and_spends_a_new_one_on_a_newcomer(organiser):
     assert Counter(bot for game in second[100:] for bot in game["seats"]).most_common(1)[0][0] == "newcomer"
 
 
-@pytest.mark.slow
 def test_it_stops_on_time_and_stays_stopped(organiser):
     keys = {
         "format": "ladder",
