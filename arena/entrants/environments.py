@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena import paths
+from arena.credentials import without_credentials
 from arena.entrants import archives, cache, fingerprints
 from arena.entrants.entrant import Intake
 from arena.entrants.installer import Installer
@@ -29,20 +30,17 @@ class Source(NamedTuple):
     root: str = ""
     """The folder to copy for a build, where that is more than the project's."""
     extras: str = ""
+    commit: str = ""
+    """For a git URL whose latest commit is wanted."""
 
 
 def _key(identity: str) -> str:
     return f"{identity} {sys.implementation.cache_tag} {sysconfig.get_platform()}"
 
 
-def is_built(requirement: str) -> bool:
-    """The first release built a git URL without keeping its source, and its branch may have moved since."""
-    return cache.place(_key(requirement)).is_dir()
-
-
 def site_for(source: Source, intake: Intake, granted: Sequence[str]) -> Path:
     """The folder that holds the package and its dependencies, built on first use."""
-    path, identity = Path(source.requirement), source.requirement
+    path, identity = Path(source.requirement), without_credentials(source.requirement) + source.commit
     if path.is_absolute():
         identity = fingerprints.of_paths([path], fingerprints.TO_BUILD) + source.extras
         identity += " from a copy" if path.is_dir() else ""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qs
 
 from arena import paths
+from arena.credentials import without_credentials
 from arena.entrants import archives, cache
 from arena.entrants.entrant import InstallError, Intake
 from arena.entrants.folder import holds
@@ -39,15 +40,19 @@ def address(source: str) -> Address | None:
     return Address(parts["server"].removeprefix("git+") + parts["path"], parts["ref"] or "", subdirectory)
 
 
-def without_password(text: str) -> str:
-    return re.sub(r"(://[^/:@\s]*):[^/@\s]*@", r"\1:****@", text)
+def latest_commit(place: Address, variables: Mapping[str, str] = os.environ) -> str:
+    """Return text that changes whenever the branch or the tag moves."""
+    if re.fullmatch("[0-9a-fA-F]{40}", place.ref):
+        return ""
+    return _git(Path(), "ls-remote", "--", place.url, place.ref or "HEAD", variables=variables) or ""
 
 
 def fetched(place: Address, intake: Intake) -> Path:
     """Once for each URL and ref; or, for one who wants the latest, for each commit."""
-    key, shown = f"git {place.url} {place.ref}", without_password(place.url)
+    shown = without_credentials(place.url)
+    key = f"git {shown} {place.ref}"  # A league's resolved file has the URL in this form, and finds the same clone.
     if intake.wants_the_latest:
-        key += _git(Path(), "ls-remote", "--", place.url, place.ref or "HEAD", may_fail=True) or ""
+        key += latest_commit(place)
     elif not place.ref and cache.place(key).is_dir():
         intake.say(f"Using {shown} as it was first fetched. For later code, end the URL with @COMMIT.")
 
@@ -133,6 +138,6 @@ def _git(
     except subprocess.TimeoutExpired:
         raise InstallError(f"git took over {FETCH_SECONDS} s. Enter a copy of the folder.") from None
     if done.returncode and not may_fail:
-        cause = without_password(done.stderr.decode(errors="replace").strip()[-1000:])
+        cause = without_credentials(done.stderr.decode(errors="replace")).strip()[-1000:]
         raise InstallError(f"it could not be fetched. Correct the URL.\n{cause}")
     return None if done.returncode else done.stdout.decode(errors="replace")

@@ -47,6 +47,12 @@ class Archive:
         self.remove(key)
         return str((gathered.folder.rename(self.folder_of(key)) / gathered.file).relative_to(self.folder))
 
+    def put_again(self, key: str, earlier: Version) -> str:
+        """Store a copy of an earlier version's files, and return the new version's path."""
+        with self.workroom() as work:
+            copy = shutil.copytree(self.folder_of(earlier.key), work / "copy", symlinks=True)
+            return self.put(key, Gathered(copy, "/".join(Path(earlier.path).parts[1:])))
+
     def remove(self, key: str) -> None:
         shutil.rmtree(self.folder_of(key), ignore_errors=True)
 

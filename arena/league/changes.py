@@ -9,9 +9,11 @@ from arena.entrants import fingerprints
 from arena.entrants.entrant import Entrant
 from arena.errors import InputError
 from arena.formats.format import changed
-from arena.league import game_options
+from arena.league import bot_inputs, game_options
+from arena.league.bot_inputs import Fingerprints
 from arena.league.file import Tournament
 from arena.league.results import StoredResults, stored_plan
+from arena.sandbox.confinement import shortfall
 from arena.spelling import quote
 from arena.store import folders
 from arena.store.reader import Store, StoredEntrant
@@ -24,6 +26,8 @@ def find(tournament: Tournament, store: Store) -> Iterator[str]:
     """Each change that would mix unlike results."""
     before = _stored_settings(tournament, store)
     now = tournament.settings(before.seed if tournament.seed is None else tournament.seed)
+    if (before.confinement, now.confinement) == ("auto", "off") and shortfall():
+        before = replace(before, confinement="off")  # On this machine, the league has had no sandbox either way.
     for key in ("format", "players", "confinement"):
         if getattr(before, key) not in (None, getattr(now, key)):
             yield changed(key, getattr(before, key), getattr(now, key))
@@ -40,13 +44,32 @@ def find(tournament: Tournament, store: Store) -> Iterator[str]:
 
 def _changes_to_entrants(tournament: Tournament, store: Store) -> Iterator[str]:
     entrants = {entrant.name: entrant for entrant in tournament.bots}
+    inputs = bot_inputs.recall(store)
     for stored in store.entrants():
         if stored.name in tournament.disqualified:
             continue
         if stored.name in entrants:
-            yield from _changes_to(stored, entrants[stored.name])
+            own = list(_changes_to(stored, entrants[stored.name]))
+            yield from own or _changes_to_inputs(stored.name, inputs.get(stored.name), tournament, store)
         else:
             yield f"{quote(stored.name)} is no longer among the bots, nor `disqualified`"
+
+
+def _changes_to_inputs(
+    bot: str, before: Fingerprints | None, tournament: Tournament, store: Store
+) -> Iterator[str]:
+    """The organiser may repair a bot that has never moved, and give a bot with faults something that it lacked."""
+    if before is None or bot not in tournament.inputs:
+        return
+    now = tournament.inputs[bot].fingerprints
+    keys = bot_inputs.changed_keys(before, now)
+    if not keys or not any(report.decisions for report in store.reports(bot).values()):
+        return
+    outcomes = store.outcomes()
+    has_faults = outcomes.count(outcomes.faults > 0)[outcomes.names.index(bot)] > 0
+    if not (has_faults and before.keys().isdisjoint(keys)):
+        is_own_code = f"{bot_inputs.CODE}:" in keys  # Its own package has then changed too.
+        yield from (bot_inputs.describe(bot, key, before, now) for key in (keys[:1] if is_own_code else keys))
 
 
 def _stored_settings(tournament: Tournament, store: Store) -> Settings:

@@ -1,32 +1,56 @@
-"""Notices a bot's code changing during a run."""
+"""Notices a bot's code, dependencies or granted files changing during a run."""
 
 import time
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from arena.entrants import fingerprints
 from arena.entrants.entrant import Entrant
 from arena.errors import ArenaError
+from arena.league import bot_inputs
+from arena.league.bot_inputs import InputReader, Inputs
 from arena.spelling import quote
 
 
 class CodeWatch:
     """A bot may be started anew at any time, so an upgrade in the night would otherwise go unseen."""
 
-    def __init__(self, entrants: tuple[Entrant, ...]) -> None:
-        watched = [entrant for entrant in entrants if entrant.fingerprint != fingerprints.HOUSE]
-        self._entrants = {entrant.own_files: entrant for entrant in watched if entrant.own_files}
-        self._stamps: dict[tuple[str, ...], int] = {}
+    def __init__(self, entrants: Sequence[Entrant], inputs: Mapping[str, Inputs], secrets: Sequence[str]) -> None:
+        self._entrants = [entrant for entrant in entrants if entrant.fingerprint != fingerprints.HOUSE]
+        self._inputs, self._secrets = inputs, secrets
+        self._stamps: dict[Hashable, int] = {}
         self._next_look = 0.0
 
     def check(self) -> None:
         if (began := time.monotonic()) < self._next_look:
             return
-        for files, entrant in self._entrants.items():
-            paths = list(map(Path, files))
-            stamps = tuple(fingerprints.stamps(paths, entrant.scope))
-            is_touched = (stamp := hash(stamps)) != self._stamps.get(files)
-            if is_touched and fingerprints.of_paths(paths, entrant.scope) != entrant.fingerprint:
-                newest = f" Its newest file is {max(stamps)[2]}." if len(stamps) > 1 else ""
-                raise ArenaError(f"the code of {quote(entrant.name)} changed during the run. Put it back.{newest}")
-            self._stamps[files] = stamp
+        reader = InputReader(self._secrets)
+        for entrant in self._entrants:
+            self._check_code(entrant)
+            self._check_inputs(entrant, reader)
         self._next_look = began + 100 * (time.monotonic() - began)  # At most 1% of the time goes on this.
+
+    def _is_touched(self, key: Hashable, stamps: Iterable[object]) -> bool:
+        before, self._stamps[key] = self._stamps.get(key), hash(tuple(stamps))
+        return before != self._stamps[key]
+
+    def _check_code(self, entrant: Entrant) -> None:
+        paths = list(map(Path, entrant.own_files))
+        stamps = list(fingerprints.stamps(paths, entrant.scope))
+        is_touched = paths and self._is_touched(entrant.own_files, stamps)
+        if is_touched and fingerprints.of_paths(paths, entrant.scope) != entrant.fingerprint:
+            newest = f" Its newest file is {max(stamps)[2]}." if len(stamps) > 1 else ""
+            raise ArenaError(f"the code of {quote(entrant.name)} changed during the run. Put it back.{newest}")
+
+    def _check_inputs(self, entrant: Entrant, reader: InputReader) -> None:
+        inputs = self._inputs.get(entrant.name)
+        if (
+            inputs
+            and inputs.paths
+            and self._is_touched(entrant.name, fingerprints.stamps(inputs.paths, reader.scope))
+        ):
+            before, now = inputs.fingerprints, reader.read(entrant).fingerprints
+            for key in bot_inputs.changed_keys(before, now):
+                raise ArenaError(
+                    f"{bot_inputs.describe(entrant.name, key, before, now)} during the run. Undo that."
+                )

@@ -1,7 +1,7 @@
 """What a run has played and spent. Each block goes through here to the store and to whoever is watching."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from arena.league.code_watch import CodeWatch
 from arena.league.file import Tournament
@@ -30,13 +30,13 @@ class Observer:
 
 
 class Ledger:
-    def __init__(self, tournament: Tournament, store: Writer, observer: Observer) -> None:
+    def __init__(self, tournament: Tournament, store: Writer, observer: Observer, secrets: Sequence[str]) -> None:
         self.store, self.observer = store, observer
         hours = tournament.format.hours(tournament.plan)
         self.budget = hours * 3600 if hours else None
         self.played = store.played() - store.start.played
         self.planned: int | None = store.metadata("planned")
-        self._code = CodeWatch(tournament.playing)
+        self._code = CodeWatch(tournament.playing, tournament.inputs, secrets)
         self.spent: float = store.metadata("seconds", 0.0)
         self._looked = time.monotonic()
 

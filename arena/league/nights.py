@@ -8,11 +8,11 @@ from datetime import datetime
 from pathlib import Path
 
 import arena
-from arena.league import entries, first_ratings, playing, resuming, shares, summaries
+from arena.league import bot_inputs, entries, first_ratings, playing, resuming, shares, summaries
 from arena.league.bench import anyone_could_play
 from arena.league.dispatcher import Dispatcher
 from arena.league.file import Tournament
-from arena.league.intake import nightly
+from arena.league.intake import nightly, unplayed
 from arena.league.intake.examining import Checker
 from arena.league.intake.reception import Register, Taken
 from arena.league.ledger import Ledger, Observer
@@ -52,7 +52,7 @@ def run_night(tournament: Tournament, folder: Path, conditions: Conditions, pool
 
         dispatcher = Dispatcher(tournament, seeds.night_seed(seed, number), conditions, pool)
         dispatcher.recall(store)
-        ledger = Ledger(tournament, store, observer)
+        ledger = Ledger(tournament, store, observer, conditions.secrets)
         ending = playing.player_for(tournament, so_far, dispatcher, ledger, pool).play() if has_a_table else ""
         with store.transaction():
             store.set_metadata(finished=True, ending=ending)
@@ -77,7 +77,8 @@ def _recall(tournament: Tournament, folder: Path) -> tuple[Register, int, bool]:
         resuming.insist_on_the_same(tournament, store)
         last = store.night()
         is_new = last is None or store.metadata("finished", False)
-        return Register(store.versions(), store.receipts()), (last.number if last else 0) + is_new, is_new
+        register = Register(store.versions(), store.receipts(), bot_inputs.recall(store))
+        return register, (last.number if last else 0) + is_new, is_new
 
 
 def _field(tournament: Tournament, taken: Taken) -> dict[str, list[str]]:
@@ -89,6 +90,9 @@ def _enter(tournament: Tournament, taken: Taken, number: int, store: Writer) -> 
     for _, (version, entrant, games) in sorted(taken.entered.items()):
         store.set_entrant(StoredEntrant(version.key, games, entrant.identity()))
     store.add_submissions(taken.new, list(taken.receipts.values()))
+    latest = {version.bot: version.key for version in store.versions()}
+    bot_inputs.remember(store, tournament.inputs, set(latest.values()))
+    unplayed.remember_inbox(store, tournament.submissions)
     out = [key for key in store.names() if versions.split(key)[0] in tournament.disqualified]
     store.set_metadata(arena=arena.__version__, disqualified=out)
     if not (night := store.night(number)):

@@ -1,14 +1,15 @@
 """Runs a league to its end, from wherever it stands."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import arena
-from arena.league import admission, first_ratings, nights, playing, resuming
+from arena.league import admission, bot_inputs, first_ratings, nights, playing, resuming
 from arena.league.bench import anyone_could_play
 from arena.league.dispatcher import Dispatcher
 from arena.league.file import Tournament
 from arena.league.in_stages import planned_games
-from arena.league.intake import once
+from arena.league.intake import once, unplayed
 from arena.league.intake.examining import Examiner
 from arena.league.intake.reception import Taken
 from arena.league.ledger import Ledger
@@ -37,6 +38,9 @@ def _run(tournament: Tournament, folder: Path, conditions: Conditions, pool: Poo
     if tournament.submissions:
         examiner = Examiner(tournament, conditions, pool, seed, observer.say)
         tournament, taken = once.take_in(tournament, folder, examiner, conditions.intake(observer.say))
+    if not tournament.is_match:
+        reader = bot_inputs.InputReader(conditions.secrets)
+        tournament = replace(tournament, inputs={bot.name: reader.read(bot) for bot in tournament.playing})
     past = resuming.recall(tournament, folder, seed)
     in_doubt = [entrant for entrant in tournament.playing if past.is_in_doubt(entrant.name)]
     loaded = admission.load_all(in_doubt, tournament, conditions, pool, observer.say)
@@ -62,7 +66,9 @@ def _run(tournament: Tournament, folder: Path, conditions: Conditions, pool: Poo
         playing.write_tournament(tournament, seed, folder)
         earlier_blocks = store.last_block()
         dispatcher = Dispatcher(tournament, seed, conditions, pool)
-        ending = _play(tournament, so_far, review, dispatcher, Ledger(tournament, store, observer), pool)
+        ending = _play(
+            tournament, so_far, review, dispatcher, Ledger(tournament, store, observer, conditions.secrets), pool
+        )
         store.set_metadata(finished=True, ending=ending)
         league = store.outcomes()
         could_play = anyone_could_play(league, store.outcomes(earlier_blocks) or league)
@@ -74,6 +80,8 @@ def _run(tournament: Tournament, folder: Path, conditions: Conditions, pool: Poo
 def _note_the_terms(tournament: Tournament, store: Writer, past: resuming.Past) -> None:
     first_ratings.preserve_ranges(store)
     store.set_metadata(arena=arena.__version__, disqualified=tournament.disqualified)
+    bot_inputs.remember(store, tournament.inputs, store.names())
+    unplayed.remember_inbox(store, tournament.submissions)
     if tournament.seeding:
         store.set_metadata(seeding=tournament.seeding)
     if not past.finished:

@@ -39,7 +39,7 @@ def listings(group: str, site: str = "") -> list[Listing]:
             if group not in (package.read_text("entry_points.txt") or ""):  # Much quicker than parsing it.
                 continue
             entries = package.entry_points.select(group=group)
-            if entries and (key := re.sub(r"[-_.]+", "-", package.name).lower()) not in seen:
+            if entries and (key := canonical(package.name)) not in seen:
                 seen.add(key)
                 found += [Listing(e.name, _target(e.value), package.name, package.version) for e in entries]
         except (TypeError, ValueError, KeyError, OSError):
@@ -47,6 +47,11 @@ def listings(group: str, site: str = "") -> list[Listing]:
     taken = {listing.name for listing in found if listing.target not in LATER_HOUSE_BOTS}
     found = [listing for listing in found if listing.target not in LATER_HOUSE_BOTS or listing.name not in taken]
     return sorted(found, key=lambda listing: (listing.name, listing.distribution))
+
+
+def canonical(distribution: str) -> str:
+    """Return the name in the form that PEP 503 compares."""
+    return re.sub(r"[-_.]+", "-", distribution).lower()
 
 
 def _target(value: str) -> str:

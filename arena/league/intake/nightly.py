@@ -42,7 +42,8 @@ def take_in(
     taken = reception.take_in(offered, out, entries.MOST_ENTRANTS)
     bots = tuple(taken.entered[name].entrant for name in sorted(taken.entered))
     plan = replace(tournament.plan, bots=tuple(bot.name for bot in bots))
-    return replace(tournament, plan=plan, bots=bots, disqualified=out), taken
+    inputs = {bot.name: reception.inputs.read(bot) for bot in bots}
+    return replace(tournament, plan=plan, bots=bots, disqualified=out, inputs=inputs), taken
 
 
 def _as_the_night_began(tournament: Tournament, register: Register, offered: list[Offer]) -> list[Offer]:

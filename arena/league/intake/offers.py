@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena import spelling, typed
-from arena.entrants import git, inbox
+from arena.credentials import without_credentials
+from arena.entrants import inbox
 from arena.entrants.entrant import Entrant, Intake
 from arena.entrants.submission import Submission
 from arena.errors import InputError
@@ -50,7 +51,7 @@ def _source(entry: Entrant, tournament: Tournament) -> str:
     start = tournament.source.parent if tournament.source else Path()
     keys = entry.written(lambda word: os.path.relpath(word, start) if os.path.isabs(word) else word)
     words = [word for key, value in keys.items() if key != "folder" for word in typed.several(value)]
-    return clean(git.without_password(" ".join(filter(None, words))))
+    return clean(without_credentials(" ".join(filter(None, words))))
 
 
 def _name(entry: Entrant, source: str, receipts: Sequence[Receipt], intake: Intake) -> str:

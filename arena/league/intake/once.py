@@ -1,5 +1,6 @@
 """The folder of submissions of a league without nights, in which an entrant keeps the version that it entered."""
 
+from functools import partial
 from pathlib import Path
 
 from arena import typed
@@ -45,7 +46,13 @@ def take_in(tournament: Tournament, folder: Path, examiner: Examiner, intake: In
         if tournament.seeding:
             handed_in = bots
             bots = seeding.entrants(
-                tournament.seeding, lambda: handed_in, folder.parent, folder if is_stored else None, intake
+                tournament.seeding,
+                lambda: handed_in,
+                folder.parent,
+                folder if is_stored else None,
+                tournament.source.parent if tournament.source else Path(),
+                partial(entries.found, intake=intake),
+                intake.say,
             )
         for name in taken.entered.keys() - {bot.name for bot in bots}:
             taken.receipts[name] = taken.receipts[name]._replace(

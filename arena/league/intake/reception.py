@@ -1,8 +1,7 @@
 """Decides, for each offer, which version plays: a new one that passes, or else the last good one."""
 
-import json
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +14,7 @@ from arena.entrants.gathering import Gathered
 from arena.entrants.league_archive import Archive
 from arena.errors import InputError
 from arena.formats import registry
-from arena.league import entries
+from arena.league import bot_inputs, entries
 from arena.league.intake.examining import Examiner, Finding
 from arena.league.intake.offers import Offer
 from arena.plain_text import as_text
@@ -49,6 +48,8 @@ class Register:
 
     versions: list[Version] = field(default_factory=list)
     receipts: list[Receipt] = field(default_factory=list)
+    inputs: Mapping[str, bot_inputs.Fingerprints] = field(default_factory=dict)
+    """By the key of each entrant's latest version."""
 
 
 @dataclass
@@ -68,6 +69,8 @@ class Reception:
         self._versions = register.versions
         self._latest = {version.bot: version for version in register.versions}
         self._before = {receipt.bot: receipt for receipt in register.receipts}
+        self._earlier_inputs = register.inputs
+        self.inputs = bot_inputs.InputReader(intake.secrets)
         self._taken = Taken()
 
     def take_in(self, offers: Sequence[Offer], disqualified: Collection[str], room: int) -> Taken:
@@ -150,8 +153,7 @@ class Reception:
                 raise InstallError(CHANGED)
             if before and before.refused == self._attempt(offer, version):
                 return self._as_last_time(offer)
-            if len(self._versions) + len(self._taken.new) >= MOST_VERSIONS:
-                raise InstallError(f"The league has its limit of {MOST_VERSIONS:,} versions. Ask for a new league.")
+            self._refuse_too_many_versions()
             return version._replace(path=self._archive.put(version.key, gathered) if gathered else "")
 
     def _as_last_time(self, offer: Offer) -> Version | None:
@@ -168,14 +170,14 @@ class Reception:
         }
         files = snapshot.content(gathered.path) if gathered else offer.entry.find(self._intake).identity()
         number = (self._number(offer.name) or 0) + 1
-        return Version(offer.name, number, self._night, _hash(files, choices), "", choices)
+        return Version(offer.name, number, self._night, fingerprints.of_data(files, choices), "", choices)
 
     def _is_whole(self, version: Version) -> bool:
         path = self._archive.folder / version.path
-        return path.exists() and _hash(snapshot.content(path), version.choices) == version.content
+        return path.exists() and fingerprints.of_data(snapshot.content(path), version.choices) == version.content
 
     def _attempt(self, offer: Offer, version: Version) -> str:
-        return _hash(version.content, self._examiner.circumstances(offer.entry.grants))
+        return fingerprints.of_data(version.content, self._examiner.circumstances(offer.entry.grants))
 
     def _start(self, offer: Offer, version: Version) -> Entrant:
         entrant = self._archive.entrant(version, offer.entry.grants) if version.path else offer.entry
@@ -217,6 +219,9 @@ class Reception:
 
     def _keep_playing(self, offers: Sequence[Offer]) -> None:
         started = [(offer, entered) for offer in offers if (entered := self._last_version(offer))]
+        changes = {offer.name: self._changed_input(entered) for offer, entered in started}
+        self._renew([(offer, changes[offer.name]) for offer, _ in started if changes[offer.name]])
+        started = [(offer, entered) for offer, entered in started if not changes[offer.name]]
         findings = self._examiner.of_old_versions([entered.entrant for _, entered in started])
         for (offer, entered), finding in zip(started, findings, strict=True):
             if finding.failure:
@@ -224,13 +229,52 @@ class Reception:
             else:
                 self._enter(offer, entered._replace(games=finding.games))
 
+    def _changed_input(self, entered: Entered) -> str:
+        """Describe a dependency or granted file that is not as the version last had it. Empty if there is none."""
+        if (before := self._earlier_inputs.get(entered.version.key)) is None:
+            return ""
+        now = self.inputs.read(entered.entrant).fingerprints
+        keys = bot_inputs.changed_keys(before, now)
+        return bot_inputs.describe(entered.version.bot, keys[0], before, now) if keys else ""
+
+    def _renew(self, changed: Sequence[tuple[Offer, str]]) -> None:
+        """The same code with other inputs is another bot. So it becomes a new version, and is checked as one."""
+        candidates = []
+        for offer, change in changed:
+            if not offer.is_read:
+                self._sit_out(offer, f"During the night, {change}. It becomes a new version next night.")
+            elif candidate := self._try(self._next_version, offer):
+                self._intake.say(f"{offer.name} gets a new version, since {change}.")
+                candidates.append((offer, candidate))
+        findings = self._examiner.of_new_versions([candidate.entrant for _, candidate in candidates])
+        for (offer, candidate), finding in zip(candidates, findings, strict=True):
+            if finding.failure:
+                self._archive.remove(candidate.version.key)
+                self._sit_out(offer, finding.failure)
+            else:
+                self._decide(offer, candidate, finding)
+
+    def _next_version(self, offer: Offer) -> Entered:
+        self._refuse_too_many_versions()
+        latest = self._latest[offer.name]
+        version = latest._replace(number=latest.number + 1, night=self._night)
+        if latest.path:
+            version = version._replace(path=self._archive.put_again(version.key, latest))
+        return Entered(version, self._start(offer, version), [])
+
+    def _refuse_too_many_versions(self) -> None:
+        if len(self._versions) + len(self._taken.new) >= MOST_VERSIONS:
+            raise InstallError(f"The league has its limit of {MOST_VERSIONS:,} versions. Ask for a new league.")
+
     def _last_version(self, offer: Offer) -> Entered | None:
         version = self._latest[offer.name]
         try:
             if version.path and not self._is_whole(version):
                 raise InstallError(f"{self._archive.folder_of(version.key)} has been changed or lost. Restore it.")
             entrant = self._start(offer, version) if version.path or offer.is_listed else None
-            if not entrant or not (version.path or _hash(entrant.identity(), version.choices) == version.content):
+            if not entrant or not (
+                version.path or fingerprints.of_data(entrant.identity(), version.choices) == version.content
+            ):
                 raise InstallError("It is no longer installed.")
         except (InputError, OSError) as error:
             if not self._takes_new_versions:  # Its tables are planned already.
@@ -245,10 +289,6 @@ class Reception:
         receipt = self._taken.receipts.get(offer.name)
         own = f"Version {version.number} cannot play. {self._without_the_archive(cause, version)}"
         self._turn_down(offer, f"{receipt.reason}\n{own}" if receipt and receipt.reason else own)
-
-
-def _hash(*parts: object) -> str:
-    return fingerprints.of_bytes(json.dumps(parts, sort_keys=True).encode())
 
 
 def _gather(offer: Offer, work: Path) -> Gathered | None:

@@ -1,0 +1,138 @@
+"""What a bot's play depends on, beyond the code in its fingerprint: its dependencies and its granted files.
+
+A league stores a fingerprint of each of these inputs. If one changed unnoticed, two bots would be rated as one.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from importlib import metadata
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.entrants import fingerprints, outline
+from arena.entrants.entrant import Entrant, PythonEntrant
+from arena.entrants.installed import Installed
+from arena.entrants.loose_file import LooseFile
+from arena.entrants.package import Package
+from arena.plugins import discovery, distributions
+from arena.sandbox.confinement import is_within
+from arena.spelling import quote
+from arena.store.reader import Store
+from arena.store.writer import Writer
+
+METADATA = "inputs"
+"""The store's name for them. It has the fingerprints by bot, and then by key."""
+GRANT, DEPENDENCY, CODE = "read", "dependency", "code"
+"""An input's key is one of these kinds, a colon and its name."""
+
+MOST_FILES_PARSED = 200
+NO_FILES = ("/proc", "/sys", "/dev")
+
+Fingerprints = Mapping[str, str]
+
+
+class Inputs(NamedTuple):
+    fingerprints: dict[str, str]
+    paths: list[Path]
+    """While the times and sizes of these stay the same, so do the fingerprints."""
+
+
+class InputReader:
+    """Reads each file once, however many bots use it. So create a new one to look again."""
+
+    def __init__(self, secrets: Sequence[str]) -> None:
+        self._secrets = tuple(map(os.path.realpath, secrets))
+        self.scope = fingerprints.EVERYTHING._replace(other_paths=self._secrets)
+        self._hashes: dict[tuple[Path, ...], str] = {}
+
+    def read(self, entrant: Entrant) -> Inputs:
+        if entrant.installed_as == distributions.ARENA:  # The house bots read no files, and their code is all ours.
+            return Inputs({}, [])
+        by_key: dict[str, list[Path]] = defaultdict(list)
+        for path in entrant.all_grants().read:
+            if not any(is_within(os.path.realpath(path), other) for other in (*self._secrets, *NO_FILES)):
+                by_key[f"{GRANT}:{os.path.basename(path)}"].append(Path(os.path.realpath(path)))
+        if isinstance(entrant, Installed):  # Its fingerprint leaves out subpackages such as `build`.
+            by_key[f"{CODE}:"] = list(map(Path, entrant.own_files))
+        inputs = Inputs({key: self._hash(paths) for key, paths in by_key.items()}, [])
+        inputs.paths.extend(path for paths in by_key.values() for path in paths)
+        for name, distribution in self._dependencies(entrant).items():
+            paths = _installed_files(distribution)
+            # A compiled library from an index has other files on each platform, so its version stands for it.
+            is_portable = "-none-any" in (distribution.read_text("WHEEL") or "")
+            by_content = is_portable or distributions.local_origin(distribution)
+            inputs.fingerprints[f"{DEPENDENCY}:{name}"] = self._hash(paths) if by_content else distribution.version
+            inputs.paths.extend(paths)
+        return inputs
+
+    def _hash(self, paths: Sequence[Path]) -> str:
+        if (key := tuple(paths)) not in self._hashes:
+            self._hashes[key] = fingerprints.of_paths(paths, self.scope)
+        return self._hashes[key]
+
+    def _dependencies(self, entrant: Entrant) -> dict[str, metadata.Distribution]:
+        if isinstance(entrant, Package):
+            return {discovery.canonical(found.name): found for found in metadata.distributions(path=[entrant.site])}
+        if not isinstance(entrant, PythonEntrant):
+            return {}
+        modules = filter(discovery.code_paths, _imported_modules(entrant))
+        names = [name for module in modules for name in self._distributions_by_module.get(module, ())]
+        return distributions.with_dependencies([*names, *filter(None, [entrant.installed_as])])
+
+    @cached_property
+    def _distributions_by_module(self) -> Mapping[str, list[str]]:
+        return metadata.packages_distributions()
+
+
+def _imported_modules(entrant: Entrant) -> set[str]:
+    """Return the top-level modules that it imports from elsewhere. A plugin may not have declared them all."""
+    roots = [*([entrant.file] if isinstance(entrant, LooseFile) else []), *entrant.own_files, *entrant.grants.read]
+    files = list(islice(_python_files(map(Path, roots)), MOST_FILES_PARSED))
+    names = {name for file in files for name in outline.imported_names(file) if name.isidentifier()}
+    return names - outline.NEVER_BESIDE - {file.stem for file in files}
+
+
+def _python_files(roots: Iterable[Path]) -> Iterator[Path]:
+    for root in roots:
+        if not any(is_within(str(root), other) for other in NO_FILES):
+            yield from (path for path in fingerprints.files(root, fingerprints.SUBMITTED) if path.suffix == ".py")
+
+
+def _installed_files(distribution: metadata.Distribution) -> list[Path]:
+    """Without its metadata, scripts and bytecode, which differ from one install to the next."""
+    folder = distributions.local_origin(distribution).get("dir_info")
+    if isinstance(folder, dict) and folder.get("editable"):
+        modules = (distribution.read_text("top_level.txt") or distribution.name.replace("-", "_")).split()
+        return [Path(path) for module in modules for path in discovery.code_paths(module)]
+    files = [
+        file
+        for file in distribution.files or ()
+        if file.parts[0] not in ("..", "bin") and not file.parts[0].endswith("-info") and file.suffix != ".pyc"
+    ]
+    return sorted(Path(str(distribution.locate_file(file))) for file in files)
+
+
+def changed_keys(before: Fingerprints, now: Fingerprints) -> list[str]:
+    return sorted(key for key in {*before, *now} if before.get(key) != now.get(key))
+
+
+def describe(bot: str, key: str, before: Fingerprints, now: Fingerprints) -> str:
+    """Return words such as: the dependency numpy of "heron" has changed."""
+    kind, _, name = key.partition(":")
+    what = {GRANT: f"the granted file {name}", DEPENDENCY: f"the package {name}", CODE: "the code"}[kind]
+    change = "is new" if key not in before else "is gone" if key not in now else "has changed"
+    return f"{what} of {quote(bot)} {change}"
+
+
+def recall(store: Store) -> dict[str, dict[str, str]]:
+    """Return the fingerprints of each stored bot. An earlier results format has none."""
+    return dict(store.metadata(METADATA, {}))
+
+
+def remember(store: Writer, inputs: Mapping[str, Inputs], bots: Collection[str]) -> None:
+    """Store these. Earlier fingerprints are kept for the `bots`, which may play again."""
+    earlier = {bot: own for bot, own in recall(store).items() if bot in bots}
+    store.set_metadata(**{METADATA: earlier | {bot: own.fingerprints for bot, own in inputs.items()}})

@@ -1,0 +1,71 @@
+"""The files and the dependencies of installed packages, read from their metadata. Nothing is imported."""
+
+import glob
+import json
+import os
+from collections.abc import Iterable
+from functools import cache
+from importlib import metadata
+
+from arena.plugins import discovery
+
+ARENA = "cardbot-arena"
+
+
+def files_of(distribution: metadata.Distribution) -> list[str]:
+    return [os.path.normpath(str(distribution.locate_file(file))) for file in distribution.files or ()]
+
+
+def local_origin(distribution: metadata.Distribution) -> dict[str, object]:
+    """Return its `direct_url.json`, which is empty for a package that came from an index."""
+    origin: dict[str, object] = json.loads(distribution.read_text("direct_url.json") or "{}")
+    return origin
+
+
+def with_dependencies(names: Iterable[str]) -> dict[str, metadata.Distribution]:
+    """Return those of them that are installed, and all that they require, by name. Arena itself is left out."""
+    from packaging.requirements import InvalidRequirement, Requirement
+
+    found: dict[str, metadata.Distribution] = {}
+    seen = set()
+    waiting = [(name, "") for name in names]
+    while waiting:
+        name, extra = waiting.pop()
+        if (name := discovery.canonical(name)) == ARENA or (name, extra) in seen:
+            continue
+        seen.add((name, extra))
+        try:
+            found[name] = metadata.distribution(name)
+            for required in map(Requirement, found[name].requires or ()):
+                if not required.marker or required.marker.evaluate({"extra": extra}):
+                    waiting += [(required.name, own_extra) for own_extra in ("", *required.extras)]
+        except (metadata.PackageNotFoundError, InvalidRequirement):
+            continue
+    return found
+
+
+@cache
+def files_of_bot_plugins(except_for: str = "") -> tuple[str, ...]:
+    """Return the files and folders of each installed bot plugin, other than the distribution `except_for`.
+
+    A distribution that also has a game is left out, since every bot may import a game.
+    """
+    public = {ARENA, *(discovery.canonical(game.distribution) for game in discovery.listings(discovery.GAMES))}
+    own: set[str] = set()
+    others: set[str] = set()
+    for listing in discovery.listings(discovery.BOTS):
+        if discovery.canonical(listing.distribution) not in public:
+            paths = own if listing.distribution == except_for else others
+            paths.update(_with_bytecode(files_of(metadata.distribution(listing.distribution))))
+            paths.update(_with_bytecode(discovery.code_paths(listing.target)))
+    # Plugins can share a folder, as a namespace package does. Then only the files in it are the other's.
+    shared = {path for path in others if any(file.startswith(path + os.sep) for file in own) if os.path.isdir(path)}
+    return tuple(sorted(others - own - shared))
+
+
+def _with_bytecode(paths: Iterable[str]) -> Iterable[str]:
+    for path in paths:
+        yield path
+        folder, name = os.path.split(path)
+        if name.endswith(".py"):
+            yield from glob.glob(glob.escape(os.path.join(folder, "__pycache__", name[:-3])) + ".*.pyc")
