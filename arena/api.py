@@ -133,10 +133,10 @@ class League:
         with reading(self.folder) as store:
             return leaderboard(store).rows
 
-    def games(self, *, events: bool = False) -> Iterator[dict[str, Any]]:
+    def games(self, *, events: bool = False, details: bool = False) -> Iterator[dict[str, Any]]:
         """The lines of `arena export`."""
         with reading(self.folder) as store:
-            yield from lines(store, events)
+            yield from lines(store, events, details)
 
 
 def open_league(name: str | None = None, *, results: AnyPath = "results") -> League:

@@ -3,8 +3,10 @@
 import hashlib
 import os
 import re
+import stat
 import sys
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -44,6 +46,17 @@ def as_a_file_name(name: str) -> str:
 def can_name_a_file(name: str) -> bool:
     """In this locale."""
     return name.encode(sys.getfilesystemencoding(), "replace").count(b"?") == name.count("?")
+
+
+def make_private_folder(folder: Path) -> None:
+    """Create the folder for its owner only. An existing one is closed too, if it is open to every user.
+
+    A folder that has been shared with just a group stays as it is.
+    """
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if (mode := stat.S_IMODE(folder.stat().st_mode)) & stat.S_IRWXO:
+        with suppress(PermissionError):  # It is somebody else's, or its file system has no permissions.
+            folder.chmod(mode & ~(stat.S_IRWXG | stat.S_IRWXO))
 
 
 def hint(path: str) -> str:

@@ -20,7 +20,7 @@ TESTS_FAILED = 1
 
 def pytest(checkout, guards, *options):
     cases = " or ".join(f"({guard['case']})" for guard in guards)
-    command = ["scripts/test", *options, "-x", *{guard["test"] for guard in guards}, "-k", cases]
+    command = ["scripts/test", "--all", *options, "-x", *{guard["test"] for guard in guards}, "-k", cases]
     return subprocess.run(command, cwd=checkout, capture_output=True).returncode
 
 
@@ -44,7 +44,7 @@ def main(words):
         checkout = Path(scratch, "checkout")
         shutil.copytree(ROOT, checkout, ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "*.sqlite"))
         if pytest(checkout, chosen):
-            sys.exit("The tests do not pass with every guard in place. Mend that first.")
+            sys.exit("The tests do not pass with every guard in place. Fix that first.")
         for guard in chosen:
             missed = is_missed(checkout, guard)
             unnoticed += not missed

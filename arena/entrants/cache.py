@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from arena import paths
 from arena.entrants import fingerprints
 
 
@@ -20,8 +21,8 @@ def place(key: str) -> Path:
 def folder(key: str, make: Callable[[Path], Path]) -> Path:
     """On first use, `make` is given an empty folder to work in, and gives the one inside it to keep."""
     kept = place(key)
+    paths.make_private_folder(root())
     if not kept.is_dir():
-        kept.parent.mkdir(parents=True, exist_ok=True)
         work = tempfile.mkdtemp(dir=kept.parent, prefix="building-")
         try:
             make(Path(work)).rename(kept)

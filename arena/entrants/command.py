@@ -85,8 +85,22 @@ class Command(Entrant):
                 is_a_folder = os.path.isdir(path) and not os.path.isabs(part) and not is_within(self.folder, path)
                 if is_a_folder or (os.path.isfile(path) and path != word):
                     yield path
-        if os.path.basename(self.command[0]) == "java":
-            yield from map(str, runtimes.java_classes(self.command[1:], Path(self.folder)))
+        yield from self._java_classes()
+
+    def _java_classes(self) -> list[str]:
+        if self.has_its_folder or os.path.basename(self.command[0]) != "java":
+            return []
+        return list(map(str, runtimes.java_classes(self.command[1:], Path(self.folder))))
+
+    def private_paths(self) -> list[str]:
+        named = [path for path in self.named if path not in self._java_classes()]
+        runtime = [] if runtimes.is_the_organisers(self.command[0]) else _environment_of(self.command[0])
+        own = [path for path in (*self.own_files, *named) if is_within(path, self.folder)]
+        return [*self._java_classes()[:1], *own, *runtime]
+
+    def claimed_paths(self) -> list[str]:
+        interpreters = [path for path in self.programs if not runtimes.is_the_organisers(path)]
+        return [*self._java_classes()[1:], *(path for program in interpreters for path in _environment_of(program))]
 
     def usual_name(self) -> str:
         return Path((self.own_files or self.command)[-1]).stem
@@ -135,6 +149,12 @@ class Command(Entrant):
         except OSError as error:
             os.write(2, f"{os.path.basename(self.command[0])} cannot be run: {error.strerror}\n".encode())
             os._exit(127)
+
+
+def _environment_of(program: str) -> list[str]:
+    """Return the libraries beside a runtime, as in a virtual environment."""
+    libraries = os.path.join(os.path.dirname(os.path.dirname(program)), "lib")
+    return [libraries] if libraries in confinement.runtime_paths(program) else []
 
 
 def _folder(spelt: str, start: Path) -> str:

@@ -28,6 +28,8 @@ class Intake(NamedTuple):
     confined: bool = True
     wants_the_latest: bool = False
     """Of a git branch. An author does, and a league must keep the code that it began with."""
+    private: tuple[str, ...] = ()
+    """Paths that hold entrants. A build cannot read them merely because they lie under a system folder."""
 
 
 class InstallError(InputError):
@@ -81,6 +83,11 @@ class Entrant:
         fingerprint = fingerprints.of_paths(map(Path, files), scope)
         return replace(self, own_files=files, scope=scope, fingerprint=fingerprint)
 
+    @property
+    def installed_as(self) -> str:
+        """The name of its distribution, if it is a plugin that the user has installed beside arena."""
+        return ""
+
     def usual_name(self) -> str:
         """For one that was given none."""
         raise NotImplementedError
@@ -96,6 +103,14 @@ class Entrant:
     def needed_paths(self) -> list[str]:
         """What its process must be able to read."""
         return list(self.own_files)
+
+    def private_paths(self) -> list[str]:
+        """Return the paths that no other entrant may read. The first is the one that it starts from."""
+        return list(self.own_files)
+
+    def claimed_paths(self) -> list[str]:
+        """Return the paths that it gets because its own files name them. The organiser has not seen those."""
+        return []
 
     def all_grants(self) -> Grants:
         """The organiser's, with those that the entry implies. Neither opens a stored league."""

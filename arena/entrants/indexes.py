@@ -4,13 +4,16 @@ import configparser
 import os
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from arena import paths
+from arena.credentials import without_credentials
 
 PASSED_ON = re.compile(r"UV_.*|SSL_(CERT_FILE|CERT_DIR|CLIENT_CERT)|(HTTPS?|ALL|NO)_PROXY|NETRC", re.IGNORECASE)
+CREDENTIAL = re.compile("NETRC|SSL_CLIENT_CERT|PASSWORD|USERNAME|TOKEN|SECRET|_KEY$", re.IGNORECASE)
 UVS_OWN_INDEX = re.compile(r"UV_(INDEX|INDEX_URL|DEFAULT_INDEX|EXTRA_INDEX_URL)")
 FROM_PIP = {
     # pip's key: uv's variable, and what separates its values
@@ -27,17 +30,47 @@ PLACES = ("index-url", "extra-index-url", "find-links")
 
 
 class Settings(NamedTuple):
-    arguments: list[str]
+    config: Path | None
+    """uv's own file."""
+    has_no_index: bool
     variables: dict[str, str]
-    paths: list[str]
-    """The local files and folders that those name."""
     remark: str
+
+    @property
+    def arguments(self) -> list[str]:
+        config = ["--config-file", str(self.config)] if self.config else ["--no-config"]
+        return [*config, *(["--no-index"] if self.has_no_index else [])]
+
+    @property
+    def paths(self) -> list[str]:
+        """The local files and folders that these settings name."""
+        text = " ".join([*self.variables.values(), _text_of(self.config), str(self.config or "")])
+        named = [path for path in map(paths.from_url, re.split(r"""[\s,"'=]+""", text)) if os.path.isabs(path)]
+        # A local index links to files beside it.
+        beside = [os.path.dirname(path.rstrip("/")) for path in named if path.rstrip("/").endswith("/simple")]
+        return [*named, *beside, *filter(None, [self.variables.get("NETRC")])]
+
+    def without_passwords(self, hide: Callable[[str], str], folder: Path) -> "Settings":
+        """Return the settings for a step that runs a package's code. `hide` replaces URLs with passwords."""
+        variables = {
+            name: without_credentials(value) if name.upper().endswith("_PROXY") else hide(value)
+            for name, value in self.variables.items()
+            if not CREDENTIAL.search(name)
+        }
+        config, text = self.config, _text_of(self.config)
+        if hide(text) != text:
+            (config := folder / "uv.toml").write_text(hide(text), encoding="utf-8")
+        return self._replace(config=config, variables=variables)
+
+
+def _text_of(config: Path | None) -> str:
+    return config.read_text(encoding="utf-8", errors="replace") if config else ""
 
 
 def settings() -> Settings:
     variables = {name: value for name, value in os.environ.items() if PASSED_ON.fullmatch(name)}
     config, pips = _uv_config(), _pip_settings()
-    config_text = config.read_text(errors="replace") if config else ""
+    config_text = _text_of(config)
     remark = ""
     uv_has_one = any(map(UVS_OWN_INDEX.fullmatch, variables)) or re.search(r"^[^#\n]*index", config_text, re.M)
     if uv_has_one and not pips.keys().isdisjoint(PIPS_OWN_INDEX):
@@ -49,14 +82,10 @@ def settings() -> Settings:
             variables.setdefault(name, separator.join(values))
     if pips.get("extra-index-url"):
         variables.setdefault("UV_INDEX_STRATEGY", "unsafe-best-match")  # As pip chooses.
-    arguments = ["--config-file", str(config)] if config else ["--no-config"]
-    arguments += ["--no-index"] if pips.get("no-index", "").lower() in ("1", "true", "yes", "on") else []
+    has_no_index = pips.get("no-index", "").lower() in ("1", "true", "yes", "on")
     variables = {name: value for name, value in variables.items() if name not in ("UV_CACHE_DIR", "UV_CONFIG_FILE")}
-    words = re.split(r"""[\s,"'=]+""", " ".join([*variables.values(), config_text, str(config or "")]))
-    named = [path for path in map(paths.from_url, words) if os.path.isabs(path)]
-    # A local index links to files beside it.
-    beside = [os.path.dirname(path.rstrip("/")) for path in named if path.rstrip("/").endswith("/simple")]
-    return Settings(arguments, variables, [*named, *beside], remark)
+    variables.setdefault("NETRC", os.path.expanduser("~/.netrc"))
+    return Settings(config, has_no_index, variables, remark)
 
 
 def _places(value: str) -> list[str]:

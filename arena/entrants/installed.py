@@ -9,7 +9,7 @@ from typing import Any, Self
 from arena import games, typed
 from arena.entrants import fingerprints
 from arena.entrants.entrant import Intake, PythonEntrant, Readers
-from arena.plugins import discovery
+from arena.plugins import discovery, distributions
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 
@@ -31,6 +31,7 @@ class Installed(PythonEntrant):
     """The entry point's name."""
     target: str = ""
     """Its value."""
+    distribution: str = ""
 
     @classmethod
     def readers(cls, folder: Path) -> Readers:
@@ -46,7 +47,20 @@ class Installed(PythonEntrant):
         return self._as_listed(listing)._with_files(own_files)
 
     def _as_listed(self, listing: discovery.Listing) -> Self:
-        return replace(self, bot=listing.name, target=listing.target, version=listing.release)
+        return replace(
+            self,
+            bot=listing.name,
+            target=listing.target,
+            distribution=listing.distribution,
+            version=listing.release,
+        )
+
+    @property
+    def installed_as(self) -> str:
+        return self.distribution
+
+    def private_paths(self) -> list[str]:
+        return []  # Every installed plugin is hidden from the others, whether it plays or not.
 
     def usual_name(self) -> str:
         return self.bot
@@ -71,7 +85,12 @@ def house_random(name: str) -> Installed:
     """Found by its class, so that a plugin which claims its name cannot take its place."""
     own_files = discovery.code_paths(HOUSE_RANDOM)
     return Installed(
-        name=name, bot="random", target=HOUSE_RANDOM, own_files=own_files, fingerprint=fingerprints.HOUSE
+        name=name,
+        bot="random",
+        target=HOUSE_RANDOM,
+        distribution=distributions.ARENA,
+        own_files=own_files,
+        fingerprint=fingerprints.HOUSE,
     )
 
 

@@ -1,7 +1,7 @@
 """Builds and installs a stranger's package, confined. docs/safety.md says what a build can reach.
 
 uv runs no code of a package while it installs only wheels. Those steps alone may use the shared cache, and the
-organiser's passwords for the index.
+organiser's passwords for the index. Other steps reach such an index through `index_proxy`.
 """
 
 import codecs
@@ -14,9 +14,9 @@ import sysconfig
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from arena.entrants import cache, fingerprints, indexes
+from arena.credentials import without_credentials
+from arena.entrants import cache, fingerprints, indexes, privacy
 from arena.entrants.entrant import InstallError, Intake
-from arena.entrants.git import without_password
 from arena.sandbox import confinement, one_off
 
 STEP_SECONDS = 1800
@@ -91,33 +91,47 @@ class Installer:
     def install(self, requirements: Sequence[str], readable: Sequence[str] = (), as_prefix: bool = False) -> Path:
         """Gives a new folder that holds them and their dependencies."""
         try:
-            return self._install(requirements, readable, as_prefix, only_wheels=True)
+            return self._install(requirements, readable, as_prefix, self._indexes, only_wheels=True)
         except _TooSlow:
             raise
         except InstallError:
-            return self._install(requirements, readable, as_prefix, only_wheels=False)
+            if not self._intake.confined:
+                return self._install(requirements, readable, as_prefix, self._indexes, only_wheels=False)
+
+        from arena.entrants.index_proxy import IndexProxies
+
+        with IndexProxies(self._indexes.variables) as proxies:
+            settings = self._indexes.without_passwords(proxies.hide_passwords, self._work)
+            requirements = list(map(proxies.hide_passwords, requirements))
+            try:
+                return self._install(requirements, readable, as_prefix, settings, only_wheels=False)
+            except InstallError as error:
+                raise type(error)(proxies.restore_hosts(str(error))) from None
 
     def _install(
-        self, requirements: Sequence[str], readable: Sequence[str], as_prefix: bool, only_wheels: bool
+        self,
+        requirements: Sequence[str],
+        readable: Sequence[str],
+        as_prefix: bool,
+        settings: indexes.Settings,
+        only_wheels: bool,
     ) -> Path:
         from uv import find_uv_bin
 
         own, uv, excluded = self._new_folder(), find_uv_bin(), self._work / "excluded.txt"
         (target := own / "packages").mkdir()
-        uvs_cache = cache.root() / "uv" if only_wheels else own / "cache"
+        has_a_token = any(without_credentials(requirement) != requirement for requirement in requirements)
+        uvs_cache = cache.root() / "uv" if only_wheels and not has_a_token else own / "cache"  # It keeps URLs.
         uvs_cache.mkdir(exist_ok=True)
-        command = [uv, "pip", "install", "--quiet", "--color=never", *self._indexes.arguments]
+        command = [uv, "pip", "install", "--quiet", "--color=never", *settings.arguments]
         command += ["--cache-dir", str(uvs_cache), "--excludes", str(excluded), "--python", sys.executable]
         command += ["--prefix", str(target)] if as_prefix else ["--target", str(target), "--compile-bytecode"]
         command += [*(["--no-build"] if only_wheels else []), "--", *requirements]
-        variables, paths = dict(self._indexes.variables), [uv, str(excluded), *readable, *self._indexes.paths]
-        passwords = variables.pop("NETRC", os.path.expanduser("~/.netrc"))
-        paths = [path for path in paths if path != passwords]
-        if only_wheels:
-            variables["NETRC"] = passwords
-            paths.append(passwords)
-        self._run(command, own, variables, paths, own, [str(uvs_cache)], runs_strangers=not only_wheels)
+        paths = [uv, str(excluded), *readable, *settings.paths]
+        self._run(command, own, settings.variables, paths, own, [str(uvs_cache)], runs_strangers=not only_wheels)
         _remove_links(target)
+        for origin in filter(Path.is_file, target.glob("*.dist-info/direct_url.json")):
+            origin.write_text(without_credentials(origin.read_text("latin-1")), "latin-1")
         return target
 
     def _new_folder(self) -> Path:
@@ -137,8 +151,11 @@ class Installer:
     ) -> None:
         grants = confinement.Grants(tuple(self._granted), network=True)
         usual = confinement.environment(grants) | {"HOME": str(own), "TMPDIR": str(own / "tmp")}
+        usual["GIT_CONFIG_NOSYSTEM"] = "1"  # git stops if it cannot read /etc/gitconfig.
         guards = one_off.Guards(
-            confinement.readable_paths(readable, grants, self._intake.secrets),
+            confinement.readable_paths(
+                tuple(readable), grants, privacy.hidden(self._intake.secrets, self._intake.private)
+            ),
             [str(own), *writable],
             runs_strangers,
         )
@@ -149,7 +166,7 @@ class Installer:
         if status is None:
             raise _TooSlow(f"installing it took over {STEP_SECONDS} s. Try it with pip.")
         if status:
-            cause = without_password(TOOLS_FRAMES.sub("", output.replace(f"{own}/source/", "")).strip()[-2000:])
+            cause = without_credentials(TOOLS_FRAMES.sub("", output.replace(f"{own}/source/", ""))).strip()[-2000:]
             raise InstallError("\n".join([FAILED, cause, *([GUARD] if "Permission denied" in cause else [])]))
 
 

@@ -13,6 +13,7 @@ from typing import Any, Self
 from arena.entrants import fingerprints, imports, outline
 from arena.entrants.entrant import Intake, PythonEntrant
 from arena.errors import InputError
+from arena.plugins import distributions
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 from arena.sandbox import confinement
@@ -73,7 +74,13 @@ def _pickled(kind: type) -> tuple[bytes, list[str]]:
     return file.getvalue(), sorted({str(path) for top in tops for path in _own_paths(sys.modules.get(top))})
 
 
+def _is_public(place: str) -> bool:
+    """Whether every bot can read it."""
+    is_a_plugins = any(confinement.is_within(path, place) for path in distributions.files_of_bot_plugins())
+    return confinement.is_installed(place) and not is_a_plugins
+
+
 def _own_paths(module: ModuleType | None) -> list[Path]:
     places = list(getattr(module, "__path__", None) or filter(None, [getattr(module, "__file__", None)]))
-    own = [Path(place).absolute() for place in places if not confinement.is_installed(place)]
+    own = [Path(place).absolute() for place in places if not _is_public(place)]
     return [*own, *(path for file in own if file.is_file() for path in outline.modules_beside(file))]

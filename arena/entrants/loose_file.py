@@ -56,6 +56,9 @@ class LooseFile(PythonEntrant):
     def needed_paths(self) -> list[str]:
         return [*self.own_files, *filter(os.path.isfile, [self.file])]
 
+    def private_paths(self) -> list[str]:
+        return [*self.own_files, self.file]
+
     def start_folder(self) -> str:
         return os.path.dirname(self.file)
 

@@ -41,6 +41,10 @@ class Package(Installed):
         names = ", ".join(listing.name for listing in among)
         return discovery.find(self.bot or self.name, among, way_out=f"The package has: {names}.")
 
+    @property
+    def installed_as(self) -> str:
+        return ""
+
     def needed_paths(self) -> list[str]:
         return [*self.own_files, self.site]
 

@@ -46,6 +46,12 @@ def is_anyones(program: str) -> bool:
     return folder in confinement.PATH.split(":") or (is_known and is_a_runtime(program))
 
 
+def is_the_organisers(program: str) -> bool:
+    """Whether it is anyone's, or belongs to a version manager on the PATH, such as pyenv."""
+    managers = [os.path.dirname(folder) for folder in os.get_exec_path() if os.path.basename(folder) == "shims"]
+    return is_anyones(program) or any(confinement.is_within(program, manager) for manager in managers)
+
+
 def started_by(command: Sequence[str], folder: str, may_name: Callable[[str], bool]) -> list[str]:
     """A script's interpreter, and the runtimes that a shell script mentions."""
     first_line, _, rest = _start_of(command[0]).partition("\n")

@@ -2,12 +2,14 @@
 
 import os
 import re
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from arena import paths, saved_toml, spelling, typed
+from arena.credentials import without_credentials
 from arena.entrants import archives, environments, git
 from arena.entrants.command import Command
 from arena.entrants.entrant import Entrant, InstallError, Intake, Readers
@@ -41,27 +43,29 @@ class Submission(Entrant):
 
     def _find(self, intake: Intake) -> Entrant:
         try:
-            found = self._look_into(intake).find(intake)
+            found = _at_the_latest_commit(self._look_into(intake), intake).find(intake)
         except (InstallError, paths.MissingPath) as error:
             name = self.name or self.bot
             place = f"{spelling.quote(name)}: " if name else ""
-            raise InstallError(f"{place}{git.without_password(self.install)}: {error}") from None
+            raise InstallError(f"{place}{self.install}: {error}") from None
         is_package = isinstance(found, Package)
         name = self.name or (found.usual_name() if is_package else self.usual_name())
         return replace(found, name=name, origin=replace(self, bot=getattr(found, "bot", "")))
 
     def usual_name(self) -> str:
         place = git.address(self.install)
-        last = os.path.basename((place.subdirectory or place.url if place else self.install).rstrip("/"))
+        last = os.path.basename(
+            (place.subdirectory or place.url if place else self.install).partition("?")[0].rstrip("/")
+        )
         return archives.stem(last).removesuffix(".git")
 
     def written(self, relative: Callable[[str], str]) -> dict[str, Any]:
-        return {"bot": self.bot, "install": relative(self.install)}
+        return {"bot": self.bot, "install": without_credentials(relative(self.install))}
 
     def _look_into(self, intake: Intake) -> Entrant:
         named = NAMED.match(self.install)
         source, extras = (self.install[named.end() :], named["extras"] or "") if named else (self.install, "")
-        if (place := git.address(source)) and not environments.is_built(self.install):
+        if place := git.address(source):
             root = git.fetched(place, intake)
             return self._of_folder(git.part_of(root, place.subdirectory), root, extras)
         source = paths.from_url(source)
@@ -74,7 +78,7 @@ class Submission(Entrant):
         return self._of_folder(folder, folder, extras)
 
     def _package(self, requirement: str, root: Path | None = None, extras: str = "") -> Package:
-        label = git.without_password(self.install)
+        label = without_credentials(self.install)
         source = environments.Source(requirement, label, str(root or ""), extras)
         return Package(name=self.name, settings=self.settings, grants=self.grants, bot=self.bot, source=source)
 
@@ -112,6 +116,18 @@ class Submission(Entrant):
         if path.is_dir():
             return described._package(requirement, folder)
         return described._package(requirement if path.suffix == ".whl" else str(innermost(archives.unpacked(path))))
+
+
+def _at_the_latest_commit(entrant: Entrant, intake: Intake) -> Entrant:
+    """uv fetches a git URL from a bot.toml itself. So the commit must be part of the key of its cached build."""
+    if not (intake.wants_the_latest and isinstance(entrant, Package) and entrant.source):
+        return entrant
+    named = NAMED.match(requirement := entrant.source.requirement)
+    if not (place := git.address(requirement[named.end() if named else 0 :])):
+        return entrant
+    with tempfile.TemporaryDirectory() as home:
+        commit = git.latest_commit(place, git.as_a_stranger(place, Path(home), entrant.grants.read))
+    return replace(entrant, source=entrant.source._replace(commit=commit))
 
 
 def is_a_plugin(folder: Path) -> bool:

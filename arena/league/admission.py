@@ -9,7 +9,7 @@ from arena.errors import InputError
 from arena.formats.format import Field
 from arena.games import RELEASED
 from arena.league import diagnosis
-from arena.league.file import Tournament, secrets_of
+from arena.league.file import Tournament, private_folders, secrets_of
 from arena.plugins.games import game_ids
 from arena.plugins.vetting import vet
 from arena.referee.conditions import Conditions
@@ -23,8 +23,8 @@ def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) 
         vet(setup)
     if tournament.confinement == "off":
         say("Confinement is off: bots can do whatever you can.")
-    elif shortfall := confinement.shortfall():
-        say(f'Bots are not fully confined: {shortfall}. confinement = "required" refuses to run like this.')
+    elif shortfall := confinement.shortfall():  # Only installed plugins and bots that the user has named get here.
+        say(f"Bots are not fully confined: {shortfall}.")
     elif hindrance := confinement.hindrance():
         say(hindrance)
     for entrant in tournament.playing:
@@ -33,7 +33,8 @@ def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) 
             say(f"{entrant.name} is granted the variable {name.partition('=')[0]}, which is not set.{hint}")
     secrets = secrets_of(results, tournament.source)
     confined, share = tournament.confinement != "off", pool.share(tournament.plan.players)
-    conditions = Conditions(tournament.limits, confined, secrets, share, tuple(tournament.setups))
+    private = (*private_folders(tournament), *(path for bot in tournament.bots for path in bot.private_paths()))
+    conditions = Conditions(tournament.limits, confined, secrets, share, tuple(tournament.setups), private=private)
     for remark in scratch.remarks(conditions.room):
         say(remark)
     return conditions

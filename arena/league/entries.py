@@ -31,6 +31,10 @@ OWN_KEYS = f"Choose from: {', '.join(keys.ENTRANT)}. The bot's own keys go insid
 KINDS: tuple[type[Entrant], ...] = (LooseFile, Command, Submission, Installed)
 
 
+class NoSandbox(InputError):
+    """The league has bots that need a sandbox, and this machine has none."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Terms(Entrant):
     """An entry that only gives settings and grants to the submission of its name."""
@@ -191,6 +195,8 @@ def parse_all(
         try:
             with typed.at(f"bots[{index}]"):
                 entrants.append(_taken(entry, folder, take, entrants))
+        except NoSandbox:
+            raise
         except InputError as error:
             errors.append(error)
     if len(errors) > 1:

@@ -48,7 +48,8 @@ class Feedback:
             raise InputError(
                 f"{target} is not feedback, so it is left as it is. Move it, or give another --out DIR."
             )
-        home.mkdir(parents=True, exist_ok=True)
+        self._out.mkdir(mode=0o700, parents=True, exist_ok=True)
+        paths.make_private_folder(home)
         with tempfile.TemporaryDirectory(dir=home, prefix=".incoming-") as work:
             (new := Path(work, "new", target.name)).mkdir(parents=True)
             self._fill(new, bot)

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 
+from arena.entrants import privacy
 from arena.entrants.entrant import Entrant, Intake, Say
 from arena.games import BUILT_IN
 from arena.plugins import discovery
@@ -22,13 +23,15 @@ class Conditions:
     """Those that will be played, where that is known."""
     spies_on_clocks: bool = False
     """Whether a Python bot faults as soon as it is seen to watch a clock. `arena check` asks in this way."""
+    private: tuple[str, ...] = ()
+    """Paths that hold entrants. A bot cannot read them merely because they lie under a system folder."""
 
     @property
     def room(self) -> scratch.Room:
         return self.share.within(self.limits.memory_mb)
 
     def intake(self, say: Say) -> Intake:
-        return Intake(say, self.secrets, self.confined)
+        return Intake(say, self.secrets, self.confined, private=self.private)
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Instructions:
     limits: Limits
     scratch_mb: int
     variables: dict[str, str]
-    readable: list[str] | None
+    readable: confinement.Readable | None
     """None where confinement is off."""
     layout: working_folder.Layout
     game_modules: list[str]
@@ -53,7 +56,8 @@ def instructions_for(entrant: Entrant, conditions: Conditions) -> Instructions:
     game_modules = [listing.target for listing in GAMES.plugins()]
     needed = [*entrant.needed_paths(), *(path for target in game_modules for path in discovery.code_paths(target))]
     grants = entrant.all_grants()
-    readable = confinement.readable_paths(needed, grants, conditions.secrets) if conditions.confined else None
+    hidden = privacy.hidden(conditions.secrets, conditions.private, entrant.installed_as)
+    readable = confinement.readable_paths(tuple(needed), grants, hidden) if conditions.confined else None
     variables = confinement.environment(grants)
     secrets = tuple(map(os.path.realpath, conditions.secrets))
     layout = working_folder.plan(entrant.start_folder(), entrant.paths_at_hand(), secrets)

@@ -5,11 +5,13 @@ import resource
 import site
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from glob import glob
+from pathlib import PurePath
+from typing import NamedTuple
 
 import arena
 import arena_bots
@@ -45,6 +47,23 @@ class Grants:
     read: tuple[str, ...] = ()
     env: tuple[str, ...] = ()
     network: bool = False
+
+
+class Readable(NamedTuple):
+    paths: list[str]
+    listable: list[str]
+    """Folders whose names can be listed, although some of their contents cannot be read."""
+
+
+class Hidden(NamedTuple):
+    """What a process must not read, although it may lie inside a folder that the process needs."""
+
+    secrets: tuple[str, ...] = ()
+    """No grant opens these."""
+    entrants: tuple[str, ...] = ()
+    """These are left out of what every bot may read, such as /usr."""
+    plugins: tuple[str, ...] = ()
+    """These are left out of everything but a grant."""
 
 
 def shortfall() -> str:
@@ -100,29 +119,49 @@ def runtime_paths(executable: str) -> Iterator[str]:
             yield from (part for part in parts if is_within(os.path.realpath(part), os.path.realpath(prefix)))
 
 
-def readable_paths(needed: Iterable[str], grants: Grants, secrets: tuple[str, ...]) -> list[str]:
-    secrets = tuple(map(os.path.realpath, secrets))
-    granted = [path for path in grants.read if not any(is_within(os.path.realpath(path), s) for s in secrets)]
-    paths = [*SYSTEM, *_runtime_settings(), *_python_paths(), *needed, *granted]
-    paths += NETWORK if grants.network else ()
-    return list(_without(tuple(paths), secrets))
+@cache
+def readable_paths(needed: tuple[str, ...], grants: Grants, hidden: Hidden) -> Readable:
+    secrets, entrants, plugins = map(_real, hidden)
+    shared = _real((*SYSTEM, *_runtime_settings(), *_python_paths(), *(NETWORK if grants.network else ())))
+    granted = frozenset(path for path in _real(grants.read) if not any(is_within(path, own) for own in secrets))
+    entrants -= shared
+    kept = _without(shared, secrets | entrants | plugins) | _without(_real(needed), secrets | plugins)
+    kept |= _without(granted, secrets)
+    # Python must list the folder that holds a hidden plugin, to import the libraries beside it.
+    split = _ancestors(plugins) - _ancestors(secrets | entrants)
+    listable = {folder for folder in split if any(is_within(folder, root) for root in shared | _real(needed))}
+    return Readable(_outermost(kept), _outermost(listable))
 
 
 @cache
-def _without(paths: tuple[str, ...], secrets: tuple[str, ...]) -> tuple[str, ...]:
-    """Landlock can only allow, so a folder that holds a secret is replaced by its other contents."""
+def _real(paths: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(os.path.realpath, paths))
+
+
+@cache
+def _ancestors(paths: frozenset[str]) -> frozenset[str]:
+    return frozenset(str(parent) for path in paths for parent in PurePath(path).parents)
+
+
+def _outermost(paths: frozenset[str] | set[str]) -> list[str]:
+    return sorted(path for path in paths if paths.isdisjoint(map(str, PurePath(path).parents)))
+
+
+@cache
+def _without(paths: frozenset[str], hidden: frozenset[str]) -> frozenset[str]:
+    """Landlock can only allow, so a folder that holds something hidden is replaced by its other contents."""
     kept: set[str] = set()
-    waiting, seen = [os.path.realpath(path) for path in paths], set()
+    waiting, split = list(paths), _ancestors(hidden)
     while waiting:
         path = waiting.pop()
-        if path in seen or not os.path.exists(path) or path in secrets:
+        if path in hidden or not os.path.exists(path):
             continue
-        seen.add(path)
-        if any(is_within(secret, path) for secret in secrets):
-            waiting += [entry.path for entry in os.scandir(path) if not entry.is_symlink()]
+        if path in split:
+            with suppress(PermissionError):
+                waiting += [entry.path for entry in os.scandir(path) if not entry.is_symlink()]
         else:
             kept.add(path)
-    return tuple(sorted(path for path in kept if not any(path != top and is_within(path, top) for top in kept)))
+    return frozenset(kept)
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -141,13 +180,15 @@ def limit_resources(memory_mb: int, scratch_mb: int) -> None:
             resource.setrlimit(kind, (most, most))
 
 
-def confine(readable: list[str], writable: list[str], network: bool, only_files: bool = False) -> None:
+def confine(
+    readable: Readable, writable: list[str], network: bool, only_files: bool = False, locks_files: bool = False
+) -> None:
     if not syscalls.LINUX:
         return
     syscalls.prctl(syscalls.PR_SET_NO_NEW_PRIVS, 1)
     syscalls.drop_capabilities()
     if landlock.abi():
-        landlock.restrict([*readable, "/proc/self"], [*writable, os.devnull])
+        landlock.restrict([*readable.paths, "/proc/self"], readable.listable, [*writable, os.devnull])
     if seccomp.available() and not only_files:
         scoped = landlock.abi() >= landlock.ABI_SCOPES
-        seccomp.install(seccomp.bot_filter(network, None if scoped else os.getpid()))
+        seccomp.install(seccomp.bot_filter(network, None if scoped else os.getpid(), locks_files))

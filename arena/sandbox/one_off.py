@@ -16,11 +16,12 @@ from arena.sandbox import confinement
 from arena.sandbox.linux import syscalls
 
 LARGEST_FILE = 4 << 30
+MOST_MEMORY = 8 << 30  # For each process.
 OUTPUT_KEPT = 8000
 
 
 class Guards(NamedTuple):
-    readable: list[str]
+    readable: confinement.Readable
     writable: list[str]
     runs_strangers: bool
     """If not, only its files are guarded. It can then make a file executable, which no bot can."""
@@ -52,9 +53,12 @@ def _become_the_command() -> None:
     os.chdir(folder)
     if guards:
         readable, writable, runs_strangers = guards
-        with suppress(ValueError):  # The limit is lower already.
-            resource.setrlimit(resource.RLIMIT_FSIZE, (LARGEST_FILE, LARGEST_FILE))
-        confinement.confine(readable, writable, network=True, only_files=not runs_strangers)
+        for kind, most in ((resource.RLIMIT_FSIZE, LARGEST_FILE), (resource.RLIMIT_DATA, MOST_MEMORY)):
+            with suppress(ValueError):  # The limit is lower already.
+                resource.setrlimit(kind, (most, most))
+        confinement.confine(
+            confinement.Readable(*readable), writable, network=True, only_files=not runs_strangers, locks_files=True
+        )
     os.execve(command[0], command, variables)
 
 

@@ -43,11 +43,23 @@ def last_run(folder: Path) -> int:
 
 def leagues(results: Path) -> list[Path]:
     """The latest first."""
-    return sorted((path.parent for path in results.glob(f"*/{DATABASE}")), key=last_run, reverse=True)
+    readable = [folder for folder in results.glob("*") if os.path.exists(folder / DATABASE)]
+    return sorted(readable, key=last_run, reverse=True)
+
+
+def _refuse_private(results: Path, name: str | None) -> None:
+    for folder in (results, *([results / name] if name else results.glob("*"))):
+        if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
+            raise InputError(
+                f"{folder} can be read only by its owner, since it holds the seed and the submissions. "
+                "Ask its owner for the site, or for your feedback."
+            )
 
 
 def find(results: Path, name: str | None) -> Path:
     stored = {folder.name: folder for folder in leagues(results)}
+    if name not in stored and (name or not stored):
+        _refuse_private(results, name)
     if not stored and (results / DATABASE).exists():
         raise InputError(f"{results} is one league's own folder. --results takes the folder above it.")
     if name is not None and name not in stored and name.endswith(".toml") and Path(name).is_file():
@@ -65,11 +77,17 @@ def find(results: Path, name: str | None) -> Path:
     return stored[spelling.choose(name, stored, f"league in {results}", way_out)]
 
 
+def make_results_folder(results: Path) -> None:
+    """An existing one keeps its permissions, since it may be any folder. Each league inside it is private."""
+    results.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """The system releases the lock when the process ends, however it ends."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        make_results_folder(folder.parent)
+        paths.make_private_folder(folder)
         lock = (folder / LOCK).open("a")
     except OSError as error:
         raise InputError(f"{folder} cannot be written: {error.strerror}. Give another --results DIR.") from None
@@ -88,12 +106,12 @@ def last_match(results: Path) -> Iterator[bool]:
     folder = results / LAST_MATCH
     with ExitStack() as stack:
         try:
-            results.mkdir(parents=True, exist_ok=True)
+            make_results_folder(results)
             stack.callback(os.close, lock := os.open(results, os.O_RDONLY))
             is_ours = (folder / REPLACEABLE).exists() and not is_running(folder)
             if is_free := (is_ours or not folder.exists()) and _try_lock(lock, fcntl.LOCK_EX):
                 shutil.rmtree(folder, ignore_errors=True)
-                folder.mkdir()
+                paths.make_private_folder(folder)
                 (folder / REPLACEABLE).touch()
         except OSError:
             is_free = False
@@ -128,8 +146,10 @@ def set_aside(folder: Path) -> Path:
         return folder.rename(next(name for name in names if not name.exists()))
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str, mode: int = 0o666) -> None:
     """A reader, or a crash, finds the old file or the new one and never half of it."""
     partial = path.with_name(path.name + ".partial")
+    partial.unlink(missing_ok=True)
+    partial.touch(mode)
     partial.write_text(text, encoding="utf-8", errors="replace")  # A path may hold bytes that are no text.
     partial.replace(path)

@@ -14,13 +14,13 @@ def columns(store: Store, events: bool) -> tuple[str, ...]:
     return (*EXPORTED, *(("night", "versions") if store.night() else ()), *(("events",) if events else ()))
 
 
-def lines(store: Store, events: bool = False, is_public: bool = False) -> Iterator[dict[str, Any]]:
+def lines(store: Store, events: bool = False, details: bool = False) -> Iterator[dict[str, Any]]:
     setups = {game: store.setup(game) for game in store.game_ids}  # This refuses other rules' moves.
     ids_before = [night.start.scheduled for night in store.nights()]
 
     def each() -> Iterator[dict[str, Any]]:
         for record in store.games():
-            line = exported(record.as_seen_by(()) if is_public else record)
+            line = exported(record if details else record.as_seen_by(()))
             if ids_before:
                 bots, numbers = map(list, zip(*map(versions.split, record.seats), strict=True))
                 line |= {"seats": bots, "night": bisect_left(ids_before, record.id), "versions": numbers}

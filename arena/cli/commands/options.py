@@ -63,7 +63,7 @@ Workers = Annotated[
 ]
 Format = Annotated[TableOrJson, typer.Option("--format", case_sensitive=False, help="For people or for programs.")]
 Read = Annotated[list[str] | None, typer.Option(metavar="PATH", help="Let the bots read this file or folder too.")]
-MoveSeconds = Annotated[float, typer.Option(metavar="S", help="The CPU time allowed for a move.")]
+MoveSeconds = Annotated[float, typer.Option(metavar="S", help="The time allowed for a move.")]
 GameSeconds = Annotated[
     float | None, typer.Option(metavar="S", help="The time allowed for all of a bot's moves in a game.")
 ]

@@ -98,8 +98,9 @@ def export(
     events: Annotated[
         bool, typer.Option("--events", help="Add every event, draw and die, with nothing hidden.")
     ] = False,
-    public: Annotated[
-        bool, typer.Option("--public", help="Leave out the bots' tracebacks, for anyone to read.")
+    details: Annotated[
+        bool,
+        typer.Option("--details/--public", help="Include each fault's traceback, which shows its bot's code."),
     ] = False,
     results: Results = RESULTS,
 ) -> None:
@@ -109,7 +110,7 @@ def export(
     from arena.store.lines import columns, lines
 
     with reader.reading(folders.find(results, name)) as league:
-        games = lines(league, events, public)
+        games = lines(league, events, details)
         writing.write_lines(games) if form is ExportFormat.JSONL else writing.write_csv(
             columns(league, events), games
         )

@@ -44,7 +44,7 @@ def _pool(tournament: Tournament, workers: int | None, cluster: str | None) -> P
         raise InputError("a cluster's size is set by its workers. Leave out --workers, or --cluster.")
     from arena.workers.cluster import ClusterPool
 
-    return ClusterPool(cluster, tournament.confinement == "required", say)
+    return ClusterPool(cluster, tournament.confinement, say)
 
 
 def run(

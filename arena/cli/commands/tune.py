@@ -12,6 +12,7 @@ from rich.text import Text
 from arena.cli import writing
 from arena.cli.progress import Ticker
 from arena.cli.terminal import clean, new_table, out, say, show_output
+from arena.credentials import without_credentials
 from arena.games import RELEASED
 from arena.league import entries
 from arena.league.tuning import space
@@ -102,6 +103,7 @@ def _inline(settings: dict[str, Any]) -> str:
 
 
 def _as_a_bot(typed: str, settings: dict[str, Any]) -> str:
+    typed = without_credentials(typed)
     return shlex.quote(entries.with_settings(typed, _inline(settings)) if settings else typed)
 
 

@@ -138,8 +138,8 @@ class Search:
 
     def _save(self) -> None:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            folders.write_whole(self.path, json.dumps(self._saved.dump()))
+            folders.make_results_folder(self.path.parent)
+            folders.write_whole(self.path, json.dumps(self._saved.dump()), mode=0o600)
         except OSError as error:
             raise InputError(
                 f"{self.path} cannot be written: {error.strerror}. Give another --results DIR."

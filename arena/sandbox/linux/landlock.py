@@ -29,10 +29,10 @@ def abi() -> int:
         return 0
 
 
-def restrict(readable: Iterable[str], writable: Iterable[str]) -> None:
+def restrict(readable: Iterable[str], listable: Iterable[str], writable: Iterable[str]) -> None:
     """Forbids everything else, for good, for this process and its children."""
     handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(abi(), 16)) - 1
-    _add_layer(handled, ((readable, READ), (writable, handled & ~MAKE_DEVICES)))
+    _add_layer(handled, ((readable, READ), (listable, READ_DIR), (writable, handled & ~MAKE_DEVICES)))
 
 
 def narrow_scope(writable: str) -> None:

@@ -117,7 +117,9 @@ SOCKET, SOCKETPAIR, CLONE, PRCTL = (41, 198), (53, 199), (56, 220), (157, 167)
 PRLIMIT, TRUNCATE, FALLOCATE = (302, 261), (76, 45), (285, 47)
 OPEN, OPENAT, FCNTL, IOCTL, PIDFD_OPEN = (2, None), (257, 56), (72, 25), (16, 29), (434, 434)
 CLONE_PARENT_OR_NEW_USER = 0x8000 | 0x10000000
-F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY = 8, 15, 1024, 1026
+F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY, F_SET_RW_HINT = 8, 15, 1024, 1026, 1036
+FLOCK = (73, 32)
+LOCKING_FCNTLS = {"F_SETLK": 6, "F_SETLKW": 7, "F_OFD_SETLK": 37, "F_OFD_SETLKW": 38}
 NO_ACCESS = 3  # The mode of open(2) that neither reads nor writes, and that Landlock therefore never refuses.
 
 LOAD, AND, IF_EQUAL, IF_AT_LEAST, RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
@@ -180,10 +182,11 @@ def _signalling_rules(own: int) -> list[Rule]:
 
 
 @cache
-def bot_filter(network: bool, only_signal: int | None) -> bytes:
+def bot_filter(network: bool, only_signal: int | None, locks_files: bool) -> bytes:
     families: list[int] = [socket.AF_INET, socket.AF_INET6] if network else []
     ioctls = HARMLESS_IOCTLS | NETWORK_IOCTLS if network else HARMLESS_IOCTLS
-    fcntls = [F_SETLEASE, F_NOTIFY]  # A lease holds up whoever opens the file next.
+    # A lease holds up whoever opens the file next, and a hint stays with the file for another process to read.
+    fcntls = [F_SETLEASE, F_NOTIFY, F_SET_RW_HINT]
     rules: list[Rule] = [
         (SOCKET, _by_argument(0, families, ALLOW, REFUSE)),
         # A datagram pair could still send to any named socket.
@@ -198,7 +201,13 @@ def bot_filter(network: bool, only_signal: int | None) -> bytes:
     if only_signal is not None:
         rules += _signalling_rules(only_signal)
         fcntls += [F_SETOWN, F_SETOWN_EX]  # With O_ASYNC, a pipe's owner is sent a signal.
-    rules.append((FCNTL, _by_argument(1, fcntls, REFUSE, ALLOW)))
+    fcntl_rule = _by_argument(1, fcntls, REFUSE, ALLOW)
+    if not locks_files:
+        # Two bots could signal by locking a file that both can read. A lock reports success, as SQLite needs.
+        rules.append((FLOCK, always(FAIL)))
+        for command in LOCKING_FCNTLS.values():
+            fcntl_rule = [_op(LOAD, 24), _op(IF_EQUAL, command, 0, 1), *always(FAIL), *fcntl_rule]
+    rules.append((FCNTL, fcntl_rule))
     for calls, verdict in ((REFUSED, REFUSE), (IGNORED, FAIL), (ABSENT, NO_SUCH_CALL)):
         rules += [(numbers, always(verdict)) for numbers in calls.values()]
     return compile_rules(rules)
