@@ -46,8 +46,9 @@ def is_alive(pid):
 
 
 class Organiser:
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, real_processes=True):
+        """Without `real_processes`, house bots and plain ones play inside the workers: see in_process.py."""
+        self.folder, self.real_processes = folder, real_processes
         self.env = {
             **{name: value for name, value in os.environ.items() if name not in ("FORCE_COLOR", "NO_COLOR")},
             "COLUMNS": "80",
@@ -60,12 +61,11 @@ class Organiser:
         command = [runs.ARENA, *map(str, arguments)]
         return subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **streams | options)
 
-    def arena(self, *arguments, status=0, **options):
-        needs_a_new_python = options or (self.folder / "site/sitecustomize.py").exists()
-        if needs_a_new_python:
+    def arena(self, *arguments, status=0, cold=False, **options):
+        if cold or options or (self.folder / "site/sitecustomize.py").exists():
             ran = self._from_cold(arguments, options)
         else:
-            ran = warm_start.run(list(map(str, arguments)), self.folder, self.env)
+            ran = warm_start.run(list(map(str, arguments)), self.folder, self.env, self.real_processes)
         assert ran.returncode == status, ran.stdout + ran.stderr
         assert "--debug" in arguments or "Traceback" not in ran.stderr
         return ran
@@ -82,6 +82,13 @@ class Organiser:
         """Runs at the start of each of arena's Python processes."""
         (self.folder / "site").mkdir(exist_ok=True)
         (self.folder / "site/sitecustomize.py").write_text(textwrap.dedent(source))
+
+    def share_installed_packages(self):
+        """Makes the folder that `install` fills count as site-packages, which every bot may read."""
+        folder = self.folder / "site"
+        self.customise(
+            f"import site; site.getsitepackages = lambda real=site.getsitepackages(): [*real, '{folder}']"
+        )
 
     def copy_arena(self):
         """As an install of its own, ahead of the checkout."""
@@ -140,7 +147,7 @@ class Organiser:
         return self.export(stem)
 
     def export(self, stem="league"):
-        return list(map(json.loads, self.arena("export", stem).stdout.splitlines()))
+        return list(map(json.loads, self.arena("export", stem, "--details").stdout.splitlines()))
 
     def stored(self, stem="league"):
         if not (self.folder / "results" / stem / "league.sqlite").exists():
@@ -167,13 +174,13 @@ class Organiser:
     def plugin(self, distribution, bot, source, version="1.0"):
         """Really installed, in a folder that only this organiser's commands see."""
         module = distribution.replace("-", "_")
-        self._install(self.wheel(distribution, version, {f"{module}.py": source}, {bot: f"{module}:Test"}))
+        self.install(self.wheel(distribution, version, {f"{module}.py": source}, {bot: f"{module}:Test"}))
 
     def hooks(self, group, name, source):
         """Likewise, with an entry point that names the module."""
         module = f"cardbot_{name}"
-        self._install(self.wheel(f"cardbot-{name}", "1.0", {f"{module}.py": source}, {name: module}, group=group))
+        self.install(self.wheel(f"cardbot-{name}", "1.0", {f"{module}.py": source}, {name: module}, group=group))
 
-    def _install(self, wheel):
+    def install(self, wheel):
         command = [find_uv_bin(), "pip", "install", "--quiet", "--no-cache", "--target", "site", wheel]
         subprocess.run([*command, "--python", sys.executable], cwd=self.folder, check=True)

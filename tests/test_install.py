@@ -26,6 +26,7 @@ OF_COMPILED_CODE = (
     "tests/referee/test_faults.py::test_with_more_seats_a_stand_in_plays_on",
     "'tests/referee/test_protocols.py::test_a_python_bot_may_send_raise_and_print_anything[choose]'",
     "tests/league/test_against_the_clock.py::test_every_game_that_ends_is_stored_whole_and_follows_from_the_seed",
+    "tests/referee/test_second_tries.py::test_a_bot_that_is_killed_from_outside_remembers_its_game",
     "tests/sandbox/test_confinement.py::test_no_seed_or_opponents_setting_is_in_a_bots_memory",
 )
 

@@ -11,7 +11,7 @@ from arena.plugins.games import get_game
 from tests.organiser import ROOT
 
 
-@pytest.mark.slow
+@pytest.mark.statistical
 def test_the_weights_do_not_depend_on_the_number_of_workers(tmp_path):
     script = [sys.executable, ROOT / "scripts/train_evaluation.py", "reinforcements", "--rounds=2", "--games=12"]
     script += ["--polishing=1"]

@@ -1,12 +1,16 @@
-"""Starts `arena` by forking a process that has done its imports, which are most of a short command's time.
+"""Starts `arena`, its workers and their wardens by forking processes that have done their imports.
 
-The command is still a process of its own, with its own folder, variables, streams, workers and bots.
+Imports are most of a short command's time. Each of those is still a process of its own.
+A test that needs the real start-up uses `Organiser.start`, or gives `Organiser.arena` `cold=True`.
 """
 
 import atexit
+import gc
 import json
 import os
+import select
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -14,11 +18,15 @@ import traceback
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
+
+from arena.engine.compiled import is_compiled
 
 # Not `arena.cli.terminal`, whose consoles look at the streams and the variables as they are imported.
 PRELOADED = (
     *("arena.league.running", "arena.league.compliance", "rustworkx", "arena.league.reports.profile"),
     *("arena.games.four_armies.game", "arena.games.reinforcements.game", "numpy.random", "plotext"),
+    *("arena.workers.worker", "arena.site.publisher", "arena.league.versus", "arena.league.dry_run"),
     *("rich.live", "rich.table", "rich.markdown", "rich.progress_bar"),
 )
 LONGEST_SECONDS = 600
@@ -33,16 +41,21 @@ def _server():
     return server
 
 
-def run(arguments, folder, variables):
+def run(arguments, folder, variables, real_processes):
     with tempfile.TemporaryDirectory() as scratch:
         streams = [Path(scratch, name) for name in ("stdout", "stderr")]
-        request = json.dumps([arguments, folder, variables, streams], default=str)
+        request = json.dumps([arguments, folder, variables, streams, real_processes], default=str)
         print(request, file=_server().stdin, flush=True)
         status = int(_server().stdout.readline())
         return subprocess.CompletedProcess(arguments, status, *(path.read_text("utf-8") for path in streams))
 
 
-def _become_arena(arguments, folder, variables, streams):
+def _open_paths():
+    """As a new Python does."""
+    sys.path[:0] = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+
+
+def _become_arena(arguments, folder, variables, streams, real_processes):
     signal.alarm(LONGEST_SECONDS)
     os.chdir(folder)
     os.environ.clear()
@@ -50,7 +63,9 @@ def _become_arena(arguments, folder, variables, streams):
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     for number, path in enumerate(streams, 1):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), number)
-    sys.path[:0] = variables["PYTHONPATH"].split(os.pathsep)
+    _open_paths()
+    if not real_processes and not is_compiled():  # Compiled code checks the types that a stand-in replaces.
+        import_module("in_process").skip_processes_for_trusted_bots()
     sys.argv = ["arena", *arguments]
     tempfile.tempdir = None
     try:
@@ -83,8 +98,110 @@ def _preload():
     assert the_game(FourArmiesGame).catalogue and the_game(ReinforcementsGame).catalogue
 
 
+class _ForkedWorker:
+    """Takes the place of `subprocess.Popen` in the pool."""
+
+    def __init__(self, command, stdin, pass_fds, **_):
+        self.pid = os.fork()
+        if self.pid == 0:
+            try:
+                _keep_only(stdin, *pass_fds, _ForkedWarden.server.fileno())
+                for number in (signal.SIGTERM, signal.SIGHUP):
+                    signal.signal(number, signal.SIG_DFL)
+                sys.argv = command[command.index("-m") + 1 :]
+                import_module(sys.argv[0]).main()
+            finally:
+                os._exit(0)
+
+    def kill(self):
+        os.kill(self.pid, signal.SIGKILL)
+
+    def wait(self):
+        os.waitpid(self.pid, 0)
+
+
+def _keep_only(stdin, *others):
+    """Closes every other descriptor, and sends the output nowhere."""
+    os.dup2(stdin, 0)
+    for number in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), number)
+    for number in {*map(int, os.listdir("/proc/self/fd"))} - {0, 1, 2, *others}:
+        os.closerange(number, number + 1)
+
+
+class _ForkedWarden:
+    """Takes the place of `subprocess.Popen` in a launcher. It comes from a server that has never seen a league."""
+
+    server = None
+
+    def __init__(self, command, stdin, env, **_):
+        request = json.dumps([command[command.index("-m") + 1 :], env, os.getcwd()]).encode()
+        ours, theirs = socket.socketpair()
+        with ours:
+            with theirs:
+                socket.send_fds(self.server, [request], [stdin, theirs.fileno()])
+            pid, (self._handle,), _, _ = socket.recv_fds(ours, 32, 1)
+        self.pid = int(pid)
+
+    def wait(self):
+        select.select([self._handle], [], [])
+        os.close(self._handle)
+
+
+def _become_a_warden(arguments, variables, folder, control, reply):
+    from arena.sandbox import warden
+    from arena.sandbox.linux import syscalls
+
+    socket.send_fds(socket.socket(fileno=os.dup(reply)), [b"%d" % os.getpid()], [syscalls.pidfd_open(os.getpid())])
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    os.setsid()
+    _keep_only(control)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(variables)
+    _open_paths()
+    sys.argv, sys.modules["__main__"], tempfile.tempdir = arguments, warden, None
+    warden.main()
+
+
+def _serve_wardens():
+    import_module("arena.sandbox.warden")
+    import_module("arena.referee.host").preload()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    requests = socket.socket(fileno=os.dup(0))
+    gc.freeze()
+    while True:
+        request, descriptors, _, _ = socket.recv_fds(requests, 1 << 16, 2)
+        if not request:
+            return
+        if os.fork() == 0:
+            try:
+                _become_a_warden(*json.loads(request), *descriptors)
+            finally:
+                os._exit(0)
+        for descriptor in descriptors:
+            os.close(descriptor)
+
+
+def _fork_workers_and_wardens():
+    from arena.sandbox import launcher
+    from arena.workers import pool
+
+    _ForkedWarden.server, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with theirs:
+        variables = {"PYTHONHASHSEED": "0", "LANG": "C.UTF-8"}
+        subprocess.Popen([sys.executable, "-P", __file__, "wardens"], stdin=theirs, stdout=2, env=variables)
+    pool.subprocess = SimpleNamespace(Popen=_ForkedWorker, DEVNULL=None)
+    launcher.subprocess = SimpleNamespace(Popen=_ForkedWarden, DEVNULL=None)
+
+
 def _serve():
+    _fork_workers_and_wardens()
     _preload()
+    sys.path.append(os.path.dirname(__file__))
+    import_module("in_process")
+    sys.path.pop()
+    gc.freeze()
     for line in sys.stdin:
         if (child := os.fork()) == 0:
             status = 1
@@ -97,4 +214,4 @@ def _serve():
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve_wardens() if sys.argv[1:] == ["wardens"] else _serve()

@@ -14,8 +14,6 @@ from arena_bots.ismcts import Ismcts
 from arena_bots.tactician import Tactician
 from tests.games.walks import READINGS, walk
 
-pytestmark = pytest.mark.slow
-
 HASTY = {"name": "ismcts", "bot": "ismcts", "settings": {"iterations": 8}}
 
 
@@ -33,10 +31,12 @@ def score(games, bot):
         ("tactician", "greedy", "reinforcements", 0.55, 30),
     ],
 )
+@pytest.mark.statistical
 def test_each_bot_beats_the_one_before(organiser, better, worse, game, least, deals):
     assert score(organiser.play(games=game, bots=[better, worse], deals=deals), better) >= least
 
 
+@pytest.mark.statistical
 def test_ismcts_beats_random_even_in_haste(organiser):
     assert score(organiser.play(bots=[HASTY, "random"], deals=10), "ismcts") >= 0.75
 

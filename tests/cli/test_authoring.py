@@ -53,7 +53,7 @@ def test_check_fails_a_bot_that_goes_by_addresses(organiser):
     if len({subprocess.check_output([sys.executable, "-c", "print(id(print))"]) for _ in range(3)}) == 1:
         pytest.skip("this system gives every process the same addresses")
     bot = organiser.bot("bad", "self.rng.seed(id(print))")
-    assert "equal seeds gave different" in organiser.arena("check", bot, "--players", 2, status=1).stdout
+    assert "equal seeds gave different" in organiser.arena("check", bot, "--players", 2, status=1, cold=True).stdout
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ ODD_NAMES = [
 
 @pytest.fixture(scope="module")
 def odd(tmp_path_factory):
-    organiser = Organiser(tmp_path_factory.mktemp("odd"))
+    organiser = Organiser(tmp_path_factory.mktemp("odd"), real_processes=False)
     rude = organiser.bot("rude", "print('\\x1b]0;title\\x07'); raise ValueError('[blink]\\x1b[2J\\x9b')")
     organiser.play(format="swiss", deals=1, bots=[rude, *({"name": name, "bot": "random"} for name in ODD_NAMES)])
     return organiser

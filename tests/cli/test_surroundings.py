@@ -20,7 +20,7 @@ NAME = "봇 😀 \u202e;=é"
 
 @pytest.fixture(scope="module")
 def abroad(tmp_path_factory):
-    organiser = Organiser(tmp_path_factory.mktemp("abroad"))
+    organiser = Organiser(tmp_path_factory.mktemp("abroad"), real_processes=False)
     organiser.play(bots=["greedy", {"name": NAME, "bot": "random"}], options=BRIEF)
     organiser.play("plain", options=BRIEF)
     return organiser

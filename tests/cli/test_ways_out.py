@@ -217,6 +217,8 @@ ELSEWHERE = {
         "a --vary of its own",
         "Give minutes above 0",
     ),
+    "test_privacy.py": ("If the bot may read that", "if you trust every bot", "can be read only by its owner"),
+    "test_bot_inputs.py": ("during the run. Undo that",),
     "test_options.py": ("Give another --bot",),
     "test_disqualifying.py": ("Leave it out of --bot",),
     "test_api.py": ("in one of its methods", "have it read self.settings"),
@@ -240,7 +242,7 @@ ELSEWHERE = {
         "{FAILED}",
         "it no longer has",
         "{DESCRIPTION}: {error}",
-        "(self.install)}: {error}",
+        "{self.install}: {error}",
         "{cause_and_way_out}",
     ),
 }
@@ -248,7 +250,16 @@ ELSEWHERE = {
 
 def test_no_error_is_left_out():
     known = [*IN_A_FILE, *IN_A_COMMAND, *(words for listed in ELSEWHERE.values() for words in listed)]
-    errors = ("InputError", "ArenaError", "InstallError", "MissingPath", "Interference", "NoRoom", "given.refuse")
+    errors = (
+        "InputError",
+        "ArenaError",
+        "InstallError",
+        "MissingPath",
+        "Interference",
+        "NoRoom",
+        "NoSandbox",
+        "given.refuse",
+    )
     messages = [
         ast.unparse(node.args[-1])
         for path in (ROOT / "arena").rglob("*.py")
@@ -275,7 +286,7 @@ def test_a_file_that_is_mended_as_told_loads(tmp_path, words):
 
 @pytest.fixture(scope="module")
 def veteran(tmp_path_factory):
-    organiser = Organiser(tmp_path_factory.mktemp("veteran"))
+    organiser = Organiser(tmp_path_factory.mktemp("veteran"), real_processes=False)
     organiser.play(games="four-armies", options=BRIEF)
     organiser.league("changed", name="league", deals=1, options=BRIEF)
     organiser.bot("only", body="games = ['four-armies']")
@@ -283,7 +294,6 @@ def veteran(tmp_path_factory):
 
 
 @pytest.mark.parametrize("words", IN_A_COMMAND)
-@pytest.mark.slow
 def test_a_command_that_is_mended_as_told_runs(veteran, words):
     pushy = shlex.quote(str(ROOT / "bots/any-language/pushy.pl"))
     wrong, mended = (shlex.split(line.format(pushy=pushy)) for line in IN_A_COMMAND[words])
@@ -316,7 +326,6 @@ def test_the_commands_that_are_offered_carry_the_results_folder_and_odd_names(or
     assert "greedy" in follow(organiser, organiser.arena("check", "none", status=2), "arena bots")
 
 
-@pytest.mark.slow
 def test_a_running_league_is_followed_and_one_whose_code_changed_goes_on_once_it_is_back(organiser):
     organiser.plugin("cardbot-fickle", "fickle", bot_source())
     source, keys = organiser.folder / "site/cardbot_fickle.py", {"bots": ["random", "fickle"], "options": BRIEF}
@@ -345,12 +354,13 @@ def test_fresh_gets_past_a_missing_or_damaged_file(organiser, harm):
     assert organiser.export() == games
 
 
-@pytest.mark.slow
 def test_a_league_that_required_confinement_goes_on_without_it(organiser):
     organiser.play(confinement="required", options=BRIEF)
     refusal = organiser.arena("run", "league.toml", preexec_fn=without_landlock, status=2).stderr
-    assert 'set confinement = "auto" and add --fresh' in refusal
-    organiser.arena("run", organiser.league(options=BRIEF), "--fresh", preexec_fn=without_landlock)
+    assert 'set confinement = "off" and add --fresh' in refusal
+    organiser.arena(
+        "run", organiser.league(confinement="off", options=BRIEF), "--fresh", preexec_fn=without_landlock
+    )
 
 
 def test_a_ladder_with_no_time_for_a_game_plays_once_it_has_more(organiser):
@@ -398,7 +408,6 @@ def test_a_name_that_is_taken_is_free_once_its_holder_has_gone(organiser):
     organiser.arena("run", league)
 
 
-@pytest.mark.slow
 def test_a_file_that_cannot_be_read_is_read_once_its_permissions_allow(organiser):
     organiser.play(bots=["random", organiser.bot("mine")], options=BRIEF)
     for name, command in (("mine.py", ["run", "league.toml"]), ("results/league/league.sqlite", ["export"])):

@@ -6,7 +6,7 @@ from tests.organiser import Organiser
 
 @pytest.fixture(scope="session")
 def host(tmp_path_factory):
-    organiser = Organiser(tmp_path_factory.mktemp("followed"))
+    organiser = Organiser(tmp_path_factory.mktemp("followed"), real_processes=False)
     leagues.play_all(organiser)
     return organiser
 

@@ -124,7 +124,6 @@ def test_four_seats_fit_80_by_24(host):
         assert reader.text.count("\nhealth ") == 4 and reader.lines[-1].endswith("quit")
 
 
-@pytest.mark.slow
 def test_it_follows_a_running_league(organiser):
     with organiser.start("run", organiser.league(deals=100_000, options=BRIEF), "--workers", 1) as run:
         try:

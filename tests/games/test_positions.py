@@ -129,7 +129,7 @@ def test_a_stored_decision_is_written_as_a_position(played):
 
 
 def test_the_exported_events_have_every_draw_and_die(played):
-    games = list(map(json.loads, played.arena("export", "league", "--events").stdout.splitlines()))
+    games = list(map(json.loads, played.arena("export", "league", "--events", "--details").stdout.splitlines()))
     assert [{key: game[key] for key in game if key != "events"} for game in games] == played.export()
     kinds = Counter()
     for game in games[:60]:

@@ -13,7 +13,7 @@ import pytest
 
 import arena
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.statistical
 
 GAMES = int(os.environ.get("REFERENCE_GAMES", 2000))
 REFERENCE = {

@@ -8,8 +8,6 @@ import pytest
 from arena.store.reader import reading
 from tests.organiser import BRIEF, wait_until
 
-pytestmark = pytest.mark.slow
-
 KEYS = {"games": "four-armies", "options": BRIEF}
 NEEDS_A_VARIABLE = {"at import": {"top": "os.environ['KEY']"}, "in choose": {"choose": "os.environ['KEY']"}}
 

@@ -56,7 +56,6 @@ def test_one_that_is_out_from_the_start_never_runs_and_can_come_in(organiser, fo
     assert any("cheat" in game["seats"] for game in later) and not any(game["faults"] for game in later)
 
 
-@pytest.mark.slow
 def test_in_an_interrupted_league_its_games_wait_and_are_the_same_when_they_are_played(organiser):
     run = organiser.start("run", organiser.league(**keys(deals=22)), "--workers", 1)
     wait_until(organiser.stored)

@@ -19,7 +19,6 @@ def without_ids(games):
 
 
 @pytest.mark.parametrize(("players", "tables"), [(2, 6), (3, 4), (4, 1)])
-@pytest.mark.slow
 def test_every_deal_is_played_in_every_rotation_and_replays(organiser, players, tables):
     games = organiser.play(players=players, deals=6, bots=FOUR, options=BRIEF)
     assert [game["id"] for game in games] == list(range(1, tables * 6 * players * 2 + 1))
@@ -45,7 +44,6 @@ def test_games_with_faults_replay_to_their_ranks_too(played):
 
 
 @pytest.mark.parametrize("keys", [{"deals": 25}, {"format": "swiss"}, {"format": "ladder", "max_games": 100}])
-@pytest.mark.slow
 def test_one_worker_and_four_export_identical_lines(organiser, keys):
     # This bot's moves depend on how many games its process has played.
     counting = organiser.bot(

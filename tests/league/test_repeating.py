@@ -9,8 +9,6 @@ import pytest
 
 from tests.organiser import BRIEF
 
-pytestmark = pytest.mark.slow
-
 HASTY = {"bot": "ismcts", "settings": {"iterations": 6}}
 BY_SET_ORDER = """
 seen = [view.legal_moves, view.hand, view.history[-9:], getattr(view, "armies", None) or view.kingdoms]

@@ -9,7 +9,6 @@ import pytest
 from tests.organiser import BRIEF, Organiser, bot_source, is_alive, wait_until
 from tests.runs import family, kill_and_resume
 
-pytestmark = pytest.mark.slow
 sharing_a_league = pytest.mark.xdist_group("uninterrupted")
 
 BOTS = ["random", "greedy", {"name": "twin", "bot": "random"}]
@@ -18,7 +17,7 @@ KEYS = {"bots": BOTS, "games": "four-armies", "deals": 85, "options": BRIEF}
 
 @pytest.fixture(scope="module")
 def uninterrupted(tmp_path_factory):
-    return Organiser(tmp_path_factory.mktemp("uninterrupted")).play(**KEYS)
+    return Organiser(tmp_path_factory.mktemp("uninterrupted"), real_processes=False).play(**KEYS)
 
 
 def under_way(organiser, **keys):

@@ -28,7 +28,6 @@ def author(organiser):
     return organiser
 
 
-@pytest.mark.slow
 def test_a_search_that_is_stopped_carries_on_to_the_same_end(author):
     search = [*QUICK, "--vary", "slips=0:1.0", "--trials", 11, "--deals", 1, "--no-luck"]
     whole = author.json(*search, "--results", "whole")

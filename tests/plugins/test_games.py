@@ -235,6 +235,7 @@ def test_what_a_game_reads_at_import_costs_no_bot(organiser):
 def test_no_bot_plays_beside_a_thread_that_a_game_started(organiser):
     thread = "import threading, time; threading.Thread(target=time.sleep, args=[99], daemon=True).start()"
     organiser.hooks("arena.games", "pig", f"{thread}\n{PIG}")
+    organiser.real_processes = True
     assert "starts a thread" in words(
         organiser.arena("run", organiser.league(games="pig", bots=TWINS), status=1).stderr
     )

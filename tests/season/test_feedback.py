@@ -46,7 +46,12 @@ def everything_in(folder):
 @pytest.fixture(scope="module")
 def season(tmp_path_factory):
     terms = [{"name": name, "settings": {"mood": f"{name}-SETTING"}} for name in BOTS]
-    season = Season(Organiser(tmp_path_factory.mktemp("season")), bots=["greedy", *terms], max_games=120, deals=5)
+    season = Season(
+        Organiser(tmp_path_factory.mktemp("season"), real_processes=False),
+        bots=["greedy", *terms],
+        max_games=120,
+        deals=5,
+    )
     season.change(seed=8_765_432_109_876_543_210)
     season.hand_in({f"{name}.py": marked(name, 1) for name in BOTS})
     season.night()
@@ -80,8 +85,9 @@ def test_feedback_has_every_marker_of_its_own_and_none_of_anothers_and_no_seed(s
     assert "crane-REASON" in (season.organiser.folder / "out/crane/summary.txt").read_text()
 
 
-def test_a_public_export_has_no_traceback(season):
-    private, public = season.games(), season.games("--public")
+def test_an_export_has_no_traceback_unless_it_is_asked_for(season):
+    private, public = season.games("--details"), season.games()
+    assert public == season.games("--public")
     assert "stork-FAULT" in json.dumps(private) and "stork-" not in json.dumps(public)
     assert public == [game | {"faults": [fault | {"detail": ""} for fault in game["faults"]]} for game in private]
 

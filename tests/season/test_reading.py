@@ -23,7 +23,7 @@ MIDDLING = STRONG.replace(
 def season(tmp_path_factory):
     """Heron is as good as random, then far better. Crane changes only a comment."""
     season = Season(
-        Organiser(tmp_path_factory.mktemp("season")),
+        Organiser(tmp_path_factory.mktemp("season"), real_processes=False),
         seed=3,
         max_games=300,
         deals=25,

@@ -4,8 +4,6 @@ import shutil
 import signal
 import subprocess
 
-import pytest
-
 from arena.store.reader import reading
 from tests.organiser import bot_source, wait_until
 from tests.season.inbox import BROKEN, Season, source
@@ -34,7 +32,6 @@ def all_that_is_kept(season):
     return season.games(), season.receipts(), season.overall("--all-versions"), files
 
 
-@pytest.mark.slow
 def test_a_night_that_is_killed_after_each_of_its_steps_ends_as_an_unbroken_one(organiser):
     season, results = Season(organiser, seed=1), organiser.folder / "results"
     season.hand_in({"a.py": source(), "b/bot.py": source(), "c.py": source()})

@@ -15,6 +15,7 @@ from tests.simulations import League, league, match
 @pytest.mark.parametrize(
     "play", [lambda own: own.round_robin(10), lambda own: own.swiss(30), lambda own: own.ladder(1500)]
 )
+@pytest.mark.statistical
 def test_rank_ranges_hold_the_truth_and_copies_are_unsettled(play):
     assert fmean(play(league(seed, 8, 0.5)).coverage() for seed in range(25)) >= 0.93
     assert fmean(not is_settled(play(league(seed, 4, 0)).rows()) for seed in range(30)) >= 0.9

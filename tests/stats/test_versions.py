@@ -25,12 +25,14 @@ def test_nights_that_are_summed_up_rate_as_all_their_games_would(players):
     assert (summary.records == own.outcomes().records()).all()
 
 
+@pytest.mark.statistical
 def test_a_new_version_is_placed_as_well_as_by_a_round_robin_with_a_twentieth_of_its_games():
     placed, afresh, games = zip(*(trial for seed in range(4) for trial in misplacements(seed, 1.0)), strict=True)
     assert max(games) <= 30 * 29 * 100 / 20
     assert fmean(placed) <= fmean(afresh) + 0.2
 
 
+@pytest.mark.statistical
 def test_handing_in_the_same_bot_again_is_no_way_up(monkeypatch):
     def mean_rank():
         return fmean(
