@@ -49,6 +49,7 @@ class Organiser:
     def __init__(self, folder, real_processes=True):
         """Without `real_processes`, house bots and plain ones play inside the workers: see in_process.py."""
         self.folder, self.real_processes = folder, real_processes
+        self.starts_cold = False
         self.env = {
             **{name: value for name, value in os.environ.items() if name not in ("FORCE_COLOR", "NO_COLOR")},
             "COLUMNS": "80",
@@ -56,26 +57,21 @@ class Organiser:
             "XDG_CACHE_HOME": str(folder / "cache"),
         }
 
-    def start(self, *arguments, **options):
+    def start(self, *arguments, cold=False, **options):
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        command = [runs.ARENA, *map(str, arguments)]
-        return subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **streams | options)
+        arguments, options = list(map(str, arguments)), {"cwd": self.folder, "env": self.env, **streams} | options
+        if cold or self.starts_cold or "preexec_fn" in options:
+            return subprocess.Popen([runs.ARENA, *arguments], text=True, **options)
+        return warm_start.WarmArena(arguments, real_processes=self.real_processes, text=True, **options)
 
-    def arena(self, *arguments, status=0, cold=False, **options):
-        if cold or options or (self.folder / "site/sitecustomize.py").exists():
-            ran = self._from_cold(arguments, options)
-        else:
-            ran = warm_start.run(list(map(str, arguments)), self.folder, self.env, self.real_processes)
-        assert ran.returncode == status, ran.stdout + ran.stderr
-        assert "--debug" in arguments or "Traceback" not in ran.stderr
-        return ran
-
-    def _from_cold(self, arguments, options):
+    def arena(self, *arguments, status=0, **options):
         with self.start(*arguments, **options) as process:
             try:
                 stdout, stderr = process.communicate(timeout=warm_start.LONGEST_SECONDS)
             finally:
                 process.kill()
+        assert process.returncode == status, stdout + stderr
+        assert "--debug" in arguments or "Traceback" not in stderr
         return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 
     def customise(self, source):
@@ -92,6 +88,7 @@ class Organiser:
 
     def copy_arena(self):
         """As an install of its own, ahead of the checkout."""
+        self.starts_cold = True
         site = self.folder / "site"
         shutil.copytree(ROOT / "arena", site / "arena")
         shutil.copytree(ROOT / "bots/arena_bots", site / "arena_bots")

@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,31 +30,38 @@ def family(root: int) -> list[int]:
     return found
 
 
-def exported(league: Path) -> list[dict[str, Any]]:
-    lines = subprocess.check_output([ARENA, "export", league.stem], cwd=league.parent).splitlines()
-    return list(map(json.loads, lines))
+def _start_from_cold(league: Path, *arguments: object, **streams: Any) -> subprocess.Popen:
+    return subprocess.Popen([ARENA, *map(str, arguments)], cwd=league.parent, **streams)
 
 
-def kill_and_resume(league: Path, kills: int, seed: int) -> int:
+def exported(league: Path, start: Any = None) -> list[dict[str, Any]]:
+    export = (start or partial(_start_from_cold, league))("export", league.stem, stdout=subprocess.PIPE)
+    lines, errors = export.communicate()
+    assert export.returncode == 0, errors
+    return list(map(json.loads, lines.splitlines()))
+
+
+def kill_and_resume(league: Path, kills: int, seed: int, start: Any = None) -> int:
     """Kills runs at random moments until that many have died, and checks each league that then finishes.
 
     Gives the number of leagues that were finished and compared.
     """
-    quiet = {"cwd": league.parent, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    start = start or partial(_start_from_cold, league)
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     began = time.monotonic()
-    subprocess.run([ARENA, "run", league], check=True, **quiet)
+    assert start("run", league, **quiet).wait() == 0
     longest = time.monotonic() - began
-    expected, rng, compared = exported(league), random.Random(seed), 0
+    expected, rng, compared = exported(league, start), random.Random(seed), 0
     while kills:
         (league.parent / "results" / league.stem).rename(league.parent / f"finished-{league.stem}-{compared}")
         while True:
-            with subprocess.Popen([ARENA, "run", league], **quiet) as run:
+            with start("run", league, **quiet) as run:
                 try:
                     assert run.wait(rng.uniform(0, longest / 2) if kills else None) == 0
                     break
                 except subprocess.TimeoutExpired:
                     run.kill()
                     kills -= 1
-        assert exported(league) == expected
+        assert exported(league, start) == expected
         compared += 1
     return compared

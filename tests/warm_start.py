@@ -1,7 +1,7 @@
 """Starts `arena`, its workers and their wardens by forking processes that have done their imports.
 
 Imports are most of a short command's time. Each of those is still a process of its own.
-A test that needs the real start-up uses `Organiser.start`, or gives `Organiser.arena` `cold=True`.
+A test that needs the real start-up passes `cold=True` to `Organiser.start` or `Organiser.arena`.
 """
 
 import atexit
@@ -10,11 +10,13 @@ import json
 import os
 import select
 import signal
+import site
 import socket
 import subprocess
 import sys
 import tempfile
 import traceback
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -34,39 +36,58 @@ LONGEST_SECONDS = 600
 
 @cache
 def _server():
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     variables = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # A process with threads cannot safely fork.
-    server = subprocess.Popen([sys.executable, "-P", __file__], text=True, env=variables, **pipes)
-    atexit.register(server.communicate)
-    return server
+    with theirs:
+        server = subprocess.Popen([sys.executable, "-P", __file__], stdin=theirs, env=variables)
+    atexit.register(lambda: ours.close() or server.wait())
+    return ours
 
 
-def run(arguments, folder, variables, real_processes):
-    with tempfile.TemporaryDirectory() as scratch:
-        streams = [Path(scratch, name) for name in ("stdout", "stderr")]
-        request = json.dumps([arguments, folder, variables, streams, real_processes], default=str)
-        print(request, file=_server().stdin, flush=True)
-        status = int(_server().stdout.readline())
-        return subprocess.CompletedProcess(arguments, status, *(path.read_text("utf-8") for path in streams))
+class WarmArena(subprocess.Popen):
+    """Like `Popen` of the `arena` command. Its parent is a process that reports its id, and then its status."""
+
+    def __init__(self, arguments, cwd, env, real_processes, **streams):
+        self._request = json.dumps([arguments, str(cwd), env, real_processes]).encode()
+        super().__init__(arguments, **streams)
+
+    def _execute_child(self, *arguments):
+        pipes = arguments[10:16]
+        ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            socket.send_fds(_server(), [self._request], [pipes[0], pipes[3], pipes[5], theirs.fileno()])
+        self._close_pipe_fds(*pipes)
+        self._parent, self.pid = ours, int(ours.recv(32))
+
+    def wait(self, timeout=None):
+        if self.returncode is None:
+            if not select.select([self._parent], [], [], timeout)[0]:
+                raise subprocess.TimeoutExpired(self.args, timeout)
+            with self._parent:
+                self.returncode = int(self._parent.recv(32))
+        return self.returncode
+
+    def poll(self):
+        with suppress(subprocess.TimeoutExpired):
+            return self.wait(0)
 
 
 def _open_paths():
     """As a new Python does."""
     sys.path[:0] = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    sys.modules.pop("sitecustomize", None)
+    site.execsitecustomize()
 
 
-def _become_arena(arguments, folder, variables, streams, real_processes):
+def _become_arena(arguments, folder, variables, real_processes):
     signal.alarm(LONGEST_SECONDS)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(variables)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    for number, path in enumerate(streams, 1):
-        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), number)
+    sys.argv = sys.orig_argv = ["arena", *arguments]
     _open_paths()
     if not real_processes and not is_compiled():  # Compiled code checks the types that a stand-in replaces.
         import_module("in_process").skip_processes_for_trusted_bots()
-    sys.argv = ["arena", *arguments]
     tempfile.tempdir = None
     try:
         import_module("arena.cli").main()
@@ -167,16 +188,20 @@ def _become_a_warden(arguments, variables, folder, control, reply):
 def _serve_wardens():
     import_module("arena.sandbox.warden")
     import_module("arena.referee.host").preload()
+    _fork_for_each_request(lambda request, descriptors: _become_a_warden(*json.loads(request), *descriptors))
+
+
+def _fork_for_each_request(serve):
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    requests = socket.socket(fileno=os.dup(0))
+    requests = socket.socket(fileno=0)
     gc.freeze()
     while True:
-        request, descriptors, _, _ = socket.recv_fds(requests, 1 << 16, 2)
+        request, descriptors, _, _ = socket.recv_fds(requests, 1 << 16, 4)
         if not request:
             return
         if os.fork() == 0:
             try:
-                _become_a_warden(*json.loads(request), *descriptors)
+                serve(request, descriptors)
             finally:
                 os._exit(0)
         for descriptor in descriptors:
@@ -195,22 +220,34 @@ def _fork_workers_and_wardens():
     launcher.subprocess = SimpleNamespace(Popen=_ForkedWarden, DEVNULL=None)
 
 
+def _start_and_report(request, descriptors):
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    if (child := os.fork()) == 0:
+        status = 1
+        try:
+            for number, descriptor in enumerate(descriptors):
+                if number < 3:
+                    os.dup2(descriptor, number)
+                os.close(descriptor)
+            sys.stdout = open(1, "w", closefd=False)  # noqa: SIM115 - the old ones remember the server's files
+            sys.stderr = open(2, "w", 1, errors="backslashreplace", closefd=False)  # noqa: SIM115
+            status = _become_arena(*json.loads(request))
+            sys.stdout.flush()
+        finally:
+            os._exit(status)
+    report = descriptors[3]
+    _keep_only(report)
+    os.write(0, b"%d" % child)
+    os.write(0, b"%d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+
+
 def _serve():
     _fork_workers_and_wardens()
     _preload()
     sys.path.append(os.path.dirname(__file__))
     import_module("in_process")
     sys.path.pop()
-    gc.freeze()
-    for line in sys.stdin:
-        if (child := os.fork()) == 0:
-            status = 1
-            try:
-                status = _become_arena(*json.loads(line))
-                sys.stdout.flush()
-            finally:
-                os._exit(status)
-        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+    _fork_for_each_request(_start_and_report)
 
 
 if __name__ == "__main__":

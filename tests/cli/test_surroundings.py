@@ -111,7 +111,7 @@ def test_ctrl_c_during_start_up_gives_no_traceback(organiser, module, way):
                 exec({INTERRUPTIONS[way]!r}, globals())
         sys.addaudithook(watch)
     """)
-    assert organiser.arena("run", organiser.league(), status=130).stderr == ""
+    assert organiser.arena("run", organiser.league(), status=130, cold=True).stderr == ""
 
 
 def test_ctrl_c_ends_a_match_with_its_score_so_far(organiser):

@@ -371,6 +371,7 @@ def test_a_ladder_with_no_time_for_a_game_plays_once_it_has_more(organiser):
 
 def test_a_name_that_the_locale_cannot_spell_works_in_utf_8_mode(organiser):
     organiser.env |= {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    organiser.starts_cold = True
     league = organiser.league(name="리그", options=BRIEF)
     assert "Set PYTHONUTF8=1" in organiser.arena("run", league, status=2, encoding="utf-8").stderr
     organiser.env["PYTHONUTF8"] = "1"

@@ -71,6 +71,5 @@ def test_a_league_of_house_bots_resumes_after_their_code_has_changed(organiser):
     (site / "arena_bots/newcomer.py").write_text("")
     with (site / "arena_bots/uniform.py").open("a") as source:
         source.write("Uniform.start = lambda self, view: print('upgraded')")
-    organiser.customise("")
     assert organiser.play(deals=2, **keys)[:4] == first
     assert "upgraded" in organiser.arena("show", "random", "--log").stdout

@@ -20,8 +20,8 @@ def uninterrupted(tmp_path_factory):
     return Organiser(tmp_path_factory.mktemp("uninterrupted"), real_processes=False).play(**KEYS)
 
 
-def under_way(organiser, **keys):
-    run = organiser.start("run", organiser.league(**KEYS | keys), "--workers", 2)
+def under_way(organiser, cold=False, **keys):
+    run = organiser.start("run", organiser.league(**KEYS | keys), "--workers", 2, cold=cold)
     wait_until(organiser.stored)
     return run
 
@@ -43,7 +43,7 @@ def test_a_stopped_run_carries_on_to_the_same_export(organiser, uninterrupted, n
 @pytest.mark.parametrize("form", ["round-robin", "swiss", "knockout", "ladder"])
 def test_kills_at_random_moments_lose_nothing(organiser, form):
     keys = {"format": form, "deals": 12} | ({"deals": 5, "max_games": 90} if form == "ladder" else {})
-    assert kill_and_resume(organiser.league(**KEYS | keys), kills=2, seed=0) >= 1
+    assert kill_and_resume(organiser.league(**KEYS | keys), kills=2, seed=0, start=organiser.start) >= 1
 
 
 def test_no_process_outlives_a_killed_run(organiser):
@@ -58,7 +58,7 @@ def test_no_process_outlives_a_killed_run(organiser):
         time.sleep(500)
     """
     league = organiser.league(bots=["random", organiser.bot("stubborn", choose)], limits={"move_seconds": 500})
-    run = organiser.start("run", league, "--workers", 1, process_group=0)
+    run = organiser.start("run", league, "--workers", 1, process_group=0, cold=True)
     wait_until(has_settled)
     everyone = family(run.pid)
     os.killpg(run.pid, signal.SIGKILL)
@@ -82,7 +82,7 @@ def test_a_process_killed_from_outside_is_charged_to_nobody(organiser, uninterru
         except ProcessLookupError:
             return False
 
-    run = under_way(organiser)
+    run = under_way(organiser, cold=True)
     wait_until(kill_one)
     run.communicate()
     assert (run.returncode, organiser.export()) == (0, uninterrupted)

@@ -106,6 +106,7 @@ def assert_all_is_stored_exported_and_shown(organiser, bots, capsys):
     return games
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize("step", ["hello", "start", "choose", "finish"])
 def test_a_command_may_send_anything(organiser, capsys, step):
     (organiser.folder / "bot.pl").write_text(COMMAND)
@@ -119,6 +120,7 @@ def test_a_command_may_send_anything(organiser, capsys, step):
     assert any(game["faults"] for game in games) == (step != "finish")
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize("step", ["hello", "start", "choose", "finish"])
 def test_a_python_bot_may_send_raise_and_print_anything(organiser, capsys, step):
     bots = []

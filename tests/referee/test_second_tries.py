@@ -73,6 +73,7 @@ def rank(game):
     return game["ranks"][game["seats"].index("cheat")]
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize(("seed", "way"), list(enumerate(WAYS)))
 def test_a_losing_bot_never_scores_more_than_by_playing_on_or_forfeiting(organiser, request, seed, way):
     honest = Organiser(request.getfixturevalue("tmp_path_factory").mktemp("honest"))

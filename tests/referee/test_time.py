@@ -38,7 +38,7 @@ def test_a_busy_machine_forfeits_nobody(organiser):
 
 def test_a_suspended_run_forfeits_nobody(organiser):
     bots = ["random", organiser.bot("thinker", "time.sleep(0.2)")]
-    run = organiser.start("run", organiser.league(bots=bots, limits={"move_seconds": 0.5}, **SHORT))
+    run = organiser.start("run", organiser.league(bots=bots, limits={"move_seconds": 0.5}, **SHORT), cold=True)
     assert "games" in run.stderr.readline()
     time.sleep(0.8)
     stopped = wait_until(lambda: len(everyone := family(run.pid)) > 4 and everyone)

@@ -250,7 +250,7 @@ if "run" in sys.orig_argv:
     from arena.league import entries
     entries.MOST_ENTRANTS = 3
     from arena.league.intake import reception
-    reception.MOST_VERSIONS = 5
+    reception.MOST_VERSIONS, reception.FULL = 5, reception.FULL.replace("500", "3")
 """
 
 
