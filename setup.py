@@ -39,17 +39,20 @@ MARKS = """
 """
 DEFINITION = re.compile(r"^\w[\w *]*?(\w+)\(.*\) ?\n?\{$", re.MULTILINE)
 # The C functions that run many times a move, and that the compiler takes for too large to inline.
-OFTEN = re.compile(r"^CPyDef_\w+___(Numbers___add|Luck____byte|Rules___kingdom|Writer___byte)$")
+OFTEN = [
+    rf"^CPyDef_\w+___{name}$" for name in ("Numbers___add", "Luck____byte", "Rules___kingdom", "Writer___byte")
+]
 # Those that run seldom, and so are not worth the compiler's time.
-SELDOM = re.compile(
-    r"""
-    ___top_level__$ | _glue$ | __(reduce|repr)__$ | ___PlainView___
-    | ^(?!CPyDef_)(?!.*(State|View|Card|encode|__init__))(CPyPy_|.*_[gs]et_)  # Ways in that Python seldom takes.
-    | ^CPyDef_process___Process___(?!exchange|_quick_reply|_charge|_count|_send|_read|take_output)
-    | ^CPyDef_bot_process___BotProcess___(?!choose|ask|notes)
-    """,
-    re.VERBOSE,
-)
+SELDOM = [
+    "___top_level__$",
+    "_glue$",
+    "__(reduce|repr)__$",
+    "___PlainView___",
+    "^(?!CPyDef_)(?!.*(State|View|Card|encode|__init__))(CPyPy_|.*_[gs]et_)",  # Ways in that Python seldom takes.
+    "^CPyDef_process___Process___(?!exchange|_quick_reply|_charge|_count|_send|_read|take_output)",
+    "^CPyDef_bot_process___BotProcess___(?!choose|ask|notes)",
+]
+TRACEBACK = re.compile(r"^ *CPy_AddTraceback\(.*\n", re.MULTILINE)
 
 
 class CompileOrSkip(build_ext):
@@ -78,18 +81,29 @@ class CompileOrSkip(build_ext):
 
 
 def marked(definition):
-    mark = "INLINED " if OFTEN.search(definition[1]) else "UNOPTIMISED " if SELDOM.search(definition[1]) else ""
-    return mark + definition[0]
+    for mark, patterns in (("INLINED ", OFTEN), ("UNOPTIMISED ", SELDOM)):
+        if re.search("|".join(patterns), definition[1]):
+            return mark + definition[0]
+    return definition[0]
 
 
 def lighten(source):
-    """More than halves the C compiler's work, and lets it inline the rules' small functions.
+    """More than halves the C compiler's work, and lets it inline the rules' small functions. Returns the old text.
 
     Much of the code would only add a frame to the traceback, after each step that can fail.
     """
-    text = re.sub(r"^ *CPy_AddTraceback\(.*\n", "", source.read_text(encoding="utf-8"), flags=re.MULTILINE)
-    text = DEFINITION.sub(marked, text)
-    source.write_text(MARKS + text, encoding="utf-8")
+    text = source.read_text(encoding="utf-8")
+    source.write_text(MARKS + DEFINITION.sub(marked, TRACEBACK.sub("", text)), encoding="utf-8")
+    return text
+
+
+def check_patterns(text):
+    """A new mypyc may name things differently. That only costs speed, so it stops only a strict build, as in CI."""
+    names = DEFINITION.findall(text)
+    unused = [pattern for pattern in (*OFTEN, *SELDOM) if not any(re.search(pattern, name) for name in names)]
+    unused += [] if TRACEBACK.search(text) else [TRACEBACK.pattern]
+    if unused and os.environ.get("ARENA_STRICT_BUILD"):
+        sys.exit(f"setup.py: these patterns no longer match the generated C. Update them: {unused}")
 
 
 def extensions():
@@ -104,11 +118,13 @@ def extensions():
     checks = ["--follow-imports=silent", "--ignore-missing-imports", "--no-warn-unused-configs"]
     level = os.environ.get("MYPYC_OPT_LEVEL", "2")  # 0 compiles sooner.
     built = mypycify([*checks, *SOURCES], opt_level=level, debug_level="0", group_name="arena.compiled")
+    generated = []
     for extension in built:
         extension.extra_compile_args = [*extension.extra_compile_args, *INLINING, *NO_WARNINGS]
         for source in map(Path, extension.sources):
             if source.name.startswith("__native"):
-                lighten(source)
+                generated.append(lighten(source))
+    check_patterns("".join(generated))
     return built
 
 

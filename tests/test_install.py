@@ -66,7 +66,7 @@ def repository(tmp_path_factory):
 def from_wheel(repository, tmp_path_factory):
     environment = Environment(tmp_path_factory.mktemp("from-wheel"))
     build = f"{UV} build -q --wheel --python venv/bin/python --out-dir . source"
-    environment.shell(f"cp -r {repository} source && {build} && rm -rf source")
+    environment.shell(f"cp -r {repository} source && {build} && rm -rf source", ARENA_STRICT_BUILD="1")
     environment.shell(f"{UV} pip install -q --python venv/bin/python *.whl")
     return environment
 
