@@ -14,7 +14,7 @@ from arena.games import four_armies, reinforcements
 from arena.league import file, keys
 from arena.plugins.games import get_game
 from arena.store.export import EXPORTED
-from tests.organiser import BRIEF, ROOT
+from tests.organiser import BRIEF, ROOT, bot_source
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "results/README.md"])
 REFERENCE = (ROOT / "docs/reference.md").read_text()
@@ -34,6 +34,20 @@ def test_a_python_example_runs_and_its_bot_passes_the_check(organiser, example):
     assert subprocess.run([sys.executable, "example.py"], cwd=organiser.folder).returncode == 0
     if "(Bot)" in example:
         assert "PASSED" in organiser.arena("check", "example.py", "--players", 2).stdout
+
+
+@pytest.mark.installs
+def test_every_bot_in_the_docs_and_all_of_the_api_work_in_a_package(organiser):
+    bots = [block for block in examples("python") if "(Bot)" in block]  # test_install.py has CONTRIBUTING.md's.
+    bots.append(bot_source(top="from arena import *\nimport arena.training, arena.testing, arena_bots.champion"))
+    assert any("winning_chances" in bot for bot in bots)
+    (organiser.folder / "inbox").mkdir()
+    for number, source in enumerate(bots):
+        name, kind = f"bot{number}", re.findall(r"class (\w+)\(Bot\)", source)[-1]
+        wheel = organiser.wheel(name, "1", {f"{name}.py": source}, {name: f"{name}:{kind}"})
+        wheel.rename(organiser.folder / "inbox" / wheel.name)
+    checked = organiser.arena("check", "inbox", "--each", "--deals", 1, "--move-seconds", 30).stdout
+    assert all(f"bot{number}" in checked for number in range(len(bots)))
 
 
 def test_the_toml_examples_load_and_the_export_example_has_every_field(organiser):

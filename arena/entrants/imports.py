@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import spec_from_file_location
 from types import SimpleNamespace
@@ -16,6 +16,15 @@ _WHOLE: set[str] = set()
 def offer(specs: Mapping[str, ModuleSpec | None]) -> None:
     """Ahead of all other modules."""
     sys.meta_path.insert(0, _finder(specs))
+
+
+def fall_back_on(names: Collection[str], folders: list[str]) -> None:
+    """Look for those top-level modules in the folders, if no other finder has them."""
+
+    def find_spec(name: str, *_: object) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, folders) if name in names else None
+
+    sys.meta_path.append(SimpleNamespace(find_spec=find_spec))
 
 
 def _finder(specs: Mapping[str, ModuleSpec | None]) -> SimpleNamespace:

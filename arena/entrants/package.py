@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from importlib.machinery import ModuleSpec
 from typing import TYPE_CHECKING, Self
 
+from arena.entrants import imports
 from arena.entrants.entrant import InstallError, Intake
 from arena.entrants.installed import Installed
-from arena.plugins import discovery
+from arena.plugins import discovery, distributions
 
 if TYPE_CHECKING:
     from arena.entrants.environments import Source
@@ -23,6 +24,8 @@ class Package(Installed):
     """None once it is installed."""
     site: str = ""
     """The folder that holds it and its dependencies."""
+    arenas_libraries: tuple[str, ...] = ()
+    """The modules that arena's own API needs. They come from beside arena, unless the package has its own."""
 
     def _find(self, intake: Intake) -> Self:
         from arena.entrants import environments  # A bot's own process needs none of that.
@@ -31,7 +34,12 @@ class Package(Installed):
         folder = str(environments.site_for(self.source, intake, self.grants.read))
         listing = self._choose(discovery.listings(discovery.BOTS, folder))
         own_files = discovery.code_paths(listing.target, folder)
-        return replace(self._as_listed(listing)._with_files(own_files), site=folder, source=None)
+        return replace(
+            self._as_listed(listing)._with_files(own_files),
+            site=folder,
+            source=None,
+            arenas_libraries=distributions.libraries_of_arena(),
+        )
 
     def _choose(self, among: list[discovery.Listing]) -> discovery.Listing:
         if not among:
@@ -52,7 +60,8 @@ class Package(Installed):
         return {}  # `open_paths` makes it importable.
 
     def open_paths(self) -> None:
-        """Leaves it the standard library, arena, the house bots and its own folder. This runs its .pth files."""
+        """Leave it the standard library, arena and its libraries, and its own folder. This runs its .pth files."""
+        imports.fall_back_on(self.arenas_libraries, list(sys.path))
         standard = [path for path in sys.path if path.startswith(os.path.dirname(os.__file__))]
         sys.path[:] = [path for path in standard if not path.endswith(("site-packages", "dist-packages"))]
         brings_its_own = {name.partition(".")[0] for name in os.listdir(self.site)} & {"arena_bots"}

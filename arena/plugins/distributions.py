@@ -3,6 +3,7 @@
 import glob
 import json
 import os
+import re
 from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
@@ -42,6 +43,18 @@ def with_dependencies(names: Iterable[str]) -> dict[str, metadata.Distribution]:
         except (metadata.PackageNotFoundError, InvalidRequirement):
             continue
     return found
+
+
+@cache
+def libraries_of_arena() -> tuple[str, ...]:
+    """Return the top-level modules of all that arena requires, with its `training` extra if that is installed."""
+    from packaging.requirements import Requirement
+
+    required = map(Requirement, metadata.requires(ARENA) or ())
+    names = [one.name for one in required if not one.marker or one.marker.evaluate({"extra": "training"})]
+    # `files` would look for each file on the disk, which takes seconds.
+    records = [found.read_text("RECORD") or "" for found in with_dependencies(names).values()]
+    return tuple(sorted({name for record in records for name in re.findall(r"^(\w+)[/.]", record, re.MULTILINE)}))
 
 
 @cache

@@ -138,7 +138,9 @@ def test_a_project_saved_by_notepad_and_a_wheel_downloaded_twice_install(organis
     assert organiser.faults("tea", wheel.rename(wheel.with_stem(f"{wheel.stem} (1)")).name) == []
 
 
-@pytest.mark.parametrize(("top", "words"), [("import numpy", "`dependencies`"), ("open('weights')", "__file__")])
+@pytest.mark.parametrize(
+    ("top", "words"), [("import hypothesis", "`dependencies`"), ("open('weights')", "__file__")]
+)
 def test_a_packages_usual_slips_get_their_own_advice(organiser, top, words):
     said = organiser.check(project(organiser, top=top), status=1)
     assert (words in said, "Guard" in said, "--debug" in said) == (True, False, False)
