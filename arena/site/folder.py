@@ -11,6 +11,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from arena.errors import InputError
@@ -20,6 +21,18 @@ from arena.site.addresses import FOLDERS, HOME
 MANIFEST = ".arena-site"
 INCOMING = ".arena-incoming"
 MOST_NAMED = 3
+LITTER = (
+    ".ds_store",
+    "._*",
+    "thumbs.db",
+    "ehthumbs.db",
+    "desktop.ini",
+    ".directory",
+    ".localized",
+    "icon\r",
+    ".nfs*",
+)
+"""Files that a file manager or a file system leaves in any folder. They stay where they are."""
 
 Hashes = Mapping[str, list[str]]
 """For each file's address, the contents that it may have."""
@@ -53,7 +66,11 @@ def _foreign(folder: Path) -> Iterator[str]:
         hashes = (manifest or {}).get(address)
         if path.is_symlink():
             yield address
-        elif (address == INCOMING and path.is_dir()) or (address == MANIFEST and manifest is not None):
+        elif (
+            (address == INCOMING and path.is_dir())
+            or (address == MANIFEST and manifest is not None)
+            or (path.is_file() and any(fnmatchcase(path.name.lower(), pattern) for pattern in LITTER))
+        ):
             continue
         elif not hashes or not path.is_file():
             yield address
