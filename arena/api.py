@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -15,7 +15,7 @@ from arena.errors import ArenaError, InputError
 from arena.league import diagnosis, entries, file
 from arena.league.reports.leaderboard import leaderboard
 from arena.league.reports.news import told
-from arena.league.running import Observer, run_league
+from arena.league.running import Observer, raise_if_nothing_was_played, raise_if_the_machine_failed, run_league
 from arena.league.versus import Contest, Match
 from arena.plain_text import clean_lines
 from arena.plugins.bot import Bot
@@ -157,10 +157,12 @@ def run(
     name: str | None = None,
     workers: int | None = None,
     fresh: bool = False,
+    withdraw_missing: bool = False,
 ) -> League:
     """Runs the league of a tournament file or of a folder of submissions: to its end, or for one night."""
     _refuse_inside_a_bot()
     tournament = file.load(_path(path), _say, name, _path(results), fresh)
+    tournament = replace(tournament, withdraws_missing=withdraw_missing)
     folder = _path(results) / tournament.name
     with LocalPool(_workers(workers)) as pool:
         if fresh and folders.holds_results(folder):
@@ -168,14 +170,12 @@ def run(
         ran = run_league(tournament, folder.parent, pool, _Logged())
     for receipt in ran.news.turned_down:
         _say(told(receipt))
-    if ran.lacks_a_table:
-        raise ArenaError(f"Night {ran.board.night} had too few entrants for a game. Add submissions, or `bots`.")
-    if not ran.anyone_could_play and ran.board.misconduct:
-        raise ArenaError(f"No bot could play: all forfeited. The games of {folder} have their faults.")
+    raise_if_nothing_was_played(tournament, ran)
     if tournament.site:
         from arena.site import publisher
 
         publisher.after_a_run(folder, tournament.site, _say)
+    raise_if_the_machine_failed(ran)
     return League(folder.absolute())
 
 

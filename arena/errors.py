@@ -1,6 +1,22 @@
 """The errors that a user reads: each names the place, the cause and the way out."""
 
+import errno
+
 from arena.credentials import without_credentials
+
+LACKS_ROOM = "Make room on its disk."
+MACHINE_FAILURES = {
+    errno.ENOSPC: LACKS_ROOM,
+    errno.EDQUOT: LACKS_ROOM,
+    errno.EROFS: "Use a disk that can be written.",
+    errno.EIO: "Check its disk.",
+    errno.ESTALE: "Check its disk.",
+    errno.ENOMEM: "Free some memory.",
+    errno.EAGAIN: "Raise the limit on processes, `ulimit -u`.",
+    errno.EMFILE: "Raise the limit on open files, `ulimit -n`.",
+    errno.ENFILE: "Close some programs.",
+}
+"""The system errors that say nothing about the file that was being read, and the fix for each."""
 
 
 class ArenaError(Exception):
@@ -17,3 +33,19 @@ class InputError(ArenaError, ValueError):
     """Something that the user typed or pointed at cannot be used."""
 
     exit_status = 2
+
+
+class MachineError(ArenaError):
+    """The machine failed, through no fault of any bot. The same work may succeed later."""
+
+
+def machine_error_behind(error: BaseException | None) -> MachineError | None:
+    """Return the failure of the machine that led to `error`, if there was one."""
+    while error:
+        if isinstance(error, MachineError):
+            return error
+        if isinstance(error, OSError) and error.errno in MACHINE_FAILURES:
+            place = f"{error.filename}: " if error.filename else ""
+            return MachineError(f"{place}{error.strerror}. {MACHINE_FAILURES[error.errno]}")
+        error = error.__context__
+    return None

@@ -79,9 +79,9 @@ class SimulatedPool(Pool):
 
     def __init__(self, monkeypatch, size=1):
         self._size, self._now, self._running, self._waiting = size, 0.0, [], deque()
-        clock = SimpleNamespace(monotonic=lambda: self._now)
+        clock = SimpleNamespace(monotonic=lambda: self._now, process_time=float)
         monkeypatch.setattr("time.sleep", self._sleep)
-        monkeypatch.setattr("arena.league.ledger.time", clock)
+        monkeypatch.setattr("arena.time_budget.time", clock)
         monkeypatch.setattr(units, "monotonic", clock.monotonic)
         monkeypatch.setattr(units, "process_for", partial(InProcessBot, clock=clock.monotonic))
         monkeypatch.setattr(

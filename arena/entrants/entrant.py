@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 from arena.entrants import fingerprints, imports
-from arena.errors import InputError
+from arena.errors import InputError, machine_error_behind
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 from arena.sandbox.confinement import Grants
@@ -30,10 +30,16 @@ class Intake(NamedTuple):
     """Of a git branch. An author does, and a league must keep the code that it began with."""
     private: tuple[str, ...] = ()
     """Paths that hold entrants. A build cannot read them merely because they lie under a system folder."""
+    build_seconds: float = 1800
+    """How long a package's own code may run while it is built and installed."""
 
 
 class InstallError(InputError):
     """The submission is there, or may be, and gives no bot."""
+
+
+class BuildFailed(InstallError):
+    """The package's own build code failed, or ran out of time. The same files would fail again."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +79,8 @@ class Entrant:
         try:
             return self._find(intake)
         except OSError as error:
-            raise InputError(f"{error.filename}: {error.strerror}. Check the path and its permissions.") from None
+            unreadable = InputError(f"{error.filename}: {error.strerror}. Check the path and its permissions.")
+            raise machine_error_behind(error) or unreadable from None
 
     def _find(self, intake: Intake) -> Entrant:
         raise NotImplementedError

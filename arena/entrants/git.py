@@ -15,9 +15,13 @@ from arena.credentials import without_credentials
 from arena.entrants import archives, cache
 from arena.entrants.entrant import InstallError, Intake
 from arena.entrants.folder import holds
+from arena.errors import MachineError
 from arena.sandbox.confinement import is_within
+from arena.sandbox.one_off import raise_if_killed
+from arena.time_budget import Budget
 
 FETCH_SECONDS = 600
+STALLED = {"GIT_HTTP_LOW_SPEED_LIMIT": "1000", "GIT_HTTP_LOW_SPEED_TIME": "60"}  # In bytes a second, and seconds.
 LARGEST_FILE = 2 * archives.MOST_BYTES
 FOR_ANYONE = re.compile(r"PATH|(GIT_)?SSL_(CA|CERT_)(INFO|PATH|FILE|DIR)|(HTTPS?|ALL|NO)_PROXY", re.IGNORECASE)
 URL = re.compile(r"(?P<server>(git\+)?\w+://[^/]*|\w+@[\w.-]+:)(?P<path>[^@#]*)(@(?P<ref>[^#]*))?(#(?P<keys>.*))?")
@@ -123,21 +127,25 @@ def _git(
 ) -> str | None:
     """What it prints; None if it fails."""
     if not shutil.which("git"):
-        raise InstallError("fetching it needs git. Install that, or enter a copy of the folder.")
+        raise MachineError("git is not installed, so no repository can be fetched. Install git.")
     limiting = ["/bin/sh", "-c", f'ulimit -f {LARGEST_FILE // 512}; exec "$@"', "sh"] if is_limited else []
-    variables = {"GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh", **variables, "GIT_TERMINAL_PROMPT": "0"}
-    try:
-        done = subprocess.run(
-            [*limiting, "git", *arguments],
-            cwd=folder,
-            env=variables,
-            input=b"",
-            capture_output=True,
-            timeout=FETCH_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        raise InstallError(f"git took over {FETCH_SECONDS} s. Enter a copy of the folder.") from None
+    variables = {
+        "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh",
+        **STALLED,
+        **variables,
+        "GIT_TERMINAL_PROMPT": "0",
+    }
+    command, pipe = [*limiting, "git", *arguments], subprocess.PIPE
+    with subprocess.Popen(command, cwd=folder, env=variables, stdin=pipe, stdout=pipe, stderr=pipe) as done:
+        try:
+            printed = Budget(FETCH_SECONDS).communicate(done, b"")
+        finally:
+            done.kill()
+    if printed is None:
+        raise InstallError(f"git took over {FETCH_SECONDS} s. Enter a copy of the folder.")
+    stdout, stderr = (text.decode(errors="replace") for text in printed)
+    raise_if_killed(done.returncode, "git")
     if done.returncode and not may_fail:
-        cause = without_credentials(done.stderr.decode(errors="replace")).strip()[-1000:]
+        cause = without_credentials(stderr).strip()[-1000:]
         raise InstallError(f"it could not be fetched. Correct the URL.\n{cause}")
-    return None if done.returncode else done.stdout.decode(errors="replace")
+    return None if done.returncode else stdout

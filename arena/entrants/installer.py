@@ -16,10 +16,15 @@ from pathlib import Path
 
 from arena.credentials import without_credentials
 from arena.entrants import cache, fingerprints, indexes, privacy
-from arena.entrants.entrant import InstallError, Intake
-from arena.sandbox import confinement, one_off
+from arena.entrants.entrant import BuildFailed, InstallError, Intake
+from arena.errors import LACKS_ROOM, ArenaError, MachineError
+from arena.sandbox import confinement, one_off, usage
+from arena.time_budget import Budget
 
-STEP_SECONDS = 1800
+DOWNLOAD_SECONDS = 600
+"""For all the steps of one package that only download and unpack wheels."""
+LEAST_FREE_BYTES = 50 << 20
+UV_COULD_NOT_WORK = 2  # Its exit status. It gives 1 when the index answers that there is no such package.
 FAILED = "it could not be installed. Correct it, or take the bot out."
 GUARD = (
     "A build reads only its own copy and what `read` or --read grants, and writes only that copy. "
@@ -35,6 +40,8 @@ class Installer:
         self._work, self._intake, self._granted = work, intake, list(granted)
         self._indexes = indexes.settings()
         self._steps = 0
+        self._building, self._downloading = Budget(intake.build_seconds), Budget(DOWNLOAD_SECONDS)
+        self._memory_kills = usage.out_of_memory_kills()
         if self._indexes.remark:
             intake.say(self._indexes.remark)
         # Bots may depend on arena, and always get the one that runs the league.
@@ -60,7 +67,9 @@ class Installer:
             ):
                 variables["SETUPTOOLS_SCM_PRETEND_VERSION"] = "0"  # A league's archive keeps no history.
             # The hook's last argument is the folder through which it answers.
-            self._run(cmd, source, variables, [str(tools), os.path.dirname(cmd[1])], own, [cmd[-1]])
+            if failure := self._run(cmd, source, variables, [str(tools), os.path.dirname(cmd[1])], own, [cmd[-1]]):
+                self._raise_if_the_machine_failed()
+                raise BuildFailed(failure)
 
         try:
             builder = ProjectBuilder(source, str(tools / "bin/python"), run_hook)
@@ -70,11 +79,13 @@ class Installer:
             wheel = Path(builder.build("wheel", own / "wheel"))
         except BuildBackendException as error:
             cause = error.exception
-            raise (cause if isinstance(cause, InstallError) else InstallError(f"{FAILED}\n{error}")) from None
+            raise (
+                cause if isinstance(cause, ArenaError | OSError) else BuildFailed(f"{FAILED}\n{error}")
+            ) from None
         except (BuildException, ValueError, TypeError) as error:
             raise (error if isinstance(error, InstallError) else InstallError(f"{FAILED}\n{error}")) from None
         if not wheel.is_file() or not wheel.resolve().is_relative_to(own.resolve()):
-            raise InstallError(f"{FAILED}\nIts build made no wheel.")
+            raise BuildFailed(f"{FAILED}\nIts build made no wheel.")
         return wheel
 
     def _provide_tools(self, tools: Path, requirements: Iterable[str]) -> None:
@@ -92,7 +103,7 @@ class Installer:
         """Gives a new folder that holds them and their dependencies."""
         try:
             return self._install(requirements, readable, as_prefix, self._indexes, only_wheels=True)
-        except _TooSlow:
+        except (BuildFailed, _SlowDownload):
             raise
         except InstallError:
             if not self._intake.confined:
@@ -128,11 +139,29 @@ class Installer:
         command += ["--prefix", str(target)] if as_prefix else ["--target", str(target), "--compile-bytecode"]
         command += [*(["--no-build"] if only_wheels else []), "--", *requirements]
         paths = [uv, str(excluded), *readable, *settings.paths]
-        self._run(command, own, settings.variables, paths, own, [str(uvs_cache)], runs_strangers=not only_wheels)
+        if failure := self._run(command, own, settings.variables, paths, own, [str(uvs_cache)], not only_wheels):
+            if not only_wheels:  # Otherwise an attempt with source packages follows.
+                self._raise_if_the_machine_failed()
+            raise InstallError(failure)
         _remove_links(target)
         for origin in filter(Path.is_file, target.glob("*.dist-info/direct_url.json")):
             origin.write_text(without_credentials(origin.read_text("latin-1")), "latin-1")
         return target
+
+    def _raise_if_the_machine_failed(self) -> None:
+        """Examine the machine itself after a failed step. The step's output proves nothing: a package wrote it."""
+        from uv import find_uv_bin
+
+        if shutil.disk_usage(self._work).free < LEAST_FREE_BYTES:
+            raise MachineError(f"arena's cache, {cache.root()}, is on a full disk. {LACKS_ROOM}")
+        if usage.out_of_memory_kills() > self._memory_kills:
+            raise MachineError("the machine ran out of memory during a build. Free some memory.")
+        command = [find_uv_bin(), "pip", "install", "--dry-run", "--no-deps", "--no-build", "--no-cache"]
+        command += ["--color=never", "--quiet", *self._indexes.arguments, "--python", sys.executable]
+        command += ["--target", str(self._new_folder()), "pluggy"]  # Any package that arena itself needs.
+        status, output = one_off.run(command, self._work, os.environ | self._indexes.variables, None, Budget(60))
+        if status in (None, UV_COULD_NOT_WORK):
+            raise MachineError(f"the package index does not answer. Check the network.\n{output.strip()[-500:]}")
 
     def _new_folder(self) -> Path:
         self._steps += 1
@@ -148,7 +177,9 @@ class Installer:
         own: Path,
         writable: Sequence[str],
         runs_strangers: bool = True,
-    ) -> None:
+    ) -> str:
+        """Return why the command failed, which is empty if it succeeded."""
+        budget = self._building if runs_strangers else self._downloading
         grants = confinement.Grants(tuple(self._granted), network=True)
         usual = confinement.environment(grants) | {"HOME": str(own), "TMPDIR": str(own / "tmp")}
         usual["GIT_CONFIG_NOSYSTEM"] = "1"  # git stops if it cannot read /etc/gitconfig.
@@ -160,17 +191,25 @@ class Installer:
             runs_strangers,
         )
         if self._intake.confined:
-            status, output = one_off.run(command, folder, usual | dict(variables), guards, STEP_SECONDS)
+            status, output = one_off.run(command, folder, usual | dict(variables), guards, budget)
         else:
-            status, output = one_off.run(command, folder, os.environ | dict(variables), None, STEP_SECONDS)
+            status, output = one_off.run(command, folder, os.environ | dict(variables), None, budget)
+        if status is None and runs_strangers:
+            raise BuildFailed(
+                f"its build took over {budget.seconds:g} s. Submit a wheel, or have the organiser raise "
+                "build_seconds."
+            )
         if status is None:
-            raise _TooSlow(f"installing it took over {STEP_SECONDS} s. Try it with pip.")
-        if status:
-            cause = without_credentials(TOOLS_FRAMES.sub("", output.replace(f"{own}/source/", ""))).strip()[-2000:]
-            raise InstallError("\n".join([FAILED, cause, *([GUARD] if "Permission denied" in cause else [])]))
+            self._raise_if_the_machine_failed()
+            raise _SlowDownload(f"downloading its dependencies took over {budget.seconds:g} s. Use smaller ones.")
+        one_off.raise_if_killed(status, "a build")
+        if not status:
+            return ""
+        cause = without_credentials(TOOLS_FRAMES.sub("", output.replace(f"{own}/source/", ""))).strip()[-2000:]
+        return "\n".join([FAILED, cause, *([GUARD] if "Permission denied" in cause else [])])
 
 
-class _TooSlow(InstallError):
+class _SlowDownload(InstallError):
     pass
 
 
@@ -206,7 +245,7 @@ def _copy(root: Path, target: Path, project: Path, secrets: Sequence[str]) -> No
 def _remove_links(target: Path) -> None:
     """A wheel has none. One that a build left would be followed when the bot is granted its own files."""
     if target.is_symlink():
-        raise InstallError(f"{FAILED}\nIts build replaced the folder of packages.")
+        raise BuildFailed(f"{FAILED}\nIts build replaced the folder of packages.")
     for folder, folders, names in os.walk(target):
         for path in (Path(folder, name) for name in [*folders, *names]):
             if path.is_symlink():

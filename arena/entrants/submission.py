@@ -47,7 +47,8 @@ class Submission(Entrant):
         except (InstallError, paths.MissingPath) as error:
             name = self.name or self.bot
             place = f"{spelling.quote(name)}: " if name else ""
-            raise InstallError(f"{place}{self.install}: {error}") from None
+            kind = type(error) if isinstance(error, InstallError) else InstallError
+            raise kind(f"{place}{self.install}: {error}") from None
         is_package = isinstance(found, Package)
         name = self.name or (found.usual_name() if is_package else self.usual_name())
         return replace(found, name=name, origin=replace(self, bot=getattr(found, "bot", "")))

@@ -21,7 +21,8 @@ from arena.workers.pool import LocalPool, Pool
 from arena.workers.units import LoadResult, Probe, TimeLimit, Unit
 
 LONG_MOVE = 0.01
-LONGEST_TRIAL = 50  # The seconds that a bot may think in one unit of a brief check.
+BRIEF_SECONDS = 60
+"""How long a bot may play in all the units of a brief check together. Loading it takes extra."""
 
 
 @dataclass(frozen=True)
@@ -77,17 +78,18 @@ class Verdict:
     def failure(self, entrant: Entrant) -> str:
         """A line that says why it is not fit for the league, and then the details; empty if it is."""
         if self.load_error:
-            return _explained("It does not load", entrant, self.load_error)
+            return _explained("It does not load", diagnosis.cause(self.load_error), entrant, self.load_error)
         for trial in self.trials:
             if fault := trial.fault:
-                return _explained(f"It has a fault in {trial.game} ({fault.kind})", entrant, fault.told, fault.kind)
+                what = f"It has a fault in {trial.game} ({fault.kind})"
+                return _explained(what, diagnosis.cause_of(fault), entrant, fault.told, fault.kind)
         if not self.trials:
             return f"It plays none of the league's games, but only {' and '.join(self.games)}."
         return "" if self.passed else "Equal seeds gave different moves. Take all chance from self.rng."
 
 
-def _explained(what: str, entrant: Entrant, words: str, kind: str = "") -> str:
-    cause, advice = diagnosis.cause(words), diagnosis.slip(entrant, words) or diagnosis.guard(words, kind)
+def _explained(what: str, cause: str, entrant: Entrant, words: str, kind: str = "") -> str:
+    advice = diagnosis.slip(entrant, words) or diagnosis.guard(words, kind)
     details = "" if words.strip() == cause else words.strip()
     return "\n".join(filter(None, [f"{what}: {cause}", details, advice]))
 
@@ -122,25 +124,47 @@ def check_all(
     workers: int | None = None,
     is_brief: bool = False,
 ) -> list[Verdict]:
-    """`setups_for` is given the games that a bot claims. A brief check gives up on a slow bot, which passes."""
-    time_limit = TimeLimit(trial_seconds=LONGEST_TRIAL) if is_brief else None
+    """`setups_for` is given the games that a bot claims.
+
+    A brief check gives up on a slow bot, which passes. It also gives up on a bot whose first unit has a fault.
+    """
     with LocalPool(workers) as pool:
         loaded: list[LoadResult] = pool.run_all([Probe((entrant,), conditions) for entrant in entrants])
-        plans = {
-            (number, setup.game.id, setup.players): [
-                replace(unit, time_limit=time_limit) for unit in units(entrant, setup, conditions, deals)
-            ]
-            for number, entrant in enumerate(entrants)
-            for setup in setups_for(loaded[number].games)
-        }
-        played = _run_in_groups(pool, list(plans.values()))
+        plans = [
+            [units(entrant, setup, conditions, deals) for setup in setups_for(result.games)]
+            for entrant, result in zip(entrants, loaded, strict=True)
+        ]
+        if is_brief:
+            plans = list(map(_within_the_budget, plans))
+        openers = _run_in_groups(pool, [plan[0][:1] if plan else [] for plan in plans])
+        for number, opener in enumerate(openers):
+            if is_brief and opener and _has_a_fault(entrants[number].name, opener):
+                plans[number] = [plans[number][0][:1]]
+        trials = [(number, jobs, jobs is plan[0]) for number, plan in enumerate(plans) for jobs in plan]
+        later = _run_in_groups(pool, [jobs[1:] if is_first else jobs for _, jobs, is_first in trials])
+    played = [openers[number] * is_first + rest for (number, _, is_first), rest in zip(trials, later, strict=True)]
+    to_repeat = [
+        [] if _has_a_fault(entrants[number].name, results) else jobs[:1]
+        for (number, jobs, _), results in zip(trials, played, strict=True)
+    ]
     # The bots of one worker share their addresses in memory, which another run's would not.
     with LocalPool(workers) as pool:
-        repeats = _run_in_groups(pool, [jobs[:1] for jobs in plans.values()])
+        repeats = _run_in_groups(pool, to_repeat)
     verdicts = [Verdict(one.error, "".join(one.lineage[:1]), one.obstacle, games=one.games) for one in loaded]
-    for ((number, *_), jobs), results, (again,) in zip(plans.items(), played, repeats, strict=True):
-        _add_trial(verdicts[number], jobs[0], results, again)
+    for (number, jobs, _), results, again in zip(trials, played, repeats, strict=True):
+        _add_trial(verdicts[number], jobs[0], results, (again or results)[0])
     return verdicts
+
+
+def _within_the_budget(plan: list[list[Unit]]) -> list[list[Unit]]:
+    """`plan` has one bot's units, by setup. The first unit of each setup is played twice."""
+    seconds = BRIEF_SECONDS / max(sum(len(jobs) + 1 for jobs in plan), 1)
+    limit = TimeLimit(last_start=seconds, trial_seconds=seconds)
+    return [[replace(unit, time_limit=limit) for unit in jobs] for jobs in plan]
+
+
+def _has_a_fault(bot: str, results: list[UnitResult]) -> bool:
+    return any(game.seats[fault.seat] == bot for unit in results for game in unit.games for fault in game.faults)
 
 
 def _run_in_groups(pool: Pool, groups: list[list[Unit]]) -> list[list[UnitResult]]:

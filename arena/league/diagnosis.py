@@ -2,10 +2,13 @@
 
 import os
 import re
+import sysconfig
 
 from arena.entrants.entrant import Entrant
 from arena.entrants.loose_file import LooseFile
 from arena.entrants.package import Package
+from arena.plugins.loading import MACHINERY
+from arena.store.records import Fault, FaultKind
 
 STACK_FRAME = re.compile(r"\s|at |Traceback |Node\.js v|Require stack|- /|[\^{}]|\.\.\.|\[\.\.\. cut|note: |$")
 NAMES_AN_ERROR = re.compile(
@@ -25,6 +28,8 @@ NO_FILE = re.compile(r"FileNotFound|No such file or directory|ENOENT|NoSuchFileE
 NO_VARIABLE = re.compile(r"environ.*KeyError", re.DOTALL)
 WINDOWS_LINES = re.compile(r"\\r['’]: No such file|cannot be run: No such file|use -\[v\]S to pass options")
 SILENT_EXIT = re.compile(r"exited with status [1-9]\d*")
+STACK_DUMP = "Stack (most recent call first):"
+DUMPED_FRAME = re.compile(r'^ *File "(?P<file>.*)", line (?P<line>\d+) in (?P<function>.*)', re.MULTILINE)
 
 GRANT = '--read PATH grants it another, and so does read = "PATH" in a league.'
 OWN_FOLDER = "A bot that is entered as a folder reads all that is in it."
@@ -38,6 +43,17 @@ def cause(words: str) -> str:
     errors = [line for line in output if NAMES_AN_ERROR.search(line)]
     is_chained = "Traceback " in words or "Caused by: " in words
     return ((errors[-1:] if is_chained else errors[:1]) or output[-1:] or [first])[0].strip()[:300]
+
+
+def cause_of(fault: Fault) -> str:
+    """One line. For a timeout it has the limit, and where the bot was."""
+    if not (fault.timing or fault.kind == FaultKind.TIMEOUT):
+        return cause(fault.told)
+    frames = list(DUMPED_FRAME.finditer(fault.output.rpartition(STACK_DUMP)[2]))
+    libraries = (*MACHINERY, sysconfig.get_path("stdlib"), "<")
+    for frame in [frame for frame in frames if not frame["file"].startswith(libraries)] or frames:
+        return f"{fault.detail}, in {frame['function']} ({os.path.basename(frame['file'])}, line {frame['line']})"
+    return fault.detail
 
 
 def guard(words: str, kind: str = "") -> str:

@@ -13,7 +13,7 @@ from arena.entrants.league_archive import Archive
 from arena.errors import InputError
 from arena.league import entries
 from arena.league.debugging import SeedFinder
-from arena.league.reports import news, serializers
+from arena.league.reports import news, night_table, serializers
 from arena.league.reports.career import careers
 from arena.league.reports.leaderboard import leaderboard
 from arena.store import excerpts, folders, versions
@@ -36,7 +36,8 @@ class Feedback:
         board = leaderboard(store)
         self._careers = careers(store, self.bots, board)
         self._board = serializers.dump_board(board.for_others())
-        self._boards = {night.number: store.board(night.number) or self._board for night in store.nights()}
+        self._boards = {night.number: night_table.stored_form(store, night) for night in store.nights()[:-1]}
+        self._boards[board.night] = store.board(board.night) or self._board
         owners = {name: versions.split(name)[0] if board.night else name for name in store.names()}
         self._blocks = excerpts.latest_blocks(store, owners, games)
 

@@ -31,6 +31,7 @@ from arena.store.settings import Settings
 
 CONFINEMENTS = ("auto", "required", "off")
 MOST_TABLES = 300_000
+BUILD_SECONDS = 90.0
 LIMITS: dict[str, Callable[[Any], Any]] = {
     "move_seconds": lambda value: typed.positive(value, 3600),
     "start_seconds": lambda value: typed.positive(value, 3600),
@@ -65,6 +66,10 @@ class Tournament:
     """The dependencies and granted files of each bot that plays, once a run has read them."""
     site: Publishing | None = None
     """It is left out of the resolved file, so that a copy of the league does not replace the site."""
+    build_seconds: float = BUILD_SECONDS
+    """For each package that is submitted, or that a season lists."""
+    withdraws_missing: bool = False
+    """Whether a night may begin although most submissions have vanished. No file can ask for this."""
 
     @property
     def awaits_entrants(self) -> bool:
@@ -85,6 +90,7 @@ class Tournament:
             "confinement": self.confinement,
             **{key: value for key, value in self.plan.keys.items() if value is not None},
             **({"disqualified": list(self.disqualified)} if self.disqualified else {}),
+            **({"build_seconds": self.build_seconds} if self.build_seconds != BUILD_SECONDS else {}),
             "games": list(self.setups),
             "seed": seed,
             "bots": [entries.written(entrant, folder) for entrant in self.bots],
@@ -184,6 +190,7 @@ def parse(
         submissions,
         given.values,
         site=site,
+        build_seconds=given.read("build_seconds", lambda value: typed.positive(value, 86400), BUILD_SECONDS),
     )
     intake = Intake(say, secrets_of(results, source), confinement != "off", private=private_folders(tournament))
     if submissions:

@@ -20,6 +20,7 @@ TOP = (
     "seed",
     "bots",
     "submissions",
+    "build_seconds",
     "disqualified",
     "publish",
     "confinement",

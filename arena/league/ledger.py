@@ -1,15 +1,14 @@
 """What a run has played and spent. Each block goes through here to the store and to whoever is watching."""
 
-import time
 from collections.abc import Callable, Sequence
 
 from arena.league.code_watch import CodeWatch
 from arena.league.file import Tournament
 from arena.store.records import UnitResult
 from arena.store.writer import Writer
+from arena.time_budget import Stopwatch
 
 OUT_OF_TIME = "its time is up"
-LONGEST_PAUSE = 60.0  # A longer gap between two looks at the clock was a suspension.
 
 
 class Observer:
@@ -38,12 +37,10 @@ class Ledger:
         self.planned: int | None = store.metadata("planned")
         self._code = CodeWatch(tournament.playing, tournament.inputs, secrets)
         self.spent: float = store.metadata("seconds", 0.0)
-        self._looked = time.monotonic()
+        self._stopwatch = Stopwatch(self.spent)
 
     def seconds_left(self) -> float | None:
-        now = time.monotonic()
-        self.spent += min(now - self._looked, LONGEST_PAUSE)
-        self._looked = now
+        self.spent = self._stopwatch.read()
         return None if self.budget is None else max(self.budget - self.spent, 0)
 
     def show_progress(self, unstored: int = 0) -> None:

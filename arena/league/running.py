@@ -4,6 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import arena
+from arena import advice
+from arena.errors import ArenaError, MachineError
 from arena.league import admission, bot_inputs, first_ratings, nights, playing, resuming
 from arena.league.bench import anyone_could_play
 from arena.league.dispatcher import Dispatcher
@@ -22,6 +24,7 @@ from arena.referee.conditions import Conditions
 from arena.store import folders
 from arena.store.reader import StoredEntrant
 from arena.store.writer import Writer, writing
+from arena.wording import count
 from arena.workers.pool import Pool
 
 
@@ -31,6 +34,33 @@ def run_league(tournament: Tournament, results: Path, pool: Pool, observer: Obse
     with folders.locked(folder):
         run = nights.run_night if tournament.format.has_nights else _run
         return run(tournament, folder, conditions, pool, observer)
+
+
+def raise_if_nothing_was_played(tournament: Tournament, ran: Ran) -> None:
+    board = ran.board
+    if ran.lacks_a_table:
+        raise_if_the_machine_failed(ran)
+        raise ArenaError(
+            f"Night {board.night} had no game: too few entrants play one of the league's games, for a table "
+            f"of {tournament.plan.players}. Add submissions, or list house bots under `bots`."
+        )
+    if not board.progress.played and tournament.format.hours(tournament.plan):
+        raise ArenaError("No game ended in the time allowed. Raise hours, and run again.")
+    if not ran.anyone_could_play and board.misconduct:
+        show = advice.command("show", board.folder.parent, board.misconduct[0].bot, tournament.name)
+        raise ArenaError(f"No bot could play: all forfeited. To see why:\n  {show}")
+
+
+def raise_if_the_machine_failed(ran: Ran) -> None:
+    if postponed := ran.news.postponed:
+        causes = dict.fromkeys(receipt.reason for receipt in postponed)
+        names = ", ".join(receipt.bot for receipt in postponed)
+        raise MachineError(
+            "\n".join(f"This machine failed: {cause}" for cause in causes)
+            + f"\nNight {ran.board.night} of {ran.board.name} played {count(ran.board.progress.played, 'game')}, "
+            f"without the latest submissions of: {names}. "
+            "They are not rejected, and the next night tries them again."
+        )
 
 
 def _run(tournament: Tournament, folder: Path, conditions: Conditions, pool: Pool, observer: Observer) -> Ran:

@@ -103,7 +103,7 @@ class Study:
         if not (first := next((game for game in games if game.faults), None)):
             return
         fault = first.faults[0]
-        cause = f"The first was by {first.seats[fault.seat]}: {diagnosis.cause(fault.told)}"
+        cause = f"The first was by {first.seats[fault.seat]}: {diagnosis.cause_of(fault)}"
         if not is_whole.any():
             raise ArenaError(f"Every game was forfeited. Give another --bot. {cause}")
         self.say(f"Forfeits are left out: {len(games) - is_whole.sum():,} of {len(games):,} games. {cause}")

@@ -82,6 +82,7 @@ class BotProcess(Player):
         # What changes at every move is kept where compiled code reaches it quickly, until `report` is asked.
         self._meter = Meter()
         self._decisions = 0
+        self._move_times: list[float] = []
         self._seconds = self._waited = self._slowest = 0.0
 
     def limit_time(self, allowance: Allowance, trial_seconds: float) -> None:
@@ -113,7 +114,7 @@ class BotProcess(Player):
     def attach(self, origin: Origin, extra: list[int]) -> None:
         """To a new process."""
         self.process = Process(origin, self.limits, self.room, self._log, self._meter, self._retry, extra)
-        self.process.own_folder = self.entrant.start_folder()
+        self.process.own_folder, self.process.move_times = self.entrant.start_folder(), self._move_times
         self._running, self._has_had_a_process, self._sequence = True, True, 0
 
     def confine(self, instructions: Instructions) -> None:
@@ -124,6 +125,7 @@ class BotProcess(Player):
 
     def start(self, view: View, seed: int) -> None:
         self.bank = self.limits.game_seconds or NO_BANK
+        self._move_times.clear()
         if not self._is_silent:
             self._notebook, self._takes_notes = Notebook(), True
         self._check_the_time()
@@ -180,7 +182,8 @@ class BotProcess(Player):
         if self.has_a_bank:
             self.bank -= self.process.spent + self.process.waited
             if self.bank < 0:
-                self.process.fault(FaultKind.TIMEOUT, self.process.bank_is_empty())
+                self.process.overdraw_bank(-self.bank, stuck=False)
+        self._move_times.append(self.process.spent + self.process.waited)
         self._decisions += 1
         self._seconds += self.process.spent
         self._waited += self.process.waited

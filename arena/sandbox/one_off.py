@@ -12,8 +12,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.errors import MachineError
 from arena.sandbox import confinement
 from arena.sandbox.linux import syscalls
+from arena.time_budget import Budget
 
 LARGEST_FILE = 4 << 30
 MOST_MEMORY = 8 << 30  # For each process.
@@ -28,7 +30,7 @@ class Guards(NamedTuple):
 
 
 def run(
-    command: Sequence[str], folder: Path, variables: Mapping[str, str], guards: Guards | None, seconds: float
+    command: Sequence[str], folder: Path, variables: Mapping[str, str], guards: Guards | None, budget: Budget
 ) -> tuple[int | None, str]:
     """Gives the exit status, which is None if the time ran out, and the end of the output."""
     orders = json.dumps([os.getpid(), command, str(folder), dict(variables), guards]).encode()
@@ -37,14 +39,21 @@ def run(
         streams = {"stdin": subprocess.PIPE, "stdout": output, "stderr": output}
         with subprocess.Popen(starter, start_new_session=True, **streams) as process:  # type: ignore[call-overload]
             try:
-                with suppress(subprocess.TimeoutExpired):
-                    process.communicate(orders, timeout=seconds)
+                budget.communicate(process, orders)
                 status = process.returncode
             finally:
                 with suppress(OSError):
                     os.killpg(process.pid, signal.SIGKILL)
         output.seek(max(output.seek(0, os.SEEK_END) - OUTPUT_KEPT, 0))
         return status, output.read().decode(errors="replace")
+
+
+def raise_if_killed(status: int, what: str) -> None:
+    """These signals come from a person or from the system. A command that crashes dies of another."""
+    if -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+        raise MachineError(
+            f"{what} was killed by {signal.Signals(-status).name}. Check that the machine has enough memory."
+        )
 
 
 def _become_the_command() -> None:

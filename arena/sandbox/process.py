@@ -16,10 +16,11 @@ from arena.sandbox.launcher import NoRoom
 from arena.sandbox.linux.syscalls import LINUX
 from arena.sandbox.logs import Log, quote
 from arena.sandbox.origin import Origin
-from arena.store.records import FaultKind
+from arena.store.records import FaultKind, Timing
 
 TICK: Final = 0.05
 TICK_MS: Final = 50
+MOVE_TIMES_KEPT: Final = 50  # With a timeout.
 LONGEST_REPLY: Final = 65536
 QUICK_READ: Final = 400  # Python allocates this much for each read, and small objects most quickly.
 NOTICEABLE_WAIT: Final = 0.002
@@ -45,6 +46,7 @@ class BotFault(Exception):
     def __init__(self, kind: FaultKind, detail: str, output: str = "", was_killed: bool = False) -> None:
         """`was_killed` is set for a SIGKILL or SIGTERM, which the bot or anyone else may have sent."""
         self.kind, self.output, self.was_killed = kind, output, was_killed
+        self.timing: Timing | None = None
         # JSON can spell half a surrogate pair, which no file or database can hold.
         self.detail = detail.encode(errors="backslashreplace").decode().strip() or "gave no reason"
 
@@ -117,6 +119,8 @@ class Process:
         """The CPU time of the last exchange, with any that has not been charged yet."""
         self.waited = 0.0
         """How long the bot slept or was blocked in the last exchange."""
+        self.move_times: list[float] = []
+        """How long each of the bot's moves in this game took, waiting included."""
 
     def _pipes(self) -> tuple[int, int, int]:
         return self._to_bot, self._from_bot, self._printed
@@ -153,9 +157,10 @@ class Process:
 
     def _enforce(self, allowance: float, seconds: float, waited: float, stuck: bool) -> None:
         if seconds > allowance:
-            self._time_out(f"used more than {allowance:g} s of CPU time", stuck)
+            self._time_out(f"used more than {allowance:g} s of CPU time", allowance, seconds, stuck)
         if seconds + waited - FREE_WAIT > allowance:
-            self._time_out(f"took more than {allowance:g} s, counting its time spent sleeping or blocked", stuck)
+            detail = f"took more than {allowance:g} s, counting its time spent sleeping or blocked"
+            self._time_out(detail, allowance, seconds + waited, stuck)
 
     def _quick_reply(self) -> bytes:
         """The bot shares our core, and Linux mostly runs it as soon as we have written. So look before waiting."""
@@ -220,9 +225,9 @@ class Process:
             self._thought = self._clock() + self._children_seconds - self._charged
             self._enforce(allowance, self._thought, self._asleep - TICK, stuck=True)
             if self._thought + self._asleep - TICK > self.bank:
-                self._time_out(self.bank_is_empty())
+                self.overdraw_bank(self._thought + self._asleep - TICK - self.bank, stuck=True)
             if waited > (longest := LONGEST_STARVATION * (allowance + 1)):
-                self._time_out(f"did not answer within {longest:g} s")
+                self._time_out(f"did not answer within {longest:g} s", longest, waited, stuck=True)
         return data
 
     def _look(self) -> None:
@@ -250,8 +255,9 @@ class Process:
             else:
                 self._poller.unregister(self._printed)
 
-    def bank_is_empty(self) -> str:
-        return f"used more than {self._limits.game_seconds:g} s in one game, waiting included"
+    def overdraw_bank(self, excess: float, stuck: bool) -> NoReturn:
+        bank = self._limits.game_seconds or 0.0
+        self._time_out(f"used more than {bank:g} s in one game, waiting included", bank, bank + excess, stuck)
 
     def take_output(self) -> None:
         if self._pid and self._poll(0):
@@ -262,12 +268,18 @@ class Process:
         self.take_output()
         self._log_mark = self._log.size
 
-    def _time_out(self, detail: str, stuck: bool = True) -> NoReturn:
+    def _time_out(self, detail: str, limit: float, used: float, stuck: bool) -> NoReturn:
         if stuck and self.shows_its_stack:
             with suppress(OSError):
                 os.kill(self._pid, signal.SIGUSR1)  # A Python bot prints where it is.
             sleep(TICK)
-        self.fault(FaultKind.TIMEOUT, detail)
+        earlier = tuple(round(seconds, 4) for seconds in self.move_times[-MOVE_TIMES_KEPT:])
+        try:
+            self.fault(FaultKind.TIMEOUT, detail)
+        except BotFault as fault:
+            if fault.kind == FaultKind.TIMEOUT:
+                fault.timing = Timing(limit, round(used, 4), earlier)
+            raise fault from None
 
     def _died(self) -> NoReturn:
         status = self.end(grace=1.0)

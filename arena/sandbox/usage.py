@@ -4,6 +4,7 @@ import os
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -118,3 +119,10 @@ class Queueing:
     def since_last_asked(self) -> float:
         before, self._so_far = self._so_far, _queued_seconds(["/proc/thread-self", *_threads(self._pid)])
         return max(self._so_far - before, 0.0)
+
+
+def out_of_memory_kills() -> int:
+    """Return how many processes the system has killed for lack of memory since it started."""
+    with suppress(OSError), open("/proc/vmstat") as counters:
+        return sum(int(line.split()[1]) for line in counters if line.startswith("oom_kill "))
+    return 0

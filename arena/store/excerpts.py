@@ -3,13 +3,15 @@
 It is built up from what they may see, and never cut down from the league's file, so nothing is left over in it.
 """
 
+import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arena.store import serializers
+from arena.store import folders, schema, serializers
 from arena.store.nights import Excerpt
 from arena.store.reader import Store, StoredBlock
 from arena.store.records import GameRecord, game_id
@@ -39,7 +41,7 @@ def write(
 ) -> None:
     """`boards` are by night, and `seed_of` gives the seed that the bot in a seat was sent."""
     own, settings, seeds = league.names_of(excerpt.bot), league.settings, {}
-    with writing(folder, replace(settings, seed=0)) as store, store.transaction():
+    with writing(folder, replace(settings, seed=0)) as store, store.transaction(), _naming(league):
         _copy_entrants(league, store, excerpt.bot, own)
         for block in blocks:
             numbers = (
@@ -64,8 +66,25 @@ def _copy_entrants(league: Store, store: Writer, bot: str, own: list[str]) -> No
     for (name, game), report in league.all_reports(own).items():
         store.set_report(name, game, report)
     receipts = [
-        receipt._replace(refused="") if receipt.bot == bot else Receipt(receipt.bot, receipt.version, receipt.state)
+        _for_its_author(receipt) if receipt.bot == bot else Receipt(receipt.bot, receipt.version, receipt.state)
         for receipt in league.receipts()
         if receipt.bot == bot or receipt.version
     ]
     store.add_submissions([version for version in league.versions() if version.bot == bot], receipts)
+
+
+def _for_its_author(receipt: Receipt) -> Receipt:
+    """A failure of the machine may name the organiser's folders and servers."""
+    reason = "There is no need to submit it again." if receipt.machine_failed else receipt.reason
+    return receipt._replace(refused="", reason=reason)
+
+
+@contextmanager
+def _naming(league: Store) -> Iterator[None]:
+    """The file that is being written is new, so any damage is in the league's."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if schema.is_obstacle(error):
+            raise
+        raise schema.damaged(league.folder / folders.DATABASE, error) from None

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import math
 import os
-import re
 import shutil
 import sqlite3
 import struct
@@ -79,6 +78,15 @@ class Store:
     def _rows_if_any(self, table: str, clause: str = "", *values: object) -> list[tuple[Any, ...]]:
         """Of a table that an earlier file lacks."""
         return list(self._rows(table, clause, *values)) if table in self._tables else []
+
+    def _intact(self, table: str, key: object, column: str = "id") -> list[tuple[Any, ...]]:
+        """Return the rows with that key, or none if one is damaged."""
+        try:
+            return self._rows_if_any(table, f"WHERE {column} = ?", key)
+        except sqlite3.DatabaseError as error:
+            if schema.is_obstacle(error):
+                raise
+            return []
 
     def check_structure(self, *tables: str) -> None:
         """Finds lost rows and wrong indexes, which no row's checksum can."""
@@ -167,12 +175,13 @@ class Store:
         return night.start if night else Start()
 
     def board(self, night: int) -> dict[str, Any] | None:
-        """None until that night is over."""
-        rows = self._rows_if_any("boards", "WHERE id = ?", night)
+        """None until that night is over. Also None if it is damaged and the games can rebuild it."""
+        rows = self._rows_if_any("boards", "WHERE id = ?", night) if self.excerpt else self._intact("boards", night)
         return json.loads(zlib.decompress(rows[0][1])) if rows else None
 
     def summary(self, scope: str) -> StoredSummary | None:
-        for _, nights, without, packed in self._rows_if_any("summaries", "WHERE scope = ?", scope):
+        """None if it is missing or damaged. The games can rebuild it."""
+        for _, nights, without, packed in self._intact("summaries", scope, column="scope"):
             return StoredSummary(nights, json.loads(without), packed)
         return None
 
@@ -289,7 +298,7 @@ class Store:
 
     def games(self) -> Iterator[GameRecord]:
         """Where some are damaged, gives all the others before it raises."""
-        return map(_record, self._game_rows())
+        return map(record_from, self._game_rows())
 
     def _game_rows(self) -> Iterator[tuple[Any, ...]]:
         last = count = 0
@@ -324,7 +333,7 @@ class Store:
 
     def game(self, number: int) -> GameRecord:
         try:
-            return _record(self._game_row(number))
+            return record_from(self._game_row(number))
         except schema.Missing:
             if number in self.outcomes().ids.tolist():
                 raise
@@ -353,7 +362,7 @@ def _night(row: tuple[Any, ...]) -> Night:
     return serializers.load_night([number, began, *map(json.loads, lists)])
 
 
-def _record(row: tuple[Any, ...]) -> GameRecord:
+def record_from(row: tuple[Any, ...]) -> GameRecord:
     number, game, round_number, deal, seats, ranks, ending, seed, moves, figures, faults, *later = row
     notes = json.loads(zlib.decompress(later[0])) if later and later[0] else []
     return GameRecord(
@@ -372,25 +381,18 @@ def _record(row: tuple[Any, ...]) -> GameRecord:
     )
 
 
-def _is_obstacle(error: Exception) -> bool:
-    """Of the folder or the machine, and not of the file's contents."""
-    return bool(re.search("CANTOPEN|READONLY|BUSY|IOERR|FULL", getattr(error, "sqlite_errorname", "")))
-
-
 def _connect_to_read(path: Path, cleanup: ExitStack) -> sqlite3.Connection:
-    """To open the file of a run that was killed, SQLite writes beside it. A reader who cannot gets a copy."""
+    """To open a league's file, SQLite writes beside it. A reader who cannot gets a copy."""
     try:
-        return schema.connect(path)
+        return schema.connect_even_if_cut_short(path)
     except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorname", "") == "SQLITE_CORRUPT":
-            return schema.connect(path, cut_short=True)
-        if not _is_obstacle(error) or os.access(path.parent, os.W_OK) or not os.access(path, os.R_OK):
+        if not schema.is_obstacle(error) or os.access(path.parent, os.W_OK) or not os.access(path, os.R_OK):
             raise
     copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="arena-")), path.name)
     for suffix in ("", "-wal", "-journal"):
         with suppress(FileNotFoundError):
             shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
-    return schema.connect(copy)
+    return schema.connect(copy, known_as=path)
 
 
 @contextmanager
@@ -409,7 +411,7 @@ def reading(folder: Path) -> Iterator[Store]:
     except (ArenaError, OSError):
         raise
     except Exception as error:
-        if _is_obstacle(error):
+        if schema.is_obstacle(error):
             raise InputError(f"{path} cannot be opened: {error}. Check its permissions, and its disk.") from None
         # Without checksums, damage shows as whatever error the wrong value leads to.
         if checked and not isinstance(error, sqlite3.DatabaseError | UnicodeDecodeError):

@@ -17,6 +17,23 @@ class FaultKind(StrEnum):
     NO_START = "no-start"
 
 
+class Timing(NamedTuple):
+    """The evidence for a timeout, in seconds."""
+
+    limit: float
+    used: float
+    earlier_moves: tuple[float, ...]
+    """The bot's latest moves in that game, oldest first."""
+
+    @property
+    def told(self) -> str:
+        used = f"It had used {self.used:.3g} s of {self.limit:g} s."
+        if not (moves := self.earlier_moves):
+            return used
+        latest = ", ".join(f"{seconds:.3f}" for seconds in moves[-5:])
+        return f"{used} Its latest moves took {latest} s, and the slowest before this {max(moves):.3f} s."
+
+
 class Fault(NamedTuple):
     seat: int
     kind: str
@@ -26,10 +43,13 @@ class Fault(NamedTuple):
     """Where a bot was stuck and what it last printed. That depends on timing, so it is not exported."""
     decision: int | None = None
     """How many had been made. Results format 1 does not say."""
+    timing: Timing | None = None
+    """Set for a timeout, since results format 3. It is not exported."""
 
     @property
     def told(self) -> str:
-        return f"{self.detail}\nIts last output:\n{self.output}" if self.output else self.detail
+        output = self.output and f"Its last output:\n{self.output}"
+        return "\n".join(filter(None, [self.detail, self.timing and self.timing.told, output]))
 
 
 BEFORE_THE_GAME = -1

@@ -1,9 +1,11 @@
 """The results file's format, and opening it safely."""
 
+import re
 import sqlite3
 from pathlib import Path
 from zlib import crc32
 
+from arena import advice
 from arena.errors import InputError
 
 APPLICATION_ID = 0x43424152
@@ -127,10 +129,17 @@ def checksum(*columns: object) -> int:
     return crc32(b"\0".join([b"x" + value if type(value) is bytes else str(value).encode() for value in columns]))
 
 
-def damaged(path: Path, cause: object) -> InputError:
+def is_obstacle(error: Exception) -> bool:
+    """Whether the cause lies in the folder or the machine, and not in the file's contents."""
+    return bool(re.search("CANTOPEN|READONLY|BUSY|IOERR|FULL", getattr(error, "sqlite_errorname", "")))
+
+
+def damaged(path: Path, cause: object, offers_a_repair: bool = True) -> InputError:
+    repair = advice.command("repair", path.parent.parent, path.parent.name)
     return InputError(
-        f"{path} is damaged or is no arena results file ({str(cause)[:120]}). Restore it from a backup, "
-        "or give `arena run` --fresh, which sets it aside and starts again."
+        f"{path} is damaged or is no arena results file ({str(cause)[:120]}). "
+        + f"`{repair}` keeps all that can still be read. " * offers_a_repair
+        + "To lose nothing, restore it from a backup. `arena run --fresh` sets it aside and starts again."
     )
 
 
@@ -138,7 +147,7 @@ def version_of(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
-def connect(path: Path, cut_short: bool = False) -> sqlite3.Connection:
+def connect(path: Path, cut_short: bool = False, known_as: Path | None = None) -> sqlite3.Connection:
     """SQLite falls back on reading where the file cannot be written."""
     connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, timeout=30, isolation_level=None)
     try:
@@ -151,13 +160,22 @@ def connect(path: Path, cut_short: bool = False) -> sqlite3.Connection:
             raise Damage("it lacks arena's mark")
         if version > FORMAT_VERSION:
             raise InputError(
-                f"{path} has format version {version}, and this arena reads up to {FORMAT_VERSION}. "
+                f"{known_as or path} has format version {version}, and this arena reads up to {FORMAT_VERSION}. "
                 "Upgrade cardbot-arena to open it. If no later arena wrote it, it is damaged."
             )
     except BaseException:
         connection.close()
         raise
     return connection
+
+
+def connect_even_if_cut_short(path: Path) -> sqlite3.Connection:
+    try:
+        return connect(path)
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorname", "") != "SQLITE_CORRUPT":
+            raise
+    return connect(path, cut_short=True)
 
 
 def migrate(connection: sqlite3.Connection) -> None:

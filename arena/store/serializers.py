@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from arena.store.nights import Excerpt, Night, Start
-from arena.store.records import BotReport, Fault, Note
+from arena.store.records import BotReport, Fault, Note, Timing
 from arena.store.settings import Settings
 from arena.store.stages import Table
 from arena.store.versions import Receipt, Version
@@ -54,14 +54,21 @@ def load_table(stored: Sequence[Any]) -> Table:
 
 
 def dump_fault(fault: Fault) -> list[Any]:
-    return [fault.seat, fault.kind, fault.detail, fault.output, fault.decision]
+    stored = [fault.seat, fault.kind, fault.detail, fault.output, fault.decision]
+    if timing := fault.timing:
+        stored.append([timing.limit, timing.used, list(timing.earlier_moves)])
+    return stored
 
 
 def load_fault(stored: Sequence[Any]) -> Fault:
     seat, kind, detail, *rest = stored
     output = rest[0] if rest else ""
     decision = rest[1] if len(rest) > 1 else None  # Results format 1 did not store it.
-    return Fault(seat=seat, kind=kind, detail=detail, output=output, decision=decision)
+    timing = None
+    if len(rest) > 2:
+        limit, used, earlier_moves = rest[2]
+        timing = Timing(limit=limit, used=used, earlier_moves=tuple(earlier_moves))
+    return Fault(seat=seat, kind=kind, detail=detail, output=output, decision=decision, timing=timing)
 
 
 def dump_note(note: Note) -> list[Any]:
@@ -129,13 +136,21 @@ def dump_receipt(receipt: Receipt) -> list[Any]:
         receipt.source,
         receipt.refused,
         receipt.is_listed,
+        receipt.machine_failed,
     ]
 
 
 def load_receipt(stored: Sequence[Any]) -> Receipt:
-    bot, version, state, reason, source, refused, is_listed = stored
+    bot, version, state, reason, source, refused, is_listed, *rest = stored
     return Receipt(
-        bot=bot, version=version, state=state, reason=reason, source=source, refused=refused, is_listed=is_listed
+        bot=bot,
+        version=version,
+        state=state,
+        reason=reason,
+        source=source,
+        refused=refused,
+        is_listed=is_listed,
+        machine_failed=bool(rest and rest[0]),  # Results format 2 did not store it.
     )
 
 

@@ -3,6 +3,8 @@
 from typing import Any, NamedTuple
 
 PLAYING, REJECTED, WITHDRAWN, DISQUALIFIED = "playing", "rejected", "withdrawn", "disqualified"
+WAITING = "waiting"
+"""The machine failed before the submission could be checked, and no earlier version plays."""
 
 
 def key(bot: str, number: int) -> str:
@@ -54,3 +56,5 @@ class Receipt(NamedTuple):
     """A hash of that submission and its grants, unless another try could end otherwise."""
     is_listed: bool = False
     """Whether it has ever been among the organiser's `bots`."""
+    machine_failed: bool = False
+    """Whether `reason` is a failure of the organiser's machine, and not of the submission."""

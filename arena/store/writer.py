@@ -1,18 +1,19 @@
 """Writing a league's SQLite file. There is one writer, which holds the league's lock."""
 
 import json
+import shutil
 import sqlite3
 import struct
 import time
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from arena.errors import ArenaError
+from arena.errors import MachineError
 from arena.store import figures, folders, schema, serializers
 from arena.store.nights import Night, Start
 from arena.store.outcomes import FAULT_KINDS
@@ -24,6 +25,11 @@ from arena.store.versions import Receipt, Version
 
 # A bot that fills the temporary folder may fill this disk too, until it is caught.
 FULL_DISK_PAUSES = (0.1, 0.3, 1.0)
+WAYS_OUT = {
+    "READONLY": "Check its permissions.",
+    "CANTOPEN": "Check its permissions.",
+    "BUSY": "Close the program that is writing to it.",
+}
 
 
 _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
@@ -44,6 +50,11 @@ class Writer(Store):
     def _put(self, table: str, *rows: tuple[Any, ...], replacing: bool = False) -> None:
         statement = f"{'REPLACE' if replacing else 'INSERT'} INTO {table} VALUES ({'?, ' * len(rows[0])}?)"
         self._sql.executemany(statement, [(*row, schema.checksum(*row)) for row in rows])
+
+    def copy_rows(self, table: str, rows: Iterable[tuple[Any, ...]]) -> None:
+        """Store rows as another file of this league had them, without their checksums."""
+        for row in rows:
+            self._put(table, row)
 
     def _last_id(self, table: str) -> int:
         return int(self._sql.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()[0])
@@ -78,7 +89,7 @@ class Writer(Store):
         self._put("nights", (number, began, *map(_json, lists)), replacing=True)
 
     def set_board(self, night: int, board: dict[str, Any]) -> None:
-        self._put("boards", (night, zlib.compress(json.dumps(board).encode())))
+        self._put("boards", (night, zlib.compress(json.dumps(board).encode())), replacing=True)
 
     def set_summary(self, scope: str, nights: int, without: Sequence[str], packed: bytes) -> None:
         self._put("summaries", (scope, nights, _json(without), packed), replacing=True)
@@ -179,14 +190,42 @@ def _row(record: GameRecord) -> tuple[Any, ...]:
     return (*place, *outcome, record.seed, record.moves, _json(record.figures), faults, notes)
 
 
+@contextmanager
+def new_file(path: Path) -> Iterator[tuple[sqlite3.Connection, Path]]:
+    """Open an empty database beside `path`, and yield it with its own path."""
+    partial = path.with_suffix(".partial")
+    for suffix in ("", "-journal", "-wal", "-shm"):
+        partial.with_name(partial.name + suffix).unlink(missing_ok=True)
+    with closing(sqlite3.connect(partial, isolation_level=None)) as connection:
+        yield connection, partial
+
+
 def _create(path: Path, settings: Settings) -> None:
     """Under another name until it is whole."""
-    partial = path.with_suffix(".partial")
-    for leftover in (partial, partial.with_name(partial.name + "-journal")):
-        leftover.unlink(missing_ok=True)
-    with closing(sqlite3.connect(partial, isolation_level=None)) as connection:
+    with new_file(path) as (connection, partial):
         schema.migrate(connection)
         Writer(connection, path.parent).set_settings(settings)
+        connection.execute("PRAGMA journal_mode = WAL")
+    partial.replace(path)
+
+
+def _use_a_write_ahead_log(path: Path) -> None:
+    """With that log, a reader never holds up a run. The file keeps the setting.
+
+    An earlier arena turned the log off after each run, and it cannot be turned on while somebody reads. Then the
+    reader keeps the old file, and a copy takes its place.
+    """
+    with closing(schema.connect(path)) as connection:
+        try:
+            connection.executescript("PRAGMA busy_timeout = 1000; PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_BUSY":
+                raise
+        with new_file(path) as (copy, partial):
+            connection.backup(copy)
+            copy.execute("PRAGMA journal_mode = WAL")
+    shutil.copymode(path, partial)
     partial.replace(path)
 
 
@@ -194,22 +233,26 @@ def _create(path: Path, settings: Settings) -> None:
 def writing(folder: Path, settings: Settings) -> Iterator[Writer]:
     """Opens the league's file, or creates it with those settings."""
     path = folder / folders.DATABASE
-    try:
+    with explaining_errors(path):
         if not path.exists():
             _create(path, settings)
+        _use_a_write_ahead_log(path)
         with closing(schema.connect(path)) as connection:
-            # With a write-ahead log, readers never hold up the run. A power cut can then lose the last
-            # blocks, which a resume plays again, but cannot damage the file.
-            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-            try:
-                schema.migrate(connection)
-                yield Writer(connection, folder)
-            finally:
-                with suppress(sqlite3.OperationalError):  # Back to one file, unless someone is reading.
-                    connection.rollback()
-                    connection.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
-    except sqlite3.OperationalError as error:
-        hint = "Check its permissions." if "readonly" in str(error) else "Is the disk full?"
-        raise ArenaError(f"{path} cannot be written: {error}. {hint}") from None
+            # A power cut can then lose the last blocks, which a resume plays again, but cannot damage the file.
+            connection.execute("PRAGMA synchronous = NORMAL")
+            schema.migrate(connection)
+            yield Writer(connection, folder)
+
+
+@contextmanager
+def explaining_errors(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors, while that file is written, into messages."""
+    try:
+        yield
     except sqlite3.DatabaseError as error:
-        raise schema.damaged(path, error) from None
+        if not schema.is_obstacle(error):
+            raise schema.damaged(path, error) from None
+        kind = error.sqlite_errorname.split("_")[1]
+        raise MachineError(
+            f"{path} cannot be written: {error}. {WAYS_OUT.get(kind, 'Is the disk full?')}"
+        ) from None

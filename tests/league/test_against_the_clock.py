@@ -1,5 +1,6 @@
 """Leagues with `hours`. Most run on a simulated clock, on which a bot's `time.sleep` takes no real time."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -49,6 +50,15 @@ def test_a_dawdler_holds_up_nobody_and_is_named(organiser, simulate, workers):
     assert [row["bot"] for row in organiser.board.tables["overall"]] == ["tactician", "greedy", "random"]
     assert report(organiser, "dawdle").decisions < 6  # Its share would allow 18.
     assert "It needs hours = 0." in organiser.said[-1]
+    assert re.findall("Too slow: (.*)", organiser.arena("leaderboard").stdout) == [
+        "dawdle takes 1.5 s a move, and finished no game."
+    ]
+
+
+def test_a_bot_that_finished_few_games_is_marked_and_the_others_are_not(organiser, simulate):
+    bots = [organiser.bot("slow", "time.sleep(0.02)"), *TWINS, "greedy"]
+    simulate(bots=bots, hours=0.002)
+    assert re.findall(r"Too slow: (\w+) .* finished only", organiser.arena("leaderboard").stdout) == ["slow"]
 
 
 def test_every_game_that_ends_is_stored_whole_and_follows_from_the_seed(organiser):

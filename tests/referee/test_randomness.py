@@ -55,4 +55,6 @@ def test_debug_gives_a_bot_the_numbers_that_it_had(organiser):
     organiser.play(
         bots=["random", organiser.bot("plain", "return random.choice(view.legal_moves)", "import random")]
     )
-    assert organiser.arena("debug", "league", 3, "--bot", "plain").stdout == "No exception and no illegal move.\n"
+    assert organiser.arena("debug", "league", 3, "--bot", "plain").stdout.splitlines()[1:] == [
+        "No exception and no illegal move."
+    ]

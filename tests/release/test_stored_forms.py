@@ -29,13 +29,19 @@ def named_value(name):
 
 def board_again(stored):
     written = boards.dump_board(boards.load_board(stored, Path(), list(stored["tables"])))
-    assert written.pop("restarts") == {}  # Format 3 added it.
+    assert written.pop("restarts") == written.pop("slow") == {}  # Format 3 added them.
     return written
 
 
 def report_again(stored):
     *written, restarts = serializers.dump_report(serializers.load_report(stored))
     assert restarts == 0  # Format 3 added it.
+    return written
+
+
+def receipt_again(stored):
+    *written, machine_failed = serializers.dump_receipt(serializers.load_receipt(stored))
+    assert machine_failed is False  # Format 3 added it.
     return written
 
 
@@ -46,7 +52,7 @@ def through(name):
 # For each form: a league, a query, the stored values in one of its rows, and how to read and write one.
 FORMS = {
     "settings": (SEASON, named_value("terms"), lambda row: [json.loads(row[0])], through("settings")),
-    "receipt": (SEASON, named_value("receipts"), lambda row: json.loads(row[0]), through("receipt")),
+    "receipt": (SEASON, named_value("receipts"), lambda row: json.loads(row[0]), receipt_again),
     "table": (SEASON, "SELECT tables FROM stages", lambda row: json.loads(row[0]), through("table")),
     "fault": (SEASON, "SELECT faults FROM games", lambda row: json.loads(row[0]), through("fault")),
     "note": (SEASON, "SELECT notes FROM games WHERE notes != x''", lambda row: unzipped(row[0]), through("note")),
@@ -101,3 +107,9 @@ def test_a_saved_search_is_written_back_unchanged(unpacked):
     stored = json.loads(path.read_text())
     assert stored["confirmation"]
     assert Saved.load(stored).dump() == stored
+
+
+def test_the_evidence_of_a_timeout_keeps_its_stored_form():
+    stored = [1, "timeout", "used more than 1 s", "", 7, [1.0, 1.04, [0.2, 0.3]]]
+    fault = serializers.load_fault(stored)
+    assert "used 1.04 s of 1 s" in fault.told and serializers.dump_fault(fault) == stored

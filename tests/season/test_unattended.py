@@ -121,7 +121,9 @@ def test_a_full_disk_while_an_upload_is_copied_leaves_the_last_version_playing(o
     (season.inbox / "heron.py").unlink()
     organiser.customise(f"""
         import zipfile
-        def read(*_): raise OSError({errno.ENOSPC}, "No space left on device")
+        def read(file, *size, read=zipfile.ZipExtFile.read):
+            if file.name == "bot.py": raise OSError({errno.ENOSPC}, "No space left on device")
+            return read(file, *size)
         zipfile.ZipExtFile.read = read
     """)
     assert "Make room on its disk" in season.night(status=1)

@@ -76,7 +76,7 @@ def test_feedback_names_the_leagues_file_and_cannot_itself_be_repaired(season):
     season.organiser.arena("feedback", "term")
     assert "Ask the organiser" in season.organiser.arena("repair", "--results", "feedback/heron", status=2).stderr
     harm(season.organiser, "term", "UPDATE games SET ranks = '[9,9]' WHERE id = 3")
-    said = season.organiser.arena("feedback", "term", status=2).stderr
+    said = season.organiser.arena("feedback", "term", status=1).stderr
     assert "results/term/league.sqlite is damaged" in said and "`arena repair term`" in said
 
 

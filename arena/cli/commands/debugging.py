@@ -8,17 +8,23 @@ from bdb import BdbQuit
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from time import monotonic, process_time
 
 from arena.cli.drawing.notes import show_notes
-from arena.cli.terminal import clean, out, say
+from arena.cli.terminal import clean, out, say, show_output
 from arena.engine.moves import IllegalMove
 from arena.entrants.entrant import PythonEntrant
 from arena.errors import ArenaError
 from arena.league.debugging import Case
 from arena.plugins import discovery, loading, notes
 from arena.plugins.games import GAMES
+from arena.plugins.limits import Limits
+from arena.sandbox.process import FREE_WAIT
+from arena.sandbox.usage import Queueing
 from arena.store.records import FaultKind, Note
 from arena.workers.in_process import InProcess
+
+OVERRUNS_SHOWN = 5
 
 
 @dataclass
@@ -68,14 +74,59 @@ def _tell(error: BaseException) -> None:
     )
 
 
+class _Timer:
+    """Times the bot's calls by the league's rule, and reports those that are over their limit."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits, self._queueing = limits, Queueing(os.getpid())
+        self._moves: list[float] = []
+        self.overruns = 0
+        self._has_stopped = False
+        sys.addaudithook(self._notice_a_debugger)
+
+    def _notice_a_debugger(self, event: str, _: object) -> None:
+        """Once a debugger has started, the times include the user's and mean nothing."""
+        if event == "sys.settrace":
+            self._has_stopped = True
+
+    @contextmanager
+    def timing(self, what: str, limit: float, is_a_move: bool = False) -> Iterator[None]:
+        self._queueing.since_last_asked()
+        wall, cpu = monotonic(), process_time()
+        yield
+        cpu = process_time() - cpu
+        if self._has_stopped:
+            return
+        waited = max(monotonic() - wall - cpu - self._queueing.since_last_asked(), 0)
+        self._moves += [cpu + waited] * is_a_move
+        if cpu + max(waited - FREE_WAIT, 0) > limit:
+            self.overruns += 1
+            if self.overruns <= OVERRUNS_SHOWN:
+                out.print(f"{what} took {cpu + waited:.3g} s, over the league's limit of {limit:g} s.")
+
+    def conclude(self) -> None:
+        if self.overruns > OVERRUNS_SHOWN:
+            out.print(f"{self.overruns - OVERRUNS_SHOWN:,} more calls were over the limit.")
+        if (bank := self._limits.game_seconds) and sum(self._moves) > bank:
+            self.overruns += 1
+            out.print(f"Its moves took {sum(self._moves):.3g} s, over the league's {bank:g} s for a game.")
+        if self._moves and not self.overruns:
+            out.print(f"Its slowest move took {max(self._moves):.3f} s, of {self._limits.move_seconds:g} s.")
+
+
 def debug(case: Case, post_mortem: bool) -> bool:
     """The game follows its stored moves, whatever the bot answers now."""
     name, fault = clean(case.entrant.name), case.fault
     for remark in case.remarks:
         say(remark)
+    if fault and (fault.timing or fault.kind == FaultKind.TIMEOUT):
+        out.print(f"In the league, {name} ran out of time:")
+        show_output(fault.told)
+    limits, timer = case.limits, _Timer(case.limits)
     with in_this_process(case.entrant, post_mortem) as run:
         bot, usual_hook, has_differed = InProcess(case.entrant, case.limits), sys.breakpointhook, False
-        bot.start(case.first_view, case.seed)
+        with timer.timing("start", limits.start_seconds):
+            bot.start(case.first_view, case.seed)
         for decision in case.decisions:
             is_last = decision is case.decisions[-1] and case.last_view is None
             run.shows_notes = is_last or not case.is_cut_short
@@ -86,7 +137,8 @@ def debug(case: Case, post_mortem: bool) -> bool:
                 )
             if is_last and fault and fault.kind == FaultKind.TIMEOUT:
                 say("It ran out of time here. If it does not come back, Ctrl-C shows where it is.")
-            move = bot.choose(decision.view)
+            with timer.timing(f"Decision {decision.number}", limits.move_seconds, is_a_move=True):
+                move = bot.choose(decision.view)
             differs = decision.stored not in (None, move)
             if is_last or (differs and not has_differed):
                 then = f", and the stored game goes on with {decision.stored}" if differs else ""
@@ -94,6 +146,8 @@ def debug(case: Case, post_mortem: bool) -> bool:
             has_differed |= differs
         if case.last_view:
             bot.finish(case.last_view)
+    timer.conclude()
+    run.has_failed |= timer.overruns > 0
     if not run.has_failed:
         out.print("No exception and no illegal move.")
         if fault and not case.is_cut_short:

@@ -27,6 +27,9 @@ def run(
     fresh: Annotated[bool, typer.Option("--fresh", help="Start again, keeping the old league as NAME-1.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say how many games, and how long.")] = False,
     cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
+    withdraw_missing: Annotated[
+        bool, typer.Option("--withdraw-missing", help="Begin a night although most submissions are gone.")
+    ] = False,
 ) -> None:
     """Run a league, or resume it.
 
@@ -34,7 +37,7 @@ def run(
     """
     from arena.cli.commands import running
 
-    running.run(file, results, workers, name, fresh, dry_run, cluster)
+    running.run(file, results, workers, name, fresh, dry_run, cluster, withdraw_missing)
 
 
 @commands.command()
@@ -103,3 +106,15 @@ def leagues(results: Results = RESULTS, form: Format = TableOrJson.TABLE) -> Non
     from arena.cli.commands import listings
 
     listings.show_leagues(results, form is TableOrJson.JSON)
+
+
+@commands.command()
+def repair(name: League = None, results: Results = RESULTS) -> None:
+    """Repair a damaged league, and say what was lost.
+
+    It keeps every block of games that can still be read, and a copy of the damaged file.
+    """
+    from arena.cli.commands import repair
+    from arena.store import folders
+
+    repair.run(folders.find(results, name))

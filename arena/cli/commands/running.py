@@ -1,11 +1,11 @@
 """`arena run`."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from arena import advice
 from arena.cli.drawing import leaderboard as drawing
 from arena.cli.drawing import news
 from arena.cli.drawing.delays import slowest
@@ -14,10 +14,9 @@ from arena.cli.terminal import out, say
 from arena.errors import ArenaError, InputError
 from arena.league import dry_run, entries, file, seeding
 from arena.league.file import Tournament
-from arena.league.playing import Ran
 from arena.league.reports.board import Leaderboard
 from arena.league.reports.leaderboard import leaderboard
-from arena.league.running import run_league
+from arena.league.running import raise_if_nothing_was_played, raise_if_the_machine_failed, run_league
 from arena.plugins import discovery
 from arena.store import folders
 from arena.store.reader import reading
@@ -55,6 +54,7 @@ def run(
     fresh: bool,
     dry: bool,
     cluster: str | None,
+    withdraw_missing: bool,
 ) -> None:
     tournament = (
         file.load(path, say, name, results, fresh)
@@ -63,6 +63,7 @@ def run(
             _short_league(None if fresh else results / (name or SHORT_LEAGUE)), say, name=name, results=results
         )
     )
+    tournament = replace(tournament, withdraws_missing=withdraw_missing)
     if tournament.site:
         from arena.site import publisher
 
@@ -92,26 +93,12 @@ def run(
     _conclude(ran.board, progress)
     for line in news.changes(ran.news, ran.board):
         say(line)
-    _insist_that_it_played(tournament, ran, results)
-    try:
-        if tournament.site:
-            say(publisher.after_a_run(folder, tournament.site, say))
-    finally:
-        if ran.board.night:
-            say(news.went_well(ran.news, ran.board))
-
-
-def _insist_that_it_played(tournament: Tournament, ran: Ran, results: Path) -> None:
-    if ran.lacks_a_table:
-        raise ArenaError(
-            f"Night {ran.board.night} had no game: too few entrants play one of the league's games, for a table "
-            f"of {tournament.plan.players}. Add submissions, or list house bots under `bots`."
-        )
-    if not ran.board.progress.played and tournament.format.hours(tournament.plan):
-        raise ArenaError("No game ended in the time allowed. Raise hours, and run again.")
-    if not ran.anyone_could_play and ran.board.misconduct:
-        show = advice.command("show", results, ran.board.misconduct[0].bot, tournament.name)
-        raise ArenaError(f"No bot could play: all forfeited. To see why:\n  {show}")
+    raise_if_nothing_was_played(tournament, ran)
+    if tournament.site:
+        say(publisher.after_a_run(folder, tournament.site, say))
+    raise_if_the_machine_failed(ran)
+    if ran.board.night:
+        say(news.went_well(ran.news, ran.board))
 
 
 def _conclude(board: Leaderboard, progress: LeagueProgress) -> None:

@@ -9,12 +9,13 @@ from arena.league.reports.board import Leaderboard, Row
 from arena.league.reports.career import Career, Spell
 from arena.league.reports.words import record, title_of
 from arena.store.outcomes import OVERALL
-from arena.store.versions import DISQUALIFIED, PLAYING, REJECTED, WITHDRAWN, Receipt
+from arena.store.versions import DISQUALIFIED, PLAYING, REJECTED, WAITING, WITHDRAWN, Receipt
 from arena.wording import count, percent
 
 UNRANKED = {
     PLAYING: "has played no game in",
     REJECTED: "does not play in",
+    WAITING: "is waiting to play in",
     WITHDRAWN: "is withdrawn from",
     DISQUALIFIED: "is disqualified in",
 }
@@ -43,6 +44,8 @@ def standing(receipt: Receipt, board: Leaderboard) -> Iterator[str]:
 def refusal(receipt: Receipt) -> str:
     """The reason follows it."""
     plays_on = f", and version {receipt.version} plays on" if receipt.state == PLAYING else ""
+    if receipt.machine_failed:
+        return f"The organiser's machine failed, so its latest submission waits for the next night{plays_on}:"
     return f"Its latest submission was turned down{plays_on}:"
 
 

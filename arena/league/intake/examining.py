@@ -1,7 +1,10 @@
 """Tries a version before it plays, under the league's own limits and confinement."""
 
+import os
+import site
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import arena
@@ -10,6 +13,7 @@ from arena.entrants.entrant import Entrant, Say
 from arena.league import compliance, resuming
 from arena.league.file import Tournament
 from arena.referee.conditions import Conditions
+from arena.sandbox import confinement
 from arena.sandbox.confinement import Grants
 from arena.workers.pool import LocalPool, Pool, cores
 from arena.workers.units import Probe
@@ -36,7 +40,16 @@ class Examiner:
             arena.__version__,
             list(self.tournament.setups),
             resuming.hash_of(grants, self.seed, self.conditions),
+            self.tournament.build_seconds,
+            self._installed,
         ]
+
+    @cached_property
+    def _installed(self) -> list[list[str]]:
+        """List the machine's programs and Python packages, since a submission may have failed for lack of one."""
+        folders = [*confinement.PATH.split(os.pathsep), *site.getsitepackages()]
+        names = [sorted(os.listdir(folder)) for folder in folders if os.access(folder, os.R_OK)]
+        return [[ascii(name) for name in inside if name != "__pycache__"] for inside in names]
 
     def of_new_versions(self, entrants: Sequence[Entrant]) -> list[Finding]:
         return self._load(entrants)
@@ -59,8 +72,7 @@ class Checker(Examiner):
     deals: int = compliance.Scope.deals
 
     def of_new_versions(self, entrants: Sequence[Entrant]) -> list[Finding]:
-        if entrants:
-            self.say(f"Checking {len(entrants):,} new submission{'s' * (len(entrants) > 1)}.")
+        self.say(f"Checking {len(entrants):,} new submission{'s' * (len(entrants) > 1)}.")
         workers = min(self.pool.size, len(cores()))
         conditions = replace(self.conditions, share=LocalPool(workers).share(self.tournament.plan.players))
         verdicts = compliance.check_all(entrants, conditions, self._setups, self.deals, workers, is_brief=True)

@@ -6,13 +6,16 @@ from pathlib import Path
 from arena import typed
 from arena.entrants.entrant import Intake
 from arena.entrants.league_archive import Archive
+from arena.errors import InputError
 from arena.league import entries, file
 from arena.league.file import Tournament
 from arena.league.intake import offers
 from arena.league.intake.examining import Examiner
 from arena.league.intake.offers import Offer
 from arena.league.intake.reception import Reception, Register, Taken
+from arena.plain_text import clean
 from arena.store.versions import DISQUALIFIED, WITHDRAWN
+from arena.wording import count
 
 
 def take_in(
@@ -25,6 +28,7 @@ def take_in(
     intake: Intake,
 ) -> tuple[Tournament, Taken]:
     """A night that is carried on reads nothing that has been handed in since it began."""
+    intake = intake._replace(build_seconds=tournament.build_seconds)
     offered = offers.listed(tournament, register.receipts, intake)
     uploaded = offers.uploaded(
         tournament,
@@ -36,6 +40,8 @@ def take_in(
     with typed.at(tournament.source):
         known = [*(offer.name for offer in offered), *(receipt.bot for receipt in register.receipts)]
         out = file.disqualified(tournament, known)
+    if is_new and tournament.submissions and not tournament.withdraws_missing:
+        _refuse_if_most_are_missing(tournament.submissions, register, {*out, *(offer.name for offer in offered)})
     if not is_new:
         offered = _as_the_night_began(tournament, register, offered)
     reception = Reception(Archive(folder), register, examiner, intake, night)
@@ -44,6 +50,23 @@ def take_in(
     plan = replace(tournament.plan, bots=tuple(bot.name for bot in bots))
     inputs = {bot.name: reception.inputs.read(bot) for bot in bots}
     return replace(tournament, plan=plan, bots=bots, disqualified=out, inputs=inputs), taken
+
+
+def _refuse_if_most_are_missing(inbox: Path, register: Register, known: set[str]) -> None:
+    """A failed download looks like this. Going ahead would withdraw those entrants, and publish that."""
+    before = [
+        receipt.bot
+        for receipt in register.receipts
+        if receipt.version and not receipt.is_listed and receipt.state not in (WITHDRAWN, DISQUALIFIED)
+    ]
+    missing = [name for name in before if name not in known]
+    if 2 * len(missing) > len(before):
+        names = clean(", ".join(missing[:5])) + ", ..." * (len(missing) > 5)
+        raise InputError(
+            f"{inbox} has lost {len(missing):,} of its {count(len(before), 'submission')} since the last night: "
+            f"{names}. Nothing was played or changed.\n"
+            "If a download failed, restore the files and run again. To withdraw them, add --withdraw-missing."
+        )
 
 
 def _as_the_night_began(tournament: Tournament, register: Register, offered: list[Offer]) -> list[Offer]:

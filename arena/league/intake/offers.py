@@ -11,7 +11,7 @@ from arena.credentials import without_credentials
 from arena.entrants import inbox
 from arena.entrants.entrant import Entrant, Intake
 from arena.entrants.submission import Submission
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
 from arena.league import entries
 from arena.league.entries import Terms
 from arena.league.file import Tournament
@@ -60,7 +60,7 @@ def _name(entry: Entrant, source: str, receipts: Sequence[Receipt], intake: Inta
     for receipt in receipts:
         if receipt.source == source:
             return receipt.bot
-    with suppress(InputError):
+    with suppress(ArenaError):  # The reception reports it.
         return entries.found(entry, intake._replace(say=lambda _: None, wants_the_latest=True)).name
     return entry.bot or entry.usual_name()
 

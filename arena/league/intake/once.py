@@ -20,6 +20,7 @@ GONE = "It has left the folder, and plays on from the archive. The organiser can
 
 
 def take_in(tournament: Tournament, folder: Path, examiner: Examiner, intake: Intake) -> tuple[Tournament, Taken]:
+    intake = intake._replace(build_seconds=tournament.build_seconds)
     register, stored, has_begun = Register(), [], False
     if is_stored := resuming.is_stored(tournament, folder):
         with reading(folder) as store:

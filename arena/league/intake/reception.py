@@ -2,31 +2,29 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent import futures
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena import spelling
+from arena import spelling, time_budget
 from arena.entrants import fingerprints, gathering, inbox, snapshot
-from arena.entrants.entrant import Entrant, InstallError, Intake
+from arena.entrants.entrant import BuildFailed, Entrant, InstallError, Intake
 from arena.entrants.gathering import Gathered
 from arena.entrants.league_archive import Archive
-from arena.errors import InputError
+from arena.errors import InputError, MachineError, machine_error_behind
 from arena.formats import registry
 from arena.league import bot_inputs, entries
 from arena.league.intake.examining import Examiner, Finding
 from arena.league.intake.offers import Offer
 from arena.plain_text import as_text
-from arena.store.versions import DISQUALIFIED, PLAYING, REJECTED, WITHDRAWN, Receipt, Version
+from arena.store.versions import DISQUALIFIED, PLAYING, REJECTED, WAITING, WITHDRAWN, Receipt, Version
+from arena.workers.pool import cores
 
 MOST_VERSIONS = 10_000
 LONGEST_REASON = 4000
-MAY_PASS = re.compile(
-    r"Failed to (fetch|download)|error sending request|No space left|quota exceeded"
-    r"|ModuleNotFoundError|was not found"
-)
-"""Failures that the organiser, or their network, can mend. These are tried again without a change."""
+BATCH_SECONDS = 5  # The submissions that are built by then are checked, while the others are still building.
 FULL = f"The league has its limit of {entries.MOST_ENTRANTS} entrants. It can play once one has left."
 WRITES = "It changes its own files as it plays. Have it write in its working folder, by a relative path."
 CHANGED = (
@@ -40,6 +38,13 @@ class Entered(NamedTuple):
     entrant: Entrant
     games: list[str]
     """Those that it plays, if it has been asked."""
+
+
+class _CannotPlay(Exception):
+    """An entrant that the league cannot do without has failed. It stops the run with `error`."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
 
 
 @dataclass
@@ -87,14 +92,17 @@ class Reception:
         for name, before in self._before.items():
             if name not in self._taken.receipts and (before.version or name in disqualified):
                 state = DISQUALIFIED if name in disqualified else WITHDRAWN
-                self._taken.receipts[name] = before._replace(state=state, reason="", refused="")
+                self._taken.receipts[name] = before._replace(
+                    state=state, reason="", refused="", machine_failed=False
+                )
+        self._taken.receipts = dict(sorted(self._taken.receipts.items()))  # The threads finish in any order.
         return self._taken
 
     def _note(self, offer: Offer, state: str, reason: str = "", refused: str = "") -> None:
         before = self._before.get(offer.name)
         is_listed = offer.is_listed or bool(before and before.is_listed and before.version)
         self._taken.receipts[offer.name] = Receipt(
-            offer.name, self._number(offer.name), state, reason, offer.source, refused, is_listed
+            offer.name, self._number(offer.name), state, reason, offer.source, refused, is_listed, state == WAITING
         )
 
     def _precedence(self, offer: Offer) -> tuple[bool, bool]:
@@ -105,27 +113,54 @@ class Reception:
         return self._latest[name].number if name in self._latest else None
 
     def _receive(self, offers: Sequence[Offer]) -> None:
-        candidates = [(offer, candidate) for offer in offers if (candidate := self._try(self._candidate, offer))]
-        findings = self._examiner.of_new_versions([candidate.entrant for _, candidate in candidates])
-        for (offer, candidate), finding in zip(candidates, findings, strict=True):
+        for offer, candidate, finding in self._examine(self._candidate, offers, self._examiner.of_new_versions):
             self._decide(offer, candidate, finding)
         self._keep_playing(
             [offer for offer in offers if offer.name in self._latest and offer.name not in self._taken.entered]
         )
 
+    def _examine(
+        self,
+        prepare: Callable[[Offer], Entered | None],
+        offers: Sequence[Offer],
+        check: Callable[[Sequence[Entrant]], list[Finding]],
+    ) -> list[tuple[Offer, Entered, Finding]]:
+        """Fetch and build the offers in parallel, and check each soon after. The results are in their order."""
+        examined: dict[str, tuple[Offer, Entered, Finding]] = {}
+        with time_budget.threads(len(cores()) + 2) as threads:  # A build often waits for the network.
+            pending = {threads.submit(self._try, prepare, offer): offer for offer in offers}
+            while pending:
+                done = futures.wait(pending, BATCH_SECONDS).done
+                results = [(pending.pop(future), future.result()) for future in done]
+                ready = [(offer, entered) for offer, entered in results if entered]
+                findings = check([entered.entrant for _, entered in ready]) if ready else []
+                for (offer, entered), finding in zip(ready, findings, strict=True):
+                    examined[offer.name] = (offer, entered, finding)
+        return [examined[offer.name] for offer in offers if offer.name in examined]
+
     def _try(self, step: Callable[[Offer], Entered | None], offer: Offer) -> Entered | None:
         """Whatever goes wrong with a stranger's files costs only that stranger, and is tried again next time."""
         try:
             return step(offer)
-        except InputError as error:
-            self._turn_down(offer, str(error))
-        except OSError as error:
-            self._turn_down(
-                offer, f"{Path(str(error.filename or offer.source)).name} cannot be read: {error.strerror}."
-            )
+        except _CannotPlay as stop:
+            raise stop.error from None
         except Exception as error:
-            self._turn_down(offer, f"It cannot be read: {error!r:.300}. Hand it in in another form.")
+            if failure := machine_error_behind(error):
+                self._postpone(offer, failure)
+            elif isinstance(error, InputError):
+                self._turn_down(offer, str(error))
+            elif isinstance(error, OSError):
+                file = Path(str(error.filename or offer.source)).name
+                self._turn_down(offer, f"{file} cannot be read: {error.strerror}.")
+            else:
+                self._turn_down(offer, f"It cannot be read: {error!r:.300}. Hand it in in another form.")
         return None
+
+    def _postpone(self, offer: Offer, failure: MachineError) -> None:
+        """A league without nights stops, since an entrant that it leaves out may not be able to join later."""
+        if not self._takes_new_versions:
+            raise failure
+        self._note(offer, WAITING, as_text(str(failure))[:LONGEST_REASON])
 
     def _candidate(self, offer: Offer) -> Entered | None:
         """A version to examine, if the offer is one."""
@@ -135,8 +170,12 @@ class Reception:
             return None
         try:
             return Entered(version, self._start(offer, version), [])
-        except InputError as error:
-            self._refuse(offer, version, str(error))
+        except (InputError, MachineError) as error:
+            if machine_error_behind(error):
+                self._archive.remove(version.key)
+                raise
+            # Any other failure here is quick to find again, or depends on the package index.
+            self._refuse(offer, version, str(error), is_final=isinstance(error, BuildFailed))
             return None
 
     def _archived(self, offer: Offer) -> Version | None:
@@ -159,7 +198,7 @@ class Reception:
     def _as_last_time(self, offer: Offer) -> Version | None:
         """Any reason for which it was turned down still stands, so there is no version to examine."""
         if (before := self._before[offer.name]).reason:
-            self._note(offer, REJECTED, before.reason, before.refused)
+            self._note(offer, WAITING if before.machine_failed else REJECTED, before.reason, before.refused)
         return None
 
     def _as_a_version(self, offer: Offer, gathered: Gathered | None) -> Version:
@@ -200,9 +239,10 @@ class Reception:
         receipts[offer.name] = receipts[offer.name]._replace(version=entered.version.number, state=PLAYING)
         self._taken.entered[offer.name] = entered
 
-    def _refuse(self, offer: Offer, version: Version, reason: str) -> None:
+    def _refuse(self, offer: Offer, version: Version, reason: str, is_final: bool = True) -> None:
+        """If it `is_final`, the same files are not tried again until the circumstances change."""
         self._archive.remove(version.key)
-        refused = "" if MAY_PASS.search(reason) else self._attempt(offer, version)
+        refused = self._attempt(offer, version) if is_final else ""
         self._turn_down(offer, self._without_the_archive(reason, version), refused)
 
     def _without_the_archive(self, words: str, version: Version) -> str:
@@ -218,16 +258,15 @@ class Reception:
         self._note(offer, REJECTED, reason, refused)
 
     def _keep_playing(self, offers: Sequence[Offer]) -> None:
-        started = [(offer, entered) for offer in offers if (entered := self._last_version(offer))]
-        changes = {offer.name: self._changed_input(entered) for offer, entered in started}
-        self._renew([(offer, changes[offer.name]) for offer, _ in started if changes[offer.name]])
-        started = [(offer, entered) for offer, entered in started if not changes[offer.name]]
-        findings = self._examiner.of_old_versions([entered.entrant for _, entered in started])
-        for (offer, entered), finding in zip(started, findings, strict=True):
-            if finding.failure:
+        changed = []
+        for offer, entered, finding in self._examine(self._last_version, offers, self._examiner.of_old_versions):
+            if change := self._changed_input(entered):
+                changed.append((offer, change))
+            elif finding.failure:
                 self._sit_out(offer, finding.failure)
             else:
                 self._enter(offer, entered._replace(games=finding.games))
+        self._renew(changed)
 
     def _changed_input(self, entered: Entered) -> str:
         """Describe a dependency or granted file that is not as the version last had it. Empty if there is none."""
@@ -239,15 +278,13 @@ class Reception:
 
     def _renew(self, changed: Sequence[tuple[Offer, str]]) -> None:
         """The same code with other inputs is another bot. So it becomes a new version, and is checked as one."""
-        candidates = []
         for offer, change in changed:
-            if not offer.is_read:
-                self._sit_out(offer, f"During the night, {change}. It becomes a new version next night.")
-            elif candidate := self._try(self._next_version, offer):
+            if offer.is_read:
                 self._intake.say(f"{offer.name} gets a new version, since {change}.")
-                candidates.append((offer, candidate))
-        findings = self._examiner.of_new_versions([candidate.entrant for _, candidate in candidates])
-        for (offer, candidate), finding in zip(candidates, findings, strict=True):
+            else:
+                self._sit_out(offer, f"During the night, {change}. It becomes a new version next night.")
+        offers = [offer for offer, _ in changed if offer.is_read]
+        for offer, candidate, finding in self._examine(self._next_version, offers, self._examiner.of_new_versions):
             if finding.failure:
                 self._archive.remove(candidate.version.key)
                 self._sit_out(offer, finding.failure)
@@ -277,8 +314,10 @@ class Reception:
             ):
                 raise InstallError("It is no longer installed.")
         except (InputError, OSError) as error:
-            if not self._takes_new_versions:  # Its tables are planned already.
+            if machine_error_behind(error):
                 raise
+            if not self._takes_new_versions:  # Its tables are planned already.
+                raise _CannotPlay(error) from None
             self._sit_out(offer, str(error))
             return None
         return Entered(version, entrant, [])
@@ -288,7 +327,11 @@ class Reception:
         version = self._latest[offer.name]
         receipt = self._taken.receipts.get(offer.name)
         own = f"Version {version.number} cannot play. {self._without_the_archive(cause, version)}"
-        self._turn_down(offer, f"{receipt.reason}\n{own}" if receipt and receipt.reason else own)
+        reason = f"{receipt.reason}\n{own}" if receipt and receipt.reason else own
+        if receipt and receipt.machine_failed:
+            self._postpone(offer, MachineError(reason))
+        else:
+            self._turn_down(offer, reason)
 
 
 def _gather(offer: Offer, work: Path) -> Gathered | None:

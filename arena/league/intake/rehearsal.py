@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from arena.errors import MachineError
 from arena.league.file import Tournament
 from arena.league.intake import nightly
 from arena.league.intake.examining import Examiner
@@ -20,6 +21,10 @@ def taken_in(examiner: Examiner) -> Iterator[tuple[Tournament, Taken]]:
     if not tournament.submissions:  # `disqualified` may name one that only the stored league knows.
         tournament = replace(tournament, document={**tournament.document, "disqualified": []})
     with tempfile.TemporaryDirectory(prefix="arena-") as folder:
-        yield nightly.take_in(
+        tournament, taken = nightly.take_in(
             replace(tournament, bots=as_listed), Path(folder), Register(), 1, True, examiner, intake
         )
+        for receipt in taken.receipts.values():
+            if receipt.machine_failed:
+                raise MachineError(f"{receipt.bot} could not be checked: {receipt.reason}")
+        yield tournament, taken

@@ -1,11 +1,12 @@
 """A leaderboard as data, and the parts that every kind of league builds it from."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import sqrt
 from operator import itemgetter
 from pathlib import Path
+from statistics import median_high, median_low
 from typing import Any
 
 from arena import spelling
@@ -18,9 +19,12 @@ from arena.stats.ratings import Rating, conservative
 from arena.store import versions
 from arena.store.outcomes import FAULT_KINDS, OVERALL, Array
 from arena.store.reader import Progress, Store
+from arena.store.records import BotReport
 
 Row = dict[str, Any]
 LONG_WAIT = 0.1
+SLOW_MOVE = 0.01  # Seconds. A quicker bot is never marked as slow.
+FAR_BEHIND = 3  # A slow bot takes this many times as long as the median one, which has this many times its games.
 
 
 COLUMNS = (
@@ -73,6 +77,8 @@ class Leaderboard:
     has_all_versions: bool = False
     restarts: dict[str, int] = field(default_factory=dict)
     """For each bot that has had any."""
+    slow: dict[str, tuple[float, int]] = field(default_factory=dict)
+    """The bots that were too slow for their share of the games: their seconds a move, and their games."""
 
     @property
     def name(self) -> str:
@@ -195,6 +201,24 @@ def restarts(store: Store, bots: Collection[str]) -> dict[str, int]:
     for (bot, _), report in store.all_reports(bots).items():
         counts[bot] += report.restarts
     return dict(+counts)
+
+
+def slow_bots(store: Store, bots: Collection[str], games: Mapping[str, int]) -> dict[str, tuple[float, int]]:
+    if not store.settings.format_keys.get("hours"):
+        return {}
+    totals: dict[str, BotReport] = defaultdict(BotReport)
+    for (bot, _), report in store.all_reports(bots).items():
+        totals[bot].add(report)
+    paces = {bot: (own.seconds + own.waited) / own.decisions for bot, own in totals.items() if own.decisions}
+    if not paces:
+        return {}
+    usual_pace, usual_games = median_low(paces.values()), median_high(games[bot] for bot in paces)
+    return {
+        bot: (pace, games[bot])
+        for bot, pace in paces.items()
+        if pace > SLOW_MOVE
+        and (not games[bot] or (pace > FAR_BEHIND * usual_pace and FAR_BEHIND * games[bot] <= usual_games))
+    }
 
 
 def add_movement(board: Leaderboard, earlier: Leaderboard) -> None:

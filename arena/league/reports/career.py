@@ -6,6 +6,7 @@ from math import sqrt
 from typing import Any, NamedTuple, Self
 
 from arena.league import summaries
+from arena.league.reports import night_table
 from arena.league.reports.board import Leaderboard
 from arena.stats.intervals import Estimate
 from arena.stats.versions import expected_score
@@ -67,10 +68,9 @@ def careers(store: Store, bots: Collection[str], latest: Leaderboard) -> dict[st
 
 def _nights(store: Store, latest: Leaderboard) -> dict[str, list[tuple[int, float]]]:
     by_bot = defaultdict(list)
-    for night in range(1, latest.night + 1):
-        kept = store.board(night)
-        for row in (kept["tables"] if kept else latest.tables)[OVERALL]:
-            by_bot[row["bot"]].append((night, row["mu"]))
+    for night in store.nights(range(1, latest.night + 1)):
+        for row in night_table.stored_form(store, night)["tables"][OVERALL]:
+            by_bot[row["bot"]].append((night.number, row["mu"]))
     return by_bot
 
 

@@ -23,6 +23,7 @@ from arena.league.reports.board import (
     ranked,
     restarts,
     scopes,
+    slow_bots,
 )
 from arena.league.results import SnapshotResults, stored_plan
 from arena.plugins import blame
@@ -129,6 +130,7 @@ def leaderboard(store: Store, game: str | None = None, rerate: bool = False) -> 
         waiting=waiting,
         hanging=hanging,
         restarts=restarts(store, bots),
+        slow=slow_bots(store, bots, games_by_bot),
         columns=form.columns,
         disqualified=store.disqualified,
         uncounted=progress.played - overall.games,

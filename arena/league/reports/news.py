@@ -10,6 +10,8 @@ from arena.store.versions import DISQUALIFIED, PLAYING, WITHDRAWN, Receipt, Vers
 class News(NamedTuple):
     playing: int
     turned_down: list[Receipt]
+    postponed: list[Receipt]
+    """Those that a failure of the machine has held up."""
     new: list[Version]
     """This and the rest are since the night before."""
     withdrawn: list[str]
@@ -37,11 +39,12 @@ def news(store: Store, disqualified: Sequence[str]) -> News:
     now, night = receipts(store), store.night()
     strangers = [name for name in disqualified if store.receipts() and name not in {own.bot for own in now}]
     playing = [receipt.bot for receipt in now if receipt.state == PLAYING]
-    turned_down = [receipt for receipt in now if receipt.reason]
+    turned_down = [receipt for receipt in now if receipt.reason and not receipt.machine_failed]
+    postponed = [receipt for receipt in now if receipt.machine_failed]
     if not night or not (last_night := store.night(night.number - 1)):
-        return News(len(playing), turned_down, [], [], [], strangers)
+        return News(len(playing), turned_down, postponed, [], [], [], strangers)
     new = [version for version in store.versions() if version.night == night.number]
     played = {split(key)[0] for key in last_night.playing}
     withdrawn = [receipt.bot for receipt in now if receipt.state == WITHDRAWN and receipt.bot in played]
     back = [bot for bot in playing if bot not in played and bot not in {version.bot for version in new}]
-    return News(len(playing), turned_down, new, withdrawn, back, strangers)
+    return News(len(playing), turned_down, postponed, new, withdrawn, back, strangers)

@@ -3,13 +3,24 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from arena.errors import InputError
 from arena.league import summaries
 from arena.league.reports import serializers
-from arena.league.reports.board import Leaderboard, Row, delays, misconduct, missing_games, ranked, restarts, scopes
+from arena.league.reports.board import (
+    Leaderboard,
+    Row,
+    delays,
+    misconduct,
+    missing_games,
+    ranked,
+    restarts,
+    scopes,
+    slow_bots,
+)
 from arena.stats.rank_ranges import drawn_ranges
 from arena.stats.summary import Summary
 from arena.stats.totals import faults_by_kind
@@ -17,7 +28,7 @@ from arena.stats.versions import rating_of
 from arena.store import versions
 from arena.store.nights import Night
 from arena.store.outcomes import OVERALL
-from arena.store.reader import Store
+from arena.store.reader import Progress, Store
 
 
 def rank(
@@ -61,7 +72,12 @@ def table(store: Store, night: Night, game: str | None = None) -> Leaderboard:
     """As it stood at the end of that night, or stands now."""
     if stored := store.board(night.number):
         return serializers.load_board(stored, store.folder, scopes(store, game))
-    return _of_a_running_night(store, night, game)
+    return _from_its_games(store, night, game)
+
+
+def stored_form(store: Store, night: Night) -> dict[str, Any]:
+    """Return the night's stored leaderboard. If that is damaged, or the night is not over, build it."""
+    return store.board(night.number) or serializers.dump_board(_from_its_games(store, night, None))
 
 
 def _tables(store: Store, night: Night, wanted: list[str], shown: Collection[str]) -> dict[str, list[Row]]:
@@ -75,26 +91,34 @@ def _tables(store: Store, night: Night, wanted: list[str], shown: Collection[str
     return tables
 
 
-def _of_a_running_night(store: Store, night: Night, game: str | None) -> Leaderboard:
+def _from_its_games(store: Store, night: Night, game: str | None) -> Leaderboard:
     wanted, playing, progress = scopes(store, game), set(night.playing), store.progress()
     tables = _tables(store, night, list(dict.fromkeys([*wanted, OVERALL])), playing)
-    if last_night := store.board(night.number - 1):
-        _add_movement(tables, last_night["tables"])
+    if last_night := store.night(night.number - 1):
+        stored = store.board(last_night.number)
+        _add_movement(
+            tables, stored["tables"] if stored else _tables(store, last_night, list(tables), last_night.playing)
+        )
     rated = {row["bot"] for row in tables[OVERALL]}
     games = summaries.games_of(store, night, night.disqualified)
     faults = {scope: faults_by_kind(games.of(scope)) for scope in wanted if scope != OVERALL}
     waiting, hanging = delays(store, playing)
+    found, ending = misconduct(store, faults, games.present()), store.metadata("ending", "")
+    if following := store.night(night.number + 1):  # The store knows these only for the latest night.
+        progress, ending = Progress("finished", following.start.played - night.start.played, None), ""
+        found = [replace(one, benched=None) for one in found]
     return Leaderboard(
         folder=store.folder,
         format=store.settings.format,
         progress=progress,
-        ending=store.metadata("ending", ""),
+        ending=ending,
         tables={scope: tables[scope] for scope in wanted},
-        misconduct=misconduct(store, faults, games.present()),
+        misconduct=found,
         idle={bot: True for bot, _ in map(versions.split, night.playing) if bot not in rated},
         waiting=waiting,
         hanging=hanging,
         restarts=restarts(store, playing),
+        slow=slow_bots(store, playing, dict(zip(games.names, games.count().tolist(), strict=True))),
         columns=(),
         way_to_more_games="",
         disqualified=[receipt.bot for receipt in store.receipts() if receipt.state == versions.DISQUALIFIED],

@@ -36,6 +36,7 @@ def dump_board(board: Leaderboard) -> dict[str, Any]:
         "earlier_games": board.earlier_games,
         "has_all_versions": board.has_all_versions,
         "restarts": board.restarts,
+        "slow": board.slow,
     }
 
 
@@ -68,4 +69,5 @@ def load_board(stored: dict[str, Any], folder: Path, scopes: Sequence[str]) -> L
         earlier_games=stored["earlier_games"],
         has_all_versions=stored["has_all_versions"],
         restarts=stored.get("restarts", {}),  # Results format 2 did not count them.
+        slow={bot: (seconds, games) for bot, (seconds, games) in stored.get("slow", {}).items()},
     )

@@ -117,6 +117,9 @@ def remarks(board: Leaderboard) -> Iterator[str]:
     if waiting := [clean(bot) for bot, could_play in board.idle.items() if could_play]:
         way_out = f" {board.way_to_more_games}, and run again." if board.way_to_more_games else ""
         yield f"No games yet: {', '.join(waiting)}.{way_out}"
+    for bot, (seconds, played) in board.slow.items():
+        finished = f"only {count(played, 'game')}" if played else "no game"
+        yield f"Too slow: {clean(bot)} takes {duration(seconds)} a move, and finished {finished}."
     for bot, seconds in board.waiting.items():
         yield f"{clean(bot)} sleeps or waits for {duration(seconds)} a move."
     for bot in board.hanging:

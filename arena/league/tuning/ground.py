@@ -82,7 +82,7 @@ class Ground:
         for name, fault in faults:
             if (key := f"{name} {fault.kind}") not in self._told:
                 self._told.add(key)
-                self._say(f"{name} forfeits, which counts as a loss: {diagnosis.cause(fault.told)}")
+                self._say(f"{name} forfeits, which counts as a loss: {diagnosis.cause_of(fault)}")
 
 
 def _copies(opponent: Entrant, number: int, count: int) -> list[Entrant]:
