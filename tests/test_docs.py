@@ -29,6 +29,7 @@ def examples(language):
 
 
 @pytest.mark.parametrize("example", examples("python"), ids=lambda text: text.splitlines()[0])
+@pytest.mark.long
 def test_a_python_example_runs_and_its_bot_passes_the_check(organiser, example):
     (organiser.folder / "example.py").write_text(example)
     assert subprocess.run([sys.executable, "example.py"], cwd=organiser.folder).returncode == 0

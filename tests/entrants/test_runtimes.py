@@ -69,6 +69,7 @@ def each_against_random(organiser, bots, **keys):
 
 
 @needs("javac")
+@pytest.mark.long
 def test_java_starts_in_every_way_in_little_memory_on_a_large_machine_and_tells_its_cause(organiser):
     organiser.files({"Ju.java": JAVA})
     shell(organiser, "javac -d classes Ju.java && cp classes/* . && jar cfe bot.jar Ju -C classes .")

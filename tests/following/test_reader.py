@@ -17,6 +17,7 @@ def drive(host, league, size=(80, 24)):
 
 
 @pytest.mark.parametrize(("league", "bot", "title"), JOURNEYS)
+@pytest.mark.long
 def test_from_the_table_to_the_final_board(host, league, bot, title):
     journey = (host.folder / "results" / league, bot, title)
     seen = leagues.beside_the_plugin(host, "pilot", *journey) if league == "bids" else pilot.journey(*journey)

@@ -51,6 +51,7 @@ def open_a_replay(page, sites, league, bot, title):
 
 
 @pytest.mark.parametrize(("league", "bot", "title"), JOURNEYS)
+@pytest.mark.long
 def test_from_the_table_to_the_final_board(host, sites, page, league, bot, title):
     game = host.export(league)[open_a_replay(page, sites, league, bot, title) - 1]
     page.get_by_role("button", name="Last").click()

@@ -153,6 +153,7 @@ def test_a_finished_league_stays_finished(released, form):
 
 
 @each_league
+@pytest.mark.long
 def test_a_resolved_tournament_plays_again(released, form):
     """The same games, but that a Swiss league's first pairing and a ladder's choices have changed."""
     released.arena("run", f"finished/{form}/tournament.toml", "--results", "again")
@@ -181,6 +182,7 @@ def test_a_change_that_the_release_let_pass_is_refused(released, old, new):
 
 
 @only_format_1
+@pytest.mark.long
 def test_a_program_written_against_the_first_release_finds_the_same(released, unpacked):
     printed = subprocess.check_output(
         [sys.executable, Path(__file__).with_name("survey_1.py")], cwd=released.folder

@@ -18,6 +18,7 @@ def cluster(tmp_path_factory):
         yield started
 
 
+@pytest.mark.long
 def test_a_league_outlives_a_worker_and_equals_a_local_run(organiser, cluster):
     victim, _ = cluster.worker("victim"), cluster.worker("survivor")
     bots = ["random", "greedy", organiser.bot("loose", "time.sleep(0.0002)")]
