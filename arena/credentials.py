@@ -3,7 +3,7 @@
 import re
 
 # A web URL's user name is removed too, since many servers take a token in its place.
-WEB_LOGIN = re.compile(r"(?P<scheme>https?://)(?P<login>[^/\s]+|[^/:@\s]+:(?!\d+/)[^@\s]*)@", re.IGNORECASE)
+WEB_LOGIN = re.compile(r"(?P<scheme>https?://)(?P<login>[^/\s]+|[^/:@\s\[]+:(?!\d+/)[^@\s]*)@", re.IGNORECASE)
 OTHER_PASSWORD = re.compile(r"(://[^/:@\s]*):[^/\s]*@")
 QUERY_TOKEN = re.compile(
     r"([?&][\w-]{0,40}(?:token|key|secret|password|sig|signature|auth|credential)=)[^&#\s'\"`)]+", re.IGNORECASE

@@ -10,17 +10,20 @@ import secrets
 import shutil
 import ssl
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from http import HTTPStatus
 from http.client import HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib import request
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from arena.credentials import without_credentials
 
-URL_WITH_LOGIN = re.compile(r"""(?<!git\+)(?P<scheme>https?://)(?P<login>[^/\s"']+)@(?P<host>[^/\s"',]+)""")
+URL_WITH_LOGIN = re.compile(
+    r"""(?<!git\+)(?P<scheme>https?://)(?P<login>[^/\s"']+)@(?P<host>[^/\s"',]+)(?=(?P<path>[^\s"',?#]*))"""
+)
+LINK = re.compile(r"""(?:href=|"url":\s*)["']([^"']+)""")
 REQUEST_HEADERS = ("Accept", "Range", "User-Agent")
 RESPONSE_HEADERS = ("Content-Type", "Content-Range", "Accept-Ranges")
 SECONDS_TO_ANSWER = 120
@@ -55,6 +58,17 @@ class _IndexProxy(ThreadingHTTPServer):
         self.origin, self.opener = origin, _opener(origin, variables)
         self.authorization, self.own_authorization = _authorization(login), _authorization(own_login)
         self.url = f"http://{own_login}@127.0.0.1:{self.server_port}"
+        self.roots: set[str] = set()
+        self.links: set[str] = set()
+
+    def may_fetch(self, target: str) -> bool:
+        """Allow only the index's own paths and its links. The same password may open repositories on that host."""
+        path = unquote(target.partition("?")[0])
+        is_inside = any(f"{path}/".startswith(f"{root}/") for root in self.roots)
+        return (is_inside or path.removesuffix(".metadata") in self.links) and ".." not in re.split(r"[/\\;]", path)
+
+    def allow_links(self, page: str, links: Iterable[str]) -> None:
+        self.links.update(unquote(urlsplit(urljoin(self.origin + page, link)).path) for link in links)
 
     def redirected(self, text: str) -> str:
         """Return the text with its links to the index pointing here."""
@@ -72,6 +86,9 @@ class _Handler(BaseHTTPRequestHandler):
         if self.headers["Authorization"] != proxy.own_authorization or not self.path.startswith("/"):
             self.send_error(HTTPStatus.UNAUTHORIZED)
             return
+        if not proxy.may_fetch(self.path):
+            self.send_error(HTTPStatus.FORBIDDEN)
+            return
         headers = {name: self.headers[name] for name in REQUEST_HEADERS if name in self.headers}
         headers["Authorization"] = proxy.authorization
         asked = request.Request(proxy.origin + self.path, headers=headers, method=self.command)
@@ -87,10 +104,13 @@ class _Handler(BaseHTTPRequestHandler):
                 if name in response.headers:
                     self.send_header(name, response.headers[name])
             if "Location" in response.headers:
+                proxy.allow_links(self.path, [response.headers["Location"]])
                 self.send_header("Location", proxy.redirected(response.headers["Location"]))
             self.end_headers()
             if is_a_page:
-                self.wfile.write(proxy.redirected(response.read().decode("latin-1")).encode("latin-1"))
+                page = response.read().decode("latin-1")
+                proxy.allow_links(self.path, LINK.findall(page.replace("\\/", "/")))
+                self.wfile.write(proxy.redirected(page).encode("latin-1"))
             else:
                 shutil.copyfileobj(response, self.wfile)
 
@@ -121,6 +141,7 @@ class IndexProxies(ExitStack):
             self.callback(proxy.server_close)
             threading.Thread(target=proxy.serve_forever, args=[0.05], daemon=True).start()
             self.callback(proxy.shutdown)
+        self._proxies[found[0]].roots.add(unquote(found["path"]).rstrip("/"))
         return self._proxies[found[0]].url
 
     def restore_hosts(self, message: str) -> str:
