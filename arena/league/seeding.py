@@ -9,7 +9,7 @@ from arena import typed
 from arena.entrants.entrant import Entrant, Say
 from arena.errors import InputError
 from arena.games import RELEASED
-from arena.league import entries, game_options
+from arena.league import bot_inputs, entries, game_options
 from arena.league.intake import unplayed
 from arena.league.reports.leaderboard import leaderboard
 from arena.plugins.limits import Limits
@@ -40,8 +40,7 @@ def inherited_rules(given: typed.Keys, results: Path, begun: Path | None, say: S
     with reading(source) as store:
         settings = store.settings
     if not begun:
-        games = " and ".join(settings.games)
-        say(f"Taking the rules of {source.name} ({games}, {settings.players} players), unless this file sets them.")
+        say(f"Taking the rules of {source.name}, except for those that this file sets.")
     return Rules(
         games=list(settings.games),
         players=settings.players,
@@ -86,12 +85,31 @@ def entrants(
             seeds = seeds or _standings(source, folder, say)[: None if listed else top]
     if listed is None and source:
         with typed.at(f"seeding: {source / RESOLVED}"):
-            return _as_entered(source, seeds, take)
+            finalists = _as_entered(source, seeds, take)
+        if source != begun and (changed := _changed_since(source, finalists)):
+            say(f"Changed since {source.name} rated them: {', '.join(changed)}. They play as they are now.")
+        return finalists
     places = {name: place for place, name in enumerate(seeds)}
     bots = listed() if listed else entries.parse_all(entries.every_installed(seeds), Path(), take)
     if begun and top and len(seeds) >= top:  # Nobody moves up when one of them is taken out.
         bots = [bot for bot in bots if bot.name in places]
     return tuple(sorted(bots, key=lambda bot: places.get(bot.name, len(places)))[:top])
+
+
+def _changed_since(source: Path, bots: Sequence[Entrant]) -> list[str]:
+    """Return the bots whose code, dependencies or granted files are not those that earned their seeds."""
+    with reading(source) as store:
+        codes = {stored.name: stored.identity.get("code") for stored in store.entrants()}
+        latest = {bot.name: store.names_of(bot.name)[-1:] for bot in bots}
+        inputs = bot_inputs.recall(store)
+    reader = bot_inputs.InputReader([str(source.parent.absolute())])
+    return [
+        bot.name
+        for bot in bots
+        for key in latest[bot.name]
+        if codes[key] != bot.fingerprint
+        or (key in inputs and bot_inputs.changed_keys(inputs[key], reader.read(bot).fingerprints))
+    ]
 
 
 def _stored_seeds(folder: Path) -> list[str]:
@@ -119,7 +137,11 @@ def _standings(folder: Path, finals_folder: Path, say: Say) -> list[str]:
         what = f"Night {board.night} of {folder.name}" if board.night else folder.name
         say(f"{what} is not finished, so the seeds are its standings so far.")
     if newer:
-        advice = " To use them, run another night, and then add --fresh here." if board.night else ""
+        advice = (
+            " It is new or was turned down. To use a new one, run another night, and then add --fresh here."
+            if board.night
+            else ""
+        )
         say(f"The latest upload of {', '.join(newer)} has not played in {folder.name}, so it is left out.{advice}")
     rows = sorted(board.rows, key=lambda row: row.get("place", 0))
     return [*(row["bot"] for row in rows), *board.idle]

@@ -1,5 +1,6 @@
 """Finals that take their seeds and their rules from a stored league."""
 
+import re
 import tomllib
 
 from tests import runs
@@ -71,3 +72,13 @@ def test_an_unfinished_night_is_named(organiser):
         wait_until(lambda: organiser.stored("term"))
         run.kill()
     assert "Night 1 of term is not finished" in finals(organiser)
+
+
+def test_finals_name_a_bot_that_has_changed_since_it_was_seeded(organiser):
+    organiser.files({"weights": "1"})
+    bots = [organiser.bot("steady"), organiser.bot("edited"), {"file": organiser.bot("fed"), "read": "weights"}]
+    organiser.play("term", bots=bots, games="four-armies", deals=1)
+    organiser.files({"weights": "2"})
+    organiser.bot("edited", "pass")
+    changed = re.search("rated them: (.*?)\\.", finals(organiser))[1]
+    assert sorted(changed.split(", ")) == ["edited", "fed"]
