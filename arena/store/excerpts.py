@@ -75,7 +75,11 @@ def _copy_entrants(league: Store, store: Writer, bot: str, own: list[str]) -> No
 
 def _for_its_author(receipt: Receipt) -> Receipt:
     """A failure of the machine may name the organiser's folders and servers."""
-    reason = "There is no need to submit it again." if receipt.machine_failed else receipt.reason
+    reason = (
+        "The organiser has been told the cause. There is no need to submit it again."
+        if receipt.machine_failed
+        else receipt.reason
+    )
     return receipt._replace(refused="", reason=reason)
 
 

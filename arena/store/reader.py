@@ -125,7 +125,7 @@ class Store:
     def verify(self) -> None:
         """Reads the whole file, or all that a night needs, so it is for a run and not for a glance."""
         if night := self.night():
-            self.check_structure("versions", "nights")
+            self.check_structure("versions", "nights", "boards", "summaries")
             self.outcomes(night.start.block)
             self.all_reports(night.playing)
             deque(self._rows("games", "WHERE id > ?", night.start.scheduled), maxlen=0)

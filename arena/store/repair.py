@@ -1,6 +1,7 @@
 """Rebuilds a damaged results file from the rows that still pass their checksums."""
 
 import itertools
+import json
 import shutil
 import sqlite3
 from bisect import bisect_right
@@ -29,6 +30,8 @@ class Repair:
     lost_by_bot: Counter[str] = field(default_factory=Counter)
     """As far as the file still says who played them."""
     lost_reports: int = 0
+    lost_values: int = 0
+    """Named values, such as the time used or the list of submissions. They start from their defaults again."""
     rebuilt_rows: int = 0
     has_nights: bool = False
     damaged_file: Path | None = None
@@ -46,6 +49,18 @@ class _Block(NamedTuple):
 
 class _Salvage(Store):
     """Reads row by row, so that a damaged row or page costs nothing beside it."""
+
+    def metadata(self, name: str, default: Any = None) -> Any:
+        found = self._intact(schema.METADATA, name, column="name")
+        return json.loads(found[0][1]) if found else default
+
+    def played(self) -> int:
+        return int(self.metadata("played") or self.row_count("games"))
+
+    def intact_metadata(self) -> list[tuple[Any, ...]]:
+        names = {name for (name,) in self._sql.execute(f"SELECT CAST(name AS BLOB) FROM {schema.METADATA}")}
+        texts = sorted(name.decode(errors="replace") for name in names if name)
+        return [row for name in texts for row in self._intact(schema.METADATA, name, column="name")]
 
     def intact_rows(self, table: str, last: int) -> Iterator[tuple[Any, ...]]:
         return (row for number in range(1, last + 1) for row in self._intact(table, number) if row[0] == number)
@@ -83,12 +98,12 @@ class _Salvage(Store):
         return False
 
 
-def repair(folder: Path) -> Repair:
+def repair(folder: Path, accepts_loss: bool = False) -> Repair:
     """The caller holds the league's lock. Damaged leaderboards are left out, for the caller to rebuild."""
     path = folder / folders.DATABASE
     with explaining_errors(path):
         try:
-            return _repair(path)
+            return _repair(path, accepts_loss)
         except sqlite3.DatabaseError as error:
             if schema.is_obstacle(error):
                 raise
@@ -97,7 +112,7 @@ def repair(folder: Path) -> Repair:
             path.with_suffix(".partial").unlink(missing_ok=True)
 
 
-def _repair(path: Path) -> Repair:
+def _repair(path: Path, accepts_loss: bool) -> Repair:
     with closing(schema.connect_even_if_cut_short(path)) as old, new_file(path) as (new, _):
         source = _Salvage(old, path.parent)
         if source.excerpt:
@@ -110,7 +125,18 @@ def _repair(path: Path) -> Repair:
         new.execute("BEGIN")
         found = _copy(source, new)
         new.execute("COMMIT")
-        if found.lost_games or found.lost_reports or found.rebuilt_rows or not source.is_sound():
+        if 2 * found.lost_games > source.played() and not accepts_loss:
+            raise InputError(
+                f"a repair of {path} would lose {found.lost_games:,} of its {source.played():,} games, so nothing "
+                "was changed. Restore it from a backup, or add --accept-loss."
+            )
+        if (
+            found.lost_games
+            or found.lost_reports
+            or found.lost_values
+            or found.rebuilt_rows
+            or not source.is_sound()
+        ):
             with suppress(sqlite3.DatabaseError):
                 old.execute("PRAGMA wal_checkpoint")
             names = (path.with_name(f"damaged-{number}.sqlite") for number in itertools.count(1))
@@ -120,10 +146,12 @@ def _repair(path: Path) -> Repair:
 
 
 def _copy(source: _Salvage, connection: sqlite3.Connection) -> Repair:
-    for table in (schema.METADATA, "entrants", "versions"):
+    _ = source.settings  # Without them there is no league.
+    Writer(connection, source.folder).copy_rows(schema.METADATA, values := source.intact_metadata())
+    for table in ("entrants", "versions"):
         Writer(connection, source.folder).copy_rows(table, source.whole_table(table))
     target, nights = Writer(connection, source.folder), source.nights()
-    found = Repair(has_nights=bool(nights))
+    found = Repair(has_nights=bool(nights), lost_values=max(source.row_count(schema.METADATA) - len(values), 0))
 
     stage_rows = list(source.intact_rows("stages", source.last_id("stages")))
     if not nights:  # Each stage may depend on all that came before it.
@@ -132,7 +160,7 @@ def _copy(source: _Salvage, connection: sqlite3.Connection) -> Repair:
     found.rebuilt_rows += source.row_count("stages") - len(stage_rows)
     target.set_metadata(played=0)
     kept = _copy_games(source, target, list(map(stage_from, stage_rows)), found)
-    found.lost_games = source.played() - target.played()
+    found.lost_games = max(source.played() - target.played(), 0)
     _move_the_marks(source, target, kept, nights)
     if found.lost_games and not nights:
         target.set_metadata(finished=False)

@@ -138,7 +138,7 @@ def damaged(path: Path, cause: object, offers_a_repair: bool = True) -> InputErr
     repair = advice.command("repair", path.parent.parent, path.parent.name)
     return InputError(
         f"{path} is damaged or is no arena results file ({str(cause)[:120]}). "
-        + f"`{repair}` keeps all that can still be read. " * offers_a_repair
+        + f"`{repair}` sets the damaged part aside. " * offers_a_repair
         + "To lose nothing, restore it from a backup. `arena run --fresh` sets it aside and starts again."
     )
 

@@ -56,6 +56,7 @@ def test_damaged_summaries_and_leaderboards_are_rebuilt_from_the_games(season, t
         ("UPDATE stages SET round = 99 WHERE id = 1", True),
         ("UPDATE blocks SET games = 99 WHERE id = 2", False),
         ("UPDATE reports SET decisions = 1", False),
+        ("UPDATE facts SET checksum = 0 WHERE name IN ('played', 'receipts')", False),
     ],
 )
 def test_a_repaired_season_says_what_it_lost_and_plays_on(season, three_nights, statement, loses_games):
@@ -105,3 +106,10 @@ def test_after_any_flipped_bit_a_repair_gives_true_games_or_a_message(season):
             assert all(game in truth for game in games) and len(games) == len(truth) - found.lost_games, place
             repaired += bool(found.damaged_file)
     assert repaired > 20
+
+
+def test_a_repair_that_would_lose_most_games_needs_a_flag(season):
+    harm(season.organiser, "term", "UPDATE games SET checksum = 0")
+    assert "--accept-loss" in season.organiser.arena("repair", status=2).stderr
+    season.organiser.arena("repair", "--accept-loss")
+    assert "went well" in season.night()

@@ -109,7 +109,13 @@ def leagues(results: Results = RESULTS, form: Format = TableOrJson.TABLE) -> Non
 
 
 @commands.command()
-def repair(name: League = None, results: Results = RESULTS) -> None:
+def repair(
+    name: League = None,
+    accept_loss: Annotated[
+        bool, typer.Option("--accept-loss", help="Go ahead if most games would be lost.")
+    ] = False,
+    results: Results = RESULTS,
+) -> None:
     """Repair a damaged league, and say what was lost.
 
     It keeps every block of games that can still be read, and a copy of the damaged file.
@@ -117,4 +123,4 @@ def repair(name: League = None, results: Results = RESULTS) -> None:
     from arena.cli.commands import repair
     from arena.store import folders
 
-    repair.run(folders.find(results, name))
+    repair.run(folders.find(results, name), accept_loss)

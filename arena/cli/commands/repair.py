@@ -13,16 +13,16 @@ from arena.wording import count
 MOST_NAMED = 10
 
 
-def run(folder: Path) -> None:
+def run(folder: Path, accepts_loss: bool) -> None:
     with folders.locked(folder):
-        found = repair(folder)
+        found = repair(folder, accepts_loss)
         if not found.damaged_file:
             out.print(f"{clean(folder.name)} is not damaged. Nothing was changed.")
             return
         _store_missing_leaderboards(folder)
     out.print(f"{clean(folder.name)} is repaired.")
     if found.lost_games:
-        out.print(f"Lost: {count(found.lost_games, 'game')}.")
+        out.print(f"Lost: {count(found.lost_games, 'game')}. A damaged game is left out with its whole block.")
         if bots := found.lost_by_bot.most_common(MOST_NAMED):
             out.print(f"They were played by: {', '.join(f'{clean(bot)} ({games:,})' for bot, games in bots)}.")
         out.print(
@@ -33,7 +33,9 @@ def run(folder: Path) -> None:
     else:
         out.print("No game was lost.")
     if found.lost_reports:
-        out.print(f"Lost: the timings and the log of {count(found.lost_reports, 'bot')} in one of its games.")
+        out.print(f"Lost: {count(found.lost_reports, 'report')} of a bot's timings and log.")
+    if found.lost_values:
+        out.print(f"Reset: {count(found.lost_values, 'value')} of the run's state, such as the time used.")
     out.print(f"The damaged file is kept as {clean(str(found.damaged_file))}.")
 
 
