@@ -3,13 +3,14 @@
 import subprocess
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 POLL_SECONDS = 0.25
 LONGEST_WAIT = 1.0
 """The most idle time between two readings that counts. The rest of a longer gap was a suspension."""
+MOST_SLOWDOWN = 5  # A command could keep the cores busy itself, to get more time.
 
 _cancelled = threading.Event()
 
@@ -34,19 +35,25 @@ class Budget:
     def __init__(self, seconds: float) -> None:
         self.seconds, self._used = seconds, 0.0
 
-    def communicate(self, process: "subprocess.Popen[bytes]", stdin: bytes | None) -> tuple[bytes, bytes] | None:
-        """Like `Popen.communicate`. Return None if the budget runs out. The caller must then kill the process."""
-        stopwatch = Stopwatch(self._used)
-        try:
-            while stopwatch.read() < self.seconds:
-                if _cancelled.is_set():
-                    raise CancelledError
+    def communicate(
+        self, process: "subprocess.Popen[bytes]", queued: Callable[[], float] = float
+    ) -> tuple[bytes, bytes] | None:
+        """Like `Popen.communicate`. Return None if the budget runs out. The caller must then kill the process.
+
+        `queued` returns how long the command has waited for a core since the last call. That does not count.
+        """
+        stopwatch, before = Stopwatch(), 0.0
+        while self._used < self.seconds:
+            if _cancelled.is_set():
+                raise CancelledError
+            try:
                 with suppress(subprocess.TimeoutExpired):
-                    return process.communicate(stdin, timeout=POLL_SECONDS)
-                stdin = None  # Popen remembers the input, and refuses to be given it twice.
-            return None
-        finally:
-            self._used = stopwatch.read()
+                    return process.communicate(timeout=min(POLL_SECONDS, self.seconds))
+            finally:
+                elapsed = stopwatch.read() - before
+                before += elapsed
+                self._used += max(elapsed - queued(), elapsed / MOST_SLOWDOWN)
+        return None
 
 
 @contextmanager

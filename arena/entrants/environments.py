@@ -14,9 +14,11 @@ from typing import NamedTuple
 from arena import paths
 from arena.credentials import without_credentials
 from arena.entrants import archives, cache, fingerprints
-from arena.entrants.entrant import Intake
+from arena.entrants.entrant import InstallError, Intake
 from arena.entrants.installer import Installer
 from arena.plugins import discovery
+from arena.sandbox import usage
+from arena.sandbox.one_off import Killed
 
 A_BOT = re.compile(rf"\[{re.escape(discovery.BOTS)}\][^\[]*=")
 LOCAL_WHEEL = re.compile(r"^Requires-Dist:.*@\s*(file://\S+\.whl)\b", re.MULTILINE)
@@ -56,7 +58,18 @@ def site_for(source: Source, intake: Intake, granted: Sequence[str]) -> Path:
         copy = Path(shutil.copy(wheel, work / name))  # Under a path that no other package can name.
         return installer.install([f"{copy}{source.extras}"], [str(copy), *_local_libraries(copy)])
 
-    return cache.folder(_key(identity), install)
+    memory_kills = usage.out_of_memory_kills()
+    try:
+        return cache.folder(_key(identity), install)
+    except Killed:
+        intake.say(f"The build of {source.label} was killed, so it starts again.")
+    try:
+        return cache.folder(_key(identity), install)
+    except Killed:
+        if usage.out_of_memory_kills() > memory_kills:
+            raise
+    # Raised outside the `except`, so that it has no failure of the machine behind it.
+    raise InstallError("its build was killed twice in a row. Check that it sends no signal to itself.")
 
 
 def _local_libraries(wheel: Path) -> list[str]:

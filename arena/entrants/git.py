@@ -12,7 +12,7 @@ from urllib.parse import parse_qs
 
 from arena import paths
 from arena.credentials import without_credentials
-from arena.entrants import archives, cache
+from arena.entrants import archives, cache, indexes
 from arena.entrants.entrant import InstallError, Intake
 from arena.entrants.folder import holds
 from arena.errors import MachineError
@@ -22,6 +22,7 @@ from arena.time_budget import Budget
 
 FETCH_SECONDS = 600
 STALLED = {"GIT_HTTP_LOW_SPEED_LIMIT": "1000", "GIT_HTTP_LOW_SPEED_TIME": "60"}  # In bytes a second, and seconds.
+NO_ROUTE = re.compile("Could not resolve (host|proxy)|Network is unreachable")
 LARGEST_FILE = 2 * archives.MOST_BYTES
 FOR_ANYONE = re.compile(r"PATH|(GIT_)?SSL_(CA|CERT_)(INFO|PATH|FILE|DIR)|(HTTPS?|ALL|NO)_PROXY", re.IGNORECASE)
 URL = re.compile(r"(?P<server>(git\+)?\w+://[^/]*|\w+@[\w.-]+:)(?P<path>[^@#]*)(@(?P<ref>[^#]*))?(#(?P<keys>.*))?")
@@ -136,9 +137,11 @@ def _git(
         "GIT_TERMINAL_PROMPT": "0",
     }
     command, pipe = [*limiting, "git", *arguments], subprocess.PIPE
-    with subprocess.Popen(command, cwd=folder, env=variables, stdin=pipe, stdout=pipe, stderr=pipe) as done:
+    with subprocess.Popen(
+        command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe
+    ) as done:
         try:
-            printed = Budget(FETCH_SECONDS).communicate(done, b"")
+            printed = Budget(FETCH_SECONDS).communicate(done)
         finally:
             done.kill()
     if printed is None:
@@ -146,6 +149,8 @@ def _git(
     stdout, stderr = (text.decode(errors="replace") for text in printed)
     raise_if_killed(done.returncode, "git")
     if done.returncode and not may_fail:
+        if NO_ROUTE.search(stderr):  # The URL may be mistyped, so ask a server that should be there.
+            indexes.settings().raise_if_unreachable()
         cause = without_credentials(stderr).strip()[-1000:]
         raise InstallError(f"it could not be fetched. Correct the URL.\n{cause}")
     return None if done.returncode else stdout

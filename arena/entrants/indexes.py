@@ -4,13 +4,17 @@ import configparser
 import os
 import re
 import sys
+import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from arena import paths
-from arena.credentials import without_credentials
+from arena.credentials import QUERY_TOKEN, without_credentials
+from arena.errors import MachineError
+from arena.sandbox import one_off
+from arena.time_budget import Budget
 
 PASSED_ON = re.compile(r"UV_.*|SSL_(CERT_FILE|CERT_DIR|CLIENT_CERT)|(HTTPS?|ALL|NO)_PROXY|NETRC", re.IGNORECASE)
 CREDENTIAL = re.compile("NETRC|SSL_CLIENT_CERT|PASSWORD|USERNAME|TOKEN|SECRET|_KEY$", re.IGNORECASE)
@@ -25,6 +29,7 @@ FROM_PIP = {
     "client-cert": ("SSL_CLIENT_CERT", " "),
     "proxy": ("ALL_PROXY", " "),
 }
+UV_COULD_NOT_WORK = 2  # Its exit status. It gives 1 when the index answers that there is no such package.
 PIPS_OWN_INDEX = ("index-url", "extra-index-url", "no-index")
 PLACES = ("index-url", "extra-index-url", "find-links")
 
@@ -50,8 +55,25 @@ class Settings(NamedTuple):
         beside = [os.path.dirname(path.rstrip("/")) for path in named if path.rstrip("/").endswith("/simple")]
         return [*named, *beside, *filter(None, [self.variables.get("NETRC")])]
 
-    def without_passwords(self, hide: Callable[[str], str], folder: Path) -> "Settings":
-        """Return the settings for a step that runs a package's code. `hide` replaces URLs with passwords."""
+    def raise_if_unreachable(self) -> None:
+        """Ask the index for a package that arena itself needs. No submission has a part in the answer."""
+        from uv import find_uv_bin
+
+        with tempfile.TemporaryDirectory(prefix="arena-") as work:
+            command = [find_uv_bin(), "pip", "install", "--dry-run", "--no-deps", "--no-build", "--no-cache"]
+            command += ["--color=never", *self.arguments, "--python", sys.executable, "--target", work, "pluggy"]
+            status, output = one_off.run(command, Path(work), os.environ | self.variables, None, Budget(60))
+        if status and re.search("401 Unauthorized|403 Forbidden", " ".join(output.split())):
+            raise MachineError("the package index refuses this machine's login. Renew the password or token.")
+        if status in (None, UV_COULD_NOT_WORK):
+            raise MachineError(f"the package index does not answer. Check the network.\n{output.strip()[-500:]}")
+
+    def without_passwords(self, use_proxies: Callable[[str], str], folder: Path) -> "Settings":
+        """Return the settings for a step that runs a package's code. `use_proxies` replaces URLs with logins."""
+
+        def hide(text: str) -> str:
+            return QUERY_TOKEN.sub(r"\1", use_proxies(text))
+
         variables = {
             name: without_credentials(value) if name.upper().endswith("_PROXY") else hide(value)
             for name, value in self.variables.items()
@@ -95,7 +117,7 @@ def _places(value: str) -> list[str]:
 
 
 def _config_home() -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    return Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"))
 
 
 def _uv_config() -> Path | None:
@@ -111,7 +133,11 @@ def _pip_files() -> list[Path]:
     if chosen == os.devnull:
         return []
     system = [Path(folder, "pip/pip.conf") for folder in os.environ.get("XDG_CONFIG_DIRS", "/etc/xdg").split(":")]
-    user = [] if os.path.exists(chosen) else [Path.home() / ".pip/pip.conf", _config_home() / "pip/pip.conf"]
+    user = (
+        []
+        if os.path.exists(chosen)
+        else [Path(os.path.expanduser("~/.pip/pip.conf")), _config_home() / "pip/pip.conf"]
+    )
     return [*system, Path("/etc/pip.conf"), *user, Path(sys.prefix, "pip.conf"), Path(chosen)]
 
 

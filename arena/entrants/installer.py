@@ -24,7 +24,6 @@ from arena.time_budget import Budget
 DOWNLOAD_SECONDS = 600
 """For all the steps of one package that only download and unpack wheels."""
 LEAST_FREE_BYTES = 50 << 20
-UV_COULD_NOT_WORK = 2  # Its exit status. It gives 1 when the index answers that there is no such package.
 FAILED = "it could not be installed. Correct it, or take the bot out."
 GUARD = (
     "A build reads only its own copy and what `read` or --read grants, and writes only that copy. "
@@ -150,18 +149,11 @@ class Installer:
 
     def _raise_if_the_machine_failed(self) -> None:
         """Examine the machine itself after a failed step. The step's output proves nothing: a package wrote it."""
-        from uv import find_uv_bin
-
         if shutil.disk_usage(self._work).free < LEAST_FREE_BYTES:
             raise MachineError(f"arena's cache, {cache.root()}, is on a full disk. {LACKS_ROOM}")
         if usage.out_of_memory_kills() > self._memory_kills:
             raise MachineError("the machine ran out of memory during a build. Free some memory.")
-        command = [find_uv_bin(), "pip", "install", "--dry-run", "--no-deps", "--no-build", "--no-cache"]
-        command += ["--color=never", "--quiet", *self._indexes.arguments, "--python", sys.executable]
-        command += ["--target", str(self._new_folder()), "pluggy"]  # Any package that arena itself needs.
-        status, output = one_off.run(command, self._work, os.environ | self._indexes.variables, None, Budget(60))
-        if status in (None, UV_COULD_NOT_WORK):
-            raise MachineError(f"the package index does not answer. Check the network.\n{output.strip()[-500:]}")
+        self._indexes.raise_if_unreachable()
 
     def _new_folder(self) -> Path:
         self._steps += 1

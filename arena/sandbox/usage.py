@@ -121,6 +121,23 @@ class Queueing:
         return max(self._so_far - before, 0.0)
 
 
+class TreeQueueing:
+    """How long a busy machine holds up a command and its children."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+        self._by_thread: dict[str, float] = {}
+
+    def since_last_asked(self) -> float:
+        """Return the wait of the thread that has waited longest."""
+        family = [self._pid]
+        for pid in family:
+            family += children(pid)[: MOST_PROCESSES - len(family)]
+        before = self._by_thread
+        self._by_thread = {thread: _queued_seconds([thread]) for pid in family for thread in _threads(pid)}
+        return max((seconds - before.get(thread, 0.0) for thread, seconds in self._by_thread.items()), default=0.0)
+
+
 def out_of_memory_kills() -> int:
     """Return how many processes the system has killed for lack of memory since it started."""
     with suppress(OSError), open("/proc/vmstat") as counters:

@@ -53,5 +53,5 @@ def after_a_run(league: Path, wanted: Publishing, say: Say) -> str:
         flags = (*advice.flag("--out", str(wanted.out)), "--replays", str(wanted.replays))
         again = advice.command("publish", league.parent, league.name, flags=flags)
         raise ArenaError(
-            f"Every game is stored, but the site is not published: {error} Then run:\n  {again}"
+            f"Every game is stored, but the site is not published: {error}\nWhen that is fixed, run:\n  {again}"
         ) from None

@@ -209,7 +209,7 @@ ELSEWHERE = {
         "publish to a new folder",
         "Publish to a new",
         "publish to another",
-        "Then run:",
+        "When that is fixed, run:",
     ),
     "test_tuning.py": (
         *("{FORMS}", "Swap them", "leave out :log", "move it away", "Try each with `arena check`"),
@@ -232,8 +232,9 @@ ELSEWHERE = {
     "test_unattended.py": (
         *("--withdraw-missing", "raise build_seconds", "{ELSEWHERE}", "Check the network", "Install git"),
         *("Free some memory", "{LACKS_ROOM}", "{MACHINE_FAILURES", "could not be checked"),
+        *("sends no signal", "Renew the password"),
     ),
-    "test_repair.py": ("Ask the organiser for it again",),
+    "test_repair.py": ("Ask the organiser for it again", "--accept-loss"),
     "they state a cause or a range": (
         *("Neither bot could play", "seats {sizes}", "counted from 0", "has gone", "the cluster answered"),
         *("could not be set up", "through no bot's fault", "was killed", "a bug in a", "Is it the right file?"),

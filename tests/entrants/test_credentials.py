@@ -1,15 +1,18 @@
 """A password or a token in a URL reaches no build, stored file, log or message."""
 
 import base64
+import http.client
 import shutil
 import subprocess
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import pytest
 
 from arena.credentials import without_credentials
+from arena.entrants.index_proxy import IndexProxies
 from tests.entrants.test_builds import project
 from tests.organiser import BRIEF, bot_source
 from tests.season.inbox import Season
@@ -138,3 +141,31 @@ def test_a_source_build_uses_an_index_and_never_sees_its_password(organiser, ser
     run(organiser, "run", organiser.league(bots=["random", {"install": "tea==1"}], options=BRIEF))
     run(organiser, "run", organiser.league("failing", bots=["random", {"install": "tea==2"}]), status=2)
     assert files_with_the_token(organiser) == []
+
+
+def test_the_proxy_lends_the_password_only_for_the_index_and_its_links(organiser, server):
+    page = '<a href="../../files/tea.whl#sha256=0">tea</a>'
+    organiser.files({"served/simple/tea/index.html": page, "served/files/tea.whl": "", "served/rival.git": ""})
+    with IndexProxies({}) as proxies:
+        proxy = urlsplit(proxies.hide_passwords(f"http://me:{TOKEN}@{server}/simple"))
+
+        def status(path):
+            login = base64.b64encode(f"{proxy.username}:{proxy.password}".encode()).decode()
+            connection = http.client.HTTPConnection(proxy.hostname, proxy.port)
+            connection.request("GET", path, headers={"Authorization": f"Basic {login}"})
+            with connection.getresponse() as response:
+                response.read()
+                return response.status
+
+        paths = ["/simple/tea/", "/files/tea.whl", "/rival.git", "/simple/%2e%2e/rival.git"]
+        assert list(map(status, paths)) == [200, 200, 403, 403]
+
+
+@pytest.mark.installs
+def test_an_expired_password_is_the_machines_failure(organiser, server):
+    season = Season(organiser, bots=["random", "greedy"])
+    project(organiser, requires=["kettle"])
+    (organiser.folder / "tea").rename(season.inbox / "tea")
+    organiser.env = {name: value for name, value in organiser.env.items() if not name.startswith(("PIP_", "UV_"))}
+    organiser.env |= {"PIP_CONFIG_FILE": "/dev/null", "UV_DEFAULT_INDEX": f"http://me:expired@{server}/simple"}
+    assert "Renew the password" in season.night(status=1)

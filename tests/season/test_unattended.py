@@ -14,6 +14,7 @@ import time
 import pytest
 
 import arena
+from arena.sandbox import one_off
 from arena.store.reader import reading
 from arena.time_budget import Budget
 from tests.entrants.test_builds import project
@@ -63,15 +64,34 @@ def test_what_a_build_prints_earns_it_no_retry(organiser):
 
 
 @pytest.mark.installs
-def test_a_build_that_is_killed_is_the_machines_failure_and_is_tried_again(organiser):
+def test_a_build_that_is_killed_from_outside_starts_again(organiser):
     season = Season(organiser, bots=["random", "greedy"])
     submit_package(season, first="import time; time.sleep(2)")
     with organiser.start("run", "term.toml") as run:
         os.kill(wait_until(lambda: builds_of(run))[0], signal.SIGKILL)
         log = run.communicate()[1]
-    assert run.returncode == 1 and "killed by SIGKILL" in log and "Turned down" not in log
-    assert season.receipts()["tea"]["state"] == "waiting" and season.games()
-    assert "went well" in season.night() and "tea" in season.playing()
+    assert run.returncode == 0 and "was killed, so it starts again" in log and "tea" in season.playing()
+
+
+@pytest.mark.installs
+def test_a_build_that_kills_itself_stops_no_league_and_is_not_rejected_for_good(organiser):
+    season = Season(organiser, bots=["random", "greedy"])
+    submit_package(season, first="os.kill(os.getpid(), 9)")
+    assert all("killed twice" in log and "Installing" in log for log in (season.night(), season.night()))
+    assert organiser.play(submissions="inbox", options=BRIEF) and "tea is left out" in organiser.ran.stderr
+
+
+def test_waiting_for_a_core_does_not_use_up_a_budget():
+    spin = "import os, time\nos.sched_setaffinity(0, [min(os.sched_getaffinity(0))])\n"
+    spin += "while time.process_time() < {}: pass"
+    rivals = [subprocess.Popen([sys.executable, "-c", spin.format(60)]) for _ in range(2)]
+    try:
+        status, _ = one_off.run([sys.executable, "-c", spin.format(0.8)], ROOT, {}, None, Budget(2))
+    finally:
+        for rival in rivals:
+            rival.kill()
+            rival.wait()
+    assert status == 0
 
 
 @pytest.mark.installs
@@ -111,6 +131,15 @@ def test_a_missing_cache_folder_rejects_nobody(organiser):
         assert "Set XDG_CACHE_HOME" in organiser.arena(*command, status=1).stderr
     organiser.env["XDG_CACHE_HOME"] = cache
     assert "went well" in season.night() and "tea" in season.playing()
+
+
+def test_a_user_without_a_home_folder_needs_only_the_cache(organiser):
+    season = Season(organiser)
+    season.wheel("tea", "1", source())
+    organiser.env.pop("HOME", None)
+    organiser.customise("import pwd; pwd.getpwuid = {}.__getitem__")
+    season.night()
+    assert "tea" in season.playing()
 
 
 def test_a_full_disk_while_an_upload_is_copied_leaves_the_last_version_playing(organiser):
@@ -201,7 +230,7 @@ def test_commands_share_a_budget():
     budget, results = Budget(0.2), []
     for code in (SLEEP, "pass"):
         with subprocess.Popen([sys.executable, "-c", code]) as process:
-            results.append(budget.communicate(process, None))
+            results.append(budget.communicate(process))
             process.kill()
     assert results == [None, None]
 

@@ -59,9 +59,13 @@ def report(request: Request) -> bool:
         conditions = admission.conditions_for(tournament, Path("results"), pool, say)
         with rehearsal.taken_in(Checker(tournament, conditions, pool, 0, say, request.deals)) as (_, taken):
             receipts = [receipt for _, receipt in sorted(taken.receipts.items()) if receipt.state != DISQUALIFIED]
+            return _conclude(request, receipts)
+
+
+def _conclude(request: Request, receipts: list[Receipt]) -> bool:
     if not receipts:
         raise InputError(f"{request.bot} holds no submission. Put a file or a folder in it for each entrant.")
-    failed = [receipt for receipt in receipts if receipt.reason]
+    failed = [receipt for receipt in receipts if receipt.reason and not receipt.machine_failed]
     for receipt in failed:
         _tell(receipt)
     if passed := [clean(receipt.bot) for receipt in receipts if not receipt.reason]:

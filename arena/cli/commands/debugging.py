@@ -120,7 +120,7 @@ def debug(case: Case, post_mortem: bool) -> bool:
     for remark in case.remarks:
         say(remark)
     if fault and (fault.timing or fault.kind == FaultKind.TIMEOUT):
-        out.print(f"In the league, {name} ran out of time:")
+        out.print("In the league, the bot in this seat ran out of time:")
         show_output(fault.told)
     limits, timer = case.limits, _Timer(case.limits)
     with in_this_process(case.entrant, post_mortem) as run:
@@ -136,7 +136,7 @@ def debug(case: Case, post_mortem: bool) -> bool:
                     f"Decision {decision.number} of game {case.game}, with {name} in seat {decision.view.seat}:"
                 )
             if is_last and fault and fault.kind == FaultKind.TIMEOUT:
-                say("It ran out of time here. If it does not come back, Ctrl-C shows where it is.")
+                say("The stored game has its timeout here. If it does not come back, Ctrl-C shows where it is.")
             with timer.timing(f"Decision {decision.number}", limits.move_seconds, is_a_move=True):
                 move = bot.choose(decision.view)
             differs = decision.stored not in (None, move)

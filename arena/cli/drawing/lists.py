@@ -37,7 +37,7 @@ def leagues(rows: list[dict[str, Any]]) -> Table:
 
 
 def submissions(receipts: Iterable[Receipt]) -> Table:
-    table = new_table("bot", ">version", ">state", "turned down, since")
+    table = new_table("bot", ">version", ">state", "problem")
     for bot, version, state, reason, *_ in receipts:
         cause = clean(reason.partition("\n")[0])
         table.add_row(clean(bot), str(version or ""), state, cause, style="red" if reason else "")

@@ -81,6 +81,8 @@ def uploaded(
     once_listed = [receipt.bot for receipt in receipts if receipt.is_listed and receipt.version]
     organisers, offers = set(map(inbox.identity, [*taken, *once_listed])), []
     items = inbox.items(tournament.submissions, intake.secrets)
+    if not items:
+        intake.say(f"{tournament.submissions} is empty.")
     present = {inbox.identity(item.name) for item in items}
     for receipt in receipts:
         if receipt.version and not receipt.is_listed and inbox.identity(receipt.bot) in organisers & present:

@@ -153,13 +153,13 @@ class Reception:
                 file = Path(str(error.filename or offer.source)).name
                 self._turn_down(offer, f"{file} cannot be read: {error.strerror}.")
             else:
-                self._turn_down(offer, f"It cannot be read: {error!r:.300}. Hand it in in another form.")
+                self._turn_down(offer, f"It cannot be read: {error!r:.300}. Submit it in another format.")
         return None
 
     def _postpone(self, offer: Offer, failure: MachineError) -> None:
         """A league without nights stops, since an entrant that it leaves out may not be able to join later."""
         if not self._takes_new_versions:
-            raise failure
+            raise MachineError(f"{offer.name} could not be checked: {failure}")
         self._note(offer, WAITING, as_text(str(failure))[:LONGEST_REASON])
 
     def _candidate(self, offer: Offer) -> Entered | None:

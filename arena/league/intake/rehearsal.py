@@ -24,7 +24,7 @@ def taken_in(examiner: Examiner) -> Iterator[tuple[Tournament, Taken]]:
         tournament, taken = nightly.take_in(
             replace(tournament, bots=as_listed), Path(folder), Register(), 1, True, examiner, intake
         )
-        for receipt in taken.receipts.values():
-            if receipt.machine_failed:
-                raise MachineError(f"{receipt.bot} could not be checked: {receipt.reason}")
         yield tournament, taken
+    if unchecked := [receipt for receipt in taken.receipts.values() if receipt.machine_failed]:
+        names = ", ".join(receipt.bot for receipt in unchecked)
+        raise MachineError(f"{names} could not be checked: {unchecked[0].reason}")
