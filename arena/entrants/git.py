@@ -128,7 +128,9 @@ def _git(
 ) -> str | None:
     """What it prints; None if it fails."""
     if not shutil.which("git"):
-        raise MachineError("git is not installed, so no repository can be fetched. Install git.")
+        raise MachineError(
+            "git is not installed, so no repository can be fetched. Install git, or enter a copy of the folder."
+        )
     limiting = ["/bin/sh", "-c", f'ulimit -f {LARGEST_FILE // 512}; exec "$@"', "sh"] if is_limited else []
     variables = {
         "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh",

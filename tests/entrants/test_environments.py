@@ -24,9 +24,11 @@ def test_two_versions_of_a_bot_and_of_its_library_meet(organiser):
     assert "Installing" not in organiser.ran.stderr
 
 
-def test_an_environment_has_only_what_the_bot_asked_for(organiser):
-    wheel = organiser.wheel("cardbot-tea", "1", {"tea.py": bot_source(top="import rich")}, {"tea": "tea:Test"})
-    assert "No module named 'rich'" in organiser.arena("check", wheel, status=1).stdout
+def test_an_environment_has_only_what_arena_and_the_bot_asked_for(organiser):
+    wheel = organiser.wheel(
+        "cardbot-tea", "1", {"tea.py": bot_source(top="import hypothesis")}, {"tea": "tea:Test"}
+    )
+    assert "No module named 'hypothesis'" in organiser.arena("check", wheel, status=1).stdout
 
 
 def test_a_failed_install_names_the_bot_and_the_cause(organiser):
