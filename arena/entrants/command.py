@@ -93,10 +93,11 @@ class Command(Entrant):
         return list(map(str, runtimes.java_classes(self.command[1:], Path(self.folder))))
 
     def private_paths(self) -> list[str]:
-        named = [path for path in self.named if path not in self._java_classes()]
+        classes = self._java_classes()
+        named = [path for path in self.named if path not in classes]
         runtime = [] if runtimes.is_the_organisers(self.command[0]) else _environment_of(self.command[0])
         own = [path for path in (*self.own_files, *named) if is_within(path, self.folder)]
-        return [*self._java_classes()[:1], *own, *runtime]
+        return [*classes[:1], *own, *runtime]
 
     def claimed_paths(self) -> list[str]:
         interpreters = [path for path in self.programs if not runtimes.is_the_organisers(path)]

@@ -22,6 +22,8 @@ from arena.store.reader import Progress, Store
 from arena.store.records import BotReport
 
 Row = dict[str, Any]
+Reports = Mapping[tuple[str, str], BotReport]
+"""By bot and game, as `Store.all_reports` returns them."""
 LONG_WAIT = 0.1
 SLOW_MOVE = 0.01  # Seconds. A quicker bot is never marked as slow.
 FAR_BEHIND = 3  # A slow bot takes this many times as long as the median one, which has this many times its games.
@@ -185,10 +187,10 @@ def misconduct(store: Store, faults: Mapping[str, Array], bots: Collection[str])
     return found
 
 
-def delays(store: Store, bots: Collection[str]) -> tuple[dict[str, float], list[str]]:
+def delays(reports: Reports) -> tuple[dict[str, float], list[str]]:
     waiting: dict[str, float] = {}
     hanging = set()
-    for (bot, _), report in store.all_reports(bots).items():
+    for (bot, _), report in reports.items():
         if report.waited > LONG_WAIT * report.decisions:
             waiting[bot] = max(waiting.get(bot, 0), report.waited / report.decisions)
         if conduct.keeps_hanging(report, conduct.HANGS_IN_A_LEAGUE):
@@ -196,18 +198,18 @@ def delays(store: Store, bots: Collection[str]) -> tuple[dict[str, float], list[
     return waiting, sorted(hanging)
 
 
-def restarts(store: Store, bots: Collection[str]) -> dict[str, int]:
+def restarts(reports: Reports) -> dict[str, int]:
     counts = Counter[str]()
-    for (bot, _), report in store.all_reports(bots).items():
+    for (bot, _), report in reports.items():
         counts[bot] += report.restarts
     return dict(+counts)
 
 
-def slow_bots(store: Store, bots: Collection[str], games: Mapping[str, int]) -> dict[str, tuple[float, int]]:
+def slow_bots(store: Store, reports: Reports, games: Mapping[str, int]) -> dict[str, tuple[float, int]]:
     if not store.settings.format_keys.get("hours"):
         return {}
     totals: dict[str, BotReport] = defaultdict(BotReport)
-    for (bot, _), report in store.all_reports(bots).items():
+    for (bot, _), report in reports.items():
         totals[bot].add(report)
     paces = {bot: (own.seconds + own.waited) / own.decisions for bot, own in totals.items() if own.decisions}
     if not paces:

@@ -69,7 +69,8 @@ def careers(store: Store, bots: Collection[str], latest: Leaderboard) -> dict[st
 def _nights(store: Store, latest: Leaderboard) -> dict[str, list[tuple[int, float]]]:
     by_bot = defaultdict(list)
     for night in store.nights(range(1, latest.night + 1)):
-        for row in night_table.stored_form(store, night)["tables"][OVERALL]:
+        kept = store.board(night.number) if night.number == latest.night else night_table.stored_form(store, night)
+        for row in (kept["tables"] if kept else latest.tables)[OVERALL]:
             by_bot[row["bot"]].append((night.number, row["mu"]))
     return by_bot
 

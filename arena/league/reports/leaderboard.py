@@ -118,7 +118,8 @@ def leaderboard(store: Store, game: str | None = None, rerate: bool = False) -> 
     keeps = first_ratings.are_kept(store) and not rerate
     tables = {scope: _table(store, ratings, scope, missing if scope == OVERALL else (), keeps) for scope in wanted}
     form = FORMATS.if_installed(store.settings.format) or Format()
-    waiting, hanging = delays(store, bots)
+    reports = store.all_reports(bots)
+    waiting, hanging = delays(reports)
     board = Leaderboard(
         folder=store.folder,
         format=store.settings.format,
@@ -129,8 +130,8 @@ def leaderboard(store: Store, game: str | None = None, rerate: bool = False) -> 
         idle=_idle(store, by_game, games_by_bot),
         waiting=waiting,
         hanging=hanging,
-        restarts=restarts(store, bots),
-        slow=slow_bots(store, bots, games_by_bot),
+        restarts=restarts(reports),
+        slow=slow_bots(store, reports, games_by_bot),
         columns=form.columns,
         disqualified=store.disqualified,
         uncounted=progress.played - overall.games,

@@ -102,7 +102,8 @@ def _from_its_games(store: Store, night: Night, game: str | None) -> Leaderboard
     rated = {row["bot"] for row in tables[OVERALL]}
     games = summaries.games_of(store, night, night.disqualified)
     faults = {scope: faults_by_kind(games.of(scope)) for scope in wanted if scope != OVERALL}
-    waiting, hanging = delays(store, playing)
+    reports = store.all_reports(playing)
+    waiting, hanging = delays(reports)
     found, ending = misconduct(store, faults, games.present()), store.metadata("ending", "")
     if following := store.night(night.number + 1):  # The store knows these only for the latest night.
         progress, ending = Progress("finished", following.start.played - night.start.played, None), ""
@@ -117,8 +118,8 @@ def _from_its_games(store: Store, night: Night, game: str | None) -> Leaderboard
         idle={bot: True for bot, _ in map(versions.split, night.playing) if bot not in rated},
         waiting=waiting,
         hanging=hanging,
-        restarts=restarts(store, playing),
-        slow=slow_bots(store, playing, dict(zip(games.names, games.count().tolist(), strict=True))),
+        restarts=restarts(reports),
+        slow=slow_bots(store, reports, dict(zip(games.names, games.count().tolist(), strict=True))),
         columns=(),
         way_to_more_games="",
         disqualified=[receipt.bot for receipt in store.receipts() if receipt.state == versions.DISQUALIFIED],
