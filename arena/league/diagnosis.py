@@ -8,7 +8,7 @@ from arena.entrants.entrant import Entrant
 from arena.entrants.loose_file import LooseFile
 from arena.entrants.package import Package
 from arena.plugins.loading import MACHINERY
-from arena.store.records import Fault, FaultKind
+from arena.store.records import Fault
 
 STACK_FRAME = re.compile(r"\s|at |Traceback |Node\.js v|Require stack|- /|[\^{}]|\.\.\.|\[\.\.\. cut|note: |$")
 NAMES_AN_ERROR = re.compile(
@@ -47,7 +47,7 @@ def cause(words: str) -> str:
 
 def cause_of(fault: Fault) -> str:
     """One line. For a timeout it has the limit, and where the bot was."""
-    if not (fault.timing or fault.kind == FaultKind.TIMEOUT):
+    if not fault.ran_out_of_time:
         return cause(fault.told)
     frames = list(DUMPED_FRAME.finditer(fault.output.rpartition(STACK_DUMP)[2]))
     libraries = (*MACHINERY, sysconfig.get_path("stdlib"), "<")

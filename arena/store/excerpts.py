@@ -3,10 +3,8 @@
 It is built up from what they may see, and never cut down from the league's file, so nothing is left over in it.
 """
 
-import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -41,7 +39,8 @@ def write(
 ) -> None:
     """`boards` are by night, and `seed_of` gives the seed that the bot in a seat was sent."""
     own, settings, seeds = league.names_of(excerpt.bot), league.settings, {}
-    with writing(folder, replace(settings, seed=0)) as store, store.transaction(), _naming(league):
+    source = league.folder / folders.DATABASE  # The file that is written is new, so any damage is in this one.
+    with writing(folder, replace(settings, seed=0)) as store, store.transaction(), schema.reporting_damage(source):
         _copy_entrants(league, store, excerpt.bot, own)
         for block in blocks:
             numbers = (
@@ -81,14 +80,3 @@ def _for_its_author(receipt: Receipt) -> Receipt:
         else receipt.reason
     )
     return receipt._replace(refused="", reason=reason)
-
-
-@contextmanager
-def _naming(league: Store) -> Iterator[None]:
-    """The file that is being written is new, so any damage is in the league's."""
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        if schema.is_obstacle(error):
-            raise
-        raise schema.damaged(league.folder / folders.DATABASE, error) from None

@@ -47,6 +47,11 @@ class Fault(NamedTuple):
     """Set for a timeout, since results format 3. It is not exported."""
 
     @property
+    def ran_out_of_time(self) -> bool:
+        """A timeout in `start` has the kind no-start, so only its timing shows this."""
+        return self.timing is not None or self.kind == FaultKind.TIMEOUT
+
+    @property
     def told(self) -> str:
         output = self.output and f"Its last output:\n{self.output}"
         return "\n".join(filter(None, [self.detail, self.timing and self.timing.told, output]))

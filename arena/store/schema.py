@@ -2,6 +2,8 @@
 
 import re
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from zlib import crc32
 
@@ -141,6 +143,17 @@ def damaged(path: Path, cause: object, offers_a_repair: bool = True) -> InputErr
         + f"`{repair}` sets the damaged part aside. " * offers_a_repair
         + "To lose nothing, restore it from a backup. `arena run --fresh` sets it aside and starts again."
     )
+
+
+@contextmanager
+def reporting_damage(path: Path) -> Iterator[None]:
+    """Report an SQLite error as damage to that file, unless its cause lies in the folder or the machine."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if is_obstacle(error):
+            raise
+        raise damaged(path, error) from None
 
 
 def version_of(connection: sqlite3.Connection) -> int:

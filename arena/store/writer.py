@@ -248,10 +248,9 @@ def writing(folder: Path, settings: Settings) -> Iterator[Writer]:
 def explaining_errors(path: Path) -> Iterator[None]:
     """Turn SQLite's errors, while that file is written, into messages."""
     try:
-        yield
+        with schema.reporting_damage(path):
+            yield
     except sqlite3.DatabaseError as error:
-        if not schema.is_obstacle(error):
-            raise schema.damaged(path, error) from None
         kind = error.sqlite_errorname.split("_")[1]
         raise MachineError(
             f"{path} cannot be written: {error}. {WAYS_OUT.get(kind, 'Is the disk full?')}"

@@ -119,7 +119,7 @@ def debug(case: Case, post_mortem: bool) -> bool:
     name, fault = clean(case.entrant.name), case.fault
     for remark in case.remarks:
         say(remark)
-    if fault and (fault.timing or fault.kind == FaultKind.TIMEOUT):
+    if fault and fault.ran_out_of_time:
         out.print("In the league, the bot in this seat ran out of time:")
         show_output(fault.told)
     limits, timer = case.limits, _Timer(case.limits)
