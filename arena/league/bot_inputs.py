@@ -120,7 +120,7 @@ def changed_keys(before: Fingerprints, now: Fingerprints) -> list[str]:
 
 
 def describe(bot: str, key: str, before: Fingerprints, now: Fingerprints) -> str:
-    """Return words such as: the dependency numpy of "heron" has changed."""
+    """Return words such as: the package numpy of "heron" has changed."""
     kind, _, name = key.partition(":")
     what = {GRANT: f"the granted file {name}", DEPENDENCY: f"the package {name}", CODE: "the code"}[kind]
     change = "is new" if key not in before else "is gone" if key not in now else "has changed"

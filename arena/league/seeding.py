@@ -138,7 +138,7 @@ def _standings(folder: Path, finals_folder: Path, say: Say) -> list[str]:
         say(f"{what} is not finished, so the seeds are its standings so far.")
     if newer:
         advice = (
-            " It is new or was turned down. To use a new one, run another night, and then add --fresh here."
+            " It is new or was rejected. To use a new one, run another night, and then add --fresh here."
             if board.night
             else ""
         )
