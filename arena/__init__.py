@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from arena.plugins.positions import dump_position, load_position
     from arena.store.replay import stored_view
     from arena.store.stages import Stage
-    from arena.typed import Keys
+    from arena.validation import Keys
 
 __version__ = "0.1.0"
 __all__ = [
@@ -67,7 +67,7 @@ _HOMES = {
     "Format": "arena.formats.format",
     "Game": "arena.engine.game",
     "IllegalMove": "arena.engine.moves",
-    "Keys": "arena.typed",
+    "Keys": "arena.validation",
     "League": "arena.api",
     "Limits": "arena.plugins.limits",
     "MatchResult": "arena.api",

@@ -8,22 +8,23 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from arena import typed
-from arena.entrants.entrant import Entrant, Intake
-from arena.entrants.live_class import LiveClass
+from arena import validation
+from arena.checking import diagnosis
+from arena.config import entries, tournament_file
+from arena.entrants.entrant import Entrant, InstallContext
+from arena.entrants.kinds.live_class import LiveClass
 from arena.errors import ArenaError, InputError
-from arena.league import diagnosis, entries, file
-from arena.league.reports.leaderboard import leaderboard
-from arena.league.reports.news import told
-from arena.league.running import Observer, raise_if_nothing_was_played, raise_if_the_machine_failed, run_league
-from arena.league.versus import Contest, Match
-from arena.plain_text import clean_lines
+from arena.league.run import Observer, raise_if_nothing_was_played, raise_if_the_machine_failed, run_league
 from arena.plugins.bot import Bot
 from arena.plugins.limits import Limits
+from arena.reports.leaderboard import leaderboard
+from arena.reports.news import told
+from arena.safe_text import clean_lines
 from arena.sandbox.launcher import is_inside_a_bot
 from arena.store import folders
 from arena.store.lines import lines
 from arena.store.reader import reading
+from arena.tools.versus import Match, MatchConfig
 from arena.workers.pool import LocalPool
 
 AnyPath = str | PathLike[str]
@@ -76,11 +77,11 @@ def versus(
 ) -> MatchResult:
     """A bot is a class, an object with its settings, or anything that the command takes."""
     _refuse_inside_a_bot()
-    given = typed.Keys({"players": players, "margin": margin})
+    given = validation.Keys({"players": players, "margin": margin})
     players, margin = given.whole("players", 2, 4), given.positive("margin", 0.25)
     granted = [os.fspath(read)] if isinstance(read, str | PathLike) else [os.fspath(path) for path in read]
     given_limits = limits.as_data() if isinstance(limits, Limits) else limits or {}
-    contest = Contest(game, players, options or {}, deals, seed, margin, given_limits, save, luck)
+    contest = MatchConfig(game, players, options or {}, deals, seed, margin, given_limits, save, luck)
     match = Match(_entrant(a, granted), _entrant(b, granted), contest, lambda _: None, _say)
     match.play(_path(results), _workers(workers), keeps_the_last=False)
     for bot, fault in match.first_fault.items():
@@ -111,10 +112,10 @@ def _entrant(bot: AnyBot, read: list[str]) -> Entrant:
     kind, settings = (type(bot), dict(bot.settings)) if isinstance(bot, Bot) else (bot, {})
     if not (isinstance(kind, type) and issubclass(kind, Bot)):
         raise TypeError(f"{bot!r} is no bot. Give a subclass of arena.Bot, a bot's name or a path.")
-    with typed.at("settings"):
-        settings = typed.plain_table(settings)
+    with validation.at("settings"):
+        settings = validation.plain_table(settings)
     granted = entries.granted(read, Path())
-    return LiveClass.of(kind, settings, granted).find(Intake(_say))
+    return LiveClass.of(kind, settings, granted).find(InstallContext(_say))
 
 
 @dataclass(frozen=True)
@@ -161,7 +162,7 @@ def run(
 ) -> League:
     """Runs the league of a tournament file or of a folder of submissions: to its end, or for one night."""
     _refuse_inside_a_bot()
-    tournament = file.load(_path(path), _say, name, _path(results), fresh)
+    tournament = tournament_file.load(_path(path), _say, name, _path(results), fresh)
     tournament = replace(tournament, withdraws_missing=withdraw_missing)
     folder = _path(results) / tournament.name
     with LocalPool(_workers(workers)) as pool:
@@ -184,5 +185,5 @@ def _path(path: AnyPath) -> Path:
 
 
 def _workers(workers: int | None) -> int | None:
-    with typed.at("workers"):
-        return None if workers is None else typed.whole(workers, 1, 256)
+    with validation.at("workers"):
+        return None if workers is None else validation.whole(workers, 1, 256)

@@ -1,8 +1,9 @@
 """The errors that a user reads: each names the place, the cause and the way out."""
 
 import errno
+from collections.abc import Callable
 
-from arena.credentials import without_credentials
+from arena.safe_text import without_credentials
 
 LACKS_ROOM = "Make room on its disk."
 MACHINE_FAILURES = {
@@ -49,3 +50,14 @@ def machine_error_behind(error: BaseException | None) -> MachineError | None:
             return MachineError(f"{place}{error.strerror}. {MACHINE_FAILURES[error.errno]}")
         error = error.__context__
     return None
+
+
+Say = Callable[[str], None]
+
+
+class InstallError(InputError):
+    """The submission is there, or may be, and gives no bot."""
+
+
+class BuildFailed(InstallError):
+    """The package's own build code failed, or ran out of time. The same files would fail again."""

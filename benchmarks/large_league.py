@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from arena.league import file
-from arena.league.running import Observer, run_league
+from arena.config import tournament_file
+from arena.league.run import Observer, run_league
 from arena.store.records import UnitResult
 from arena.workers.pool import LocalPool, Pool
 from arena.workers.units import Probe
@@ -57,5 +57,5 @@ if __name__ == "__main__":
     else:
         league, observer = leagues.random_league(folder, f"games-{games}", 20, deals=-(-games // 760)), Observer()
     with LocalPool(1) as pool, suppress(KeyboardInterrupt):
-        run_league(file.load(league, print), folder / "results", Repeating(pool), observer)
+        run_league(tournament_file.load(league, print), folder / "results", Repeating(pool), observer)
     print(f"Storing took {time.process_time() / games * 1e6:.0f} µs a game.", file=sys.stderr)

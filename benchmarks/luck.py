@@ -9,15 +9,15 @@ from statistics import median
 
 import numpy as np
 
+from arena.config.entries import from_argument
 from arena.engine import lookahead
 from arena.engine.course import course, duels
 from arena.engine.evaluation import evaluation_of
 from arena.games import RELEASED
-from arena.league.entries import from_argument
-from arena.league.versus import Contest, Match
 from arena.plugins.games import get_game
 from arena.stats import luck
 from arena.store.records import BotReport
+from arena.tools.versus import Match, MatchConfig
 from arena_bots.greedy import Greedy
 from arena_bots.tactician import Tactician
 from benchmarks import leagues, release
@@ -37,7 +37,7 @@ SEARCHING = {
 
 class Measured(Match):
     def __init__(self, bots, game, deals):
-        contest = Contest(game, 2, {}, deals, SEED, 0.03, {}, None)
+        contest = MatchConfig(game, 2, {}, deals, SEED, 0.03, {}, None)
         super().__init__(*(from_argument(bot, print) for bot in bots), contest, lambda _: None, print)
         self.game, self.reports = game, defaultdict(BotReport)
         with tempfile.TemporaryDirectory() as folder:

@@ -14,10 +14,10 @@ from unittest.mock import patch
 
 import numpy as np
 
+from arena.config import tournament_file
 from arena.games import RELEASED
-from arena.league import file
 from arena.league.intake.examining import Checker, Examiner, Finding
-from arena.league.running import Observer, run_league
+from arena.league.run import Observer, run_league
 from arena.stats import versions
 from arena.store.reader import reading
 from arena.workers.pool import LocalPool
@@ -84,7 +84,7 @@ def simulate_a_night(league, pool):
         return [Finding(list(RELEASED)) for _ in entrants]
 
     with patch.object(Checker, "of_new_versions", passes), patch.object(Examiner, "_load", passes):
-        run_league(file.load(league, print), league.parent / "results", pool, Observer())
+        run_league(tournament_file.load(league, print), league.parent / "results", pool, Observer())
 
 
 def seconds_to_the_first_game(league):

@@ -14,7 +14,7 @@ from statistics import fmean, median
 
 import numpy as np
 
-from arena.league.reports.board import is_settled
+from arena.standings.leaderboard import is_settled
 from arena.stats.ratings import model_of
 from arena.stats.update import cdf, pdf
 from tests.simulations import SHARED_LUCK, League, league, match

@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 from rich.console import Console
 from rich.text import Text
 
-from arena.cli.browser.app import Browser
+from arena.cli.tui.app import Browser
 
 ROOT = Path(__file__).parent.parent
 PICTURES = ROOT / "docs/pictures"

@@ -9,7 +9,7 @@ from functools import partial
 from time import monotonic
 from types import SimpleNamespace
 
-from arena.entrants import fingerprints
+from arena.entrants.files import fingerprints
 from arena.referee.bot_process import BotProcess
 from arena.referee.launching import process_for
 from arena.sandbox.warm_parents import WarmParents

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from arena.league.versus import BLOCK_SIZE, MOST_DEALS
 from arena.stats import luck
 from arena.stats.sequential import SequentialTest
+from arena.tools.versus import BLOCK_SIZE, MOST_DEALS
 
 
 def deals(rng, count, score=0.5, noise=0.08, upsets=0.0):

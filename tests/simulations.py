@@ -13,9 +13,8 @@ from statistics import fmean
 import numpy as np
 
 from arena.formats import ladder_choice, swiss_pairing
-from arena.league.reports import night_table
-from arena.league.reports.leaderboard import rank
-from arena.league.versus import BLOCK_SIZE
+from arena.reports import night_table
+from arena.reports.leaderboard import rank
 from arena.stats import tie_breaks
 from arena.stats.distinct import distinct
 from arena.stats.ratings import converge
@@ -23,6 +22,7 @@ from arena.stats.sequential import SequentialTest
 from arena.stats.summary import Summary
 from arena.stats.update import cdf, pdf
 from arena.store.outcomes import OVERALL, Outcomes
+from arena.tools.versus import BLOCK_SIZE
 
 SHARED_LUCK = 0.4
 

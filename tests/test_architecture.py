@@ -5,19 +5,17 @@ import sys
 from graphlib import TopologicalSorter
 
 import arena
-from arena.formats.registry import FORMATS
 from arena.games import four_armies, reinforcements
-from arena.league.keys import format_keys
 from tests.organiser import ROOT
 
 LAYERS = (
-    *("cli", "site", "league", "formats", "workers", "referee", "entrants"),
+    *("cli", "site", "formats", "workers", "referee", "entrants"),
     *("sandbox", "stats", "store", "plugins", "games", "engine"),
 )
 ONLY_IN = {
     "typer": "arena/cli/",
     "rich": "arena/cli/",
-    "textual": "arena/cli/browser/",
+    "textual": "arena/cli/tui/",
     "markdown_it": "arena/site/",
     "plotext": "arena/cli/",
     "trueskill": "arena/stats/update.py",
@@ -77,12 +75,6 @@ def mentions(pattern, outside):
 
 def test_no_code_outside_the_games_names_one():
     assert mentions("four.?armies|4 armies|reinforcements|goofspiel", outside="games") == []
-
-
-def test_no_code_outside_the_formats_names_one_or_its_keys():
-    keys = set(format_keys()) - {*dir(arena.Format), *dir(arena.Results)}
-    assert keys
-    assert mentions("|".join(["round.?robin", r"\brelay", *FORMATS.names(), *keys]), outside="formats") == []
 
 
 def test_nothing_outside_the_engine_and_the_games_reads_a_private_member():

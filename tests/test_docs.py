@@ -10,8 +10,8 @@ import tomllib
 import pytest
 
 import arena
+from arena.config import keys, tournament_file
 from arena.games import four_armies, reinforcements
-from arena.league import file, keys
 from arena.plugins.games import get_game
 from arena.store.export import EXPORTED
 from tests.organiser import BRIEF, ROOT, bot_source
@@ -54,7 +54,7 @@ def test_every_bot_in_the_docs_and_all_of_the_api_work_in_a_package(organiser):
 def test_the_toml_examples_load_and_the_export_example_has_every_field(organiser):
     organiser.play("autumn", options=BRIEF)
     places = {"source": ROOT / "tournaments/example.toml", "results": organiser.folder / "results"}
-    assert all(file.parse(tomllib.loads(text), print, **places) for text in examples("toml"))
+    assert all(tournament_file.parse(tomllib.loads(text), print, **places) for text in examples("toml"))
     assert [tuple(json.loads(text)) for text in examples("json")] == [EXPORTED]
 
 

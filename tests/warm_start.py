@@ -26,9 +26,9 @@ from arena.engine.compiled import is_compiled
 
 # Not `arena.cli.terminal`, whose consoles look at the streams and the variables as they are imported.
 PRELOADED = (
-    *("arena.league.running", "arena.league.compliance", "rustworkx", "arena.league.reports.profile"),
+    *("arena.league.run", "arena.checking.compliance", "rustworkx", "arena.reports.profile"),
     *("arena.games.four_armies.game", "arena.games.reinforcements.game", "numpy.random", "plotext"),
-    *("arena.workers.worker", "arena.site.publisher", "arena.league.versus", "arena.league.dry_run"),
+    *("arena.workers.worker", "arena.site.publisher", "arena.tools.versus", "arena.tools.dry_run"),
     *("rich.live", "rich.table", "rich.markdown", "rich.progress_bar"),
 )
 LONGEST_SECONDS = 600

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
+from arena.analysis.analyzer import GameAnalyzer
 from arena.cli.progress import Ticker
-from arena.league.appraiser import Appraiser
 from arena.store.reader import Store
 from arena.wording import duration
 from arena.workers.pool import LocalPool
 
 
 @contextmanager
-def appraising(store: Store, workers: int | None) -> Iterator[Appraiser]:
+def appraising(store: Store, workers: int | None) -> Iterator[GameAnalyzer]:
     began = monotonic()
 
     def progress(done: int, total: int) -> None:
@@ -24,4 +24,4 @@ def appraising(store: Store, workers: int | None) -> Iterator[Appraiser]:
             ticker.show(line := f"Going through {total:,} games: {done:,} done, {duration(left)} left", line)
 
     with LocalPool(workers) as pool, Ticker() as ticker:
-        yield Appraiser(store, pool, progress)
+        yield GameAnalyzer(store, pool, progress)

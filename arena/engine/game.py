@@ -16,7 +16,7 @@ from arena.engine.setup import Setup
 from arena.engine.state import State
 from arena.engine.view import PlainView, View
 from arena.errors import InputError
-from arena.typed import Keys
+from arena.validation import Keys
 
 if TYPE_CHECKING:
     from arena.engine.evaluation import Evaluation

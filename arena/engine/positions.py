@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
-from arena import spelling, typed
+from arena import spelling, validation
 from arena.engine.setup import Setup
 from arena.engine.state import State
 from arena.errors import InputError
@@ -30,8 +30,10 @@ def written(state: State) -> dict[str, Any]:
 def read(setup: Setup, key: bytes, data: Mapping[str, Any]) -> State:
     """Like any state, it plays on while only one move is legal."""
     state = setup.empty_state(key)
-    state.seat = typed.Keys(data).whole("to_move", 0, setup.players - 1, default=0)
-    setup.game.read_position(state, typed.Keys({name: data[name] for name in data if name not in EVERY_POSITION}))
+    state.seat = validation.Keys(data).whole("to_move", 0, setup.players - 1, default=0)
+    setup.game.read_position(
+        state, validation.Keys({name: data[name] for name in data if name not in EVERY_POSITION})
+    )
     state._relist()
     if state.is_over:
         raise InputError(f"to_move: seat {state.seat} has no legal move here. Give it a card, or change the phase.")
@@ -39,8 +41,8 @@ def read(setup: Setup, key: bytes, data: Mapping[str, Any]) -> State:
     return state
 
 
-def table(value: object, known: Collection[str]) -> typed.Keys:
-    return typed.Keys(typed.keyed(dict(value) if isinstance(value, Mapping) else value, known))
+def table(value: object, known: Collection[str]) -> validation.Keys:
+    return validation.Keys(validation.keyed(dict(value) if isinstance(value, Mapping) else value, known))
 
 
 def items(value: object, read_one: Callable[[Any], Item], count: int | None = None) -> list[Item]:
@@ -51,7 +53,7 @@ def items(value: object, read_one: Callable[[Any], Item], count: int | None = No
         raise InputError(f"{spelling.quote(value)} will not do here. Give a list of {wanted}.")
     found = []
     for index, item in enumerate(listed):
-        with typed.at(f"[{index}]"):
+        with validation.at(f"[{index}]"):
             found.append(read_one(item))
     return found
 
@@ -71,8 +73,10 @@ def texts(values: Iterable[object]) -> list[str]:
     return list(map(str, values))
 
 
-def order_of_falling(given: typed.Keys, out: list[int], players: int) -> list[int]:
+def order_of_falling(given: validation.Keys, out: list[int], players: int) -> list[int]:
     """The `fallen` that was given, brought into line with the seats that are out."""
-    listed = given.read("fallen", lambda value: items(value, lambda seat: typed.whole(seat, 0, players - 1)), [])
+    listed = given.read(
+        "fallen", lambda value: items(value, lambda seat: validation.whole(seat, 0, players - 1)), []
+    )
     insist(len(out) < players - 1, "the game would be over, since only one seat can still win")
     return [seat for seat in dict.fromkeys([*listed, *out]) if seat in out]

@@ -1,1 +1,1 @@
-"""What is entered in a league: one module for each kind."""
+"""The bots that are entered in a league: what kinds there are, and how their code is found and installed."""

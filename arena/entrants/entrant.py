@@ -9,17 +9,17 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
-from arena.entrants import fingerprints, imports
-from arena.errors import InputError, machine_error_behind
+from arena.entrants import imports
+from arena.entrants.files import fingerprints
+from arena.errors import InputError, Say, machine_error_behind
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 from arena.sandbox.confinement import Grants
 
-Say = Callable[[str], None]
 Readers = Mapping[str, Callable[[Any], Any]]
 
 
-class Intake(NamedTuple):
+class InstallContext(NamedTuple):
     """How entrants are taken in, which may mean building them."""
 
     say: Say
@@ -32,14 +32,6 @@ class Intake(NamedTuple):
     """Paths that hold entrants. A build cannot read them merely because they lie under a system folder."""
     build_seconds: float = 1800
     """How long a package's own code may run while it is built and installed."""
-
-
-class InstallError(InputError):
-    """The submission is there, or may be, and gives no bot."""
-
-
-class BuildFailed(InstallError):
-    """The package's own build code failed, or ran out of time. The same files would fail again."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +51,7 @@ class Entrant:
     """A hash of the bot's code."""
     own_files: tuple[str, ...] = ()
     """The files that it runs from, which must not change during a run."""
-    scope: fingerprints.Scope = fingerprints.INSTALLED
+    scope: fingerprints.FileFilter = fingerprints.INSTALLED
     """What counts, of the folders among those."""
     origin: Entrant | None = None
     """The submission that it was found in."""
@@ -74,7 +66,7 @@ class Entrant:
         """`start` is where its relative paths start."""
         return cls(**fields)
 
-    def find(self, intake: Intake) -> Entrant:
+    def find(self, intake: InstallContext) -> Entrant:
         """As this machine has it, with its version and its fingerprint."""
         try:
             return self._find(intake)
@@ -82,10 +74,12 @@ class Entrant:
             unreadable = InputError(f"{error.filename}: {error.strerror}. Check the path and its permissions.")
             raise machine_error_behind(error) or unreadable from None
 
-    def _find(self, intake: Intake) -> Entrant:
+    def _find(self, intake: InstallContext) -> Entrant:
         raise NotImplementedError
 
-    def _with_files(self, own_files: Iterable[str], scope: fingerprints.Scope = fingerprints.INSTALLED) -> Self:
+    def _with_files(
+        self, own_files: Iterable[str], scope: fingerprints.FileFilter = fingerprints.INSTALLED
+    ) -> Self:
         files = tuple(own_files)
         fingerprint = fingerprints.of_paths(map(Path, files), scope)
         return replace(self, own_files=files, scope=scope, fingerprint=fingerprint)

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Sequence
 
-from arena.entrants import cache
 from arena.entrants.entrant import Entrant
+from arena.entrants.files import cache
 from arena.errors import InputError
 from arena.plugins import distributions
 from arena.sandbox.confinement import Hidden, is_within

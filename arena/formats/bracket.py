@@ -13,7 +13,7 @@ Slot = str | None
 
 
 @dataclass(frozen=True)
-class Match:
+class BracketMatch:
     round: int
     slots: tuple[Slot, Slot]
     is_for_third: bool = False
@@ -58,18 +58,20 @@ class Bracket:
         """Who holds each slot of each round, and then the winner."""
         self.matches = list(self._play_out())
 
-    def _play_out(self) -> Iterator[Match]:
-        earlier: list[Match] = []
+    def _play_out(self) -> Iterator[BracketMatch]:
+        earlier: list[BracketMatch] = []
         while len(slots := self.columns[-1]) > 1:
             number = len(self.columns)
-            matches = [self._judge(Match(number, pair)) for pair in zip(slots[::2], slots[1::2], strict=True)]
+            matches = [
+                self._judge(BracketMatch(number, pair)) for pair in zip(slots[::2], slots[1::2], strict=True)
+            ]
             yield from matches
             if len(earlier) == 2:
-                yield self._judge(Match(number, (earlier[0].loser, earlier[1].loser), is_for_third=True))
+                yield self._judge(BracketMatch(number, (earlier[0].loser, earlier[1].loser), is_for_third=True))
             self.columns.append([match.winner for match in matches])
             earlier = matches
 
-    def _judge(self, match: Match) -> Match:
+    def _judge(self, match: BracketMatch) -> BracketMatch:
         if None in match.slots:
             return replace(match, loser=NOBODY if NOBODY in match.slots else None)
         out = [bot for bot in match.bots if bot in self._results.disqualified]
@@ -79,7 +81,7 @@ class Bracket:
             return replace(match, winner=[*bots, NOBODY][0], loser=NOBODY, remark=remark)
         return self._judge_games(match, *bots)
 
-    def _judge_games(self, match: Match, higher: str, lower: str) -> Match:
+    def _judge_games(self, match: BracketMatch, higher: str, lower: str) -> BracketMatch:
         """`higher` is the better seed."""
         deals, games = self._scheduled.get((match.round, frozenset(match.bots)), (0, 0))
         match, usual = replace(match, deals_had=deals), self._plan.deals

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from arena import typed
+from arena import validation
 from arena.spelling import quote
 from arena.stats import tie_breaks
 from arena.stats.ratings import Model, Rating, model_of
@@ -156,7 +156,7 @@ class Format:
     has_nights = False
     """Whether each run takes in new versions, and has a budget of its own. Its results are then one night's."""
 
-    def read_keys(self, given: typed.Keys, plan: Plan) -> dict[str, Any]:
+    def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
         """Checks its keys and fills in their defaults. What this gives is `plan.keys` from then on."""
         return dict(given.values)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
-from arena import spelling, typed
+from arena import spelling, validation
 from arena.formats.format import Format, Plan, Results, changed
 from arena.formats.round_robin import RoundRobin
 from arena.hooks import hookimpl
@@ -15,9 +15,11 @@ class Gauntlet(RoundRobin):
     name = "gauntlet"
     keys = ("challengers",)
 
-    def read_keys(self, given: typed.Keys, plan: Plan) -> dict[str, Any]:
+    def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
         def entrants(value: object) -> list[str]:
-            named = [spelling.choose(typed.text(spelt), plan.bots, "entrant") for spelt in typed.several(value)]
+            named = [
+                spelling.choose(validation.text(spelt), plan.bots, "entrant") for spelt in validation.several(value)
+            ]
             return list(dict.fromkeys(named))
 
         if (challengers := given.read("challengers", entrants)) is None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from arena import typed
-from arena.formats.bracket import NOBODY, Bracket, Match, Slot
+from arena import validation
+from arena.formats.bracket import NOBODY, Bracket, BracketMatch, Slot
 from arena.formats.format import Format, Pairing, Plan, Results
 from arena.hooks import hookimpl
 from arena.store.stages import Stage
@@ -16,7 +16,7 @@ class Knockout(Format):
     name = "knockout"
     is_seeded = True
 
-    def read_keys(self, given: typed.Keys, plan: Plan) -> dict[str, Any]:
+    def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
         if plan.players != 2:
             given.refuse("players", 'a knockout is for two seats. Set players = 2, or format = "swiss".')
         return {}
@@ -59,7 +59,7 @@ class Knockout(Format):
         return len(plan.bots)
 
 
-def _title(match: Match, rounds: int) -> str:
+def _title(match: BracketMatch, rounds: int) -> str:
     if match.is_for_third:
         return "Third place"
     to_go = rounds - match.round

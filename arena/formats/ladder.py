@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from arena import typed
+from arena import validation
 from arena.formats.format import MOST_GAMES, Format, Plan, Results, Traffic
 from arena.formats.ladder_choice import EVEN, choose
 from arena.hooks import hookimpl
@@ -23,7 +23,7 @@ class Ladder(Format):
     takes_newcomers = is_open_ended = True
     way_to_more_games = "Raise hours or max_games"
 
-    def read_keys(self, given: typed.Keys, plan: Plan) -> dict[str, Any]:
+    def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
         hours, max_games = given.positive("hours", 10_000), given.whole("max_games", plan.players, MOST_GAMES)
         if not (hours or max_games):
             given.refuse("hours", f"a {self.name} needs a budget. Add hours = 8, or max_games = 100000.")

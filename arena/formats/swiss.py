@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from arena import typed
+from arena import validation
 from arena.formats.format import Column, Format, Plan, Results, changed
 from arena.formats.swiss_pairing import pair
 from arena.hooks import hookimpl
@@ -24,7 +24,7 @@ class Swiss(Format):
         Column("sonneborn_berger", "SB", "Sonneborn-Berger, that sum weighted by its result against each"),
     )
 
-    def read_keys(self, given: typed.Keys, plan: Plan) -> dict[str, Any]:
+    def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
         rounds = given.whole("rounds", 1, MOST_ROUNDS, default=math.ceil(math.log2(len(plan.bots))))
         if rounds >= len(plan.bots):
             given.refuse("rounds", f"{rounds} are more than each bot's {len(plan.bots) - 1} opponents. Lower it.")

@@ -6,14 +6,14 @@ from itertools import combinations
 from random import Random
 
 from arena.formats.format import Field
-from arena.stats.tie_breaks import Standing
+from arena.stats.tie_breaks import SwissStanding
 
 # Each cost outweighs any sum of those below it.
 NO_SHARED_GAME, REMATCH, POINTS_APART = 10**24, 10**19, 10**6
 KICKS = 60
 
 
-def pair(standings: Mapping[str, Standing], field: Field, players: int) -> list[tuple[str, ...]]:
+def pair(standings: Mapping[str, SwissStanding], field: Field, players: int) -> list[tuple[str, ...]]:
     """`standings` has the best first. A bot that sits alone has a bye."""
     from_the_bottom = list(reversed(list(standings)))
     from_the_bottom.sort(key=lambda bot: standings[bot].byes)

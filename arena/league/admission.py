@@ -4,26 +4,28 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from arena.entrants.entrant import Entrant, Say
-from arena.errors import InputError
+from arena.checking import diagnosis
+from arena.config.tournament_file import Tournament, private_folders, secrets_of
+from arena.entrants.entrant import Entrant
+from arena.errors import InputError, Say
 from arena.formats.format import Field
 from arena.games import RELEASED
-from arena.league import diagnosis
-from arena.league.file import Tournament, private_folders, secrets_of
 from arena.plugins.games import game_ids
 from arena.plugins.vetting import vet
-from arena.referee.conditions import Conditions
+from arena.referee.sandbox_config import SandboxConfig
 from arena.sandbox import confinement, scratch
 from arena.workers.pool import Pool
 from arena.workers.units import LoadResult, Probe
 
 
-def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) -> Conditions:
+def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) -> SandboxConfig:
     for setup in tournament.setups.values():
         vet(setup)
     if tournament.confinement == "off":
         say("Confinement is off: bots can do whatever you can.")
-    elif shortfall := confinement.shortfall():  # Only installed plugins and bots that the user has named get here.
+    elif (
+        shortfall := confinement.unsupported_reason()
+    ):  # Only installed plugins and bots that the user has named get here.
         say(f"Bots are not fully confined: {shortfall}.")
     elif hindrance := confinement.hindrance():
         say(hindrance)
@@ -34,14 +36,16 @@ def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) 
     secrets = secrets_of(results, tournament.source)
     confined, share = tournament.confinement != "off", pool.share(tournament.plan.players)
     private = (*private_folders(tournament), *(path for bot in tournament.bots for path in bot.private_paths()))
-    conditions = Conditions(tournament.limits, confined, secrets, share, tuple(tournament.setups), private=private)
+    conditions = SandboxConfig(
+        tournament.limits, confined, secrets, share, tuple(tournament.setups), private=private
+    )
     for remark in scratch.remarks(conditions.room):
         say(remark)
     return conditions
 
 
 def load_all(
-    entrants: Sequence[Entrant], tournament: Tournament, conditions: Conditions, pool: Pool, say: Say
+    entrants: Sequence[Entrant], tournament: Tournament, conditions: SandboxConfig, pool: Pool, say: Say
 ) -> dict[str, LoadResult]:
     """A bot that does not load is entered for every game, and forfeits."""
     every_game, loaded = game_ids([*RELEASED, *tournament.setups]), {}

@@ -10,13 +10,13 @@ If it counted only when it ended in time, a bot could stall it whenever it was l
 from collections import deque
 from dataclasses import dataclass, field, replace
 
+from arena.config.tournament_file import Tournament
 from arena.formats.format import Traffic
-from arena.league import schedule, shares
+from arena.league import schedule, time_shares
 from arena.league.dispatcher import Dispatcher
-from arena.league.file import Tournament
-from arena.league.ledger import OUT_OF_TIME, Ledger
-from arena.league.results import RunningResults
+from arena.league.progress import OUT_OF_TIME, RunProgress
 from arena.referee.bot_process import Allowance
+from arena.standings.results import RunningResults
 from arena.store.records import UnitResult
 from arena.store.stages import Block, Stage, Table
 from arena.workers.pool import Pool
@@ -38,13 +38,18 @@ class _Sitting:
 
 class AgainstTheClock:
     def __init__(
-        self, tournament: Tournament, results: RunningResults, dispatcher: Dispatcher, ledger: Ledger, pool: Pool
+        self,
+        tournament: Tournament,
+        results: RunningResults,
+        dispatcher: Dispatcher,
+        ledger: RunProgress,
+        pool: Pool,
     ) -> None:
         self._tournament, self._results, self._dispatcher = tournament, results, dispatcher
         self._ledger, self._pool, self._players = ledger, pool, tournament.plan.players
         had = results.games_by_bot()
         games = {bot: had[bot] for bot in tournament.plan.bots}
-        self._shares = shares.Shares(ledger.store, games, self._players, ledger.budget or 0)
+        self._shares = time_shares.Shares(ledger.store, games, self._players, ledger.budget or 0)
         self._round = results.rounds
         self._chosen: deque[Table] = deque()
         self._sittings: list[_Sitting] = []
@@ -158,7 +163,7 @@ class AgainstTheClock:
                 store.add_block(store.add_stage(stage), Block(0, deals), rotations)
             else:
                 store.add_reports(table.game, rotations)
-            store.set_metadata(**{shares.METADATA: self._shares.taken})
+            store.set_metadata(**{time_shares.METADATA: self._shares.taken})
 
         self._ledger.enter(table.game, rotations, write)
         self._dispatcher.judge(table, rotations)

@@ -12,16 +12,16 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.entrants import fingerprints, outline
 from arena.entrants.entrant import Entrant, PythonEntrant
-from arena.entrants.installed import Installed
-from arena.entrants.loose_file import LooseFile
-from arena.entrants.package import Package
+from arena.entrants.files import fingerprints, python_source
+from arena.entrants.kinds.installed import Installed
+from arena.entrants.kinds.loose_file import LooseFile
+from arena.entrants.kinds.package import Package
 from arena.plugins import discovery, distributions
 from arena.sandbox.confinement import is_within
 from arena.spelling import quote
 from arena.store.reader import Store
-from arena.store.writer import Writer
+from arena.store.writer import StoreWriter
 
 METADATA = "inputs"
 """The store's name for them. It has the fingerprints by bot, and then by key."""
@@ -91,8 +91,8 @@ def _imported_modules(entrant: Entrant) -> set[str]:
     """Return the top-level modules that it imports from elsewhere. A plugin may not have declared them all."""
     roots = [*([entrant.file] if isinstance(entrant, LooseFile) else []), *entrant.own_files, *entrant.grants.read]
     files = list(islice(_python_files(map(Path, roots)), MOST_FILES_PARSED))
-    names = {name for file in files for name in outline.imported_names(file) if name.isidentifier()}
-    return names - outline.NEVER_BESIDE - {file.stem for file in files}
+    names = {name for file in files for name in python_source.imported_names(file) if name.isidentifier()}
+    return names - python_source.NEVER_BESIDE - {file.stem for file in files}
 
 
 def _python_files(roots: Iterable[Path]) -> Iterator[Path]:
@@ -132,7 +132,7 @@ def recall(store: Store) -> dict[str, dict[str, str]]:
     return dict(store.metadata(METADATA, {}))
 
 
-def remember(store: Writer, inputs: Mapping[str, Inputs], bots: Collection[str]) -> None:
+def remember(store: StoreWriter, inputs: Mapping[str, Inputs], bots: Collection[str]) -> None:
     """Store these. Earlier fingerprints are kept for the `bots`, which may play again."""
     earlier = {bot: own for bot, own in recall(store).items() if bot in bots}
     store.set_metadata(**{METADATA: earlier | {bot: own.fingerprints for bot, own in inputs.items()}})

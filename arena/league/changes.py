@@ -4,20 +4,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from arena import saved_toml
-from arena.entrants import fingerprints
+from arena import toml_input
+from arena.config import game_options
+from arena.config.tournament_file import Tournament
 from arena.entrants.entrant import Entrant
+from arena.entrants.files import fingerprints
 from arena.errors import InputError
 from arena.formats.format import changed
-from arena.league import bot_inputs, game_options
+from arena.league import bot_inputs
 from arena.league.bot_inputs import Fingerprints
-from arena.league.file import Tournament
-from arena.league.results import StoredResults, stored_plan
-from arena.sandbox.confinement import shortfall
+from arena.sandbox.confinement import unsupported_reason
 from arena.spelling import quote
+from arena.standings.results import StoredResults, stored_plan
 from arena.store import folders
 from arena.store.reader import Store, StoredEntrant
-from arena.store.settings import Settings
+from arena.store.settings import LeagueSettings
 
 UNSET_LIMITS: dict[str, Any] = {"game_seconds": "not set"}
 
@@ -26,7 +27,7 @@ def find(tournament: Tournament, store: Store) -> Iterator[str]:
     """Each change that would mix unlike results."""
     before = _stored_settings(tournament, store)
     now = tournament.settings(before.seed if tournament.seed is None else tournament.seed)
-    if (before.confinement, now.confinement) == ("auto", "off") and shortfall():
+    if (before.confinement, now.confinement) == ("auto", "off") and unsupported_reason():
         before = replace(before, confinement="off")  # On this machine, the league has had no sandbox either way.
     for key in ("format", "players", "confinement"):
         if getattr(before, key) not in (None, getattr(now, key)):
@@ -72,13 +73,13 @@ def _changes_to_inputs(
         yield from (bot_inputs.describe(bot, key, before, now) for key in (keys[:1] if is_own_code else keys))
 
 
-def _stored_settings(tournament: Tournament, store: Store) -> Settings:
+def _stored_settings(tournament: Tournament, store: Store) -> LeagueSettings:
     """Results format 1 kept some only in the resolved tournament file."""
     settings = store.settings
     if settings.confinement:
         return settings
     try:
-        written = saved_toml.read(store.folder / folders.RESOLVED)
+        written = toml_input.read(store.folder / folders.RESOLVED)
     except InputError:
         return settings
     format_keys = {key: written[key] for key in tournament.format.keys if key in written}
@@ -91,7 +92,7 @@ def _differences(before: Mapping[str, Any], now: Mapping[str, Any], prefix: str)
     )
 
 
-def _refused_by_the_format(tournament: Tournament, store: Store, settings: Settings) -> Iterator[str]:
+def _refused_by_the_format(tournament: Tournament, store: Store, settings: LeagueSettings) -> Iterator[str]:
     form, now, results = tournament.format, tournament.plan, StoredResults(store)
     before = replace(stored_plan(store), keys=settings.format_keys)
     yield from form.refused_changes(before, now, results)
@@ -101,7 +102,7 @@ def _refused_by_the_format(tournament: Tournament, store: Store, settings: Setti
         yield from (f"{name} cannot join a {form.name.title()} league that has begun" for name in newcomers)
 
 
-def _changes_to_games(before: Settings, now: Settings) -> Iterator[str]:
+def _changes_to_games(before: LeagueSettings, now: LeagueSettings) -> Iterator[str]:
     for game, rules in before.games.items():
         if game not in now.games:
             yield f"{game} is no longer among the games"

@@ -4,8 +4,8 @@ import time
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from arena.entrants import fingerprints
 from arena.entrants.entrant import Entrant
+from arena.entrants.files import fingerprints
 from arena.errors import ArenaError
 from arena.league import bot_inputs
 from arena.league.bot_inputs import InputReader, Inputs

@@ -11,11 +11,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from arena.league.bench import Bench
-from arena.league.file import Tournament
+from arena.config.tournament_file import Tournament
 from arena.referee import seeds
-from arena.referee.conditions import Conditions
 from arena.referee.conduct import Benching
+from arena.referee.sandbox_config import SandboxConfig
+from arena.standings.bench import Bench
 from arena.store.reader import Store
 from arena.store.records import UnitResult
 from arena.store.stages import Block, Stage, Table
@@ -37,7 +37,7 @@ class Dispatcher:
         self,
         tournament: Tournament,
         seed: int,
-        conditions: Conditions,
+        conditions: SandboxConfig,
         pool: Pool,
     ) -> None:
         self._tournament, self._seed, self._conditions = tournament, seed, conditions

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from arena import saved_toml
+from arena import toml_input
 from arena.errors import InputError
 from arena.stats.ratings import Rating, in_one_pass
 from arena.store.folders import STANDINGS
 from arena.store.reader import Store
-from arena.store.writer import Writer
+from arena.store.writer import StoreWriter
 
 MARK = "converged"
 """A run sets this on any league that it finds unfinished, or adds games to."""
@@ -31,13 +31,13 @@ def _ranges(store: Store) -> dict[str, list[int]]:
     if (preserved := store.metadata(RANGES)) is not None:
         return dict(preserved)
     try:
-        written = saved_toml.read(store.folder / STANDINGS)["standings"]
+        written = toml_input.read(store.folder / STANDINGS)["standings"]
         return {_identity(row): [int(row["rank_low"]), int(row["rank_high"])] for row in written}
     except (InputError, LookupError, TypeError, ValueError):
         return {}
 
 
-def preserve_ranges(store: Writer) -> None:
+def preserve_ranges(store: StoreWriter) -> None:
     """Before a run writes that file anew."""
     if are_kept(store):
         store.set_metadata(**{RANGES: _ranges(store)})

@@ -4,17 +4,19 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import takewhile
 
+from arena.config.tournament_file import Tournament
 from arena.formats.format import Results
 from arena.league import schedule
 from arena.league.dispatcher import Dispatcher
-from arena.league.file import Tournament
-from arena.league.ledger import OUT_OF_TIME, Ledger
+from arena.league.progress import OUT_OF_TIME, RunProgress
 from arena.store.stages import Block, Stage, StoredStage
-from arena.store.writer import Writer
+from arena.store.writer import StoreWriter
 
 
 class InStages:
-    def __init__(self, tournament: Tournament, results: Results, dispatcher: Dispatcher, ledger: Ledger) -> None:
+    def __init__(
+        self, tournament: Tournament, results: Results, dispatcher: Dispatcher, ledger: RunProgress
+    ) -> None:
         self._tournament, self._results, self._dispatcher, self._ledger = tournament, results, dispatcher, ledger
         self._left_over = list(_left_over(ledger.store, set(tournament.plan.bots)))
         self._first = None if self._left_over else schedule.next_stage(tournament, results)
@@ -58,14 +60,14 @@ class InStages:
         return OUT_OF_TIME if ledger.seconds_left() == 0 else ""
 
 
-def _left_over(store: Writer, playing: set[str]) -> Iterator[tuple[StoredStage, list[Block]]]:
+def _left_over(store: StoreWriter, playing: set[str]) -> Iterator[tuple[StoredStage, list[Block]]]:
     """By earlier runs. A disqualified bot's blocks wait, in case that is undone."""
     for stored, blocks in store.unplayed():
         if playable := [block for block in blocks if playing.issuperset(stored.stage.tables[block.table].bots)]:
             yield stored, playable
 
 
-def planned_games(tournament: Tournament, results: Results, store: Writer) -> int | None:
+def planned_games(tournament: Tournament, results: Results, store: StoreWriter) -> int | None:
     planned = tournament.format.planned_games(tournament.plan, results)
     if not planned or not tournament.disqualified or tournament.format.is_open_ended:
         return planned

@@ -8,28 +8,31 @@ from datetime import datetime
 from pathlib import Path
 
 import arena
-from arena.league import bot_inputs, entries, first_ratings, playing, resuming, shares, summaries
-from arena.league.bench import anyone_could_play
+from arena.config import entries
+from arena.config.tournament_file import Tournament
+from arena.league import bot_inputs, first_ratings, playing, resuming, summaries, time_shares
 from arena.league.dispatcher import Dispatcher
-from arena.league.file import Tournament
 from arena.league.intake import nightly, unplayed
 from arena.league.intake.examining import Checker
-from arena.league.intake.reception import Register, Taken
-from arena.league.ledger import Ledger, Observer
-from arena.league.playing import Ran
-from arena.league.reports import night_table, serializers
-from arena.league.reports.news import news
-from arena.league.results import NightResults
+from arena.league.intake.processor import IntakeResult, Register
+from arena.league.playing import RunResult
+from arena.league.progress import Observer, RunProgress
 from arena.referee import seeds
-from arena.referee.conditions import Conditions
+from arena.referee.sandbox_config import SandboxConfig
+from arena.reports import night_table, serializers
+from arena.reports.news import news
+from arena.standings.bench import anyone_could_play
+from arena.standings.results import NightResults
 from arena.store import versions
 from arena.store.nights import Night
 from arena.store.reader import StoredEntrant, reading
-from arena.store.writer import Writer, writing
+from arena.store.writer import StoreWriter, writing
 from arena.workers.pool import Pool
 
 
-def run_night(tournament: Tournament, folder: Path, conditions: Conditions, pool: Pool, observer: Observer) -> Ran:
+def run_night(
+    tournament: Tournament, folder: Path, conditions: SandboxConfig, pool: Pool, observer: Observer
+) -> RunResult:
     seed = resuming.seed_for(tournament, folder)
     register, number, is_new = _recall(tournament, folder)
     observer.say(f"Night {number} of {tournament.name} {'begins' if is_new else 'carries on'}.")
@@ -52,14 +55,14 @@ def run_night(tournament: Tournament, folder: Path, conditions: Conditions, pool
 
         dispatcher = Dispatcher(tournament, seeds.night_seed(seed, number), conditions, pool)
         dispatcher.recall(store)
-        ledger = Ledger(tournament, store, observer, conditions.secrets)
+        ledger = RunProgress(tournament, store, observer, conditions.secrets)
         ending = playing.player_for(tournament, so_far, dispatcher, ledger, pool).play() if has_a_table else ""
         with store.transaction():
             store.set_metadata(finished=True, ending=ending)
             board = night_table.table(store, night)
             store.set_board(number, serializers.dump_board(board))
         tonight = store.outcomes(night.start.block)
-        ran = Ran(
+        ran = RunResult(
             board,
             anyone_could_play(tonight, tonight),
             news(store, tournament.disqualified),
@@ -81,12 +84,12 @@ def _recall(tournament: Tournament, folder: Path) -> tuple[Register, int, bool]:
         return register, (last.number if last else 0) + is_new, is_new
 
 
-def _field(tournament: Tournament, taken: Taken) -> dict[str, list[str]]:
+def _field(tournament: Tournament, taken: IntakeResult) -> dict[str, list[str]]:
     claims = {entered.version.key: entered.games for entered in taken.entered.values()}
     return {key: [game for game in tournament.setups if game in claims[key]] for key in tournament.plan.bots}
 
 
-def _enter(tournament: Tournament, taken: Taken, number: int, store: Writer) -> Night:
+def _enter(tournament: Tournament, taken: IntakeResult, number: int, store: StoreWriter) -> Night:
     for _, (version, entrant, games) in sorted(taken.entered.items()):
         store.set_entrant(StoredEntrant(version.key, games, entrant.identity()))
     store.add_submissions(taken.new, list(taken.receipts.values()))
@@ -99,6 +102,6 @@ def _enter(tournament: Tournament, taken: Taken, number: int, store: Writer) -> 
         night = Night(number, f"{datetime.now():%Y-%m-%d %H:%M}", store.next_start(), [], [])
         # Each night has its own time, and its own count of faults.
         store.set_metadata(finished=False, ending="", seconds=0, pardon=night.start.block)
-        store.set_metadata(**{shares.METADATA: {}, first_ratings.MARK: True})
+        store.set_metadata(**{time_shares.METADATA: {}, first_ratings.MARK: True})
     store.set_night(night := night._replace(playing=list(tournament.plan.bots), disqualified=out))
     return night

@@ -6,19 +6,19 @@ from typing import NamedTuple
 import tomli_w
 
 import arena
+from arena.config.tournament_file import Tournament
 from arena.league.against_the_clock import AgainstTheClock
 from arena.league.dispatcher import Dispatcher
-from arena.league.file import Tournament
 from arena.league.in_stages import InStages
-from arena.league.ledger import Ledger
-from arena.league.reports.board import Leaderboard
-from arena.league.reports.news import News
-from arena.league.results import RunningResults
+from arena.league.progress import RunProgress
+from arena.reports.news import News
+from arena.standings.leaderboard import Leaderboard
+from arena.standings.results import RunningResults
 from arena.store import folders
 from arena.workers.pool import Pool
 
 
-class Ran(NamedTuple):
+class RunResult(NamedTuple):
     board: Leaderboard
     anyone_could_play: bool
     """In this run's games or, if it had none to play, in the league's."""
@@ -28,7 +28,7 @@ class Ran(NamedTuple):
 
 
 def player_for(
-    tournament: Tournament, so_far: RunningResults, dispatcher: Dispatcher, ledger: Ledger, pool: Pool
+    tournament: Tournament, so_far: RunningResults, dispatcher: Dispatcher, ledger: RunProgress, pool: Pool
 ) -> AgainstTheClock | InStages:
     ledger.show_progress()
     if tournament.format.plays_against_the_clock(tournament.plan):

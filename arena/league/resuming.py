@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.entrants import fingerprints
+from arena.config.tournament_file import Tournament
+from arena.entrants.files import fingerprints
 from arena.errors import InputError
 from arena.league import changes, first_ratings
-from arena.league.bench import Bench
-from arena.league.file import Tournament
-from arena.referee.conditions import Conditions
+from arena.referee.sandbox_config import SandboxConfig
 from arena.sandbox.confinement import Grants
+from arena.standings.bench import Bench
 from arena.store import folders
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store, StoredEntrant, reading
@@ -109,7 +109,7 @@ def recall(tournament: Tournament, folder: Path, seed: int) -> Past:
         )
 
 
-def review(tournament: Tournament, past: Past, loaded: dict[str, LoadResult], conditions: Conditions) -> Review:
+def review(tournament: Tournament, past: Past, loaded: dict[str, LoadResult], conditions: SandboxConfig) -> Review:
     """`loaded` has the bots that were in doubt."""
     broken = {bot for bot, result in loaded.items() if result.error}
     grants = {bot.name: hash_of(bot.grants, past.seed, conditions) for bot in tournament.playing}
@@ -133,7 +133,7 @@ def review(tournament: Tournament, past: Past, loaded: dict[str, LoadResult], co
     return Review(now, entrants, mended, sorted(past.benched & grants.keys()) if pardon else [], remarks)
 
 
-def hash_of(grants: Grants, seed: int, conditions: Conditions) -> str:
+def hash_of(grants: Grants, seed: int, conditions: SandboxConfig) -> str:
     """Hashed with the seed, since a variable may hold a password. With no folders, so that a league can move."""
     values = {name: os.environ.get(name) for name in grants.env}
     granted = [

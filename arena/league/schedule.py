@@ -1,8 +1,8 @@
 """Asks the format what comes next, and refuses what cannot be played."""
 
+from arena.config.tournament_file import Tournament
 from arena.errors import ArenaError
 from arena.formats.format import Results
-from arena.league.file import Tournament
 from arena.plugins import blame
 from arena.store.stages import Stage
 

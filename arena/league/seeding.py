@@ -5,14 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena import typed
-from arena.entrants.entrant import Entrant, Say
-from arena.errors import InputError
+from arena import validation
+from arena.config import entries, game_options
+from arena.entrants.entrant import Entrant
+from arena.errors import InputError, Say
 from arena.games import RELEASED
-from arena.league import bot_inputs, entries, game_options
+from arena.league import bot_inputs
 from arena.league.intake import unplayed
-from arena.league.reports.leaderboard import leaderboard
 from arena.plugins.limits import Limits
+from arena.reports.leaderboard import leaderboard
 from arena.store import folders
 from arena.store.folders import RESOLVED
 from arena.store.outcomes import OVERALL
@@ -31,11 +32,11 @@ class Rules(NamedTuple):
     confinement: str = "auto"
 
 
-def inherited_rules(given: typed.Keys, results: Path, begun: Path | None, say: Say) -> Rules:
+def inherited_rules(given: validation.Keys, results: Path, begun: Path | None, say: Say) -> Rules:
     """Return the rules of the league that `seeding` names. Finals that have begun keep their own."""
     if not (name := given.read("seeding", _league_name)):
         return Rules()
-    with typed.at("seeding"):
+    with validation.at("seeding"):
         source = begun or folders.find(results, name)
     with reading(source) as store:
         settings = store.settings
@@ -53,10 +54,10 @@ def inherited_rules(given: typed.Keys, results: Path, begun: Path | None, say: S
 def _league_name(value: object) -> str:
     if isinstance(value, list):
         raise InputError("this names a stored league. List bots under `bots`, whose order gives the seeds.")
-    return Path(typed.text(value)).name.removesuffix(".toml")
+    return Path(validation.text(value)).name.removesuffix(".toml")
 
 
-def read(given: typed.Keys, players: int) -> dict[str, Any]:
+def read(given: validation.Keys, players: int) -> dict[str, Any]:
     """Empty if the file has neither key."""
     keys = {"seeding": given.read("seeding", _league_name), "top": given.whole("top", players, 10**6)}
     return {key: value or NOT_SET for key, value in keys.items()} if any(keys.values()) else {}
@@ -80,11 +81,11 @@ def entrants(
     seeds = _stored_seeds(begun) if begun else []
     source = begun if begun and seeds and (begun / RESOLVED).exists() else None
     if keys["seeding"] != NOT_SET and not source:
-        with typed.at("seeding"):
+        with validation.at("seeding"):
             source = folders.find(results, keys["seeding"])
             seeds = seeds or _standings(source, folder, say)[: None if listed else top]
     if listed is None and source:
-        with typed.at(f"seeding: {source / RESOLVED}"):
+        with validation.at(f"seeding: {source / RESOLVED}"):
             finalists = _as_entered(source, seeds, take)
         if source != begun and (changed := _changed_since(source, finalists)):
             say(f"Changed since {source.name} rated them: {', '.join(changed)}. They play as they are now.")

@@ -6,7 +6,7 @@ from arena.stats.summary import Summary
 from arena.store.nights import Night
 from arena.store.outcomes import OVERALL, Outcomes
 from arena.store.reader import Store
-from arena.store.writer import Writer
+from arena.store.writer import StoreWriter
 
 
 def games_of(store: Store, night: Night, disqualified: Sequence[str]) -> Outcomes:
@@ -35,7 +35,7 @@ def through(store: Store, night: Night, scopes: Sequence[str]) -> dict[str, Summ
     return {scope: summary.after(games.of(scope)) for scope, summary in before(store, night, scopes).items()}
 
 
-def bring_up_to_date(store: Writer, tonight: Night) -> Summary:
+def bring_up_to_date(store: StoreWriter, tonight: Night) -> Summary:
     """Gives the overall one."""
     summaries = before(store, tonight, [*store.game_ids, OVERALL])
     for scope, summary in summaries.items():

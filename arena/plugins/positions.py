@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from arena import spelling, typed
+from arena import spelling, validation
 from arena.engine import positions
 from arena.engine.state import State
 from arena.errors import InputError
@@ -23,7 +23,7 @@ def load_position(position: Mapping[str, Any], seed: int | None = None) -> State
     if not isinstance(position, Mapping) or not all(isinstance(key, str) for key in position):
         raise InputError("a position is a dict, as dump_position gives. Read a file with json.load first.")
     data = {spelling.find(key, positions.EVERY_POSITION) or key: value for key, value in position.items()}
-    given = typed.Keys({"game": None, **data})
-    game = given.read("game", lambda value: get_game(typed.text(value)))
-    setup = game.setup(given.whole("players", 2, 4, default=2), given.read("options", typed.section, {}))
+    given = validation.Keys({"game": None, **data})
+    game = given.read("game", lambda value: get_game(validation.text(value)))
+    setup = game.setup(given.whole("players", 2, 4, default=2), given.read("options", validation.section, {}))
     return positions.read(setup, os.urandom(16) if seed is None else str(seed).encode(), data)

@@ -12,14 +12,14 @@ from mypy_extensions import mypyc_attr
 from arena.engine.moves import Move
 from arena.engine.setup import Setup
 from arena.engine.view import View
-from arena.entrants import fingerprints
 from arena.entrants.entrant import Entrant
+from arena.entrants.files import fingerprints
 from arena.plugins.clock import NO_BANK
 from arena.plugins.games import game_ids
 from arena.referee import conduct, wire
-from arena.referee.conditions import Conditions, Instructions
 from arena.referee.notebook import Notebook
 from arena.referee.players import Player
+from arena.referee.sandbox_config import Instructions, SandboxConfig
 from arena.referee.seating import Seating, new_attempt
 from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.logs import NOT_THE_BOTS, Log
@@ -54,7 +54,7 @@ class BotProcess(Player):
     """The process starts when it is needed. Any fault ends it, and the next game gets a new one."""
 
     def __init__(
-        self, entrant: Entrant, setup: Setup | None, conditions: Conditions, launcher: Launcher, retry: bool
+        self, entrant: Entrant, setup: Setup | None, conditions: SandboxConfig, launcher: Launcher, retry: bool
     ) -> None:
         self.entrant, self.setup, self.limits = entrant, setup, conditions.limits
         self.move_seconds = conditions.limits.move_seconds

@@ -9,15 +9,15 @@ import traceback
 from importlib import import_module
 from typing import NoReturn
 
-from arena.entrants.command import Command
 from arena.entrants.entrant import PythonEntrant
-from arena.entrants.installed import HOUSE_BOTS
+from arena.entrants.kinds.command import Command
+from arena.entrants.kinds.installed import HOUSE_BOTS
 from arena.games import BUILT_IN
 from arena.plugins import discovery, loading, notes
 from arena.plugins.clock import CLOCK
 from arena.plugins.games import get_game
 from arena.referee import clock_spy, notebook, randomness, wire
-from arena.referee.conditions import Instructions
+from arena.referee.sandbox_config import Instructions
 from arena.referee.serving import Line, serve
 from arena.sandbox import confinement, forking, standard_library, usage, working_folder
 from arena.store.records import FaultKind
@@ -29,8 +29,8 @@ def preload() -> None:
         get_game(game)
     for target in HOUSE_BOTS:
         discovery.load(target)
-    for kind in ("folder", "live_class", "package"):
-        import_module(f"arena.entrants.{kind}")
+    for kind in ("loose_file", "live_class", "package"):
+        import_module(f"arena.entrants.kinds.{kind}")
 
 
 def run(scratch: str) -> NoReturn:

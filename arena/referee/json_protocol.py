@@ -10,7 +10,7 @@ from arena.engine.moves import IllegalMove, Move
 from arena.engine.view import View
 from arena.games import RELEASED
 from arena.referee.bot_process import BotProcess
-from arena.referee.conditions import instructions_for
+from arena.referee.sandbox_config import instructions_for
 from arena.sandbox.process import Framing
 from arena.store.records import FaultKind
 

@@ -15,8 +15,8 @@ from itertools import chain
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from arena.entrants import fingerprints
 from arena.entrants.entrant import PythonEntrant
+from arena.entrants.files import fingerprints
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 

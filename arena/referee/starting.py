@@ -4,10 +4,10 @@ import socket
 from contextlib import ExitStack, suppress
 from functools import cache
 
-from arena.entrants import fingerprints
+from arena.entrants.files import fingerprints
 from arena.referee import wire
 from arena.referee.bot_process import BotProcess
-from arena.referee.conditions import Instructions, instructions_for
+from arena.referee.sandbox_config import Instructions, instructions_for
 from arena.referee.seating import Seating
 from arena.sandbox import forkability, scratch
 from arena.sandbox.warm_parent import NeedsAColdStart, WarmParent

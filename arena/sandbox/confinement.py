@@ -66,7 +66,7 @@ class Hidden(NamedTuple):
     """These are left out of everything but a grant."""
 
 
-def shortfall() -> str:
+def unsupported_reason() -> str:
     """Why bots cannot be fully confined here; empty if they can."""
     if not landlock.abi():
         return "this system has no Landlock (Linux 5.13 or later), so bots can read and write your files"
@@ -77,7 +77,7 @@ def shortfall() -> str:
 
 def hindrance() -> str:
     """What an older Landlock forbids an honest bot, as the price of its guards; empty if nothing."""
-    if shortfall() or landlock.abi() >= landlock.ABI_SCOPES:
+    if unsupported_reason() or landlock.abi() >= landlock.ABI_SCOPES:
         return ""
     moving = ", nor move a file between its own folders" if landlock.abi() < landlock.ABI_REFER else ""
     return f"On this kernel a bot cannot signal or end its own children{moving}. Linux 6.12 lifts that."

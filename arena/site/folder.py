@@ -15,7 +15,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.plain_text import clean
+from arena.safe_text import clean
 from arena.site.addresses import FOLDERS, HOME
 
 MANIFEST = ".arena-site"

@@ -10,17 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.engine.setup import Setup
-from arena.entrants.entrant import Say
-from arena.errors import InputError
-from arena.league.reports import words
-from arena.league.reports.film import film
-from arena.league.reports.leaderboard import leaderboard
-from arena.league.reports.pairs import crosstables_of, parts_among
-from arena.league.reports.rounds import has_rounds, rounds
-from arena.league.reports.term import term
+from arena.errors import InputError, Say
+from arena.reports import words
+from arena.reports.leaderboard import leaderboard
+from arena.reports.pairs import crosstables_of, parts_among
+from arena.reports.replay import build_replay
+from arena.reports.rounds import has_rounds, rounds
+from arena.reports.term import term
 from arena.site import addresses, rendering, selection
 from arena.site.chart import chart
-from arena.site.reel import Reel
+from arena.site.replay_json import ReplayJson
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store
 
@@ -28,7 +27,7 @@ File = tuple[str, str]
 """An address, and its text."""
 
 
-class Replay(NamedTuple):
+class ReplayLink(NamedTuple):
     """What a list says of one."""
 
     id: int
@@ -63,7 +62,7 @@ class Site:
         }
         self._bots = {board.stored_as(row): row["bot"] for row in board.tables[OVERALL]}
         self._published = datetime.now().astimezone().strftime("%Y-%m-%d %H:%M %Z")
-        self.replays: dict[int, Replay] = {}
+        self.replays: dict[int, ReplayLink] = {}
         """Those that have been given so far."""
 
     def files(self) -> Iterator[File]:
@@ -122,11 +121,13 @@ class Site:
 
     def _replay(self, number: int) -> File:
         record = self._store.game(number).as_seen_by(())
-        self.replays[number] = replay = Replay(number, record.game, record.seats, record.ranks, record.fault_kinds)
-        reel = Reel(film(self._store, record)).as_json()
+        self.replays[number] = replay = ReplayLink(
+            number, record.game, record.seats, record.ranks, record.fault_kinds
+        )
+        reel = ReplayJson(build_replay(self._store, record)).as_json()
         return self._page("replay", addresses.of_game(number), replay=replay, reel=reel)
 
-    def _bot(self, bot: str, stored_as: str, replays: list[Replay]) -> File:
+    def _bot(self, bot: str, stored_as: str, replays: list[ReplayLink]) -> File:
         board = self._board
         return self._page(
             "bot",

@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from arena import advice
-from arena.entrants.entrant import Say
-from arena.errors import ArenaError, InputError
-from arena.league.publishing import Publishing
+from arena.config.publishing import Publishing
+from arena.errors import ArenaError, InputError, Say
 from arena.site import folder
 from arena.site.addresses import HOME
 from arena.site.pages import Site

@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from arena import wording
-from arena.league.reports import words
-from arena.plain_text import clean
+from arena.reports import words
+from arena.safe_text import clean
 from arena.site import addresses
 
 STATIC = ("style.css", "replay.css", "replay.js")

@@ -12,7 +12,7 @@ Meeting = Mapping[str, float]
 
 
 @dataclass
-class Standing:
+class SwissStanding:
     points: float = 0.0
     buchholz: float = 0.0
     """The sum of its opponents' points."""
@@ -26,19 +26,19 @@ class Standing:
         return -self.points, -self.buchholz, -self.sonneborn_berger
 
 
-def standings(bots: Sequence[str], meetings: Iterable[Meeting], players: int) -> dict[str, Standing]:
+def standings(bots: Sequence[str], meetings: Iterable[Meeting], players: int) -> dict[str, SwissStanding]:
     """Best first. A bye is a win over a table of bots with one's own points, as in FIDE's C.07 of 2023, 16.4."""
     return _standings(bots, meetings, dummies=players - 1)
 
 
-def pairing_order(bots: Sequence[str], meetings: Iterable[Meeting]) -> dict[str, Standing]:
+def pairing_order(bots: Sequence[str], meetings: Iterable[Meeting]) -> dict[str, SwissStanding]:
     """Best first, with ties broken by real opponents alone. A seed's games depend on this, so it stays."""
     return _standings(bots, meetings, dummies=0)
 
 
-def _standings(bots: Sequence[str], meetings: Iterable[Meeting], dummies: int) -> dict[str, Standing]:
+def _standings(bots: Sequence[str], meetings: Iterable[Meeting], dummies: int) -> dict[str, SwissStanding]:
     """A table is worth the share of its other bots that were outscored, a tie counting half."""
-    table = {bot: Standing() for bot in bots}
+    table = {bot: SwissStanding() for bot in bots}
     for meeting in meetings:
         if len(meeting) == 1:
             (alone,) = meeting

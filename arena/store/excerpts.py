@@ -13,8 +13,8 @@ from arena.store import folders, schema, serializers
 from arena.store.nights import Excerpt
 from arena.store.reader import Store, StoredBlock
 from arena.store.records import GameRecord, game_id
-from arena.store.versions import Receipt
-from arena.store.writer import Writer, writing
+from arena.store.versions import SubmissionStatus
+from arena.store.writer import StoreWriter, writing
 
 
 def latest_blocks(store: Store, owners: Mapping[str, str], games: int) -> dict[str, list[StoredBlock]]:
@@ -59,20 +59,22 @@ def write(
         store.set_metadata(excerpt=serializers.dump_excerpt(excerpt._replace(seeds=seeds)))
 
 
-def _copy_entrants(league: Store, store: Writer, bot: str, own: list[str]) -> None:
+def _copy_entrants(league: Store, store: StoreWriter, bot: str, own: list[str]) -> None:
     for entrant in league.entrants():
         store.set_entrant(entrant if entrant.name in own else entrant._replace(identity={}))
     for (name, game), report in league.all_reports(own).items():
         store.set_report(name, game, report)
     receipts = [
-        _for_its_author(receipt) if receipt.bot == bot else Receipt(receipt.bot, receipt.version, receipt.state)
+        _for_its_author(receipt)
+        if receipt.bot == bot
+        else SubmissionStatus(receipt.bot, receipt.version, receipt.state)
         for receipt in league.receipts()
         if receipt.bot == bot or receipt.version
     ]
     store.add_submissions([version for version in league.versions() if version.bot == bot], receipts)
 
 
-def _for_its_author(receipt: Receipt) -> Receipt:
+def _for_its_author(receipt: SubmissionStatus) -> SubmissionStatus:
     """A failure of the machine may name the organiser's folders and servers."""
     reason = (
         "The organiser has been told the cause. There is no need to submit it again."

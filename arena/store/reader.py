@@ -27,9 +27,9 @@ from arena.store.export import exported
 from arena.store.nights import Excerpt, Night, Start, StoredSummary
 from arena.store.outcomes import Array, Outcomes, from_blocks
 from arena.store.records import BotReport, GameRecord, game_id
-from arena.store.settings import Settings
+from arena.store.settings import LeagueSettings
 from arena.store.stages import Stage, StoredStage
-from arena.store.versions import Receipt, Version, split
+from arena.store.versions import SubmissionStatus, Version, split
 
 GAMES_A_PART = 50_000
 
@@ -100,7 +100,7 @@ class Store:
         return json.loads(found[0][1]) if found else default
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> LeagueSettings:
         if not (stored := self.metadata(schema.SETTINGS)):
             raise schema.Damage("it describes no league")
         return serializers.load_settings(stored)
@@ -155,7 +155,7 @@ class Store:
         rows = self._rows_if_any("versions", "ORDER BY id")
         return [serializers.load_version((*fields, json.loads(choices))) for _, *fields, choices in rows]
 
-    def receipts(self) -> list[Receipt]:
+    def receipts(self) -> list[SubmissionStatus]:
         return list(map(serializers.load_receipt, self.metadata("receipts", [])))
 
     def night(self, number: int | None = None) -> Night | None:

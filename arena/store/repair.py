@@ -19,7 +19,7 @@ from arena.store.outcomes import OVERALL
 from arena.store.reader import Store, record_from, stage_from
 from arena.store.records import GameRecord, game_id
 from arena.store.stages import StoredStage
-from arena.store.writer import Writer, explaining_errors, new_file
+from arena.store.writer import StoreWriter, explaining_errors, new_file
 
 
 @dataclass
@@ -147,10 +147,10 @@ def _repair(path: Path, accepts_loss: bool) -> Repair:
 
 def _copy(source: _Salvage, connection: sqlite3.Connection) -> Repair:
     _ = source.settings  # Without them there is no league.
-    Writer(connection, source.folder).copy_rows(schema.METADATA, values := source.intact_metadata())
+    StoreWriter(connection, source.folder).copy_rows(schema.METADATA, values := source.intact_metadata())
     for table in ("entrants", "versions"):
-        Writer(connection, source.folder).copy_rows(table, source.whole_table(table))
-    target, nights = Writer(connection, source.folder), source.nights()
+        StoreWriter(connection, source.folder).copy_rows(table, source.whole_table(table))
+    target, nights = StoreWriter(connection, source.folder), source.nights()
     found = Repair(has_nights=bool(nights), lost_values=max(source.row_count(schema.METADATA) - len(values), 0))
 
     stage_rows = list(source.intact_rows("stages", source.last_id("stages")))
@@ -178,7 +178,7 @@ def _copy(source: _Salvage, connection: sqlite3.Connection) -> Repair:
     return found
 
 
-def _copy_games(source: _Salvage, target: Writer, stages: list[StoredStage], found: Repair) -> list[_Block]:
+def _copy_games(source: _Salvage, target: StoreWriter, stages: list[StoredStage], found: Repair) -> list[_Block]:
     """Copy each block whose games are all intact. The row of a block only repeats what its games say."""
     old_ids = {row[4]: row[0] for row in source.intact_rows("blocks", source.last_id("blocks"))}
     planned, last_id, players = [], 0.0, source.settings.players
@@ -201,7 +201,7 @@ def _copy_games(source: _Salvage, target: Writer, stages: list[StoredStage], fou
     return kept
 
 
-def _move_the_marks(source: _Salvage, target: Writer, kept: list[_Block], nights: list[Night]) -> None:
+def _move_the_marks(source: _Salvage, target: StoreWriter, kept: list[_Block], nights: list[Night]) -> None:
     """Correct the stored counts of the blocks and games that came before some event."""
     games_before = [0, *itertools.accumulate(block.games for block in kept)]
     pardon = bisect_right(kept, source.metadata("pardon", 0), key=lambda block: block.old_id)

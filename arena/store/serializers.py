@@ -9,14 +9,14 @@ from typing import Any
 
 from arena.store.nights import Excerpt, Night, Start
 from arena.store.records import BotReport, Fault, Note, Timing
-from arena.store.settings import Settings
+from arena.store.settings import LeagueSettings
 from arena.store.stages import Table
-from arena.store.versions import Receipt, Version
+from arena.store.versions import SubmissionStatus, Version
 
 SETTINGS_KEYS = ("format", "players", "deals", "seed", "limits", "games", "format_keys", "confinement")
 
 
-def dump_settings(settings: Settings) -> dict[str, Any]:
+def dump_settings(settings: LeagueSettings) -> dict[str, Any]:
     return {
         "format": settings.format,
         "players": settings.players,
@@ -29,10 +29,10 @@ def dump_settings(settings: Settings) -> dict[str, Any]:
     }
 
 
-def load_settings(stored: dict[str, Any]) -> Settings:
+def load_settings(stored: dict[str, Any]) -> LeagueSettings:
     # Results format 1 stored the keys of the league's format beside the other settings.
     other_keys = {key: value for key, value in stored.items() if key not in SETTINGS_KEYS and value is not None}
-    return Settings(
+    return LeagueSettings(
         format=stored["format"],
         players=stored["players"],
         deals=stored["deals"],
@@ -127,7 +127,7 @@ def load_version(stored: Sequence[Any]) -> Version:
     return Version(bot=bot, number=number, night=night, content=content, path=path, choices=choices)
 
 
-def dump_receipt(receipt: Receipt) -> list[Any]:
+def dump_receipt(receipt: SubmissionStatus) -> list[Any]:
     return [
         receipt.bot,
         receipt.version,
@@ -140,9 +140,9 @@ def dump_receipt(receipt: Receipt) -> list[Any]:
     ]
 
 
-def load_receipt(stored: Sequence[Any]) -> Receipt:
+def load_receipt(stored: Sequence[Any]) -> SubmissionStatus:
     bot, version, state, reason, source, refused, is_listed, *rest = stored
-    return Receipt(
+    return SubmissionStatus(
         bot=bot,
         version=version,
         state=state,

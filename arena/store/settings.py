@@ -7,7 +7,7 @@ GUESSABLE = 2**48
 
 
 @dataclass(frozen=True)
-class Settings:
+class LeagueSettings:
     format: str
     players: int
     deals: int

@@ -41,7 +41,7 @@ class Version(NamedTuple):
         return self.key if self.night else self.bot
 
 
-class Receipt(NamedTuple):
+class SubmissionStatus(NamedTuple):
     """Where an entrant stands."""
 
     bot: str

@@ -19,9 +19,9 @@ from arena.store.nights import Night, Start
 from arena.store.outcomes import FAULT_KINDS
 from arena.store.reader import Store, StoredEntrant, stage_from
 from arena.store.records import BotReport, GameRecord, UnitResult, game_id, in_schedule_order
-from arena.store.settings import Settings
+from arena.store.settings import LeagueSettings
 from arena.store.stages import Block, Stage, StoredStage
-from arena.store.versions import Receipt, Version
+from arena.store.versions import SubmissionStatus, Version
 
 # A bot that fills the temporary folder may fill this disk too, until it is caught.
 FULL_DISK_PAUSES = (0.1, 0.3, 1.0)
@@ -36,7 +36,7 @@ _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circul
 _cached_json = lru_cache(maxsize=4096)(_json)
 
 
-class Writer(Store):
+class StoreWriter(Store):
     def __init__(self, connection: sqlite3.Connection, folder: Path) -> None:
         super().__init__(connection, folder)
         self._numbers = {entrant.name: number for number, entrant in enumerate(self.entrants())}
@@ -62,7 +62,7 @@ class Writer(Store):
     def set_metadata(self, **values: object) -> None:
         self._put(schema.METADATA, *[(name, json.dumps(value)) for name, value in values.items()], replacing=True)
 
-    def set_settings(self, settings: Settings) -> None:
+    def set_settings(self, settings: LeagueSettings) -> None:
         self.set_metadata(**{schema.SETTINGS: serializers.dump_settings(settings)})
 
     def set_entrant(self, entrant: StoredEntrant) -> None:
@@ -73,7 +73,7 @@ class Writer(Store):
     def names(self) -> list[str]:
         return list(self._numbers)
 
-    def add_submissions(self, new: Sequence[Version], receipts: Sequence[Receipt]) -> None:
+    def add_submissions(self, new: Sequence[Version], receipts: Sequence[SubmissionStatus]) -> None:
         for version in new:
             *columns, choices = serializers.dump_version(version)
             self._put("versions", (self._last_id("versions") + 1, *columns, json.dumps(choices)))
@@ -200,11 +200,11 @@ def new_file(path: Path) -> Iterator[tuple[sqlite3.Connection, Path]]:
         yield connection, partial
 
 
-def _create(path: Path, settings: Settings) -> None:
+def _create(path: Path, settings: LeagueSettings) -> None:
     """Under another name until it is whole."""
     with new_file(path) as (connection, partial):
         schema.migrate(connection)
-        Writer(connection, path.parent).set_settings(settings)
+        StoreWriter(connection, path.parent).set_settings(settings)
         connection.execute("PRAGMA journal_mode = WAL")
     partial.replace(path)
 
@@ -230,7 +230,7 @@ def _use_a_write_ahead_log(path: Path) -> None:
 
 
 @contextmanager
-def writing(folder: Path, settings: Settings) -> Iterator[Writer]:
+def writing(folder: Path, settings: LeagueSettings) -> Iterator[StoreWriter]:
     """Opens the league's file, or creates it with those settings."""
     path = folder / folders.DATABASE
     with explaining_errors(path):
@@ -241,7 +241,7 @@ def writing(folder: Path, settings: Settings) -> Iterator[Writer]:
             # A power cut can then lose the last blocks, which a resume plays again, but cannot damage the file.
             connection.execute("PRAGMA synchronous = NORMAL")
             schema.migrate(connection)
-            yield Writer(connection, folder)
+            yield StoreWriter(connection, folder)
 
 
 @contextmanager

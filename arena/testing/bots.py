@@ -2,7 +2,8 @@
 
 from functools import cache
 
-from arena.league import compliance, entries
+from arena.checking import compliance
+from arena.config import entries
 from arena.plugins.limits import Limits
 
 

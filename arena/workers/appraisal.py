@@ -10,7 +10,7 @@ from arena.store.records import GameRecord
 
 
 @dataclass(frozen=True)
-class Appraisal:
+class AnalysisJob:
     setup: Setup
     games: Sequence[GameRecord]
     question: Callable[[Setup, GameRecord], Any]

@@ -1,6 +1,8 @@
 """Spreads jobs over the workers of a Dask cluster. Only this process writes the results."""
 
+import io
 import logging
+import tarfile
 import threading
 import uuid
 import warnings
@@ -14,8 +16,9 @@ from typing import Any, NamedTuple
 import arena
 from arena import advice
 from arena.engine.game import TABLE_SIZES
-from arena.entrants import fingerprints, parcels
-from arena.entrants.entrant import Entrant, Intake
+from arena.entrants.entrant import Entrant, InstallContext
+from arena.entrants.files import cache, fingerprints
+from arena.entrants.kinds.submission import Submission
 from arena.errors import ArenaError, InputError
 from arena.referee.launching import new_launcher
 from arena.sandbox import confinement, scratch, warm_parents
@@ -37,9 +40,9 @@ def _identity() -> str:
     return f"{arena.__version__} (code {fingerprints.of_paths(sources)})"
 
 
-def _localise(entrant: Entrant, intake: Intake, parcel: bytes | None) -> Entrant:
+def _localise(entrant: Entrant, intake: InstallContext, parcel: bytes | None) -> Entrant:
     """The same bot as this machine has it. A loose file has brought its source."""
-    origin = parcels.opened(entrant, parcel) if parcel else entrant.origin or entrant
+    origin = unpack_archived_version(entrant, parcel) if parcel else entrant.origin or entrant
     local = replace(origin.find(intake), name=entrant.name)
     if (local.version, local.fingerprint) != (entrant.version, entrant.fingerprint):
         raise InputError(
@@ -103,8 +106,8 @@ def _do(
                 mine.pop("launcher").close()
             mine.update(run=run, entrants={}, share=scratch.share(len(cores()) * max(TABLE_SIZES)))
         has_strangers = not all(entrant.installed_as for entrant in job.entrants)
-        if (mode == "required" or (mode == "auto" and has_strangers)) and confinement.shortfall():
-            raise InputError(confinement.shortfall())
+        if (mode == "required" or (mode == "auto" and has_strangers)) and confinement.unsupported_reason():
+            raise InputError(confinement.unsupported_reason())
         intake = job.conditions.intake(lambda _: None)
         for entrant, parcel in zip(job.entrants, brought, strict=True):
             if entrant.name not in mine["entrants"]:
@@ -177,7 +180,7 @@ class ClusterPool(Pool):
     def _parcel(self, entrant: Entrant) -> Any:
         """As a task's result, which Dask sends to each worker once, and makes again if its worker is lost."""
         if entrant.name not in self._parcels:
-            packed = parcels.packed(entrant)
+            packed = pack_archived_version(entrant)
             with warnings.catch_warnings(action="ignore"):  # Of a large graph.
                 self._parcels[entrant.name] = packed and self._client.submit(bytes, packed, pure=False)
         return self._parcels[entrant.name]
@@ -209,3 +212,26 @@ class ClusterPool(Pool):
             self._client.run(_end_bots_of, self._requirements.run, on_error="ignore", callback_timeout=10)
             self._client.set_metadata([self._requirements.run], None)
         self._client.close()
+
+
+def pack_archived_version(entrant: Entrant) -> bytes | None:
+    """None unless it is one."""
+    if not (isinstance(entrant.origin, Submission) and entrant.origin.travels):
+        return None
+    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w") as parcel:
+        parcel.add(entrant.origin.install, Path(entrant.origin.install).name)
+    return file.getvalue()
+
+
+def unpack_archived_version(entrant: Entrant, parcel: bytes) -> Entrant:
+    """Its origin, on this machine. The league made the parcel itself, of files that it had checked."""
+    assert isinstance(entrant.origin, Submission)
+
+    def unpack(work: Path) -> Path:
+        with tarfile.open(fileobj=io.BytesIO(parcel)) as files:
+            files.extraction_filter = getattr(tarfile, "data_filter", None)
+            files.extractall(work / "parcel")
+        return work / "parcel"
+
+    folder = cache.folder(f"parcel {fingerprints.of_bytes(parcel)}", unpack)
+    return replace(entrant.origin, install=str(folder / Path(entrant.origin.install).name))

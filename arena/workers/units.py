@@ -11,18 +11,18 @@ from typing import NamedTuple
 
 from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant
-from arena.entrants.installed import plays_at_random
+from arena.entrants.kinds.installed import plays_at_random
 from arena.referee.bot_process import Allowance, BotProcess, TrialIsOver
-from arena.referee.conditions import Conditions
 from arena.referee.conduct import Benching, TableConduct
 from arena.referee.launching import process_for
 from arena.referee.players import Benched, Player
 from arena.referee.referee import play_game
+from arena.referee.sandbox_config import SandboxConfig
 from arena.referee.seating import new_attempt
 from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.process import BotFault
 from arena.store.records import BotReport, FaultKind, GameRecord, UnitResult
-from arena.workers.appraisal import Appraisal, luck_of
+from arena.workers.appraisal import AnalysisJob, luck_of
 from arena.workers.journal import EMPTY, Journal, Usage, read
 
 USAGE_EVERY = 0.25  # Seconds between the journal's entries for what the bots have used.
@@ -68,7 +68,7 @@ class Unit:
     seed: bytes
     deals: range
     rotation: int
-    conditions: Conditions
+    conditions: SandboxConfig
     benched: dict[str, Benching] = field(default_factory=dict)
     hanging: frozenset[str] = frozenset()
     """The bots whose `finish` is no longer called."""
@@ -185,7 +185,7 @@ class LoadResult(NamedTuple):
 class Probe:
     entrants: tuple[Entrant, ...]
     """Just one."""
-    conditions: Conditions
+    conditions: SandboxConfig
 
     def run(self, launcher: Launcher, retry: bool, journal: Journal) -> LoadResult:
         bot = process_for(self.entrants[0], None, self.conditions, launcher, retry)
@@ -200,4 +200,4 @@ class Probe:
             bot.stop()
 
 
-Job = Unit | Probe | Appraisal
+Job = Unit | Probe | AnalysisJob

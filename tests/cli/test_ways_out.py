@@ -9,8 +9,8 @@ import sys
 import pytest
 from uv import find_uv_bin
 
+from arena.config import tournament_file
 from arena.errors import InputError
-from arena.league import file
 from tests.organiser import BRIEF, ROOT, Organiser, bot_source, wait_until
 from tests.restrictions import as_a_mere_reader, without_landlock
 
@@ -287,9 +287,9 @@ def test_a_file_that_is_mended_as_told_loads(tmp_path, words):
     path, (wrong, mended) = tmp_path / "league.toml", IN_A_FILE[words]
     path.write_bytes(wrong if isinstance(wrong, bytes) else wrong.encode())
     with pytest.raises(InputError, match=re.escape(words)):
-        file.load(path, print)
+        tournament_file.load(path, print)
     path.write_text(mended)
-    file.load(path, print)
+    tournament_file.load(path, print)
 
 
 @pytest.fixture(scope="module")

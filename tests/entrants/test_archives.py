@@ -5,8 +5,8 @@ import zipfile
 
 import pytest
 
-from arena.entrants import archives
-from arena.entrants.entrant import InstallError
+from arena.entrants.files import archives
+from arena.errors import InstallError
 
 
 @pytest.fixture(autouse=True)

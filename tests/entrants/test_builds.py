@@ -58,7 +58,7 @@ def test_a_package_is_built_from_a_copy_with_no_stale_build(organiser):
     assert "PASSED: tea is" in organiser.check("outer")
 
 
-@pytest.mark.skipif(bool(confinement.shortfall()), reason="this system cannot confine")
+@pytest.mark.skipif(bool(confinement.unsupported_reason()), reason="this system cannot confine")
 @pytest.mark.parametrize("as_a_dependency", [False, True])
 def test_a_build_reads_no_league_and_no_rival_and_writes_only_its_own_folder(organiser, as_a_dependency):
     organiser.faults(organiser.bot("rival"), stem="earlier")

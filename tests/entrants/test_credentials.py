@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from arena.credentials import without_credentials
-from arena.entrants.index_proxy import IndexProxies
+from arena.entrants.install.index_proxy import IndexProxies
+from arena.safe_text import without_credentials
 from tests.entrants.test_builds import project
 from tests.organiser import BRIEF, bot_source
 from tests.season.inbox import Season

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-from arena.cli.browser.app import Browser
+from arena.cli.tui.app import Browser
 
 
 class Reader:

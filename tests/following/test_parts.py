@@ -2,8 +2,8 @@
 
 import pytest
 
-from arena.league.reports.leaderboard import leaderboard
-from arena.league.reports.pairs import crosstables_of, parts_among
+from arena.reports.leaderboard import leaderboard
+from arena.reports.pairs import crosstables_of, parts_among
 from arena.site import selection
 from arena.store import reader
 

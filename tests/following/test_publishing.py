@@ -10,7 +10,7 @@ import pytest
 
 import arena
 from arena.errors import InputError
-from arena.league.reports.film import film
+from arena.reports.replay import build_replay
 from arena.site import addresses, folder, rendering
 from arena.store.reader import reading
 from tests.following.leagues import KOREAN, SECRETS, SEED
@@ -50,7 +50,7 @@ def test_no_secret_is_published(host, sites):
 def test_a_forfeited_games_last_frame_gives_the_loser_no_chance(host):
     with reading(host.folder / "results/two") as store:
         record = next(game for game in store.games() if game.faults)
-        assert film(store, record).chances[-1] == [rank == 1 for rank in record.ranks]
+        assert build_replay(store, record).chances[-1] == [rank == 1 for rank in record.ranks]
 
 
 def test_every_link_stays_in_the_site_and_no_name_becomes_html(sites):

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
+from arena.config import tournament_file
 from arena.formats.ladder import Ladder
-from arena.league import file
-from arena.league.running import Observer, run_league
+from arena.league.run import Observer, run_league
 from arena.referee import seeds
 from arena.store.reader import reading
 from tests.in_process import SimulatedPool
@@ -24,7 +24,7 @@ def simulate(organiser, monkeypatch):
     def play(stem="league", workers=1, **keys):
         observer, organiser.said, results = Observer(), [], organiser.folder / "results"
         observer.say = organiser.said.append
-        tournament = file.load(organiser.league(stem, **KEYS | keys), print, results=results)
+        tournament = tournament_file.load(organiser.league(stem, **KEYS | keys), print, results=results)
         with monkeypatch.context() as patches:
             organiser.board = run_league(tournament, results, SimulatedPool(patches, workers), observer).board
         return organiser.export(stem)

@@ -2,8 +2,8 @@ import unicodedata
 
 import pytest
 
+from arena.config import tournament_file
 from arena.errors import InputError
-from arena.league import file
 from tests.organiser import ROOT, bot_source
 
 CLEAN = """# 리그
@@ -21,7 +21,7 @@ damage = "margin"
 def load(folder, text):
     path = folder / "league.toml"
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return file.load(path, print)
+    return tournament_file.load(path, print)
 
 
 @pytest.mark.parametrize(
@@ -165,4 +165,4 @@ def test_a_mistake_exits_with_2_before_anything_is_stored(organiser):
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("tournaments/*.toml")))
 def test_the_shipped_tournaments_load(name):
-    assert file.load(ROOT / "tournaments" / f"{name}.toml", print).name == name
+    assert tournament_file.load(ROOT / "tournaments" / f"{name}.toml", print).name == name

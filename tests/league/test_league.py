@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from arena.league.bench import anyone_could_play
+from arena.standings.bench import anyone_could_play
 from arena.store.outcomes import from_blocks
 from arena.store.reader import reading
 from arena.store.records import ranks_with_faults

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from arena.league import game_options
+from arena.config import game_options
 from arena.plugins.games import get_game
 from tests.organiser import ROOT
 

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import arena
+from arena.config.entries import from_argument
 from arena.engine import lookahead
 from arena.engine.evaluation import evaluation_of
-from arena.entrants.installed import plays_at_random
+from arena.entrants.kinds.installed import plays_at_random
 from arena.games import RELEASED
 from arena.games.four_armies import Card
-from arena.league.entries import from_argument
 from arena.plugins.games import get_game
 from arena_bots.tactician.four_armies import odds
 from tests.games.walks import walk

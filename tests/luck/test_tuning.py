@@ -7,8 +7,8 @@ import signal
 import pytest
 
 from arena.errors import InputError
-from arena.league.tuning import space
-from arena.league.tuning.space import Range
+from arena.tools.tune import space
+from arena.tools.tune.space import Range
 from tests.organiser import wait_until
 
 SPOILT = """

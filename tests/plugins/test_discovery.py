@@ -1,7 +1,7 @@
 import pytest
 
 from arena.cli.commands.running import _short_league
-from arena.league import file
+from arena.config import tournament_file
 from tests.organiser import BRIEF, bot_source
 
 
@@ -93,6 +93,8 @@ def test_a_stored_league_of_every_installed_bot_gains_no_later_house_bot(organis
     (path := organiser.folder / "league.toml").write_text(keys)
 
     def entered(fresh):
-        return sorted(bot.name for bot in file.load(path, print, None, organiser.folder / "results", fresh).bots)
+        return sorted(
+            bot.name for bot in tournament_file.load(path, print, None, organiser.folder / "results", fresh).bots
+        )
 
     assert (entered(fresh=False), entered(fresh=True)) == (four, ["champion", *four])

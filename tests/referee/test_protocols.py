@@ -11,7 +11,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from arena.cli.commands import replay
-from arena.cli.drawing import profile
+from arena.cli.render import profile
 from arena.referee import wire
 from arena.store.reader import reading
 from arena.store.records import FaultKind

@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from arena.league import compliance, entries
+from arena.checking import compliance
+from arena.config import entries
 from arena.plugins.games import get_game
-from arena.referee.conditions import Conditions
 from arena.referee.launching import new_launcher
+from arena.referee.sandbox_config import SandboxConfig
 from arena.sandbox import forkability
 from arena.sandbox.linux import landlock
 from arena.workers.journal import Journal
@@ -101,7 +102,7 @@ def test_no_parent_serves_two_seats_of_a_deal_or_one_deal_twice(organiser):
     organiser.bot("teller", top="mark = os.urandom(8).hex()", body="def start(self, view): print(mark)")
     entrant = entries.from_argument(str(organiser.folder / "teller.py"), print)
     first, second = compliance.units(
-        entrant, get_game("four-armies").setup(2, BRIEF["four-armies"]), Conditions(), 1
+        entrant, get_game("four-armies").setup(2, BRIEF["four-armies"]), SandboxConfig(), 1
     )
     later = replace(first, deals=range(2, 3))
     with new_launcher(1000) as launcher:

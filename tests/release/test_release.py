@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.entrants import fingerprints
+from arena.entrants.files import fingerprints
 from arena.games import RELEASED
 from arena.plugins.games import get_game
 from arena.store.reader import reading

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from arena.league.reports import serializers as boards
-from arena.league.reports.career import Career
-from arena.league.tuning.search import Saved
+from arena.reports import serializers as boards
+from arena.reports.career import Career
 from arena.stats.summary import Summary
 from arena.store import serializers
+from arena.tools.tune.search import Saved
 
 SEASON, FEEDBACK, SWISS = "finished/season", "feedback/heron/season", "feedback/moody/swiss"
 

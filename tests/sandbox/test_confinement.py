@@ -15,7 +15,7 @@ from arena.store.reader import reading
 from tests.organiser import bot_source
 from tests.restrictions import without_landlock
 
-pytestmark = pytest.mark.skipif(bool(confinement.shortfall()), reason="this system cannot confine")
+pytestmark = pytest.mark.skipif(bool(confinement.unsupported_reason()), reason="this system cannot confine")
 
 LEVELS = range(1, landlock.abi() + 1)
 TRICKS = """

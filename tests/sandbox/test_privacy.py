@@ -14,7 +14,7 @@ from tests.organiser import BRIEF, bot_source
 from tests.restrictions import as_a_mere_reader, without_landlock
 from tests.season.inbox import Season
 
-needs_a_sandbox = pytest.mark.skipif(bool(confinement.shortfall()), reason="this system has no sandbox")
+needs_a_sandbox = pytest.mark.skipif(bool(confinement.unsupported_reason()), reason="this system has no sandbox")
 SPY = """
 for path in {paths}:
     try:

@@ -7,9 +7,10 @@ import unicodedata
 
 import pytest
 
-from arena.entrants import inbox, snapshot
-from arena.entrants.folder import bot_file
-from arena.league import entries
+from arena.config import entries
+from arena.entrants.files import snapshot
+from arena.entrants.files.bot_folder import bot_file
+from arena.league.intake import inbox
 from tests.organiser import bot_source
 from tests.season.inbox import BROKEN, Season, source
 

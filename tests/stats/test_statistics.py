@@ -5,7 +5,7 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from arena.league.reports.board import is_settled
+from arena.standings.leaderboard import is_settled
 from arena.stats.crosstable import crosstables
 from arena.stats.intervals import Tally
 from arena.stats.sequential import SequentialTest

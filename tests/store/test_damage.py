@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from arena.errors import InputError
-from arena.league.reports.leaderboard import leaderboard
+from arena.reports.leaderboard import leaderboard
 from arena.store import schema
 from arena.store.export import exported
 from arena.store.reader import reading

@@ -128,12 +128,12 @@ def versus(
     luck of the draws and dice taken out. The games are kept as last-versus until the next match.
     """
     from arena.cli.commands import versus
-    from arena.league import game_options
-    from arena.league.versus import Contest
+    from arena.config import game_options
+    from arena.tools.versus import MatchConfig
 
     limits = _given(move_seconds=move_seconds, game_seconds=game_seconds, memory_mb=memory_mb)
     options = game_options.typed(option or [])
-    contest = Contest(game, players, options, deals, seed, margin / 100, limits, save, not no_luck)
+    contest = MatchConfig(game, players, options, deals, seed, margin / 100, limits, save, not no_luck)
     verdict = versus.play((first, second), contest, read or [], workers, results, form is TableOrJson.JSON)
     if require:
         versus.require(verdict, ("better",) if require is Requirement.BETTER else ("better", "level"))
@@ -175,13 +175,15 @@ def tune(
     more --trials take one further. It needs Optuna.
     """
     from arena.cli.commands import tune
-    from arena.league import game_options
-    from arena.league.versus import Contest
+    from arena.config import game_options
+    from arena.tools.versus import MatchConfig
 
     if minutes is not None and not minutes > 0:
         raise InputError(f"--minutes is {minutes:g}, which leaves no time. Give minutes above 0.")
     limits = _given(move_seconds=move_seconds, game_seconds=game_seconds, memory_mb=memory_mb)
-    contest = Contest(game, players, game_options.typed(option or []), deals, seed, 0, limits, None, not no_luck)
+    contest = MatchConfig(
+        game, players, game_options.typed(option or []), deals, seed, 0, limits, None, not no_luck
+    )
     request = tune.Request(bot, vary or [], against or [], contest, trials, minutes, read or [], workers, results)
     tune.tune(request, form is TableOrJson.JSON)
 
@@ -211,8 +213,8 @@ def debug(
     """
     from arena.cli.commands import debugging
     from arena.cli.terminal import say
-    from arena.league.debugging import case
     from arena.store import folders, reader
+    from arena.tools.debug import case
 
     with reader.reading(folders.find(results, name)) as league:
         found = case(league, league.game(number), bot, seat, decision, say)

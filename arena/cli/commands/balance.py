@@ -9,19 +9,20 @@ from typing import Any
 from rich.text import Text
 
 from arena import spelling
-from arena.cli import writing
-from arena.cli.drawing import balance as drawing
-from arena.cli.drawing.balance import Sheet
+from arena.analysis.balance import balance
 from arena.cli.progress import Ticker
+from arena.cli.render import balance as drawing
+from arena.cli.render import data
+from arena.cli.render.balance import Sheet
 from arena.cli.terminal import clean, out, say
+from arena.config import entries, game_options
 from arena.errors import InputError
 from arena.games import RELEASED
-from arena.league import entries, game_options, study
-from arena.league.reports.balance import balance
-from arena.league.reports.profile import versions_of
-from arena.league.reports.words import title_of
 from arena.plugins.games import GAMES, game_id, get_game
+from arena.reports.profile import versions_of
+from arena.reports.words import title_of
 from arena.store.reader import reading
+from arena.tools.balance import OptionSweep, option_variants
 from arena.wording import count
 from arena.workers.pool import LocalPool
 
@@ -65,7 +66,7 @@ def of_new_games(request: Request, as_json: bool) -> None:
     if not request.game:
         raise InputError("a study is of one game. Add --game GAME.")
     game = get_game(request.game)
-    variants = study.variants(game, game_options.typed(request.options), request.vary, request.combines)
+    variants = option_variants(game, game_options.typed(request.options), request.vary, request.combines)
     setups = [game.setup(request.players, options) for options in variants]
     if len(request.bots) > request.players:
         raise InputError(
@@ -76,7 +77,7 @@ def of_new_games(request: Request, as_json: bool) -> None:
     seed = secrets.randbits(63) if request.seed is None else request.seed
     sheets: list[Sheet] = []
     with LocalPool(request.workers) as pool, Ticker() as ticker:
-        player = study.Study(bots, request.deals, seed, pool, say)
+        player = OptionSweep(bots, request.deals, seed, pool, say)
         for number, setup in enumerate(setups, 1):
             options = game_options.flattened(setup.options)
             name = _named(options, game_options.flattened(variants[0]) if sheets else _defaults(game.id))
@@ -107,7 +108,7 @@ def _show(by_game: dict[str, list[Sheet]], as_json: bool) -> None:
             for sheet in sheets
             for key, estimate in sheet.measures.items()
         ]
-        writing.write_json(rows)
+        data.write_json(rows)
         return
     for game, sheets in by_game.items():
         has_room = len(sheets) <= MOST_SIDE_BY_SIDE

@@ -22,7 +22,7 @@ def browse(folder: Path) -> None:
     if obstacle := _obstacle():
         plain = (advice.command(verb, folder.parent, folder.name) for verb in ("leaderboard", "replay"))
         raise InputError("\n  ".join([f"{obstacle}. These print the standings, and the games:", *plain]))
-    from arena.cli.browser.app import Browser
+    from arena.cli.tui.app import Browser
 
     reader = Browser(folder)
     reader.run()

@@ -8,19 +8,20 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from arena import spelling
+from arena.checking import compliance, diagnosis
 from arena.cli.commands import debugging
-from arena.cli.drawing.faults import show_fault
-from arena.cli.drawing.trials import show_trials
+from arena.cli.render.faults import show_fault
+from arena.cli.render.trials import show_trials
 from arena.cli.terminal import clean, out, say, show_output
-from arena.credentials import without_credentials
-from arena.entrants.entrant import Entrant, InstallError, PythonEntrant
-from arena.entrants.loose_file import LooseFile
-from arena.errors import InputError
-from arena.league import compliance, diagnosis, entries, file, game_options
+from arena.config import entries, game_options, tournament_file
+from arena.entrants.entrant import Entrant, PythonEntrant
+from arena.entrants.kinds.loose_file import LooseFile
+from arena.errors import InputError, InstallError
 from arena.plugins.games import game_id, game_ids, get_game
 from arena.plugins.limits import Limits
 from arena.referee import randomness
-from arena.referee.conditions import Conditions
+from arena.referee.sandbox_config import SandboxConfig
+from arena.safe_text import without_credentials
 from arena.sandbox import confinement
 from arena.workers import in_process
 
@@ -39,7 +40,7 @@ class Request:
         return entries.from_argument(self.bot, say, self.read)
 
     def limits(self) -> Limits:
-        return file.read_limits(self.given_limits)
+        return tournament_file.read_limits(self.given_limits)
 
     def scope(self) -> compliance.Scope:
         options = game_options.typed(self.options)
@@ -89,7 +90,7 @@ def report(request: Request) -> bool:
         show_output(str(error))
         return False
     limits = request.limits()
-    if shortfall := confinement.shortfall():
+    if shortfall := confinement.unsupported_reason():
         say(f"The bot is not fully confined: {shortfall}.")
     elif hindrance := confinement.hindrance():
         say(hindrance)
@@ -122,7 +123,7 @@ def debug(request: Request) -> bool:
         raise InputError("--debug is for Python bots. Leave it out, and print to stderr.")
     with debugging.in_this_process(entrant) as run:
         for setup in scope.setups(game_ids(randomness.load_seeded(entrant, limits).games)):
-            for unit in compliance.units(entrant, setup, Conditions(limits), scope.deals):
+            for unit in compliance.units(entrant, setup, SandboxConfig(limits), scope.deals):
                 in_process.play_unit(unit)
     if not run.has_failed:
         out.print("No exception and no illegal move.")

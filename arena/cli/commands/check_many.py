@@ -7,16 +7,16 @@ from rich.text import Text
 
 from arena.cli.commands.check import Request
 from arena.cli.terminal import clean, out, say, show_output
-from arena.entrants import inbox
-from arena.entrants.submission import DESCRIPTION
+from arena.config import game_options, tournament_file
+from arena.config.tournament_file import Tournament
+from arena.entrants.files.bot_folder import DESCRIPTION
 from arena.errors import InputError
 from arena.games import RELEASED
-from arena.league import admission, file, game_options
-from arena.league.file import Tournament
-from arena.league.intake import rehearsal
+from arena.league import admission
+from arena.league.intake import inbox, rehearsal
 from arena.league.intake.examining import Checker
 from arena.plugins.limits import Limits
-from arena.store.versions import DISQUALIFIED, Receipt
+from arena.store.versions import DISQUALIFIED, SubmissionStatus
 from arena.wording import count
 from arena.workers.pool import LocalPool
 
@@ -41,7 +41,7 @@ def _tournament(request: Request) -> Tournament:
     if not path.is_dir():
         if scope.game or scope.players or scope.options or request.limits() != Limits():
             raise InputError(f"{path} has its own games, options and limits. Leave out those flags.")
-        return file.load(path, say, results=Path("results"))
+        return tournament_file.load(path, say, results=Path("results"))
     games = [scope.game] if scope.game else list(RELEASED)
     document = {
         "submissions": os.path.abspath(path),
@@ -50,7 +50,7 @@ def _tournament(request: Request) -> Tournament:
         "options": game_options.by_game(games, scope.options),
         "limits": request.given_limits,
     }
-    return file.parse(document, say)
+    return tournament_file.parse(document, say)
 
 
 def report(request: Request) -> bool:
@@ -62,7 +62,7 @@ def report(request: Request) -> bool:
             return _conclude(request, receipts)
 
 
-def _conclude(request: Request, receipts: list[Receipt]) -> bool:
+def _conclude(request: Request, receipts: list[SubmissionStatus]) -> bool:
     if not receipts:
         raise InputError(f"{request.bot} holds no submission. Put a file or a folder in it for each entrant.")
     failed = [receipt for receipt in receipts if receipt.reason and not receipt.machine_failed]
@@ -76,7 +76,7 @@ def _conclude(request: Request, receipts: list[Receipt]) -> bool:
     return not failed
 
 
-def _tell(receipt: Receipt) -> None:
+def _tell(receipt: SubmissionStatus) -> None:
     source = f" ({clean(receipt.source)})" * (receipt.source != receipt.bot)
     cause, _, details = receipt.reason.partition("\n")
     out.print(Text.assemble((f"FAILED: {clean(receipt.bot)}", "bold red"), source))

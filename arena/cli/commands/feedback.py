@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from arena.cli.drawing.summary import summary
+from arena.cli.render.summary import summary
 from arena.cli.terminal import say
 from arena.errors import ArenaError, InputError
-from arena.league.feedback import Feedback
 from arena.store.reader import reading
+from arena.tools.feedback import Feedback
 from arena.wording import count
 
 

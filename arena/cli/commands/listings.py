@@ -7,19 +7,18 @@ from typing import Any
 from rich.text import Text
 
 from arena import advice
-from arena.cli import writing
-from arena.cli.drawing import lists
+from arena.cli.render import data, lists
 from arena.cli.terminal import clean, out, say
-from arena.entrants.entrant import Intake
-from arena.entrants.installed import Installed
+from arena.entrants.entrant import InstallContext
+from arena.entrants.kinds.installed import Installed
 from arena.errors import InputError
-from arena.league.reports import news, profile
-from arena.league.reports.board import scopes
 from arena.plugins import discovery
-from arena.referee.conditions import Conditions
+from arena.referee.sandbox_config import SandboxConfig
+from arena.reports import news, profile
+from arena.standings.leaderboard import scopes
 from arena.store import folders
 from arena.store.reader import Store, reading
-from arena.store.versions import Receipt
+from arena.store.versions import SubmissionStatus
 from arena.wording import count
 from arena.workers.pool import LocalPool
 from arena.workers.units import Probe
@@ -39,14 +38,14 @@ def show_bots(as_json: bool) -> None:
     probes = {}
     for index, row in enumerate(rows):
         try:
-            probes[index] = Probe((Installed(name=row["name"]).find(Intake(say)),), Conditions())
+            probes[index] = Probe((Installed(name=row["name"]).find(InstallContext(say)),), SandboxConfig())
         except InputError as error:
             row["error"] = str(error)
     with LocalPool() as pool:
         for index, loaded in zip(probes, pool.run_all([*probes.values()]), strict=True):
             rows[index].update(games=loaded.games, error=loaded.error)
     if as_json:
-        writing.write_json(rows)
+        data.write_json(rows)
         return
     out.print(lists.bots(rows))
 
@@ -67,14 +66,14 @@ def _league_row(folder: Path) -> dict[str, Any]:
 def show_leagues(results: Path, as_json: bool) -> None:
     rows = list(map(_league_row, folders.leagues(results)))
     if as_json:
-        writing.write_json(rows)
+        data.write_json(rows)
     elif not rows:
         say(f"No league is stored in {results}. Play one with `{advice.command('run', results)}`.")
     else:
         out.print(lists.leagues(rows))
 
 
-def _submission_row(receipt: Receipt) -> dict[str, Any]:
+def _submission_row(receipt: SubmissionStatus) -> dict[str, Any]:
     return {
         "bot": receipt.bot,
         "version": receipt.version,
@@ -88,7 +87,7 @@ def show_submissions(folder: Path, as_json: bool) -> None:
     with reading(folder) as store:
         receipts = news.receipts(store)
     if as_json:
-        writing.write_json([_submission_row(receipt) for receipt in receipts])
+        data.write_json([_submission_row(receipt) for receipt in receipts])
         return
     out.print(Text(clean(folder.name), "bold"))
     out.print(lists.submissions(receipts) if receipts else "Nothing has been handed in yet.")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.commands.options import RESULTS, Format, League, Results, TableOrJson, Workers, from_home
-from arena.league.publishing import MOST_REPLAYS, REPLAYS, Publishing
+from arena.config.publishing import MOST_REPLAYS, REPLAYS, Publishing
 
 commands = typer.Typer()
 

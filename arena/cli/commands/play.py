@@ -7,22 +7,22 @@ from difflib import get_close_matches
 from rich.columns import Columns
 
 from arena import spelling
-from arena.cli.drawing.narration import Narrator
+from arena.cli.render.narration import Narrator
 from arena.cli.terminal import clean, out, say
+from arena.config import entries, game_options
 from arena.engine.game import Game
 from arena.engine.moves import Move
 from arena.engine.view import View
 from arena.errors import InputError
 from arena.games import RELEASED
-from arena.league import entries, game_options
 from arena.plugins.games import get_game
 from arena.plugins.vetting import vet
 from arena.referee import seeds
 from arena.referee.bot_process import BotProcess
-from arena.referee.conditions import Conditions
 from arena.referee.launching import new_launcher, process_for
 from arena.referee.players import Player
 from arena.referee.referee import play_game
+from arena.referee.sandbox_config import SandboxConfig
 from arena.sandbox.process import BotFault
 
 
@@ -116,7 +116,7 @@ def play(game: str, opponents: list[str], seat: int, seed: int | None, options: 
     out.print(f"You are Human, in seat {seat}. `arena rules {setup.game.id}` explains the game.")
     with ExitStack() as stack:
         launcher = stack.enter_context(new_launcher())
-        bots = [process_for(entrant, setup, Conditions(games=(rules.id,)), launcher) for entrant in entrants]
+        bots = [process_for(entrant, setup, SandboxConfig(games=(rules.id,)), launcher) for entrant in entrants]
         for bot in bots:
             _warn_unless_it_plays(bot, rules)
         players: list[Player] = [Overheard(bot, narrator) for bot in bots]

@@ -105,15 +105,13 @@ def export(
     results: Results = RESULTS,
 ) -> None:
     """Write every game, in schedule order."""
-    from arena.cli import writing
+    from arena.cli.render import data
     from arena.store import folders, reader
     from arena.store.lines import columns, lines
 
     with reader.reading(folders.find(results, name)) as league:
         games = lines(league, events, details)
-        writing.write_lines(games) if form is ExportFormat.JSONL else writing.write_csv(
-            columns(league, events), games
-        )
+        data.write_lines(games) if form is ExportFormat.JSONL else data.write_csv(columns(league, events), games)
 
 
 @commands.command()
@@ -131,7 +129,7 @@ def show(
     results: Results = RESULTS,
 ) -> None:
     """Show one bot's faults, record, weaknesses and log."""
-    from arena.cli.drawing import profile
+    from arena.cli.render import profile
     from arena.store import folders, reader
 
     with reader.reading(folders.find(results, name)) as league:

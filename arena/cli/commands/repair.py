@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from arena.cli.terminal import clean, out
-from arena.league.reports import night_table
+from arena.reports import night_table
 from arena.store import folders
 from arena.store.reader import reading
 from arena.store.repair import repair

@@ -2,13 +2,13 @@
 
 from rich.text import Text
 
-from arena.cli import writing
-from arena.cli.drawing.narration import Narrator
-from arena.cli.drawing.notes import show_notes
+from arena.cli.render import data
+from arena.cli.render.narration import Narrator
+from arena.cli.render.notes import show_notes
 from arena.cli.terminal import err, out
 from arena.errors import InputError
-from arena.league.reports.words import title_of
 from arena.plugins.positions import dump_position
+from arena.reports.words import title_of
 from arena.store.reader import Store
 from arena.store.records import BEFORE_THE_GAME, GameRecord
 from arena.store.replay import positions, state_at
@@ -54,4 +54,4 @@ def tell(store: Store, game: GameRecord, seat: int | None, step: bool) -> None:
 def write_position(store: Store, number: int | None, decision: int, seat: int | None) -> None:
     if number is None or seat is not None:
         raise InputError("a position is one game's, with every seat's cards. Give an ID, and leave out --seat.")
-    writing.write_json(dump_position(state_at(store, number, decision)))
+    data.write_json(dump_position(state_at(store, number, decision)))

@@ -6,12 +6,12 @@ from rich.table import Table
 from rich.text import Text
 
 from arena import advice
-from arena.cli import writing
-from arena.cli.drawing.plots import show_plot
+from arena.analysis.review import GameReview, review
+from arena.cli.render import data
+from arena.cli.render.plots import show_plot
 from arena.cli.terminal import clean, new_table, out, show_output
 from arena.errors import InputError
-from arena.league.reports.words import title_of
-from arena.league.review import Review, review
+from arena.reports.words import title_of
 from arena.store.reader import Store
 from arena.wording import points
 
@@ -31,7 +31,7 @@ def show(store: Store, number: int | None, seat: int | None, top: int, as_json: 
     seats = list(range(len(game.seats))) if seat is None else [seat]
     found = review(store.setup(game.game), game, seats)
     if as_json:
-        writing.write_json(_as_data(found, seats, top))
+        data.write_json(_as_data(found, seats, top))
         return
     out.print(Text(f"Game {game.id}: {title_of(game.game)}, {' v '.join(map(clean, game.seats))}", "bold"))
     _show_chances(found, seats[:1] if len(game.seats) == 2 else seats)
@@ -41,7 +41,7 @@ def show(store: Store, number: int | None, seat: int | None, top: int, as_json: 
     _show_decisions(store, found, top)
 
 
-def _as_data(found: Review, seats: list[int], top: int) -> dict[str, Any]:
+def _as_data(found: GameReview, seats: list[int], top: int) -> dict[str, Any]:
     game = found.game
     accounts = [
         {"seat": seat, "bot": game.seats[seat], **found.account(seat)._asdict(), "given_up": found.given_up(seat)}
@@ -55,14 +55,14 @@ def _as_data(found: Review, seats: list[int], top: int) -> dict[str, Any]:
     return {"id": game.id, "game": game.game, "seats": accounts, "costliest": costliest, **steps}
 
 
-def _show_chances(found: Review, seats: list[int]) -> None:
+def _show_chances(found: GameReview, seats: list[int]) -> None:
     for seat in seats if found.game.decisions else ():
         out.print(f"\nThe chance that {clean(found.game.seats[seat])} wins, in percent, by decision")
         chances = (100 * found.chances.reached[:, seat]).tolist()
         show_plot(list(enumerate(chances)), height=12 if len(seats) == 1 else 8, levels=(0, 50, 100))
 
 
-def _accounts(found: Review, seats: list[int]) -> Table:
+def _accounts(found: GameReview, seats: list[int]) -> Table:
     has_a_forfeit = bool(found.game.faults)
     headings = (">start", ">luck", ">play", *[">forfeit"] * has_a_forfeit, ">result", ">given up")
     table = new_table(">seat", "bot", *headings)
@@ -74,7 +74,7 @@ def _accounts(found: Review, seats: list[int]) -> Table:
     return table
 
 
-def _show_decisions(store: Store, found: Review, top: int) -> None:
+def _show_decisions(store: Store, found: GameReview, top: int) -> None:
     if not (costliest := found.costliest()[:top]):
         out.print("\nThe evaluation finds no better move for any decision.")
         return

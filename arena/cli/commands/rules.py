@@ -6,11 +6,11 @@ from rich.markdown import Markdown
 
 from arena import spelling
 from arena.cli.terminal import clean, out
+from arena.config import game_options
 from arena.errors import InputError
 from arena.games import ALIASES
-from arena.league import game_options
-from arena.league.reports.board import scopes
 from arena.plugins.games import GAMES, get_game
+from arena.standings.leaderboard import scopes
 from arena.store import folders
 from arena.store.reader import reading
 

@@ -6,20 +6,22 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from arena.cli.drawing import leaderboard as drawing
-from arena.cli.drawing import news
-from arena.cli.drawing.delays import slowest
 from arena.cli.progress import LeagueProgress, Ticker
+from arena.cli.render import leaderboard as drawing
+from arena.cli.render import news
+from arena.cli.render.delays import slowest
 from arena.cli.terminal import out, say
+from arena.config import entries, tournament_file
+from arena.config.tournament_file import Tournament
 from arena.errors import ArenaError, InputError
-from arena.league import dry_run, entries, file, seeding
-from arena.league.file import Tournament
-from arena.league.reports.board import Leaderboard
-from arena.league.reports.leaderboard import leaderboard
-from arena.league.running import raise_if_nothing_was_played, raise_if_the_machine_failed, run_league
+from arena.league import seeding
+from arena.league.run import raise_if_nothing_was_played, raise_if_the_machine_failed, run_league
 from arena.plugins import discovery
+from arena.reports.leaderboard import leaderboard
+from arena.standings.leaderboard import Leaderboard
 from arena.store import folders
 from arena.store.reader import reading
+from arena.tools import dry_run
 from arena.wording import count, duration
 from arena.workers.pool import LocalPool, Pool
 
@@ -57,9 +59,9 @@ def run(
     withdraw_missing: bool,
 ) -> None:
     tournament = (
-        file.load(path, say, name, results, fresh)
+        tournament_file.load(path, say, name, results, fresh)
         if path
-        else file.parse(
+        else tournament_file.parse(
             _short_league(None if fresh else results / (name or SHORT_LEAGUE)), say, name=name, results=results
         )
     )

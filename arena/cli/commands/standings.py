@@ -10,17 +10,17 @@ from rich.console import Group, RenderableType
 from rich.live import Live
 from rich.text import Text
 
-from arena.cli import writing
+from arena.analysis.scores import adjusted_scores
 from arena.cli.appraising import appraising
-from arena.cli.drawing import crosstable as heat_map
-from arena.cli.drawing import leaderboard as drawing
+from arena.cli.render import crosstable as heat_map
+from arena.cli.render import data
+from arena.cli.render import leaderboard as drawing
 from arena.cli.terminal import out, say
-from arena.league.reports import night_table
-from arena.league.reports.adjusted import adjusted_scores
-from arena.league.reports.board import COLUMNS, Leaderboard, add_movement
-from arena.league.reports.leaderboard import leaderboard
-from arena.league.reports.pairs import crosstables_of, games_among
-from arena.league.reports.words import title_of
+from arena.reports import night_table
+from arena.reports.leaderboard import leaderboard
+from arena.reports.pairs import crosstables_of, games_among
+from arena.reports.words import title_of
+from arena.standings.leaderboard import COLUMNS, Leaderboard, add_movement
 from arena.stats.crosstable import Crosstable
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store, reading
@@ -115,7 +115,7 @@ def show(request: Request, form: str) -> None:
         for row in rows:
             estimate = (crossed[row["game"]].adjusted or {}).get((row["bot"], row["opponent"]), (None,) * 3)
             row.update(zip(ADJUSTED_COLUMNS, estimate, strict=False))
-    writing.write(form, columns, rows)
+    data.write(form, columns, rows)
 
 
 def _fitted(board: Leaderboard, crossed: dict[str, Crosstable], top: int | None) -> Group:

@@ -9,17 +9,17 @@ from typing import Any
 
 from rich.text import Text
 
-from arena.cli import writing
 from arena.cli.progress import Ticker
+from arena.cli.render import data
 from arena.cli.terminal import clean, new_table, out, say, show_output
-from arena.credentials import without_credentials
+from arena.config import entries
 from arena.games import RELEASED
-from arena.league import entries
-from arena.league.tuning import space
-from arena.league.tuning.ground import Ground
-from arena.league.tuning.search import TRIALS_TO_FINISH, Confirmation, Search
-from arena.league.versus import Contest
 from arena.plugins.games import game_id
+from arena.safe_text import without_credentials
+from arena.tools.tune import space
+from arena.tools.tune.objective import Objective
+from arena.tools.tune.search import TRIALS_TO_FINISH, Confirmation, Search
+from arena.tools.versus import MatchConfig
 from arena.wording import count, duration, percent, points
 from arena.workers.pool import LocalPool
 
@@ -32,7 +32,7 @@ class Request:
     bot: str
     vary: list[str]
     against: list[str]
-    contest: Contest
+    contest: MatchConfig
     trials: int | None
     minutes: float | None
     read: list[str]
@@ -47,7 +47,7 @@ def tune(request: Request, as_json: bool) -> None:
         entries.from_argument(one, say, request.read) for one in [request.bot, *(request.against or [usual])]
     )
     with LocalPool(request.workers) as pool:
-        ground = Ground(bot, opponents, contest, request.results, pool, say)
+        ground = Objective(bot, opponents, contest, request.results, pool, say)
         search = Search(bot.name, ground, searched, contest.deals or 1, contest.seed, request.results)
         try:
             found = _carry_out(search, request)
@@ -61,7 +61,7 @@ def tune(request: Request, as_json: bool) -> None:
     elif len(search.trials) > 1 and len({trial.score for trial in search.trials}) == 1:
         say(f"Every trial scored the same. Does the bot read {', '.join(searched)} from self.settings?")
     if as_json:
-        writing.write_json(_as_data(search, found, bot.name))
+        data.write_json(_as_data(search, found, bot.name))
         return
     kind = "with the luck taken out" if ground.measures_luck else "as the games fell"
     out.print(f"Scores against {clean(' and '.join(one.name for one in opponents))}, {kind}.")

@@ -4,22 +4,22 @@ from collections.abc import Collection
 from pathlib import Path
 
 from arena import advice
-from arena.cli import writing
-from arena.cli.drawing.match import bars, show_result
 from arena.cli.progress import Ticker
+from arena.cli.render import data
+from arena.cli.render.match import bars, show_result
 from arena.cli.terminal import out, say, show_output
+from arena.config import entries
 from arena.entrants.entrant import PythonEntrant
 from arena.errors import ArenaError
-from arena.league import entries
-from arena.league.versus import Contest, Match
 from arena.store.reader import reading
+from arena.tools.versus import Match, MatchConfig
 from arena.wording import count, percent
 
 WORTH_TELLING = 0.9
 
 
 def play(
-    typed: tuple[str, str], contest: Contest, read: list[str], workers: int | None, results: Path, as_json: bool
+    typed: tuple[str, str], contest: MatchConfig, read: list[str], workers: int | None, results: Path, as_json: bool
 ) -> str:
     """Gives the verdict."""
     first, second = (entries.from_argument(bot, say, read) for bot in typed)
@@ -52,7 +52,7 @@ def require(verdict: str, wanted: Collection[str]) -> None:
 
 def _report(match: Match, as_json: bool) -> None:
     if as_json:
-        writing.write_json(match.summary())
+        data.write_json(match.summary())
     else:
         show_result(match)
     if match.adjusted() and not match.first_fault and match.time_without_luck < WORTH_TELLING:

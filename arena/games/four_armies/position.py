@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arena import typed
+from arena import validation
 from arena.engine.positions import insist, items, one_of, order_of_falling, table, texts
 from arena.games.four_armies.cards import CARDS, SUITS, Card, Suit
 from arena.games.four_armies.knowledge import FourArmies
@@ -49,7 +49,7 @@ def _follows_a_battle(state: FourArmies) -> bool:
     return state.variant.powers_end_a_battle and state.table.phase in (HEAL, REVIVE)
 
 
-def read(state: FourArmies, given: typed.Keys) -> None:
+def read(state: FourArmies, given: validation.Keys) -> None:
     given, players = table(given.values, KEYS), state.players
     state.clear_the_table()
     laid = state.table
@@ -61,7 +61,7 @@ def read(state: FourArmies, given: typed.Keys) -> None:
     for seat, army in enumerate(
         given.read("armies", lambda value: items(value, lambda one: table(one, ARMY_KEYS), players))
     ):
-        with typed.at(f"armies[{seat}]"):
+        with validation.at(f"armies[{seat}]"):
             _read_army(state, seat, army)
             _read_deck(state, seat, army)
     _check_suits(state)
@@ -92,21 +92,21 @@ def _cards(value: object) -> list[Card]:
     return items(value, _card)
 
 
-def _read_army(state: FourArmies, seat: int, given: typed.Keys) -> None:
+def _read_army(state: FourArmies, seat: int, given: validation.Keys) -> None:
     laid, variant = state.table, state.variant
     laid.armies[seat] = army = army_of(
         given.read("suit", lambda value: (value and one_of(SUITS, "suit")(value)) or None)
     )
     hand, fought = given.read("hand", _cards, []), given.read("fought", _cards, [])
-    health = {_card(name): left for name, left in given.read("health", typed.section, {}).items()}
+    health = {_card(name): left for name, left in given.read("health", validation.section, {}).items()}
     for card in (*hand, *fought, *health):
         insist(card.suit is army.suit, f"{card} is not of this army's suit")
         insist(
             [*hand, *fought].count(card) <= 1, f"{card} is there twice, in the hand or among those that have fought"
         )
     for card, left in health.items():
-        with typed.at(f"health: {card}"):
-            laid.set_health(card, typed.whole(left, 0, variant.full_health(card)))
+        with validation.at(f"health: {card}"):
+            laid.set_health(card, validation.whole(left, 0, variant.full_health(card)))
     for card in hand:
         insist(laid.health(card), f"{card} is in the hand, and is dead")
     insist(len(hand) + len(fought) <= HAND_SIZE, f"it has held or played more than {HAND_SIZE} cards in this round")
@@ -119,7 +119,7 @@ def _read_army(state: FourArmies, seat: int, given: typed.Keys) -> None:
     laid.fought.extend(fought)
 
 
-def _read_deck(state: FourArmies, seat: int, given: typed.Keys) -> None:
+def _read_deck(state: FourArmies, seat: int, given: validation.Keys) -> None:
     laid, variant, army = state.table, state.variant, state.table.armies[seat]
     used, known = given.read("used", _cards, []), given.read("known_cards", _cards, [])
     insist(

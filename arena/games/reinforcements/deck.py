@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from arena import spelling, typed
+from arena import spelling, validation
 from arena.engine.counts import Counts
 from arena.errors import InputError
 
@@ -16,8 +16,10 @@ def read(value: object) -> Counts:
     """A face that is left out keeps its usual copies."""
     if not isinstance(value, Mapping):
         raise InputError(f"deck is {spelling.quote(value)}. Give each face's copies: deck = {{ 7 = 3, mage = 0 }}.")
-    with typed.at("deck"):
-        given = typed.Keys(typed.keyed({str(face): copies for face, copies in value.items()}, USUAL, what="face"))
+    with validation.at("deck"):
+        given = validation.Keys(
+            validation.keyed({str(face): copies for face, copies in value.items()}, USUAL, what="face")
+        )
         deck = Counts({face: given.whole(face, 0, MOST_COPIES, default=usual) for face, usual in USUAL.items()})
         if (size := sum(deck.values())) < FEWEST_CARDS:
             raise InputError(

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from arena import typed
+from arena import validation
 from arena.engine.history import NO_SEAT, History
 from arena.engine.numbers import no_numbers, numbers
 from arena.engine.positions import insist, items, one_of, order_of_falling, table, texts
@@ -67,7 +67,7 @@ def _written_stack(stack: Stack) -> dict[str, Any]:
     }
 
 
-def read(state: Reinforcements, given: typed.Keys) -> None:
+def read(state: Reinforcements, given: validation.Keys) -> None:
     given, players = table(given.values, KEYS), state.players
     state.table, state.history = new_table(players), History(no_numbers(), has_secrets=True)
     laid = state.table
@@ -77,7 +77,7 @@ def read(state: Reinforcements, given: typed.Keys) -> None:
     insist("kingdoms" in given.values, "it has no kingdoms")
     kingdoms = given.read("kingdoms", lambda value: items(value, lambda own: table(own, KINGDOM_KEYS), players))
     for seat, kingdom in enumerate(kingdoms):
-        with typed.at(f"kingdoms[{seat}]"):
+        with validation.at(f"kingdoms[{seat}]"):
             _read_kingdom(laid, seat, kingdom)
     has_no_totem = all(laid.holder(totem) == NO_SEAT for totem in TOTEMS)
     insist(has_no_totem or state.variant.has_totems, 'a Totem is held, and `totems` is "off"')
@@ -91,7 +91,7 @@ def read(state: Reinforcements, given: typed.Keys) -> None:
         has_nothing = not laid.kingdoms[seat].hand and not laid.totems_of(seat) and seat != state.seat
         insist(has_nothing, f"seat {seat} has no stack, so it is out, with no hand, no Totem and no turn")
     laid.fallen.extend(order_of_falling(given, out, players))
-    with typed.at("actions"):
+    with validation.at("actions"):
         laid.actions = _actions(table(given.values.get("actions", {}), (*FLAGS, *COUNTED)), state.kingdom)
 
 
@@ -99,12 +99,12 @@ def _cards(value: object) -> list[Card]:
     return items(value, _card)
 
 
-def _read_kingdom(laid: Table, seat: int, given: typed.Keys) -> None:
+def _read_kingdom(laid: Table, seat: int, given: validation.Keys) -> None:
     kingdom = laid.kingdoms[seat]
     kingdom.hand.extend(sorted(given.read("hand", _cards, []), key=lambda card: card.number))
     kingdom.known_cards.extend(given.read("known_cards", _cards, []))
     kingdom.stacks.extend(given.read("stacks", lambda value: items(value, lambda one: _stack(one, kingdom)), []))
-    kingdom.shielded = given.read("shielded", typed.flag, False)
+    kingdom.shielded = given.read("shielded", validation.flag, False)
     insist(len(kingdom.stacks) <= MOST_STACKS, f"a Kingdom has at most {MOST_STACKS} stacks")
     hidden = [
         card
@@ -128,15 +128,17 @@ def _stack(value: object, kingdom: Kingdom) -> Stack:
     insist(all(card.colour is colour for card in cards), "a stack has cards of two colours")
     most = FULL_BLUE_STACK if colour is Colour.BLUE else FULL_STACK
     insist(len(cards) <= most, f"a {colour} stack holds at most {most} cards")
-    face_up = given.read("face_up", typed.flag, len(cards) >= FULL_STACK)
+    face_up = given.read("face_up", validation.flag, len(cards) >= FULL_STACK)
     insist(face_up or len(cards) < FULL_STACK, f"a stack of {FULL_STACK} cards is face up")
     turned_up = given.read(
-        "turned_up", lambda places: items(places, lambda one: typed.whole(one, 0, len(cards) - 1)), []
+        "turned_up", lambda places: items(places, lambda one: validation.whole(one, 0, len(cards) - 1)), []
     )
     marks = [
         TURNED_UP if face_up or place in turned_up else len(kingdom.known_cards) for place in range(len(cards))
     ]
-    return Stack(colour, cards, marks, face_up, given.read("shows_colour", typed.flag, False) or TURNED_UP in marks)
+    return Stack(
+        colour, cards, marks, face_up, given.read("shows_colour", validation.flag, False) or TURNED_UP in marks
+    )
 
 
 def _make_the_draw_pile(state: Reinforcements) -> None:
@@ -166,12 +168,12 @@ def _check_the_set_up(state: Reinforcements) -> None:
         )
 
 
-def _actions(given: typed.Keys, kingdom: Kingdom) -> Actions:
+def _actions(given: validation.Keys, kingdom: Kingdom) -> Actions:
     """By default, those of a new turn. A stack gives one at most."""
     most = {name: kingdom.face_up(colour) for name, colour in COUNTED.items()}
     barrage, fortify, adapt = (given.whole(name, 0, most[name], default=most[name]) for name in COUNTED)
-    actions = Actions(given.read("main", typed.flag, True), barrage, fortify, adapt)
-    actions.discarding = given.read("discarding", typed.flag, False)
-    actions.doubled = given.read("doubled", typed.flag, False)
+    actions = Actions(given.read("main", validation.flag, True), barrage, fortify, adapt)
+    actions.discarding = given.read("discarding", validation.flag, False)
+    actions.doubled = given.read("doubled", validation.flag, False)
     insist(not (actions.main and actions.discarding), "discarding has used the Main action")
     return actions

@@ -8,11 +8,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import arena
+from arena.checking import compliance
+from arena.config.tournament_file import Tournament
 from arena.engine.setup import Setup
-from arena.entrants.entrant import Entrant, Say
-from arena.league import compliance, resuming
-from arena.league.file import Tournament
-from arena.referee.conditions import Conditions
+from arena.entrants.entrant import Entrant
+from arena.errors import Say
+from arena.league import resuming
+from arena.referee.sandbox_config import SandboxConfig
 from arena.sandbox import confinement
 from arena.sandbox.confinement import Grants
 from arena.workers.pool import LocalPool, Pool, cores
@@ -29,7 +31,7 @@ class Examiner:
     """This one asks only that a new version loads."""
 
     tournament: Tournament
-    conditions: Conditions
+    conditions: SandboxConfig
     pool: Pool
     seed: int
     say: Say

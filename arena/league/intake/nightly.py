@@ -3,17 +3,17 @@
 from dataclasses import replace
 from pathlib import Path
 
-from arena import typed
-from arena.entrants.entrant import Intake
-from arena.entrants.league_archive import Archive
+from arena import validation
+from arena.config import entries, tournament_file
+from arena.config.tournament_file import Tournament
+from arena.entrants.entrant import InstallContext
 from arena.errors import InputError
-from arena.league import entries, file
-from arena.league.file import Tournament
 from arena.league.intake import offers
+from arena.league.intake.archive import Archive
 from arena.league.intake.examining import Examiner
 from arena.league.intake.offers import Offer
-from arena.league.intake.reception import Reception, Register, Taken
-from arena.plain_text import clean
+from arena.league.intake.processor import IntakeResult, Register, SubmissionProcessor
+from arena.safe_text import clean
 from arena.store.versions import DISQUALIFIED, WITHDRAWN
 from arena.wording import count
 
@@ -25,8 +25,8 @@ def take_in(
     night: int,
     is_new: bool,
     examiner: Examiner,
-    intake: Intake,
-) -> tuple[Tournament, Taken]:
+    intake: InstallContext,
+) -> tuple[Tournament, IntakeResult]:
     """A night that is carried on reads nothing that has been handed in since it began."""
     intake = intake._replace(build_seconds=tournament.build_seconds)
     offered = offers.listed(tournament, register.receipts, intake)
@@ -37,14 +37,14 @@ def take_in(
         intake if is_new else intake._replace(say=lambda _: None),
     )
     offered += uploaded
-    with typed.at(tournament.source):
+    with validation.at(tournament.source):
         known = [*(offer.name for offer in offered), *(receipt.bot for receipt in register.receipts)]
-        out = file.disqualified(tournament, known)
+        out = tournament_file.disqualified(tournament, known)
     if is_new and tournament.submissions and not tournament.withdraws_missing:
         _refuse_if_most_are_missing(tournament.submissions, register, {*out, *(offer.name for offer in offered)})
     if not is_new:
         offered = _as_the_night_began(tournament, register, offered)
-    reception = Reception(Archive(folder), register, examiner, intake, night)
+    reception = SubmissionProcessor(Archive(folder), register, examiner, intake, night)
     taken = reception.take_in(offered, out, entries.MOST_ENTRANTS)
     bots = tuple(taken.entered[name].entrant for name in sorted(taken.entered))
     plan = replace(tournament.plan, bots=tuple(bot.name for bot in bots))

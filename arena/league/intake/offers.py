@@ -6,17 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from arena import spelling, typed
-from arena.credentials import without_credentials
-from arena.entrants import inbox
-from arena.entrants.entrant import Entrant, Intake
-from arena.entrants.submission import Submission
+from arena import spelling, validation
+from arena.config import entries
+from arena.config.entries import Terms
+from arena.config.tournament_file import Tournament
+from arena.entrants.entrant import Entrant, InstallContext
+from arena.entrants.kinds.submission import Submission
 from arena.errors import ArenaError, InputError
-from arena.league import entries
-from arena.league.entries import Terms
-from arena.league.file import Tournament
-from arena.plain_text import clean
-from arena.store.versions import Receipt
+from arena.league.intake import inbox
+from arena.safe_text import clean, without_credentials
+from arena.store.versions import SubmissionStatus
 
 
 class Offer(NamedTuple):
@@ -35,13 +34,13 @@ class Offer(NamedTuple):
         return not isinstance(self.entry, Terms)
 
 
-def listed(tournament: Tournament, receipts: Sequence[Receipt], intake: Intake) -> list[Offer]:
+def listed(tournament: Tournament, receipts: Sequence[SubmissionStatus], intake: InstallContext) -> list[Offer]:
     offers: list[Offer] = []
     for entry in tournament.bots:
         if not isinstance(entry, Terms):
             source = _source(entry, tournament)
             entry = entries.renamed(entry, entry.name or _name(entry, source, receipts, intake))
-            with typed.at(f"{tournament.source}: bots"):
+            with validation.at(f"{tournament.source}: bots"):
                 entries.refuse_twice(entry, [offer.name for offer in offers])
             offers.append(Offer(entry.name, source, entry))
     return offers
@@ -50,11 +49,11 @@ def listed(tournament: Tournament, receipts: Sequence[Receipt], intake: Intake) 
 def _source(entry: Entrant, tournament: Tournament) -> str:
     start = tournament.source.parent if tournament.source else Path()
     keys = entry.written(lambda word: os.path.relpath(word, start) if os.path.isabs(word) else word)
-    words = [word for key, value in keys.items() if key != "folder" for word in typed.several(value)]
+    words = [word for key, value in keys.items() if key != "folder" for word in validation.several(value)]
     return clean(without_credentials(" ".join(filter(None, words))))
 
 
-def _name(entry: Entrant, source: str, receipts: Sequence[Receipt], intake: Intake) -> str:
+def _name(entry: Entrant, source: str, receipts: Sequence[SubmissionStatus], intake: InstallContext) -> str:
     """A package is named after its bot, which only a build can tell. Then it keeps that name, broken or not."""
     assert isinstance(entry, Submission)
     for receipt in receipts:
@@ -71,7 +70,7 @@ def terms_for(name: str, tournament: Tournament) -> Entrant:
 
 
 def uploaded(
-    tournament: Tournament, receipts: Sequence[Receipt], taken: Sequence[str], intake: Intake
+    tournament: Tournament, receipts: Sequence[SubmissionStatus], taken: Sequence[str], intake: InstallContext
 ) -> list[Offer]:
     """`taken` are the names of the organiser's own bots."""
     if tournament.submissions is None:

@@ -3,15 +3,16 @@
 from functools import partial
 from pathlib import Path
 
-from arena import typed
-from arena.entrants.entrant import Intake
-from arena.entrants.league_archive import Archive
-from arena.league import entries, file, resuming, seeding
-from arena.league.file import Tournament
+from arena import validation
+from arena.config import entries, tournament_file
+from arena.config.tournament_file import Tournament
+from arena.entrants.entrant import InstallContext
+from arena.league import resuming, seeding
 from arena.league.intake import offers
+from arena.league.intake.archive import Archive
 from arena.league.intake.examining import Examiner
 from arena.league.intake.offers import Offer
-from arena.league.intake.reception import Reception, Register, Taken
+from arena.league.intake.processor import IntakeResult, Register, SubmissionProcessor
 from arena.store.reader import reading
 from arena.store.versions import REJECTED
 
@@ -19,7 +20,9 @@ CLOSED = "It cannot join a league of this format that has begun. The organiser c
 GONE = "It has left the folder, and plays on from the archive. The organiser can list it under `disqualified`."
 
 
-def take_in(tournament: Tournament, folder: Path, examiner: Examiner, intake: Intake) -> tuple[Tournament, Taken]:
+def take_in(
+    tournament: Tournament, folder: Path, examiner: Examiner, intake: InstallContext
+) -> tuple[Tournament, IntakeResult]:
     intake = intake._replace(build_seconds=tournament.build_seconds)
     register, stored, has_begun = Register(), [], False
     if is_stored := resuming.is_stored(tournament, folder):
@@ -35,11 +38,13 @@ def take_in(tournament: Tournament, folder: Path, examiner: Examiner, intake: In
     gone = {version.bot for version in register.versions} - {*names, *(offer.name for offer in offered)}
     offered += [Offer(name, "", offers.terms_for(name, tournament), problem=GONE) for name in sorted(gone)]
 
-    with typed.at(tournament.source or tournament.submissions):
+    with validation.at(tournament.source or tournament.submissions):
         handed_in_names = [*(offer.name for offer in offered), *(receipt.bot for receipt in register.receipts)]
-        out = file.disqualified(tournament, [*names, *stored, *handed_in_names])
+        out = tournament_file.disqualified(tournament, [*names, *stored, *handed_in_names])
         room = entries.MOST_ENTRANTS - len(set(names) - set(out))
-        taken = Reception(Archive(folder), register, examiner, intake, night=0).take_in(offered, out, room)
+        taken = SubmissionProcessor(Archive(folder), register, examiner, intake, night=0).take_in(
+            offered, out, room
+        )
         for receipt in taken.receipts.values():
             if receipt.state == REJECTED:
                 intake.say(f"{receipt.bot} is left out. {receipt.reason.splitlines()[0]}")
@@ -59,4 +64,4 @@ def take_in(tournament: Tournament, folder: Path, examiner: Examiner, intake: In
             taken.receipts[name] = taken.receipts[name]._replace(
                 state=REJECTED, reason="It is not among the `top`."
             )
-        return file.seated(tournament, bots, out), taken
+        return tournament_file.seated(tournament, bots, out), taken

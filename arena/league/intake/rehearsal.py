@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from arena.config.tournament_file import Tournament
 from arena.errors import MachineError
-from arena.league.file import Tournament
 from arena.league.intake import nightly
 from arena.league.intake.examining import Examiner
-from arena.league.intake.reception import Register, Taken
+from arena.league.intake.processor import IntakeResult, Register
 
 
 @contextmanager
-def taken_in(examiner: Examiner) -> Iterator[tuple[Tournament, Taken]]:
+def taken_in(examiner: Examiner) -> Iterator[tuple[Tournament, IntakeResult]]:
     """The entrants can be started until the block ends."""
     tournament, intake = examiner.tournament, examiner.conditions.intake(examiner.say)
     as_listed = tuple(replace(bot.origin, name=bot.name) if bot.origin else bot for bot in tournament.bots)

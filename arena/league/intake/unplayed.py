@@ -4,17 +4,18 @@ import os
 import tempfile
 from pathlib import Path
 
-from arena.entrants import fingerprints, gathering, inbox, snapshot
+from arena.entrants.files import fingerprints, snapshot
 from arena.errors import InputError
+from arena.league.intake import collecting, inbox
 from arena.store.reader import Store
 from arena.store.versions import DISQUALIFIED, Version
-from arena.store.writer import Writer
+from arena.store.writer import StoreWriter
 
 METADATA = "inbox"
 """The store's name for the folder of submissions, as a path from the league's folder."""
 
 
-def remember_inbox(store: Writer, submissions: Path | None) -> None:
+def remember_inbox(store: StoreWriter, submissions: Path | None) -> None:
     if submissions:
         store.set_metadata(**{METADATA: os.path.relpath(submissions.resolve(), store.folder.resolve())})
 
@@ -47,7 +48,7 @@ def _inbox(store: Store, finals_folder: Path) -> Path | None:
 def _is_version(upload: Path, version: Version) -> bool:
     with tempfile.TemporaryDirectory(prefix="arena-") as work:
         try:
-            files = snapshot.content(gathering.of_an_upload(upload, Path(work)).path)
+            files = snapshot.content(collecting.of_an_upload(upload, Path(work)).path)
         except (InputError, OSError):
             return False
     return fingerprints.of_data(files, version.choices) == version.content

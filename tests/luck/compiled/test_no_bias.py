@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import arena
+from arena.config.entries import from_argument
 from arena.engine import lookahead
 from arena.engine.course import luck_of_each_seat
 from arena.engine.evaluation import Evaluation
-from arena.league.entries import from_argument
-from arena.league.versus import Contest, Match
 from arena.plugins.games import get_game
+from arena.tools.versus import Match, MatchConfig
 from arena_bots.greedy import Greedy
 
 
@@ -22,7 +22,7 @@ def assert_is_nothing_but_noise(lucks):
 
 def played(organiser, first, second, game, players, deals):
     bots = (from_argument(str(bot), print) for bot in (first, second))
-    match = Match(*bots, Contest(game, players, {}, deals, 1, 0.03, {}, None), lambda _: None, print)
+    match = Match(*bots, MatchConfig(game, players, {}, deals, 1, 0.03, {}, None), lambda _: None, print)
     match.play(organiser.folder, 1, keeps_the_last=False)
     return match, match._scores.deals[game]
 

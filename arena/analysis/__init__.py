@@ -1,0 +1,1 @@
+"""Finds out more about played games: luck, mistakes, and how balanced a game is."""

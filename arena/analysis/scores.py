@@ -1,0 +1,93 @@
+"""One bot's scores against the rest of its table, as the games fell and with the luck taken out."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby, permutations
+from statistics import fmean
+
+import numpy as np
+
+from arena.analysis.analyzer import GameAnalyzer
+from arena.entrants.kinds.installed import plays_at_random
+from arena.stats import luck
+from arena.stats.crosstable import Pair
+from arena.stats.intervals import Estimate
+from arena.stats.luck import Deals, Sums
+from arena.store.outcomes import OVERALL, Array, Outcomes
+from arena.store.records import GameRecord, UnitResult
+from arena.workers.appraisal import luck_of
+
+
+def score_of(record: GameRecord, bot: str) -> float:
+    """The share of the others that it finished above. A shared place counts half."""
+    others = list(record.ranks)
+    own = others.pop(record.seats.index(bot))
+    return fmean([1.0 if own < other else 0.5 if own == other else 0.0 for other in others])
+
+
+class Scores:
+    """Where luck was not measured, the adjusted scores are the plain ones."""
+
+    def __init__(self, bot: str) -> None:
+        self._bot = bot
+        self.deals: dict[str, Deals] = defaultdict(Deals)
+        """By game, or by whatever else tells one kind of table from another."""
+        self.play_seconds = self.luck_seconds = 0.0
+
+    def add(self, table: str, rotations: Sequence[UnitResult]) -> None:
+        for index in range(len(rotations[0].games)):
+            self.deals[table].add(
+                [score_of(unit.games[index], self._bot) for unit in rotations],
+                [self._luck_in(unit, index) for unit in rotations],
+            )
+        self.play_seconds += sum(unit.play_seconds for unit in rotations)
+        self.luck_seconds += sum(unit.luck_seconds for unit in rotations)
+
+    def _luck_in(self, unit: UnitResult, index: int) -> Array:
+        if not unit.lucks:
+            return np.zeros(1)
+        seats = unit.games[index].seats
+        return unit.lucks[index][seats.index(self._bot)].sum(axis=0) / (len(seats) - 1)
+
+    def adjusted(self, *tables: str) -> Sums:
+        """Of those tables, or of all."""
+        return luck.sums(*(self.deals[table].adjusted() for table in tables or self.deals))
+
+    @property
+    def saving(self) -> float:
+        """How many times as many deals the plain score would need, for the same interval."""
+        return luck.sums(*(deals.plain() for deals in self.deals.values())).variance / self.adjusted().variance
+
+
+def adjusted_scores(appraiser: GameAnalyzer, outcomes: Outcomes) -> dict[str, dict[Pair, Estimate]]:
+    """By game, and OVERALL. A game that has no evaluation is left out, and then so is OVERALL."""
+    played = [game for game in outcomes.game_ids if len(outcomes.of(game))]
+    by_game = {
+        game: _by_deal(appraiser, game, outcomes.of(game)) for game in played if appraiser.can_appraise(game)
+    }
+    scopes = {game: [pairs] for game, pairs in by_game.items()}
+    if len(by_game) == len(played):
+        scopes[OVERALL] = list(by_game.values())
+    return {scope: _estimates(games) for scope, games in scopes.items()}
+
+
+def _estimates(games: list[dict[Pair, Array]]) -> dict[Pair, Estimate]:
+    met = dict.fromkeys(pair for pairs in games for pair in pairs)
+    return {pair: luck.sums(*(pairs[pair] for pairs in games if pair in pairs)).estimate() for pair in met}
+
+
+def _by_deal(appraiser: GameAnalyzer, game: str, outcomes: Outcomes) -> dict[Pair, Array]:
+    games = outcomes.in_schedule_order()
+    at_random = [entrant.name for entrant in appraiser.store.entrants() if plays_at_random(entrant.identity)]
+    lucks = appraiser.answers(game, games.ids.tolist(), partial(luck_of, at_random))
+    deals: dict[Pair, Deals] = defaultdict(Deals)
+    for _, rotations in groupby(zip(games.deals, games.seats, games.ranks, lucks, strict=True), lambda row: row[0]):
+        duels = defaultdict(list)
+        for _, seats, ranks, luck_by_seat in rotations:
+            for own, other in permutations(range(games.players), 2):
+                score = 1.0 if ranks[own] < ranks[other] else 0.5 if ranks[own] == ranks[other] else 0.0
+                duels[games.names[seats[own]], games.names[seats[other]]].append((score, luck_by_seat[own, other]))
+        for pair, meetings in duels.items():
+            deals[pair].add(*zip(*meetings, strict=True))
+    return {pair: own.adjusted() for pair, own in deals.items()}

@@ -1,0 +1,1 @@
+"""The games that a new bot must pass, and explanations of its faults. The intake and `arena check` use both."""

@@ -1,0 +1,48 @@
+"""Draws a crosstable."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from arena.cli.terminal import shortened
+from arena.reports import words
+from arena.stats.crosstable import Crosstable
+from arena.stats.intervals import Estimate
+
+NAME_WIDTH, CELL_WIDTH = 20, 5
+LEGEND = "The row's score against the column, in percent.  ~: within noise of 50 (95%)"
+
+
+def cell(score: Estimate | None) -> Text:
+    if score is None:
+        return Text("· ".rjust(CELL_WIDTH), "dim")
+    lead = min(abs(score.value - 0.5), 0.5)  # An adjusted score can lie beyond 0 or 1.
+    strong, weak = round(70 + 200 * lead), round(70 - 80 * lead)
+    red, blue = (weak, strong) if score.value > 0.5 else (strong, weak)
+    text = f"{score.value * 100:.0f}{'~' if score.could_be_even else ' '}"
+    return Text(text.rjust(CELL_WIDTH), f"bright_white on rgb({red},70,{blue})")
+
+
+def labels_of(bots: list[str]) -> list[Text]:
+    """Of equal width."""
+    labels = [Text(f"{place:>3} {shortened(bot, NAME_WIDTH)} ") for place, bot in enumerate(bots, 1)]
+    width = max(label.cell_len for label in labels)
+    for label in labels:
+        label.align("left", width)
+    return labels
+
+
+def draw(table: Crosstable, bots: list[str], width: int) -> Iterator[RenderableType]:
+    """A large field is drawn in several strips of columns."""
+    labels = labels_of(bots)
+    label_width = labels[0].cell_len
+    columns = max((width - label_width) // CELL_WIDTH, 1)
+    for start in range(0, len(bots), columns):
+        strip = bots[start : start + columns]
+        places = "".join(f"{place} ".rjust(CELL_WIDTH) for place in range(start + 1, start + 1 + len(strip)))
+        yield Text(" " * label_width + places, "bold")
+        for bot, label in zip(bots, labels, strict=True):
+            yield Text.assemble(label, *(cell(table.scores.get((bot, rival))) for rival in strip))
+    if table.cycle:
+        yield words.cycle(table.cycle)

@@ -1,0 +1,55 @@
+"""Every key, and what the leaderboard's columns and remarks say in full."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.widgets import Static
+
+from arena.cli.render.leaderboard import legend
+from arena.cli.tui.page import Page
+from arena.cli.tui.widgets import as_text
+from arena.reports import words
+from arena.standings.leaderboard import Leaderboard
+
+KEYS = {
+    "Everywhere": {
+        "enter": "Open the chosen row. So does a second click on it.",
+        "esc, q": "Go back; quit.",
+        "l, c, r, n": "The leaderboard, crosstable, rounds and nights, where the league has them.",
+        "g": "Another game's table.",
+    },
+    "In a list of games": {"o, w, f, g": "Choose an opponent, a result, a fault or a game."},
+    "In a replay": {
+        "← →, ↑ ↓": "Step by decision, or by turn.",
+        "home, end": "The first decision, and the end. Or click on the line below the table.",
+        "space": "Play, or pause.",
+        "s": "Watch from the next seat's side. The chances always go by every hand.",
+        "page up, down": "Scroll a table or notes that do not fit.",
+    },
+}
+
+
+class HelpPage(Page[Leaderboard]):
+    def body(self) -> ComposeResult:
+        yield VerticalScroll(Static(id="words"))
+
+    def draw(self, data: Leaderboard) -> None:
+        self.write("heading", Text("Help", "bold"))
+        self.write("words", as_text(_parts(data), self.app.size.width - 1))
+
+
+def _parts(board: Leaderboard) -> Iterator[RenderableType]:
+    for title, keys in KEYS.items():
+        grid = Table.grid(padding=(0, 2))
+        grid.add_column(width=13, style="green")
+        for key, meaning in keys.items():
+            grid.add_row(key, meaning)
+        yield from (Text(f"\n{title}", "bold"), grid)
+    if board.shown:
+        yield from (Text("\nThe leaderboard", "bold"), legend(board, has_bars=True))
+    yield from words.remarks(board)
+    yield from map(words.faults, board.misconduct)

@@ -1,0 +1,134 @@
+"""A stored game, step by step, from any seat's side."""
+
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widgets import Static
+
+from arena.cli.terminal import shortened
+from arena.cli.tui.page import Page, Place
+from arena.cli.tui.scene import Scene
+from arena.cli.tui.widgets import Tabs
+from arena.reports.replay import Replay, Side, build_replay
+from arena.store.reader import Store
+
+SECONDS_A_FRAME = 0.8
+DECISION, TURN = Binding.Group("decision", compact=True), Binding.Group("turn", compact=True)
+
+
+class Timeline(Static):
+    """The whole game in a line. A click goes to that point."""
+
+    def on_click(self, event: events.Click) -> None:
+        assert isinstance(self.screen, ReplayPage)
+        self.screen.action_seek(event.x / max(self.size.width - 1, 1))
+
+
+class Pane(VerticalScroll, can_focus=False):
+    """It leaves the arrow keys to the replay."""
+
+
+class ReplayPage(Page[Replay]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)", "back", group=DECISION),
+        Binding("right", "step(1)", "on", group=DECISION),
+        Binding("up", "turn(-1)", "back", group=TURN),
+        Binding("down", "turn(1)", "on", group=TURN),
+        Binding("home", "seek(0)", show=False),
+        Binding("end", "seek(1)", "last"),
+        Binding("space", "play", "play"),
+        Binding("s", "next_tab", "side"),
+        Binding("pageup", "scroll(-1)", show=False),
+        Binding("pagedown", "scroll(1)", show=False),
+    ]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
+
+    def __init__(self, place: Place, number: int) -> None:
+        super().__init__(place)
+        self._number = number
+        self.frame = 0
+        self.side: Side = None
+        self._is_playing = False
+
+    def body(self) -> ComposeResult:
+        yield Tabs()
+        with Horizontal():
+            yield Pane(Static(id="cards"), id="table")
+            with Vertical(id="beside"):
+                yield Static(id="chances")
+                yield Pane(Static(id="noted"), id="notes")
+                yield Pane(Static(id="told"), id="events")
+        yield Timeline(id="timeline")
+        yield Static(id="status", classes="line")
+
+    def on_mount(self) -> None:
+        self._player = self.set_interval(SECONDS_A_FRAME, self._play_on, pause=True)
+        self.query_one("#events").anchor()
+
+    def read(self, store: Store) -> Replay:
+        return build_replay(store, store.game(self._number))
+
+    def draw(self, data: Replay) -> None:
+        scene, width, seats = Scene(data, self.frame, self.side), self.app.size.width, len(data.record.seats)
+        table = self.query_one("#table").size
+        self.write("heading", scene.heading())
+        names = (shortened(name, max((width - 12) // seats - 4, 4)) for name in data.record.seats)
+        sides = ["every hand", *(f"{seat} {name}" for seat, name in enumerate(names))]
+        self.query_one(Tabs).show(sides, 0 if self.side is None else self.side + 1)
+        self.write("cards", scene.table(max(table.width - 1, 20), table.height))
+        self.write("chances", Text("\n").join(scene.chances(self.query_one("#chances").size.width or 25)))
+        self.query_one("#chances").display = bool(data.chances)
+        noted = list(scene.notes())
+        self.query_one("#notes").display = bool(noted)
+        self.write("noted", Text("\n").join([*noted, Text()]))
+        self.write("told", Text("\n").join(scene.events()))
+        self.write("timeline", scene.timeline(width))
+        self.write("status", scene.status())
+
+    def _go_to(self, frame: int) -> None:
+        if self.data:
+            self.frame = max(0, min(frame, len(self.data.frames) - 1))
+            self.redraw()
+
+    def _set_playing(self, is_playing: bool) -> None:
+        self._is_playing = is_playing
+        self._player.resume() if is_playing else self._player.pause()
+
+    def _play_on(self) -> None:
+        if not self.data or not self.is_active or self.frame >= len(self.data.frames) - 2:
+            self._set_playing(False)
+        self._go_to(self.frame + 1)
+
+    def action_play(self) -> None:
+        if self.data and self.frame == len(self.data.frames) - 1:
+            self._go_to(0)
+        self._set_playing(not self._is_playing)
+
+    def action_step(self, change: int) -> None:
+        self._set_playing(False)
+        self._go_to(self.frame + change)
+
+    def action_turn(self, direction: int) -> None:
+        if self.data:
+            reached = self.data.turn_after(self.frame) if direction > 0 else self.data.turn_before(self.frame)
+            self.action_step(reached - self.frame)
+
+    def action_seek(self, share: float) -> None:
+        if self.data:
+            self.action_step(round(share * (len(self.data.frames) - 1)) - self.frame)
+
+    def action_tab(self, number: int) -> None:
+        if self.data:
+            self.side = [None, *range(len(self.data.record.seats)), None][number]
+            self.redraw()
+
+    def action_next_tab(self) -> None:
+        self.action_tab(1 if self.side is None else self.side + 2)
+
+    def action_scroll(self, direction: int) -> None:
+        for pane in self.query("#table, #notes"):
+            pane.scroll_relative(y=direction * max(pane.size.height - 1, 1), animate=False)

@@ -1,0 +1,1 @@
+"""Reads and validates a tournament file. Nothing here installs a bot or opens a stored league."""

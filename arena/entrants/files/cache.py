@@ -1,0 +1,43 @@
+"""Where installed packages, unpacked archives and fetched repositories are kept."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from arena import paths
+from arena.entrants.files import fingerprints
+from arena.errors import MachineError
+
+ELSEWHERE = "Set XDG_CACHE_HOME to a folder that can be written."
+
+
+def root() -> Path:
+    try:
+        return Path(os.path.abspath(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"), "cardbot-arena")
+    except RuntimeError:
+        raise MachineError(f"this user has no home folder for arena's cache. {ELSEWHERE}") from None
+
+
+def place(key: str) -> Path:
+    return root() / fingerprints.of_bytes(os.fsencode(key))
+
+
+def folder(key: str, make: Callable[[Path], Path]) -> Path:
+    """On first use, `make` is given an empty folder to work in, and gives the one inside it to keep."""
+    kept = place(key)
+    try:
+        paths.make_private_folder(root())
+        work = None if kept.is_dir() else tempfile.mkdtemp(dir=kept.parent, prefix="building-")
+    except OSError as error:
+        raise MachineError(f"arena's cache, {root()}, cannot be written: {error.strerror}. {ELSEWHERE}") from None
+    if work:
+        try:
+            make(Path(work)).rename(kept)
+        except OSError:
+            if not kept.is_dir():  # Otherwise another run finished first.
+                raise
+        finally:
+            shutil.rmtree(work, ignore_errors=True)
+    return kept

@@ -1,0 +1,1 @@
+"""Fetches git repositories, and builds packages inside the sandbox."""

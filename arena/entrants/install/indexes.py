@@ -1,0 +1,151 @@
+"""Where packages come from: uv's own settings, and pip's in the form that uv takes."""
+
+import configparser
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from arena import paths
+from arena.errors import MachineError
+from arena.safe_text import QUERY_TOKEN, without_credentials
+from arena.sandbox import one_off
+from arena.time_budget import Budget
+
+PASSED_ON = re.compile(r"UV_.*|SSL_(CERT_FILE|CERT_DIR|CLIENT_CERT)|(HTTPS?|ALL|NO)_PROXY|NETRC", re.IGNORECASE)
+CREDENTIAL = re.compile("NETRC|SSL_CLIENT_CERT|PASSWORD|USERNAME|TOKEN|SECRET|_KEY$", re.IGNORECASE)
+UVS_OWN_INDEX = re.compile(r"UV_(INDEX|INDEX_URL|DEFAULT_INDEX|EXTRA_INDEX_URL)")
+FROM_PIP = {
+    # pip's key: uv's variable, and what separates its values
+    "index-url": ("UV_DEFAULT_INDEX", " "),
+    "extra-index-url": ("UV_INDEX", " "),
+    "find-links": ("UV_FIND_LINKS", ","),
+    "trusted-host": ("UV_INSECURE_HOST", " "),
+    "cert": ("SSL_CERT_FILE", " "),
+    "client-cert": ("SSL_CLIENT_CERT", " "),
+    "proxy": ("ALL_PROXY", " "),
+}
+UV_COULD_NOT_WORK = 2  # Its exit status. It gives 1 when the index answers that there is no such package.
+PIPS_OWN_INDEX = ("index-url", "extra-index-url", "no-index")
+PLACES = ("index-url", "extra-index-url", "find-links")
+
+
+class IndexSettings(NamedTuple):
+    config: Path | None
+    """uv's own file."""
+    has_no_index: bool
+    variables: dict[str, str]
+    remark: str
+
+    @property
+    def arguments(self) -> list[str]:
+        config = ["--config-file", str(self.config)] if self.config else ["--no-config"]
+        return [*config, *(["--no-index"] if self.has_no_index else [])]
+
+    @property
+    def paths(self) -> list[str]:
+        """The local files and folders that these settings name."""
+        text = " ".join([*self.variables.values(), _text_of(self.config), str(self.config or "")])
+        named = [path for path in map(paths.from_url, re.split(r"""[\s,"'=]+""", text)) if os.path.isabs(path)]
+        # A local index links to files beside it.
+        beside = [os.path.dirname(path.rstrip("/")) for path in named if path.rstrip("/").endswith("/simple")]
+        return [*named, *beside, *filter(None, [self.variables.get("NETRC")])]
+
+    def raise_if_unreachable(self) -> None:
+        """Ask the index for a package that arena itself needs. No submission has a part in the answer."""
+        from uv import find_uv_bin
+
+        with tempfile.TemporaryDirectory(prefix="arena-") as work:
+            command = [find_uv_bin(), "pip", "install", "--dry-run", "--no-deps", "--no-build", "--no-cache"]
+            command += ["--color=never", *self.arguments, "--python", sys.executable, "--target", work, "pluggy"]
+            status, output = one_off.run(command, Path(work), os.environ | self.variables, None, Budget(60))
+        if status and re.search("401 Unauthorized|403 Forbidden", " ".join(output.split())):
+            raise MachineError("the package index refuses this machine's login. Renew the password or token.")
+        if status in (None, UV_COULD_NOT_WORK):
+            raise MachineError(f"the package index does not answer. Check the network.\n{output.strip()[-500:]}")
+
+    def without_passwords(self, use_proxies: Callable[[str], str], folder: Path) -> "IndexSettings":
+        """Return the settings for a step that runs a package's code. `use_proxies` replaces URLs with logins."""
+
+        def hide(text: str) -> str:
+            return QUERY_TOKEN.sub(r"\1", use_proxies(text))
+
+        variables = {
+            name: without_credentials(value) if name.upper().endswith("_PROXY") else hide(value)
+            for name, value in self.variables.items()
+            if not CREDENTIAL.search(name)
+        }
+        config, text = self.config, _text_of(self.config)
+        if hide(text) != text:
+            (config := folder / "uv.toml").write_text(hide(text), encoding="utf-8")
+        return self._replace(config=config, variables=variables)
+
+
+def _text_of(config: Path | None) -> str:
+    return config.read_text(encoding="utf-8", errors="replace") if config else ""
+
+
+def settings() -> IndexSettings:
+    variables = {name: value for name, value in os.environ.items() if PASSED_ON.fullmatch(name)}
+    config, pips = _uv_config(), _pip_settings()
+    config_text = _text_of(config)
+    remark = ""
+    uv_has_one = any(map(UVS_OWN_INDEX.fullmatch, variables)) or re.search(r"^[^#\n]*index", config_text, re.M)
+    if uv_has_one and not pips.keys().isdisjoint(PIPS_OWN_INDEX):
+        pips = {key: value for key, value in pips.items() if key not in PIPS_OWN_INDEX}
+        remark = "uv has an index of its own set, which is used in place of pip's."
+    for key, (name, separator) in FROM_PIP.items():
+        values = _places(pips.get(key, "")) if key in PLACES else pips.get(key, "").split()
+        if values:
+            variables.setdefault(name, separator.join(values))
+    if pips.get("extra-index-url"):
+        variables.setdefault("UV_INDEX_STRATEGY", "unsafe-best-match")  # As pip chooses.
+    has_no_index = pips.get("no-index", "").lower() in ("1", "true", "yes", "on")
+    variables = {name: value for name, value in variables.items() if name not in ("UV_CACHE_DIR", "UV_CONFIG_FILE")}
+    variables.setdefault("NETRC", os.path.expanduser("~/.netrc"))
+    return IndexSettings(config, has_no_index, variables, remark)
+
+
+def _places(value: str) -> list[str]:
+    """pip passes over a local place that is not there, and uv would stop."""
+    places = [place if "://" in place else os.path.abspath(os.path.expanduser(place)) for place in value.split()]
+    return [place for place in places if "://" in paths.from_url(place) or os.path.exists(paths.from_url(place))]
+
+
+def _config_home() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"))
+
+
+def _uv_config() -> Path | None:
+    if os.environ.get("UV_NO_CONFIG"):
+        return None
+    places = [os.environ.get("UV_CONFIG_FILE", ""), f"{_config_home()}/uv/uv.toml", "/etc/uv/uv.toml"]
+    return next((Path(place).absolute() for place in places if os.path.isfile(place)), None)
+
+
+def _pip_files() -> list[Path]:
+    """In the order in which pip reads them, each overriding those before it."""
+    chosen = os.environ.get("PIP_CONFIG_FILE", "")
+    if chosen == os.devnull:
+        return []
+    system = [Path(folder, "pip/pip.conf") for folder in os.environ.get("XDG_CONFIG_DIRS", "/etc/xdg").split(":")]
+    user = (
+        []
+        if os.path.exists(chosen)
+        else [Path(os.path.expanduser("~/.pip/pip.conf")), _config_home() / "pip/pip.conf"]
+    )
+    return [*system, Path("/etc/pip.conf"), *user, Path(sys.prefix, "pip.conf"), Path(chosen)]
+
+
+def _pip_settings() -> dict[str, str]:
+    parser = configparser.RawConfigParser()
+    for path in _pip_files():
+        with suppress(configparser.Error, UnicodeError):
+            parser.read(path)
+    found = [item for section in ("global", "install") if section in parser for item in parser.items(section)]
+    found += [(name.removeprefix("PIP_"), value) for name, value in os.environ.items() if name.startswith("PIP_")]
+    return {key.lower().replace("_", "-"): value for key, value in found if value}

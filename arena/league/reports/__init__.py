@@ -1,1 +1,0 @@
-"""What readers are told of a stored league, as data."""

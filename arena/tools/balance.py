@@ -1,0 +1,117 @@
+"""Plays one game under several options, on the same deals, to see what each does. Nothing is stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import cycle, islice, product
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from arena import spelling
+from arena.analysis.balance import Measures, Sample
+from arena.checking import diagnosis
+from arena.config import entries, game_options
+from arena.engine.game import Game
+from arena.engine.setup import Setup
+from arena.entrants.entrant import Entrant
+from arena.errors import ArenaError, InputError, Say
+from arena.plugins.vetting import vet
+from arena.referee import seeds
+from arena.referee.sandbox_config import SandboxConfig
+from arena.store import figures
+from arena.store.outcomes import Array, Outcomes
+from arena.store.records import GameRecord, in_schedule_order
+from arena.workers.pool import Pool
+from arena.workers.units import Unit
+
+EVERY_OPTION = "all"
+MOST_VARIANTS = 256
+BLOCK_SIZE = 100
+
+Options = dict[str, Any]
+
+
+def option_variants(game: Game, base: Options, vary: Sequence[str], combines: bool) -> list[Options]:
+    """The base comes first. Each of `vary` is an option's name, for all its choices, or `KEY=VALUE`."""
+    base = game.resolve_options(base)
+    changes: dict[str, list[Options]] = {}
+    for spelt in vary:
+        for change in _changes(game, spelt):
+            if game.resolve_options(game_options.merged(base, change)) != base:
+                changes.setdefault(spelling.fold(" ".join(game_options.flattened(change))), []).append(change)
+    sets: list[tuple[Options, ...]]
+    if not combines:
+        sets = [(), *((change,) for own in changes.values() for change in own)]
+    elif prod(1 + len(own) for own in changes.values()) <= MOST_VARIANTS:
+        sets = list(product(*([{}, *own] for own in changes.values())))
+    else:
+        raise InputError(f"those are over {MOST_VARIANTS} combinations. Vary fewer, or leave out --combine.")
+    found = [game.resolve_options(reduce(game_options.merged, chosen, base)) for chosen in sets]
+    return list({str(options): options for options in found}.values())
+
+
+def _changes(game: Game, spelt: str) -> list[Options]:
+    name, _, values = spelt.partition("=")
+    if "," in values and not set("={") & set(values):
+        return [change for value in values.split(",") for change in _changes(game, f"{name}={value}")]
+    if values:
+        return [game_options.by_game([game.id], game_options.typed([spelt]))[game.id]]
+    name = spelling.choose(spelt, [*game.options, EVERY_OPTION], f"option of {game.title}")
+    choices = {own: kind for own, kind in game.options.items() if isinstance(kind, tuple | list)}
+    if name != EVERY_OPTION and name not in choices:
+        example = f"{name}={kind}" if isinstance(kind := game.options[name], int) else f"{name}.{min(kind)}=1"
+        raise InputError(f"{name} has no list of choices. Give a value too: --vary {example}.")
+    return [{own: choice} for own, kind in choices.items() if name in (own, EVERY_OPTION) for choice in kind]
+
+
+@dataclass(frozen=True)
+class OptionSweep:
+    bots: Sequence[Entrant]
+    """They fill the seats in turn."""
+    deals: int
+    seed: int
+    pool: Pool
+    say: Say
+
+    def measures(self, setup: Setup) -> Measures:
+        """One bot against itself plays each deal once, since another rotation would be the same game."""
+        rotations = 1 if len(self.bots) == 1 else setup.players
+        games = self._play(setup, rotations)
+        is_whole = np.array([not game.faults for game in games])
+        self._tell_of_faults(games, is_whole)
+        return Sample(
+            _outcomes(games), figures.unpack([figures.pack(games)], [len(games)]), is_whole, rotations
+        ).measures()
+
+    def _play(self, setup: Setup, rotations: int) -> list[GameRecord]:
+        vet(setup)
+        seated = enumerate(islice(cycle(self.bots), setup.players))
+        entrants = tuple(entries.renamed(bot, f"{bot.name} ({number})") for number, bot in seated)
+        conditions = SandboxConfig(share=self.pool.share(setup.players), games=(setup.game.id,))
+        seed, deals = seeds.derive(b"", self.seed), range(1, self.deals + 1)
+        size = min(BLOCK_SIZE, -(-self.deals // self.pool.size))
+        blocks = [deals[start : start + size] for start in range(0, len(deals), size)]
+        units = [
+            Unit(setup, entrants, seed, block, turn, conditions) for block in blocks for turn in range(rotations)
+        ]
+        results = self.pool.run_all([*units])
+        by_block = (results[start : start + rotations] for start in range(0, len(results), rotations))
+        return [game for block in by_block for game in in_schedule_order(block)]
+
+    def _tell_of_faults(self, games: list[GameRecord], is_whole: Array) -> None:
+        if not (first := next((game for game in games if game.faults), None)):
+            return
+        fault = first.faults[0]
+        cause = f"The first was by {first.seats[fault.seat]}: {diagnosis.cause_of(fault)}"
+        if not is_whole.any():
+            raise ArenaError(f"Every game was forfeited. Give another --bot. {cause}")
+        self.say(f"Forfeits are left out: {len(games) - is_whole.sum():,} of {len(games):,} games. {cause}")
+
+
+def _outcomes(games: list[GameRecord]) -> Outcomes:
+    """With no names, and no faults."""
+    ranks = np.array([game.ranks for game in games])
+    zeros = np.zeros(len(games), int)
+    return Outcomes([""], [games[0].game], np.arange(1, len(games) + 1), zeros, zeros, 0 * ranks, ranks, 0 * ranks)
