@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 
@@ -18,6 +17,5 @@ def flag(name: str, value: str) -> tuple[str, ...]:
 
 
 def install(requirement: str) -> str:
-    """Into the environment that arena runs in, which may have no pip of its own."""
-    installer = ["pip", "install"] if find_spec("pip") else ["uv", "pip", "install", "--python", sys.executable]
-    return shlex.join([sys.executable, "-m", *installer, requirement])
+    """Return the command that installs a package into the environment that arena runs in."""
+    return shlex.join([sys.executable, "-m", "pip", "install", requirement])

@@ -85,9 +85,9 @@ def versus(
     match = Match(_entrant(a, granted), _entrant(b, granted), contest, lambda _: None, _say)
     match.play(_path(results), _workers(workers), keeps_the_last=False)
     for bot, fault in match.first_fault.items():
-        words = [f"{bot} forfeited {match.faults[bot]:,} games, first by {fault.kind}:", fault.told]
-        guard = diagnosis.guard(fault.told, fault.kind).replace("--read PATH", 'The argument read="PATH"')
-        _say("\n".join(filter(None, [*words, guard])))
+        words = [f"{bot} forfeited {match.faults[bot]:,} games, first by {fault.kind}:", fault.description]
+        hint = diagnosis.hint(fault, read_option='the argument read="PATH"')
+        _say("\n".join(filter(None, [*words, hint])))
     match.insist_that_one_could_play()
     return MatchResult(**match.summary())
 

@@ -2,6 +2,7 @@
 
 import errno
 from collections.abc import Callable
+from typing import Self
 
 from arena.safe_text import without_credentials
 
@@ -34,6 +35,21 @@ class InputError(ArenaError, ValueError):
     """Something that the user typed or pointed at cannot be used."""
 
     exit_status = 2
+
+    def __init__(self, problem: str, places: tuple[str, ...] = ()) -> None:
+        """`places` say where the problem is, from the outside in: a file, then a key in that file."""
+        self.problem, self.places = without_credentials(problem), places
+        super().__init__(": ".join([*places, problem]))
+
+    def at(self, place: object) -> Self:
+        """Return this error with one more place in front. An index such as `[2]` is joined to that place."""
+        if self.places and self.places[0].startswith("["):
+            return type(self)(self.problem, (f"{place}{self.places[0]}", *self.places[1:]))
+        return type(self)(self.problem, (str(place), *self.places))
+
+
+class StdinUnavailable(OSError):
+    """A Python bot tried to read from the keyboard. This is raised in the bot's own process."""
 
 
 class MachineError(ArenaError):

@@ -1,15 +1,12 @@
 """Checks the values that people type in a file, so that each error names its key."""
 
 import math
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from arena import spelling
 from arena.errors import InputError
-
-_BEGINS_WITH_AN_INDEX = re.compile(r"(\[\d+\])+: ")
 
 
 @contextmanager
@@ -18,8 +15,7 @@ def at(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        joint = "" if _BEGINS_WITH_AN_INDEX.match(str(error)) else ": "
-        raise type(error)(f"{place}{joint}{error}") from None
+        raise error.at(place) from None
 
 
 def _wrong(value: object, wanted: str) -> InputError:

@@ -9,7 +9,6 @@ from functools import partial
 from time import monotonic
 from types import SimpleNamespace
 
-from arena.entrants.files import fingerprints
 from arena.referee.bot_process import BotProcess
 from arena.referee.launching import process_for
 from arena.sandbox.warm_parents import WarmParents
@@ -38,7 +37,7 @@ class InProcessBot(BotProcess):
         self._bot, self._running = in_process.InProcess(self.entrant, self.limits), True
         self.process = SimpleNamespace(spent=0.0, waited=0.0, begin_game=int, take_output=int, end=int)
         self.process.is_over_its_room = bool
-        self.lineage = tuple(self._bot._plugin.lineage)
+        self.class_name = self._bot._plugin.class_name
         return self._bot._plugin.games
 
     def send_start(self, view, seed):
@@ -60,7 +59,7 @@ def _is_trusted(entrant):
         is_plain = ast.dump(ast.parse(getattr(entrant, "source", None) or "")) == PLAIN_BOT
     except (SyntaxError, ValueError):
         return False
-    return is_plain or (entrant.fingerprint == fingerprints.HOUSE and not entrant.settings.keys() - {"iterations"})
+    return is_plain or (entrant.is_preloaded and not entrant.settings.keys() - {"iterations"})
 
 
 def skip_processes_for_trusted_bots():

@@ -55,7 +55,9 @@ class League:
     def swiss(self, deals):
         meetings = []
         for _ in range(math.ceil(math.log2(len(self.names)))):
-            tables = swiss_pairing.pair(tie_breaks.pairing_order(self.names, meetings), self.field, self.players)
+            tables = swiss_pairing.pair(
+                tie_breaks.standings(self.names, meetings, self.players), self.field, self.players
+            )
             scores = self.play([table for table in tables if len(table) > 1], deals).pair_totals()[0].sum(axis=1)
             meetings += [{bot: scores[int(bot)] for bot in table} for table in tables]
         return self

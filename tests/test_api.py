@@ -39,7 +39,7 @@ def test_versus_takes_classes_that_have_no_file_and_confines_them(organiser):
     organiser.files({"helper.py": "ONE = 1", "lib/__init__.py": "", "lib/plan.py": "ONE = 1", "secret": ""})
     ran = subprocess.run([sys.executable, "-c", NOTEBOOK], cwd=organiser.folder, capture_output=True, text=True)
     assert ran.stdout.splitlines() == ["Careful (A) better 20 0", "{'Spy': 4, 'random': 0}"], ran.stderr
-    assert "PermissionError" in ran.stderr and "Guard:" in ran.stderr
+    assert "PermissionError" in ran.stderr and "Sandbox:" in ran.stderr
     assert not (organiser.folder / "results").exists()
 
 

@@ -1,4 +1,4 @@
-"""What an organiser asks of a submission: `arena check`, and the tests that a plugin inherits."""
+"""Checks that a bot is fit for a league: it loads, plays legally within the limits, and repeats its games."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,27 +18,29 @@ from arena.referee.clock_spy import WatchesTheClock
 from arena.referee.sandbox_config import SandboxConfig
 from arena.sandbox import scratch
 from arena.store.records import BotReport, Fault, UnitResult
+from arena.workers.batch import Batch, load_bots, play_batches
 from arena.workers.pool import LocalPool, Pool
-from arena.workers.units import LoadResult, Probe, TimeLimit, Unit
+from arena.workers.units import LoadResult, TimeLimit
 
-LONG_MOVE = 0.01
+DEFAULT_DEALS = 2
+SLOW_MOVE_SECONDS = 0.01
 BRIEF_SECONDS = 60
-"""How long a bot may play in all the units of a brief check together. Loading it takes extra."""
+"""How long a bot may play in a brief check, in total. The time to load it is not included."""
 
 
 @dataclass(frozen=True)
-class Scope:
-    """How much to check."""
+class CheckScope:
+    """Which games and table sizes to check. None means all of them."""
 
     game: str | None = None
     players: int | None = None
-    deals: int = 2
+    deals: int = DEFAULT_DEALS
     options: Mapping[str, Any] = field(default_factory=dict)
 
-    def setups(self, claimed: list[str]) -> list[Setup]:
-        if self.game and claimed and self.game not in claimed:
+    def setups(self, claimed_games: list[str]) -> list[Setup]:
+        if self.game and claimed_games and self.game not in claimed_games:
             raise InputError(f"the bot does not play {self.game}. Add it to `games`, or leave out --game.")
-        games = [game for game in claimed if self.game in (None, game)]
+        games = [game for game in claimed_games if self.game in (None, game)]
         tables = [(game, size) for game in games for size in get_game(game).players if self.players in (None, size)]
         if games and not tables:
             raise InputError(f"{spelling.one_of(games)} has no table of {self.players}. Leave out --players.")
@@ -47,159 +49,175 @@ class Scope:
 
 
 @dataclass
-class Trial:
-    """The bot at one game and table size, in every seat."""
+class TableCheck:
+    """How the bot did in one game at one table size, in every seat."""
 
-    game: str
-    players: int
-    games: int = 0
-    usage: BotReport = field(default_factory=BotReport)
+    batch: Batch
+    """The bot is the first of its entrants."""
+    rotations: list[UnitResult] = field(default_factory=list)
+    """The results so far."""
     repeats: bool = True
-    fault: Fault | None = None
+    """Whether the same seeds gave the same moves a second time."""
+
+    @property
+    def game(self) -> str:
+        return self.batch.setup.game.id
+
+    @property
+    def players(self) -> int:
+        return self.batch.setup.players
+
+    @property
+    def games_played(self) -> int:
+        return sum(len(result.games) for result in self.rotations)
+
+    @property
+    def fault(self) -> Fault | None:
+        """The bot's first fault."""
+        bot = self.batch.entrants[0].name
+        games = (game for result in self.rotations for game in result.games)
+        return next((fault for game in games for fault in game.faults if game.seats[fault.seat] == bot), None)
+
+    @property
+    def usage(self) -> BotReport:
+        total = BotReport()
+        for result in self.rotations:
+            total.add(result.reports[self.batch.entrants[0].name])
+        return total
 
 
 @dataclass
-class Verdict:
-    load_error: str = ""
-    class_name: str = ""
-    obstacle: str = ""
-    """Why it must start cold."""
-    trials: list[Trial] = field(default_factory=list)
+class CheckResult:
+    entrant: Entrant
+    loaded: LoadResult
+    tables: list[TableCheck] = field(default_factory=list)
     watches_the_clock: bool = False
-    """Whether that is why its games do not repeat."""
-    games: list[str] = field(default_factory=list)
-    """Those that it claims."""
+    """True if the bot's games differ only because it searches until its time is up. That is allowed."""
 
     @property
     def passed(self) -> bool:
-        return not self.load_error and all(
-            (trial.repeats or self.watches_the_clock) and not trial.fault for trial in self.trials
+        return not self.loaded.fault and all(
+            (table.repeats or self.watches_the_clock) and not table.fault for table in self.tables
         )
 
-    def failure(self, entrant: Entrant) -> str:
-        """A line that says why it is not fit for the league, and then the details; empty if it is."""
-        if self.load_error:
-            return _explained("It does not load", diagnosis.cause(self.load_error), entrant, self.load_error)
-        for trial in self.trials:
-            if fault := trial.fault:
-                what = f"It has a fault in {trial.game} ({fault.kind})"
-                return _explained(what, diagnosis.cause_of(fault), entrant, fault.told, fault.kind)
-        if not self.trials:
-            return f"It plays none of the league's games, but only {' and '.join(self.games)}."
-        return "" if self.passed else "Equal seeds gave different moves. Take all chance from self.rng."
+    @property
+    def cold_start_reason(self) -> str:
+        """Why the bot must be imported again for each seating. Empty if one import is enough."""
+        reasons = (result.obstacles.get(self.entrant.name) for table in self.tables for result in table.rotations)
+        return self.loaded.obstacle or next(filter(None, reasons), "")
+
+    @property
+    def finish_fault(self) -> str:
+        faults = (unit.finish_faults.get(self.entrant.name) for table in self.tables for unit in table.rotations)
+        return next(filter(None, faults), "")
+
+    def failure(self) -> str:
+        """Return why the bot cannot play in a league: one line, and then the details. Empty if it can play."""
+        if self.loaded.fault:
+            return describe_load_failure(self.entrant, self.loaded)
+        for table in self.tables:
+            if fault := table.fault:
+                return _describe(f"It has a fault in {table.game} ({fault.kind})", self.entrant, fault)
+        if not self.tables:
+            return f"It plays none of the league's games, but only {' and '.join(self.loaded.games)}."
+        return "" if self.passed else "Equal seeds gave different moves. Take all randomness from self.rng."
 
 
-def _explained(what: str, cause: str, entrant: Entrant, words: str, kind: str = "") -> str:
-    advice = diagnosis.slip(entrant, words) or diagnosis.guard(words, kind)
-    details = "" if words.strip() == cause else words.strip()
-    return "\n".join(filter(None, [f"{what}: {cause}", details, advice]))
+def describe_load_failure(entrant: Entrant, loaded: LoadResult) -> str:
+    """Return why the bot did not load, or an empty string if it did."""
+    return _describe("It does not load", entrant, loaded.fault) if loaded.fault else ""
 
 
-def units(entrant: Entrant, setup: Setup, conditions: SandboxConfig, deals: int) -> list[Unit]:
-    """The bot is the first of each unit's entrants."""
+def _describe(heading: str, entrant: Entrant, fault: Fault) -> str:
+    cause, hint = diagnosis.summary(fault), diagnosis.hint_for_kind(entrant, fault) or diagnosis.hint(fault)
+    details = "" if fault.description.strip() == cause else fault.description.strip()
+    return "\n".join(filter(None, [f"{heading}: {cause}", details, hint]))
+
+
+def check_batch(entrant: Entrant, setup: Setup, sandbox: SandboxConfig, deals: int) -> Batch:
+    """Return the games that a check plays at one table. The other seats play at random."""
+    vet(setup)
     names = [f"sparring partner {number}" for number in range(1, setup.players + 1)]
     names = [name for name in names if name != entrant.name][: setup.players - 1]
-    partners = [house_random(name) for name in names]
-    entrants = (entrant, *partners)
-    vet(setup)
-    conditions = replace(conditions, games=(setup.game.id,))
-    return [Unit(setup, entrants, b"check", range(1, deals + 1), turn, conditions) for turn in range(setup.players)]
+    entrants = (entrant, *map(house_random, names))
+    sandbox = replace(sandbox, games=(setup.game.id,))
+    return Batch(setup=setup, entrants=entrants, sandbox=sandbox, seed=b"check", deals=deals)
 
 
-def check(entrant: Entrant, limits: Limits, scope: Scope, say: Say) -> Verdict:
-    return check_all([entrant], conditions_for(limits, scope, say), scope.setups, scope.deals)[0]
-
-
-def conditions_for(limits: Limits, scope: Scope, say: Say) -> SandboxConfig:
-    conditions = SandboxConfig(limits, share=LocalPool().share(2), games=(scope.game,) if scope.game else ())
-    for remark in scratch.remarks(conditions.room):
+def check_one(entrant: Entrant, limits: Limits, scope: CheckScope, say: Say) -> CheckResult:
+    sandbox = SandboxConfig(limits, share=LocalPool().share(2), games=(scope.game,) if scope.game else ())
+    for remark in scratch.remarks(sandbox.room):
         say(remark)
-    return conditions
+    return check_all([entrant], sandbox, scope.setups, scope.deals)[0]
 
 
 def check_all(
     entrants: Sequence[Entrant],
-    conditions: SandboxConfig,
+    sandbox: SandboxConfig,
     setups_for: Callable[[list[str]], list[Setup]],
-    deals: int = Scope.deals,
+    deals: int,
     workers: int | None = None,
     is_brief: bool = False,
-) -> list[Verdict]:
-    """`setups_for` is given the games that a bot claims.
+) -> list[CheckResult]:
+    """Check the bots in parallel. `setups_for` takes the games that a bot claims, and returns its tables.
 
-    A brief check gives up on a slow bot, which passes. It also gives up on a bot whose first unit has a fault.
+    A brief check stops early for a slow bot, which passes. It also stops after a fault in the first rotation.
     """
     with LocalPool(workers) as pool:
-        loaded: list[LoadResult] = pool.run_all([Probe((entrant,), conditions) for entrant in entrants])
-        plans = [
-            [units(entrant, setup, conditions, deals) for setup in setups_for(result.games)]
-            for entrant, result in zip(entrants, loaded, strict=True)
-        ]
-        if is_brief:
-            plans = list(map(_within_the_budget, plans))
-        openers = _run_in_groups(pool, [plan[0][:1] if plan else [] for plan in plans])
-        for number, opener in enumerate(openers):
-            if is_brief and opener and _has_a_fault(entrants[number].name, opener):
-                plans[number] = [plans[number][0][:1]]
-        trials = [(number, jobs, jobs is plan[0]) for number, plan in enumerate(plans) for jobs in plan]
-        later = _run_in_groups(pool, [jobs[1:] if is_first else jobs for _, jobs, is_first in trials])
-    played = [openers[number] * is_first + rest for (number, _, is_first), rest in zip(trials, later, strict=True)]
-    to_repeat = [
-        [] if _has_a_fault(entrants[number].name, results) else jobs[:1]
-        for (number, jobs, _), results in zip(trials, played, strict=True)
-    ]
-    # The bots of one worker share their addresses in memory, which another run's would not.
+        results = list(map(CheckResult, entrants, load_bots(pool, entrants, sandbox)))
+        for result in results:
+            batches = [check_batch(result.entrant, one, sandbox, deals) for one in setups_for(result.loaded.games)]
+            result.tables = list(map(TableCheck, _with_time_limit(batches) if is_brief else batches))
+        _play(pool, [table for result in results for table in result.tables[:1]], only_first_rotation=True)
+        unfinished = []
+        for result in results:
+            if is_brief and result.tables and result.tables[0].fault:
+                del result.tables[1:]
+            else:
+                unfinished += result.tables
+        _play(pool, unfinished)
+    # The bots of one worker get the same memory addresses. A new pool exposes a bot that depends on them.
     with LocalPool(workers) as pool:
-        repeats = _run_in_groups(pool, to_repeat)
-    verdicts = [Verdict(one.error, "".join(one.lineage[:1]), one.obstacle, games=one.games) for one in loaded]
-    for (number, jobs, _), results, again in zip(trials, played, repeats, strict=True):
-        _add_trial(verdicts[number], jobs[0], results, (again or results)[0])
-    return verdicts
-
-
-def _within_the_budget(plan: list[list[Unit]]) -> list[list[Unit]]:
-    """`plan` has one bot's units, by setup. The first unit of each setup is played twice."""
-    seconds = BRIEF_SECONDS / max(sum(len(jobs) + 1 for jobs in plan), 1)
-    limit = TimeLimit(last_start=seconds, trial_seconds=seconds)
-    return [[replace(unit, time_limit=limit) for unit in jobs] for jobs in plan]
-
-
-def _has_a_fault(bot: str, results: list[UnitResult]) -> bool:
-    return any(game.seats[fault.seat] == bot for unit in results for game in unit.games for fault in game.faults)
-
-
-def _run_in_groups(pool: Pool, groups: list[list[Unit]]) -> list[list[UnitResult]]:
-    results = iter(pool.run_all([unit for group in groups for unit in group]))
-    return [[next(results) for _ in group] for group in groups]
-
-
-def _add_trial(verdict: Verdict, first: Unit, results: list[UnitResult], again: UnitResult) -> None:
-    trial, bot = Trial(first.setup.game.id, first.setup.players), first.entrants[0].name
+        _repeat_first_rotations(pool, [table for table in unfinished if not table.fault])
     for result in results:
-        _note(trial, result, bot)
-        verdict.obstacle = verdict.obstacle or result.obstacles.get(bot, "")
-    pairs = zip(results[0].games, again.games, strict=False)  # A brief check may have cut either short.
-    trial.repeats = bool(trial.fault) or all(one.moves == other.moves for one, other in pairs)
-    if not trial.repeats and all(earlier.repeats for earlier in verdict.trials):
-        verdict.watches_the_clock = _watches_the_clock(first, trial.usage)
-    verdict.trials.append(trial)
+        if different := [table for table in result.tables if not table.repeats]:
+            result.watches_the_clock = _watches_the_clock(different[0])
+    return results
 
 
-def _watches_the_clock(unit: Unit, usage: BotReport) -> bool:
-    """A program cannot be looked into, so it is believed if it takes its time."""
-    if not isinstance(unit.entrants[0], PythonEntrant):
-        long_move = min(LONG_MOVE, unit.conditions.limits.move_seconds / 10)
-        return usage.seconds + usage.waited >= long_move * usage.decisions
-    no_bank = replace(unit.conditions.limits, game_seconds=None)
+def _with_time_limit(batches: list[Batch]) -> list[Batch]:
+    """Divide BRIEF_SECONDS among the rotations. The first rotation of each batch is played twice."""
+    seconds = BRIEF_SECONDS / max(sum(batch.setup.players + 1 for batch in batches), 1)
+    return [replace(batch, time_limit=TimeLimit(last_start=seconds, trial_seconds=seconds)) for batch in batches]
+
+
+def _play(pool: Pool, tables: list[TableCheck], only_first_rotation: bool = False) -> None:
+    """Play the rotations that each table does not have yet."""
+    batches = [
+        replace(table.batch, rotations=range(len(table.rotations), 1 if only_first_rotation else table.players))
+        for table in tables
+    ]
+    for table, (rotations,) in zip(tables, play_batches(pool, batches), strict=True):
+        table.rotations += rotations
+
+
+def _repeat_first_rotations(pool: Pool, tables: list[TableCheck]) -> None:
+    repeats = [TableCheck(table.batch) for table in tables]
+    _play(pool, repeats, only_first_rotation=True)
+    for table, repeat in zip(tables, repeats, strict=True):
+        pairs = zip(table.rotations[0].games, repeat.rotations[0].games, strict=False)  # Either may be cut short.
+        table.repeats = all(first.moves == second.moves for first, second in pairs)
+
+
+def _watches_the_clock(table: TableCheck) -> bool:
+    """A Python bot is observed as it plays. Any other program counts as timed if its moves are slow."""
+    batch, usage = table.batch, table.usage
+    if not isinstance(batch.entrants[0], PythonEntrant):
+        slow_move = min(SLOW_MOVE_SECONDS, batch.sandbox.limits.move_seconds / 10)
+        return usage.seconds + usage.waited >= slow_move * usage.decisions
+    limits = replace(batch.sandbox.limits, game_seconds=None)
+    observed = TableCheck(replace(batch, sandbox=replace(batch.sandbox, limits=limits, spies_on_clocks=True)))
     with LocalPool(1) as pool:
-        (result,) = pool.run_all(
-            [replace(unit, conditions=replace(unit.conditions, limits=no_bank, spies_on_clocks=True))]
-        )
-    return any(WatchesTheClock.__name__ in fault.detail for game in result.games for fault in game.faults)
-
-
-def _note(trial: Trial, result: UnitResult, bot: str) -> None:
-    trial.games += len(result.games)
-    trial.usage.add(result.reports[bot])
-    faults = (fault for game in result.games for fault in game.faults if game.seats[fault.seat] == bot)
-    trial.fault = trial.fault or next(faults, None)
+        _play(pool, [observed], only_first_rotation=True)
+    faults = (fault for game in observed.rotations[0].games for fault in game.faults)
+    return any(WatchesTheClock.__name__ in fault.detail for fault in faults)

@@ -1,20 +1,32 @@
-"""What a fault's words come down to: their cause, and any guard that was in the way."""
+"""Explains a fault to the bot's author: a one-line summary, and a hint at the likely cause.
+
+The patterns here match what Python, Java, Node and the operating system print. They never match arena's own
+messages. For those, a fault has a `kind` and a `cause`.
+"""
 
 import os
 import re
 import sysconfig
+from enum import Enum, auto
 
 from arena.entrants.entrant import Entrant
+from arena.entrants.kinds.command import CANNOT_RUN
 from arena.entrants.kinds.loose_file import LooseFile
 from arena.entrants.kinds.package import Package
+from arena.errors import StdinUnavailable
 from arena.plugins.loading import MACHINERY
-from arena.store.records import Fault
+from arena.sandbox.logs import CUT
+from arena.store.records import LAST_OUTPUT, Fault, FaultCause, FaultKind
 
-STACK_FRAME = re.compile(r"\s|at |Traceback |Node\.js v|Require stack|- /|[\^{}]|\.\.\.|\[\.\.\. cut|note: |$")
-NAMES_AN_ERROR = re.compile(
+STACK_LINE = re.compile(r"\s|at |Traceback |Node\.js v|Require stack|- /|[\^{}]|\.\.\.|note: |$")
+ERROR_LINE = re.compile(
     r"^(Caused by: )?[\w.$]*(Error|Exception)\b|^Exception in thread|\berror\b|panicked", re.IGNORECASE
 )
-DENIED = re.compile(r"PermissionError|Permission denied|EACCES|AccessDeniedException|Operation not permitted|EPERM")
+STACK_DUMP = "Stack (most recent call first):"
+DUMPED_FRAME = re.compile(r'^ *File "(?P<file>.*)", line (?P<line>\d+) in (?P<function>.*)', re.MULTILINE)
+
+NOT_PERMITTED = re.compile("Operation not permitted|EPERM")
+DENIED = re.compile(rf"PermissionError|Permission denied|EACCES|AccessDeniedException|{NOT_PERMITTED.pattern}")
 NETWORK = re.compile(
     r"socket\.py|SocketException|UnknownHostException|name resolution|getaddrinfo|EAI_AGAIN|(connect|listen) EPERM"
 )
@@ -26,29 +38,50 @@ NO_MODULE = re.compile(
 )
 NO_FILE = re.compile(r"FileNotFound|No such file or directory|ENOENT|NoSuchFileException")
 NO_VARIABLE = re.compile(r"environ.*KeyError", re.DOTALL)
-WINDOWS_LINES = re.compile(r"\\r['’]: No such file|cannot be run: No such file|use -\[v\]S to pass options")
-SILENT_EXIT = re.compile(r"exited with status [1-9]\d*")
-STACK_DUMP = "Stack (most recent call first):"
-DUMPED_FRAME = re.compile(r'^ *File "(?P<file>.*)", line (?P<line>\d+) in (?P<function>.*)', re.MULTILINE)
-
-GRANT = '--read PATH grants it another, and so does read = "PATH" in a league.'
-OWN_FOLDER = "A bot that is entered as a folder reads all that is in it."
+NO_MEMORY = re.compile("MemoryError|OutOfMemory|insufficient memory|out of memory")
+NO_INTERPRETER = re.compile(rf"(\\r['’]|{re.escape(CANNOT_RUN)}): No such file|use -\[v\]S to pass options")
 
 
-def cause(words: str) -> str:
-    """One line. Python and Java tell the deepest cause last, and the others their only one."""
-    first, *rest = words.strip().splitlines() or [""]
-    lines = [line for line in [first, *rest] if not STACK_FRAME.match(line)]
-    output = [line for line in lines if not line.endswith("Its last output:")]
-    errors = [line for line in output if NAMES_AN_ERROR.search(line)]
-    is_chained = "Traceback " in words or "Caused by: " in words
-    return ((errors[-1:] if is_chained else errors[:1]) or output[-1:] or [first])[0].strip()[:300]
+class Problem(Enum):
+    """A common cause of faults. Most are restrictions of the sandbox."""
+
+    INTERPRETER = auto()
+    NETWORK = auto()
+    SHARED_MEMORY = auto()
+    WRITING = auto()
+    OTHER_PROCESSES = auto()
+    READING = auto()
+    IMPORTS = auto()
+    VARIABLES = auto()
+    MEMORY = auto()
+    SILENT_EXIT = auto()
 
 
-def cause_of(fault: Fault) -> str:
-    """One line. For a timeout it has the limit, and where the bot was."""
+ALLOW_READING = 'To allow another path, use {read_option}, or read = "PATH" in a league.'
+USE_A_FOLDER = "A bot that is entered as a folder can read everything in that folder."
+HINTS = {
+    Problem.INTERPRETER: "The #! line names a missing program, or the file has Windows line endings. Use LF.",
+    Problem.NETWORK: "Sandbox: a bot has no network. A league can allow it with network = true.",
+    Problem.SHARED_MEMORY: "Sandbox: a bot cannot use named shared memory. Use threads or pipes.",
+    Problem.WRITING: "Sandbox: a bot can write only in its working folder. Use a new file name there, or tempfile.",
+    Problem.OTHER_PROCESSES: 'Sandbox: a bot can use only its own processes and core, unless confinement = "off".',
+    Problem.READING: f"Sandbox: a bot reads only its own files. {ALLOW_READING} {USE_A_FOLDER}",
+    Problem.IMPORTS: (
+        "Sandbox: a bot imports only its own files and the packages that are installed beside arena. A packaged "
+        f"bot imports those under its `dependencies`. {ALLOW_READING} {USE_A_FOLDER}"
+    ),
+    Problem.VARIABLES: 'Sandbox: a bot sees none of your variables. A league can pass one on with env = "NAME".',
+    Problem.MEMORY: "Sandbox: a bot's memory is limited. Raise --memory-mb, or memory_mb in a league.",
+    Problem.SILENT_EXIT: (
+        f"The bot printed no reason. If it works in a shell, it may need another file. {ALLOW_READING}"
+    ),
+}
+
+
+def summary(fault: Fault) -> str:
+    """Return the fault's cause in one line. For a timeout, that is the limit and where the bot was."""
     if not fault.ran_out_of_time:
-        return cause(fault.told)
+        return _main_line(fault.description)
     frames = list(DUMPED_FRAME.finditer(fault.output.rpartition(STACK_DUMP)[2]))
     libraries = (*MACHINERY, sysconfig.get_path("stdlib"), "<")
     for frame in [frame for frame in frames if not frame["file"].startswith(libraries)] or frames:
@@ -56,54 +89,75 @@ def cause_of(fault: Fault) -> str:
     return fault.detail
 
 
-def guard(words: str, kind: str = "") -> str:
-    """Names the guard and its grant; empty if none seems to be the cause."""
-    if WINDOWS_LINES.search(words):
-        return "Its #! line names a missing program, or has Windows line endings. Save it with LF endings."
-    if NETWORK.search(words):
-        return "Guard: a bot has no network. A league grants it with network = true."
-    if DENIED.search(words) and ("/dev/shm" in words or "SemLock" in words):
-        return "Guard: a bot shares no memory by name. No grant lifts that: use threads or pipes."
-    if DENIED.search(words) and WRITING.search(words):
-        return (
-            "Guard: a bot writes only its working folder. No grant lifts that: use a new name there, or tempfile."
-        )
-    if re.search("Operation not permitted|EPERM", words):
-        return 'Guard: a bot keeps to its own processes and core. Only confinement = "off" lifts that.'
-    if DENIED.search(words) or NO_FILE.search(words):
-        return f"Guard: a bot reads only its own files. {GRANT} {OWN_FOLDER}"
-    if NO_MODULE.search(words):
-        return (
-            "Guard: a bot imports only its own files, and what is installed beside arena or, for a package, "
-            f"listed under `dependencies`. {GRANT} {OWN_FOLDER}"
-        )
-    if NO_VARIABLE.search(words):
-        return 'Guard: a bot sees none of your variables. A league grants one with env = "NAME".'
-    if kind == "out-of-memory" or re.search("MemoryError|OutOfMemory|insufficient memory|of memory", words):
-        return "Guard: a bot's memory is limited. --memory-mb raises that, and so does memory_mb in a league."
-    if SILENT_EXIT.fullmatch(words.strip()):
-        return f"It printed no reason. If it runs in a shell, it may need a file that is not its own. {GRANT}"
-    return ""
+def _main_line(text: str) -> str:
+    """Python and Java print the deepest cause last. Other languages print only one."""
+    first, *rest = text.strip().splitlines() or [""]
+    lines = [
+        line
+        for line in [first, *rest]
+        if not (STACK_LINE.match(line) or line.endswith(LAST_OUTPUT) or line == CUT.strip())
+    ]
+    errors = [line for line in lines if ERROR_LINE.search(line)]
+    is_chained = "Traceback " in text or "Caused by: " in text
+    if errors:
+        lines = errors if is_chained else errors[:1]
+    return (lines[-1] if lines else first).strip()[:300]
 
 
-def slip(entrant: Entrant, words: str) -> str:
-    """A usual mistake with this kind of bot, which only looks like a guard; empty if none fits."""
-    if isinstance(entrant, Package) and NO_MODULE.search(words):
+def likely_problem(fault: Fault) -> Problem | None:
+    text = fault.description
+    is_denied = DENIED.search(text)
+    if NO_INTERPRETER.search(text):
+        return Problem.INTERPRETER
+    if NETWORK.search(text):
+        return Problem.NETWORK
+    if is_denied and ("/dev/shm" in text or "SemLock" in text):
+        return Problem.SHARED_MEMORY
+    if is_denied and WRITING.search(text):
+        return Problem.WRITING
+    if NOT_PERMITTED.search(text):
+        return Problem.OTHER_PROCESSES
+    if is_denied or NO_FILE.search(text):
+        return Problem.READING
+    if NO_MODULE.search(text):
+        return Problem.IMPORTS
+    if NO_VARIABLE.search(text):
+        return Problem.VARIABLES
+    if fault.kind == FaultKind.OUT_OF_MEMORY or fault.cause == FaultCause.MEMORY or NO_MEMORY.search(text):
+        return Problem.MEMORY
+    if fault.cause == FaultCause.SILENT_EXIT:
+        return Problem.SILENT_EXIT
+    return None
+
+
+def hint(fault: Fault, read_option: str = "--read PATH") -> str:
+    """Return advice for the fault's likely problem, or an empty string."""
+    problem = likely_problem(fault)
+    return HINTS[problem].format(read_option=read_option) if problem else ""
+
+
+def hint_for_kind(entrant: Entrant, fault: Fault) -> str:
+    """Return advice for a common mistake with this kind of entrant, or an empty string.
+
+    Such a mistake can look like a restriction of the sandbox, so this advice takes the place of `hint`.
+    """
+    text = fault.description
+    if isinstance(entrant, Package) and NO_MODULE.search(text):
         return (
             "List a library under `dependencies` in pyproject.toml. Import a module of your own through its "
             "package: `from . import NAME`."
         )
-    if isinstance(entrant, Package) and NO_FILE.search(words):
+    if isinstance(entrant, Package) and NO_FILE.search(text):
         return 'A package finds a file beside its module with `Path(__file__).with_name("NAME")`.'
-    if isinstance(entrant, LooseFile) and "cannot read stdin" in words:
+    if isinstance(entrant, LooseFile) and StdinUnavailable.__name__ in text:
         return "A .py file is imported as a Bot. If it speaks JSON lines, give it a #! line and a name without .py."
-    if isinstance(entrant, LooseFile) and NO_MODULE.search(words):
+    if isinstance(entrant, LooseFile) and NO_MODULE.search(text):
         folder = entrant.start_folder()
         if os.path.exists(os.path.join(folder, "__init__.py")):
-            return "This file is part of a package. Give the folder that holds its pyproject.toml."
+            return "This file is part of a package. Enter the folder that holds its pyproject.toml."
         if os.path.exists(os.path.join(folder, "requirements.txt")):
             return (
-                "Its requirements.txt is not installed. Install that beside arena, or make a package with "
-                "`arena new`, and list the libraries under `dependencies`."
+                "The bot's requirements.txt is not installed. Install it beside arena, or make a package with "
+                "`arena new` and list the libraries under `dependencies`."
             )
     return ""

@@ -63,10 +63,8 @@ def _from_text(spelt: str, folder: Path) -> dict[str, Any]:
 def _source(spelt: str, folder: Path) -> dict[str, Any]:
     """What a bare name, path, URL or command line stands for."""
     path, suffix = paths.locate(folder, spelt), os.path.splitext(spelt)[1].lower()
-    listings = discovery.listings(discovery.BOTS)
-    installed = [listing.name for listing in listings]
-    before_any_path = [listing.name for listing in listings if listing.target not in discovery.LATER_HOUSE_BOTS]
-    if spelt in before_any_path or (not os.path.exists(path) and not suffix and spelling.find(spelt, installed)):
+    installed = [listing.name for listing in discovery.listings(discovery.BOTS)]
+    if spelt in installed or (not os.path.exists(path) and not suffix and spelling.find(spelt, installed)):
         return {"bot": spelt}
     if not os.path.exists(path) and _is_a_line(spelt, folder):
         return {"command": spelt}
@@ -173,12 +171,8 @@ def renamed(entrant: Entrant, name: str) -> Entrant:
 
 
 def every_installed(known: Collection[str]) -> list[dict[str, Any]]:
-    """An entry for each. A stored league, whose bots are `known`, gains no house bot by an upgrade."""
-    names = (
-        listing.name
-        for listing in discovery.listings(discovery.BOTS)
-        if not known or listing.name in known or listing.target not in discovery.LATER_HOUSE_BOTS
-    )
+    """An entry for each. A stored league, whose bots are `known`, keeps the entrants that it began with."""
+    names = (listing.name for listing in discovery.listings(discovery.BOTS) if not known or listing.name in known)
     return [{"bot": name} for name in dict.fromkeys(names)]
 
 
@@ -244,7 +238,7 @@ def from_argument(spelt: str, say: Say, read: Sequence[str] = ()) -> Entrant:
     if not os.path.exists(source) and (start := _settings_start(source)):
         source, settings = source[: start - 1], source[start:]
     with validation.at(spelt):
-        entry = {"settings": toml_input.inline(settings), "read": list(read)}
+        entry = {"settings": toml_input.read_pairs(settings), "read": list(read)}
     entrant = parse(entry | _source(source, Path()), Path(), InstallContext(say, wants_the_latest=True))
     if type(entrant) is LooseFile:
         entrant = entrant.with_modules_beside()

@@ -12,7 +12,7 @@ def typed(pairs: Sequence[str]) -> dict[str, Any]:
     """Each is `KEY=VALUE`, or `KEY.PART=VALUE` for one part of a table."""
     options: dict[str, Any] = {}
     for pair in pairs:
-        for key, value in toml_input.inline(pair).items():
+        for key, value in toml_input.read_pairs(pair).items():
             name, _, part = key.partition(".")
             options = merged(options, {name: {part: value} if part else value})
     return options

@@ -75,7 +75,7 @@ class Tournament:
     @property
     def awaits_entrants(self) -> bool:
         """Whether a run takes them in. Until then, `bots` are only those that are listed, and the plan has none."""
-        return self.format.has_nights or self.submissions is not None
+        return self.format.is_season or self.submissions is not None
 
     @property
     def playing(self) -> tuple[Entrant, ...]:
@@ -169,7 +169,7 @@ def parse(
     site = given.read("publish", partial(_site, folder, submissions))
 
     if results and source and "versions" in given.values:
-        _refuse_its_own_archive(source, results / name, changes_it=form.has_nights or fresh)
+        _refuse_its_own_archive(source, results / name, changes_it=form.is_season or fresh)
 
     # The entrants come last, since they may take a while to install.
     if confinement == "required" and (problem := unsupported_reason()):
@@ -198,7 +198,7 @@ def parse(
     )
     if submissions:
         _refuse_without_a_sandbox(tournament, "the submissions")
-    if form.has_nights:
+    if form.is_season:
         tournament = replace(tournament, plan=_with_own_keys(tournament, plan))
     listed = partial(_listed, tournament, intake, begun)
     if tournament.awaits_entrants:
@@ -249,7 +249,7 @@ def _take(tournament: Tournament, intake: InstallContext, entrant: Entrant) -> E
     entrant = entries.beside(tournament.submissions, entrant)
     if not isinstance(entrant, Installed | entries.Terms):
         _refuse_without_a_sandbox(tournament, "a bot that is not an installed plugin")
-    is_fetched_nightly = tournament.format.has_nights and isinstance(entrant, Submission)
+    is_fetched_nightly = tournament.format.is_season and isinstance(entrant, Submission)
     if is_fetched_nightly or isinstance(entrant, entries.Terms):
         return entries.named(entrant, entrant.name)
     return entries.found(entrant, intake)
@@ -261,7 +261,7 @@ def _listed(tournament: Tournament, intake: InstallContext, begun: Path | None) 
         return ()
     if listed is None:
         known = [
-            versions.split(name)[0] if tournament.format.has_nights else name
+            versions.split(name)[0] if tournament.format.is_season else name
             for name in seeding.names_known_to(begun)
         ]
         listed = entries.every_installed(known)

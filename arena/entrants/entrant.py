@@ -53,6 +53,8 @@ class Entrant:
     """The files that it runs from, which must not change during a run."""
     scope: fingerprints.FileFilter = fingerprints.INSTALLED
     """What counts, of the folders among those."""
+    is_preloaded: bool = False
+    """True for a small house bot. Every bot process has imported it already, and it prints nothing."""
     origin: Entrant | None = None
     """The submission that it was found in."""
 

@@ -153,8 +153,8 @@ class Format:
 
     is_seeded = False
     """Whether the order of the bots matters, so that a file may give `seeding` and `top`."""
-    has_nights = False
-    """Whether each run takes in new versions, and has a budget of its own. Its results are then one night's."""
+    is_season = False
+    """Whether each run is a new night, with new versions and its own budget. `Results` then has only tonight's."""
 
     def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
         """Checks its keys and fills in their defaults. What this gives is `plan.keys` from then on."""

@@ -9,7 +9,7 @@ from arena.stats.ratings import Model
 
 class Season(Ladder):
     name = "season"
-    has_nights = True
+    is_season = True
 
     def _meetings(
         self, model: Model, results: Results, games_a_table: int, traffic: Traffic = EVEN

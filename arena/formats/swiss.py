@@ -33,7 +33,7 @@ class Swiss(Format):
     def next_stage(self, plan: Plan, results: Results) -> Stage | None:
         if results.rounds >= plan.keys["rounds"]:
             return None
-        standings = tie_breaks.pairing_order(results.bots, results.scores)
+        standings = tie_breaks.standings(results.bots, results.scores, plan.players)
         return plan.next_round(results, pair(standings, results.field, plan.players))
 
     def planned_games(self, plan: Plan, results: Results) -> int:

@@ -23,9 +23,7 @@ def conditions_for(tournament: Tournament, results: Path, pool: Pool, say: Say) 
         vet(setup)
     if tournament.confinement == "off":
         say("Confinement is off: bots can do whatever you can.")
-    elif (
-        shortfall := confinement.unsupported_reason()
-    ):  # Only installed plugins and bots that the user has named get here.
+    elif shortfall := confinement.unsupported_reason():
         say(f"Bots are not fully confined: {shortfall}.")
     elif hindrance := confinement.hindrance():
         say(hindrance)
@@ -51,9 +49,9 @@ def load_all(
     every_game, loaded = game_ids([*RELEASED, *tournament.setups]), {}
     results = pool.run_all([Probe((entrant,), conditions) for entrant in entrants])
     for entrant, result in zip(entrants, results, strict=True):
-        if result.error:
-            say(f"{entrant.name} does not start, and will forfeit: {diagnosis.cause(result.error)}")
-            if guard := diagnosis.guard(result.error):
+        if result.fault:
+            say(f"{entrant.name} does not start, and will forfeit: {diagnosis.summary(result.fault)}")
+            if guard := diagnosis.hint(result.fault):
                 say(guard)
         elif result.obstacle:
             say(f"{entrant.name} is imported anew for each seating, since {result.obstacle}.")

@@ -8,7 +8,7 @@ from arena import toml_input
 from arena.config import game_options
 from arena.config.tournament_file import Tournament
 from arena.entrants.entrant import Entrant
-from arena.entrants.files import fingerprints
+from arena.entrants.kinds.installed import HOUSE
 from arena.errors import InputError
 from arena.formats.format import changed
 from arena.league import bot_inputs
@@ -39,7 +39,7 @@ def find(tournament: Tournament, store: Store) -> Iterator[str]:
         yield from _refused_by_the_format(tournament, store, before)
     yield from _differences(store.metadata("seeding", {}), tournament.seeding, "")
     yield from _changes_to_games(before, now)
-    if not (tournament.format.has_nights or store.night()):  # There, a change is a new version.
+    if not (tournament.format.is_season or store.night()):  # There, a change is a new version.
         yield from _changes_to_entrants(tournament, store)
 
 
@@ -115,8 +115,8 @@ def _changes_to_games(before: LeagueSettings, now: LeagueSettings) -> Iterator[s
 
 def _changes_to(stored: StoredEntrant, entrant: Entrant) -> Iterator[str]:
     before, now = dict(stored.identity), entrant.identity()
-    if now["code"] == fingerprints.HOUSE and before["class"] == now["class"]:
-        before["code"] = fingerprints.HOUSE  # Format 1 stored a hash of all the house bots' files.
+    if now["code"] == HOUSE and before["class"] == now["class"]:
+        before["code"] = HOUSE  # Format 1 stored a hash of all the house bots' files.
     if before["code"] != now["code"]:
         yield f"the code of {quote(stored.name)} has changed"
     else:

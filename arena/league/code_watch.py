@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.entrants.entrant import Entrant
 from arena.entrants.files import fingerprints
+from arena.entrants.kinds.installed import HOUSE
 from arena.errors import ArenaError
 from arena.league import bot_inputs
 from arena.league.bot_inputs import InputReader, Inputs
@@ -16,7 +17,7 @@ class CodeWatch:
     """A bot may be started anew at any time, so an upgrade in the night would otherwise go unseen."""
 
     def __init__(self, entrants: Sequence[Entrant], inputs: Mapping[str, Inputs], secrets: Sequence[str]) -> None:
-        self._entrants = [entrant for entrant in entrants if entrant.fingerprint != fingerprints.HOUSE]
+        self._entrants = [entrant for entrant in entrants if not entrant.fingerprint.startswith(HOUSE)]
         self._inputs, self._secrets = inputs, secrets
         self._stamps: dict[Hashable, int] = {}
         self._next_look = 0.0

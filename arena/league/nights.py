@@ -10,7 +10,7 @@ from pathlib import Path
 import arena
 from arena.config import entries
 from arena.config.tournament_file import Tournament
-from arena.league import bot_inputs, first_ratings, playing, resuming, summaries, time_shares
+from arena.league import bot_inputs, playing, resuming, summaries, time_shares
 from arena.league.dispatcher import Dispatcher
 from arena.league.intake import nightly, unplayed
 from arena.league.intake.examining import Checker
@@ -102,6 +102,6 @@ def _enter(tournament: Tournament, taken: IntakeResult, number: int, store: Stor
         night = Night(number, f"{datetime.now():%Y-%m-%d %H:%M}", store.next_start(), [], [])
         # Each night has its own time, and its own count of faults.
         store.set_metadata(finished=False, ending="", seconds=0, pardon=night.start.block)
-        store.set_metadata(**{time_shares.METADATA: {}, first_ratings.MARK: True})
+        store.set_metadata(**{time_shares.METADATA: {}})
     store.set_night(night := night._replace(playing=list(tournament.plan.bots), disqualified=out))
     return night

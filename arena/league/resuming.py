@@ -14,12 +14,11 @@ from typing import NamedTuple
 from arena.config.tournament_file import Tournament
 from arena.entrants.files import fingerprints
 from arena.errors import InputError
-from arena.league import changes, first_ratings
+from arena.league import changes
 from arena.referee.sandbox_config import SandboxConfig
 from arena.sandbox.confinement import Grants
 from arena.standings.bench import Bench
 from arena.store import folders
-from arena.store.outcomes import OVERALL
 from arena.store.reader import Store, StoredEntrant, reading
 from arena.workers.units import LoadResult
 
@@ -59,7 +58,6 @@ class Review:
     mended: list[str]
     """The bots that were benched or did not load, and whose circumstances have changed."""
     pardoned: list[str]
-    remarks: list[str]
 
 
 def is_stored(tournament: Tournament, folder: Path) -> bool:
@@ -80,8 +78,6 @@ def seed_for(tournament: Tournament, folder: Path) -> int:
 def insist_on_the_same(tournament: Tournament, store: Store) -> None:
     store.insist_that_it_is_whole("a run")
     store.verify()
-    if first_ratings.are_kept(store):  # Damage to these, too, must be found before anything is written.
-        first_ratings.ratings(store, OVERALL)
     if found := list(changes.find(tournament, store)):
         more = f"; and {len(found) - 5} more" if len(found) > 5 else ""
         raise InputError(
@@ -111,7 +107,7 @@ def recall(tournament: Tournament, folder: Path, seed: int) -> Past:
 
 def review(tournament: Tournament, past: Past, loaded: dict[str, LoadResult], conditions: SandboxConfig) -> Review:
     """`loaded` has the bots that were in doubt."""
-    broken = {bot for bot, result in loaded.items() if result.error}
+    broken = {bot for bot, result in loaded.items() if result.fault}
     grants = {bot.name: hash_of(bot.grants, past.seed, conditions) for bot in tournament.playing}
     now = past.circumstances | {bot: Circumstances(grants[bot], loads=bot not in broken) for bot in grants}
     known = loaded.keys() & past.games.keys()
@@ -122,15 +118,9 @@ def review(tournament: Tournament, past: Past, loaded: dict[str, LoadResult], co
         for bot in tournament.bots
         if bot in loading or (past.has_a_new_game and bot.name in known - broken)
     ]
-    remarks = [
-        f"{bot.name} now plays its class {loaded[bot.name].lineage[0]}. Its stored games were played by the base "
-        "class, by a fault of an earlier arena. Add --fresh to start again."
-        for bot in loading
-        if len(loaded[bot.name].lineage) > 1 and bot.name not in past.circumstances and past.games[bot.name]
-    ]
     pardon = past.finished or not past.benched.isdisjoint(changed)
     mended = [bot.name for bot in loading if bot.name in past.circumstances]
-    return Review(now, entrants, mended, sorted(past.benched & grants.keys()) if pardon else [], remarks)
+    return Review(now, entrants, mended, sorted(past.benched & grants.keys()) if pardon else [])
 
 
 def hash_of(grants: Grants, seed: int, conditions: SandboxConfig) -> str:

@@ -7,7 +7,7 @@ import arena
 from arena import advice
 from arena.config.tournament_file import Tournament
 from arena.errors import ArenaError, MachineError
-from arena.league import admission, bot_inputs, first_ratings, nights, playing, resuming
+from arena.league import admission, bot_inputs, nights, playing, resuming
 from arena.league.dispatcher import Dispatcher
 from arena.league.in_stages import planned_games
 from arena.league.intake import once, unplayed
@@ -32,7 +32,7 @@ def run_league(tournament: Tournament, results: Path, pool: Pool, observer: Obse
     folder = results / tournament.name
     conditions = admission.conditions_for(tournament, results, pool, observer.say)
     with folders.locked(folder):
-        run = nights.run_night if tournament.format.has_nights else _run
+        run = nights.run_night if tournament.format.is_season else _run
         return run(tournament, folder, conditions, pool, observer)
 
 
@@ -115,14 +115,11 @@ def _run(
 
 
 def _note_the_terms(tournament: Tournament, store: StoreWriter, past: resuming.Past) -> None:
-    first_ratings.preserve_ranges(store)
     store.set_metadata(arena=arena.__version__, disqualified=tournament.disqualified)
     bot_inputs.remember(store, tournament.inputs, store.names())
     unplayed.remember_inbox(store, tournament.submissions)
     if tournament.seeding:
         store.set_metadata(seeding=tournament.seeding)
-    if not past.finished:
-        store.set_metadata(**{first_ratings.MARK: True})
 
 
 def _play(
@@ -157,12 +154,9 @@ def _begin(review: resuming.Review, so_far: RunningResults, ledger: RunProgress)
     with store.transaction():
         circumstances = {bot: [own.grants, own.loads] for bot, own in review.circumstances.items()}
         store.set_metadata(finished=False, circumstances=circumstances, fresh_starts=so_far.fresh_starts)
-        store.set_metadata(**{first_ratings.MARK: True})
         for entrant in review.entrants:
             store.set_entrant(entrant)
         if review.pardoned:
             store.set_metadata(pardon=store.last_block())
     if review.pardoned:
         ledger.observer.say(f"Off the bench, for a new chance: {', '.join(review.pardoned)}.")
-    for remark in review.remarks:
-        ledger.observer.say(remark)

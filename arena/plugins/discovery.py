@@ -13,8 +13,6 @@ from arena import spelling
 from arena.errors import InputError
 
 BOTS, GAMES, FORMATS = "arena.bots", "arena.games", "arena.formats"
-LATER_HOUSE_BOTS = ("arena_bots.champion:Champion",)
-"""Those that came after the first release. Plugins and leagues that are older must not be disturbed by them."""
 
 
 @dataclass(frozen=True)
@@ -44,8 +42,6 @@ def listings(group: str, site: str = "") -> list[Listing]:
                 found += [Listing(e.name, _target(e.value), package.name, package.version) for e in entries]
         except (TypeError, ValueError, KeyError, OSError):
             continue  # One package's damaged metadata must not hide the others.
-    taken = {listing.name for listing in found if listing.target not in LATER_HOUSE_BOTS}
-    found = [listing for listing in found if listing.target not in LATER_HOUSE_BOTS or listing.name not in taken]
     return sorted(found, key=lambda listing: (listing.name, listing.distribution))
 
 

@@ -3,7 +3,7 @@
 import importlib
 import marshal
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from random import Random
 from types import ModuleType
 from typing import Any
@@ -32,9 +32,7 @@ def hooks_of(plugin: object) -> pluggy.HookRelay:
 class Plugin:
     """A bot's class, or its module of hook implementations."""
 
-    def __init__(
-        self, source: object, settings: dict[str, Any], limits: Limits, lineage: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, source: object, settings: dict[str, Any], limits: Limits, class_name: str = "") -> None:
         is_bot = isinstance(source, type) and issubclass(source, Bot)
         hooks = hooks_of(source) if is_bot or isinstance(source, ModuleType) else None
         if hooks is None or not hooks.arena_new_bot.get_hookimpls():
@@ -45,8 +43,8 @@ class Plugin:
         self._new_bot = hooks.arena_new_bot
         self._settings = marshal.dumps(settings)
         self.limits = limits
-        self.lineage = lineage
-        """For a loose file: the class that plays, then those of the file that it extends."""
+        self.class_name = class_name
+        """For a .py file: the class that was chosen to play."""
         self.games = game_names(hooks.arena_games() if hooks.arena_games.get_hookimpls() else RELEASED)
         """As the author spelt them."""
         self.before_a_game: Callable[[int], None] = lambda seed: None

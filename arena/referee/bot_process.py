@@ -13,7 +13,6 @@ from arena.engine.moves import Move
 from arena.engine.setup import Setup
 from arena.engine.view import View
 from arena.entrants.entrant import Entrant
-from arena.entrants.files import fingerprints
 from arena.plugins.clock import NO_BANK
 from arena.plugins.games import game_ids
 from arena.referee import conduct, wire
@@ -28,7 +27,6 @@ from arena.sandbox.process import BotFault, Meter, Process
 from arena.sandbox.warm_parent import NeedsAColdStart
 from arena.store.records import BotReport, FaultKind, Note
 
-IN_FINISH: Final = "A fault in finish, which changes no result: "
 SECONDS_TO_CONFINE: Final = 60.0
 LATE: Final = "held up its table far beyond its share of the time, or the league's end"
 
@@ -59,7 +57,7 @@ class BotProcess(Player):
         self.entrant, self.setup, self.limits = entrant, setup, conditions.limits
         self.move_seconds = conditions.limits.move_seconds
         self.process: Process
-        self.lineage: tuple[str, ...] = ()
+        self.class_name = self.finish_fault = ""
         self.room = conditions.room
         self.skips_finish = False
         self.has_a_bank = conditions.limits.game_seconds is not None
@@ -69,7 +67,7 @@ class BotProcess(Player):
         self._has_a_time_limit = False
         self.answered_note: object = None
         self._notebook, self._takes_notes = Notebook(), False
-        self._is_silent = entrant.fingerprint == fingerprints.HOUSE
+        self._is_silent = entrant.is_preloaded
         self.seating: Seating | None = None
         """Without one, it starts cold."""
         self.known_as = ""
@@ -203,7 +201,8 @@ class BotProcess(Player):
         except BotFault as fault:
             self._report.restarts += fault.was_killed
             self._report.hangs += fault.kind == FaultKind.TIMEOUT
-            self._log.add(f"{IN_FINISH}{fault.detail}\n".encode())
+            self.finish_fault = fault.detail
+            self._log.add(f"A fault in finish, which changes no result: {fault.detail}\n".encode())
             self.stop()
             return
         self._report.finishes += 1

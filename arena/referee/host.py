@@ -27,8 +27,9 @@ def preload() -> None:
     """In the warden, so that no bot's process pays for it."""
     for game in BUILT_IN:
         get_game(game)
-    for target in HOUSE_BOTS:
-        discovery.load(target)
+    for target, house_bot in HOUSE_BOTS.items():
+        if house_bot.is_preloaded:
+            discovery.load(target)
     for kind in ("loose_file", "live_class", "package"):
         import_module(f"arena.entrants.kinds.{kind}")
 
@@ -88,7 +89,7 @@ def _start(instructions: Instructions, line: Line, scratch: str) -> NoReturn:
     plugin = randomness.load_seeded(entrant, instructions.limits)
     if instructions.spies_on_clocks:
         clock_spy.watch(plugin)
-    line.reply_text(wire.TEXT, "\n".join([" ".join(plugin.lineage), *plugin.games]))
+    line.reply_text(wire.TEXT, "\n".join([plugin.class_name, *plugin.games]))
     message = line.receive()
     if message.byte() == wire.PARK:
         line.reply()

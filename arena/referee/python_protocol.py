@@ -17,8 +17,7 @@ class PythonBot(BotProcess):
     _views: codec.Sender
 
     def launch(self) -> list[str]:
-        lineage, *games = starting.start(self).split("\n")
-        self.lineage = tuple(lineage.split())
+        self.class_name, *games = starting.start(self).split("\n")
         return games or [""]
 
     def send_start(self, view: View, seed: int) -> None:

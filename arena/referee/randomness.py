@@ -16,7 +16,6 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from arena.entrants.entrant import PythonEntrant
-from arena.entrants.files import fingerprints
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 
@@ -119,7 +118,7 @@ _GENERATORS = _Generators()
 
 def load_seeded(entrant: PythonEntrant, limits: Limits) -> Plugin:
     """Import a bot, and arrange for the generators to be seeded before each of its games."""
-    if entrant.fingerprint == fingerprints.HOUSE:  # They use only `self.rng`.
+    if entrant.is_preloaded:  # They use only `self.rng`.
         return entrant.load(limits)
     if _GENERATORS not in sys.meta_path:
         sys.meta_path.insert(0, _GENERATORS)

@@ -183,6 +183,6 @@ class _Game:
                 self.notes.append(note._replace(seat=seat, decision=decision))
 
     def _charge(self, seat: int, fault: BotFault) -> None:
-        self.faults[seat] = Fault(seat, str(fault.kind), fault.detail, fault.output, self._decisions, fault.timing)
+        self.faults[seat] = fault.as_record(seat, self._decisions)
         self._recorder.add_fault(self.faults[seat])
         self._players[seat].stop()

@@ -4,7 +4,6 @@ import socket
 from contextlib import ExitStack, suppress
 from functools import cache
 
-from arena.entrants.files import fingerprints
 from arena.referee import wire
 from arena.referee.bot_process import BotProcess
 from arena.referee.sandbox_config import Instructions, instructions_for
@@ -21,7 +20,7 @@ def start(bot: BotProcess) -> str:
     """Gives its greeting."""
     instructions = instructions_for(bot.entrant, bot.conditions)
     greeting = None
-    if bot.seating and _can_fork() and bot.entrant.fingerprint != fingerprints.HOUSE:  # The warden has those.
+    if bot.seating and _can_fork() and not bot.entrant.is_preloaded:
         with suppress(NeedsAColdStart):
             greeting = _start_warm(bot, bot.seating, instructions)
     if greeting is None:

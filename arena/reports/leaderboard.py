@@ -10,7 +10,6 @@ import numpy as np
 
 from arena.formats.format import Format
 from arena.formats.registry import BUILT_IN, FORMATS
-from arena.league import first_ratings
 from arena.plugins import blame
 from arena.reports import night_table, serializers
 from arena.standings.leaderboard import (
@@ -28,7 +27,7 @@ from arena.standings.leaderboard import (
 )
 from arena.standings.results import SnapshotResults, stored_plan
 from arena.stats.rank_ranges import bundled_pulls, rank_ranges
-from arena.stats.ratings import Rating, converge
+from arena.stats.ratings import converge
 from arena.stats.totals import Totals
 from arena.store.outcomes import OVERALL, Array, Outcomes
 from arena.store.reader import Store
@@ -55,12 +54,12 @@ class _Ratings:
             for scope, model in self._models.items():
                 self._pulls[scope] += bundled_pulls(model, part.of(scope))
 
-    def rows(self, scope: str, behind: Collection[str] = (), kept: Mapping[str, Rating] | None = None) -> list[Row]:
+    def rows(self, scope: str, behind: Collection[str] = ()) -> list[Row]:
         if scope not in self._models:
             return []
         names, model = self._names, self._models[scope]
         ranges = rank_ranges(model, self._pulls[scope], np.array([name in behind for name in names]))
-        return ranked(scope, names, kept or model.ratings(names), self._totals[scope].records, ranges, behind)
+        return ranked(scope, names, model.ratings(names), self._totals[scope].records, ranges, behind)
 
 
 def rank(outcomes: Outcomes, scope: str) -> list[Row]:
@@ -95,14 +94,7 @@ def _add_the_formats_own(rows: list[Row], form: Format, store: Store) -> None:
             row["place"] = places.get(row["bot"], len(places) + 1)
 
 
-def _table(store: Store, ratings: _Ratings, scope: str, behind: Collection[str], keeps: bool) -> list[Row]:
-    rows = ratings.rows(scope, behind, first_ratings.ratings(store, scope) if keeps else None)
-    if keeps:
-        first_ratings.restore_ranges(store, rows)
-    return rows
-
-
-def leaderboard(store: Store, game: str | None = None, rerate: bool = False) -> Leaderboard:
+def leaderboard(store: Store, game: str | None = None) -> Leaderboard:
     if excerpt := store.excerpt:
         return serializers.load_board(excerpt.board, store.folder, scopes(store, game))
     if night := store.night():
@@ -115,8 +107,7 @@ def leaderboard(store: Store, game: str | None = None, rerate: bool = False) -> 
 
     bots = set(stored_plan(store).bots)
     missing, progress = missing_games(store, bots), store.progress()
-    keeps = first_ratings.are_kept(store) and not rerate
-    tables = {scope: _table(store, ratings, scope, missing if scope == OVERALL else (), keeps) for scope in wanted}
+    tables = {scope: ratings.rows(scope, missing if scope == OVERALL else ()) for scope in wanted}
     form = FORMATS.if_installed(store.settings.format) or Format()
     reports = store.all_reports(bots)
     waiting, hanging = delays(reports)
@@ -135,7 +126,6 @@ def leaderboard(store: Store, game: str | None = None, rerate: bool = False) -> 
         columns=form.columns,
         disqualified=store.disqualified,
         uncounted=progress.played - overall.games,
-        has_first_ratings=keeps,
         way_to_more_games=form.way_to_more_games if form.is_open_ended and progress.state == "finished" else "",
     )
     if missing:

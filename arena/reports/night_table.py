@@ -124,7 +124,6 @@ def _from_its_games(store: Store, night: Night, game: str | None) -> Leaderboard
         way_to_more_games="",
         disqualified=[receipt.bot for receipt in store.receipts() if receipt.state == versions.DISQUALIFIED],
         uncounted=0,
-        has_first_ratings=False,
         night=night.number,
         earlier_games=night.start.played,
     )

@@ -14,7 +14,7 @@ from arena.stats.ratings import history
 from arena.store import versions
 from arena.store.outcomes import FAULT_KINDS, Array, Outcomes
 from arena.store.reader import Store
-from arena.store.records import BotReport, Fault
+from arena.store.records import BotReport, Fault, FaultKind
 from arena.store.versions import SubmissionStatus
 
 PLOT_POINTS = 120
@@ -71,7 +71,8 @@ def first_faults(store: Store, own: Outcomes, bot: str) -> list[tuple[int, Fault
     faults: dict[str, tuple[int, Fault]] = {}
     for game in map(store.game, sorted(np.concatenate(earliest).tolist())):
         fault = next(fault for fault in game.faults if game.seats[fault.seat] == bot)
-        faults.setdefault(fault.detail.partition(". The legal moves")[0], (game.id, fault))
+        # The detail of an illegal move lists the legal ones, so it differs from game to game.
+        faults.setdefault(fault.kind if fault.kind == FaultKind.ILLEGAL_MOVE else fault.detail, (game.id, fault))
     return list(faults.values())[:MOST_FAULTS]
 
 

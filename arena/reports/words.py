@@ -76,28 +76,28 @@ def marked(row: Row) -> str:
     return f"* {clean(row['bot'])} does not play {lacking}, so it ranks below any bot that plays all."
 
 
-def _by_rating(rows: list[Row]) -> str:
+def _by_rating(rows: list[Row], first_place: str) -> str:
     if is_settled(rows):
-        return f"First place is settled: {clean(rows[0]['bot'])} leads."
+        return f"{first_place} is settled: {clean(rows[0]['bot'])} leads."
     names = [clean(row["bot"]) for row in rows if row["rank_low"] == 1]
     if len(names) == 1:
-        return f"First place is not settled: {names[0]} leads, but could still be caught."
+        return f"{first_place} is not settled: {names[0]} leads, but could still be caught."
     names = names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"]
-    return f"First place is not settled: {', '.join(names[:-1])} or {names[-1]} could be best."
+    return f"{first_place} is not settled: {', '.join(names[:-1])} or {names[-1]} could be best."
 
 
 def verdicts(board: Leaderboard, scope: str) -> Iterator[str]:
     rows = board.tables[scope]
-    by_rating = _by_rating([row | {"bot": board.label(row)} for row in rows])
+    labelled = [row | {"bot": board.label(row)} for row in rows]
     if board.order(scope) == "place":
         leaders = [clean(row["bot"]) for row in rows if row["place"] == 1]
         is_won = board.progress.state == "finished" and len(leaders) == 1
         yield (f"{leaders[0]} wins. " if is_won else "") + "# is the place by the format's own rules."
-        yield by_rating.replace("First", "By rating alone, first", 1)
+        yield _by_rating(labelled, "By rating alone, first place")
     elif any(board.idle.values()):
-        yield by_rating.replace("First", "Among those that have played, first", 1)
+        yield _by_rating(labelled, "Among those that have played, first place")
     else:
-        yield by_rating
+        yield _by_rating(labelled, "First place")
 
 
 def why_empty(board: Leaderboard) -> str:
@@ -107,8 +107,6 @@ def why_empty(board: Leaderboard) -> str:
 def remarks(board: Leaderboard) -> Iterator[str]:
     if board.format_error:
         yield f"The format's own columns and order are left out, for {clean(board.format_error)}"
-    if board.has_first_ratings:
-        yield "These ratings are from an earlier arena. `leaderboard --rerate` gives today's."
     if board.disqualified:
         names, games = ", ".join(map(clean, board.disqualified)), count(board.uncounted, "stored game")
         yield f"Disqualified: {names}." + f" {games} with them count for nobody." * bool(board.uncounted)

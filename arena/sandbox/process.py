@@ -16,7 +16,7 @@ from arena.sandbox.launcher import NoRoom
 from arena.sandbox.linux.syscalls import LINUX
 from arena.sandbox.logs import Log, quote
 from arena.sandbox.origin import Origin
-from arena.store.records import FaultKind, Timing
+from arena.store.records import LAST_OUTPUT, Fault, FaultCause, FaultKind, Timing
 
 TICK: Final = 0.05
 TICK_MS: Final = 50
@@ -47,8 +47,12 @@ class BotFault(Exception):
         """`was_killed` is set for a SIGKILL or SIGTERM, which the bot or anyone else may have sent."""
         self.kind, self.output, self.was_killed = kind, output, was_killed
         self.timing: Timing | None = None
+        self.cause = FaultCause.MEMORY if kind == FaultKind.OUT_OF_MEMORY else FaultCause.UNKNOWN
         # JSON can spell half a surrogate pair, which no file or database can hold.
         self.detail = detail.encode(errors="backslashreplace").decode().strip() or "gave no reason"
+
+    def as_record(self, seat: int = 0, decision: int | None = None) -> Fault:
+        return Fault(seat, str(self.kind), self.detail, self.output, decision, self.timing, str(self.cause))
 
 
 @final
@@ -293,7 +297,12 @@ class Process:
         output = self._output()
         kind = FaultKind.OUT_OF_MEMORY if NO_MEMORY.search(output) else FaultKind.CRASH
         was_killed = status in (-signal.SIGKILL, -signal.SIGTERM)
-        self.fault(kind, f"{detail}. Its last output:\n{output}" if output else detail, was_killed)
+        try:
+            self.fault(kind, f"{detail}. {LAST_OUTPUT}\n{output}" if output else detail, was_killed)
+        except BotFault as fault:
+            if fault.kind == FaultKind.CRASH and status > 0 and status != wire.STILL_RUNNING and not output:
+                fault.cause = FaultCause.SILENT_EXIT
+            raise fault from None
 
     def fault(self, kind: FaultKind, detail: str, was_killed: bool = False) -> NoReturn:
         if self.is_over_its_room():

@@ -22,6 +22,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
+from arena.errors import StdinUnavailable
 from arena.sandbox import usage
 from arena.sandbox.linux import landlock, seccomp, syscalls
 from arena.sandbox.wire import ANSWER, CONTROL, INBOX, OUTBOX, REQUEST, STILL_RUNNING
@@ -29,7 +30,7 @@ from arena.sandbox.wire import ANSWER, CONTROL, INBOX, OUTBOX, REQUEST, STILL_RU
 
 class NoKeyboard(io.TextIOBase):
     def read(self, size: int | None = -1, /) -> NoReturn:
-        raise OSError("a bot in a league cannot read stdin. To debug, use `arena check BOT --debug`")
+        raise StdinUnavailable("a bot in a league cannot read stdin. To debug, use `arena check BOT --debug`")
 
     readline = read
 

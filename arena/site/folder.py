@@ -4,7 +4,6 @@ A manifest lists each file with its hash. While a site is being replaced the man
 the new, so whatever a kill leaves behind is known to be arena's.
 """
 
-import fcntl
 import hashlib
 import json
 import os
@@ -13,6 +12,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
+
+from filelock import lock_descriptor
 
 from arena.errors import InputError
 from arena.safe_text import clean
@@ -97,7 +98,7 @@ def _locked(folder: Path) -> Iterator[None]:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         with suppress(OSError):  # Some network file systems cannot lock a folder.
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            lock_descriptor(descriptor)
         yield
     finally:
         os.close(descriptor)

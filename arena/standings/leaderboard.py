@@ -69,7 +69,6 @@ class Leaderboard:
     disqualified: list[str]
     uncounted: int
     """How many games they played in."""
-    has_first_ratings: bool
     format_error: str = ""
     """Why the format's own columns and order are left out."""
     night: int = 0
@@ -113,7 +112,7 @@ class Leaderboard:
     def for_others(self) -> "Leaderboard":
         """Without what is only for the organiser, and as a copy that will not follow the league."""
         progress = self.progress._replace(state="finished" if self.progress.state == "finished" else "unfinished")
-        return replace(self, progress=progress, format_error="", has_first_ratings=False, way_to_more_games="")
+        return replace(self, progress=progress, format_error="", way_to_more_games="")
 
     def stored_as(self, row: Row) -> str:
         """The name that the row's games have."""

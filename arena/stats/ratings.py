@@ -6,7 +6,7 @@ results send equal messages, so each is worked out once. Passing them on would m
 bots have many games, so the means take Newton's step to the same resting point.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -130,17 +130,3 @@ def history(outcomes: Outcomes, bot: int) -> Array:
     which = which[own[np.argsort(outcomes.ids[own])]]
     pulls, stiffness = ((values * seated).sum(axis=0)[which].cumsum() for values in (model.pulls, model.stiffness))
     return model.mu[bot] + (pulls - PRIOR_PRECISION * (model.mu[bot] - PRIOR_MU)) / (PRIOR_PRECISION + stiffness)
-
-
-def in_one_pass(
-    ratings: Mapping[str, Rating], games: Iterable[tuple[Sequence[str], Sequence[int]]]
-) -> dict[str, Rating]:
-    """Carries ratings on through each game's seats and ranks, as the first release did."""
-    table = {bot: ENVIRONMENT.create_rating(mu, variance**0.5) for bot, (mu, variance) in ratings.items()}
-    for seats, ranks in games:
-        try:
-            rated = ENVIRONMENT.rate([(table.get(bot) or ENVIRONMENT.create_rating(),) for bot in seats], ranks)
-        except (ArithmeticError, ValueError):
-            continue  # The result is too extreme for floating point.
-        table.update({bot: rating for bot, (rating,) in zip(seats, rated, strict=True)})
-    return {bot: [rating.mu, rating.sigma**2] for bot, rating in table.items()}

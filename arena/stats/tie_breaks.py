@@ -27,17 +27,11 @@ class SwissStanding:
 
 
 def standings(bots: Sequence[str], meetings: Iterable[Meeting], players: int) -> dict[str, SwissStanding]:
-    """Best first. A bye is a win over a table of bots with one's own points, as in FIDE's C.07 of 2023, 16.4."""
-    return _standings(bots, meetings, dummies=players - 1)
+    """Return each bot's points and tie-breaks, with the best bot first.
 
-
-def pairing_order(bots: Sequence[str], meetings: Iterable[Meeting]) -> dict[str, SwissStanding]:
-    """Best first, with ties broken by real opponents alone. A seed's games depend on this, so it stays."""
-    return _standings(bots, meetings, dummies=0)
-
-
-def _standings(bots: Sequence[str], meetings: Iterable[Meeting], dummies: int) -> dict[str, SwissStanding]:
-    """A table is worth the share of its other bots that were outscored, a tie counting half."""
+    A table is worth the share of its other bots that were outscored, and a tie counts half. For the tie-breaks, a
+    bye is a win over a table of bots with one's own points, as in FIDE's C.07 of 2023, 16.4.
+    """
     table = {bot: SwissStanding() for bot in bots}
     for meeting in meetings:
         if len(meeting) == 1:
@@ -50,7 +44,7 @@ def _standings(bots: Sequence[str], meetings: Iterable[Meeting], dummies: int) -
             table[bot].points += result / (len(meeting) - 1)
             table[bot].results.append((other, result))
     for bot, own in table.items():  # Thirds add up inexactly, so sums are rounded before they are compared.
-        results = own.results + [(bot, 1.0)] * own.byes * dummies
+        results = own.results + [(bot, 1.0)] * own.byes * (players - 1)
         own.buchholz = round(sum(table[other].points for other, _ in results), 6)
         own.sonneborn_berger = round(sum(table[other].points * result for other, result in results), 6)
     for own in table.values():

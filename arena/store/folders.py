@@ -1,6 +1,5 @@
 """The results folder: where each league lies, which is the latest, and who is running it."""
 
-import fcntl
 import itertools
 import os
 import shutil
@@ -93,7 +92,7 @@ def locked(folder: Path) -> Iterator[None]:
         raise InputError(f"{folder} cannot be written: {error.strerror}. Give another --results DIR.") from None
     with lock:
         # A reader holds the lock for an instant, to see whether the league is running.
-        if not any(_try_lock(lock.fileno(), fcntl.LOCK_EX, pause) for pause in (0, 0.1, 0.2, 0.4)):
+        if not _try_lock(lock.fileno(), seconds=0.7):
             watch = advice.command("leaderboard", folder.parent, folder.name, flags=("--watch",))
             raise InputError(f"{folder} is being run by another `arena run`. Follow it with `{watch}`.")
         os.utime(lock.fileno())
@@ -109,7 +108,7 @@ def last_match(results: Path) -> Iterator[bool]:
             make_results_folder(results)
             stack.callback(os.close, lock := os.open(results, os.O_RDONLY))
             is_ours = (folder / REPLACEABLE).exists() and not is_running(folder)
-            if is_free := (is_ours or not folder.exists()) and _try_lock(lock, fcntl.LOCK_EX):
+            if is_free := (is_ours or not folder.exists()) and _try_lock(lock):
                 shutil.rmtree(folder, ignore_errors=True)
                 paths.make_private_folder(folder)
                 (folder / REPLACEABLE).touch()
@@ -118,19 +117,22 @@ def last_match(results: Path) -> Iterator[bool]:
         yield is_free
 
 
-def _try_lock(descriptor: int, kind: int, pause: float = 0) -> bool:
-    time.sleep(pause)
-    try:
-        fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
+def _try_lock(descriptor: int, seconds: float = 0) -> bool:
+    """Try for that long to lock the file. Closing the descriptor releases the lock."""
+    from filelock import lock_descriptor  # It is slow to import, and reading a finished league needs no lock.
+
+    deadline = time.monotonic() + seconds
+    while not lock_descriptor(descriptor, blocking=False):
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(0.01)
     return True
 
 
 def is_running(folder: Path) -> bool:
     try:
         with (folder / LOCK).open() as lock:
-            return not _try_lock(lock.fileno(), fcntl.LOCK_SH)
+            return not _try_lock(lock.fileno(), seconds=0.03)  # Another reader may be trying too.
     except OSError:
         return False
 

@@ -203,9 +203,11 @@ class Store:
 
     def progress(self) -> Progress:
         """Of the latest night, in a league that has nights."""
-        state = "running" if folders.is_running(self.folder) else "interrupted"
+        state = "finished"
+        if not self.metadata("finished"):
+            state = "running" if folders.is_running(self.folder) else "interrupted"
         played = self.played() - self.start.played
-        return Progress("finished" if self.metadata("finished") else state, played, self.metadata("planned"))
+        return Progress(state, played, self.metadata("planned"))
 
     @property
     def disqualified(self) -> list[str]:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 LOG_CHARACTERS = 32_000
+LAST_OUTPUT = "Its last output:"
 
 
 class FaultKind(StrEnum):
@@ -15,6 +16,15 @@ class FaultKind(StrEnum):
     ILLEGAL_MOVE = "illegal-move"
     OUT_OF_MEMORY = "out-of-memory"
     NO_START = "no-start"
+
+
+class FaultCause(StrEnum):
+    """What the referee knows about a fault, beyond its kind. Any fault before the first move is a no-start."""
+
+    UNKNOWN = ""
+    MEMORY = "memory"
+    SILENT_EXIT = "silent-exit"
+    """The process exited with an error status, and printed nothing."""
 
 
 class Timing(NamedTuple):
@@ -26,7 +36,7 @@ class Timing(NamedTuple):
     """The bot's latest moves in that game, oldest first."""
 
     @property
-    def told(self) -> str:
+    def description(self) -> str:
         used = f"It had used {self.used:.3g} s of {self.limit:g} s."
         if not (moves := self.earlier_moves):
             return used
@@ -45,6 +55,7 @@ class Fault(NamedTuple):
     """How many had been made. Results format 1 does not say."""
     timing: Timing | None = None
     """Set for a timeout, since results format 3. It is not exported."""
+    cause: str = FaultCause.UNKNOWN
 
     @property
     def ran_out_of_time(self) -> bool:
@@ -52,9 +63,9 @@ class Fault(NamedTuple):
         return self.timing is not None or self.kind == FaultKind.TIMEOUT
 
     @property
-    def told(self) -> str:
-        output = self.output and f"Its last output:\n{self.output}"
-        return "\n".join(filter(None, [self.detail, self.timing and self.timing.told, output]))
+    def description(self) -> str:
+        output = self.output and f"{LAST_OUTPUT}\n{self.output}"
+        return "\n".join(filter(None, [self.detail, self.timing and self.timing.description, output]))
 
 
 BEFORE_THE_GAME = -1
@@ -181,6 +192,8 @@ class UnitResult:
     reports: dict[str, BotReport] = field(default_factory=dict)
     obstacles: dict[str, str] = field(default_factory=dict)
     """For each bot that had to start cold, why."""
+    finish_faults: dict[str, str] = field(default_factory=dict)
+    """For each bot that had a fault in `finish`, the latest one. Such a fault changes no result."""
     lucks: list[Any] = field(default_factory=list)
     """For each game, if that was asked for: what `course.luck_of_each_seat` gives. It is never stored."""
     play_seconds: float = 0.0

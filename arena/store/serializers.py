@@ -55,8 +55,9 @@ def load_table(stored: Sequence[Any]) -> Table:
 
 def dump_fault(fault: Fault) -> list[Any]:
     stored = [fault.seat, fault.kind, fault.detail, fault.output, fault.decision]
-    if timing := fault.timing:
-        stored.append([timing.limit, timing.used, list(timing.earlier_moves)])
+    timing = fault.timing
+    if timing or fault.cause:
+        stored += [timing and [timing.limit, timing.used, list(timing.earlier_moves)], fault.cause]
     return stored
 
 
@@ -65,10 +66,18 @@ def load_fault(stored: Sequence[Any]) -> Fault:
     output = rest[0] if rest else ""
     decision = rest[1] if len(rest) > 1 else None  # Results format 1 did not store it.
     timing = None
-    if len(rest) > 2:
+    if len(rest) > 2 and rest[2]:
         limit, used, earlier_moves = rest[2]
         timing = Timing(limit=limit, used=used, earlier_moves=tuple(earlier_moves))
-    return Fault(seat=seat, kind=kind, detail=detail, output=output, decision=decision, timing=timing)
+    return Fault(
+        seat=seat,
+        kind=kind,
+        detail=detail,
+        output=output,
+        decision=decision,
+        timing=timing,
+        cause=rest[3] if len(rest) > 3 else "",
+    )
 
 
 def dump_note(note: Note) -> list[Any]:

@@ -1,15 +1,15 @@
-"""The checks of `arena check`, for pytest."""
+"""The checks of `arena check`, as tests that a plugin can inherit."""
 
 from functools import cache
 
-from arena.checking import compliance
+from arena.checking.compliance import CheckResult, CheckScope, TableCheck, check_one
 from arena.config import entries
 from arena.plugins.limits import Limits
 
 
 @cache
-def _verdict(bot: str, limits: Limits) -> compliance.Verdict:
-    return compliance.check(entries.from_argument(bot, print), limits, compliance.Scope(), print)
+def _check(bot: str, limits: Limits) -> CheckResult:
+    return check_one(entries.from_argument(bot, print), limits, CheckScope(), print)
 
 
 class BotCompliance:
@@ -18,20 +18,20 @@ class BotCompliance:
     bot: str
     limits = Limits()
 
-    def _trials(self) -> list[compliance.Trial]:
-        verdict = _verdict(self.bot, self.limits)
-        assert not verdict.load_error, verdict.load_error
-        return verdict.trials
+    def _tables(self) -> list[TableCheck]:
+        result = _check(self.bot, self.limits)
+        assert not result.loaded.fault, result.loaded.fault.description
+        return result.tables
 
     def test_loads_and_names_its_games(self) -> None:
-        assert self._trials(), "the bot plays no game"
+        assert self._tables(), "the bot plays no game"
 
     def test_plays_legal_moves_within_the_limits(self) -> None:
-        for trial in self._trials():
-            assert trial.fault is None, f"{trial.game}, {trial.players} seats: {trial.fault.detail}"
+        for table in self._tables():
+            assert table.fault is None, f"{table.game}, {table.players} seats: {table.fault.detail}"
 
     def test_equal_seeds_give_equal_moves(self) -> None:
-        for trial in self._trials():
-            assert trial.repeats or _verdict(self.bot, self.limits).watches_the_clock, (
-                f"{trial.game}, {trial.players} seats: take all chance from self.rng"
+        for table in self._tables():
+            assert table.repeats or _check(self.bot, self.limits).watches_the_clock, (
+                f"{table.game}, {table.players} seats: take all randomness from self.rng"
             )

@@ -1,5 +1,6 @@
 """Plays one game under several options, on the same deals, to see what each does. Nothing is stored."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -23,8 +24,8 @@ from arena.referee.sandbox_config import SandboxConfig
 from arena.store import figures
 from arena.store.outcomes import Array, Outcomes
 from arena.store.records import GameRecord, in_schedule_order
+from arena.workers.batch import Batch, play_batches
 from arena.workers.pool import Pool
-from arena.workers.units import Unit
 
 EVERY_OPTION = "all"
 MOST_VARIANTS = 256
@@ -90,21 +91,23 @@ class OptionSweep:
         seated = enumerate(islice(cycle(self.bots), setup.players))
         entrants = tuple(entries.renamed(bot, f"{bot.name} ({number})") for number, bot in seated)
         conditions = SandboxConfig(share=self.pool.share(setup.players), games=(setup.game.id,))
-        seed, deals = seeds.derive(b"", self.seed), range(1, self.deals + 1)
-        size = min(BLOCK_SIZE, -(-self.deals // self.pool.size))
-        blocks = [deals[start : start + size] for start in range(0, len(deals), size)]
-        units = [
-            Unit(setup, entrants, seed, block, turn, conditions) for block in blocks for turn in range(rotations)
-        ]
-        results = self.pool.run_all([*units])
-        by_block = (results[start : start + rotations] for start in range(0, len(results), rotations))
-        return [game for block in by_block for game in in_schedule_order(block)]
+        batch = Batch(
+            setup=setup,
+            entrants=entrants,
+            sandbox=conditions,
+            seed=seeds.derive(b"", self.seed),
+            deals=self.deals,
+            block_size=min(BLOCK_SIZE, math.ceil(self.deals / self.pool.size)),
+            rotations=range(rotations),
+        )
+        (blocks,) = play_batches(self.pool, [batch])
+        return [game for block in blocks for game in in_schedule_order(block)]
 
     def _tell_of_faults(self, games: list[GameRecord], is_whole: Array) -> None:
         if not (first := next((game for game in games if game.faults), None)):
             return
         fault = first.faults[0]
-        cause = f"The first was by {first.seats[fault.seat]}: {diagnosis.cause_of(fault)}"
+        cause = f"The first was by {first.seats[fault.seat]}: {diagnosis.summary(fault)}"
         if not is_whole.any():
             raise ArenaError(f"Every game was forfeited. Give another --bot. {cause}")
         self.say(f"Forfeits are left out: {len(games) - is_whole.sum():,} of {len(games):,} games. {cause}")

@@ -21,7 +21,7 @@ from arena.referee.sandbox_config import SandboxConfig
 from arena.referee.seating import new_attempt
 from arena.sandbox.launcher import Interference, Launcher
 from arena.sandbox.process import BotFault
-from arena.store.records import BotReport, FaultKind, GameRecord, UnitResult
+from arena.store.records import BotReport, Fault, FaultKind, GameRecord, UnitResult
 from arena.workers.appraisal import AnalysisJob, luck_of
 from arena.workers.journal import EMPTY, Journal, Usage, read
 
@@ -126,7 +126,8 @@ class _Attempt:
                     raise _Hoarding(hoarders) from None
                 raise
         obstacles = {name: bot.obstacle() for name, bot in self._bots.items() if bot.obstacle()}
-        return UnitResult(games, self._reports(), obstacles)
+        finish_faults = {name: bot.finish_fault for name, bot in self._bots.items() if bot.finish_fault}
+        return UnitResult(games, self._reports(), obstacles, finish_faults)
 
     def _play_games(self) -> list[GameRecord]:
         unit, names = self._unit, list(self._bots)
@@ -174,9 +175,9 @@ class LoadResult(NamedTuple):
     """What came of loading a bot."""
 
     games: list[str]
-    error: str = ""
-    lineage: tuple[str, ...] = ()
-    """For a loose file: the class that plays, then those of the file that it extends."""
+    fault: Fault | None = None
+    class_name: str = ""
+    """For a .py file: the class that was chosen to play."""
     obstacle: str = ""
     """Why it must start cold."""
 
@@ -191,11 +192,11 @@ class Probe:
         bot = process_for(self.entrants[0], None, self.conditions, launcher, retry)
         bot.seating = new_attempt(0, None)
         try:
-            return LoadResult(bot.load(), lineage=bot.lineage, obstacle=bot.obstacle())
+            return LoadResult(bot.load(), class_name=bot.class_name, obstacle=bot.obstacle())
         except BotFault as fault:
             if fault.was_killed and not retry:
                 raise Interference("a bot's process was killed from outside") from None
-            return LoadResult([], "\n".join(filter(None, [fault.output, fault.detail])))
+            return LoadResult([], fault.as_record())
         finally:
             bot.stop()
 

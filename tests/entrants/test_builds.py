@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from arena.entrants.install import indexes
 from arena.sandbox import confinement
 from tests.organiser import BRIEF, bot_source
 
@@ -143,4 +144,15 @@ def test_a_project_saved_by_notepad_and_a_wheel_downloaded_twice_install(organis
 )
 def test_a_packages_usual_slips_get_their_own_advice(organiser, top, words):
     said = organiser.check(project(organiser, top=top), status=1)
-    assert (words in said, "Guard" in said, "--debug" in said) == (True, False, False)
+    assert (words in said, "Sandbox" in said, "--debug" in said) == (True, False, False)
+
+
+def test_the_file_that_pip_prefers_sets_the_index(tmp_path, monkeypatch):
+    for folder, index in (("z-system", "system"), ("a-user", "user")):
+        (tmp_path / folder / "pip").mkdir(parents=True)
+        (tmp_path / folder / "pip/pip.conf").write_text(f"[global]\nquiet = 1\n[install]\nproxy = {index}.invalid")
+    for name in ("PIP_CONFIG_FILE", "PIP_PROXY", "ALL_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("XDG_CONFIG_DIRS", str(tmp_path / "z-system"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "a-user"))
+    assert indexes.settings().variables["ALL_PROXY"] == "user.invalid"

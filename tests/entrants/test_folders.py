@@ -114,7 +114,7 @@ def test_in_an_authors_commands_each_file_gets_the_modules_beside_it(organiser):
 def test_in_a_league_a_file_gets_only_its_grants_and_no_rival_stands_in_for_a_library(organiser):
     team(organiser)
     assert "No module named 'helper'" in organiser.faults("team/bot.py")[0]
-    assert "Guard: a bot imports only its own files" in organiser.ran.stderr
+    assert "Sandbox: a bot imports only its own files" in organiser.ran.stderr
     assert organiser.faults({"file": "team/bot.py", "read": "team"}, stem="granted") == []
     organiser.files({"colorsys.py": "raise SystemExit", "shared/table.json": "{}"})
     organiser.files({"in/bot.py": bot_source(top="open('../shared/table.json')")})
@@ -157,7 +157,7 @@ def test_ordinary_use_of_the_standard_library_works(organiser):
     ("top", "words"),
     [
         ("open('/etc/hostname')", 'read = "PATH"'),
-        ("open(os.path.dirname(__file__) + '/out.txt', 'w')", "writes only its working folder"),
+        ("open(os.path.dirname(__file__) + '/out.txt', 'w')", "write only in its working folder"),
         ("import socket; socket.socket()", "network = true"),
         ("os.environ['API_KEY']", 'env = "NAME"'),
         ("bytearray(1 << 31)", "memory_mb"),

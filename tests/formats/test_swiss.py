@@ -17,7 +17,7 @@ def rounds(size, count, players, rng):
     """Yields the standings before each round, and its tables."""
     bots, meetings = [f"bot {number}" for number in range(size)], []
     for _ in range(count):
-        standings = tie_breaks.pairing_order(bots, meetings)
+        standings = tie_breaks.standings(bots, meetings, players)
         tables = swiss_pairing.pair(standings, {bot: ["game"] for bot in bots}, players)
         yield standings, tables
         meetings += [{bot: rng.randrange(3) for bot in table} for table in tables]

@@ -67,22 +67,10 @@ def test_a_loose_file_may_be_saved_in_any_usual_way(organiser):
     assert not any(game["faults"] for game in organiser.play(deals=1, bots=[f"{name}.py" for name in forms]))
 
 
-def test_a_plugin_that_was_named_champion_before_the_house_bot_keeps_its_name(organiser):
-    organiser.plugin("cardbot-mine", "champion", bot_source("print('mine')"))
-    assert organiser.faults("champion") == []
-    assert "mine" in organiser.log("champion")
-
-
-def test_so_does_a_folder(organiser):
-    organiser.files({"champion/bot.py": bot_source("print('mine')")})
-    assert organiser.faults("champion") == []
-    assert "mine" in organiser.log("champion")
-
-
 def test_a_stored_league_of_a_bare_run_gains_no_later_house_bot(organiser):
     organiser.play(bots=[{"name": "ismcts-quick", "bot": "random"}, "greedy"], deals=1, options=BRIEF)
-    before, new = (_short_league(begun)["bots"] for begun in (organiser.folder / "results/league", None))
-    assert [bot["name"] for bot in new if bot not in before] == ["champion-quick"]
+    entered = _short_league(organiser.folder / "results/league")["bots"]
+    assert [entry["bot"] for entry in entered] == ["greedy", "ismcts"]
 
 
 @pytest.mark.parametrize("keys", ["", "format = 'swiss'", "format = 'knockout'\ntop = 9"])

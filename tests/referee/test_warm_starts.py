@@ -101,9 +101,8 @@ def test_nothing_is_carried_from_one_seating_to_another_and_a_cold_start_is_told
 def test_no_parent_serves_two_seats_of_a_deal_or_one_deal_twice(organiser):
     organiser.bot("teller", top="mark = os.urandom(8).hex()", body="def start(self, view): print(mark)")
     entrant = entries.from_argument(str(organiser.folder / "teller.py"), print)
-    first, second = compliance.units(
-        entrant, get_game("four-armies").setup(2, BRIEF["four-armies"]), SandboxConfig(), 1
-    )
+    setup = get_game("four-armies").setup(2, BRIEF["four-armies"])
+    ((first, second),) = compliance.check_batch(entrant, setup, SandboxConfig(), 1).units()
     later = replace(first, deals=range(2, 3))
     with new_launcher(1000) as launcher:
         marks = [

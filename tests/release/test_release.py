@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from arena.entrants.files import fingerprints
 from arena.games import RELEASED
 from arena.plugins.games import get_game
 from arena.store.reader import reading
@@ -60,7 +59,7 @@ def count_the_byes(rows, games):
 
 
 def without_ratings(rows):
-    """Only a league that the first release finished keeps its ratings."""
+    """The first release took the games in one pass, which gave other ratings."""
     rated = ("rank", "rating", "mu", "sigma", "rank_low", "rank_high")
     rows = sorted(rows, key=lambda row: (row["game"], row["bot"]))
     return [{key: value for key, value in row.items() if key not in rated} for row in rows]
@@ -73,7 +72,7 @@ def assert_shows(organiser, results, form, state):
     if form == "swiss" and organiser.results_format == 1:
         count_the_byes(rows, list(map(json.loads, lines)))
     now = organiser.json("leaderboard", form, "--results", results)
-    keeps_ratings = results == "finished" or organiser.results_format > 1
+    keeps_ratings = organiser.results_format > 1
     assert_keeps(*((now, rows) if keeps_ratings else map(without_ratings, (now, rows))))
 
 
@@ -105,19 +104,10 @@ def test_an_interrupted_league_resumes_to_what_the_release_would_have_played(rel
 
 
 @only_format_1
-def test_a_finished_league_takes_todays_ratings_when_asked_or_when_it_goes_on(released):
-    def mus(*more):
-        return [row["mu"] for row in released.json("leaderboard", "round-robin", "--results", *more)]
-
-    kept, rerated = mus("finished"), mus("finished", "--rerate")
-    released.arena("run", "round-robin.toml", "--results", "interrupted")
-    assert kept != rerated == mus("interrupted")
-    assert "--rerate" in released.arena("leaderboard", "round-robin", "--results", "finished").stdout
-    (released.folder / "finished/round-robin/standings.toml").unlink()
-    assert mus("finished") == kept
-    file = released.folder / "round-robin.toml"
-    file.write_text(file.read_text().replace("deals = 1", "deals = 2"))
-    assert "--rerate" not in released.arena("run", file, "--results", "finished").stdout
+def test_a_league_of_format_1_is_rated_like_any_other(released):
+    released.arena("run", "round-robin.toml", "--results", "again")
+    old, new = (released.json("leaderboard", "round-robin", "--results", place) for place in ("finished", "again"))
+    assert_keeps(old, new)
 
 
 @each_release
@@ -125,16 +115,9 @@ def test_disqualifying_and_undoing_it_brings_back_what_the_release_showed(releas
     (released.folder / "out.toml").write_text(
         'disqualified = "greedy"\n' + (released.folder / "swiss.toml").read_text()
     )
-    assert "--rerate" not in released.arena("run", "out.toml", "--name", "swiss", "--results", "finished").stdout
+    released.arena("run", "out.toml", "--name", "swiss", "--results", "finished")
     released.arena("run", "swiss.toml", "--results", "finished")
     assert_shows(released, "finished", "swiss", "finished")
-
-
-@only_format_1
-def test_ratings_that_the_release_had_not_saved_are_carried_on_as_it_did(released):
-    with closing(sqlite3.connect(released.folder / "finished/ladder/league.sqlite")) as database, database:
-        assert database.execute("DELETE FROM facts WHERE name = 'ratings'").rowcount
-    assert_shows(released, "finished", "ladder", "finished")
 
 
 @only_format_1
@@ -210,17 +193,6 @@ def test_the_pinned_survey_met_every_kind_of_move_and_event(released):
 def test_a_move_still_holds_its_fields_and_no_more():
     for game in RELEASED:
         assert all(type(move)(**vars(move)) is move for move in filter(None, get_game(game).catalogue.moves))
-
-
-@only_format_1
-def test_a_league_in_which_the_release_played_a_base_class_says_so_when_it_goes_on(released):
-    source, database = released.folder / "moody.py", released.folder / "interrupted/swiss/league.sqlite"
-    before = fingerprints.of_bytes(source.read_bytes())
-    source.write_text(source.read_text() + "class Derived(Moody): pass")
-    with closing(sqlite3.connect(database)) as connection, connection:
-        change = (before, fingerprints.of_bytes(source.read_bytes()))
-        connection.execute("UPDATE entrants SET identity = replace(identity, ?, ?)", change)
-    assert "now plays its class Derived" in released.arena("run", "swiss.toml", "--results", "interrupted").stderr
 
 
 @each_league

@@ -30,7 +30,7 @@ def named_value(name):
 def board_again(stored):
     written = boards.dump_board(boards.load_board(stored, Path(), list(stored["tables"])))
     assert written.pop("restarts") == written.pop("slow") == {}  # Format 3 added them.
-    return written
+    return written | {"has_first_ratings": False}
 
 
 def report_again(stored):
@@ -110,6 +110,6 @@ def test_a_saved_search_is_written_back_unchanged(unpacked):
 
 
 def test_the_evidence_of_a_timeout_keeps_its_stored_form():
-    stored = [1, "timeout", "used more than 1 s", "", 7, [1.0, 1.04, [0.2, 0.3]]]
+    stored = [1, "timeout", "used more than 1 s", "", 7, [1.0, 1.04, [0.2, 0.3]], ""]
     fault = serializers.load_fault(stored)
-    assert "used 1.04 s of 1 s" in fault.told and serializers.dump_fault(fault) == stored
+    assert "used 1.04 s of 1 s" in fault.description and serializers.dump_fault(fault) == stored

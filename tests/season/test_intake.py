@@ -205,7 +205,7 @@ def test_a_new_version_is_checked_under_the_leagues_limits_and_guards_with_its_g
     season = Season(organiser, limits={"move_seconds": 0.05})
     season.hand_in({"good.py": source(), "slow.py": bot_source("while True: pass"), "needy.py": reads})
     season.night()
-    assert "timeout" in season.receipts()["slow"]["reason"] and "Guard" in season.receipts()["needy"]["reason"]
+    assert "timeout" in season.receipts()["slow"]["reason"] and "Sandbox" in season.receipts()["needy"]["reason"]
     season.change(bots=["random", {"name": "needy", "read": "weights"}])
     assert "Checking 1 new submission" in season.night()
     assert set(season.playing()) == {"good", "needy", "random"}
@@ -248,10 +248,10 @@ def test_a_night_with_too_few_entrants_fails_and_the_next_is_well(organiser):
 SMALL_LIMITS = """
 import sys
 if "run" in sys.orig_argv:
-    from arena.league import entries
+    from arena.config import entries
     entries.MOST_ENTRANTS = 3
-    from arena.league.intake import reception
-    reception.MOST_VERSIONS, reception.FULL = 5, reception.FULL.replace("500", "3")
+    from arena.league.intake import processor
+    processor.MOST_VERSIONS, processor.FULL = 5, processor.FULL.replace("500", "3")
 """
 
 

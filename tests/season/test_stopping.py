@@ -17,12 +17,12 @@ if "run" in sys.orig_argv and (place := os.environ.get("KILL_AFTER")):
     setattr(owner, name, lambda *arguments: (step(*arguments), os.kill(os.getpid(), 9)))
 """
 STEPS = [
-    "entrants.league_archive.Archive.put",
-    "entrants.league_archive.Archive.flush",
-    "store.writer.Writer.add_submissions",
-    "store.writer.Writer.set_summary",
-    "store.writer.Writer.commit",
-    "store.writer.Writer.set_board",
+    "league.intake.archive.Archive.put",
+    "league.intake.archive.Archive.flush",
+    "store.writer.StoreWriter.add_submissions",
+    "store.writer.StoreWriter.set_summary",
+    "store.writer.StoreWriter.commit",
+    "store.writer.StoreWriter.set_board",
 ]
 
 

@@ -9,7 +9,7 @@ import pytest
 import arena
 from arena.store.reader import reading
 from arena.store.replay import positions
-from tests.release.test_release import count_the_byes
+from tests.release.test_release import count_the_byes, without_ratings
 
 FORMATS = Path(__file__).with_name("formats")
 
@@ -22,7 +22,9 @@ def test_every_released_format_opens_whole(organiser, version):
         connection.executescript((FORMATS / f"{version}.sql").read_text())
     stored = json.loads((FORMATS / f"{version}.json").read_text())
     count_the_byes([row for row in stored if "buchholz" in row], [game for game in stored if "moves" in game])
-    for now, then in zip(organiser.export() + organiser.json("leaderboard"), stored, strict=True):
+    found = organiser.export() + without_ratings(organiser.json("leaderboard"))
+    expected = [game for game in stored if "moves" in game] + without_ratings(row for row in stored if "mu" in row)
+    for now, then in zip(found, expected, strict=True):
         assert {key: now[key] for key in then} == {
             k: pytest.approx(v) if isinstance(v, float) else v for k, v in then.items()
         }

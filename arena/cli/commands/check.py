@@ -23,6 +23,7 @@ from arena.referee import randomness
 from arena.referee.sandbox_config import SandboxConfig
 from arena.safe_text import without_credentials
 from arena.sandbox import confinement
+from arena.store.records import Fault
 from arena.workers import in_process
 
 
@@ -42,26 +43,25 @@ class Request:
     def limits(self) -> Limits:
         return tournament_file.read_limits(self.given_limits)
 
-    def scope(self) -> compliance.Scope:
+    def scope(self) -> compliance.CheckScope:
         options = game_options.typed(self.options)
-        return compliance.Scope(self.game and game_id(self.game), self.players, self.deals, options)
+        return compliance.CheckScope(self.game and game_id(self.game), self.players, self.deals, options)
 
 
-def _explain(request: Request, entrant: Entrant, words: str, trial: compliance.Trial | None = None) -> None:
-    kind = trial.fault.kind if trial and trial.fault else ""
-    if slip := diagnosis.slip(entrant, words):
-        show_output(words)
-        out.print(slip)
+def _explain(request: Request, entrant: Entrant, fault: Fault, trial: compliance.TableCheck | None = None) -> None:
+    if hint := diagnosis.hint_for_kind(entrant, fault):
+        show_output(fault.description)
+        out.print(hint)
         return
-    show_fault(words, kind)
-    if isinstance(entrant, PythonEntrant) and not diagnosis.guard(words):  # --debug has no guards.
+    show_fault(fault)
+    if isinstance(entrant, PythonEntrant) and not diagnosis.likely_problem(fault):  # --debug has no sandbox.
         _reproduce(request, trial)
 
 
-def _reproduce(request: Request, trial: compliance.Trial | None) -> None:
+def _reproduce(request: Request, trial: compliance.TableCheck | None) -> None:
     words = ["arena", "check", without_credentials(request.bot), "--debug"]
     words += ["--game", trial.game, "--players", str(trial.players)] if trial else []
-    words += ["--deals", str(request.deals)] if request.deals != compliance.Scope().deals else []
+    words += ["--deals", str(request.deals)] if request.deals != compliance.CheckScope().deals else []
     for limit, value in request.given_limits.items():  # A bot can read its limits, and play by them.
         if value != getattr(Limits(), limit):
             words += [f"--{limit.replace('_', '-')}", str(value)]
@@ -94,21 +94,21 @@ def report(request: Request) -> bool:
         say(f"The bot is not fully confined: {shortfall}.")
     elif hindrance := confinement.hindrance():
         say(hindrance)
-    verdict = compliance.check(entrant, limits, request.scope(), say)
+    verdict = compliance.check_one(entrant, limits, request.scope(), say)
     name = clean(entrant.name)
-    if verdict.load_error:
+    if verdict.loaded.fault:
         out.print(Text(f"FAILED: {name} does not load.", "bold red"))
-        _explain(request, entrant, verdict.load_error)
+        _explain(request, entrant, verdict.loaded.fault)
         return False
 
     show_trials(name, verdict, limits)
-    failed = next((trial for trial in verdict.trials if trial.fault), None)
+    failed = next((trial for trial in verdict.tables if trial.fault), None)
     if failed and failed.fault:
         out.print(Text(f"FAILED: {failed.fault.kind} in {failed.game} at {failed.players} seats.", "bold red"))
-        _explain(request, entrant, failed.fault.told, failed)
+        _explain(request, entrant, failed.fault, failed)
     elif not verdict.passed:
         out.print(Text("FAILED: equal seeds gave different moves.", "bold red"))
-        out.print("Take all chance from self.rng, or from the seed of `start`.")
+        out.print("Take all randomness from self.rng, or from the seed of `start`.")
         out.print("Sort a set of your own objects before you go through it.")
     else:
         out.print(Text(f"PASSED: {name} is fit for a league.", "bold green"))
@@ -123,7 +123,7 @@ def debug(request: Request) -> bool:
         raise InputError("--debug is for Python bots. Leave it out, and print to stderr.")
     with debugging.in_this_process(entrant) as run:
         for setup in scope.setups(game_ids(randomness.load_seeded(entrant, limits).games)):
-            for unit in compliance.units(entrant, setup, SandboxConfig(limits), scope.deals):
+            for unit in compliance.check_batch(entrant, setup, SandboxConfig(limits), scope.deals).units()[0]:
                 in_process.play_unit(unit)
     if not run.has_failed:
         out.print("No exception and no illegal move.")

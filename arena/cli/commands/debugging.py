@@ -121,7 +121,7 @@ def debug(case: Case, post_mortem: bool) -> bool:
         say(remark)
     if fault and fault.ran_out_of_time:
         out.print("In the league, the bot in this seat ran out of time:")
-        show_output(fault.told)
+        show_output(fault.description)
     limits, timer = case.limits, _Timer(case.limits)
     with in_this_process(case.entrant, post_mortem) as run:
         bot, usual_hook, has_differed = InProcess(case.entrant, case.limits), sys.breakpointhook, False

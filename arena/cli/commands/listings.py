@@ -43,7 +43,7 @@ def show_bots(as_json: bool) -> None:
             row["error"] = str(error)
     with LocalPool() as pool:
         for index, loaded in zip(probes, pool.run_all([*probes.values()]), strict=True):
-            rows[index].update(games=loaded.games, error=loaded.error)
+            rows[index].update(games=loaded.games, error=loaded.fault.description if loaded.fault else "")
     if as_json:
         data.write_json(rows)
         return

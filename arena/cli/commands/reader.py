@@ -53,7 +53,6 @@ def leaderboard(
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the best N bots.")] = None,
     night: Annotated[int | None, typer.Option(min=1, metavar="N", help="As it stood after that night.")] = None,
     all_versions: Annotated[bool, typer.Option("--all-versions", help="Rank replaced versions too.")] = False,
-    rerate: Annotated[bool, typer.Option("--rerate", help="Rate anew a league that keeps older ratings.")] = False,
     results: Results = RESULTS,
 ) -> None:
     """Show the standings, and how sure they are."""
@@ -66,7 +65,7 @@ def leaderboard(
         raise InputError("--luck adjusts a crosstable, and never the ratings. Add --crosstable, and no --watch.")
     earlier = folders.find(results, since) if since else None
     request = Request(
-        folders.find(results, name), game, crosstable, earlier, top, rerate, night, all_versions, luck, workers
+        folders.find(results, name), game, crosstable, earlier, top, night, all_versions, luck, workers
     )
     follow(request) if watch else show(request, form)
 

@@ -16,7 +16,6 @@ from arena.config.tournament_file import Tournament
 from arena.errors import ArenaError, InputError
 from arena.league import seeding
 from arena.league.run import raise_if_nothing_was_played, raise_if_the_machine_failed, run_league
-from arena.plugins import discovery
 from arena.reports.leaderboard import leaderboard
 from arena.standings.leaderboard import Leaderboard
 from arena.store import folders
@@ -31,8 +30,7 @@ SHORT_LEAGUE = "installed-bots"
 def _short_league(begun: Path | None) -> dict[str, Any]:
     """The search bots get small budgets, or it would take minutes."""
     hurried = {"ismcts": {"name": "ismcts-quick", "bot": "ismcts", "settings": {"iterations": 24}}}
-    if any(listing.target in discovery.LATER_HOUSE_BOTS for listing in discovery.listings(discovery.BOTS)):
-        hurried["champion"] = {"name": "champion-quick", "bot": "champion", "settings": {"effort": 100}}
+    hurried["champion"] = {"name": "champion-quick", "bot": "champion", "settings": {"effort": 100}}
     known = [name.removesuffix("-quick") for name in seeding.names_known_to(begun)]
     bots = [hurried.get(entry["bot"], entry) for entry in entries.every_installed(known)]
     return {"name": SHORT_LEAGUE, "deals": 10, "bots": bots}
@@ -115,7 +113,7 @@ def _tell_forecast(forecast: dry_run.Forecast, pool: Pool) -> None:
     if (hours := tournament.format.hours(tournament.plan)) and pace:
         games = min(games or 10**12, round(hours * 3600 / pace))
     unknown = "as many games as fit" if hours else "as many games as its format asks for"
-    size = (count(games, "game") if games else unknown) + " a night" * tournament.format.has_nights
+    size = (count(games, "game") if games else unknown) + " a night" * tournament.format.is_season
     out.print(
         f"{tournament.name}: {len(tournament.playing)} bots, {'up to ' * tournament.format.is_open_ended}{size}."
     )

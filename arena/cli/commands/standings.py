@@ -36,7 +36,6 @@ class Request:
     crosstable: bool
     earlier: Path | None
     top: int | None
-    rerate: bool
     night: int | None
     all_versions: bool
     with_luck: bool = False
@@ -47,7 +46,7 @@ def _earlier(request: Request) -> Leaderboard | None:
     if not request.earlier:
         return None
     with reading(request.earlier) as store:
-        return leaderboard(store, rerate=request.rerate)
+        return leaderboard(store)
 
 
 def _read(request: Request, earlier: Leaderboard | None) -> tuple[Leaderboard, dict[str, Crosstable]]:
@@ -57,7 +56,7 @@ def _read(request: Request, earlier: Leaderboard | None) -> tuple[Leaderboard, d
         if store.night() or request.night or request.all_versions:
             board = night_table.chosen(store, request.night, request.game, request.all_versions)
         else:
-            board = leaderboard(store, request.game, request.rerate)
+            board = leaderboard(store, request.game)
         crossed = _crossed(request, store, board) if request.crosstable else {}
     if earlier:
         add_movement(board, earlier)

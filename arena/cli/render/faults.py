@@ -2,9 +2,10 @@
 
 from arena.checking import diagnosis
 from arena.cli.terminal import out, show_output
+from arena.store.records import Fault
 
 
-def show_fault(words: str, kind: str = "") -> None:
-    show_output(words)
-    if guard := diagnosis.guard(words, kind):
-        out.print(guard)
+def show_fault(fault: Fault) -> None:
+    show_output(fault.description)
+    if hint := diagnosis.hint(fault):
+        out.print(hint)

@@ -43,7 +43,7 @@ def show_result(match: Match) -> None:
     out.print(bars(match), "", heading, _scores(match), "", sep="\n")
     for bot, fault in match.first_fault.items():
         out.print(Text(f"{clean(bot)} forfeited {count(match.faults[bot], 'game')}, first by {fault.kind}:", "red"))
-        show_fault(fault.told, fault.kind)
+        show_fault(fault)
     verdicts = {
         "better": f"{first} is better than {second}.",
         "worse": f"{first} is worse than {second}.",

@@ -54,6 +54,6 @@ class Narrator:
         self._tell_notes(math.inf)
         for fault in game.faults:
             out.print(Text(f"{self.names[fault.seat]} forfeits: {fault.kind}", "red"))
-            if seat in (None, fault.seat) and fault.told:
-                show_fault(fault.told, fault.kind)
+            if seat in (None, fault.seat) and fault.description:
+                show_fault(fault)
         out.print(Text(result_of(game, self.names), "bold"))

@@ -134,7 +134,7 @@ def _show_troubles(store: Store, record: Profile) -> None:
         _heading("Faults, the first of each kind")
     for number, fault in record.faults:
         out.print(f"Game {number}: {fault.kind}")
-        show_fault(fault.told, fault.kind)
+        show_fault(fault)
     if record.losses:
         _heading("Losses to replay")
         more = f", and {len(record.losses) - LOSSES:,} more" if len(record.losses) > LOSSES else ""

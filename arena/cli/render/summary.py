@@ -58,8 +58,8 @@ def _faults(store: Store, games: Outcomes, name: str) -> Iterator[str]:
     faults = profile.first_faults(store, games, name)
     yield "\nFaults, the first of each kind" if faults else "\nIt has no fault in these games."
     for number, fault in faults:
-        yield from (f"Game {number}: {fault.kind}", _indented(fault.told))
-        yield from filter(None, [diagnosis.guard(fault.told, fault.kind)])
+        yield from (f"Game {number}: {fault.kind}", _indented(fault.description))
+        yield from filter(None, [diagnosis.hint(fault)])
         yield _indented(advice.command(_closest_look(store, name), HERE, store.name, number))
 
 

@@ -6,6 +6,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import platformdirs
+
 from arena import paths
 from arena.entrants.files import fingerprints
 from arena.errors import MachineError
@@ -15,7 +17,7 @@ ELSEWHERE = "Set XDG_CACHE_HOME to a folder that can be written."
 
 def root() -> Path:
     try:
-        return Path(os.path.abspath(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"), "cardbot-arena")
+        return platformdirs.user_cache_path("cardbot-arena", appauthor=False)
     except RuntimeError:
         raise MachineError(f"this user has no home folder for arena's cache. {ELSEWHERE}") from None
 

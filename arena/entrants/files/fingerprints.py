@@ -26,9 +26,6 @@ SUBMITTED = FileFilter(("__pycache__", "__MACOSX"), ("results",), (".log", "nohu
 TO_BUILD = SUBMITTED._replace(has_hidden_files=True)
 EVERYTHING = FileFilter(("__pycache__",), other_endings=(".log", "nohup.out"), may_be_unreadable=True)
 
-HOUSE = "house"
-"""The fingerprint of the first four house bots, which never change how they play, whatever their code."""
-
 
 def is_apart(folder: Path) -> bool:
     """Whether it is a virtual environment or a league."""

@@ -1,12 +1,12 @@
 """Where packages come from: uv's own settings, and pip's in the form that uv takes."""
 
-import configparser
+import ast
 import os
 import re
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -116,36 +116,29 @@ def _places(value: str) -> list[str]:
     return [place for place in places if "://" in paths.from_url(place) or os.path.exists(paths.from_url(place))]
 
 
-def _config_home() -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"))
-
-
 def _uv_config() -> Path | None:
     if os.environ.get("UV_NO_CONFIG"):
         return None
-    places = [os.environ.get("UV_CONFIG_FILE", ""), f"{_config_home()}/uv/uv.toml", "/etc/uv/uv.toml"]
+    home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")  # uv uses this on macOS too.
+    places = [os.environ.get("UV_CONFIG_FILE", ""), f"{home}/uv/uv.toml", "/etc/uv/uv.toml"]
     return next((Path(place).absolute() for place in places if os.path.isfile(place)), None)
 
 
-def _pip_files() -> list[Path]:
-    """In the order in which pip reads them, each overriding those before it."""
-    chosen = os.environ.get("PIP_CONFIG_FILE", "")
-    if chosen == os.devnull:
-        return []
-    system = [Path(folder, "pip/pip.conf") for folder in os.environ.get("XDG_CONFIG_DIRS", "/etc/xdg").split(":")]
-    user = (
-        []
-        if os.path.exists(chosen)
-        else [Path(os.path.expanduser("~/.pip/pip.conf")), _config_home() / "pip/pip.conf"]
-    )
-    return [*system, Path("/etc/pip.conf"), *user, Path(sys.prefix, "pip.conf"), Path(chosen)]
-
-
 def _pip_settings() -> dict[str, str]:
-    parser = configparser.RawConfigParser()
-    for path in _pip_files():
-        with suppress(configparser.Error, UnicodeError):
-            parser.read(path)
-    found = [item for section in ("global", "install") if section in parser for item in parser.items(section)]
-    found += [(name.removeprefix("PIP_"), value) for name, value in os.environ.items() if name.startswith("PIP_")]
-    return {key.lower().replace("_", "-"): value for key, value in found if value}
+    """Return the settings that `pip install` would use, by key."""
+    listed = re.findall(r"^([\w:]+)\.([\w-]+)=(.*)", _pip_config("list"), re.MULTILINE)
+    found: dict[str, str] = {}
+    for wanted in ("global", "install", ":env:"):  # Each section overrides the one before.
+        values = [(key, ast.literal_eval(value)) for section, key, value in listed if section == wanted]
+        for key, value in values:
+            # `list` shows a key once for each file that sets it, and only `get` says which file wins.
+            is_repeated = any(key == other_key and value != other for other_key, other in values)
+            if value := _pip_config("get", f"{wanted}.{key}").strip() if is_repeated else value:
+                found[key] = value
+    return found
+
+
+def _pip_config(*arguments: str) -> str:
+    command = [sys.executable, "-P", "-m", "pip", "config", *arguments]
+    variables = os.environ | {"PIP_QUIET": "0", "PIP_VERBOSE": "0"}
+    return subprocess.run(command, env=variables, capture_output=True, text=True, errors="replace").stdout

@@ -21,6 +21,7 @@ from arena.sandbox.confinement import is_within
 from arena.sandbox.wire import INBOX, OUTBOX
 
 RUNNERS = {".jar": ("java", "-jar"), ".java": ("java",), ".js": ("node",), ".mjs": ("node",)}
+CANNOT_RUN = "cannot be run"
 TOML_ESCAPES = {ord(code): f"/{letter}" for code, letter in zip("\b\t\n\f\r\x1b", "btnfre", strict=True)}
 
 
@@ -149,7 +150,7 @@ class Command(Entrant):
         try:
             os.execv(self.command[0], self.command)
         except OSError as error:
-            os.write(2, f"{os.path.basename(self.command[0])} cannot be run: {error.strerror}\n".encode())
+            os.write(2, f"{os.path.basename(self.command[0])} {CANNOT_RUN}: {error.strerror}\n".encode())
             os._exit(127)
 
 

@@ -4,23 +4,39 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from arena import games, validation
+from arena import validation
 from arena.entrants.entrant import InstallContext, PythonEntrant, Readers
-from arena.entrants.files import fingerprints
 from arena.plugins import discovery, distributions
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 
+HOUSE = "house"
+"""Begins the fingerprint of each house bot. Every other fingerprint is a hash."""
 HOUSE_RANDOM = "arena_bots.uniform:Uniform"
-HOUSE_BOTS = (
-    HOUSE_RANDOM,
-    "arena_bots.greedy:Greedy",
-    "arena_bots.tactician:Tactician",
-    "arena_bots.ismcts:Ismcts",
-)
-"""The first four, which never change how they play, whatever their code."""
+
+
+class HouseBot(NamedTuple):
+    """A bot that ships with arena."""
+
+    version: int
+    """Raise this when the bot's play changes. Other changes to its code then leave stored leagues valid."""
+    is_preloaded: bool = True
+    """False for a bot that imports a large library, which would slow down the start of every other bot."""
+
+    @property
+    def fingerprint(self) -> str:
+        return HOUSE if self.version == 1 else f"{HOUSE} {self.version}"
+
+
+HOUSE_BOTS = {
+    HOUSE_RANDOM: HouseBot(version=1),
+    "arena_bots.greedy:Greedy": HouseBot(version=1),
+    "arena_bots.tactician:Tactician": HouseBot(version=1),
+    "arena_bots.ismcts:Ismcts": HouseBot(version=1),
+    "arena_bots.champion:Champion": HouseBot(version=1, is_preloaded=False),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,10 +57,12 @@ class Installed(PythonEntrant):
         listing = discovery.find(self.bot or self.name, discovery.listings(discovery.BOTS))
         own_files = discovery.code_paths(listing.target)
         if listing.target in HOUSE_BOTS:
-            return replace(self._as_listed(listing), own_files=own_files, fingerprint=fingerprints.HOUSE)
-        if listing.target in discovery.LATER_HOUSE_BOTS:  # It plays by the evaluations, so they count as its code.
-            own_files += tuple(map(str, sorted(Path(games.__file__).parent.glob("*/*.npz"))))
+            return self._as_listed(listing)._as_house_bot()
         return self._as_listed(listing)._with_files(own_files)
+
+    def _as_house_bot(self) -> Self:
+        house, own_files = HOUSE_BOTS[self.target], discovery.code_paths(self.target)
+        return replace(self, own_files=own_files, fingerprint=house.fingerprint, is_preloaded=house.is_preloaded)
 
     def _as_listed(self, listing: discovery.Listing) -> Self:
         return replace(
@@ -83,17 +101,9 @@ class Installed(PythonEntrant):
 
 def house_random(name: str) -> Installed:
     """Found by its class, so that a plugin which claims its name cannot take its place."""
-    own_files = discovery.code_paths(HOUSE_RANDOM)
-    return Installed(
-        name=name,
-        bot="random",
-        target=HOUSE_RANDOM,
-        distribution=distributions.ARENA,
-        own_files=own_files,
-        fingerprint=fingerprints.HOUSE,
-    )
+    return Installed(name=name, bot="random", target=HOUSE_RANDOM, distribution=distributions.ARENA)._as_house_bot()
 
 
 def plays_at_random(identity: dict[str, Any]) -> bool:
     """Whether it is our own `random`. No submission can have the house's fingerprint."""
-    return (identity.get("class"), identity.get("code")) == (HOUSE_RANDOM, fingerprints.HOUSE)
+    return identity.get("class") == HOUSE_RANDOM and identity["code"].startswith(HOUSE)

@@ -20,7 +20,7 @@ from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 
 SPARE_NAME = "arena_loose_bot"
-"""For a file whose own name is a library's. The first release gave it to every file, so a pickle may have it."""
+"""The module name for a file that has the same name as a library."""
 HOOKS = "A module of hooks needs a function arena_new_bot instead"
 
 
@@ -67,14 +67,13 @@ class LooseFile(PythonEntrant):
         if "arena_new_bot" in vars(module):
             return Plugin(module, self.settings, limits)
         bot = self._the_bot(module)
-        lineage = [kind.__name__ for kind in bot.__mro__ if _is_a_bot(kind) and kind.__module__ == bot.__module__]
-        return Plugin(bot, self.settings, limits, lineage)
+        return Plugin(bot, self.settings, limits, bot.__name__)
 
     def _run(self) -> ModuleType:
         name, text = self._module_name(), python_source.text_of(self.source)
         spec = spec_from_loader(name, SourceFileLoader(name, self.file))
         assert spec is not None
-        module = sys.modules[name] = sys.modules[SPARE_NAME] = module_from_spec(spec)
+        module = sys.modules[name] = module_from_spec(spec)
         sys.argv = [self.file]
         linecache.cache[self.file] = (len(text), None, text.splitlines(keepends=True), self.file)
         exec(compile(text, self.file, "exec", dont_inherit=True), vars(module))

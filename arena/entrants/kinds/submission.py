@@ -44,10 +44,9 @@ class Submission(Entrant):
         try:
             found = _at_the_latest_commit(self._look_into(intake), intake).find(intake)
         except (InstallError, paths.MissingPath) as error:
-            name = self.name or self.bot
-            place = f"{spelling.quote(name)}: " if name else ""
             kind = type(error) if isinstance(error, InstallError) else InstallError
-            raise kind(f"{place}{self.install}: {error}") from None
+            names = [spelling.quote(name) for name in (self.name, self.bot) if name]
+            raise kind(str(error), (*names[:1], self.install)) from None
         is_package = isinstance(found, Package)
         name = self.name or (found.usual_name() if is_package else self.usual_name())
         return replace(found, name=name, origin=replace(self, bot=getattr(found, "bot", "")))

@@ -17,8 +17,8 @@ from arena.league import resuming
 from arena.referee.sandbox_config import SandboxConfig
 from arena.sandbox import confinement
 from arena.sandbox.confinement import Grants
+from arena.workers.batch import load_bots
 from arena.workers.pool import LocalPool, Pool, cores
-from arena.workers.units import Probe
 
 
 class Finding(NamedTuple):
@@ -60,9 +60,9 @@ class Examiner:
         return [Finding([]) for _ in entrants]
 
     def _load(self, entrants: Sequence[Entrant]) -> list[Finding]:
-        results = self.pool.run_all([Probe((entrant,), self.conditions) for entrant in entrants])
+        results = load_bots(self.pool, entrants, self.conditions)
         return [
-            Finding(result.games, compliance.Verdict(result.error).failure(entrant) if result.error else "")
+            Finding(result.games, compliance.describe_load_failure(entrant, result))
             for entrant, result in zip(entrants, results, strict=True)
         ]
 
@@ -71,16 +71,14 @@ class Examiner:
 class Checker(Examiner):
     """A new version plays the games of `arena check`, on this machine. An old one must still load."""
 
-    deals: int = compliance.Scope.deals
+    deals: int = compliance.DEFAULT_DEALS
 
     def of_new_versions(self, entrants: Sequence[Entrant]) -> list[Finding]:
         self.say(f"Checking {len(entrants):,} new submission{'s' * (len(entrants) > 1)}.")
         workers = min(self.pool.size, len(cores()))
         conditions = replace(self.conditions, share=LocalPool(workers).share(self.tournament.plan.players))
         verdicts = compliance.check_all(entrants, conditions, self._setups, self.deals, workers, is_brief=True)
-        return [
-            Finding(verdict.games, verdict.failure(bot)) for bot, verdict in zip(entrants, verdicts, strict=True)
-        ]
+        return [Finding(verdict.loaded.games, verdict.failure()) for verdict in verdicts]
 
     def of_old_versions(self, entrants: Sequence[Entrant]) -> list[Finding]:
         return self._load(entrants)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena import spelling, time_budget
+from arena import time_budget
 from arena.config import entries
 from arena.entrants.entrant import Entrant, InstallContext
 from arena.entrants.files import fingerprints, snapshot
@@ -177,7 +177,7 @@ class SubmissionProcessor:
                 self._archive.remove(version.key)
                 raise
             # Any other failure here is quick to find again, or depends on the package index.
-            self._refuse(offer, version, str(error), is_final=isinstance(error, BuildFailed))
+            self._refuse(offer, version, _reason(error), is_final=isinstance(error, BuildFailed))
             return None
 
     def _archived(self, offer: Offer) -> Version | None:
@@ -248,12 +248,7 @@ class SubmissionProcessor:
         self._turn_down(offer, self._without_the_archive(reason, version), refused)
 
     def _without_the_archive(self, words: str, version: Version) -> str:
-        path, folder = self._archive.folder / version.path, self._archive.folder_of(version.key)
-        return (
-            words.removeprefix(f"{spelling.quote(version.bot)}: ")
-            .removeprefix(f"{path}: ")
-            .replace(f"{folder}/", "")
-        )
+        return words.replace(f"{self._archive.folder_of(version.key)}/", "")
 
     def _turn_down(self, offer: Offer, reason: str, refused: str = "") -> None:
         reason = re.sub(r"^its?\b", lambda word: word[0].capitalize(), as_text(reason)[:LONGEST_REASON])
@@ -320,7 +315,7 @@ class SubmissionProcessor:
                 raise
             if not self._takes_new_versions:  # Its tables are planned already.
                 raise _CannotPlay(error) from None
-            self._sit_out(offer, str(error))
+            self._sit_out(offer, _reason(error))
             return None
         return Entered(version, entrant, [])
 
@@ -348,3 +343,8 @@ def _gather(offer: Offer, work: Path) -> CollectedFiles | None:
             return first
     names = " and ".join(map(inbox.readable_name, offer.uploads))
     raise InstallError(f"It is not clear which of {names} is meant. Remove one, or rename it.")
+
+
+def _reason(error: Exception) -> str:
+    """An InstallError's places are the entrant's name and its path in the archive. The author needs neither."""
+    return error.problem if isinstance(error, InstallError) else str(error)

@@ -14,8 +14,8 @@ from arena.league import admission
 from arena.referee import seeds
 from arena.store.records import UnitResult
 from arena.tools.versus import BLOCK_SIZE, MatchConfig
+from arena.workers.batch import Batch, play_batches
 from arena.workers.pool import Pool
-from arena.workers.units import Unit
 
 
 class Objective:
@@ -31,7 +31,7 @@ class Objective:
         self._conditions = admission.conditions_for(tournament, results, pool, say)
         entrants = [bot, *(copies[0] for copies in rivals)]
         loaded = admission.load_all(entrants, tournament, self._conditions, pool, say)
-        if any(result.error for result in loaded.values()):
+        if any(result.fault for result in loaded.values()):
             raise ArenaError("A search needs bots that start. Try each with `arena check`.")
         self._tables = {
             f"{game} {copies[0].name}": (setup, copies)
@@ -57,25 +57,26 @@ class Objective:
 
     def scores(self, settings: Mapping[str, Any], seed: bytes, deals: int) -> Scores:
         """Equal seeds give equal deals, whatever the settings."""
-        bot, players = (
-            replace(self._bot, settings=self._bot.settings | dict(settings)),
-            self._tournament.plan.players,
-        )
-        numbers = range(1, deals + 1)
-        blocks = [
-            (name, numbers[at : at + BLOCK_SIZE]) for name in self._tables for at in range(0, deals, BLOCK_SIZE)
+        bot = replace(self._bot, settings=self._bot.settings | dict(settings))
+        batches = [
+            Batch(
+                setup=setup,
+                entrants=(bot, *copies),
+                sandbox=self._conditions,
+                seed=seeds.derive(seed, table),
+                deals=deals,
+                block_size=BLOCK_SIZE,
+                measures_luck=self.measures_luck,
+            )
+            for table, (setup, copies) in self._tables.items()
         ]
-        units = [self._unit(bot, name, seed, block, turn) for name, block in blocks for turn in range(players)]
-        results, scores = self._pool.run_all([*units]), Scores(bot.name)
-        for index, (name, _) in enumerate(blocks):
-            scores.add(name, results[index * players : (index + 1) * players])
+        scores, results = Scores(bot.name), []
+        for table, blocks in zip(self._tables, play_batches(self._pool, batches), strict=True):
+            for rotations in blocks:
+                scores.add(table, rotations)
+                results += rotations
         self._tell_of_faults(results, settings)
         return scores
-
-    def _unit(self, bot: Entrant, table: str, seed: bytes, deals: range, rotation: int) -> Unit:
-        setup, copies = self._tables[table]
-        unit = Unit(setup, (bot, *copies), seeds.derive(seed, table), deals, rotation, self._conditions)
-        return replace(unit, measures_luck=self.measures_luck)
 
     def _tell_of_faults(self, results: list[UnitResult], settings: Mapping[str, Any]) -> None:
         faults = [(game.seats[own.seat], own) for result in results for game in result.games for own in game.faults]
@@ -84,7 +85,7 @@ class Objective:
         for name, fault in faults:
             if (key := f"{name} {fault.kind}") not in self._told:
                 self._told.add(key)
-                self._say(f"{name} forfeits, which counts as a loss: {diagnosis.cause_of(fault)}")
+                self._say(f"{name} forfeits, which counts as a loss: {diagnosis.summary(fault)}")
 
 
 def _copies(opponent: Entrant, number: int, count: int) -> list[Entrant]:
