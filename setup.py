@@ -12,7 +12,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = {
-    "engine": "cards codec history lookahead luck numbers observation packed packing setup sheet state view",
+    "engine": "cards codec encoding history lookahead luck numbers packed packing setup state view",
     "games/four_armies": "cards codes encoding events features knowledge packing rules table variant view",
     "games/reinforcements": (
         "cards codes encoding events features knowledge legal_moves packing rules sampling seen table variant view"
@@ -25,11 +25,11 @@ SOURCES = [f"arena/{folder}/{name}.py" for folder, names in COMPILED.items() for
 
 # These let the compiler inline one function of the rules into another.
 INLINING = ["-fno-semantic-interposition", "-fno-plt", "--param=max-inline-insns-auto=40"]
-ON_EVERY_CORE = "-flto=auto"
-# Nobody reads the warnings of generated code, and GCC takes longer over its indentation than over the rest.
+PARALLEL_LTO = "-flto=auto"
+# Turn warnings off. The code is generated, and GCC's indentation check takes longer than compiling it.
 NO_WARNINGS = ["-w", "-Wno-all", "-Wno-misleading-indentation"]
 
-MARKS = """
+ATTRIBUTE_MACROS = """
 #define INLINED inline __attribute__((always_inline))
 #ifdef __clang__
 #define UNOPTIMISED __attribute__((optnone))
@@ -38,17 +38,17 @@ MARKS = """
 #endif
 """
 DEFINITION = re.compile(r"^\w[\w *]*?(\w+)\(.*\) ?\n?\{$", re.MULTILINE)
-# The C functions that run many times a move, and that the compiler takes for too large to inline.
-OFTEN = [
-    rf"^CPyDef_\w+___{name}$" for name in ("Numbers___add", "Luck____byte", "Rules___kingdom", "Writer___byte")
+# C functions that run many times per move, but that the compiler considers too large to inline.
+HOT_FUNCTIONS = [
+    rf"^CPyDef_\w+___{name}$" for name in ("IntList___add", "Luck____byte", "Rules___kingdom", r"\w*Writer___byte")
 ]
-# Those that run seldom, and so are not worth the compiler's time.
-SELDOM = [
+# C functions that rarely run, so optimising them would only slow down the build.
+COLD_FUNCTIONS = [
     "___top_level__$",
     "_glue$",
     "__(reduce|repr)__$",
     "___PlainView___",
-    "^(?!CPyDef_)(?!.*(State|View|Card|encode|__init__))(CPyPy_|.*_[gs]et_)",  # Ways in that Python seldom takes.
+    "^(?!CPyDef_)(?!.*(State|View|Card|encode|__init__))(CPyPy_|.*_[gs]et_)",  # Rarely used Python wrappers.
     "^CPyDef_process___Process___(?!exchange|_quick_reply|_charge|_count|_send|_read|take_output)",
     "^CPyDef_bot_process___BotProcess___(?!choose|ask|notes)",
 ]
@@ -56,7 +56,7 @@ TRACEBACK = re.compile(r"^ *CPy_AddTraceback\(.*\n", re.MULTILINE)
 
 
 class CompileOrSkip(build_ext):
-    """All or nothing, since compiled modules cannot be mixed with plain ones."""
+    """Compiles every module or none, because compiled modules cannot be mixed with plain ones."""
 
     def run(self):
         self.parallel = os.cpu_count()
@@ -68,40 +68,49 @@ class CompileOrSkip(build_ext):
                 library.unlink()
 
     def build_extension(self, extension):
-        """Each module is a stub, and all the code is in one library, which GCC can split among the cores."""
+        """Build one extension. All the code is in the `__mypyc` library, so try to compile that one in parallel."""
         if not extension.name.endswith("__mypyc"):
             return super().build_extension(extension)
-        split = copy(extension)
-        split.extra_compile_args = [*extension.extra_compile_args, ON_EVERY_CORE]
-        split.extra_link_args = [*extension.extra_link_args, *INLINING, ON_EVERY_CORE]
+        parallel = copy(extension)
+        parallel.extra_compile_args = [*extension.extra_compile_args, PARALLEL_LTO]
+        parallel.extra_link_args = [*extension.extra_link_args, *INLINING, PARALLEL_LTO]
         try:
-            return super().build_extension(split)
+            return super().build_extension(parallel)
         except CCompilerError:
             return super().build_extension(extension)
 
 
-def marked(definition):
-    for mark, patterns in (("INLINED ", OFTEN), ("UNOPTIMISED ", SELDOM)):
+def with_attribute(definition):
+    for attribute, patterns in (("INLINED ", HOT_FUNCTIONS), ("UNOPTIMISED ", COLD_FUNCTIONS)):
         if re.search("|".join(patterns), definition[1]):
-            return mark + definition[0]
+            return attribute + definition[0]
     return definition[0]
 
 
-def lighten(source):
-    """More than halves the C compiler's work, and lets it inline the rules' small functions. Returns the old text.
+def patch_generated_c(source):
+    """Edit a generated C file in place, and return its original text.
 
-    Much of the code would only add a frame to the traceback, after each step that can fail.
+    This removes the calls that add a traceback frame after each step that can fail, and adds the optimisation
+    attributes. It more than halves the C compiler's work, and lets it inline the small functions of the rules.
     """
     text = source.read_text(encoding="utf-8")
-    source.write_text(MARKS + DEFINITION.sub(marked, TRACEBACK.sub("", text)), encoding="utf-8")
+    source.write_text(ATTRIBUTE_MACROS + DEFINITION.sub(with_attribute, TRACEBACK.sub("", text)), encoding="utf-8")
     return text
 
 
 def check_patterns(text):
-    """A new mypyc may name things differently. That only costs speed, so it stops only a strict build, as in CI."""
+    """Check that every pattern still matches, since a new mypyc may generate different names.
+
+    A pattern that matches nothing only costs speed, so it fails only a strict build, as in CI.
+    """
     names = DEFINITION.findall(text)
-    unused = [pattern for pattern in (*OFTEN, *SELDOM) if not any(re.search(pattern, name) for name in names)]
-    unused += [] if TRACEBACK.search(text) else [TRACEBACK.pattern]
+    unused = [
+        pattern
+        for pattern in (*HOT_FUNCTIONS, *COLD_FUNCTIONS)
+        if not any(re.search(pattern, name) for name in names)
+    ]
+    if not TRACEBACK.search(text):
+        unused.append(TRACEBACK.pattern)
     if unused and os.environ.get("ARENA_STRICT_BUILD"):
         sys.exit(f"setup.py: these patterns no longer match the generated C. Update them: {unused}")
 
@@ -110,20 +119,20 @@ def extensions():
     # An editable install stays plain, or a stale library would shadow the file being edited.
     if os.environ.get("ARENA_PURE") or not {"bdist_wheel", "build_ext"} & set(sys.argv):
         return []
-    if os.name != "posix":  # The install succeeds, so that the command can point to WSL.
+    if os.name != "posix":  # Let the install succeed, so that the `arena` command can recommend WSL.
         return []
     from mypyc.build import mypycify
 
     gc.disable()  # mypyc makes millions of objects, and frees few.
     checks = ["--follow-imports=silent", "--ignore-missing-imports", "--no-warn-unused-configs"]
-    level = os.environ.get("MYPYC_OPT_LEVEL", "2")  # 0 compiles sooner.
+    level = os.environ.get("MYPYC_OPT_LEVEL", "2")  # Level 0 compiles faster.
     built = mypycify([*checks, *SOURCES], opt_level=level, debug_level="0", group_name="arena.compiled")
     generated = []
     for extension in built:
         extension.extra_compile_args = [*extension.extra_compile_args, *INLINING, *NO_WARNINGS]
         for source in map(Path, extension.sources):
             if source.name.startswith("__native"):
-                generated.append(lighten(source))
+                generated.append(patch_generated_c(source))
     check_patterns("".join(generated))
     return built
 

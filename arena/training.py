@@ -1,4 +1,4 @@
-"""Each game as a PettingZoo AEC environment. Needs the `training` extra."""
+"""Exposes each game as a PettingZoo AEC environment for reinforcement learning. Needs the `training` extra."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -41,35 +41,33 @@ def env(
     opponents: Opponent | Mapping[int, Opponent] | None = None,
     **options: object,
 ) -> Any:
-    """Observations are `view.encode()` with an action mask. At the end, rewards run from 1 down to -1.
+    """Return an environment. An observation is `view.encode()` and an action mask. Final rewards are from -1 to 1.
 
-    `opponents` seats bots: one in every seat but 0, or some by seat. They play in this process, and are no agents.
+    `opponents` is a bot for every seat except 0, or a dict of bots by seat. These bots play in this process, and
+    are not agents of the environment.
     """
     if render_mode not in (None, *RENDER_MODES):
         raise InputError(f'render_mode is {render_mode!r}. Choose from: "ansi", "human" or None.')
     get_game(game).setup(players, options)
-    by_seat = (
-        opponents
-        if isinstance(opponents, Mapping)
-        else dict.fromkeys(range(1, players) if opponents else (), opponents)
-    )
+    if isinstance(opponents, Mapping):
+        by_seat = opponents
+    else:
+        by_seat = dict.fromkeys(range(1, players), opponents) if opponents else {}
     if not set(by_seat) < set(range(players)):
         raise InputError(
-            f"opponents has the seats {list(by_seat)}. Give some of 0 to {players - 1}, and leave one free."
+            f"opponents has the seats {list(by_seat)}. Use seats from 0 to {players - 1}, and leave one free."
         )
     bots = {seat: _bot_class(bot, get_game(game).id) for seat, bot in by_seat.items()}
     return OrderEnforcingWrapper(_Environment(game, players, render_mode, bots, options))
 
 
 def _bot_class(bot: Any, game: str) -> type[Bot]:
-    """Of an installed bot's name, or of a class."""
-    found = (
-        discovery.load(discovery.find(bot, discovery.listings(discovery.BOTS)).target)
-        if isinstance(bot, str)
-        else bot
-    )
+    """Return the class of an opponent, given as an installed bot's name or as a class."""
+    found = bot
+    if isinstance(bot, str):
+        found = discovery.load(discovery.find(bot, discovery.listings(discovery.BOTS)).target)
     if not (isinstance(found, type) and issubclass(found, Bot)):
-        raise TypeError(f"{bot!r} is no opponent. Give a house bot's name, or a subclass of arena.Bot.")
+        raise TypeError(f"opponents: expected an installed bot's name or a subclass of arena.Bot, but got {bot!r}.")
     if game not in game_ids(game_names(found.arena_games())):
         raise InputError(f"{found.__name__} does not play {game}. Choose a bot that does, such as random.")
     return found
@@ -125,14 +123,14 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
         self.agent_selection, self._shown = self.agents[0], 0
         self._bots = {
-            seat: kind.by_hand(seed=self._seeds.getrandbits(48)) for seat, kind in self._opponents.items()
+            seat: bot_class.by_hand(seed=self._seeds.getrandbits(48)) for seat, bot_class in self._opponents.items()
         }
         for seat, bot in self._bots.items():
             bot.start(self._state.view(seat))
-        self._go_on()
+        self._play_opponents()
 
     def view(self, agent: str | None = None) -> View:
-        """What that agent knows, or the one that must act."""
+        """Return an agent's view. The default agent is the one that must act."""
         return self._state.view(self._seats[agent or self.agent_selection])
 
     def observe(self, agent: str) -> dict[str, Any]:
@@ -146,34 +144,34 @@ class _Environment(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         if action is None or isinstance(action, Move | str) or not 0 <= action < len(self._moves):
-            raise IllegalMove(f"{action} is no action. Choose a number whose action_mask is 1.")
+            raise IllegalMove(f"{action} is not a valid action. Choose a number whose action_mask is 1.")
         self._state.play(self._moves[action])
-        self._go_on()
+        self._play_opponents()
 
-    def _go_on(self) -> None:
-        """Up to an agent's decision, or to the end."""
+    def _play_opponents(self) -> None:
+        """Play the opponents' moves until an agent must decide or the game ends."""
         state = self._state
         while (seat := state.to_move) is not None and seat in self._bots:
             state.play(self._bots[seat].choose(state.view(seat)))
         if state.ranks is None:
             self.agent_selection = f"player_{state.to_move}"
         else:
-            self._conclude(state.ranks)
+            self._finish_game(state.ranks)
         if self.render_mode == "human":
             self.render()
 
-    def _conclude(self, ranks: tuple[int, ...]) -> None:
+    def _finish_game(self, ranks: tuple[int, ...]) -> None:
         for seat, bot in self._bots.items():
             bot.finish(self._state.view(seat))
         for agent, seat in self._seats.items():
-            own = ranks[seat]
-            self.rewards[agent] = sum((own < other) - (own > other) for other in ranks) / (len(ranks) - 1)
-            # The cap is a rule of the game, and shows in the observation, so it ends an episode like a win.
+            rank = ranks[seat]
+            self.rewards[agent] = sum((rank < other) - (rank > other) for other in ranks) / (len(ranks) - 1)
+            # The turn limit is a rule, and is in the observation, so reaching it is not a truncation.
             self.terminations[agent] = True
         self._accumulate_rewards()
 
     def render(self) -> str | None:
-        """The game so far, as the agent to act knows it. "human" prints what is new, and gives nothing."""
+        """Return the game so far, as the acting agent knows it. In "human" mode, print the new events instead."""
         history = self.view().history
         if self.render_mode != "human":
             return "\n".join(map(str, history))

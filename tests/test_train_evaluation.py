@@ -1,4 +1,4 @@
-"""scripts/train_evaluation.py, at a tiny size."""
+"""Tests scripts/train_evaluation.py on tiny inputs."""
 
 import subprocess
 import sys
@@ -36,22 +36,27 @@ def test_the_gradient_is_the_slope_of_the_loss(monkeypatch, players):
     def loss():
         return -(chances * np.log(shares((network.strengths(rows) * styles).sum(axis=2)))).sum() / 5
 
-    for name, slope in fitting.slopes(network, rows, styles, chances)[0].items():
+    for name, slope in fitting.compute_gradient(network, rows, styles, chances)[0].items():
         before, step = loss(), 1e-7 * rng.normal(size=slope.shape)
         network.weights[name] += step
         assert loss() - before == pytest.approx((slope * step).sum(), rel=1e-3), name
 
 
-def test_targets_that_are_worked_out_anew_are_the_first_stages_while_the_network_is_unchanged(monkeypatch):
+def test_recomputed_targets_equal_the_original_targets_if_the_network_is_unchanged(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "scripts")
     from evaluation import polishing, self_play
 
     evaluation = evaluation_of(get_game("four-armies"))
-    games = [self_play.new_game(evaluation, "four-armies", seed, True, (0.5, 0, 0.5, 0)) for seed in (1, 3)]
+    games = [
+        self_play.play_training_game(evaluation, "four-armies", seed, True, (0.5, 0, 0.5, 0)) for seed in (1, 3)
+    ]
     assert any(any(played.explored) for played in games)
-    (then,) = self_play.by_table(self_play.lessons_of_a_game(played, polishing.TRACE) for played in games)
-    (stories,) = self_play.by_table(map(polishing.story_of, games))
-    assert polishing.lessons_in(stories, evaluation.network).chances == pytest.approx(then.chances, abs=1e-4)
+    (expected,) = self_play.join_by_table_size(
+        self_play.game_examples(played, polishing.TD_LAMBDA) for played in games
+    )
+    (trajectories,) = self_play.join_by_table_size(map(polishing.trajectory_of, games))
+    recomputed = polishing.recompute_examples(trajectories, evaluation.network)
+    assert recomputed.chances == pytest.approx(expected.chances, abs=1e-4)
 
 
 def test_the_shipped_weights_are_small():

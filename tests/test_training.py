@@ -1,3 +1,5 @@
+"""Tests the PettingZoo environment in arena/training.py."""
+
 import pickle
 
 import pytest
@@ -6,7 +8,7 @@ from pettingzoo.test import api_test, seed_test
 import arena
 from arena.games import RELEASED
 from arena.training import env
-from tests.games.four_armies.test_readings import dead_spades
+from tests.games.four_armies.test_variants import dead_spades
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -23,73 +25,74 @@ def test_pettingzoos_own_tests_pass(game, players):
 
 
 def test_a_bot_gets_the_same_encoding_and_actions(game):
-    table = env(game)
-    table.reset(seed=1)
-    state, rewards = table.unwrapped._state, {}
-    for agent in table.agent_iter():
-        observation, rewards[agent], over, _, _ = table.last()
-        view = state.view(table.possible_agents.index(agent))
+    environment = env(game)
+    environment.reset(seed=1)
+    state, rewards = environment.unwrapped._state, {}
+    for agent in environment.agent_iter():
+        observation, rewards[agent], over, _, _ = environment.last()
+        view = state.view(environment.possible_agents.index(agent))
         assert observation["observation"].tolist() == pytest.approx(view.encode())
         assert observation["action_mask"].nonzero()[0].tolist() == sorted(view.legal_actions)
-        table.step(None if over else view.legal_actions[0])
-    assert [rewards[agent] for agent in table.possible_agents] == [3 - 2 * rank for rank in state.ranks]
+        environment.step(None if over else view.legal_actions[0])
+    assert [rewards[agent] for agent in environment.possible_agents] == [3 - 2 * rank for rank in state.ranks]
 
 
-def test_a_masked_action_is_refused(game):
-    table = env(game)
-    table.reset(seed=1)
+def test_a_masked_action_is_rejected(game):
+    environment = env(game)
+    environment.reset(seed=1)
     with pytest.raises(arena.IllegalMove):
-        table.step(int(table.last()[0]["action_mask"].argmin()))
+        environment.step(int(environment.last()[0]["action_mask"].argmin()))
 
 
-def test_a_pickled_environment_plays_on_alike(game):
-    table = env(game, render_mode="ansi")
-    table.reset(seed=1)
-    table.step(int(table.last()[0]["action_mask"].argmax()))
-    twin = pickle.loads(pickle.dumps(table))
-    for agent in table.agent_iter():
-        (seen, reward, over, *_), (twins, twins_reward, *_) = table.last(), twin.last()
-        assert (agent, seen["observation"].tolist()) == (twin.agent_selection, twins["observation"].tolist())
-        assert reward == twins_reward
-        for each in (table, twin):
+def test_a_pickled_environment_continues_identically(game):
+    environment = env(game, render_mode="ansi")
+    environment.reset(seed=1)
+    environment.step(int(environment.last()[0]["action_mask"].argmax()))
+    clone = pickle.loads(pickle.dumps(environment))
+    for agent in environment.agent_iter():
+        (seen, reward, over, *_), (clone_seen, clone_reward, *_) = environment.last(), clone.last()
+        assert (agent, seen["observation"].tolist()) == (clone.agent_selection, clone_seen["observation"].tolist())
+        assert reward == clone_reward
+        for each in (environment, clone):
             each.step(None if over else int(seen["action_mask"].argmax()))
-    table.reset(), twin.reset()
-    assert table.render() == twin.render() and table.unwrapped._state.view(0) == twin.unwrapped._state.view(0)
+    environment.reset(), clone.reset()
+    assert environment.render() == clone.render()
+    assert environment.unwrapped._state.view(0) == clone.unwrapped._state.view(0)
 
 
-def played_out(table, seed):
-    table.reset(seed=seed)
+def play_episode(environment, seed):
+    environment.reset(seed=seed)
     rewards = {}
-    for agent in table.agent_iter():
-        seen, rewards[agent], over, _, _ = table.last()
-        view = table.view()
+    for agent in environment.agent_iter():
+        seen, rewards[agent], over, _, _ = environment.last()
+        view = environment.view()
         assert (f"player_{view.seat}", seen["action_mask"].sum()) == (agent, len(view.legal_moves))
-        table.step(None if over else view.legal_actions[-1])
+        environment.step(None if over else view.legal_actions[-1])
     return rewards
 
 
-def test_house_bots_take_seats_and_are_no_agents():
-    table = env("reinforcements", opponents="tactician")
-    assert [played_out(table, seed) for seed in range(3)] == [{"player_0": -1}] * 3
+def test_opponents_take_seats_and_are_not_agents():
+    environment = env("reinforcements", opponents="tactician")
+    assert [play_episode(environment, seed) for seed in range(3)] == [{"player_0": -1}] * 3
     mixed = pickle.loads(pickle.dumps(env("four-armies", 3, opponents={0: "random"})))
-    assert [played_out(mixed, seed) for seed in range(5)] == [played_out(mixed, seed) for seed in range(5)]
-    assert set(played_out(mixed, 0)) == {"player_1", "player_2"}
+    assert [play_episode(mixed, seed) for seed in range(5)] == [play_episode(mixed, seed) for seed in range(5)]
+    assert set(play_episode(mixed, 0)) == {"player_1", "player_2"}
     assert pickle.loads(pickle.dumps(mixed)).view("player_1") == mixed.view("player_1")
     with pytest.raises(ValueError, match="leave one free"):
         env("four-armies", opponents={0: "random", 1: "random"})
 
 
-def test_each_render_mode_is_honoured_or_refused(capsys):
-    played_out(table := env("four-armies", render_mode="ansi", opponents="random"), 1)
+def test_each_render_mode_is_honoured_or_rejected(capsys):
+    play_episode(environment := env("four-armies", render_mode="ansi", opponents="random"), 1)
     assert capsys.readouterr().out == ""
-    played_out(env("four-armies", render_mode="human", opponents="random"), 1)
-    assert capsys.readouterr().out == table.render() + "\n"
+    play_episode(env("four-armies", render_mode="human", opponents="random"), 1)
+    assert capsys.readouterr().out == environment.render() + "\n"
     with pytest.raises(ValueError, match='Choose from: "ansi", "human"'):
         env("four-armies", render_mode="rgb_array")
 
 
 def test_passing_is_one_more_action_only_where_it_can_be_legal():
-    usual, optional = (
+    default, optional = (
         env("four-armies", revive=choice).action_space("player_0").n for choice in ("one", "optional")
     )
-    assert dead_spades(3, "optional").view(0).legal_actions[-1] == usual == optional - 1
+    assert dead_spades(3, "optional").view(0).legal_actions[-1] == default == optional - 1

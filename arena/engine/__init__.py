@@ -1,1 +1,1 @@
-"""What any game is made of. Nothing here names a game, or does input or output."""
+"""The interfaces and building blocks that all games use. Nothing here is specific to one game."""

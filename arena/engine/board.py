@@ -1,4 +1,4 @@
-"""A view as plain data for drawing. Whoever draws one needs to know no game."""
+"""A game-independent description of what to draw for a view: rows of cards and text for each seat."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,19 +6,19 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Tile:
-    """One card on a board. A colour is red, blue, green, yellow or grey; or empty, for the reader's own."""
+    """One card on a board. A colour is red, blue, green, yellow, grey, or empty for the default text colour."""
 
     face: str = "?"
     colour: str = ""
     badge: str = ""
-    """A figure that goes with the card, such as its health."""
+    """A number that is shown with the card, such as its health."""
     badge_colour: str = ""
     hidden: bool = False
     rank: str = ""
     suit: str = ""
-    """With `rank`, the two short marks of a card that is drawn as a card. Without them it shows its `face`."""
+    """`rank` and `suit` are the two short marks on a drawn card. If they are empty, `face` is shown instead."""
     faded: bool = False
-    """Whether it is out of play."""
+    """Whether the card is out of play."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,9 @@ class Row:
     label: str
     cards: Sequence[Tile] = ()
     text: str = ""
-    """Words after the cards, or in their place."""
+    """Text that is shown after the cards, or instead of them."""
     badge_label: str = ""
-    """What the badges stand for."""
+    """The meaning of the badges, such as "health"."""
 
 
 @dataclass(frozen=True)
@@ -36,4 +36,4 @@ class Board:
     seats: Sequence[Sequence[Row]]
     """The rows in front of each seat."""
     caption: str = ""
-    """What belongs to no seat."""
+    """Text about the whole table, such as the size of the draw pile."""

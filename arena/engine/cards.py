@@ -1,4 +1,4 @@
-"""Cards whose fields compiled rules can read directly, and lists of them."""
+"""The base class of the built-in games' cards, and list operations that are fast when compiled."""
 
 from typing import Any, TypeVar
 
@@ -9,20 +9,20 @@ from arena.engine.packing import Reader, Writer
 
 @mypyc_attr(weakrefs=True)
 class NumberedCard:
-    """There is one object for each kind of card, so cards compare by identity."""
+    """A card with an integer id. There is one object for each kind of card, so cards compare by identity."""
 
     __slots__ = ("__weakref__", "number")
 
     number: i64
-    """Its place among its game's cards, from 0, which is also their order in a hand."""
+    """The card's index in its game's list of cards. Hands are sorted by this number."""
 
     @property
     def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
-        """A compiled class has none of its own, and bots use `vars` to get at the fields."""
+        """Return the fields. Bots call `vars(card)`, and a compiled class has no `__dict__` of its own."""
         return {name: getattr(self, name) for name in getattr(self, "__match_args__", ())}
 
     def __hash__(self) -> int:
-        """Not the address, or a set of cards would have another order in every run."""
+        """Return the number. With the default hash, a set of cards would have a different order in every run."""
         return self.number
 
 
@@ -30,7 +30,7 @@ Card = TypeVar("Card", bound=NumberedCard)
 
 
 def insert_sorted(cards: list[Card], card: Card) -> None:
-    """Hands are kept sorted, so that their order tells nothing."""
+    """Insert a card in order. Hands are kept sorted, so that their order reveals nothing."""
     index: i64 = len(cards)
     cards.append(card)
     while index > 0 and cards[index - 1].number > card.number:
@@ -40,7 +40,7 @@ def insert_sorted(cards: list[Card], card: Card) -> None:
 
 
 def remove(cards: list[Card], card: Card) -> None:
-    """`cards.remove(card)`, without asking each card before it whether it is equal."""
+    """Do the same as `cards.remove(card)`, but faster, by comparing identity instead of equality."""
     index: i64 = 0
     while cards[index] is not card:
         index += 1

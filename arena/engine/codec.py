@@ -1,4 +1,4 @@
-"""Views and moves on their way through the pipe to a Python bot."""
+"""Converts views to bytes and moves to integer codes, for the pipe between the referee and a Python bot."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from arena.engine.view import View
 
 @final
 class Sender:
-    """Writes one seat's views of one game, in their order. Each event is sent once."""
+    """Encodes one seat's views of one game, in order. Each view includes only the events since the previous one."""
 
     def __init__(self) -> None:
         self._last: View | None = None
@@ -24,15 +24,18 @@ class Sender:
         to_move = view._to_move
         writer.byte(0 if to_move is None else to_move + 1)
         if to_move is None:
-            writer.several(list(view._ranks or ()))
-        writer.numbers(view._legal)
+            writer.byte_list(list(view._ranks or ()))
+        writer.number_list(view._legal)
         view._write(writer, self._last)
         self._last = view
 
 
 @final
 class Receiver:
-    """Reads what a Sender wrote. That may hold a pickle, so it is for the way from referee to bot alone."""
+    """Decodes one seat's views of one game, in order.
+
+    The data may contain a pickle, so use this only in a bot's process, and never on data that a bot sent.
+    """
 
     def __init__(self, setup: Setup, seat: int) -> None:
         self._setup = setup
@@ -42,24 +45,24 @@ class Receiver:
     def read(self, reader: Reader) -> View:
         mover = reader.byte()
         to_move = int(mover - 1) if mover else None
-        ranks = None if mover else tuple(reader.several(self._setup.players))
-        view: View = self._setup.view_class(self._setup, self._seat, to_move, ranks, reader.numbers())
+        ranks = None if mover else tuple(reader.byte_list(self._setup.players))
+        view: View = self._setup.view_class(self._setup, self._seat, to_move, ranks, reader.number_list())
         view._read(reader, self._last)
         self._last = view
         return view
 
 
 def code_of(view: View, move: object) -> i64:
-    """Of a move or its text. Raises IllegalMove unless the view allows it."""
+    """Return the code of a move or of a move's text. Raise IllegalMove if the move is not legal in the view."""
     return legal_code(view._setup, view._legal, move)
 
 
 def move_of(view: View, code: i64) -> Move | None:
-    """None unless the view allows it."""
+    """Return the move with this code, or None if the move is not legal in the view."""
     return view._setup.moves_by_code[code] if view._legal.has(code) else None
 
 
 def legal_move(view: View, move: object) -> Move:
-    """The move that a bot means. Raises IllegalMove unless the view allows it."""
-    meant: Move = view._setup.moves_by_code[code_of(view, move)]
-    return meant
+    """Return the Move for a bot's reply, which is a move or its text. Raise IllegalMove if it is not legal."""
+    resolved: Move = view._setup.moves_by_code[code_of(view, move)]
+    return resolved

@@ -1,4 +1,4 @@
-"""Which build this is."""
+"""Reports whether the rules were compiled with mypyc (see setup.py) or run as plain Python."""
 
 from arena.engine import numbers
 

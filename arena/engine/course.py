@@ -1,7 +1,7 @@
-"""How a game went, by an evaluation: what each step led to, and what it would have led to on average.
+"""Measures the luck in a played game, by evaluating the state after each step (the deal, or one decision).
 
-The difference is the step's luck. Its mean is 0 whatever the evaluation says, since the state that followed is
-as likely as any of those that could have.
+A step's luck is the value of the state that followed, minus the mean value of the states that could have followed.
+The expected luck is 0 even if the evaluation is poor, because all of those states are equally likely.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,17 +13,19 @@ import numpy as np
 from arena.engine.evaluation import Array, Evaluation
 from arena.engine.state import State
 
-STATES_AT_ONCE = 400
+STATES_PER_BATCH = 400
 
 Measure = Callable[[Array], Array]
-"""From strengths by state, seat and style, to anything by state."""
+"""A function that turns strengths, indexed [state, seat, style], into any values indexed by state."""
 
 
 class Course(NamedTuple):
-    """Each has a row for the deal, and then one for each decision."""
+    """The values of a game's states. Each array has a row for the deal, and then a row for each decision."""
 
     reached: Array
+    """The value of the state that followed the step."""
     expected: Array
+    """The mean value of the states that could have followed the step."""
 
     @property
     def luck(self) -> Array:
@@ -31,8 +33,8 @@ class Course(NamedTuple):
 
 
 def course(evaluation: Evaluation, steps: Iterator[list[State]], measure: Measure) -> Course:
-    """`steps` are as `lookahead.steps` gives them."""
-    parts = [_part(evaluation, batch, measure) for batch in _in_batches(steps)]
+    """Evaluate each step of a game. A step is a list of states, as described in lookahead.py."""
+    parts = [_evaluate_batch(evaluation, batch, measure) for batch in _in_batches(steps)]
     return Course(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -41,32 +43,35 @@ def _in_batches(steps: Iterator[list[State]]) -> Iterator[list[list[State]]]:
     for step in steps:
         batch.append(step)
         size += len(step)
-        if size >= STATES_AT_ONCE:
+        if size >= STATES_PER_BATCH:
             yield batch
             batch, size = [], 0
     if batch:
         yield batch
 
 
-def _part(evaluation: Evaluation, steps: list[list[State]], measure: Measure) -> Course:
-    values = measure(evaluation.of_any([state for step in steps for state in step])).astype(np.float64)
+def _evaluate_batch(evaluation: Evaluation, steps: list[list[State]], measure: Measure) -> Course:
+    values = measure(evaluation.strengths_of_any([state for step in steps for state in step])).astype(np.float64)
     sizes = np.array([len(step) for step in steps])
     starts = sizes.cumsum() - sizes
     reached = values[starts]
-    others = (sizes - 1).reshape(-1, *[1] * (values.ndim - 1))
-    mean_of_others = (np.add.reduceat(values, starts) - reached) / np.maximum(others, 1)
-    return Course(reached, np.where(others, mean_of_others, reached))
+    alternatives = (sizes - 1).reshape(-1, *[1] * (values.ndim - 1))
+    alternatives_mean = (np.add.reduceat(values, starts) - reached) / np.maximum(alternatives, 1)
+    return Course(reached, np.where(alternatives, alternatives_mean, reached))
 
 
 def duels(strengths: Array) -> Array:
-    """By state, pair of seats, and the style of each: the chance that the lower seat finishes above the other."""
+    """Return the chance that the lower-numbered seat of each pair of seats finishes above the other.
+
+    The result is indexed [state, pair, lower seat's style, higher seat's style].
+    """
     lower, higher = map(list, zip(*combinations(range(strengths.shape[1]), 2), strict=True))
     gaps = strengths[:, lower, :, None] - strengths[:, higher, None, :]
     return 0.5 + 0.5 * np.tanh(gaps / 2)
 
 
 def luck_of_each_seat(evaluation: Evaluation, steps: Iterator[list[State]], players: int) -> Array:
-    """By seat, rival, the seat's style and the rival's: how much the game's luck added to its score."""
+    """Return how much luck added to each seat's score, indexed [seat, rival, seat's style, rival's style]."""
     luck = np.zeros((players, players, evaluation.styles, evaluation.styles))
     totals = course(evaluation, steps, duels).luck.sum(axis=0)
     for (lower, higher), total in zip(combinations(range(players), 2), totals, strict=True):

@@ -1,4 +1,4 @@
-"""The Game interface: all that the rest of arena knows about a game."""
+"""The Game interface, which holds everything that the rest of arena knows about a game."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from arena import spelling
 from arena.engine.board import Board, Row
 from arena.engine.counts import Counts
-from arena.engine.moves import Catalogue, Move
+from arena.engine.moves import Move, MoveCatalogue
 from arena.engine.setup import Setup
 from arena.engine.state import State
 from arena.engine.view import PlainView, View
@@ -22,77 +22,80 @@ if TYPE_CHECKING:
     from arena.engine.evaluation import Evaluation
 
 TABLE_SIZES = (2, 3, 4)
-LARGEST_NUMBER = 10_000
+MAX_OPTION_VALUE = 10_000
 
 
 class Game:
-    """Subclass this, and set `id`, `title`, `moves` and `state`. docs/games.md shows how."""
+    """The base class of games. A subclass sets `id`, `title`, `moves` and `state`: see docs/games.md."""
 
     id: str
     title: str
     moves: Sequence[Move] | Mapping[int, Move]
-    """Every move that can ever be legal. Results store a move as its place here, so add new ones at the end."""
+    """Every move that can ever be legal. Results store a move as its index here, so add new moves at the end."""
     state: type[State]
 
     rules_version: int = 1
-    """Raised whenever a seed and its moves would give another game."""
+    """Increase this number whenever the same seed and moves would produce a different game."""
     players: Sequence[int] = TABLE_SIZES
     options: Mapping[str, tuple[str, ...] | int | Counts] = MappingProxyType({})
-    """Each option's choices, the default first; or the default of a whole number."""
+    """For each option, either a tuple of choices with the default first, or the default of a numeric option."""
     streams: int = 1
-    """How many independent streams of luck a state has."""
+    """The number of independent random streams in a state's `luck`."""
     chapters: Collection[str] = ("round", "turn")
     """The kinds of event at which a replay draws the board."""
     highlights: Collection[str] = ()
-    """The kinds of event that a replay tells in colour."""
+    """The kinds of event that a replay shows in colour."""
     shared_ending: str = "drawn"
-    """What an ending is called in which first place is shared."""
+    """The name of an ending in which first place is shared."""
     view: type[View] = PlainView
 
     def rules_page(self) -> str:
-        """Markdown, for `arena rules`. This default is the title and the class's docstring."""
+        """Return the rules as Markdown, for `arena rules`. The default is the title and the class's docstring."""
         return f"# {self.title}\n\n{cleandoc(self.__doc__ or 'This game has no rules page.')}"
 
     def rules_under(self, options: Mapping[str, Any]) -> str:
-        """The same, as it is played with those options. This default lists them below the page."""
+        """Return the rules page for these options. The default lists the options below `rules_page`."""
         chosen = "".join(f"\n- `{name}`: {spelling.quote(value)}" for name, value in options.items())
         return f"{self.rules_page()}\n\n## As it is played here\n{chosen}" if chosen else self.rules_page()
 
     def board(self, view: Any) -> Board:
-        """The view as rows to draw. This default lists its fields."""
+        """Return the rows to draw for a view. The default lists the view's fields as text."""
         fields = [Row(name, text=str(getattr(view, name))) for name in view.TABLE_FIELDS]
         return Board([fields if seat == view.seat else [] for seat in range(view.players)])
 
     def encode(self, view: Any) -> list[float]:
-        """The view as numbers from 0 to 1, always equally many. Only training needs it."""
+        """Return the view as a fixed-length list of numbers from 0 to 1. Only training needs this method."""
         raise NotImplementedError(f"{self.title} has no encoding for training. Its Game needs encode(self, view).")
 
     def evaluate(self, states: Sequence[Any]) -> Sequence[Sequence[float]]:
-        """For each state, none of which is over: each seat's chance of winning. Only measuring luck needs it."""
+        """Return each seat's chance of winning in each state. No state is over. Only measuring luck needs this."""
         raise NotImplementedError
 
     def _evaluation(self) -> Evaluation | None:
-        """A quicker way than `evaluate`. It is built on first use, since it needs numpy."""
+        """Return a faster replacement for `evaluate`, or None. Build it on demand, because it loads numpy."""
         return None
 
     def write_position(self, state: Any) -> dict[str, Any]:
-        """The state as JSON values that a person can edit. Only `arena.dump_position` needs it."""
-        raise InputError(f"{self.title} has no written form of a position. Its plugin needs write_position.")
+        """Return the state as JSON values that a person can edit. Only `arena.dump_position` needs this method."""
+        raise InputError(f"{self.title} cannot export positions. Its plugin needs a write_position method.")
 
     def read_position(self, state: Any, given: Keys) -> None:
-        """Lays out an empty state, whose `seat` is set, from what `write_position` wrote, if that is possible."""
-        raise InputError(f"{self.title} has no written form of a position. Its plugin needs read_position.")
+        """Fill an empty state from the output of `write_position`, or raise an error if the position is invalid.
+
+        `state.seat` is already set.
+        """
+        raise InputError(f"{self.title} cannot load positions. Its plugin needs a read_position method.")
 
     @cached_property
-    def catalogue(self) -> Catalogue:
-        return Catalogue(self.moves if isinstance(self.moves, Mapping) else dict(enumerate(self.moves)))
+    def catalogue(self) -> MoveCatalogue:
+        return MoveCatalogue(self.moves if isinstance(self.moves, Mapping) else dict(enumerate(self.moves)))
 
     def resolve_options(self, typed: Mapping[str, object]) -> dict[str, Any]:
-        """All the options, from those that someone typed."""
+        """Validate the options that a user entered, and return them with the defaults of all other options."""
         resolved = self._defaults.copy()
+        hint = "" if self.options else "This game has no options, so remove the option."
         for key, value in typed.items():
-            way_out = "" if self.options else "It has none, so leave that out."
-            name = spelling.choose(key, self.options, f"option of {self.title}", way_out)
+            name = spelling.choose(key, self.options, f"option of {self.title}", hint)
             resolved[name] = self._read_option(name, value)
         return resolved
 
@@ -103,28 +106,32 @@ class Game:
     def _read_option(self, name: str, value: object) -> Any:
         kind = self.options[name]
         if not isinstance(kind, int):
-            switch = ("on" if value else "off") if isinstance(value, bool) else None
-            return spelling.choose(switch if switch and switch in kind else str(value), kind, f"choice of {name}")
-        if type(value) is not int or not 1 <= value <= LARGEST_NUMBER:
-            raise InputError(f"{name} is {spelling.quote(value)}. Give a whole number from 1 to {LARGEST_NUMBER}.")
+            choice = str(value)
+            if isinstance(value, bool) and (switch := "on" if value else "off") in kind:
+                choice = switch
+            return spelling.choose(choice, kind, f"choice of {name}")
+        if type(value) is not int or not 1 <= value <= MAX_OPTION_VALUE:
+            raise InputError(
+                f"{name} is {spelling.quote(value)}. Give a whole number from 1 to {MAX_OPTION_VALUE}."
+            )
         return value
 
     def _variant(self, options: Mapping[str, Any]) -> object:
-        """The options in the form in which compiled rules read them. A setup keeps it."""
+        """Return the options as an object that compiled rules can read quickly. `Setup.variant` stores it."""
         return None
 
     def _actions(self, options: Mapping[str, Any]) -> list[Move]:
-        """The move of each training action."""
+        """Return the move for each action number of the training environment."""
         return [move for move in self.catalogue.moves if move is not None]
 
     def setup(self, players: int, options: Mapping[str, object]) -> Setup:
         if type(players) is not int or players not in self.players:
             sizes = spelling.one_of(map(str, self.players))
             raise InputError(f"players is {players!r}. {self.title} seats {sizes}.")
-        return Setup(self, players, self.resolve_options(options)) if options else self._usual_setups[players]
+        return Setup(self, players, self.resolve_options(options)) if options else self._default_setups[players]
 
     @cached_property
-    def _usual_setups(self) -> dict[int, Setup]:
+    def _default_setups(self) -> dict[int, Setup]:
         return {players: Setup(self, players, self.resolve_options({})) for players in self.players}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -134,6 +141,9 @@ class Game:
 _GAMES: dict[type[Game], Game] = {}
 
 
-def the_game(kind: type[Game]) -> Game:
-    """A process has one object of each game, so that its catalogue is built once."""
-    return _GAMES.setdefault(kind, kind())
+def the_game(game_class: type[Game]) -> Game:
+    """Return this process's one instance of a game class, so that its move catalogue is built only once.
+
+    Pickled views refer to `arena.engine.game.the_game`, so the function cannot be moved or renamed.
+    """
+    return _GAMES.setdefault(game_class, game_class())

@@ -1,4 +1,7 @@
-"""Events packed into one integer each, so that a history is cheap to keep, copy and send."""
+"""The event history of the built-in games. Each event is one integer, which is cheap to store, copy and send.
+
+An event's bits are: 0-4 kind, 5-7 seat, 8-13 card, 14-16 opponent, 17 secret, 18-25 `first`, and then `second`.
+"""
 
 from __future__ import annotations
 
@@ -7,17 +10,17 @@ from typing import Any, Final, NamedTuple, final
 from mypy_extensions import i64, mypyc_attr
 
 from arena.engine.cards import NumberedCard
-from arena.engine.numbers import NO_NUMBERS, Numbers
+from arena.engine.numbers import EMPTY_INT_LIST, IntList
 
 NO_CARD: Final = 63
 NO_SEAT: Final = 7
-MOST_SEATS: Final = 4
+MAX_SEATS: Final = 4
 SECRET: Final = 1 << 17
 SEAT_BITS: Final = NO_SEAT << 5
 CARD_BITS: Final = NO_CARD << 8
 
 
-class Unpacked(NamedTuple):
+class UnpackedEvent(NamedTuple):
     kind: int
     seat: int
     card: int | None
@@ -27,16 +30,16 @@ class Unpacked(NamedTuple):
 
 
 def pack(kind: i64, seat: i64, card: NumberedCard | None, opponent: i64, first: i64, second: i64) -> i64:
-    """`first` and `second` are the game's own figures. The first is below 256."""
+    """Pack an event into an integer. Each game decides what `first` (below 256) and `second` mean."""
     number: i64 = NO_CARD
     if card is not None:
         number = card.number
     return kind | seat << 5 | number << 8 | opponent << 14 | first << 18 | second << 26
 
 
-def unpack(event: int) -> Unpacked:
+def unpack(event: int) -> UnpackedEvent:
     card, opponent = event >> 8 & NO_CARD, event >> 14 & NO_SEAT
-    return Unpacked(
+    return UnpackedEvent(
         kind=event & 31,
         seat=event >> 5 & 7,
         card=None if card == NO_CARD else card,
@@ -47,57 +50,57 @@ def unpack(event: int) -> Unpacked:
 
 
 @final
-class Kinds:
-    """A game's kinds of event."""
+class EventKinds:
+    """A game's kinds of event. Each kind has a name, and a template for the sentence that describes it."""
 
     def __init__(self) -> None:
         self.names: list[str] = []
-        self.tellings: dict[str, str] = {}
+        self.templates: dict[str, str] = {}
 
-    def add(self, name: str, telling: str) -> i64:
-        """Gives the kind's code, which is never stored."""
+    def add(self, name: str, template: str) -> i64:
+        """Register a kind of event, and return its code. Results never store this code."""
         self.names.append(name)
-        self.tellings[name] = telling
+        self.templates[name] = template
         return len(self.names) - 1
 
 
 @final
 @mypyc_attr(acyclic=True)
 class History:
-    def __init__(self, events: Numbers, has_secrets: bool = False) -> None:
+    def __init__(self, events: IntList, has_secrets: bool = False) -> None:
         self._events: Final = events
         self._has_secrets = has_secrets
-        self._by_seat: list[Numbers] | None = None
+        self._by_seat: list[IntList] | None = None
 
     def add(self, event: i64) -> None:
         self._events.add(event)
 
     def add_secret(self, event: i64) -> None:
-        """Only the event's own seat is told its card."""
-        assert self._has_secrets, "views share the events of a history that was made without secrets"
+        """Add an event whose card only the event's own seat can see."""
+        assert self._has_secrets, "views share this history's events. Create it with has_secrets=True"
         self._events.add(event | SECRET)
 
     def size(self) -> int:
         return self._events.size
 
     def at(self, index: int) -> int:
-        """With any card that is a secret."""
+        """Return one event, including its card even if the card is secret."""
         return self._events.at(index)
 
-    def seen_by(self, seat: int) -> Numbers:
-        """The events without the cards that are another seat's secret, in a list that only grows."""
+    def seen_by(self, seat: int) -> IntList:
+        """Return the events with the other seats' secret cards hidden. The list is shared, and only grows."""
         if not self._has_secrets:
             return self._events
         if not self._by_seat:
-            self._by_seat = [NO_NUMBERS] * MOST_SEATS
+            self._by_seat = [EMPTY_INT_LIST] * MAX_SEATS
         seen = self._by_seat[seat]
-        if seen is NO_NUMBERS:
+        if seen is EMPTY_INT_LIST:
             seen = self._by_seat[seat] = self._events.copy()
             _hide_secrets(seen, 0, seat)
-        told = seen.size
-        for index in range(told, self._events.size):
+        known_size = seen.size
+        for index in range(known_size, self._events.size):
             seen.add(self._events.at(index))
-        _hide_secrets(seen, told, seat)
+        _hide_secrets(seen, known_size, seat)
         return seen
 
     def copy(self) -> History:
@@ -107,7 +110,7 @@ class History:
         return History, (self._events, self._has_secrets)
 
 
-def _hide_secrets(events: Numbers, start: i64, seat: i64) -> None:
+def _hide_secrets(events: IntList, start: i64, seat: i64) -> None:
     items, own_secret = events.items, SECRET | seat << 5
     for index in range(start, events.size):
         event = items[index]
@@ -115,4 +118,4 @@ def _hide_secrets(events: Numbers, start: i64, seat: i64) -> None:
         items[index] = event | CARD_BITS if is_anothers else event
 
 
-NO_HISTORY: Final = History(NO_NUMBERS)
+EMPTY_HISTORY: Final = History(EMPTY_INT_LIST)

@@ -1,4 +1,7 @@
-"""What a decision cost, by the evaluation. It is given a view, so it knows no more than the seat did."""
+"""Estimates how much a move lowered a seat's chance of winning, compared with the best alternative.
+
+The estimate starts from the seat's view, so it uses no information that the seat did not have.
+"""
 
 from collections.abc import Sequence
 from math import ceil
@@ -13,22 +16,25 @@ from arena.engine.luck import ROLLS_OF_TWO_DICE
 from arena.engine.moves import Move
 from arena.engine.view import View
 
-FIRST_LOOK = 6
-SHORTLIST = 4
+SHORTLIST_SAMPLES = 6
+SHORTLIST_SIZE = 4
 
 
 class Judgement(NamedTuple):
     played: Move
     better: Move
-    """The same move, where none seemed better."""
+    """The best move found. This equals `played` if no other move seemed better."""
     cost: float
-    """In the seat's chance of winning. Noise can take it below 0."""
+    """The loss in the seat's chance of winning. Sampling noise can make it negative."""
     error: float
-    """The cost's standard error, from the sampling alone."""
+    """The standard error of `cost`, counting only the sampling noise."""
 
 
 def judge(evaluation: Evaluation, view: View, played: Move, rng: Random, care: int) -> Judgement:
-    """The cost is taken on new samples, since the best of many noisy values is too high. `care` multiplies them."""
+    """Find the best move in a view, and estimate what playing `played` cost. `care` multiplies the sample sizes.
+
+    The cost is measured on new samples, because the highest of many noisy values is biased upwards.
+    """
 
     def values(moves: Sequence[Move], samples: int) -> Array:
         reached = after_each(view.sample_states(rng, samples), moves)
@@ -40,8 +46,8 @@ def judge(evaluation: Evaluation, view: View, played: Move, rng: Random, care: i
 
     samples = care * ROLLS_OF_TWO_DICE
     others = [move for move in view.legal_moves if move is not played]
-    if len(others) > SHORTLIST:
-        others = best(others, care * FIRST_LOOK, max(SHORTLIST, ceil(len(others) / 8)))
+    if len(others) > SHORTLIST_SIZE:
+        others = best(others, care * SHORTLIST_SAMPLES, max(SHORTLIST_SIZE, ceil(len(others) / 8)))
     (better,) = best([played, *others], samples, 1)
     if better is played:
         return Judgement(played, played, 0.0, 0.0)

@@ -1,4 +1,4 @@
-"""The states that could have followed a deal or a move, had the luck been other."""
+"""Generates the states that could have followed a deal or a move, with different dice and draws."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Final
@@ -7,52 +7,61 @@ from arena.engine.moves import Move
 from arena.engine.setup import Setup
 from arena.engine.state import State
 
-OTHER_DEALS: Final = 64
-OF_ANY_MOVE: Final = 54
+DEAL_ALTERNATIVES: Final = 64
+"""The number of alternatives to the deal."""
+CHOICE_ALTERNATIVES: Final = 54
+"""The approximate number of alternatives to a random choice, over all the legal moves."""
 
 
 def steps(
     setup: Setup, key: bytes, codes: Sequence[int], few: int = 0, at_random: Collection[int] = ()
 ) -> Iterator[list[State]]:
-    """For the deal, and then for each decision: the state that followed, and then those that could have.
+    """Replay a game from its move codes, and yield a list of states for the deal and for each decision.
 
-    These are as likely as each other. There are none where chance had no part. Training asks for only a `few`.
-    The seats `at_random` are known to choose uniformly, so their choices are chance too.
+    The first state in a list is the one that followed. The rest are equally likely alternatives, and there are none
+    if the step involved no chance. If `few` is not 0, only that many are sampled, as training does. The seats in
+    `at_random` are known to choose uniformly at random, so their choices count as chance too.
     """
     state = setup.start(key)
-    yield [state.copy(), *[setup.start(key + b"other deal %d" % number) for number in range(few or OTHER_DEALS)]]
-    state._forget()
+    other_deals = [setup.start(key + b"other deal %d" % number) for number in range(few or DEAL_ALTERNATIVES)]
+    yield [state.copy(), *other_deals]
+    state._clear_history()
     for number, code in enumerate(codes):
-        move, before, other_key = setup.game.catalogue.move(code), state.copy(), key + b"other luck %d " % number
+        move, before = setup.game.catalogue.move(code), state.copy()
+        other_key = key + b"other luck %d " % number
         state.play(move)
-        state._forget()
-        so_far = state._chance_so_far()
+        state._clear_history()
+        counter = state._chance_counter()
         if before.seat in at_random:
             yield [state.copy(), *_outcomes_of_any_move(before, other_key)]
-        elif so_far is None or so_far != before._chance_so_far():
+        elif counter is None or counter != before._chance_counter():
             yield [state.copy(), *_outcomes(before, move, other_key, few)]
         else:
             yield [state.copy()]
 
 
 def _outcomes(state: State, move: Move | None, key: bytes, few: int) -> list[State]:
-    futures = state._some_futures(key, few) if few else state._futures(key)
-    for future in futures:
-        future.apply(move)
-        future._settle()
-    return futures
+    alternatives = state._sample_alternatives(key, few) if few else state._futures(key)
+    for alternative in alternatives:
+        alternative.apply(move)
+        alternative._play_forced_moves()
+    return alternatives
 
 
 def _outcomes_of_any_move(state: State, key: bytes) -> list[State]:
     moves = state.legal_moves
-    each = max(OF_ANY_MOVE // len(moves), 1)
-    return [
-        future for index, move in enumerate(moves) for future in _outcomes(state, move, key + b"%d" % index, each)
-    ]
+    per_move = max(CHOICE_ALTERNATIVES // len(moves), 1)
+    outcomes = []
+    for index, move in enumerate(moves):
+        outcomes += _outcomes(state, move, key + b"%d" % index, per_move)
+    return outcomes
 
 
 def after_each(samples: list[State], moves: Sequence[Move]) -> list[State]:
-    """By move, and then by sample. The moves meet the same cards and the same luck."""
+    """Play each move on a copy of each sample. Return the states ordered by move, and then by sample.
+
+    All the moves are played with the same cards and the same dice, so their results can be compared.
+    """
     reached = []
     for move in moves:
         for sample in samples:

@@ -1,8 +1,8 @@
-"""All chance in a game, as numbered streams of a keyed hash.
+"""The random number generator of a game: numbered streams of bytes from a keyed hash.
 
-A hash, since a bot must not predict the next roll from those it has seen, and since Python does not
-promise that `shuffle` or `choice` keep their sequences. Streams, so that one seat's dice stay the same
-when another seat's moves differ.
+A hash is used because a bot must not be able to predict the next roll from earlier rolls, and because Python does
+not guarantee that `shuffle` and `choice` keep their sequences between versions. The streams are independent, so
+that one seat's dice stay the same when another seat plays different moves.
 """
 
 from __future__ import annotations
@@ -13,12 +13,12 @@ from typing import Any, Final, TypeVar, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from arena.engine.numbers import Numbers, numbers, zeros
+from arena.engine.numbers import IntList, int_list, zeros
 
-BLOCK: Final = 64
+BLOCK_SIZE: Final = 64  # The bytes in one hash.
 ROLLS_OF_TWO_DICE: Final = 36
-STRIDE: Final = 13
-"""Through those rolls. It reaches them all, and a few steps already vary both dice."""
+ROLL_STRIDE: Final = 13
+"""The step between rolls of two dice. It reaches all 36 rolls, and a few steps already vary both dice."""
 _blake2b: Final = blake2b
 
 Item = TypeVar("Item")
@@ -27,17 +27,19 @@ Item = TypeVar("Item")
 @final
 @mypyc_attr(acyclic=True)
 class Luck:
-    def __init__(self, key: bytes, blocks: list[bytes], used: Numbers, loaded: i64 = 0) -> None:
+    """A seeded source of dice and shuffles. Each stream has its current hash block and a count of bytes used."""
+
+    def __init__(self, key: bytes, blocks: list[bytes], used: IntList, preset_dice: i64 = 0) -> None:
         self.key: Final = key
         self.blocks: Final = blocks
         self.used: Final = used
-        self.loaded = loaded
-        """The next dice, where they are fixed: a decimal digit each, the lowest first. No real game has any."""
+        self.preset_dice = preset_dice
+        """Preset rolls for the next dice, one decimal digit each, lowest digit first. This is 0 in real games."""
 
     def below(self, limit: i64, stream: i64 = 0) -> i64:
-        """A number from 0 to `limit - 1`, each equally likely. The limit is at most 65,536."""
+        """Return a uniformly random number from 0 to `limit - 1`. The limit is at most 65,536."""
         if not 0 < limit <= 65536:
-            raise ValueError("the limit must be from 1 to 65,536")
+            raise ValueError("luck.below() expects a limit from 1 to 65,536")
         span = 256 if limit <= 256 else 65536
         while True:
             number = self._byte(stream)
@@ -48,33 +50,33 @@ class Luck:
                 return result
 
     def die(self, stream: i64 = 0) -> i64:
-        if self.loaded:
-            roll = self.loaded % 10
-            self.loaded //= 10
+        if self.preset_dice:
+            roll = self.preset_dice % 10
+            self.preset_dice //= 10
             return roll
-        while True:  # As `below(6)`, with a division that the compiler can prepare.
+        while True:  # The same as `below(6)`, but the compiler can optimise division by a constant.
             number = self._byte(stream)
             if number < 252:
                 return number % 6 + 1
 
     def shuffled(self, items: Iterable[Item], stream: i64 = 0) -> list[Item]:
         listed = list(items)
-        order = numbers(list(range(len(listed))))
+        order = int_list(list(range(len(listed))))
         self.shuffle(order, stream)
         return list(order.look_up(listed))
 
-    def shuffle(self, cards: Numbers, stream: i64 = 0) -> None:
+    def shuffle(self, cards: IntList, stream: i64 = 0) -> None:
         for last in range(cards.size - 1, 0, -1):
             other, card = self.below(last + 1, stream), cards.at(last)
             cards.set(last, cards.at(other))
             cards.set(other, card)
 
-    def take(self, cards: Numbers, stream: i64 = 0) -> i64:
-        """Removes one of the cards at random."""
-        return cards.take(self.below(cards.size, stream))
+    def pop_random(self, cards: IntList, stream: i64 = 0) -> i64:
+        """Remove and return a random card. The order of the remaining cards changes."""
+        return cards.swap_remove(self.below(cards.size, stream))
 
-    def take_from(self, items: list[Item], stream: i64 = 0) -> Item:
-        """As `take` does, from any list."""
+    def pop_random_item(self, items: list[Item], stream: i64 = 0) -> Item:
+        """Remove and return a random item of a Python list. The order of the remaining items changes."""
         index = self.below(len(items), stream)
         items[index], items[-1] = items[-1], items[index]
         return items.pop()
@@ -88,30 +90,33 @@ class Luck:
     def _byte(self, stream: i64) -> i64:
         used = self.used.at(stream)
         self.used.set(stream, used + 1)
-        if used & (BLOCK - 1) == 0:
+        if used & (BLOCK_SIZE - 1) == 0:
             self._next_block(stream, used)
-        return self.blocks[stream][used & (BLOCK - 1)]
+        return self.blocks[stream][used & (BLOCK_SIZE - 1)]
 
     def _next_block(self, stream: i64, used: i64) -> None:
         label = int(used << 8 | stream).to_bytes(8, "little")
         self.blocks[stream] = _blake2b(label + self.key).digest()
 
     def copy(self) -> Luck:
-        return Luck(self.key, self.blocks.copy(), self.used.copy(), self.loaded)
+        return Luck(self.key, self.blocks.copy(), self.used.copy(), self.preset_dice)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Luck, (self.key, self.blocks, self.used, self.loaded)
+        return Luck, (self.key, self.blocks, self.used, self.preset_dice)
 
 
 def new_luck(key: bytes, streams: i64) -> Luck:
     return Luck(key, [b""] * streams, zeros(streams))
 
 
-def spread_evenly(key: bytes, streams: i64, count: i64) -> list[Luck]:
-    """Any 36 of them in a row have each roll of the next two dice once. They are otherwise independent."""
+def stratified_lucks(key: bytes, streams: i64, count: i64) -> list[Luck]:
+    """Return `count` generators, such that any 36 in a row cover every roll of the next two dice once.
+
+    After those two dice, the generators are independent.
+    """
     roll = new_luck(key, 1).below(ROLLS_OF_TWO_DICE)
     lucks = [new_luck(key + int(number).to_bytes(4, "little"), streams) for number in range(count)]
     for luck in lucks:
-        luck.loaded = (roll % 6 + 1) + 10 * (roll // 6 + 1)
-        roll = (roll + STRIDE) % ROLLS_OF_TWO_DICE
+        luck.preset_dice = (roll % 6 + 1) + 10 * (roll // 6 + 1)
+        roll = (roll + ROLL_STRIDE) % ROLLS_OF_TWO_DICE
     return lucks

@@ -1,42 +1,76 @@
-"""Moves as typed values, and the catalogue that ties each to its text and its stored code."""
+"""The base class of moves, and the catalogue that maps each move to its text and to its stored code."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from numbers import Integral
+from operator import attrgetter
 from typing import Any
+from zlib import crc32
 
-from arena.engine.interning import Interned
-
-MOST_MOVES = 1 << 16  # A code is stored in two bytes.
+MAX_MOVES = 1 << 16  # A code is stored in two bytes.
+_INSTANCES: dict[tuple[Any, ...], Any] = {}
 
 
 class IllegalMove(ValueError):
     """The move is not one of `legal_moves`."""
 
 
-class Move(Interned):
-    """The base of every move. `str(move)` is short and unique, and can be played in its place."""
+class _InterningMeta(type):
+    """Makes equal moves the same object, so that comparing and hashing them runs no Python code.
 
-    __slots__ = ()
+    The hash comes from the fields. Python's default hash is the address, so a bot that iterated over a set of
+    moves would play differently in every run.
+    """
+
+    def __call__(cls, *arguments: Any, **named: Any) -> Any:
+        new = super().__call__(*arguments, **named)
+        if cls.__hash__ is None:
+            raise TypeError(f"{cls.__name__} needs @dataclass(frozen=True)")
+        instance = _INSTANCES.setdefault((cls, *vars(new).values()), new)
+        if instance is new:
+            for name, value in list(vars(new).items()):
+                if isinstance(value, Integral) and not isinstance(value, int):  # Compiled rules reject numpy ints.
+                    object.__setattr__(new, name, int(value))
+            text = " ".join(map(str, (cls.__name__, *vars(new).values())))
+            object.__setattr__(new, "_hasher", crc32(text.encode(errors="replace")).__index__)
+        return instance
 
 
-class Catalogue:
-    """Every move of a game, built once. The codes are stored in results, so they never change."""
+class Move(metaclass=_InterningMeta):
+    """The base class of moves, which are frozen dataclasses. `str(move)` is unique, and can be played instead."""
+
+    __slots__ = ("__weakref__", "_hasher")  # A slot keeps `_hasher` out of `vars(move)`, which bots call.
+
+    # `_hasher` is a built-in method that returns the hash. It is several times faster than a Python method.
+    __hash__ = property(attrgetter("_hasher"))
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        """Return the fields of a subclass that uses slots, which compiled rules read faster."""
+        return {name: getattr(self, name) for name in getattr(self, "__match_args__", ())}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), tuple(getattr(self, name) for name in getattr(self, "__match_args__", ()))
+
+
+class MoveCatalogue:
+    """All the moves of a game, each with an integer code. Results store the codes, so they never change."""
 
     def __init__(self, moves: Mapping[int, Move]) -> None:
         self.texts = {code: str(move) for code, move in moves.items()}
-        if not all(isinstance(move, Move) and 0 <= code < MOST_MOVES for code, move in moves.items()) or not moves:
-            raise TypeError(f"`moves` must list from 1 to {MOST_MOVES:,} objects of subclasses of arena.Move")
+        if not all(isinstance(move, Move) and 0 <= code < MAX_MOVES for code, move in moves.items()) or not moves:
+            raise TypeError(f"`moves` must list from 1 to {MAX_MOVES:,} objects of subclasses of arena.Move")
         if len(set(self.texts.values())) < len(moves):
-            raise ValueError("two of its `moves` have the same text")
+            raise ValueError("two of the game's `moves` have the same text, but str(move) must be unique")
         self.moves: list[Any] = [None] * (max(moves) + 1)
-        """By code, with None where there is no move."""
+        """The moves indexed by code, with None for an unused code."""
         self.actions: list[Any] = self.moves.copy()
-        """Each code's training action."""
+        """The training action numbers, indexed by code."""
         self._codes: dict[object, int] = {text: code for code, text in self.texts.items()}
         for action, code in enumerate(sorted(moves)):
             self._codes[moves[code]] = code
             self.moves[code], self.actions[code] = moves[code], action
         self.code_of = self._codes.__getitem__
-        """Like `code`, but faster, and only for a move of this game."""
+        """A faster version of `code`, which raises KeyError for anything but a move of this game."""
 
     def codes(self, moves: Iterable[Move]) -> Iterator[int]:
         return map(self.code_of, moves)
@@ -45,10 +79,11 @@ class Catalogue:
         return self.moves[code] if code in self.texts else None
 
     def code(self, move: object) -> int:
-        """The code of a move or of its text; -1 for anything else."""
+        """Return the code of a move or of a move's text, or -1 for anything else."""
         return self._codes.get(move, -1) if isinstance(move, (Move, str)) else -1
 
-    def refusal(self, move: object, legal: list[int]) -> str:
+    def illegal_move_message(self, move: object, legal: list[int]) -> str:
+        """Return the message for an illegal move. Results store this text in faults."""
         if not legal:
             return "the game is over, so no move is legal"
         shown = (repr(str(move)) if isinstance(move, Move) else repr(move))[:200]

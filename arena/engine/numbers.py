@@ -1,4 +1,4 @@
-"""A list of integers for the rules' inner loops. Compiled, it allocates nothing for a number."""
+"""A list of machine integers for the inner loops of the rules. When compiled, it allocates no Python ints."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ from mypy_extensions import i64, mypyc_attr
 
 @final
 @mypyc_attr(acyclic=True)
-class Numbers:
+class IntList:
     def __init__(self, items: vec[i64], size: i64) -> None:
         self.items = items
-        self.size = size  # Setting this to 0 empties the list and keeps its room.
+        self.size = size  # Setting this to 0 empties the list and keeps its capacity.
 
     def add(self, number: i64) -> None:
         size = self.size
@@ -31,7 +31,7 @@ class Numbers:
     def set(self, index: i64, number: i64) -> None:
         self.items[index] = number
 
-    def raise_by(self, index: i64, amount: i64) -> None:
+    def increment(self, index: i64, amount: i64) -> None:
         self.items[index] += amount
 
     def has(self, number: i64) -> bool:
@@ -40,15 +40,15 @@ class Numbers:
             index += 1
         return index < self.size
 
-    def take(self, index: i64) -> i64:
-        """Removes a number, and puts the last in its place."""
+    def swap_remove(self, index: i64) -> i64:
+        """Remove and return a number, and move the last number into its place."""
         number = self.items[index]
         self.size -= 1
         self.items[index] = self.items[self.size]
         return number
 
-    def pull(self, index: i64) -> i64:
-        """Removes a number, and keeps the others in order."""
+    def pop(self, index: i64) -> i64:
+        """Remove and return a number, and keep the others in order."""
         items = self.items
         number = items[index]
         self.size -= 1
@@ -56,40 +56,43 @@ class Numbers:
             items[later] = items[later + 1]
         return number
 
-    def copy(self) -> Numbers:
-        return self.part(0, self.size)
+    def copy(self) -> IntList:
+        return self.slice(0, self.size)
 
-    def part(self, start: i64, end: i64) -> Numbers:
-        return Numbers(self.items[start:end], end - start)
+    def slice(self, start: i64, end: i64) -> IntList:
+        return IntList(self.items[start:end], end - start)
 
-    def starts_like(self, other: Numbers, count: i64) -> bool:
+    def has_same_prefix(self, other: IntList, count: i64) -> bool:
         index: i64 = 0
         while index < count and self.items[index] == other.items[index]:
             index += 1
         return index == count
 
     def look_up(self, table: list[Any]) -> tuple[Any, ...]:
-        """What the table has at each of these numbers."""
+        """Return `table[number]` for each number in this list."""
         return tuple(table[number] for number in self.items[: self.size])
 
     def as_list(self) -> list[int]:
         return [self.at(index) for index in range(self.size)]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return numbers, (self.as_list(),)
+        return int_list, (self.as_list(),)
 
 
-def no_numbers(room: i64 = 0) -> Numbers:
-    return Numbers(vec[i64]([0] * room), 0)
+def empty_int_list(capacity: i64 = 0) -> IntList:
+    return IntList(vec[i64]([0] * capacity), 0)
 
 
-def zeros(count: i64) -> Numbers:
-    return Numbers(vec[i64]([0] * count), count)
+def zeros(count: i64) -> IntList:
+    return IntList(vec[i64]([0] * count), count)
 
 
-def numbers(items: list[int]) -> Numbers:
-    return Numbers(vec[i64]([item for item in items]), len(items))  # noqa: C416 - this form compiles to a loop
+def int_list(items: list[int]) -> IntList:
+    return IntList(vec[i64]([item for item in items]), len(items))  # noqa: C416 - this form compiles to a loop
 
 
-NO_NUMBERS: Final = no_numbers()
-"""Stands in until the real list is set, and is never changed."""
+numbers: Final = int_list
+"""The former name of `int_list`. Pickled views refer to both names, so this module cannot be moved."""
+
+EMPTY_INT_LIST: Final = empty_int_list()
+"""A shared placeholder for a list that is set later. Never change it."""

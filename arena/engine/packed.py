@@ -1,6 +1,6 @@
-"""The state and the view of a game that is tuned for speed.
+"""The base classes of the built-in games' states and views, which are optimised for speed.
 
-Its events are integers, and its table has its own way into bytes, where a plain game's are pickled.
+Events are packed into integers, and each game writes its own table as bytes. A plugin game pickles both instead.
 """
 
 from __future__ import annotations
@@ -9,9 +9,9 @@ from typing import Any, Final, TypeVar
 
 from mypy_extensions import i64
 
-from arena.engine.history import NO_HISTORY, History
+from arena.engine.history import EMPTY_HISTORY, History
 from arena.engine.luck import Luck
-from arena.engine.numbers import NO_NUMBERS, Numbers, no_numbers
+from arena.engine.numbers import EMPTY_INT_LIST, IntList, empty_int_list
 from arena.engine.packing import Reader, Writer
 from arena.engine.setup import Setup
 from arena.engine.state import State
@@ -22,114 +22,114 @@ _new_object: Final[Any] = object.__new__
 
 
 class PackedState(State):
-    """A subclass keeps all that changes in `self.table`, and sets `self.history` in `start`."""
+    """A State with packed events. A subclass keeps its mutable data in `table`, and sets `history` in `start`."""
 
     def __init__(self, setup: Setup, luck: Luck) -> None:
         super().__init__(setup, luck)
-        self.history = NO_HISTORY
-        self.unseen: list[tuple[int, int]] | None = None
-        """For a witness: the draws and dice that are in no history, each after the number of earlier events."""
+        self.history = EMPTY_HISTORY
+        self.extra_events: list[tuple[int, int]] | None = None
+        """The draws and dice that are in no seat's history, each with its index there. None unless exporting."""
 
-    def record_unseen(self, event: i64) -> None:
-        if self.unseen is not None:
-            self.unseen.append((self.history.size(), event))
+    def record_extra_event(self, event: i64) -> None:
+        if self.extra_events is not None:
+            self.extra_events.append((self.history.size(), event))
 
-    def _admit_a_witness(self) -> None:
-        self.unseen = []
+    def _start_full_log(self) -> None:
+        self.extra_events = []
 
-    def _witnessed(self, start: int) -> list[Any]:
+    def _full_log_since(self, start: int) -> list[Any]:
         view: Any = self.view(0)
-        unseen, events = self.unseen or [], []
+        extra_events, events = self.extra_events or [], []
         for index in range(start, self.history.size() + 1):
-            while unseen and unseen[0][0] == index:
-                events.append(unseen.pop(0)[1])
+            while extra_events and extra_events[0][0] == index:
+                events.append(extra_events.pop(0)[1])
             if index < self.history.size():
                 events.append(self.history.at(index))
-        return [view._event(event) for event in events]
+        return [view._unpack_event(event) for event in events]
 
-    def take_table_of(self, original: Any) -> None:
-        """Sets `self.table` to a copy of another state's."""
+    def copy_table_from(self, original: Any) -> None:
+        """Set `self.table` to a copy of another state's table."""
         raise NotImplementedError
 
-    def _twin(self, luck: Luck) -> State:
-        twin: PackedState = self._setup.state_class(self._setup, luck)
-        twin.history = self.history.copy()
-        twin.take_table_of(self)
-        return twin
+    def _clone(self, luck: Luck) -> State:
+        clone: PackedState = self._setup.state_class(self._setup, luck)
+        clone.history = self.history.copy()
+        clone.copy_table_from(self)
+        return clone
 
-    def _bare_twin(self, luck: Luck) -> State:
-        twin: PackedState = self._setup.state_class(self._setup, luck)
-        twin.seat = self.seat
-        twin.take_table_of(self)
-        twin._forget()
-        return twin
+    def _bare_clone(self, luck: Luck) -> State:
+        clone: PackedState = self._setup.state_class(self._setup, luck)
+        clone.seat = self.seat
+        clone.copy_table_from(self)
+        clone._clear_history()
+        return clone
 
-    def _forget(self) -> None:
-        self.history = History(no_numbers(), has_secrets=True)
+    def _clear_history(self) -> None:
+        self.history = History(empty_int_list(), has_secrets=True)
 
-    def _chance_so_far(self) -> int | None:
+    def _chance_counter(self) -> int | None:
         return self.luck.bytes_used()
 
-    def _own_fields(self) -> dict[str, Any]:
+    def _fields_to_pickle(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("history", "table")}
 
-    def _view(self, seat: int, legal: Numbers) -> View:
+    def _view(self, seat: int, legal: IntList) -> View:
         view: PackedView = self._setup.view_class(self._setup, seat, self.to_move, self.ranks, legal)
-        view._seen = self.seen_by(seat)
-        view._take_events(self.history.seen_by(seat))
+        view._seen_table = self.seen_by(seat)
+        view._set_events(self.history.seen_by(seat))
         return view
 
-    def _recall(self, view: View) -> None:
+    def _restore_history(self, view: View) -> None:
         assert isinstance(view, PackedView)
-        self.history = History(view._events.part(0, view._length), has_secrets=True)
+        self.history = History(view._events.slice(0, view._event_count), has_secrets=True)
 
 
 class PackedView(View):
-    """One that came through a pipe unpacks its table when a field is first read."""
+    """A View with packed events. A view that came through a pipe unpacks its table on first use."""
 
-    __slots__ = ("_built", "_events", "_length", "_packed", "_seen")
+    __slots__ = ("_event_count", "_events", "_packed", "_per_seat_cache", "_seen_table")
 
     def __init__(
-        self, setup: Setup, seat: i64, to_move: int | None, ranks: tuple[int, ...] | None, legal: Numbers
+        self, setup: Setup, seat: i64, to_move: int | None, ranks: tuple[int, ...] | None, legal: IntList
     ) -> None:
         super().__init__(setup, seat, to_move, ranks, legal)
-        self._seen: Any = None
+        self._seen_table: Any = None
         self._packed = b""
-        self._built: tuple[Any, ...] = ()
-        """What each seat has, as the game's view gives it, once that has been read."""
-        self._events = NO_NUMBERS
-        self._length: i64 = 0
+        self._per_seat_cache: tuple[Any, ...] = ()
+        """The view's field that has an entry for each seat, cached on first use."""
+        self._events = EMPTY_INT_LIST
+        self._event_count: i64 = 0
 
-    def _take_events(self, events: Numbers) -> None:
-        """A seat's views share one list, which only grows."""
+    def _set_events(self, events: IntList) -> None:
+        """Use the events so far, without copying. All the views of a seat share one list, which only grows."""
         self._events = events
-        self._length = events.size
+        self._event_count = events.size
 
     def events_since(self, start: int) -> tuple[Any, ...]:
-        first = start if start >= 0 else max(self._length + start, 0)
-        return tuple([self._event(self._events.at(index)) for index in range(first, self._length)])
+        first = start if start >= 0 else max(self._event_count + start, 0)
+        return tuple([self._unpack_event(self._events.at(index)) for index in range(first, self._event_count)])
 
     def _table(self) -> Any:
-        if self._seen is None:
-            self._seen = self._read_table(Reader(self._packed))
-        return self._seen
+        if self._seen_table is None:
+            self._seen_table = self._read_table(Reader(self._packed))
+        return self._seen_table
 
     def _write(self, writer: Writer, earlier: View | None) -> None:
-        told = earlier._length if isinstance(earlier, PackedView) else 0
-        writer.number(self._length - told)
-        for index in range(told, self._length):
+        already_sent = earlier._event_count if isinstance(earlier, PackedView) else 0
+        writer.number(self._event_count - already_sent)
+        for index in range(already_sent, self._event_count):
             writer.number(self._events.at(index))
         self._write_table(writer)
 
     def _read(self, reader: Reader, earlier: View | None) -> None:
-        events = earlier._events if isinstance(earlier, PackedView) else no_numbers()
+        events = earlier._events if isinstance(earlier, PackedView) else empty_int_list()
         for _ in range(reader.number()):
             events.add(reader.number())
-        self._take_events(events)
+        self._set_events(events)
         self._packed = reader.rest()
 
-    def _fingerprint(self) -> bytes:
-        """Equal tables pack alike."""
+    def _packed_table(self) -> bytes:
+        """Return the table as bytes. Equal tables have equal bytes."""
         if not self._packed:
             writer = Writer()
             self._write_table(writer)
@@ -140,23 +140,23 @@ class PackedView(View):
         return (
             isinstance(other, PackedView)
             and (self._seat, self._to_move) == (other._seat, other._to_move)
-            and self._length == other._length
-            and self._fingerprint() == other._fingerprint()
-            and self._events.starts_like(other._events, self._length)
+            and self._event_count == other._event_count
+            and self._packed_table() == other._packed_table()
+            and self._events.has_same_prefix(other._events, self._event_count)
             and self._setup == other._setup
         )
 
     def __hash__(self) -> int:
-        return hash(self._fingerprint()) ^ int(self._length)
+        return hash(self._packed_table()) ^ int(self._event_count)
 
     def __reduce__(self) -> tuple[Any, ...]:
         writer = Writer()
         self._write(writer, None)
         return _unpickled, (self._setup, self._seat, self._to_move, self._ranks, self._legal, writer.value())
 
-    # Each game fills in the rest.
+    # Each game implements the methods below.
 
-    def _event(self, packed: int) -> Any:
+    def _unpack_event(self, packed: int) -> Any:
         raise NotImplementedError
 
     def _write_table(self, writer: Writer) -> None:
@@ -167,21 +167,39 @@ class PackedView(View):
 
 
 def _unpickled(
-    setup: Setup, seat: int, to_move: int | None, ranks: tuple[int, ...] | None, legal: Numbers, data: bytes
+    setup: Setup, seat: int, to_move: int | None, ranks: tuple[int, ...] | None, legal: IntList, data: bytes
 ) -> View:
+    """Rebuild a pickled view. Pickles refer to this function, so it cannot be moved or renamed."""
     view: View = setup.view_class(setup, seat, to_move, ranks, legal)
     view._read(Reader(data), None)
     return view
 
 
-def blank(kind: type[Frozen]) -> tuple[Frozen, dict[str, Any]]:
-    """A frozen dataclass, and the dict to put its fields in. That is several times quicker than its `__init__`."""
-    made: Frozen = _new_object(kind)
-    return made, made.__dict__
+def new_uninitialised(dataclass_type: type[Frozen]) -> tuple[Frozen, dict[str, Any]]:
+    """Return an empty instance of a frozen dataclass, and the dict in which to set its fields.
+
+    This is several times faster than calling the dataclass's `__init__`.
+    """
+    instance: Frozen = _new_object(dataclass_type)
+    return instance, instance.__dict__
+
+
+def reduce_with_fields(value: Any, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Return a `__reduce__` result that calls the class with `arguments`, and then sets the remaining fields.
+
+    Pickle normally creates an object without calling `__init__`, which a compiled class does not allow.
+    """
+    fields = value.__getstate__()
+    others = {name: field for name, field in fields.items() if not _is_among(field, arguments)}
+    return type(value), arguments, others
+
+
+def _is_among(field: object, arguments: tuple[Any, ...]) -> bool:
+    return not isinstance(field, int) and any(field is argument for argument in arguments)
 
 
 def survival_scores(fallen: list[int], players: int) -> list[int]:
-    """The later a seat fell the better, and all that still stand are level."""
+    """Score the seats by order of elimination: later is better, and all survivors share the top score."""
     scores = [players] * players
     for order, seat in enumerate(fallen):
         scores[seat] = order

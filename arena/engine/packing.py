@@ -1,11 +1,11 @@
-"""Writes numbers as bytes and reads them back."""
+"""A minimal binary format for the messages between the referee and a Python bot."""
 
 from typing import Final, final
 
 from librt.strings import BytesWriter
 from mypy_extensions import i64, mypyc_attr, u8
 
-from arena.engine.numbers import Numbers, no_numbers
+from arena.engine.numbers import IntList, empty_int_list
 
 
 @final
@@ -21,33 +21,34 @@ class Writer:
         self.byte(1 if is_set else 0)
 
     def number(self, number: i64) -> None:
-        """Seven bits to a byte; the eighth says that more follow."""
+        """Write a non-negative integer, seven bits to a byte. The eighth bit means that more bytes follow."""
         while number > 127:
             self.byte(number & 127 | 128)
             number >>= 7
         self.byte(number)
 
-    def several(self, items: list[int]) -> None:
+    def byte_list(self, items: list[int]) -> None:
         for item in items:
             self.byte(item)
 
-    def counted(self, items: list[int]) -> None:
+    def sized_byte_list(self, items: list[int]) -> None:
         self.byte(len(items))
-        self.several(items)
+        self.byte_list(items)
 
-    def numbers(self, items: Numbers) -> None:
+    def number_list(self, items: IntList) -> None:
         self.number(items.size)
         for index in range(items.size):
             self.number(items.at(index))
 
     def rest(self, data: bytes) -> None:
+        """Write bytes with no length prefix. They must be the last part of the message."""
         self._data.write(data)
 
     def size(self) -> i64:
         return len(self._data)
 
-    def overwrite(self, place: i64, number: i64) -> None:
-        self._data[place] = u8(number)
+    def overwrite(self, position: i64, number: i64) -> None:
+        self._data[position] = u8(number)
 
     def value(self) -> bytes:
         return self._data.getvalue()
@@ -71,15 +72,15 @@ class Reader:
         low = self.byte()
         return low if low < 128 else low & 127 | self.number() << 7
 
-    def several(self, count: i64) -> list[int]:
+    def byte_list(self, count: i64) -> list[int]:
         return [self.byte() for _ in range(count)]
 
-    def counted(self) -> list[int]:
-        return self.several(self.byte())
+    def sized_byte_list(self) -> list[int]:
+        return self.byte_list(self.byte())
 
-    def numbers(self) -> Numbers:
+    def number_list(self) -> IntList:
         count = self.number()
-        items = no_numbers(room=count)
+        items = empty_int_list(capacity=count)
         for _ in range(count):
             items.add(self.number())
         return items

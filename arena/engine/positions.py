@@ -1,4 +1,7 @@
-"""A position as plain data, and what a game needs to read its own part of one."""
+"""Converts a state to and from a position: plain data that a person can edit (see docs/positions.md).
+
+This module handles the keys that every game has, and provides the readers that each game uses for its own keys.
+"""
 
 import json
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -11,13 +14,13 @@ from arena.errors import InputError
 
 Item = TypeVar("Item")
 EVERY_POSITION = ("game", "players", "options", "to_move")
-LONGEST_LIST = 200
+MAX_LIST_LENGTH = 200
 
 
 def written(state: State) -> dict[str, Any]:
     setup = state._setup
     if state.to_move is None:
-        raise InputError("the game is over, and a position is at a decision. Take an earlier one.")
+        raise InputError("this state has no position, because the game is over. Take an earlier one.")
     common = {
         "game": setup.game.id,
         "players": setup.players,
@@ -28,55 +31,53 @@ def written(state: State) -> dict[str, Any]:
 
 
 def read(setup: Setup, key: bytes, data: Mapping[str, Any]) -> State:
-    """Like any state, it plays on while only one move is legal."""
+    """Build a state from a position, and play any forced moves that follow."""
     state = setup.empty_state(key)
     state.seat = validation.Keys(data).whole("to_move", 0, setup.players - 1, default=0)
-    setup.game.read_position(
-        state, validation.Keys({name: data[name] for name in data if name not in EVERY_POSITION})
-    )
-    state._relist()
+    setup.game.read_position(state, validation.Keys({name: data[name] for name in data if name not in EVERY_POSITION}))
+    state._update_legal_moves()
     if state.is_over:
         raise InputError(f"to_move: seat {state.seat} has no legal move here. Give it a card, or change the phase.")
-    state._settle()
+    state._play_forced_moves()
     return state
 
 
-def table(value: object, known: Collection[str]) -> validation.Keys:
+def read_keys(value: object, known: Collection[str]) -> validation.Keys:
+    """Check that the value is a mapping with only the known keys, and return it as a `Keys`."""
     return validation.Keys(validation.keyed(dict(value) if isinstance(value, Mapping) else value, known))
 
 
-def items(value: object, read_one: Callable[[Any], Item], count: int | None = None) -> list[Item]:
-    """Of a list, or of words in one text."""
+def read_list(value: object, read_one: Callable[[Any], Item], count: int | None = None) -> list[Item]:
+    """Read each item of a list, or each word of a string. `count` is the number of seats, if each has an item."""
     listed = value.replace(",", " ").split() if isinstance(value, str) else value
-    if not isinstance(listed, list | tuple) or len(listed) > LONGEST_LIST or count not in (None, len(listed)):
-        wanted = f"{count}, one for each seat, as `players` says" if count else f"at most {LONGEST_LIST}"
-        raise InputError(f"{spelling.quote(value)} will not do here. Give a list of {wanted}.")
-    found = []
+    if not isinstance(listed, list | tuple) or len(listed) > MAX_LIST_LENGTH or count not in (None, len(listed)):
+        wanted = f"{count} items, one for each seat in `players`" if count else f"at most {MAX_LIST_LENGTH} items"
+        raise InputError(f"expected a list of {wanted}, but got {spelling.quote(value)}.")
+    result = []
     for index, item in enumerate(listed):
         with validation.at(f"[{index}]"):
-            found.append(read_one(item))
-    return found
+            result.append(read_one(item))
+    return result
 
 
-def one_of(values: Iterable[Item], what: str, way_out: str = "") -> Callable[[Any], Item]:
-    """Reads a card, say, from its text."""
+def choice_reader(values: Iterable[Item], what: str, hint: str = "") -> Callable[[Any], Item]:
+    """Return a function that looks up one of the values by its text, such as a card by "10H"."""
     by_text = {str(value): value for value in values}
-    return lambda spelt: by_text[spelling.choose(str(spelt), by_text, what, way_out)]
+    return lambda text: by_text[spelling.choose(str(text), by_text, what, hint)]
 
 
-def insist(condition: object, problem: str) -> None:
+def require(condition: object, problem: str) -> None:
     if not condition:
         raise InputError(f"this position is impossible: {problem}.")
 
 
-def texts(values: Iterable[object]) -> list[str]:
+def to_texts(values: Iterable[object]) -> list[str]:
     return list(map(str, values))
 
 
-def order_of_falling(given: validation.Keys, out: list[int], players: int) -> list[int]:
-    """The `fallen` that was given, brought into line with the seats that are out."""
-    listed = given.read(
-        "fallen", lambda value: items(value, lambda seat: validation.whole(seat, 0, players - 1)), []
-    )
-    insist(len(out) < players - 1, "the game would be over, since only one seat can still win")
+def read_fallen(given: validation.Keys, out: list[int], players: int) -> list[int]:
+    """Return the seats that are `out`, in the order given by the key `fallen`. Unlisted seats come last."""
+    last = players - 1
+    listed = given.read("fallen", lambda value: read_list(value, lambda seat: validation.whole(seat, 0, last)), [])
+    require(len(out) < players - 1, "the game would be over, since only one seat can still win")
     return [seat for seat in dict.fromkeys([*listed, *out]) if seat in out]

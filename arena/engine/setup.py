@@ -1,4 +1,4 @@
-"""A game with its table size and options: what all its states and views share."""
+"""The configuration that all the states and views of one game share."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
 @final
 class Setup:
-    """Made by `Game.setup`, which checks the table size and the options."""
+    """A game with a table size and options. Create one with `Game.setup`, which validates both."""
 
     def __init__(self, game: Game, players: i64, options: dict[str, Any]) -> None:
         self.game: Final = game
         self.players: Final = players
         self.options: Mapping[str, Any] = MappingProxyType(options)
-        # Compiled code reads these more quickly here than from the game.
+        # Compiled code reads these faster from here than from the game.
         self.moves_by_code: Final = game.catalogue.moves
         self.streams: i64 = game.streams
         self.state_class: Any = game.state
@@ -31,15 +31,15 @@ class Setup:
         self.variant: Any = game._variant(options)
 
     def empty_state(self, key: bytes) -> State:
-        """One with its luck, and no cards yet."""
+        """Return a state that has its random number generator, but no cards yet."""
         state: State = self.state_class(self, new_luck(key, self.streams))
         return state
 
     def start(self, key: bytes) -> State:
-        """A game at its first decision. The key decides all its luck."""
+        """Return a new game at its first decision. `key` is the seed of all its dice and draws."""
         state = self.empty_state(key)
         state.start()
-        state._settle()
+        state._play_forced_moves()
         return state
 
     def _contents(self) -> tuple[object, ...]:
@@ -56,5 +56,8 @@ class Setup:
 
 
 def _unpickled(game: Game, players: i64, options: dict[str, Any]) -> Setup:
-    """The game may have gained options since."""
+    """Rebuild a pickled setup, with defaults for any options that were added since it was pickled.
+
+    Pickled views refer to this function, so it cannot be moved or renamed.
+    """
     return Setup(game, players, game._defaults | options)

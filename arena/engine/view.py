@@ -1,4 +1,4 @@
-"""What one seat knows."""
+"""The View base class, which is all that a bot sees of a game, and the view that plugin games use."""
 
 from __future__ import annotations
 
@@ -11,26 +11,26 @@ from typing import TYPE_CHECKING, Any, Final, SupportsIndex, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from arena.engine.luck import spread_evenly
+from arena.engine.luck import stratified_lucks
 from arena.engine.moves import Move
-from arena.engine.numbers import Numbers
+from arena.engine.numbers import IntList
 from arena.engine.packing import Reader, Writer
 from arena.engine.setup import Setup
 
 if TYPE_CHECKING:
     from arena.engine.state import State
 
-MOST_DEALS_TRIED: Final = 100_000
+MAX_SAMPLING_ATTEMPTS: Final = 100_000
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class View:
-    """Immutable, and equal to any view with the same contents. It holds nothing that its seat may not know."""
+    """What one seat may know about a game. Views are immutable, and compare by value."""
 
     __slots__ = ("_legal", "_ranks", "_seat", "_setup", "_to_move")
 
     def __init__(
-        self, setup: Setup, seat: i64, to_move: int | None, ranks: tuple[int, ...] | None, legal: Numbers
+        self, setup: Setup, seat: i64, to_move: int | None, ranks: tuple[int, ...] | None, legal: IntList
     ) -> None:
         self._setup = setup
         self._seat = seat
@@ -64,12 +64,12 @@ class View:
 
     @property
     def legal_moves(self) -> tuple[Move, ...]:
-        """Empty unless this seat must decide."""
+        """The moves that this seat may make. Empty unless this seat must decide."""
         return self._legal.look_up(self._setup.moves_by_code)
 
     @property
     def legal_actions(self) -> tuple[int, ...]:
-        """The training action of each of `legal_moves`, in the same order."""
+        """The training action number of each move in `legal_moves`, in the same order."""
         return self._legal.look_up(self._setup.game.catalogue.actions)
 
     @property
@@ -78,40 +78,39 @@ class View:
         return self.events_since(0)
 
     def encode(self) -> list[float]:
-        """The view as numbers from 0 to 1, of one length for each game: the observation in training."""
+        """Return the training observation: numbers from 0 to 1, always equally many for one game."""
         return self._setup.game.encode(self)
 
     def sample_state(self, rng: Random) -> State:
-        """A whole state that agrees with this view, with the hidden cards and the luck drawn from `rng`."""
+        """Return a full state that is consistent with this view. Hidden cards and future luck come from `rng`."""
         state = self._sample(rng)
-        state._recall(self)
+        state._restore_history(self)
         return state
 
     def sample_states(self, rng: Random, count: SupportsIndex) -> list[State]:
-        """As `sample_state` gives, but with no history. Each 36 in a row have every roll of the next two dice."""
+        """Return sampled states with no history. Any 36 in a row cover every roll of the next two dice once."""
         states = [self._sample(rng) for _ in range(index(count))]
-        for state, luck in zip(
-            states, spread_evenly(rng.randbytes(16), self._setup.streams, len(states)), strict=True
-        ):
+        lucks = stratified_lucks(rng.randbytes(16), self._setup.streams, len(states))
+        for state, luck in zip(states, lucks, strict=True):
             state.luck = luck
-            state._forget()
+            state._clear_history()
         return states
 
     def _sample(self, rng: Random) -> State:
-        for _ in range(MOST_DEALS_TRIED):
+        for _ in range(MAX_SAMPLING_ATTEMPTS):
             state = self._setup.empty_state(rng.randbytes(16))
             state.seat = self._to_move or 0
             state.fill_in(self._seat, self._table())
-            state._relist()
-            # The real game rests at a decision, so a deal that leaves the mover no choice is not it.
+            state._update_legal_moves()
+            # The real game is at a decision, so a sample with only one legal move cannot be the real game.
             if state._legal.size != 1:
                 return state
-        raise RuntimeError("`fill_in` always leaves just one legal move, where the real game has a decision")
+        raise RuntimeError("`fill_in` always produces a state with one legal move, but the real game has a choice")
 
     def __repr__(self) -> str:
         return f"<{self.game} view of seat {self._seat}, holding {' '.join(map(str, self.hand)) or 'nothing'}>"
 
-    # Each kind of view fills in the rest.
+    # Each subclass implements the members below.
 
     @property
     def hand(self) -> tuple[Any, ...]:
@@ -119,19 +118,19 @@ class View:
 
     @property
     def TABLE_FIELDS(self) -> tuple[str, ...]:
-        """The names of the fields that are the game's own."""
+        """The names of the fields that are specific to this game."""
         raise NotImplementedError
 
     def events_since(self, start: int) -> tuple[Any, ...]:
-        """`history[start:]`, at the cost of those events alone."""
+        """Return `history[start:]`, without building the earlier events."""
         raise NotImplementedError
 
     def _table(self) -> Any:
-        """What the state's `seen_by` gave."""
+        """Return the result of the state's `seen_by`."""
         raise NotImplementedError
 
     def _write(self, writer: Writer, earlier: View | None) -> None:
-        """The table, and the events that came after an earlier view of this seat."""
+        """Write the table, and the events that were added since an earlier view of this seat."""
         raise NotImplementedError
 
     def _read(self, reader: Reader, earlier: View | None) -> None:
@@ -140,9 +139,9 @@ class View:
 
 @final
 class PlainView(View):
-    """The view of a game in plain Python. The fields and methods of the game's table are its own."""
+    """The view of a plugin game. It exposes the fields and methods of the object that `seen_by` returned."""
 
-    __slots__ = ("_events", "_secrets", "_seen")
+    __slots__ = ("_events", "_secrets", "_seen_table")
 
     def __init__(
         self,
@@ -150,46 +149,46 @@ class PlainView(View):
         seat: i64,
         to_move: int | None,
         ranks: tuple[int, ...] | None,
-        legal: Numbers,
+        legal: IntList,
         table: Any = None,
         events: tuple[Any, ...] = (),
         secrets: tuple[int, ...] = (),
     ) -> None:
         super().__init__(setup, seat, to_move, ranks, legal)
-        self._seen = table
+        self._seen_table = table
         self._events = events
         self._secrets = secrets
-        """The places of the events that only this seat was told."""
+        """The indexes of the events that only this seat saw."""
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return getattr(self._seen, name)
+        return getattr(self._seen_table, name)
 
     @property
     def hand(self) -> tuple[Any, ...]:
-        return tuple(getattr(self._seen, "hand", ()))
+        return tuple(getattr(self._seen_table, "hand", ()))
 
     @property
     def TABLE_FIELDS(self) -> tuple[str, ...]:
-        return tuple([field.name for field in fields(self._seen)])
+        return tuple([field.name for field in fields(self._seen_table)])
 
     def events_since(self, start: int) -> tuple[Any, ...]:
         return self._events[start:]
 
     def _table(self) -> Any:
-        return self._seen
+        return self._seen_table
 
     def _write(self, writer: Writer, earlier: View | None) -> None:
-        told = len(earlier.history) if earlier else 0
-        writer.rest(pickle.dumps((self._seen, self._events[told:], self._secrets)))
+        already_sent = len(earlier.history) if earlier else 0
+        writer.rest(pickle.dumps((self._seen_table, self._events[already_sent:], self._secrets)))
 
     def _read(self, reader: Reader, earlier: View | None) -> None:
-        self._seen, news, self._secrets = pickle.loads(reader.rest())
-        self._events = (earlier.history if earlier else ()) + news
+        self._seen_table, new_events, self._secrets = pickle.loads(reader.rest())
+        self._events = (earlier.history if earlier else ()) + new_events
 
     def _contents(self) -> tuple[object, ...]:
-        return self._seat, self._to_move, self._seen, self._events
+        return self._seat, self._to_move, self._seen_table, self._events
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -197,7 +196,7 @@ class PlainView(View):
         )
 
     def __hash__(self) -> int:
-        return hash((self._seat, self._seen, len(self._events)))
+        return hash((self._seat, self._seen_table, len(self._events)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PlainView, (
@@ -206,7 +205,7 @@ class PlainView(View):
             self._to_move,
             self._ranks,
             self._legal,
-            self._seen,
+            self._seen_table,
             self._events,
             self._secrets,
         )

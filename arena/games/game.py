@@ -1,4 +1,4 @@
-"""Pickles of the first release look here for `setup_of`."""
+"""Keeps the first release's pickled views loadable. They refer to `arena.games.game.setup_of`."""
 
 from collections.abc import Mapping
 from importlib import import_module

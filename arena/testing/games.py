@@ -1,4 +1,4 @@
-"""What every game must do, for pytest."""
+"""`GameContract`: the pytest tests that every game must pass, for plugin authors to inherit."""
 
 import copy
 import json
@@ -22,75 +22,79 @@ from arena.engine.view import View
 from arena.plugins.games import get_game, new_game
 from arena.plugins.vetting import vet
 
-LONGEST_GAME = 100_000
+MAX_DECISIONS = 100_000
 
 
 def _views(state: State) -> list[View]:
     return [state.view(seat) for seat in range(state.players)]
 
 
-def _sent(view: View, sender: codec.Sender | None = None) -> bytes:
+def _encoded(view: View, sender: codec.Sender | None = None) -> bytes:
     writer = Writer()
     (sender or codec.Sender()).write(view, writer)
     return writer.value()
 
 
-def _differing(one: View, other: View) -> str:
-    """For a failure's message, since two views may be written alike."""
+def _differences(one: View, other: View) -> str:
+    """List the fields in which two views differ, for a failure message. Different views can have the same repr."""
     first, second = as_plain_data(one, 0), as_plain_data(other, 0)
     return "; ".join(
         f"{name}: {first[name]!r:.200} != {second[name]!r:.200}" for name in first if first[name] != second[name]
     )
 
 
-def _all_of(view: View) -> tuple[object, ...]:
-    """In each form in which it can reach someone."""
-    return view, _sent(view), json.dumps(as_plain_data(view, 0)), get_game(view.game).board(view)
+def _all_forms(view: View) -> tuple[object, ...]:
+    """Return the view in every form in which it can reach a bot or a person."""
+    return view, _encoded(view), json.dumps(as_plain_data(view, 0)), get_game(view.game).board(view)
 
 
 class GameContract:
-    """Subclass this as `TestMyGame`, set `game` to an installed game's id, and write the first two methods."""
+    """Subclass this as `TestMyGame`, set `game` to an installed game's id, and implement the first two methods."""
 
     game: str
     options: Mapping[str, Any] = MappingProxyType({})
 
     def check_cards(self, state: Any) -> None:
-        """Asserts that no card has been lost or doubled."""
+        """Assert that no card has been lost or duplicated."""
         pytest.skip("write check_cards(self, state) to have this tested")
 
     def change_a_hidden_card(self, state: Any, seat: int, rng: Random) -> bool:
-        """Changes something that this seat may not know. False if there is nothing."""
+        """Change something in the state that this seat may not know. Return False if there is nothing to change."""
         pytest.skip("write change_a_hidden_card(self, state, seat, rng) to have this tested")
 
     def pick(self, moves: tuple[Move, ...], rng: Random) -> Move:
-        """Override this where random play seldom gets to some part of the rules."""
+        """Choose a move in the test games. Override this if random play rarely reaches some part of the rules."""
         return rng.choice(moves)
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if "players" in metafunc.fixturenames:
             metafunc.parametrize("players", get_game(self.game).players)
 
-    def _new(self, players: int, seed: int) -> State:
+    def _new_game(self, players: int, seed: int) -> State:
         return new_game(self.game, players, seed, **self.options)
 
     def _walk(self, players: int, seed: int) -> Iterator[State]:
-        """One state, changed in place."""
-        rng, state = Random(seed), self._new(players, seed)
-        for _ in range(LONGEST_GAME):
+        """Play a game, and yield its state at each decision and at the end. The same object is changed in place."""
+        rng, state = Random(seed), self._new_game(players, seed)
+        for _ in range(MAX_DECISIONS):
             yield state
             if state.is_over:
                 return
             state.play(self.pick(state.legal_moves, rng))
-        pytest.fail(f"the game is not over after {LONGEST_GAME:,} decisions")
+        pytest.fail(f"the game is not over after {MAX_DECISIONS:,} decisions")
 
     def _positions(self, players: int, seeds: int = 4, every: int = 3) -> Iterator[State]:
-        """The steps grow, since a view costs as much as its history, and some games last a thousand decisions."""
+        """Yield some of the states of several games.
+
+        The gaps grow later in a game, because a view's cost grows with its history, and a game can last 1,000
+        decisions.
+        """
         for seed in range(seeds):
-            due = 0
+            next_number = 0
             for number, state in enumerate(self._walk(players, seed)):
-                if number == due or state.is_over:
+                if number == next_number or state.is_over:
                     yield state
-                    due += 1 if number < 4 else every * (1 + number // 100) ** 2
+                    next_number += 1 if number < 4 else every * (1 + number // 100) ** 2
 
     def test_cards_are_conserved(self, players: int) -> None:
         for state in self._positions(players):
@@ -109,8 +113,8 @@ class GameContract:
         *_, state = self._walk(players, 0)
         vet(get_game(self.game).setup(players, self.options))
         for seed in range(20):
-            state = self._new(players, seed)
-            assert state.view(0).ranks is None, "it is over before its first decision"
+            state = self._new_game(players, seed)
+            assert state.view(0).ranks is None, "the game is over before its first decision"
             ranks = state.playout(Random(seed))
             assert (state.is_over, state.to_move, state.legal_moves, state.ranks) == (True, None, (), ranks)
             assert len(ranks) == players
@@ -120,7 +124,7 @@ class GameContract:
     def test_a_seed_and_its_moves_give_the_same_game(self, players: int) -> None:
         (*_, one), (*_, other) = self._walk(players, 1), self._walk(players, 1)
         assert _views(one) == _views(other), (
-            f"take all chance from self.luck. {_differing(one.view(0), other.view(0))}"
+            f"take all chance from self.luck. {_differences(one.view(0), other.view(0))}"
         )
 
     def test_a_state_rests_only_at_a_real_decision(self, players: int) -> None:
@@ -138,10 +142,10 @@ class GameContract:
                 assert _views(by_value) == _views(by_text)
 
     def test_an_illegal_move_is_refused_and_changes_nothing(self, players: int) -> None:
-        rng, every = Random(0), [move for move in get_game(self.game).catalogue.moves if move is not None]
+        rng, all_moves = Random(0), [move for move in get_game(self.game).catalogue.moves if move is not None]
         for state in self._positions(players, seeds=2):
             before = _views(state)
-            illegal = [move for move in rng.choices(every, k=20) if move not in state.legal_moves][:1]
+            illegal = [move for move in rng.choices(all_moves, k=20) if move not in state.legal_moves][:1]
             for move in (*illegal, *map(str, illegal), None, 0, "", [], object()):
                 with pytest.raises(IllegalMove):
                     state.play(move)
@@ -149,12 +153,12 @@ class GameContract:
 
     def test_a_copy_or_a_pickle_is_independent_and_has_the_same_luck(self, players: int) -> None:
         for state in self._positions(players, seeds=1, every=40):
-            before, twins = _views(state), [state.copy(), copy.deepcopy(state), pickle.loads(pickle.dumps(state))]
-            for twin in twins:
-                assert _views(twin) == before
-                twin.playout(Random(1))
+            before, clones = _views(state), [state.copy(), copy.deepcopy(state), pickle.loads(pickle.dumps(state))]
+            for clone in clones:
+                assert _views(clone) == before
+                clone.playout(Random(1))
             assert _views(state) == before
-            assert _views(twins[0]) == _views(twins[1]) == _views(twins[2])
+            assert _views(clones[0]) == _views(clones[1]) == _views(clones[2])
 
     def test_a_hidden_card_changes_neither_a_view_nor_the_bytes_sent(self, players: int) -> None:
         rng, changes = Random(0), 0
@@ -164,22 +168,24 @@ class GameContract:
                 if self.change_a_hidden_card(changed, seat, rng):
                     changes += pickle.dumps(changed) != pickle.dumps(state.copy())
                     before, after = state.copy().view(seat), changed.view(seat)
-                    assert _all_of(after) == _all_of(before), f"seat {seat} sees it. {_differing(before, after)}"
-        assert changes > 3, "change_a_hidden_card seldom changes anything"
+                    assert _all_forms(after) == _all_forms(before), (
+                        f"seat {seat} sees the change. {_differences(before, after)}"
+                    )
+        assert changes > 3, "change_a_hidden_card rarely changes anything"
 
     def test_a_view_is_immutable_and_compares_by_value(self, players: int) -> None:
         for state in self._positions(players, seeds=1, every=25):
-            view, twin = state.view(0), state.copy()
-            assert view == twin.view(0) == pickle.loads(pickle.dumps(view)) != state.view(1)
-            assert hash(view) == hash(twin.view(0)), "a table holds tuples, and no lists"
+            view, clone = state.view(0), state.copy()
+            assert view == clone.view(0) == pickle.loads(pickle.dumps(view)) != state.view(1)
+            assert hash(view) == hash(clone.view(0)), "`seen_by` must return tuples, not lists"
             for name in ("seat", "hand", "legal_moves", "history", "anything", *view.TABLE_FIELDS):
                 with pytest.raises(AttributeError):
                     setattr(view, name, None)
             with pytest.raises(TypeError):
                 view.options["anything"] = 1  # type: ignore[index]
-            unread = twin.view(0)
-            twin.playout(Random(0))
-            twin.view(0)
+            unread = clone.view(0)
+            clone.playout(Random(0))
+            clone.view(0)
             assert as_plain_data(unread, 0) == as_plain_data(view, 0)
 
     def test_a_view_comes_through_the_pipe_whole(self, players: int) -> None:
@@ -187,7 +193,7 @@ class GameContract:
         sender, receiver = codec.Sender(), codec.Receiver(setup, seat)
         for state in self._positions(players, seeds=1):
             view = state.view(seat)
-            received = receiver.read(Reader(_sent(view, sender)))
+            received = receiver.read(Reader(_encoded(view, sender)))
             assert as_plain_data(received, 0) == as_plain_data(view, 0)
             assert _views(received.sample_state(Random(0))) == _views(view.sample_state(Random(0)))
             assert received == view
@@ -198,9 +204,8 @@ class GameContract:
             for view in _views(state):
                 sample = view.sample_state(rng)
                 again = sample.view(view.seat)
-                assert (again, again.legal_moves, again.ranks) == (view, view.legal_moves, view.ranks), _differing(
-                    view, again
-                )
+                assert again == view, _differences(view, again)
+                assert (again.legal_moves, again.ranks) == (view.legal_moves, view.ranks), _differences(view, again)
                 assert sample.is_over or len(sample.legal_moves) > 1
             if number % 10 == 0:
                 sample.playout(rng)
@@ -215,7 +220,9 @@ class GameContract:
             assert _views(other) == _views(state), "shuffle_unseen changes what a seat has seen"
             if evaluation := evaluation_of(game):
                 chances, with_other_luck = evaluation.chances([state, other])
-                assert chances == pytest.approx(with_other_luck, abs=1e-4), "it sees the luck, or a pile's order"
+                assert chances == pytest.approx(with_other_luck, abs=1e-4), (
+                    "`evaluate` uses `luck` or a pile's order"
+                )
 
     def test_events_since_is_a_slice_of_the_history(self, players: int) -> None:
         *_, state = self._walk(players, 1)

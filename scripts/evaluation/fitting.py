@@ -1,14 +1,14 @@
-"""Gradient descent on the network's cross-entropy, by Adam (Kingma and Ba, 2015)."""
+"""Trains the evaluation network by minimising cross-entropy with Adam (Kingma and Ba, 2015)."""
 
 import numpy as np
 
-from arena.engine.evaluation import OUT, shares
+from arena.engine.evaluation import DECISIVE_GAP, shares
 from arena.engine.network import Network, rivals_mean
 
 UNITS = (128, 64, 32)
-BATCH = 256
-DECAY = 0.05  # Of the weights, in proportion to the learning rate.
-SETTLING = 0.002
+BATCH_SIZE = 256
+WEIGHT_DECAY = 0.05  # The decay is proportional to the learning rate.
+AVERAGING_RATE = 0.002  # The minimum update rate of the running mean of the weights.
 
 
 def new_network(width, styles, rng):
@@ -27,40 +27,40 @@ def new_network(width, styles, rng):
     return Network(weights | {name: np.zeros(size, np.float32) for name, size in biases})
 
 
-def slopes(network, rows, styles, chances):
-    """The gradient, and the mean squared error of the chances."""
+def compute_gradient(network, rows, styles, chances):
+    """Return the gradient of the loss for each weight, and the mean squared error of the predicted chances."""
     weights = network.weights
-    given, first, second, third, by_style = network.layers(rows)
+    inputs, first, second, third, by_style = network.layers(rows)
     strengths = (by_style.swapaxes(0, 1) * styles).sum(axis=2)
-    errors = shares(np.where(rows[:, :, 0], np.float32(-OUT), strengths)) - chances
+    errors = shares(np.where(rows[:, :, 0], np.float32(-DECISIVE_GAP), strengths)) - chances
 
-    at_output = (errors[:, :, None] * styles / len(rows)).swapaxes(0, 1)
-    at_third = at_output @ weights["styles"].T * (third > 0)
-    at_second = at_third @ weights["third"].T * (second > 0)
-    at_rivals = np.ascontiguousarray(rivals_mean(at_second))
-    at_first = (at_second @ weights["own"].T + at_rivals @ weights["rivals"].T) * (first > 0)
+    output_grad = (errors[:, :, None] * styles / len(rows)).swapaxes(0, 1)
+    third_grad = output_grad @ weights["styles"].T * (third > 0)
+    second_grad = third_grad @ weights["third"].T * (second > 0)
+    rivals_grad = np.ascontiguousarray(rivals_mean(second_grad))
+    first_grad = (second_grad @ weights["own"].T + rivals_grad @ weights["rivals"].T) * (first > 0)
     gradient = {
-        "first": _summed(given, at_first),
-        "own": _summed(first, at_second),
-        "rivals": _summed(first, at_rivals),
-        "third": _summed(second, at_third),
-        "styles": _summed(third, at_output),
-        "first bias": at_first.sum(axis=(0, 1)),
-        "second bias": at_second.sum(axis=(0, 1)),
-        "third bias": at_third.sum(axis=(0, 1)),
+        "first": _weight_gradient(inputs, first_grad),
+        "own": _weight_gradient(first, second_grad),
+        "rivals": _weight_gradient(first, rivals_grad),
+        "third": _weight_gradient(second, third_grad),
+        "styles": _weight_gradient(third, output_grad),
+        "first bias": first_grad.sum(axis=(0, 1)),
+        "second bias": second_grad.sum(axis=(0, 1)),
+        "third bias": third_grad.sum(axis=(0, 1)),
     }
     return gradient, float((errors**2).mean())
 
 
-def _summed(inputs, slopes_at_outputs):
-    return inputs.reshape(-1, inputs.shape[2]).T @ slopes_at_outputs.reshape(-1, slopes_at_outputs.shape[2])
+def _weight_gradient(inputs, output_gradients):
+    return inputs.reshape(-1, inputs.shape[2]).T @ output_gradients.reshape(-1, output_gradients.shape[2])
 
 
 class Adam:
     def __init__(self, network):
         self.network, self.steps = network, 0
-        self.settled = Network({name: weight.copy() for name, weight in network.weights.items()})
-        """A running mean of the weights, which has less of each step's noise."""
+        self.averaged = Network({name: weight.copy() for name, weight in network.weights.items()})
+        """A running mean of the weights, which is less noisy than the latest weights."""
         self.means = {name: np.zeros_like(weight) for name, weight in network.weights.items()}
         self.squares = {name: np.zeros_like(weight) for name, weight in network.weights.items()}
 
@@ -68,17 +68,18 @@ class Adam:
         self.steps += 1
         size = rate * (1 - 0.999**self.steps) ** 0.5 / (1 - 0.9**self.steps)
         for name, weight in self.network.weights.items():
-            # The small constant keeps the moments of a unit that never fires out of the slow subnormal numbers.
-            slope, mean, square = gradient[name] + np.float32(1e-15), self.means[name], self.squares[name]
-            mean += 0.1 * (slope - mean)
-            square += 0.001 * (slope * slope - square)
-            weight -= size * mean / (np.sqrt(square) + 1e-8) + rate * DECAY * weight
-            settled = self.settled.weights[name]
-            settled += max(SETTLING, 10 / (self.steps + 10)) * (weight - settled)
+            # The small constant keeps a dead unit's moments from becoming subnormal floats, which are slow.
+            grad, mean, square = gradient[name] + np.float32(1e-15), self.means[name], self.squares[name]
+            mean += 0.1 * (grad - mean)
+            square += 0.001 * (grad * grad - square)
+            weight -= size * mean / (np.sqrt(square) + 1e-8) + rate * WEIGHT_DECAY * weight
+            averaged = self.averaged.weights[name]
+            averaged += max(AVERAGING_RATE, 10 / (self.steps + 10)) * (weight - averaged)
 
-    def fit(self, tables, steps, rate, rng):
-        sizes = np.array([len(lessons.rows) for lessons in tables])
-        for table in rng.choice(len(tables), steps, p=sizes / sizes.sum()):
-            chosen = rng.integers(sizes[table], size=BATCH)
-            gradient, _ = slopes(self.network, *(column[chosen] for column in tables[table]))
+    def fit(self, datasets, steps, rate, rng):
+        """Take `steps` steps on random batches. Each item of `datasets` has the examples of one table size."""
+        sizes = np.array([len(examples.rows) for examples in datasets])
+        for dataset in rng.choice(len(datasets), steps, p=sizes / sizes.sum()):
+            chosen = rng.integers(sizes[dataset], size=BATCH_SIZE)
+            gradient, _ = compute_gradient(self.network, *(column[chosen] for column in datasets[dataset]))
             self.step(gradient, rate)

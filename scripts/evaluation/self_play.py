@@ -1,4 +1,7 @@
-"""Games between mixtures of styles, and what each of their states turned out to be worth."""
+"""Plays self-play games for training the evaluation, and computes a target value for each of their states.
+
+A "style" is a way of choosing moves: the network itself (BEST), `tactician`, `greedy` or `random`.
+"""
 
 from functools import partial
 from importlib import import_module
@@ -16,57 +19,57 @@ from arena_bots.greedy import Greedy
 from arena_bots.tactician import Tactician
 
 BEST, TACTICIAN, GREEDY, RANDOM = STYLES = range(4)
-HOW_OFTEN = (0.34, 0.31, 0.22, 0.13)
-MIXED = 0.2  # The share of players that take some of their moves from another style.
-EXPLORING = 0.03  # The share of the best style's moves that are random, so that it learns what bad ones lead to.
-TABLES = {2: 0.92, 3: 0.05, 4: 0.03}
-OTHER_OPTIONS = 0.08
-LONGEST = 400  # Decisions. The evaluation stands in for the rest.
-SHORTLIST = 4
-FUTURES = 12  # Of each step. More would cost more than more games do.
-RULES_OF_THUMB = {TACTICIAN: Tactician(), GREEDY: Greedy()}
+STYLE_SHARES = (0.34, 0.31, 0.22, 0.13)
+MIXED_SHARE = 0.2  # The share of players that take some of their moves from another style.
+EXPLORATION_RATE = 0.03  # The share of BEST's moves that are random, so that the network also sees bad moves.
+TABLE_SIZE_SHARES = {2: 0.92, 3: 0.05, 4: 0.03}
+OTHER_OPTIONS_SHARE = 0.08
+MAX_DECISIONS = 400  # After this many decisions, the evaluation replaces the rest of the game.
+SHORTLIST_SIZE = 4
+ALTERNATIVES = 12  # The alternatives sampled for each step. Playing more games is cheaper than sampling more.
+HEURISTIC_BOTS = {TACTICIAN: Tactician(), GREEDY: Greedy()}
 
 
-class Lessons(NamedTuple):
-    """Each is by state and seat."""
+class Examples(NamedTuple):
+    """Training examples. Each array is indexed [state, seat]. `chances` holds the targets."""
 
     rows: np.ndarray
     styles: np.ndarray
     chances: np.ndarray
 
 
-class Played(NamedTuple):
+class PlayedGame(NamedTuple):
     rows: np.ndarray
     styles: np.ndarray
-    course: Course
+    values: Course
     explored: list
 
 
-def features_of(game):
+def features_module(game):
     return import_module(f"{type(get_game(game)).__module__.rpartition('.')[0]}.features")
 
 
 def new_setup(game, rng):
     rules, options = get_game(game), {}
-    if rng.random() < OTHER_OPTIONS:
+    if rng.random() < OTHER_OPTIONS_SHARE:
         choices = {name: kind for name, kind in rules.options.items() if isinstance(kind, tuple)}
         options = {name: rng.choice(kind) for name, kind in choices.items() if rng.random() < 0.6}
     if "suits" in rules.options and rng.random() < 0.25:
         options["suits"] = "dealt"
-    return rules.setup(rng.choices(list(TABLES), list(TABLES.values()))[0], options)
+    return rules.setup(rng.choices(list(TABLE_SIZE_SHARES), list(TABLE_SIZE_SHARES.values()))[0], options)
 
 
-def new_style(rng, how_often):
-    """How often a player takes its move from each style."""
+def new_style(rng, style_shares):
+    """Return a random mixture of styles: the probability that a player uses each style for a move."""
     mixture = np.zeros(len(STYLES), np.float32)
-    share = rng.random() / 2 if rng.random() < MIXED else 0
-    mixture[rng.choices(STYLES, how_often)[0]] += 1 - share
+    share = rng.random() / 2 if rng.random() < MIXED_SHARE else 0
+    mixture[rng.choices(STYLES, style_shares)[0]] += 1 - share
     mixture[rng.choice(STYLES[1:])] += share
     return mixture
 
 
 def best_move(evaluation, view, rng):
-    """One move ahead, on samples of what the seat knows, so that no hidden card is ever played on."""
+    """Search one move ahead. The search uses samples of the view, so it never sees the real hidden cards."""
 
     def ranked(moves, samples):
         reached = lookahead.after_each(view.sample_states(rng, samples), moves)
@@ -74,71 +77,73 @@ def best_move(evaluation, view, rng):
         return [moves[index] for index in np.argsort(-values, kind="stable")]
 
     moves = view.legal_moves
-    if len(moves) > SHORTLIST:
-        moves = ranked(moves, 1)[:SHORTLIST]
+    if len(moves) > SHORTLIST_SIZE:
+        moves = ranked(moves, 1)[:SHORTLIST_SIZE]
     return ranked(moves, 36 if view.phase in ("defend", "heal") else 7)[0]
 
 
 def play(evaluation, setup, key, styles, rng, is_trained):
-    """Gives the states, the moves between them, and which of them were explorations."""
+    """Play one game. Return the states, the moves between them, and whether each move was exploratory."""
     state, states, moves, explored = setup.start(key), [], [], []
     mixtures = styles.tolist()
-    while not state.is_over and len(moves) < LONGEST:
+    while not state.is_over and len(moves) < MAX_DECISIONS:
         view, style = state.view(state.seat), rng.choices(STYLES, mixtures[state.seat])[0]
-        explored.append(style == BEST and rng.random() < (0.3 if view.phase == "draft" else EXPLORING))
+        explored.append(style == BEST and rng.random() < (0.3 if view.phase == "draft" else EXPLORATION_RATE))
         if style == RANDOM or explored[-1]:
             move = rng.choice(view.legal_moves)
         elif style == BEST and is_trained:
             move = best_move(evaluation, view, rng)
         else:
-            move = RULES_OF_THUMB[style or TACTICIAN].choose(view)
+            move = HEURISTIC_BOTS[style or TACTICIAN].choose(view)
         states.append(state.copy())
         moves.append(move)
         state.play(move)
     return [*states, state], moves, explored
 
 
-def targets(reached, expected, explored, trace):
-    """TD(lambda), with each step's value averaged over its draws and dice. An exploration teaches nothing."""
+def targets(reached, expected, explored, td_lambda):
+    """Return TD(lambda) targets, averaging each step over its draws and dice. Exploratory moves cut the trace."""
     returns = reached.copy()
     for step in reversed(range(len(explored))):
         if not explored[step]:
-            returns[step] = expected[step + 1] + trace * (returns[step + 1] - reached[step + 1])
+            returns[step] = expected[step + 1] + td_lambda * (returns[step + 1] - reached[step + 1])
     return returns[:-1]
 
 
-def new_game(evaluation, game, seed, is_trained, how_often=HOW_OFTEN):
+def play_training_game(evaluation, game, seed, is_trained, style_shares=STYLE_SHARES):
     rng = Random(seed)
     setup, key = new_setup(game, rng), f"training {seed}".encode()
-    styles = np.array([new_style(rng, how_often) for _ in range(setup.players)])
+    styles = np.array([new_style(rng, style_shares) for _ in range(setup.players)])
     states, moves, explored = play(evaluation, setup, key, styles, rng, is_trained)
     measure = partial(chances_in, styles)
     if is_trained:
         codes = list(setup.game.catalogue.codes(moves))
-        steps = course(evaluation, lookahead.steps(setup, key, codes, FUTURES), measure)
-    else:  # Luck is dear to measure, and an untrained network would measure only noise.
-        steps = [measure(evaluation.of_any(states))] * 2
-    return Played(evaluation.rows(states[:-1]), styles, Course(*steps), explored)
+        steps = course(evaluation, lookahead.steps(setup, key, codes, ALTERNATIVES), measure)
+    else:  # Measuring luck is slow, and an untrained network would measure only noise.
+        steps = [measure(evaluation.strengths_of_any(states))] * 2
+    return PlayedGame(evaluation.rows(states[:-1]), styles, Course(*steps), explored)
 
 
 def chances_in(styles, strengths):
     return shares((strengths * styles).sum(axis=2))
 
 
-def lessons_of_a_game(played, trace):
+def game_examples(played, td_lambda):
     kept = ~np.array(played.explored)
-    chances = targets(*played.course, played.explored, trace)[kept].astype(np.float32)
-    return Lessons(played.rows[kept], np.tile(played.styles, (len(chances), 1, 1)), chances)
+    chances = targets(*played.values, played.explored, td_lambda)[kept].astype(np.float32)
+    return Examples(played.rows[kept], np.tile(played.styles, (len(chances), 1, 1)), chances)
 
 
-def by_table(lessons):
-    """Joins those of each table size. They are named tuples of arrays."""
-    tables = {}
-    for lesson in lessons:
-        tables.setdefault(lesson.rows.shape[1], []).append(lesson)
-    return [own[0]._make(map(np.concatenate, zip(*own, strict=True))) for _, own in sorted(tables.items())]
+def join_by_table_size(parts):
+    """Concatenate named tuples of arrays, and return one named tuple for each table size."""
+    by_size = {}
+    for part in parts:
+        by_size.setdefault(part.rows.shape[1], []).append(part)
+    return [group[0]._make(map(np.concatenate, zip(*group, strict=True))) for _, group in sorted(by_size.items())]
 
 
-def lessons_of(game, weights, is_trained, trace, seeds):
-    evaluation = NetworkEvaluation(features_of(game).describe, Network(weights))
-    return by_table(lessons_of_a_game(new_game(evaluation, game, seed, is_trained), trace) for seed in seeds)
+def play_for_examples(game, weights, is_trained, td_lambda, seeds):
+    evaluation = NetworkEvaluation(features_module(game).extract_features, Network(weights))
+    return join_by_table_size(
+        game_examples(play_training_game(evaluation, game, seed, is_trained), td_lambda) for seed in seeds
+    )

@@ -12,9 +12,9 @@ from arena_bots.champion import Champion
 from arena_bots.greedy import Greedy
 from arena_bots.ismcts import Ismcts
 from arena_bots.tactician import Tactician
-from tests.games.walks import READINGS, walk
+from tests.games.walks import VARIANTS, walk
 
-HASTY = {"name": "ismcts", "bot": "ismcts", "settings": {"iterations": 8}}
+FAST_ISMCTS = {"name": "ismcts", "bot": "ismcts", "settings": {"iterations": 8}}
 
 
 def score(games, bot):
@@ -23,7 +23,7 @@ def score(games, bot):
 
 
 @pytest.mark.parametrize(
-    ("better", "worse", "game", "least", "deals"),
+    ("better", "worse", "game", "min_score", "deals"),
     [
         ("greedy", "random", "four-armies", 0.6, 25),
         ("greedy", "random", "reinforcements", 0.8, 25),
@@ -32,13 +32,13 @@ def score(games, bot):
     ],
 )
 @pytest.mark.statistical
-def test_each_bot_beats_the_one_before(organiser, better, worse, game, least, deals):
-    assert score(organiser.play(games=game, bots=[better, worse], deals=deals), better) >= least
+def test_each_bot_beats_the_one_before(organiser, better, worse, game, min_score, deals):
+    assert score(organiser.play(games=game, bots=[better, worse], deals=deals), better) >= min_score
 
 
 @pytest.mark.statistical
-def test_ismcts_beats_random_even_in_haste(organiser):
-    assert score(organiser.play(bots=[HASTY, "random"], deals=10), "ismcts") >= 0.75
+def test_ismcts_beats_random_with_few_iterations(organiser):
+    assert score(organiser.play(bots=[FAST_ISMCTS, "random"], deals=10), "ismcts") >= 0.75
 
 
 @pytest.mark.parametrize("game", RELEASED)
@@ -47,7 +47,7 @@ def test_greedy_seldom_stalls_against_itself(organiser, game):
     assert sum(game["ending"] == "capped" for game in games) < 0.02 * len(games)
 
 
-@pytest.mark.parametrize(("game", "options", "players"), READINGS)
+@pytest.mark.parametrize(("game", "options", "players"), VARIANTS)
 def test_every_house_bot_has_a_legal_move_throughout_a_game_under_other_options(game, options, players):
     state = arena.new_game(game, players, 1, **options)
     bots = [kind.by_hand({"iterations": 2}, seed=0) for kind in (Greedy, Tactician, Ismcts)]
@@ -60,7 +60,7 @@ def test_every_house_bot_has_a_legal_move_throughout_a_game_under_other_options(
         state.play(moves[state.to_move % len(moves)])
 
 
-@pytest.mark.parametrize(("game", "options", "players"), READINGS)
+@pytest.mark.parametrize(("game", "options", "players"), VARIANTS)
 def test_champion_has_a_legal_move_under_other_options(game, options, players):
     bot = Champion.by_hand({"effort": 1}, seed=0)
     for state in list(map(copy, walk(game, players, 1, **options)))[:-1:9]:
@@ -69,7 +69,7 @@ def test_champion_has_a_legal_move_under_other_options(game, options, players):
 
 
 def test_champion_breaks_a_tie_without_favouring_a_seat():
-    """It has lost whatever it does, so every move is worth the same."""
+    """Seat 0 has lost whatever it plays, so every move has the same value."""
     armies = [
         {"suit": "hearts", "hand": "AH", "health": {"KH": 0}},
         *({"suit": suit, "hand": f"2{suit[0]} 3{suit[0]}"} for suit in ("spades", "diamonds", "clubs")),

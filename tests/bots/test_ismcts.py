@@ -1,4 +1,4 @@
-"""Its evaluation must know who is ahead, and its search must act on that."""
+"""Tests that the `ismcts` evaluation predicts the winner, and that the search uses the evaluation."""
 
 from random import Random
 from statistics import fmean
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.parametrize("game", RELEASED)
 
 
 def positions(game, seed):
-    """Of `tactician` against itself: one state, changed in place."""
+    """Yield each state of a game of `tactician` against itself. The same object is changed in place."""
     state = arena.new_game(game, seed=seed, **({"suits": "dealt"} if game == "four-armies" else {}))
     while not state.is_over:
         yield state
@@ -22,7 +22,7 @@ def positions(game, seed):
     yield state
 
 
-def test_the_evaluation_foretells_the_winner_better_than_a_coin(game):
+def test_the_evaluation_predicts_the_winner_better_than_a_coin(game):
     errors = []
     for seed in range(60):
         chances = {}
@@ -36,7 +36,7 @@ def test_the_evaluation_foretells_the_winner_better_than_a_coin(game):
 
 
 def test_the_search_overrules_the_tactician_where_no_ending_is_in_sight(game):
-    """With a constant evaluation, all moves would be level there, and the first would be played."""
+    """With a constant evaluation, all moves would tie in the first round, and the first would be played."""
     bot, overruled = Ismcts(), []
     bot.rng, bot.settings = Random(0), {"iterations": 24}
     for seed in range(8):

@@ -1,3 +1,5 @@
+"""Tests the games' random number generator, and the seeds and options of new games."""
+
 from collections import Counter
 
 import pytest
@@ -37,6 +39,6 @@ def test_without_a_seed_games_differ():
     "arguments",
     [{"players": 1}, {"players": 5}, {"damage": "lots"}, {"max_rounds": 0}, {"max_rounds": True}, {"max_turns": 9}],
 )
-def test_a_bad_option_is_refused(arguments):
+def test_a_bad_option_is_rejected(arguments):
     with pytest.raises(ValueError, match=next(iter(arguments))):
         arena.new_game("four-armies", **arguments)

@@ -1,4 +1,4 @@
-"""Arena's own games keep the contract that a plugin's game inherits."""
+"""Runs `GameContract`, the tests that plugin games inherit, on the built-in games."""
 
 from collections import Counter
 
@@ -6,7 +6,7 @@ from arena.games.four_armies.cards import CARDS as ARMY_CARDS
 from arena.games.reinforcements.cards import CARDS
 from arena.games.reinforcements.table import TURNED_UP
 from arena.testing import GameContract
-from tests.games.walks import READINGS, pick, views
+from tests.games.walks import VARIANTS, pick, views
 
 
 class TestFourArmies(GameContract):
@@ -53,7 +53,7 @@ class TestReinforcements(GameContract):
         assert Counter(cards) == Counter({card: state.options["deck"][card.face] for card in CARDS})
 
     def change_a_hidden_card(self, state, seat, rng):
-        """Swaps a card of another seat's for the first of the draw pile."""
+        """Swap one of another seat's hidden cards with the first card of the draw pile."""
         other = rng.choice([s for s in range(state.players) if s != seat])
         before, kingdom, pile = state.view(other), state.table.kingdoms[other], state.table.draw_pile
         places = [(kingdom.hand, i, None) for i in range(len(kingdom.hand))]
@@ -73,7 +73,7 @@ class TestReinforcements(GameContract):
 
 
 def under_other_options(contract, options, players):
-    """At one table size, to save time."""
+    """Return a subclass of the contract that uses these options, at only one table size to save time."""
 
     def parametrize(self, metafunc):
         metafunc.parametrize("players", [players])
@@ -81,9 +81,9 @@ def under_other_options(contract, options, players):
     return type(contract.__name__, (contract,), {"options": options, "pytest_generate_tests": parametrize})
 
 
-for number, (game, options, players) in enumerate(READINGS):
+for number, (game, options, players) in enumerate(VARIANTS):
     contract = TestFourArmies if game == "four-armies" else TestReinforcements
-    globals()[f"{contract.__name__}Reading{'ABCDEFGHIJKLMNOP'[number]}"] = under_other_options(
+    globals()[f"{contract.__name__}Variant{'ABCDEFGHIJKLMNOP'[number]}"] = under_other_options(
         contract, options, players
     )
 del contract

@@ -1,4 +1,7 @@
-"""A rule change shows here as a diff. If it is meant, raise the game's rules_version and run this file."""
+"""Compares one seeded game of each kind with its stored text, so that any change to the rules shows as a diff.
+
+If the change is intended, increase the game's `rules_version`, and run this file as a script to store new text.
+"""
 
 from pathlib import Path
 
@@ -13,12 +16,12 @@ SEEDS = {"four-armies": 1, "reinforcements": 174}
 
 
 def playthrough(game):
-    lines, told = [f"{game}, rules version {get_game(game).rules_version}"], 0
+    lines, events_shown = [f"{game}, rules version {get_game(game).rules_version}"], 0
     for state in walk(game, 3, SEEDS[game]):
         view = state.view(state.to_move or 0)
-        lines += [f"  {event}" for event in view.history[told:]]
+        lines += [f"  {event}" for event in view.history[events_shown:]]
         lines.append(f"seat {state.to_move} has {len(state.legal_moves)} moves with {list(view.hand)}")
-        told = len(view.history)
+        events_shown = len(view.history)
     return "\n".join([*lines, f"ranks {state.ranks}, figures {state.figures}", ""])
 
 

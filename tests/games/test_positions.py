@@ -1,4 +1,4 @@
-"""Positions as plain data, and the events of `export --events`."""
+"""Tests loading and dumping positions, and the events of `export --events`."""
 
 import json
 from collections import Counter
@@ -10,7 +10,7 @@ import pytest
 import arena
 from arena.engine.json_view import as_plain_data
 from arena.games import RELEASED
-from tests.games.walks import READINGS
+from tests.games.walks import VARIANTS
 
 ARMIES = {
     "game": "four-armies",
@@ -37,7 +37,7 @@ def table_of(view):
     return data
 
 
-@pytest.mark.parametrize(("game", "options", "players"), [*product(RELEASED, [{}], [2, 3, 4]), *READINGS])
+@pytest.mark.parametrize(("game", "options", "players"), [*product(RELEASED, [{}], [2, 3, 4]), *VARIANTS])
 def test_every_real_position_loads_as_it_was_and_plays_on(game, options, players):
     for number, state in enumerate(states(game, players, players, **options)):
         position = json.loads(json.dumps(arena.dump_position(state)))
@@ -58,12 +58,12 @@ def test_a_short_position_is_enough_and_its_seed_repeats():
 
 
 def edited(position, path, value):
-    twin = inner = json.loads(json.dumps(position))
-    *way, last = [int(part) if part.isdecimal() else part for part in path.split(".")]
-    for part in way:
+    clone = inner = json.loads(json.dumps(position))
+    *parents, last = [int(part) if part.isdecimal() else part for part in path.split(".")]
+    for part in parents:
         inner = inner[part]
     inner[last] = value
-    return twin
+    return clone
 
 
 @pytest.mark.parametrize(
@@ -72,53 +72,55 @@ def edited(position, path, value):
         (ARMIES, "armies.0.hand", "JH", r"armies\[0\]: .*JH is not of this army's suit"),
         (ARMIES, "armies.0.hand", "JC JC", "twice"),
         (ARMIES, "armies.0.hand", "JX", r'hand\[0\]: no card is named "JX"'),
-        (ARMIES, "armies.1.health.AH", 0, "AH is in the hand, and is dead"),
+        (ARMIES, "armies.1.health.AH", 0, "AH is in the hand, but is dead"),
         (ARMIES, "armies.1.health.KH", 11, "from 0 to 10"),
         (ARMIES, "armies.1", {"suit": "clubs"}, "the same suit"),
         (ARMIES, "armies.1", {"suit": "spades", "health": {"KS": 0}}, "would be over"),
         (ARMIES, "armies.0.hand", [], "has no legal move"),
         (ARMIES, "phase", "defend", "needs an attacking card"),
-        (ARMIES, "players", 3, "3, one for each seat"),
+        (ARMIES, "players", 3, "3 items, one for each seat"),
         (ARMIES, "rounds", 3, 'Did you mean "round"'),
-        (KINGDOMS, "discard_pile", "red-7 red-7", "red-7 is there 3 times, and the deck has 2"),
+        (KINGDOMS, "discard_pile", "red-7 red-7", "red-7 appears 3 times, but the deck has 2"),
         (KINGDOMS, "kingdoms.0.stacks", ["red-1 blue-1"], "two colours"),
         (KINGDOMS, "kingdoms.0.stacks", ["red-1 red-1 red-1 red-1"], "at most 3"),
         (KINGDOMS, "kingdoms.0.known_cards", "red-1", "neither in the hand nor face down"),
         (KINGDOMS, "kingdoms.1.stacks", [], "would be over"),
-        (KINGDOMS, "actions", {"barrage": 1}, "barrage: 1 will not do"),
+        (KINGDOMS, "actions", {"barrage": 1}, "barrage: .*from 0 to 0"),
     ],
 )
-def test_an_impossible_position_is_refused_with_its_cause(position, path, value, cause):
+def test_an_impossible_position_is_rejected_with_its_cause(position, path, value, cause):
     with pytest.raises(ValueError, match=cause):
         arena.load_position(edited(position, path, value))
 
 
-def places(data, path=""):
+def paths_and_values(data, path=""):
     for key, value in data.items() if isinstance(data, dict) else enumerate(data) if isinstance(data, list) else ():
         yield f"{path}{key}", value
-        yield from places(value, f"{path}{key}.")
+        yield from paths_and_values(value, f"{path}{key}.")
 
 
-@pytest.mark.parametrize(("game", "options"), [*product(RELEASED, [{}]), READINGS[0][:2]])
-def test_any_edit_is_refused_or_gives_a_game_that_plays_on(game, options):
+@pytest.mark.parametrize(("game", "options"), [*product(RELEASED, [{}]), VARIANTS[0][:2]])
+def test_any_edit_is_rejected_or_gives_a_game_that_plays_on(game, options):
     rng, outcomes = Random(0), Counter()
     positions = [arena.dump_position(state) for state in states(game, 3, 1, **options)]
     for _ in range(600):
         position = rng.choice([*positions[:9], *rng.sample(positions, 20)])
-        path, old = rng.choice(list(places(position)))
-        alike = [value for _, value in places(rng.choice(positions)) if type(value) is type(old)]
-        value = rng.choice(alike if alike and rng.random() < 0.8 else [None, -1, True, "", [], {}, [[]], 1.5])
+        path, old = rng.choice(list(paths_and_values(position)))
+        same_type = [value for _, value in paths_and_values(rng.choice(positions)) if type(value) is type(old)]
+        value = rng.choice(
+            same_type if same_type and rng.random() < 0.8 else [None, -1, True, "", [], {}, [[]], 1.5]
+        )
         try:
             state = arena.load_position(edited(position, path, value), seed=1)
         except arena.ArenaError:
-            outcomes["refused"] += 1
+            outcomes["rejected"] += 1
             continue
         outcomes["loaded"] += 1
         for seat in range(state.players):
             state.view(seat).sample_state(rng).view(seat).encode()
         for _ in range(15):
             state.is_over or state.play(rng.choice(state.legal_moves))
-    assert min(outcomes["refused"], outcomes["loaded"]) > 100
+    assert min(outcomes["rejected"], outcomes["loaded"]) > 100
 
 
 def test_a_stored_decision_is_written_as_a_position(played):

@@ -1,6 +1,7 @@
-"""Random play against the figures of an independent implementation of each game's rules.
+"""Compares statistics of random play with those of an independent implementation of each game's rules.
 
-Those rest on 60,000 games of 4 Armies and 40,000 of Reinforcements. REFERENCE_GAMES sets how many are played.
+The reference values come from 60,000 games of 4 Armies and 40,000 of Reinforcements. The environment variable
+REFERENCE_GAMES sets how many games these tests play.
 """
 
 import os
@@ -68,8 +69,8 @@ def test_random_play_is_within_four_standard_errors(game):
         ("revive", "all", 24.0),
     ],
 )
-def test_another_reading_lasts_as_long_as_in_the_independent_implementation(option, choice, rounds):
-    """Each of its means rests on 3,000 games, with a standard error of about 0.17."""
+def test_each_variant_lasts_as_long_as_in_the_independent_implementation(option, choice, rounds):
+    """Each reference mean comes from 3,000 games, and has a standard error of about 0.17."""
     rng, lengths = random.Random(0), []
     for seed in range(GAMES // 2):
         (state := arena.new_game("four-armies", seed=seed, **{option: choice})).playout(rng)

@@ -1,4 +1,4 @@
-"""What bots do with cards, moves and fields, which must be the same in a compiled arena."""
+"""Tests that cards, moves and fields behave as plain Python values, compiled or not, and that old pickles load."""
 
 import copy
 import dataclasses
@@ -19,7 +19,7 @@ JACK = four_armies.Card(four_armies.Rank.JACK, four_armies.Suit.CLUBS)
 MAGE = reinforcements.Card(reinforcements.Colour.RED, reinforcements.Face.MAGE)
 
 
-def test_there_is_one_object_of_each_card_and_move_however_it_is_spelt():
+def test_there_is_one_object_of_each_card_and_move_however_it_is_constructed():
     assert four_armies.Card(np.int64(11), suit="clubs") is copy.deepcopy(JACK) is JACK
     assert reinforcements.Card("red", "mage") is MAGE
     assert four_armies.Attack(JACK, np.int64(1)) is four_armies.Attack(card=JACK, opponent=1)

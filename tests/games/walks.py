@@ -1,4 +1,4 @@
-"""Seeded random games, for tests that look at every position."""
+"""Plays seeded random games, for tests that check every state."""
 
 import random
 
@@ -13,7 +13,7 @@ def _four_armies(hands, defence, powers, revive, players, **more):
     return "four-armies", options | {"suits": "dealt" if players == 3 else "draft", **more}, players
 
 
-READINGS = [
+VARIANTS = [
     _four_armies("deck", "blind", "battle", "optional", 4),
     _four_armies("deck", "open", "round", "all", 3),
     _four_armies("deck", "blind", "round", "one", 2, damage="margin"),
@@ -26,11 +26,11 @@ READINGS = [
     ("reinforcements", {"deck": SMALLEST_DECK, "totems": "off", "max_turns": 60}, 2),
     ("reinforcements", {"deck": LARGEST_DECK, "totems": "off", "opening": "truce", "max_turns": 60}, 3),
 ]
-"""A game, its options and a table size. Any two choices that bear on each other meet in one of these."""
+"""Tuples of (game, options, players). Any two choices that interact appear together in at least one of them."""
 
 
 def pick(moves, rng):
-    """It shuns discarding, or Reinforcements would seldom get to its Totems."""
+    """Choose a random move, but prefer building, or Reinforcements would rarely reach its Totems."""
     building = [move for move in moves if str(move).startswith(("defend", "adapt", "totem"))]
     if not building or rng.random() > 0.8:
         building = moves
@@ -38,7 +38,7 @@ def pick(moves, rng):
 
 
 def walk(game, players, seed, **options):
-    """One state, changed in place."""
+    """Play a game, and yield its state at each decision and at the end. The same object is changed in place."""
     rng, state = random.Random(seed), arena.new_game(game, players, seed, **options)
     while not state.is_over:
         yield state

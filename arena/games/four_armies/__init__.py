@@ -1,4 +1,4 @@
-"""4 Armies: the types that its views and moves are made of."""
+"""The public types of 4 Armies, which bots import: cards, moves, the view and its fields."""
 
 from arena.games.four_armies.cards import Card, Rank, Suit
 from arena.games.four_armies.fields import Army, Battle, Deck, Event

@@ -1,4 +1,4 @@
-"""The cards."""
+"""The cards of 4 Armies."""
 
 from __future__ import annotations
 
@@ -35,11 +35,11 @@ class Rank(IntEnum):
 SUITS: Final = list(Suit)
 ARMY_SIZE: Final = 13
 _LETTERS: Final = {Rank.ACE: "A", Rank.JACK: "J", Rank.QUEEN: "Q", Rank.KING: "K"}
-_MADE: Final[dict[tuple[object, object], Card]] = {}
+_INSTANCES: Final[dict[tuple[object, object], Card]] = {}
 
 
-class _Figures(NumberedCard):
-    """What follows from a card's fields, and is not among them."""
+class _DerivedAttributes(NumberedCard):
+    """Holds the attributes that are derived from a card's fields, so that they are not dataclass fields."""
 
     value: int
     full_health: int
@@ -47,17 +47,17 @@ class _Figures(NumberedCard):
 
 @final
 @dataclass(frozen=True, eq=False, init=False, repr=False)
-class Card(_Figures):
+class Card(_DerivedAttributes):
     rank: Rank
     suit: Suit
 
     def __new__(cls, rank: SupportsIndex, suit: str) -> Card:
-        if (rank, suit) not in _MADE:
-            facts = _facts(Rank(int(rank)), Suit(suit))
-            _MADE[rank, suit] = card = object.__new__(cls)
-            for name, fact in facts.items():
-                object.__setattr__(card, name, fact)
-        return _MADE[rank, suit]
+        if (rank, suit) not in _INSTANCES:
+            attributes = _attributes(Rank(int(rank)), Suit(suit))
+            _INSTANCES[rank, suit] = card = object.__new__(cls)
+            for name, attribute in attributes.items():
+                object.__setattr__(card, name, attribute)
+        return _INSTANCES[rank, suit]
 
     def __repr__(self) -> str:
         return _LETTERS.get(self.rank, str(self.rank.value)) + self.suit[0].upper()
@@ -66,7 +66,7 @@ class Card(_Figures):
         return Card, (self.rank, self.suit)
 
 
-def _facts(rank: Rank, suit: Suit) -> dict[str, object]:
+def _attributes(rank: Rank, suit: Suit) -> dict[str, object]:
     value = min(rank.value, 10)
     return {
         "rank": rank,
@@ -78,7 +78,7 @@ def _facts(rank: Rank, suit: Suit) -> dict[str, object]:
 
 
 CARDS: Final = [Card(rank, suit) for suit in SUITS for rank in list(Rank)]
-"""By number."""
+"""Every kind of card, indexed by `card.number`."""
 
 ARMIES: Final = {suit: [card for card in CARDS if card.suit is suit] for suit in SUITS}
 """Each suit's cards, from the Ace to the King."""

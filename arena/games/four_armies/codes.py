@@ -1,4 +1,7 @@
-"""The code of each move. Results store these, and training actions follow their order, so they never change."""
+"""The integer code of each 4 Armies move.
+
+Results store these codes, and training actions are numbered in their order, so they must never change.
+"""
 
 from mypy_extensions import i64
 

@@ -1,47 +1,50 @@
-"""The observation in training. Trained policies depend on each number's place, so none may move."""
+"""Encodes a view of 4 Armies as a training observation. docs/training.md describes the layout.
+
+Trained policies depend on the position of each number, so the layout must never change.
+"""
 
 from typing import Final
 
 from mypy_extensions import i64
 
-from arena.engine.observation import Observation
+from arena.engine.encoding import ObservationBuilder
 from arena.games.four_armies.cards import ARMY_SIZE, SUITS, Card
 from arena.games.four_armies.rules import HAND_SIZE
-from arena.games.four_armies.table import DEFEND, PHASES, Table, marked, marks_of
+from arena.games.four_armies.table import DEFEND, PHASES, GameTable, select_cards, to_bitmask
 from arena.games.four_armies.view import FourArmiesView
 
 SIZE: Final = 170
-MOST_HEALTH: Final = 11
+MAX_HEALTH: Final = 11
 
 
 def encode(view: FourArmiesView) -> list[float]:
-    table, seat, variant = view._own_table(), view._seat, view._variant()
-    numbers = Observation(SIZE)
-    numbers.one_hot(PHASES.index(table.phase), len(PHASES))
-    numbers.one_hot(seat, 4)
-    numbers.share(table.round, variant.max_rounds)
-    numbers.flag(variant.damage_is_margin)
-    _mark_ranks(numbers, table.armies[seat].hand)
-    _mark_ranks(numbers, [] if table.attacking is None else [table.attacking])
+    table, seat, variant = view._typed_table(), view._seat, view._variant()
+    observation = ObservationBuilder(SIZE)
+    observation.one_hot(PHASES.index(table.phase), len(PHASES))
+    observation.one_hot(seat, 4)
+    observation.fraction(table.round, variant.max_rounds)
+    observation.flag(variant.damage_is_margin)
+    _encode_ranks(observation, table.armies[seat].hand)
+    _encode_ranks(observation, [] if table.attacking is None else [table.attacking])
     players: i64 = len(table.armies)
     for step in range(players):
-        _encode_army(numbers, table, (seat + step) % players)
-    return numbers.values
+        _encode_army(observation, table, (seat + step) % players)
+    return observation.values
 
 
-def _mark_ranks(numbers: Observation, cards: list[Card]) -> None:
+def _encode_ranks(observation: ObservationBuilder, cards: list[Card]) -> None:
     for card in cards:
-        numbers.set_ahead(card.number % ARMY_SIZE, 1.0)
-    numbers.skip(ARMY_SIZE)
+        observation.set_at(card.number % ARMY_SIZE, 1.0)
+    observation.skip(ARMY_SIZE)
 
 
-def _encode_army(numbers: Observation, table: Table, seat: i64) -> None:
+def _encode_army(observation: ObservationBuilder, table: GameTable, seat: i64) -> None:
     army = table.armies[seat]
-    numbers.one_hot(-1 if army.suit is None else SUITS.index(army.suit), len(SUITS))
+    observation.one_hot(-1 if army.suit is None else SUITS.index(army.suit), len(SUITS))
     for card in army.cards:
-        numbers.share(table.health(card), MOST_HEALTH)
-    numbers.skip(ARMY_SIZE - len(army.cards))
-    _mark_ranks(numbers, marked(army.cards, table.used | marks_of(table.fought)))
-    numbers.share(len(army.hand) + army.hidden, HAND_SIZE)
-    numbers.flag(table.round > 0 and seat == table.leader)
-    numbers.flag(table.phase == DEFEND and seat == table.seat_at(table.turn))
+        observation.fraction(table.health(card), MAX_HEALTH)
+    observation.skip(ARMY_SIZE - len(army.cards))
+    _encode_ranks(observation, select_cards(army.cards, table.used | to_bitmask(table.fought)))
+    observation.fraction(len(army.hand) + army.hidden, HAND_SIZE)
+    observation.flag(table.round > 0 and seat == table.leader)
+    observation.flag(table.phase == DEFEND and seat == table.seat_at(table.turn))

@@ -1,12 +1,12 @@
-"""The kinds of event, and how each is told."""
+"""The kinds of event in 4 Armies, each with the template of the sentence that describes it."""
 
 from typing import Final
 
 from mypy_extensions import i64
 
-from arena.engine.history import Kinds
+from arena.engine.history import EventKinds
 
-KINDS: Final = Kinds()
+KINDS: Final = EventKinds()
 
 SUIT: Final[i64] = KINDS.add("suit", "{seat} leads the army of {card.suit}.")
 ROUND: Final[i64] = KINDS.add("round", "Round {amount}: {seat} leads.")
@@ -21,11 +21,11 @@ HEAL: Final[i64] = KINDS.add("heal", "{seat} tends {card} and rolls {roll}: it r
 SPADES_ROLL: Final[i64] = KINDS.add("spades-roll", "{seat} rolls {roll} to revive.")
 REVIVE: Final[i64] = KINDS.add("revive", "{seat} revives {card}.")
 
-# Only some options have these.
+# These events occur only under some options.
 SHOW: Final[i64] = KINDS.add("show", "{seat} turns up the attacking card: {card}.")
 RESHUFFLE: Final[i64] = KINDS.add("reshuffle", "{seat} shuffles the used pile into a new deck.")
 PASS: Final[i64] = KINDS.add("pass", "{seat} declines to revive a card.")
 
-# No seat's history has these. `export --events` does.
+# These events are in no seat's history. Only `export --events` includes them.
 DRAW: Final[i64] = KINDS.add("draw", "{seat} draws {card}.")
 HEALING_ROLL: Final[i64] = KINDS.add("healing-roll", "{seat} rolls {roll} for the health of {card}.")

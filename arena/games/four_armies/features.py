@@ -1,127 +1,133 @@
-"""What the evaluation is told of a state. The weights depend on each number's place, so a change needs new ones."""
+"""Extracts the evaluation network's input features from states of 4 Armies.
+
+The weights in evaluation.npz depend on the position of each feature, so any change here needs retraining.
+"""
 
 from typing import Any, Final
 
 from mypy_extensions import i64
 
-from arena.engine.numbers import numbers
-from arena.engine.sheet import ONE, Sheet
+from arena.engine.encoding import ONE, FeatureMatrix
+from arena.engine.numbers import int_list
 from arena.games.four_armies.cards import ARMY_SIZE, CARDS, Card, Rank, Suit
 from arena.games.four_armies.rules import HAND_SIZE, Rules
-from arena.games.four_armies.table import ATTACK, DEFEND, DRAFT, HEAL, REVIVE, Table, marks_of
+from arena.games.four_armies.table import ATTACK, DEFEND, DRAFT, HEAL, REVIVE, GameTable, to_bitmask
 from arena.games.four_armies.variant import Variant
 
 WIDTH: Final = 271
-WIDTH_IN_THE_DRAFT: Final = 25
+DRAFT_WIDTH: Final = 25
 KING: Final = ARMY_SIZE - 1
 FIRST_HIGH_CARD: Final = 7
-"""The Eight. Lower cards seldom win a battle, so less is told of them."""
+"""The index of the Eight. Lower cards rarely win a battle, so they get fewer features."""
 HEALTH_LEVELS: Final = 9
-MOST_DAMAGE: Final = 6
+MAX_DAMAGE: Final = 6
 
-ATTACKS: Final = numbers([card.value + (card.rank is Rank.JACK) + (card.suit is Suit.CLUBS) for card in CARDS])
-DEFENCES: Final = numbers([card.value + (card.rank is Rank.QUEEN) for card in CARDS])
-WAYS_TO_WIN: Final = numbers([0, 1, 3, 6, 10, 15, 21, 26, 30, 33, 35, 36])
-"""Of 36, for an attack that is from 5 below the defence to 6 above it."""
+ATTACK_VALUES: Final = int_list(
+    [card.value + (card.rank is Rank.JACK) + (card.suit is Suit.CLUBS) for card in CARDS]
+)
+DEFENCE_VALUES: Final = int_list([card.value + (card.rank is Rank.QUEEN) for card in CARDS])
+WAYS_TO_WIN: Final = int_list([0, 1, 3, 6, 10, 15, 21, 26, 30, 33, 35, 36])
+"""How many of the 36 rolls win, for an attack value from 5 below the defence value to 6 above it."""
 
 
-def describe(states: list[Any]) -> bytes:
-    sheet = Sheet(WIDTH)
+def extract_features(states: list[Any]) -> bytes:
+    """Return a row of WIDTH bytes for each seat of each state."""
+    matrix = FeatureMatrix(WIDTH)
     for state in states:
         rules: Rules = state
         for seat in range(rules.players):
-            _describe_seat(sheet, rules, seat)
-    return sheet.value()
+            _describe_seat(matrix, rules, seat)
+    return matrix.to_bytes()
 
 
-def _describe_seat(sheet: Sheet, rules: Rules, seat: i64) -> None:
+def _describe_seat(matrix: FeatureMatrix, rules: Rules, seat: i64) -> None:
     table = rules.table
     cards = table.armies[seat].cards
-    sheet.begin_row(seat, table.fallen)
-    _describe_options(sheet, rules.variant, rules.players)
-    _describe_turn(sheet, table, seat, rules.seat == seat)
+    matrix.begin_row(seat, table.fallen)
+    _describe_options(matrix, rules.variant, rules.players)
+    _describe_turn(matrix, table, seat, rules.seat == seat)
     if not cards:
-        sheet.skip(WIDTH - WIDTH_IN_THE_DRAFT)
+        matrix.skip(WIDTH - DRAFT_WIDTH)
         return
-    sheet.one_hot(cards[0].number // ARMY_SIZE, 4)
-    _describe_army(sheet, table, cards[0].number)
-    _describe_hand(sheet, table, seat)
-    _describe_dangers(sheet, table, seat, is_attacked=table.phase == DEFEND and rules.seat == seat)
+    matrix.one_hot(cards[0].number // ARMY_SIZE, 4)
+    _describe_army(matrix, table, cards[0].number)
+    _describe_hand(matrix, table, seat)
+    _describe_dangers(matrix, table, seat, is_attacked=table.phase == DEFEND and rules.seat == seat)
 
 
-def _describe_options(sheet: Sheet, variant: Variant, players: i64) -> None:
-    sheet.gauge(players - 2, 2)
-    sheet.flag(variant.damage_is_margin)
-    sheet.flag(variant.has_decks)
-    sheet.flag(variant.defends_blind)
-    sheet.flag(not variant.has_powers)
-    sheet.flag(variant.powers_end_a_battle)
-    sheet.flag(variant.may_decline_to_revive)
-    sheet.flag(variant.revives_all)
+def _describe_options(matrix: FeatureMatrix, variant: Variant, players: i64) -> None:
+    matrix.thermometer(players - 2, 2)
+    matrix.flag(variant.damage_is_margin)
+    matrix.flag(variant.has_decks)
+    matrix.flag(variant.defends_blind)
+    matrix.flag(not variant.has_powers)
+    matrix.flag(variant.powers_after_battle)
+    matrix.flag(variant.may_decline_to_revive)
+    matrix.flag(variant.revives_all)
 
 
-def _describe_turn(sheet: Sheet, table: Table, seat: i64, is_to_move: bool) -> None:
+def _describe_turn(matrix: FeatureMatrix, table: GameTable, seat: i64, is_to_move: bool) -> None:
     phase = table.phase
     for moving in (is_to_move, not is_to_move):
-        sheet.flag(moving and phase == DRAFT)
-        sheet.flag(moving and phase == ATTACK)
-        sheet.flag(moving and phase == DEFEND)
-        sheet.flag(moving and phase == HEAL)
-        sheet.flag(moving and phase == REVIVE)
-    sheet.one_hot(-1 if phase == DRAFT else _turn_of(table, seat), 4)
-    sheet.flag(_will_attack(table, seat))
+        matrix.flag(moving and phase == DRAFT)
+        matrix.flag(moving and phase == ATTACK)
+        matrix.flag(moving and phase == DEFEND)
+        matrix.flag(moving and phase == HEAL)
+        matrix.flag(moving and phase == REVIVE)
+    matrix.one_hot(-1 if phase == DRAFT else _turn_of(table, seat), 4)
+    matrix.flag(_will_attack(table, seat))
 
 
-def _turn_of(table: Table, seat: i64) -> i64:
+def _turn_of(table: GameTable, seat: i64) -> i64:
     players: i64 = len(table.armies)
     return (seat + players - table.leader) % players
 
 
-def _will_attack(table: Table, seat: i64) -> bool:
-    """In this round, with a card that it has yet to choose."""
+def _will_attack(table: GameTable, seat: i64) -> bool:
+    """Return whether the seat has yet to choose its attacking card in this round."""
     turn = _turn_of(table, seat)
     return len(table.armies[seat].hand) > 0 and (turn >= table.turn if table.phase == ATTACK else turn > table.turn)
 
 
-def _describe_army(sheet: Sheet, table: Table, ace: i64) -> None:
-    choices, spent = marks_of(table.choices), table.used | marks_of(table.fought)
+def _describe_army(matrix: FeatureMatrix, table: GameTable, ace: i64) -> None:
+    choices, spent = to_bitmask(table.choices), table.used | to_bitmask(table.fought)
     living: i64 = 0
     for rank in range(ARMY_SIZE):
         health = table.health_by_number.at(ace + rank)
         living += 1 if health else 0
-        sheet.amount(health * 2)
-        sheet.gauge(health, HEALTH_LEVELS if rank >= FIRST_HIGH_CARD else 1)
-        sheet.flag(spent >> ace + rank & 1 != 0)
-        sheet.flag(choices >> ace + rank & 1 != 0)
-    sheet.gauge(ARMY_SIZE - living, ARMY_SIZE - 1)
+        matrix.amount(health * 2)
+        matrix.thermometer(health, HEALTH_LEVELS if rank >= FIRST_HIGH_CARD else 1)
+        matrix.flag(spent >> ace + rank & 1 != 0)
+        matrix.flag(choices >> ace + rank & 1 != 0)
+    matrix.thermometer(ARMY_SIZE - living, ARMY_SIZE - 1)
 
 
-def _frailty(table: Table, card: Card) -> i64:
-    """From 0 to 6: how many sides of a die would kill it."""
-    return max(MOST_DAMAGE + 1 - table.health(card), 0)
+def _lethal_rolls(table: GameTable, card: Card) -> i64:
+    """Return how many sides of a die (0 to 6) would deal enough damage to kill the card."""
+    return max(MAX_DAMAGE + 1 - table.health(card), 0)
 
 
-def _describe_hand(sheet: Sheet, table: Table, seat: i64) -> None:
+def _describe_hand(matrix: FeatureMatrix, table: GameTable, seat: i64) -> None:
     army = table.armies[seat]
     best: i64 = 0
     second: i64 = 0
     for card in army.hand:
         rank = card.number % ARMY_SIZE
-        sheet.add_ahead(rank, ONE)
-        sheet.add_ahead(ARMY_SIZE + rank, 3 * _frailty(table, card))
+        matrix.add_at(rank, ONE)
+        matrix.add_at(ARMY_SIZE + rank, 3 * _lethal_rolls(table, card))
         if rank != KING:
-            best, second = DEFENCES.at(card.number), best
-    sheet.skip(2 * ARMY_SIZE)
-    sheet.gauge(len(army.hand), HAND_SIZE)
-    sheet.gauge(best - 2, 9)
-    sheet.gauge(second - 2, 8)
+            best, second = DEFENCE_VALUES.at(card.number), best
+    matrix.skip(2 * ARMY_SIZE)
+    matrix.thermometer(len(army.hand), HAND_SIZE)
+    matrix.thermometer(best - 2, 9)
+    matrix.thermometer(second - 2, 8)
     attacking = table.attacking
     is_own = attacking is not None and attacking.suit is army.suit
-    sheet.one_hot(attacking.number % ARMY_SIZE if attacking is not None and is_own else -1, ARMY_SIZE)
+    matrix.one_hot(attacking.number % ARMY_SIZE if attacking is not None and is_own else -1, ARMY_SIZE)
 
 
-def _describe_dangers(sheet: Sheet, table: Table, seat: i64, is_attacked: bool) -> None:
-    """Each card's chance of being hurt, and of dying: as an attacker, and as a defender."""
+def _describe_dangers(matrix: FeatureMatrix, table: GameTable, seat: i64, is_attacked: bool) -> None:
+    """Write each card's chance of being hurt and of dying, first as an attacker and then as a defender."""
     army, attacking = table.armies[seat], table.attacking
     attack: i64 = 0
     defence: i64 = 0
@@ -129,30 +135,30 @@ def _describe_dangers(sheet: Sheet, table: Table, seat: i64, is_attacked: bool) 
         if rival != seat:
             will_attack = _will_attack(table, rival)
             for card in table.armies[rival].hand:
-                if card.number % ARMY_SIZE != KING or table.health(card) > MOST_DAMAGE:
-                    defence = max(defence, DEFENCES.at(card.number))
-                    attack = max(attack, ATTACKS.at(card.number) if will_attack else 0)
+                if card.number % ARMY_SIZE != KING or table.health(card) > MAX_DAMAGE:
+                    defence = max(defence, DEFENCE_VALUES.at(card.number))
+                    attack = max(attack, ATTACK_VALUES.at(card.number) if will_attack else 0)
     if attacking is not None and attacking.suit is army.suit:
-        _add_danger(sheet, table, attacking, 36 - _ways_to_win(ATTACKS.at(attacking.number) - defence))
+        _add_danger(matrix, table, attacking, 36 - _ways_to_win(ATTACK_VALUES.at(attacking.number) - defence))
     elif _will_attack(table, seat):
         for card in army.hand:
-            _add_danger(sheet, table, card, 36 - _ways_to_win(ATTACKS.at(card.number) - defence))
-    sheet.skip(2 * ARMY_SIZE)
+            _add_danger(matrix, table, card, 36 - _ways_to_win(ATTACK_VALUES.at(card.number) - defence))
+    matrix.skip(2 * ARMY_SIZE)
     if attacking is not None and is_attacked:
-        attack = ATTACKS.at(attacking.number)
+        attack = ATTACK_VALUES.at(attacking.number)
     if attack:
         for card in army.hand:
-            _add_danger(sheet, table, card, _ways_to_win(attack - DEFENCES.at(card.number)))
-    sheet.skip(2 * ARMY_SIZE)
-    sheet.gauge(attack - 2, 10)
-    sheet.gauge(defence - 2, 9)
+            _add_danger(matrix, table, card, _ways_to_win(attack - DEFENCE_VALUES.at(card.number)))
+    matrix.skip(2 * ARMY_SIZE)
+    matrix.thermometer(attack - 2, 10)
+    matrix.thermometer(defence - 2, 9)
 
 
-def _ways_to_win(lead: i64) -> i64:
-    return WAYS_TO_WIN.at(min(max(lead, -5), 6) + 5)
+def _ways_to_win(advantage: i64) -> i64:
+    return WAYS_TO_WIN.at(min(max(advantage, -5), 6) + 5)
 
 
-def _add_danger(sheet: Sheet, table: Table, card: Card, ways_to_lose: i64) -> None:
+def _add_danger(matrix: FeatureMatrix, table: GameTable, card: Card, ways_to_lose: i64) -> None:
     rank = card.number % ARMY_SIZE
-    sheet.add_ahead(rank, ways_to_lose // 2)
-    sheet.add_ahead(ARMY_SIZE + rank, ways_to_lose * _frailty(table, card) // 8)
+    matrix.add_at(rank, ways_to_lose // 2)
+    matrix.add_at(ARMY_SIZE + rank, ways_to_lose * _lethal_rolls(table, card) // 8)

@@ -1,11 +1,10 @@
-"""The values in a view's fields."""
+"""The immutable values that a bot finds in the fields of a 4 Armies view."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
 from arena.engine import history
-from arena.engine.event import SEAT_NAMES
-from arena.engine.interning import hash_of_fields
+from arena.engine.event import SEAT_NAMES, hash_of_fields
 from arena.games.four_armies.cards import CARDS, Card, Suit
 from arena.games.four_armies.events import KINDS
 
@@ -14,7 +13,7 @@ from arena.games.four_armies.events import KINDS
 class Army:
     suit: Suit | None
     health: tuple[int, ...]
-    """From the Ace to the King; empty until the suit is chosen."""
+    """The health of each card from the Ace to the King. Empty until the suit is chosen."""
     living: tuple[Card, ...]
     fought: tuple[Card, ...]
     hand_size: int
@@ -28,7 +27,7 @@ class Battle:
     attacker: int
     defender: int
     card: Card | None
-    """None while it is hidden."""
+    """The attacking card, or None while it is face down."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Deck:
     size: int
     used: tuple[Card, ...]
     known_cards: tuple[Card, ...]
-    """Held at the last reshuffle, so that all could tell them, and not seen since."""
+    """The cards that were in the hand at the last reshuffle, which reveals them, and have not been played since."""
 
 
 @dataclass(frozen=True)
@@ -52,12 +51,12 @@ class Event:
 
     def tell(self, names: tuple[str, ...] = SEAT_NAMES) -> str:
         words = {"seat": names[self.seat], "opponent": names[self.opponent or 0], "card": self.card or "a card"}
-        return KINDS.tellings[self.kind].format_map(vars(self) | words)
+        return KINDS.templates[self.kind].format_map(vars(self) | words)
 
     __str__ = tell
 
 
 @lru_cache(maxsize=8192)
-def event_of(packed: int) -> Event:
+def unpack_event(packed: int) -> Event:
     kind, seat, card, opponent, roll, amount = history.unpack(packed)
     return Event(KINDS.names[kind], seat, None if card is None else CARDS[card], opponent, roll, amount)

@@ -1,4 +1,4 @@
-"""4 Armies, as a plugin."""
+"""The Game class of 4 Armies, which connects the other modules of this package, and its plugin hook."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -49,17 +49,17 @@ class FourArmiesGame(Game):
         return pages.render(__package__, options)
 
     def _evaluation(self) -> "Evaluation":
-        from arena.engine.network import WEIGHTS, Network, NetworkEvaluation
+        from arena.engine.network import WEIGHTS_FILE, Network, NetworkEvaluation
 
-        return NetworkEvaluation(features.describe, Network.load(Path(__file__).with_name(WEIGHTS)))
+        return NetworkEvaluation(features.extract_features, Network.load(Path(__file__).with_name(WEIGHTS_FILE)))
 
     def _variant(self, options: Mapping[str, Any]) -> Variant:
         return Variant(options)
 
     def _actions(self, options: Mapping[str, Any]) -> list[Move]:
-        """Passing is the last. A policy that was trained without it has one output fewer."""
-        every = super()._actions(options)
-        return every if options["revive"] == "optional" else every[:-1]
+        """Leave out `pass`, the last action, unless it can be legal, so that existing policies keep their size."""
+        actions = super()._actions(options)
+        return actions if options["revive"] == "optional" else actions[:-1]
 
 
 @hookimpl

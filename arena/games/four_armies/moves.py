@@ -1,4 +1,4 @@
-"""The kinds of move."""
+"""The moves of 4 Armies."""
 
 from dataclasses import dataclass
 
@@ -57,7 +57,7 @@ class Pass(Move):
 
 
 def every_move() -> dict[int, Move]:
-    """By code."""
+    """Return every possible move, keyed by its code."""
     moves: dict[int, Move] = {codes.choose_suit(suit): ChooseSuit(suit) for suit in SUITS}
     for card in CARDS:
         moves |= {codes.attack(card, opponent): Attack(card, opponent) for opponent in range(4)}

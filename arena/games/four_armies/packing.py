@@ -1,22 +1,22 @@
-"""A table as a seat sees it, written as bytes for the pipe and read back."""
+"""Converts a 4 Armies table, as one seat sees it, to and from the bytes that are sent to a bot."""
 
 from mypy_extensions import i64
 
 from arena.engine.cards import read_cards, write_cards
 from arena.engine.packing import Reader, Writer
 from arena.games.four_armies.cards import CARDS
-from arena.games.four_armies.table import PHASES, Army, Table, army_of
+from arena.games.four_armies.table import PHASES, GameTable, MutableArmy, new_army
 
 
-def write_table(writer: Writer, table: Table) -> None:
+def write_table(writer: Writer, table: GameTable) -> None:
     for army in table.armies:
         write_cards(writer, army.cards[:1])  # The Ace stands for the suit.
         write_cards(writer, army.hand)
         writer.byte(army.hidden)
-    writer.numbers(table.health_by_number)
+    writer.number_list(table.health_by_number)
     write_cards(writer, table.fought)
     write_cards(writer, table.choices)
-    writer.counted(table.fallen)
+    writer.sized_byte_list(table.fallen)
     writer.byte(PHASES.index(table.phase))
     writer.number(table.round)
     writer.byte(table.leader)
@@ -29,10 +29,11 @@ def write_table(writer: Writer, table: Table) -> None:
     writer.number(table.known)
 
 
-def read_table(reader: Reader, players: i64) -> Table:
+def read_table(reader: Reader, players: i64) -> GameTable:
     armies = [_read_army(reader) for _ in range(players)]
-    health = reader.numbers()
-    table = Table(armies, health, read_cards(reader, CARDS), read_cards(reader, CARDS), reader.counted())
+    health = reader.number_list()
+    fought, choices = read_cards(reader, CARDS), read_cards(reader, CARDS)
+    table = GameTable(armies, health, fought, choices, fallen=reader.sized_byte_list())
     table.phase = PHASES[reader.byte()]
     table.round = reader.number()
     table.leader = reader.byte()
@@ -44,9 +45,9 @@ def read_table(reader: Reader, players: i64) -> Table:
     return table
 
 
-def _read_army(reader: Reader) -> Army:
+def _read_army(reader: Reader) -> MutableArmy:
     ace = read_cards(reader, CARDS)
-    army = army_of(ace[0].suit if ace else None)
+    army = new_army(ace[0].suit if ace else None)
     army.hand = read_cards(reader, CARDS)
     army.hidden = reader.byte()
     return army

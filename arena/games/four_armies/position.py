@@ -1,203 +1,207 @@
-"""A position of 4 Armies as plain data. docs/positions.md has the form."""
+"""Writes, reads and validates positions of 4 Armies. docs/positions.md describes the format."""
 
 from typing import Any
 
 from arena import validation
-from arena.engine.positions import insist, items, one_of, order_of_falling, table, texts
+from arena.engine.positions import choice_reader, read_fallen, read_keys, read_list, require, to_texts
 from arena.games.four_armies.cards import CARDS, SUITS, Card, Suit
 from arena.games.four_armies.knowledge import FourArmies
 from arena.games.four_armies.rules import HAND_SIZE
-from arena.games.four_armies.table import ATTACK, DEFEND, DRAFT, HEAL, REVIVE, Table, army_of, marked, marks_of
+from arena.games.four_armies.table import (
+    ATTACK,
+    DEFEND,
+    DRAFT,
+    HEAL,
+    REVIVE,
+    GameTable,
+    new_army,
+    select_cards,
+    to_bitmask,
+)
 from arena.games.four_armies.variant import Variant
 
 KEYS = ("phase", "round", "leader", "armies", "attacking", "choices", "fallen", "battles", "last_battle")
 ARMY_KEYS = ("suit", "hand", "fought", "health", "used", "known_cards")
 
-_card = one_of(CARDS, "card", 'Write one as "10H" or "KS".')
+_read_card = choice_reader(CARDS, "card", 'Write one as "10H" or "KS".')
 
 
 def write(state: FourArmies) -> dict[str, Any]:
-    laid, variant = state.table, state.variant
+    table, variant = state.table, state.variant
     position = {
-        "phase": laid.phase,
-        "round": laid.round,
-        "leader": laid.leader,
-        "armies": [_written_army(laid, variant, seat) for seat in range(state.players)],
-        "attacking": laid.attacking and str(laid.attacking),
-        "choices": texts(laid.choices),
-        "fallen": list(laid.fallen),
-        "battles": laid.battles,
+        "phase": table.phase,
+        "round": table.round,
+        "leader": table.leader,
+        "armies": [_write_army(table, variant, seat) for seat in range(state.players)],
+        "attacking": table.attacking and str(table.attacking),
+        "choices": to_texts(table.choices),
+        "fallen": list(table.fallen),
+        "battles": table.battles,
     }
-    return position | ({"last_battle": texts(laid.fought[-2:])} if _follows_a_battle(state) else {})
+    if _is_power_after_battle(state):
+        position["last_battle"] = to_texts(table.fought[-2:])
+    return position
 
 
-def _written_army(laid: Table, variant: Variant, seat: int) -> dict[str, Any]:
-    army = laid.armies[seat]
-    wounded = [card for card in army.cards if laid.health(card) < variant.full_health(card)]
+def _write_army(table: GameTable, variant: Variant, seat: int) -> dict[str, Any]:
+    army = table.armies[seat]
+    wounded = [card for card in army.cards if table.health(card) < variant.full_health(card)]
     written = {
         "suit": army.suit and army.suit.value,
-        "hand": texts(army.hand),
-        "fought": texts(card for card in laid.fought if card.suit is army.suit),
-        "health": {str(card): laid.health(card) for card in wounded},
+        "hand": to_texts(army.hand),
+        "fought": to_texts(card for card in table.fought if card.suit is army.suit),
+        "health": {str(card): table.health(card) for card in wounded},
     }
-    if variant.has_decks or variant.powers_end_a_battle:
-        written["used"] = texts(laid.used_by(seat))
-    return written | ({"known_cards": texts(marked(army.cards, laid.known))} if variant.has_decks else {})
+    if variant.has_decks or variant.powers_after_battle:
+        written["used"] = to_texts(table.used_by(seat))
+    if variant.has_decks:
+        written["known_cards"] = to_texts(select_cards(army.cards, table.known))
+    return written
 
 
-def _follows_a_battle(state: FourArmies) -> bool:
-    return state.variant.powers_end_a_battle and state.table.phase in (HEAL, REVIVE)
+def _is_power_after_battle(state: FourArmies) -> bool:
+    return state.variant.powers_after_battle and state.table.phase in (HEAL, REVIVE)
 
 
 def read(state: FourArmies, given: validation.Keys) -> None:
-    given, players = table(given.values, KEYS), state.players
-    state.clear_the_table()
-    laid = state.table
-    laid.phase = given.choice("phase", (DRAFT, ATTACK, DEFEND, HEAL, REVIVE), ATTACK, what="phase")
-    first, last = (0, 0) if laid.phase == DRAFT else (1, state.variant.max_rounds)
-    laid.round = given.whole("round", first, last, default=first)
-    laid.battles = given.whole("battles", 0, 10**6, default=0)
-    insist("armies" in given.values, "it has no armies")
-    for seat, army in enumerate(
-        given.read("armies", lambda value: items(value, lambda one: table(one, ARMY_KEYS), players))
-    ):
+    given, players = read_keys(given.values, KEYS), state.players
+    state.clear_table()
+    table = state.table
+    table.phase = given.choice("phase", (DRAFT, ATTACK, DEFEND, HEAL, REVIVE), ATTACK, what="phase")
+    first, last = (0, 0) if table.phase == DRAFT else (1, state.variant.max_rounds)
+    table.round = given.whole("round", first, last, default=first)
+    table.battles = given.whole("battles", 0, 10**6, default=0)
+    require("armies" in given.values, "the key `armies` is missing")
+    armies = given.read("armies", lambda value: read_list(value, lambda army: read_keys(army, ARMY_KEYS), players))
+    for seat, army in enumerate(armies):
         with validation.at(f"armies[{seat}]"):
             _read_army(state, seat, army)
             _read_deck(state, seat, army)
     _check_suits(state)
-    laid.attacking = given.read("attacking", lambda value: None if value is None else _card(value))
-    laid.choices.extend(sorted(set(given.read("choices", _cards, [])), key=lambda card: card.number))
-    kings = {seat: army.cards[-1] for seat, army in enumerate(laid.armies) if army.cards}
-    laid.fallen.extend(
-        order_of_falling(given, [seat for seat, king in kings.items() if not laid.health(king)], players)
-    )
+    table.attacking = given.read("attacking", lambda value: None if value is None else _read_card(value))
+    table.choices.extend(sorted(set(given.read("choices", _read_cards, [])), key=lambda card: card.number))
+    kings = {seat: army.cards[-1] for seat, army in enumerate(table.armies) if army.cards}
+    out = [seat for seat, king in kings.items() if not table.health(king)]
+    table.fallen.extend(read_fallen(given, out, players))
     _check_choices(state)
-    last_battle = given.read("last_battle", _cards, [])
-    insist(
-        _follows_a_battle(state) or not last_battle, 'only a power has a last_battle, where `powers` is "battle"'
-    )
-    if laid.phase == DEFEND:
+    last_battle = given.read("last_battle", _read_cards, [])
+    if last_battle:
+        require(_is_power_after_battle(state), "`last_battle` needs the phase heal or revive, and powers=battle")
+    if table.phase == DEFEND:
         actor = _attacker(state)
     else:
-        actor = _last_attacker(state, last_battle) if _follows_a_battle(state) else state.seat
-    insist(laid.phase == DEFEND or laid.attacking is None, "a card is attacking outside the phase defend")
+        actor = _last_attacker(state, last_battle) if _is_power_after_battle(state) else state.seat
+    require(table.phase == DEFEND or table.attacking is None, "`attacking` is set, but the phase is not defend")
     if state.variant.has_decks:
-        _put_away_those_that_fought(state)
-    if laid.phase != DRAFT:
-        laid.leader = given.whole("leader", 0, players - 1, default=actor)
-        laid.turn = (actor - laid.leader) % players
+        _move_fought_cards_to_used(state)
+    if table.phase != DRAFT:
+        table.leader = given.whole("leader", 0, players - 1, default=actor)
+        table.turn = (actor - table.leader) % players
 
 
-def _cards(value: object) -> list[Card]:
-    return items(value, _card)
+def _read_cards(value: object) -> list[Card]:
+    return read_list(value, _read_card)
 
 
 def _read_army(state: FourArmies, seat: int, given: validation.Keys) -> None:
-    laid, variant = state.table, state.variant
-    laid.armies[seat] = army = army_of(
-        given.read("suit", lambda value: (value and one_of(SUITS, "suit")(value)) or None)
-    )
-    hand, fought = given.read("hand", _cards, []), given.read("fought", _cards, [])
-    health = {_card(name): left for name, left in given.read("health", validation.section, {}).items()}
+    table, variant = state.table, state.variant
+    suit = given.read("suit", lambda value: choice_reader(SUITS, "suit")(value) if value else None)
+    table.armies[seat] = army = new_army(suit)
+    hand, fought = given.read("hand", _read_cards, []), given.read("fought", _read_cards, [])
+    health = {_read_card(name): points for name, points in given.read("health", validation.section, {}).items()}
     for card in (*hand, *fought, *health):
-        insist(card.suit is army.suit, f"{card} is not of this army's suit")
-        insist(
-            [*hand, *fought].count(card) <= 1, f"{card} is there twice, in the hand or among those that have fought"
-        )
-    for card, left in health.items():
+        require(card.suit is army.suit, f"{card} is not of this army's suit")
+        require([*hand, *fought].count(card) <= 1, f"{card} appears twice in `hand` and `fought`")
+    for card, points in health.items():
         with validation.at(f"health: {card}"):
-            laid.set_health(card, validation.whole(left, 0, variant.full_health(card)))
+            table.set_health(card, validation.whole(points, 0, variant.full_health(card)))
     for card in hand:
-        insist(laid.health(card), f"{card} is in the hand, and is dead")
-    insist(len(hand) + len(fought) <= HAND_SIZE, f"it has held or played more than {HAND_SIZE} cards in this round")
-    keeps_cards = laid.phase != DRAFT and (variant.has_decks or variant.powers_end_a_battle)
-    insist(
-        not hand or keeps_cards or laid.phase in (ATTACK, DEFEND), f"no cards are held in the phase {laid.phase}"
-    )
-    insist(laid.phase != DRAFT or not (fought or health), "no card has fought before the draft ends")
+        require(table.health(card), f"{card} is in the hand, but is dead")
+    require(len(hand) + len(fought) <= HAND_SIZE, f"`hand` and `fought` have more than {HAND_SIZE} cards together")
+    keeps_cards = table.phase != DRAFT and (variant.has_decks or variant.powers_after_battle)
+    may_hold_cards = keeps_cards or table.phase in (ATTACK, DEFEND)
+    require(may_hold_cards or not hand, f"`hand` must be empty in the phase {table.phase}")
+    require(table.phase != DRAFT or not (fought or health), "`fought` and `health` must be empty in the draft")
     army.hand = sorted(hand, key=lambda card: card.number)
-    laid.fought.extend(fought)
+    table.fought.extend(fought)
 
 
 def _read_deck(state: FourArmies, seat: int, given: validation.Keys) -> None:
-    laid, variant, army = state.table, state.variant, state.table.armies[seat]
-    used, known = given.read("used", _cards, []), given.read("known_cards", _cards, [])
-    insist(
-        variant.has_decks or variant.powers_end_a_battle or not used,
-        "`used` needs the option hands=deck or powers=battle",
-    )
-    insist(variant.has_decks or not known, 'no card is known unless `hands` is "deck"')
+    table, variant, army = state.table, state.variant, state.table.armies[seat]
+    used, known = given.read("used", _read_cards, []), given.read("known_cards", _read_cards, [])
+    if used:
+        require(variant.has_decks or variant.powers_after_battle, "`used` needs hands=deck or powers=battle")
+    require(variant.has_decks or not known, "`known_cards` needs the option hands=deck")
     for card in used:
-        is_free = card in army.cards and card not in army.hand and laid.health(card)
-        insist(is_free, f"{card} is used, so it must be alive, of this army's suit and not in the hand")
+        is_free = card in army.cards and card not in army.hand and table.health(card)
+        require(is_free, f"{card} is used, so it must be alive, of this army's suit and not in the hand")
     for card in known:
-        is_held = card in army.hand or (card in army.cards and card in laid.fought and card not in used)
-        insist(is_held, f"{card} is among the known_cards, and neither in the hand nor attacking")
-    laid.used |= marks_of(used)
-    laid.known |= marks_of(known)
+        is_held = card in army.hand or (card in army.cards and card in table.fought and card not in used)
+        require(is_held, f"{card} is in `known_cards`, but is neither in the hand nor attacking")
+    table.used |= to_bitmask(used)
+    table.known |= to_bitmask(known)
 
 
-def _put_away_those_that_fought(state: FourArmies) -> None:
-    laid = state.table
-    for card in laid.fought:
-        if card is not laid.attacking:
-            insist(not marked([card], laid.known), f"{card} is among the known_cards, and has fought")
-            state.put_away(card)
-    insist(
-        not marked([laid.attacking] if laid.attacking else [], laid.used), f"{laid.attacking} attacks, and is used"
-    )
+def _move_fought_cards_to_used(state: FourArmies) -> None:
+    table = state.table
+    for card in table.fought:
+        if card is not table.attacking:
+            require(not select_cards([card], table.known), f"{card} is in `known_cards`, but has already fought")
+            state.move_to_used(card)
+    if table.attacking:
+        require(
+            not select_cards([table.attacking], table.used), f"{table.attacking} is attacking, but is in `used`"
+        )
 
 
-def _move_to_the_end(cards: list[Card], last: list[Card]) -> None:
+def _move_to_end(cards: list[Card], last: list[Card]) -> None:
     cards[:] = [*(card for card in cards if card not in last), *last]
 
 
 def _last_attacker(state: FourArmies, battle: list[Card]) -> int:
-    laid = state.table
-    have_fought = len(battle) == 2 and all(card in laid.fought for card in battle)
-    insist(
-        have_fought, "a power needs the last_battle: the attacking card and the defending one, which have fought"
-    )
-    owners = [laid.owner(card) for card in battle]
-    insist(owners.count(state.seat) == 1, "one card of the last_battle must be of the army that uses its power")
-    insist(
-        laid.phase != HEAL or set(laid.choices) <= set(battle), "only the card that has just fought can be healed"
-    )
-    _move_to_the_end(laid.fought, battle)
+    """Validate `last_battle`, and return the seat that attacked in it."""
+    table = state.table
+    have_fought = len(battle) == 2 and all(card in table.fought for card in battle)
+    require(have_fought, "`last_battle` must list the attacking card and the defending card, both from `fought`")
+    owners = [table.owner(card) for card in battle]
+    require(owners.count(state.seat) == 1, "one card of `last_battle` must belong to the seat that is to move")
+    require(table.phase != HEAL or set(table.choices) <= set(battle), "only a card of `last_battle` can be healed")
+    _move_to_end(table.fought, battle)
     return owners[0]
 
 
 def _check_suits(state: FourArmies) -> None:
     suits = [army.suit for army in state.table.armies]
     chosen = state.seat if state.table.phase == DRAFT else state.players
-    insist(all(suits[:chosen]), "an army has no suit")
-    insist(not any(suits[chosen:]), "suits are chosen in seat order, and an army has one before its turn")
-    insist(len(set(suits[:chosen])) == chosen, "two armies have the same suit")
+    require(all(suits[:chosen]), "an army has no suit")
+    require(not any(suits[chosen:]), "suits are chosen in seat order, and an army has one before its turn")
+    require(len(set(suits[:chosen])) == chosen, "two armies have the same suit")
 
 
 def _attacker(state: FourArmies) -> int:
-    laid, card = state.table, state.table.attacking
-    insist(card, "the phase defend needs an attacking card")
+    """Validate the attacking card, and return the seat that owns it."""
+    table, card = state.table, state.table.attacking
+    require(card, "the phase defend needs an attacking card")
     assert card is not None
-    owners = [seat for seat, army in enumerate(laid.armies) if army.suit is card.suit and seat != state.seat]
-    insist(owners, f"{card} attacks, and is no opponent's card")
-    insist(laid.health(card), f"{card} attacks, and is dead")
-    insist(card in laid.fought, f"{card} attacks, so it belongs among its army's cards that have fought")
-    _move_to_the_end(laid.fought, [card])
+    owners = [seat for seat, army in enumerate(table.armies) if army.suit is card.suit and seat != state.seat]
+    require(owners, f"{card} is attacking, but belongs to no opponent")
+    require(table.health(card), f"{card} is attacking, but is dead")
+    require(card in table.fought, f"{card} is attacking, so it must be in its army's `fought`")
+    _move_to_end(table.fought, [card])
     return owners[0]
 
 
 def _check_choices(state: FourArmies) -> None:
-    laid = state.table
-    power = {HEAL: Suit.HEARTS, REVIVE: Suit.SPADES}.get(laid.phase)
-    insist(bool(laid.choices) == bool(power), "there are choices in the phases heal and revive, and in no other")
-    insist(state.variant.has_powers or not power, f'there is no phase {laid.phase} where `powers` is "off"')
-    insist(laid.phase != REVIVE or not state.variant.revives_all, 'nobody picks a card where `revive` is "all"')
-    insist(power in (None, laid.armies[state.seat].suit), f"only {power} can {laid.phase}")
-    for card in laid.choices:
-        is_wounded = card in laid.fought and 0 < laid.health(card) < card.full_health
-        can_return = laid.health(card) == 0 and card.value <= 6
-        insist(
-            card.suit is power and (is_wounded if laid.phase == HEAL else can_return),
-            f"{power} cannot {laid.phase} {card}",
-        )
+    table = state.table
+    power = {HEAL: Suit.HEARTS, REVIVE: Suit.SPADES}.get(table.phase)
+    require(
+        bool(table.choices) == bool(power), "`choices` must be set in the phases heal and revive, and only there"
+    )
+    require(state.variant.has_powers or not power, f"there is no phase {table.phase} with powers=off")
+    require(table.phase != REVIVE or not state.variant.revives_all, "there is no phase revive with revive=all")
+    require(power in (None, table.armies[state.seat].suit), f"only {power} can {table.phase}")
+    for card in table.choices:
+        is_wounded = card in table.fought and 0 < table.health(card) < card.full_health
+        can_return = table.health(card) == 0 and card.value <= 6
+        is_eligible = is_wounded if table.phase == HEAL else can_return
+        require(card.suit is power and is_eligible, f"{power} cannot {table.phase} {card}")

@@ -1,6 +1,6 @@
-"""The rules of 4 Armies, in the order of rules.md.
+"""The rules of 4 Armies, in the same order as rules.md.
 
-`record` adds an event to the history, and changes nothing in the game. `i64` is a whole number.
+`record` adds an event to the history, and does not affect play. `i64` is an int that compiles to a machine integer.
 """
 
 from __future__ import annotations
@@ -13,19 +13,29 @@ from mypy_extensions import i64
 from arena.engine.cards import insert_sorted, remove
 from arena.engine.history import NO_SEAT, History, pack
 from arena.engine.luck import Luck
-from arena.engine.numbers import Numbers, no_numbers
+from arena.engine.numbers import IntList, empty_int_list
 from arena.engine.packed import PackedState, survival_scores
 from arena.engine.setup import Setup
 from arena.games.four_armies import codes, events
 from arena.games.four_armies.cards import CARDS, SUITS, Card, Rank, Suit
 from arena.games.four_armies.moves import Attack, Defend, Heal, Pass, Revive
-from arena.games.four_armies.table import ATTACK, DEFEND, DRAFT, HEAL, NO_TABLE, OVER, REVIVE, army_of, new_table
+from arena.games.four_armies.table import (
+    ATTACK,
+    DEFEND,
+    DRAFT,
+    EMPTY_TABLE,
+    HEAL,
+    OVER,
+    REVIVE,
+    new_army,
+    new_table,
+)
 from arena.games.four_armies.variant import Variant
 
 HAND_SIZE: Final = 3
 
-# Each use of chance has a stream of luck to itself, so that a deal stays alike when the moves differ.
-# The first three have one for each seat: DRAWS + seat, and so on.
+# Each use of chance has its own random stream, so that a deal stays similar when the moves differ.
+# The first three have one stream for each seat: DRAWS + seat, and so on.
 DRAWS: Final = 0
 ATTACK_DICE: Final = 4
 DEFENCE_DICE: Final = 8
@@ -38,28 +48,28 @@ STREAMS: Final = 17
 
 
 class Rules(PackedState):
-    """`self.seat` is the player who must decide."""
+    """The rules, as methods that change `self.table`. `self.seat` is the player who must decide."""
 
     def __init__(self, setup: Setup, luck: Luck) -> None:
         super().__init__(setup, luck)
-        self.table = NO_TABLE
+        self.table = EMPTY_TABLE
         self.variant: Variant = setup.variant
 
     # Set-up
 
     def start(self) -> None:
-        self.clear_the_table()
+        self.clear_table()
         if self.variant.deals_suits:
             suits = SUITS.copy()
             while self.table.phase == DRAFT:
-                self.choose_suit(self.luck.take_from(suits, SET_UP))
+                self.choose_suit(self.luck.pop_random_item(suits, SET_UP))
 
-    def clear_the_table(self) -> None:
+    def clear_table(self) -> None:
         self.table = new_table(self.players, self.variant.full_healths)
-        self.history = History(no_numbers(), has_secrets=self.variant.defends_blind)
+        self.history = History(empty_int_list(), has_secrets=self.variant.defends_blind)
 
     def choose_suit(self, suit: Suit) -> None:
-        self.table.armies[self.seat] = army = army_of(suit)
+        self.table.armies[self.seat] = army = new_army(suit)
         king = army.cards[-1]
         self.record(events.SUIT, self.seat, king)
         if self.seat + 1 < self.players:
@@ -89,13 +99,13 @@ class Rules(PackedState):
         self.next_attack(first_turn=0)
 
     def draw(self, seat: i64, count: i64) -> None:
-        """Up to that many. A card taken at random is as good as the top of a shuffled deck."""
+        """Fill the hand up to `count` cards. Taking a random card is equivalent to drawing from a shuffled deck."""
         hand, unspent = self.table.armies[seat].hand, self.table.unspent(seat)
         while unspent.size and len(hand) < count:
-            card_number = self.luck.take(unspent, DRAWS + seat)
+            card_number = self.luck.pop_random(unspent, DRAWS + seat)
             insert_sorted(hand, CARDS[card_number])
-            if self.unseen is not None:
-                self.record_unseen(pack(events.DRAW, seat, CARDS[card_number], NO_SEAT, 0, 0))
+            if self.extra_events is not None:
+                self.record_extra_event(pack(events.DRAW, seat, CARDS[card_number], NO_SEAT, 0, 0))
 
     def reshuffle(self, seat: i64) -> None:
         self.table.clear_used(seat)
@@ -106,16 +116,16 @@ class Rules(PackedState):
         players_with_cards: i64 = 0
         for army in table.armies:
             players_with_cards += 1 if army.hand else 0
-        an_opponent_holds_a_card = players_with_cards > 1
+        has_opponent = players_with_cards > 1
         for turn in range(first_turn, self.players):
             seat = table.seat_at(turn)
-            if table.armies[seat].hand and an_opponent_holds_a_card:
+            if table.armies[seat].hand and has_opponent:
                 table.phase, table.turn, self.seat = ATTACK, turn, seat
                 return
         if not self.variant.has_decks:
             for army in table.armies:
                 army.hand.clear()
-        if self.variant.powers_end_a_round:
+        if self.variant.powers_after_round:
             self.next_power(first_turn=0)
         else:
             self.begin_round(leader=table.seat_at(1))
@@ -123,7 +133,7 @@ class Rules(PackedState):
     def next_power(self, first_turn: i64) -> None:
         table = self.table
         for turn in range(first_turn, self.players):
-            if self.offer_a_power(table.seat_at(turn), table.fought):
+            if self.offer_power(table.seat_at(turn), table.fought):
                 table.turn = turn
                 return
         self.begin_round(leader=table.seat_at(1))
@@ -151,23 +161,23 @@ class Rules(PackedState):
         table.attacking = None
         table.battles += 1
         if self.variant.has_decks:
-            self.put_away(attacking)
-            self.put_away(card)
+            self.move_to_used(attacking)
+            self.move_to_used(card)
         if len(table.fallen) == self.players - 1:
             table.phase = OVER
-        elif not self.variant.powers_end_a_battle:
+        elif not self.variant.powers_after_battle:
             self.next_attack(table.turn + 1)
-        elif not self.offer_a_power(attacker, [attacking]):
-            self.offer_the_defenders_power()
+        elif not self.offer_power(attacker, [attacking]):
+            self.offer_defender_power()
 
-    def put_away(self, card: Card) -> None:
+    def move_to_used(self, card: Card) -> None:
         if self.table.health(card) > 0:
             self.table.add_to_used(card)
 
-    def offer_the_defenders_power(self) -> None:
+    def offer_defender_power(self) -> None:
         table = self.table
         defending = table.fought[-1]
-        if not self.offer_a_power(table.owner(defending), [defending]):
+        if not self.offer_power(table.owner(defending), [defending]):
             self.next_attack(table.turn + 1)
 
     def lay(self, card: Card) -> None:
@@ -195,8 +205,8 @@ class Rules(PackedState):
             damage -= 1
         self.hurt(defender, defending, damage)
 
-    def rolls_even(self, event: i64, dice: i64, seat: i64, card: Card) -> bool:
-        roll = self.luck.die(dice)
+    def rolls_even(self, event: i64, stream: i64, seat: i64, card: Card) -> bool:
+        roll = self.luck.die(stream)
         is_even = roll % 2 == 0
         self.record(event, seat, card, roll=roll, amount=1 if is_even else 0)
         return is_even
@@ -213,8 +223,8 @@ class Rules(PackedState):
 
     # Powers
 
-    def offer_a_power(self, seat: i64, fighters: list[Card]) -> bool:
-        """Whether that player now has cards to pick from."""
+    def offer_power(self, seat: i64, fighters: list[Card]) -> bool:
+        """Start the seat's power, if its suit has one. Return whether the player must now choose a card."""
         table = self.table
         suit = table.armies[seat].suit
         if suit is Suit.HEARTS:
@@ -225,13 +235,13 @@ class Rules(PackedState):
             self.seat = seat
         return len(table.choices) > 0
 
-    def end_the_power(self) -> None:
+    def end_power(self) -> None:
         table = self.table
         table.choices.clear()
-        if self.variant.powers_end_a_round:
+        if self.variant.powers_after_round:
             self.next_power(table.turn + 1)
         elif self.seat == table.seat_at(table.turn):
-            self.offer_the_defenders_power()
+            self.offer_defender_power()
         else:
             self.next_attack(table.turn + 1)
 
@@ -251,9 +261,9 @@ class Rules(PackedState):
         table.set_health(card, table.health(card) + regained)
         self.record(events.HEAL, self.seat, card, roll=roll, amount=regained)
         if second_roll:
-            self.record_unseen(pack(events.HEALING_ROLL, self.seat, card, NO_SEAT, second_roll, 0))
+            self.record_extra_event(pack(events.HEALING_ROLL, self.seat, card, NO_SEAT, second_roll, 0))
         if regained or not table.choices:
-            self.end_the_power()
+            self.end_power()
 
     def offer_revival(self, seat: i64) -> None:
         table, roll = self.table, self.luck.die(SPADES_DICE)
@@ -263,21 +273,21 @@ class Rules(PackedState):
             if card.value > roll:  # The cards go up from the Ace, so a die reaches no further than the 6.
                 break
             if table.health(card) == 0 and self.variant.revives_all:
-                self.bring_back(seat, card)
+                self.revive_card(seat, card)
             elif table.health(card) == 0:
                 table.choices.append(card)
 
     def revive(self, move: Revive | Pass) -> None:
         if isinstance(move, Revive):
-            self.bring_back(self.seat, move.card)
+            self.revive_card(self.seat, move.card)
         else:
             self.record(events.PASS, self.seat)
-        self.end_the_power()
+        self.end_power()
 
-    def bring_back(self, seat: i64, card: Card) -> None:
+    def revive_card(self, seat: i64, card: Card) -> None:
         self.table.set_health(card, card.full_health)
         self.record(events.REVIVE, seat, card)
-        if self.variant.has_decks or self.variant.powers_end_a_battle:  # It joins no hand.
+        if self.variant.has_decks or self.variant.powers_after_battle:  # A revived card does not join the hand.
             self.table.add_to_used(card)
 
     # The end
@@ -292,8 +302,7 @@ class Rules(PackedState):
 
     # The moves of each phase
 
-    def list_codes(self, legal: Numbers) -> None:
-        """The legal moves, each as its code."""
+    def list_codes(self, legal: IntList) -> None:
         table = self.table
         phase, hand = table.phase, table.armies[self.seat].hand
         if phase == ATTACK:

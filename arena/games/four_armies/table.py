@@ -1,4 +1,8 @@
-"""All that lies on the table."""
+"""The mutable data of a game of 4 Armies, which rules.py changes.
+
+Fields marked "Knowledge" record what the players have seen. knowledge.py maintains them, and they do not affect
+play.
+"""
 
 from __future__ import annotations
 
@@ -6,8 +10,8 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from arena.engine.numbers import Numbers, no_numbers
-from arena.engine.pickling import with_fields
+from arena.engine.numbers import IntList, empty_int_list
+from arena.engine.packed import reduce_with_fields
 from arena.games.four_armies.cards import ARMIES, ARMY_SIZE, Card, Suit
 
 # The phases
@@ -20,47 +24,47 @@ OVER: Final = "over"
 PHASES: Final = [DRAFT, ATTACK, DEFEND, HEAL, REVIVE, OVER]
 
 
-def marks_of(cards: list[Card]) -> i64:
-    """A set of cards, as a bit for each card's number."""
-    marks: i64 = 0
+def to_bitmask(cards: list[Card]) -> i64:
+    """Return a set of cards as an integer, with one bit set for each card's number."""
+    bitmask: i64 = 0
     for card in cards:
-        marks |= 1 << card.number
-    return marks
+        bitmask |= 1 << card.number
+    return bitmask
 
 
-def marked(cards: list[Card], marks: i64) -> list[Card]:
-    return [card for card in cards if marks >> card.number & 1]
+def select_cards(cards: list[Card], bitmask: i64) -> list[Card]:
+    return [card for card in cards if bitmask >> card.number & 1]
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Army:
+class MutableArmy:
     def __init__(self, suit: Suit | None, cards: list[Card], hand: list[Card], hidden: i64 = 0) -> None:
         self.suit: Final = suit
         self.cards: Final = cards
-        """From the Ace to the King, dead or alive. The list is shared, and never changes."""
+        """All the army's cards from the Ace to the King, dead or alive. The list is shared, so never change it."""
         self.hand = hand
         self.hidden = hidden
-        """On a table as another seat sees it, the hand is empty, and this is how many cards it has."""
+        """The number of hidden cards in the hand. In another seat's view, this is set and `hand` is empty."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Army, (self.suit, self.cards, self.hand, self.hidden)
+        return MutableArmy, (self.suit, self.cards, self.hand, self.hidden)
 
 
-def army_of(suit: Suit | None) -> Army:
-    return Army(suit, [] if suit is None else ARMIES[suit], [])
+def new_army(suit: Suit | None) -> MutableArmy:
+    return MutableArmy(suit, [] if suit is None else ARMIES[suit], [])
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Table:
+class GameTable:
     def __init__(
-        self, armies: list[Army], health: Numbers, fought: list[Card], choices: list[Card], fallen: list[int]
+        self, armies: list[MutableArmy], health: IntList, fought: list[Card], choices: list[Card], fallen: list[int]
     ) -> None:
         self.armies: Final = armies
         self.health_by_number: Final = health
         self.fought: Final = fought
-        """In this round, in the order in which they were laid."""
+        """The cards that have fought in this round, in the order in which they were played."""
         self.choices: Final = choices
         """The cards that may now be healed or revived."""
         self.fallen: Final = fallen
@@ -69,22 +73,22 @@ class Table:
         self.round: i64 = 0
         self.leader: i64 = 0
         self.turn: i64 = 0
-        """How many seats after the leader the attacker sits; or, at the end of a round, the user of a power."""
+        """The attacker's offset from the leader. At the end of a round, the offset of the seat using its power."""
         self.attacking: Card | None = None
         self.battles: i64 = 0
         self.used: i64 = 0
-        """Marks the used piles or, with no decks, the cards that were revived in the middle of this round."""
+        """A bitmask of the used piles or, without decks, of the cards that were revived during this round."""
         self.known: i64 = 0
-        """Knowledge. Marks the cards that all know to be in a hand, or to be the hidden attacker."""
+        """Knowledge. A bitmask of the cards that everyone knows to be in a hand or attacking face down."""
 
     def add_to_used(self, card: Card) -> None:
         self.used |= 1 << card.number
 
     def used_by(self, seat: i64) -> list[Card]:
-        return marked(self.armies[seat].cards, self.used)
+        return select_cards(self.armies[seat].cards, self.used)
 
     def clear_used(self, seat: i64) -> None:
-        self.used &= ~marks_of(self.armies[seat].cards)
+        self.used &= ~to_bitmask(self.armies[seat].cards)
 
     def owner(self, card: Card) -> i64:
         return [army.suit for army in self.armies].index(card.suit)
@@ -95,39 +99,41 @@ class Table:
     def set_health(self, card: Card, health: i64) -> None:
         self.health_by_number.set(card.number, health)
 
-    def unspent(self, seat: i64) -> Numbers:
-        """The numbers of that army's living cards that are not used, not in its hand and have not just fought."""
+    def unspent(self, seat: i64) -> IntList:
+        """Return the numbers of the army's living cards that are not used, not in its hand and not in `fought`."""
         army = self.armies[seat]
-        ace, found = army.cards[0].number, no_numbers(room=ARMY_SIZE)
-        spent = self.used | marks_of(self.fought) | marks_of(army.hand)
+        ace, available = army.cards[0].number, empty_int_list(capacity=ARMY_SIZE)
+        spent = self.used | to_bitmask(self.fought) | to_bitmask(army.hand)
         for number in range(ace, ace + ARMY_SIZE):
             if self.health_by_number.at(number) > 0 and not spent >> number & 1:
-                found.add(number)
-        return found
+                available.add(number)
+        return available
 
     def seat_at(self, turn: i64) -> i64:
         return (self.leader + turn) % len(self.armies)
 
-    def with_armies(self, armies: list[Army]) -> Table:
-        """A copy of all the rest."""
-        twin = Table(
+    def copy_with(self, armies: list[MutableArmy]) -> GameTable:
+        """Return a copy of this table that has the given armies."""
+        clone = GameTable(
             armies, self.health_by_number.copy(), self.fought.copy(), self.choices.copy(), self.fallen.copy()
         )
-        twin.phase, twin.round, twin.leader, twin.turn = self.phase, self.round, self.leader, self.turn
-        twin.attacking, twin.battles, twin.used, twin.known = self.attacking, self.battles, self.used, self.known
-        return twin
+        clone.phase, clone.round, clone.leader, clone.turn = self.phase, self.round, self.leader, self.turn
+        clone.attacking, clone.battles = self.attacking, self.battles
+        clone.used, clone.known = self.used, self.known
+        return clone
 
-    def copy(self) -> Table:
-        return self.with_armies(
-            [Army(army.suit, army.cards, army.hand.copy(), army.hidden) for army in self.armies]
-        )
+    def copy(self) -> GameTable:
+        armies = [MutableArmy(army.suit, army.cards, army.hand.copy(), army.hidden) for army in self.armies]
+        return self.copy_with(armies)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return with_fields(self, (self.armies, self.health_by_number, self.fought, self.choices, self.fallen))
+        return reduce_with_fields(
+            self, (self.armies, self.health_by_number, self.fought, self.choices, self.fallen)
+        )
 
 
-def new_table(players: i64, full_healths: Numbers) -> Table:
-    return Table([army_of(None) for _ in range(players)], full_healths.copy(), [], [], [])
+def new_table(players: i64, full_healths: IntList) -> GameTable:
+    return GameTable([new_army(None) for _ in range(players)], full_healths.copy(), [], [], [])
 
 
-NO_TABLE: Final = new_table(0, no_numbers())
+EMPTY_TABLE: Final = new_table(0, empty_int_list())

@@ -1,4 +1,4 @@
-"""What a seat sees of 4 Armies."""
+"""The view that a bot receives in 4 Armies. docs/reference.md lists its fields."""
 
 from __future__ import annotations
 
@@ -6,15 +6,15 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from arena.engine.packed import PackedView, blank
+from arena.engine.packed import PackedView, new_uninitialised
 from arena.engine.packing import Reader, Writer
 from arena.games.four_armies import packing
 from arena.games.four_armies.cards import Card
-from arena.games.four_armies.fields import Army, Battle, Deck, Event, event_of
-from arena.games.four_armies.table import DEFEND, Table, marked
+from arena.games.four_armies.fields import Army, Battle, Deck, Event, unpack_event
+from arena.games.four_armies.table import DEFEND, GameTable, select_cards
 from arena.games.four_armies.variant import Variant
 
-MOST_REMEMBERED: Final = 1024
+MAX_CACHE_SIZE: Final = 1024
 
 
 @final
@@ -27,27 +27,27 @@ class FourArmiesView(PackedView):
 
     @property
     def hand(self) -> tuple[Card, ...]:
-        return tuple(self._own_table().armies[self._seat].hand)
+        return tuple(self._typed_table().armies[self._seat].hand)
 
     @property
     def phase(self) -> str:
-        return self._own_table().phase
+        return self._typed_table().phase
 
     @property
     def round(self) -> int:
-        return self._own_table().round
+        return self._typed_table().round
 
     @property
     def leader(self) -> int | None:
-        table = self._own_table()
+        table = self._typed_table()
         return table.leader if table.round else None
 
     @property
     def battle(self) -> Battle | None:
-        table = self._own_table()
+        table = self._typed_table()
         if table.phase != DEFEND:
             return None
-        battle, fields = blank(Battle)
+        battle, fields = new_uninitialised(Battle)
         fields["attacker"] = table.seat_at(table.turn)
         fields["defender"] = self._to_move
         fields["card"] = table.attacking
@@ -55,45 +55,45 @@ class FourArmiesView(PackedView):
 
     @property
     def armies(self) -> tuple[Army, ...]:
-        if not self._built:
-            table = self._own_table()
-            self._built = tuple([_army(table, seat) for seat in range(len(table.armies))])
-        return self._built
+        if not self._per_seat_cache:
+            table = self._typed_table()
+            self._per_seat_cache = tuple([_army(table, seat) for seat in range(len(table.armies))])
+        return self._per_seat_cache
 
     @property
     def decks(self) -> tuple[Deck, ...]:
-        """Empty unless `hands` is "deck"."""
+        """Each seat's deck. Empty unless the option `hands` is "deck"."""
         seats = range(self._setup.players if self._variant().has_decks else 0)
-        return tuple([_deck(self._own_table(), seat) for seat in seats])
+        return tuple([_deck(self._typed_table(), seat) for seat in seats])
 
     def full_health(self, card: Card) -> int:
-        """`card.full_health`, but that Diamonds have no more than others where `powers` is "off"."""
+        """Return `card.full_health`, except that Diamonds have no bonus if the option `powers` is "off"."""
         return self._variant().full_health(card)
 
     def health(self, card: Card) -> int:
-        return self._own_table().health(card)
+        return self._typed_table().health(card)
 
     def _variant(self) -> Variant:
         variant: Variant = self._setup.variant
         return variant
 
-    def _own_table(self) -> Table:
-        table: Table = self._table()
+    def _typed_table(self) -> GameTable:
+        table: GameTable = self._table()
         return table
 
-    def _event(self, packed: int) -> Event:
-        return event_of(packed)
+    def _unpack_event(self, packed: int) -> Event:
+        return unpack_event(packed)
 
     def _write_table(self, writer: Writer) -> None:
-        packing.write_table(writer, self._own_table())
+        packing.write_table(writer, self._typed_table())
 
-    def _read_table(self, reader: Reader) -> Table:
+    def _read_table(self, reader: Reader) -> GameTable:
         return packing.read_table(reader, self._setup.players)
 
 
-def _army(table: Table, seat: int) -> Army:
+def _army(table: GameTable, seat: int) -> Army:
     army = table.armies[seat]
-    seen, fields = blank(Army)
+    seen, fields = new_uninitialised(Army)
     fields["suit"] = army.suit
     fields["health"], fields["living"] = _health_and_living(table, army.cards)
     fields["fought"] = tuple([card for card in table.fought if card.suit is army.suit])
@@ -102,27 +102,27 @@ def _army(table: Table, seat: int) -> Army:
     return seen
 
 
-def _deck(table: Table, seat: int) -> Deck:
+def _deck(table: GameTable, seat: int) -> Deck:
     army = table.armies[seat]
     if not army.cards:
         return Deck(0, (), ())
     attacks_unseen = table.phase == DEFEND and table.attacking is None and seat == table.seat_at(table.turn)
     size = table.unspent(seat).size - army.hidden - (1 if attacks_unseen else 0)
-    return Deck(size, tuple(table.used_by(seat)), tuple(marked(army.cards, table.known)))
+    return Deck(size, tuple(table.used_by(seat)), tuple(select_cards(army.cards, table.known)))
 
 
-_REMEMBERED: Final[dict[int, tuple[tuple[int, ...], tuple[Card, ...]]]] = {}
+_CACHE: Final[dict[int, tuple[tuple[int, ...], tuple[Card, ...]]]] = {}
 
 
-def _health_and_living(table: Table, cards: list[Card]) -> tuple[tuple[int, ...], tuple[Card, ...]]:
-    """These stay the same for several decisions at a time, so they are remembered."""
+def _health_and_living(table: GameTable, cards: list[Card]) -> tuple[tuple[int, ...], tuple[Card, ...]]:
+    """Return each card's health, and the living cards. The result is cached, since it rarely changes."""
     key: i64 = cards[-1].number if cards else 0
     for card in cards:
         key = key * 16 + table.health(card)
-    known = _REMEMBERED.get(key)
-    if known is None:
-        if len(_REMEMBERED) == MOST_REMEMBERED:
-            _REMEMBERED.clear()
+    cached = _CACHE.get(key)
+    if cached is None:
+        if len(_CACHE) == MAX_CACHE_SIZE:
+            _CACHE.clear()
         health = tuple(table.health(card) for card in cards)
-        known = _REMEMBERED[key] = health, tuple([card for card in cards if table.health(card)])
-    return known
+        cached = _CACHE[key] = health, tuple([card for card in cards if table.health(card)])
+    return cached

@@ -1,4 +1,4 @@
-"""Reinforcements: the types that its views and moves are made of."""
+"""The public types of Reinforcements, which bots import: cards, moves, the view and its fields."""
 
 from arena.games.reinforcements.cards import Card, Colour, Face, Totem
 from arena.games.reinforcements.fields import Actions, Event, Kingdom, Stack

@@ -1,4 +1,4 @@
-"""A view as rows of cards to draw."""
+"""Turns a view of Reinforcements into the rows of cards that the terminal and the site draw."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ SHORT_FACES = {Face.ASSASSIN: "As", Face.MAGE: "Ma", Face.PEASANTS: "Pe"}
 
 def board(view: ReinforcementsView) -> Board:
     piles = f"draw pile {view.draw_pile_size}, discard pile {len(view.discard_pile)}"
-    remark = "a truce: no card may attack" if view._variant().is_a_truce(view.turn) else "lead cards on the right"
+    remark = "a truce: no card may attack" if view._variant().is_truce(view.turn) else "lead cards on the right"
     return Board([_rows(view, seat) for seat in range(view.players)], f"{piles}; {remark}")
 
 
@@ -24,10 +24,13 @@ def _rows(view: ReinforcementsView, seat: int) -> list[Row]:
         for number, stack in enumerate(kingdom.stacks)
     ]
     rows.append(Row("hand", _tiles(view.hand if seat == view.seat else [None] * kingdom.hand_size)))
-    held = [f"{totem.title()} Totem" for totem in kingdom.totems] + ["shielded"] * kingdom.shielded
+    held = [f"{totem.title()} Totem" for totem in kingdom.totems]
+    if kingdom.shielded:
+        held.append("shielded")
     if seat == view.seat and (actions := view.actions):
-        held += ["Main action"] * actions.main + ["Barrage"] * actions.barrage
-        held += ["Fortify"] * actions.fortify + ["Adapt"] * actions.adapt
+        if actions.main:
+            held.append("Main action")
+        held += ["Barrage"] * actions.barrage + ["Fortify"] * actions.fortify + ["Adapt"] * actions.adapt
     return [*rows, Row("has", text=", ".join(held))] if held else rows
 
 
@@ -36,6 +39,6 @@ def _tiles(cards: Iterable[Card | None]) -> list[Tile]:
 
 
 def _tile(card: Card) -> Tile:
-    """Its colour's initial is its suit, for whoever cannot see the colour."""
+    """Return the card's tile. The colour's initial serves as the suit, for readers who cannot see colours."""
     colour = card.colour.value
     return Tile(str(card), colour, rank=SHORT_FACES.get(card.face, card.face.value), suit=colour[0].upper())

@@ -1,4 +1,4 @@
-"""The cards and the Totems."""
+"""The cards and Totems of Reinforcements."""
 
 from __future__ import annotations
 
@@ -38,34 +38,34 @@ class Totem(StrEnum):
 COLOURS: Final = list(Colour)
 FACES: Final = list(Face)
 TOTEMS: Final = list(Totem)
-FACES_IN_A_COLOUR: Final = 10
+FACES_PER_COLOUR: Final = 10
 
-# Peasants have 1 more for each Peasants card in the discard pile.
+# Peasants gain 1 power for each Peasants card in the discard pile.
 POWERS: Final = {face: int(face) for face in FACES[:7]} | {Face.ASSASSIN: 1, Face.MAGE: 4, Face.PEASANTS: 2}
 
-_MADE: Final[dict[tuple[object, object], Card]] = {}
+_INSTANCES: Final[dict[tuple[object, object], Card]] = {}
 
 
-class _Figures(NumberedCard):
-    """What follows from a card's fields, and is not among them."""
+class _DerivedAttributes(NumberedCard):
+    """Holds the attributes that are derived from a card's fields, so that they are not dataclass fields."""
 
     base_power: int
-    """The power with no Peasants in the discard pile; `view.power(card)` gives it as it is now."""
+    """The power with no Peasants in the discard pile. `view.power(card)` returns the current power."""
 
 
 @final
 @dataclass(frozen=True, eq=False, init=False, repr=False)
-class Card(_Figures):
+class Card(_DerivedAttributes):
     colour: Colour
     face: Face
 
     def __new__(cls, colour: str, face: str) -> Card:
-        if (colour, face) not in _MADE:
-            facts = _facts(Colour(colour), Face(face))
-            _MADE[colour, face] = card = object.__new__(cls)
-            for name, fact in facts.items():
-                object.__setattr__(card, name, fact)
-        return _MADE[colour, face]
+        if (colour, face) not in _INSTANCES:
+            attributes = _attributes(Colour(colour), Face(face))
+            _INSTANCES[colour, face] = card = object.__new__(cls)
+            for name, attribute in attributes.items():
+                object.__setattr__(card, name, attribute)
+        return _INSTANCES[colour, face]
 
     def __repr__(self) -> str:
         return f"{self.colour}-{self.face}"
@@ -74,10 +74,10 @@ class Card(_Figures):
         return Card, (self.colour, self.face)
 
 
-def _facts(colour: Colour, face: Face) -> dict[str, object]:
-    number = COLOURS.index(colour) * FACES_IN_A_COLOUR + FACES.index(face)
+def _attributes(colour: Colour, face: Face) -> dict[str, object]:
+    number = COLOURS.index(colour) * FACES_PER_COLOUR + FACES.index(face)
     return {"colour": colour, "face": face, "base_power": POWERS[face], "number": number}
 
 
 CARDS: Final = [Card(colour, face) for colour in COLOURS for face in FACES]
-"""By number."""
+"""Every kind of card, indexed by `card.number`."""

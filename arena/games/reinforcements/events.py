@@ -1,12 +1,12 @@
-"""The kinds of event, and how each is told."""
+"""The kinds of event in Reinforcements, each with the template of the sentence that describes it."""
 
 from typing import Final
 
 from mypy_extensions import i64
 
-from arena.engine.history import Kinds
+from arena.engine.history import EventKinds
 
-KINDS: Final = Kinds()
+KINDS: Final = EventKinds()
 
 FOUND: Final[i64] = KINDS.add("found", "{seat} founds stack {stack} with {card}.")
 TURN: Final[i64] = KINDS.add("turn", "Turn {amount}: {seat}.")

@@ -1,11 +1,10 @@
-"""The values in a view's fields."""
+"""The immutable values that a bot finds in the fields of a Reinforcements view."""
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from arena.engine import history
-from arena.engine.event import SEAT_NAMES
-from arena.engine.interning import hash_of_fields
+from arena.engine.event import SEAT_NAMES, hash_of_fields
 from arena.games.reinforcements.cards import CARDS, TOTEMS, Card, Colour, Totem
 from arena.games.reinforcements.events import KINDS, SUMMON
 
@@ -14,7 +13,7 @@ from arena.games.reinforcements.events import KINDS, SUMMON
 class Stack:
     colour: Colour | None
     cards: tuple[Card | None, ...]
-    """From the Foundation to the lead card; None where hidden."""
+    """The cards from the Foundation (bottom) to the lead card (top), with None for a hidden card."""
     face_up: bool
     turned_up: tuple[bool, ...]
     """For each card, whether everyone has seen it."""
@@ -27,7 +26,7 @@ class Kingdom:
     stacks: tuple[Stack, ...]
     hand_size: int
     known_cards: tuple[Card, ...]
-    """Seen to enter the hand and not seen since: still there, or laid face down."""
+    """The cards that everyone saw enter the hand, and has not seen since. Each is in the hand or face down."""
     totems: tuple[Totem, ...]
     shielded: bool
     is_out: bool
@@ -35,7 +34,7 @@ class Kingdom:
 
 @dataclass(frozen=True)
 class Actions:
-    """What is left of this turn."""
+    """The actions that remain in this turn."""
 
     main: bool
     barrage: int
@@ -59,17 +58,17 @@ class Event:
 
     def tell(self, names: tuple[str, ...] = SEAT_NAMES) -> str:
         words = {"seat": names[self.seat], "opponent": names[self.opponent or 0], "card": self.card or "a card"}
-        return KINDS.tellings[self.kind].format_map(vars(self) | words)
+        return KINDS.templates[self.kind].format_map(vars(self) | words)
 
     __str__ = tell
 
 
 actions_of = cache(Actions)
-"""There are few, so each is made once."""
+"""A cached constructor of Actions, which has few distinct values."""
 
 
 @lru_cache(maxsize=8192)
-def event_of(packed: int) -> Event:
+def unpack_event(packed: int) -> Event:
     kind, seat, card, opponent, stack_from_one, amount = history.unpack(packed)
     return Event(
         kind=KINDS.names[kind],

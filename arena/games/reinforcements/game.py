@@ -1,4 +1,4 @@
-"""Reinforcements, as a plugin."""
+"""The Game class of Reinforcements, which connects the other modules of this package, and its plugin hook."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,7 +21,7 @@ class ReinforcementsGame(Game):
     id = "reinforcements"
     title = "Reinforcements"
     options = MappingProxyType(
-        {"max_turns": 400, "deck": deck.USUAL, "totems": ("on", "off"), "opening": ("free", "truce")}
+        {"max_turns": 400, "deck": deck.DEFAULT_DECK, "totems": ("on", "off"), "opening": ("free", "truce")}
     )
     highlights = ("tie",)
     shared_ending = "capped"
@@ -43,9 +43,9 @@ class ReinforcementsGame(Game):
         return deck.read(value) if name == "deck" else super()._read_option(name, value)
 
     def _evaluation(self) -> "Evaluation":
-        from arena.engine.network import WEIGHTS, Network, NetworkEvaluation
+        from arena.engine.network import WEIGHTS_FILE, Network, NetworkEvaluation
 
-        return NetworkEvaluation(features.describe, Network.load(Path(__file__).with_name(WEIGHTS)))
+        return NetworkEvaluation(features.extract_features, Network.load(Path(__file__).with_name(WEIGHTS_FILE)))
 
     def _variant(self, options: Mapping[str, Any]) -> Variant:
         return Variant(options)

@@ -1,8 +1,8 @@
-"""What the rules allow the player to move. Bots see the moves in this order, so it never changes."""
+"""Lists the legal moves in Reinforcements. Bots see the moves in this order, so the order must never change."""
 
 from mypy_extensions import i64
 
-from arena.engine.numbers import Numbers
+from arena.engine.numbers import IntList
 from arena.games.reinforcements import codes
 from arena.games.reinforcements.cards import CARDS, Card, Colour, Face, Totem
 from arena.games.reinforcements.table import (
@@ -10,23 +10,23 @@ from arena.games.reinforcements.table import (
     FULL_STACK,
     SET_UP,
     TURN,
-    Actions,
-    Kingdom,
-    Stack,
-    Table,
+    GameTable,
+    MutableActions,
+    MutableKingdom,
+    MutableStack,
 )
 
 
-def list_legal_moves(table: Table, seat: i64, is_a_truce: bool, legal: Numbers) -> None:
+def list_legal_moves(table: GameTable, seat: i64, is_truce: bool, legal: IntList) -> None:
     kingdom, actions, is_turn = table.kingdoms[seat], table.actions, table.phase == TURN
-    has_an_action = actions.main or actions.discarding or actions.barrage + actions.fortify + actions.adapt > 0
+    has_action = actions.main or actions.discarding or actions.barrage + actions.fortify + actions.adapt > 0
     previous: Card | None = None
     for card in kingdom.hand:
-        if card is previous:  # Equal cards give one move.
+        if card is previous:  # Two copies of a card have the same moves.
             continue
         previous = card
-        if is_turn and has_an_action:
-            if not is_a_truce and (actions.main or (actions.barrage and card.colour is Colour.RED)):
+        if is_turn and has_action:
+            if not is_truce and (actions.main or (actions.barrage and card.colour is Colour.RED)):
                 _list_attacks(table, seat, card, legal)
             _list_other_uses(actions, kingdom, card, legal)
         elif table.phase == SET_UP:
@@ -34,12 +34,12 @@ def list_legal_moves(table: Table, seat: i64, is_a_truce: bool, legal: Numbers) 
     if is_turn:
         if actions.adapt:
             _list_reorders(kingdom, legal)
-        if table.holders.has(seat):
+        if table.totem_holders.has(seat):
             _list_totems(table, seat, legal)
         legal.add(codes.end_turn())
 
 
-def _list_other_uses(actions: Actions, kingdom: Kingdom, card: Card, legal: Numbers) -> None:
+def _list_other_uses(actions: MutableActions, kingdom: MutableKingdom, card: Card, legal: IntList) -> None:
     if actions.main or (actions.fortify and card.colour is Colour.BLUE):
         for number, stack in enumerate(kingdom.stacks):
             if stack.colour is card.colour and _has_room(kingdom, stack):
@@ -49,21 +49,21 @@ def _list_other_uses(actions: Actions, kingdom: Kingdom, card: Card, legal: Numb
     if actions.adapt and card.colour is Colour.GREEN:
         for number, stack in enumerate(kingdom.stacks):
             if _can_adapt(stack):
-                for position, laid in enumerate(stack.cards):
-                    if laid is not card:
+                for position, stacked_card in enumerate(stack.cards):
+                    if stacked_card is not card:
                         legal.add(codes.adapt(card, number, position))
 
 
-def _has_room(kingdom: Kingdom, stack: Stack) -> bool:
-    holds_more = stack.colour is Colour.BLUE and kingdom.face_up(Colour.BLUE) > 0
+def _has_room(kingdom: MutableKingdom, stack: MutableStack) -> bool:
+    holds_more = stack.colour is Colour.BLUE and kingdom.count_face_up(Colour.BLUE) > 0
     return len(stack.cards) < (FULL_BLUE_STACK if holds_more else FULL_STACK)
 
 
-def _can_adapt(stack: Stack) -> bool:
+def _can_adapt(stack: MutableStack) -> bool:
     return stack.face_up and stack.colour is Colour.GREEN
 
 
-def _list_attacks(table: Table, seat: i64, card: Card, legal: Numbers) -> None:
+def _list_attacks(table: GameTable, seat: i64, card: Card, legal: IntList) -> None:
     opponent: i64
     for opponent, kingdom in enumerate(table.kingdoms):
         if opponent == seat or kingdom.shielded or not kingdom.stacks:
@@ -79,7 +79,7 @@ def _list_attacks(table: Table, seat: i64, card: Card, legal: Numbers) -> None:
                 legal.add(codes.attack(card, opponent, number))
 
 
-def _list_reorders(kingdom: Kingdom, legal: Numbers) -> None:
+def _list_reorders(kingdom: MutableKingdom, legal: IntList) -> None:
     for number, stack in enumerate(kingdom.stacks):
         if _can_adapt(stack):
             for second in range(len(stack.cards)):
@@ -88,7 +88,7 @@ def _list_reorders(kingdom: Kingdom, legal: Numbers) -> None:
                         legal.add(codes.reorder(number, first, second))
 
 
-def _list_totems(table: Table, seat: i64, legal: Numbers) -> None:
+def _list_totems(table: GameTable, seat: i64, legal: IntList) -> None:
     for totem in table.totems_of(seat):
         if totem is Totem.RED:
             legal.add(codes.red_totem())

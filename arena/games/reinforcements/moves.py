@@ -1,4 +1,4 @@
-"""The kinds of move. Stacks count from 0, oldest first; positions count from 0, the Foundation."""
+"""The moves of Reinforcements. Stacks are numbered from 0, oldest first. Position 0 is a stack's Foundation."""
 
 from dataclasses import dataclass
 from itertools import combinations, product
@@ -6,7 +6,7 @@ from itertools import combinations, product
 from arena.engine.moves import Move
 from arena.games.reinforcements import codes
 from arena.games.reinforcements.cards import CARDS, Card, Colour, Face, Totem
-from arena.games.reinforcements.table import FULL_BLUE_STACK, FULL_STACK, MOST_STACKS
+from arena.games.reinforcements.table import FULL_BLUE_STACK, FULL_STACK, MAX_STACKS
 
 
 def _address(*parts: int | None) -> str:
@@ -23,7 +23,7 @@ class Found(Move):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Attack(Move):
-    """A Mage names no stack, and only an Assassin names a position."""
+    """Attacks an opponent. `stack` is None for a Mage, and `position` is set only for an Assassin."""
 
     card: Card
     opponent: int
@@ -65,7 +65,7 @@ class Adapt(Move):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Reorder(Move):
-    """The other use of an Adapt action: swaps two cards within a face-up green stack."""
+    """Uses an Adapt action to swap two cards within a face-up green stack."""
 
     stack: int
     first: int
@@ -77,7 +77,7 @@ class Reorder(Move):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class UseTotem(Move):
-    """The Green Totem names a card, and the Union Totem an opponent's stack."""
+    """Uses a Totem. The Green Totem needs `card`, and the Union Totem needs `opponent` and `stack`."""
 
     totem: Totem
     card: Card | None = None
@@ -95,18 +95,18 @@ class EndTurn(Move):
 
 
 def every_move() -> dict[int, Move]:
-    """By code."""
-    seats, stacks = range(4), range(MOST_STACKS)
+    """Return every possible move, keyed by its code."""
+    seats, stacks = range(4), range(MAX_STACKS)
     moves: dict[int, Move] = {
         codes.end_turn(): EndTurn(),
         codes.red_totem(): UseTotem(Totem.RED),
         codes.blue_totem(): UseTotem(Totem.BLUE),
     }
     for seat, stack in product(seats, stacks):
-        moves[codes.union_totem(seat, stack)] = UseTotem(Totem.UNION, None, seat, stack)
+        moves[codes.union_totem(seat, stack)] = UseTotem(Totem.UNION, opponent=seat, stack=stack)
     for stack, (first, second) in product(stacks, combinations(range(FULL_STACK), 2)):
         moves[codes.reorder(stack, first, second)] = Reorder(stack, first, second)
-    aims = {Face.MAGE: [seats], Face.ASSASSIN: [seats, stacks, range(FULL_BLUE_STACK)]}
+    targets = {Face.MAGE: [seats], Face.ASSASSIN: [seats, stacks, range(FULL_BLUE_STACK)]}
     for card in CARDS:
         moves[codes.found(card)] = Found(card)
         moves[codes.discard(card)] = Discard(card)
@@ -115,6 +115,6 @@ def every_move() -> dict[int, Move]:
         if card.colour is Colour.GREEN:
             for stack, position in product(stacks, range(FULL_STACK)):
                 moves[codes.adapt(card, stack, position)] = Adapt(card, stack, position)
-        for aim in product(*aims.get(card.face, [seats, stacks])):
-            moves[codes.attack(card, *aim)] = Attack(card, *aim)
+        for target in product(*targets.get(card.face, [seats, stacks])):
+            moves[codes.attack(card, *target)] = Attack(card, *target)
     return moves

@@ -1,13 +1,13 @@
-"""A table as a seat sees it, written as bytes for the pipe and read back."""
+"""Converts a Reinforcements table, as one seat sees it, to and from the bytes that are sent to a bot."""
 
 from mypy_extensions import i64
 
 from arena.engine.cards import read_cards, write_cards
-from arena.engine.numbers import NO_NUMBERS
+from arena.engine.numbers import EMPTY_INT_LIST
 from arena.engine.packing import Reader, Writer
 from arena.games.reinforcements.cards import CARDS
-from arena.games.reinforcements.seen import SeenKingdom, SeenTable, stack_of
-from arena.games.reinforcements.table import PHASES, Actions, Table
+from arena.games.reinforcements.seen import SeenKingdom, SeenTable, stack_from_key
+from arena.games.reinforcements.table import PHASES, GameTable, MutableActions
 
 
 def write_table(writer: Writer, seen: SeenTable) -> None:
@@ -18,21 +18,21 @@ def write_table(writer: Writer, seen: SeenTable) -> None:
     writer.byte(seen.pile_size)
     writer.flag(seen.pile_bounds is not None)
     if seen.pile_bounds is not None:
-        writer.numbers(seen.pile_bounds)
+        writer.number_list(seen.pile_bounds)
 
 
 def read_table(reader: Reader, players: i64) -> SeenTable:
     public, hand = _read_public(reader), read_cards(reader, CARDS)
     kingdoms = [_read_kingdom(reader) for _ in range(players)]
     pile_size = reader.byte()
-    return SeenTable(public, hand, kingdoms, pile_size, reader.numbers() if reader.flag() else None)
+    return SeenTable(public, hand, kingdoms, pile_size, reader.number_list() if reader.flag() else None)
 
 
-def _write_public(writer: Writer, table: Table) -> None:
+def _write_public(writer: Writer, table: GameTable) -> None:
     _write_actions(writer, table.actions)
     write_cards(writer, table.discard_pile)
-    writer.numbers(table.holders)
-    writer.counted(table.fallen)
+    writer.number_list(table.totem_holders)
+    writer.sized_byte_list(table.fallen)
     writer.byte(PHASES.index(table.phase))
     writer.number(table.turn)
     writer.number(table.attacks)
@@ -41,28 +41,28 @@ def _write_public(writer: Writer, table: Table) -> None:
     writer.number(table.summons)
 
 
-def _read_public(reader: Reader) -> Table:
+def _read_public(reader: Reader) -> GameTable:
     actions, discard_pile = _read_actions(reader), read_cards(reader, CARDS)
-    table = Table([], actions, NO_NUMBERS, discard_pile, reader.numbers(), reader.counted())
+    table = GameTable([], actions, EMPTY_INT_LIST, discard_pile, reader.number_list(), reader.sized_byte_list())
     table.phase = PHASES[reader.byte()]
     table.turn, table.attacks, table.ties = reader.number(), reader.number(), reader.number()
     table.reveals, table.summons = reader.number(), reader.number()
     return table
 
 
-def _write_actions(writer: Writer, actions: Actions) -> None:
+def _write_actions(writer: Writer, actions: MutableActions) -> None:
     writer.flag(actions.main)
     writer.byte(actions.barrage)
     writer.byte(actions.fortify)
     writer.byte(actions.adapt)
     writer.flag(actions.discarding)
     writer.flag(actions.doubled)
-    writer.flag(actions.unclear)
+    writer.flag(actions.ambiguous)
 
 
-def _read_actions(reader: Reader) -> Actions:
-    actions = Actions(reader.flag(), reader.byte(), reader.byte(), reader.byte())
-    actions.discarding, actions.doubled, actions.unclear = reader.flag(), reader.flag(), reader.flag()
+def _read_actions(reader: Reader) -> MutableActions:
+    actions = MutableActions(reader.flag(), reader.byte(), reader.byte(), reader.byte())
+    actions.discarding, actions.doubled, actions.ambiguous = reader.flag(), reader.flag(), reader.flag()
     return actions
 
 
@@ -76,5 +76,5 @@ def _write_kingdom(writer: Writer, kingdom: SeenKingdom) -> None:
 
 
 def _read_kingdom(reader: Reader) -> SeenKingdom:
-    stacks = [stack_of(reader.number()) for _ in range(reader.byte())]
+    stacks = [stack_from_key(reader.number()) for _ in range(reader.byte())]
     return SeenKingdom(stacks, reader.byte(), read_cards(reader, CARDS), reader.flag())

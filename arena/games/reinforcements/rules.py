@@ -1,7 +1,8 @@
-"""The rules of Reinforcements, in the order of rules.md.
+"""The rules of Reinforcements, in the same order as rules.md.
 
-`record` adds an event to the history, and changes nothing in the game. Some small steps, such as `play_openly`,
-have a method of their own because knowledge.py follows them. `which` is a stack's place in its Kingdom, from 0.
+`record` adds an event to the history, and does not affect play. Some small steps, such as `play_openly`, are
+separate methods because knowledge.py overrides them. legal_moves.py lists the moves that the rules allow.
+`i64` is an int that compiles to a machine integer.
 """
 
 from __future__ import annotations
@@ -14,23 +15,23 @@ from mypy_extensions import i64
 from arena.engine.cards import insert_sorted, remove
 from arena.engine.history import NO_SEAT, History, pack
 from arena.engine.luck import Luck
-from arena.engine.numbers import Numbers, no_numbers, numbers
+from arena.engine.numbers import IntList, empty_int_list, int_list
 from arena.engine.packed import PackedState, survival_scores
 from arena.engine.setup import Setup
 from arena.games.reinforcements import events
-from arena.games.reinforcements.cards import CARDS, TOTEMS, Card, Colour, Face, Totem
+from arena.games.reinforcements.cards import CARDS, COLOURS, TOTEMS, Card, Colour, Face, Totem
 from arena.games.reinforcements.legal_moves import list_legal_moves
 from arena.games.reinforcements.moves import Adapt, Attack, Defend, Discard, EndTurn, Found, Reorder, UseTotem
 from arena.games.reinforcements.table import (
+    EMPTY_TABLE,
     FULL_STACK,
-    MOST_STACKS,
-    NO_TABLE,
+    MAX_STACKS,
     OVER,
     TURN,
-    Actions,
-    Kingdom,
-    Stack,
-    founded_on,
+    MutableActions,
+    MutableKingdom,
+    MutableStack,
+    new_stack,
     new_table,
 )
 from arena.games.reinforcements.variant import Variant
@@ -41,43 +42,44 @@ NO_STACK: Final = -1
 
 
 class Rules(PackedState):
-    """`self.seat` is the player who must decide. legal_moves.py says what that player may do."""
+    """The rules, as methods that change `self.table`. `self.seat` is the player who must decide."""
 
     def __init__(self, setup: Setup, luck: Luck) -> None:
         super().__init__(setup, luck)
-        self.table = NO_TABLE
+        self.table = EMPTY_TABLE
         self.variant: Variant = setup.variant
 
     @property
-    def kingdom(self) -> Kingdom:
+    def kingdom(self) -> MutableKingdom:
         return self.table.kingdoms[self.seat]
 
     # The deck
 
     def draw(self, seat: i64) -> Card | None:
-        # The page says to draw, and in a shuffled pile any place is as good as the top. Odd and even seats draw
-        # from opposite ends, and flips come from the middle, so that a deal stays alike when the moves differ.
-        if not self.has_a_card_to_draw(seat):
+        # In a shuffled pile, any position is as random as the top. Odd and even seats draw from opposite ends,
+        # and flips come from the middle, so that a deal stays similar when the moves differ.
+        if not self.refill_draw_pile(seat):
             return None
         pile = self.table.draw_pile
         if seat % 2:
-            return CARDS[pile.pull(0)]
-        return CARDS[pile.pull(pile.size - 1)]
+            return CARDS[pile.pop(0)]
+        return CARDS[pile.pop(pile.size - 1)]
 
     def flip(self, seat: i64) -> Card | None:
-        if not self.has_a_card_to_draw(seat):
+        if not self.refill_draw_pile(seat):
             return None
         pile = self.table.draw_pile
-        return CARDS[pile.pull(pile.size // 2)]
+        return CARDS[pile.pop(pile.size // 2)]
 
-    def has_a_card_to_draw(self, seat: i64) -> bool:
+    def refill_draw_pile(self, seat: i64) -> bool:
+        """Reshuffle the discards if the draw pile is empty. Return whether there is now a card to draw."""
         if not self.table.draw_pile.size and self.table.discard_pile:
             self.reshuffle(seat)
         return self.table.draw_pile.size > 0
 
     def reshuffle(self, seat: i64) -> None:
         table = self.table
-        table.draw_pile = numbers([card.number for card in table.discard_pile])
+        table.draw_pile = int_list([card.number for card in table.discard_pile])
         table.discard_pile.clear()
         self.luck.shuffle(table.draw_pile)
         self.record(events.RESHUFFLE, seat)
@@ -91,7 +93,7 @@ class Rules(PackedState):
     # Set-up
 
     def start(self) -> None:
-        self.table, self.history = new_table(self.players), History(no_numbers(), has_secrets=True)
+        self.table, self.history = new_table(self.players), History(empty_int_list(), has_secrets=True)
         self.table.draw_pile = self.variant.deck.copy()
         self.luck.shuffle(self.table.draw_pile)
         for seat in range(self.players):
@@ -114,29 +116,29 @@ class Rules(PackedState):
     def lay_foundation(self, card: Card) -> None:
         stacks = self.kingdom.stacks
         self.record_hidden(events.FOUND, self.seat, card, len(stacks))
-        stacks.append(founded_on(card))
+        stacks.append(new_stack(card))
 
-    def add_to_stack(self, card: Card, stack: Stack) -> None:
+    def add_to_stack(self, card: Card, stack: MutableStack) -> None:
         remove(self.kingdom.hand, card)
         stack.add(card)
 
-    def turn_face_up(self, which: i64) -> None:
+    def turn_face_up(self, stack_index: i64) -> None:
         kingdom = self.kingdom
-        stack = kingdom.stacks[which]
+        stack = kingdom.stacks[stack_index]
         stack.face_up = True
         self.table.reveals += 1
         self.table.actions.gain(stack.colour)
-        self.record(events.FACE_UP, self.seat, stack=which)
+        self.record(events.FACE_UP, self.seat, stack=stack_index)
         for position, card in enumerate(stack.cards):
             self.turn_up(kingdom, stack, position)
-            self.record(events.SHOW, self.seat, card, stack=which, amount=position)
-        if len(kingdom.stacks) < MOST_STACKS and (foundation := self.draw(self.seat)) is not None:
+            self.record(events.SHOW, self.seat, card, stack=stack_index, amount=position)
+        if len(kingdom.stacks) < MAX_STACKS and (foundation := self.draw(self.seat)) is not None:
             self.lay_foundation(foundation)
         if self.variant.has_totems:
-            self.check_for_a_totem(stack.colour)
+            self.check_for_totem(stack.colour)
 
-    def turn_up(self, kingdom: Kingdom, stack: Stack, position: i64) -> None:
-        """Everyone sees the card. That changes nothing in the game but what they know."""
+    def turn_up(self, kingdom: MutableKingdom, stack: MutableStack, position: i64) -> None:
+        """Reveal a card to everyone. This does not affect play, so only knowledge.py implements it."""
 
     # A turn
 
@@ -152,11 +154,10 @@ class Rules(PackedState):
         kingdom = self.kingdom
         kingdom.shielded = False
         self.record(events.TURN, self.seat, amount=table.turn)
-        green = kingdom.face_up(Colour.GREEN)
+        red, blue = kingdom.count_face_up(Colour.RED), kingdom.count_face_up(Colour.BLUE)
+        green = kingdom.count_face_up(Colour.GREEN)
         self.draw_up_to(self.seat, HAND_SIZE + green)
-        table.actions = Actions(
-            main=True, barrage=kingdom.face_up(Colour.RED), fortify=kingdom.face_up(Colour.BLUE), adapt=green
-        )
+        table.actions = MutableActions(main=True, barrage=red, fortify=blue, adapt=green)
 
     def end_turn(self) -> None:
         self.record(events.END, self.seat)
@@ -172,19 +173,19 @@ class Rules(PackedState):
         insert_sorted(self.kingdom.hand, card)
 
     def defend(self, move: Defend) -> None:
-        card, which, actions = move.card, move.stack, self.table.actions
+        card, stack_index, actions = move.card, move.stack, self.table.actions
         if card.colour is Colour.BLUE and actions.fortify:
             actions.fortify -= 1
         else:
             self.spend_main_action()
-        stack = self.kingdom.stacks[which]
+        stack = self.kingdom.stacks[stack_index]
         self.add_to_stack(card, stack)
         if stack.face_up:
-            self.record(events.DEFEND, self.seat, card, stack=which)
+            self.record(events.DEFEND, self.seat, card, stack=stack_index)
             return
-        self.record_hidden(events.DEFEND, self.seat, card, which)
+        self.record_hidden(events.DEFEND, self.seat, card, stack_index)
         if len(stack.cards) == FULL_STACK:
-            self.turn_face_up(which)
+            self.turn_face_up(stack_index)
 
     def discard(self, move: Discard) -> None:
         card = move.card
@@ -204,7 +205,7 @@ class Rules(PackedState):
         self.record(events.TAKE, self.seat, taken)
 
     def reorder(self, move: Reorder) -> None:
-        """An Adapt within one stack."""
+        """Use an Adapt action to swap two cards within one stack."""
         self.table.actions.adapt -= 1
         cards = self.kingdom.stacks[move.stack].cards
         cards[move.first], cards[move.second] = cards[move.second], cards[move.first]
@@ -229,36 +230,36 @@ class Rules(PackedState):
         elif card.face is Face.ASSASSIN:
             self.attack_with_assassin(move, power)
         else:
-            which = named(move.stack)
-            self.record(events.ATTACK, self.seat, card, opponent, which, power)
-            while power > 0 and table.kingdoms[opponent].stacks[which].cards:
-                power = self.fight_lead_card(card, power, opponent, which)
-        self.clear_away(opponent)
+            stack_index = required(move.stack)
+            self.record(events.ATTACK, self.seat, card, opponent, stack_index, amount=power)
+            while power > 0 and table.kingdoms[opponent].stacks[stack_index].cards:
+                power = self.fight_lead_card(card, power, opponent, stack_index)
+        self.remove_empty_stacks(opponent)
         table.discard_pile.append(card)
 
-    def fight_lead_card(self, attacking: Card, power: i64, opponent: i64, which: i64) -> i64:
-        """Gives the power that is left over."""
+    def fight_lead_card(self, attacking: Card, power: i64, opponent: i64, stack_index: i64) -> i64:
+        """Fight the stack's lead card, and return the attacking power that is left over."""
         kingdom = self.table.kingdoms[opponent]
-        stack = kingdom.stacks[which]
+        stack = kingdom.stacks[stack_index]
         lead: i64 = len(stack.cards) - 1
         card = stack.cards[lead]
         self.turn_up(kingdom, stack, lead)
         defence = self.table.power(card)
-        self.record(events.MEET, opponent, card, self.seat, which, defence)
+        self.record(events.MEET, opponent, card, self.seat, stack_index, amount=defence)
         if card.face is Face.ASSASSIN:
-            self.record(events.HOLD, opponent, card, self.seat, which)
-            self.destroy(opponent, which, lead)
+            self.record(events.HOLD, opponent, card, self.seat, stack_index)
+            self.destroy(opponent, stack_index, lead)
             return 0
         if power > defence or (power == defence and self.wins_tie(attacking, opponent)):
-            self.destroy(opponent, which, lead)
+            self.destroy(opponent, stack_index, lead)
             return power - defence
-        self.record(events.HOLD, opponent, card, self.seat, which)
+        self.record(events.HOLD, opponent, card, self.seat, stack_index)
         return 0
 
     def wins_tie(self, attacking: Card, opponent: i64) -> bool:
         self.table.ties += 1
         self.record(events.TIE, self.seat, opponent=opponent)
-        if attacking.colour is Colour.RED and self.kingdom.face_up(Colour.RED):
+        if attacking.colour is Colour.RED and self.kingdom.count_face_up(Colour.RED):
             return True
         flipped: list[Card] = []
         while True:
@@ -270,7 +271,7 @@ class Rules(PackedState):
                 return attack > defence and not cards_ran_out
 
     def call_reinforcement(self, seat: i64, flipped: list[Card]) -> i64:
-        """Gives the power of the flipped card, or 0 if there is none."""
+        """Flip a card to break a tie. Return its power, or 0 if there is no card to flip."""
         card = self.flip(seat)
         if card is None:
             return 0
@@ -279,55 +280,55 @@ class Rules(PackedState):
         self.record(events.FLIP, seat, card, amount=power)
         return power
 
-    def destroy(self, owner: i64, which: i64, position: i64) -> None:
+    def destroy(self, owner: i64, stack_index: i64, position: i64) -> None:
         kingdom = self.table.kingdoms[owner]
-        stack = kingdom.stacks[which]
+        stack = kingdom.stacks[stack_index]
         self.turn_up(kingdom, stack, position)
         card = stack.remove(position)
         self.table.discard_pile.append(card)
-        self.record(events.DESTROY, owner, card, self.seat, which, position)
+        self.record(events.DESTROY, owner, card, self.seat, stack_index, amount=position)
 
-    def clear_away(self, owner: i64) -> None:
-        """An empty stack is gone."""
+    def remove_empty_stacks(self, owner: i64) -> None:
+        """Remove the seat's empty stacks. A seat with no stacks left is out of the game."""
         stacks = self.table.kingdoms[owner].stacks
-        for which in range(len(stacks) - 1, -1, -1):
-            if not stacks[which].cards:
-                stacks.pop(which)
+        for stack_index in range(len(stacks) - 1, -1, -1):
+            if not stacks[stack_index].cards:
+                stacks.pop(stack_index)
         if not stacks:
             self.fall(owner)
 
-    # Special cards. Peasants are in `Table.power`, and an Assassin as a lead card is in `fight_lead_card`.
+    # Special cards. Peasants are in `GameTable.power`, and an Assassin as a lead card is in `fight_lead_card`.
 
     def attack_with_assassin(self, move: Attack, power: i64) -> None:
-        which, position = named(move.stack), named(move.position)
-        self.record(events.ATTACK, self.seat, move.card, move.opponent, which, power)
-        self.destroy(move.opponent, which, position)
+        stack_index, position = required(move.stack), required(move.position)
+        self.record(events.ATTACK, self.seat, move.card, move.opponent, stack_index, amount=power)
+        self.destroy(move.opponent, stack_index, position)
 
     def attack_with_mage(self, mage: Card, power: i64, opponent: i64) -> None:
         self.record(events.MAGE_ATTACK, self.seat, mage, opponent, amount=power)
-        for which in range(len(self.table.kingdoms[opponent].stacks)):
-            self.fight_lead_card(mage, power, opponent, which)
+        for stack_index in range(len(self.table.kingdoms[opponent].stacks)):
+            self.fight_lead_card(mage, power, opponent, stack_index)
 
     # Totems
 
-    def check_for_a_totem(self, colour: Colour) -> None:
-        """One at most, and that colour's before the Union."""
+    def check_for_totem(self, colour: Colour) -> None:
+        """Summon at most one Totem. The Totem of this colour takes priority over the Union Totem."""
         kingdom = self.kingdom
-        if kingdom.face_up(colour) >= 2:
+        if kingdom.count_face_up(colour) >= 2:
             self.summon(Totem(colour))
-        elif kingdom.face_up(Colour.RED) and kingdom.face_up(Colour.BLUE) and kingdom.face_up(Colour.GREEN):
+        elif all(kingdom.count_face_up(each) > 0 for each in COLOURS):
             self.summon(Totem.UNION)
 
     def summon(self, totem: Totem) -> None:
         holder = self.table.holder(totem)
         if holder != self.seat:
-            self.table.give(totem, self.seat)
+            self.table.set_holder(totem, self.seat)
             self.table.summons += 1
             self.record(events.SUMMON, self.seat, opponent=holder, amount=TOTEMS.index(totem))
 
     def use_totem(self, move: UseTotem) -> None:
         table = self.table
-        table.give(move.totem, NO_SEAT)
+        table.set_holder(move.totem, NO_SEAT)
         if move.totem is Totem.RED:
             self.record(events.RED_TOTEM, self.seat)
             table.actions.doubled = True
@@ -340,12 +341,12 @@ class Rules(PackedState):
             remove(table.discard_pile, move.card)
             self.take_openly(move.card)
         else:
-            opponent, which = named(move.opponent), named(move.stack)
-            self.record(events.UNION_TOTEM, self.seat, opponent=opponent, stack=which)
-            stack = table.kingdoms[opponent].stacks[which]
+            opponent, stack_index = required(move.opponent), required(move.stack)
+            self.record(events.UNION_TOTEM, self.seat, opponent=opponent, stack=stack_index)
+            stack = table.kingdoms[opponent].stacks[stack_index]
             while stack.cards:
-                self.destroy(opponent, which, len(stack.cards) - 1)
-            self.clear_away(opponent)
+                self.destroy(opponent, stack_index, len(stack.cards) - 1)
+            self.remove_empty_stacks(opponent)
 
     # The end
 
@@ -357,7 +358,7 @@ class Rules(PackedState):
             self.record(events.DISCARD, seat, card)
         hand.clear()
         for totem in table.totems_of(seat):
-            table.give(totem, NO_SEAT)
+            table.set_holder(totem, NO_SEAT)
         table.fallen.append(seat)
         if len(table.fallen) == self.players - 1:
             table.phase = OVER
@@ -371,10 +372,10 @@ class Rules(PackedState):
         counts = {"turns": table.turn, "attacks": table.attacks, "ties": table.ties, "reveals": table.reveals}
         return {**counts, "totems": table.summons}
 
-    # Which rule each move goes to
+    # Listing and dispatching moves
 
-    def list_codes(self, legal: Numbers) -> None:
-        list_legal_moves(self.table, self.seat, self.variant.is_a_truce(self.table.turn), legal)
+    def list_codes(self, legal: IntList) -> None:
+        list_legal_moves(self.table, self.seat, self.variant.is_truce(self.table.turn), legal)
 
     def apply(self, move: Any) -> None:
         self.table.actions.discarding = False  # Any move ends the discarding, unless it is another Discard.
@@ -408,17 +409,17 @@ class Rules(PackedState):
         self.history.add(pack(kind, seat, card, opponent, stack + 1, amount))
 
     def record_hidden(self, kind: i64, seat: i64, card: Card, stack: i64 = NO_STACK) -> None:
-        """The card is face down."""
+        """Record an event whose card only `seat` can see."""
         self.history.add_secret(pack(kind, seat, card, NO_SEAT, stack + 1, 0))
 
 
-def named(target: int | None) -> int:
-    """A part of a move's target that its card or Totem must name."""
+def required(target: int | None) -> int:
+    """Return an optional field of a move, in a case where the field is always set."""
     assert target is not None
     return target
 
 
-# The commonest kinds of move, under names that compiled code need not look up.
+# The most common move classes, as Final names so that compiled code does not have to look them up.
 _END_TURN: Final = EndTurn
 _ATTACK: Final = Attack
 _DISCARD: Final = Discard

@@ -1,6 +1,6 @@
-"""Deals the cards that a seat has not seen into the places that it cannot see.
+"""Samples a full Reinforcements table from one seat's view, by dealing the unseen cards into the hidden places.
 
-`ismcts` must never change how it plays, so neither may the order in which this draws on its luck.
+The `ismcts` bot must never change how it plays, so the order in which this module uses `luck` must never change.
 """
 
 from __future__ import annotations
@@ -11,18 +11,18 @@ from mypy_extensions import i64
 
 from arena.engine.cards import insert_sorted
 from arena.engine.luck import Luck
-from arena.engine.numbers import Numbers, no_numbers, numbers
-from arena.games.reinforcements.cards import CARDS, COLOURS, FACES_IN_A_COLOUR, Card
+from arena.engine.numbers import IntList, empty_int_list, int_list
+from arena.games.reinforcements.cards import CARDS, COLOURS, FACES_PER_COLOUR, Card
 from arena.games.reinforcements.seen import SeenKingdom, SeenStack, SeenTable, subtract
-from arena.games.reinforcements.table import Kingdom, Stack, Table
+from arena.games.reinforcements.table import GameTable, MutableKingdom, MutableStack
 
-EXACT_TRIES: Final = 30
+MAX_EXACT_TRIES: Final = 30
 ANY_COLOUR: Final = -1
 
 
 @final
-class _OpenStack:
-    """A stack whose hidden cards, which are None, are being filled in."""
+class _PartialStack:
+    """A stack that is being filled in. A card that has not been dealt yet is None."""
 
     def __init__(self, seen: SeenStack) -> None:
         self.seen = seen
@@ -31,30 +31,30 @@ class _OpenStack:
 
     def put(self, position: i64, card: Card) -> None:
         self.cards[position] = card
-        self.colour = card.number // FACES_IN_A_COLOUR
+        self.colour = card.number // FACES_PER_COLOUR
 
-    def fill_from(self, cards: Numbers, luck: Luck) -> bool:
+    def fill_from(self, cards: IntList, luck: Luck) -> bool:
         for position in range(len(self.cards)):
             if self.cards[position] is None:
                 if not cards.size:
                     return False
-                self.put(position, CARDS[luck.take(cards)])
+                self.put(position, CARDS[luck.pop_random(cards)])
         return True
 
-    def whole(self) -> Stack:
+    def finish(self) -> MutableStack:
         cards, seen = [card for card in self.cards if card is not None], self.seen
-        return Stack(cards[0].colour, cards, seen.marks.copy(), seen.face_up, seen.shows_colour)
+        return MutableStack(cards[0].colour, cards, seen.marks.copy(), seen.face_up, seen.shows_colour)
 
 
 @final
-class _OpenKingdom:
+class _PartialKingdom:
     def __init__(self, seen: SeenKingdom) -> None:
         self.seen = seen
         self.hand: list[Card] = []
-        self.stacks = [_OpenStack(stack) for stack in seen.stacks]
+        self.stacks = [_PartialStack(stack) for stack in seen.stacks]
 
     def place_known_cards(self, luck: Luck) -> bool:
-        """Each goes to the hand, or to a hidden place that was filled after it was seen."""
+        """Put each known card in the hand, or in a hidden place that was filled after the card was seen."""
         known_cards = self.seen.known_cards
         for index in range(len(known_cards) - 1, -1, -1):
             card = known_cards[index]
@@ -70,46 +70,49 @@ class _OpenKingdom:
                 stack.put(position, card)
         return True
 
-    def _places_for(self, card: Card, index: i64) -> list[tuple[_OpenStack, int]]:
+    def _places_for(self, card: Card, index: i64) -> list[tuple[_PartialStack, int]]:
         return [
             (stack, position)
             for stack in self.stacks
-            if stack.colour == ANY_COLOUR or stack.colour == card.number // FACES_IN_A_COLOUR
+            if stack.colour == ANY_COLOUR or stack.colour == card.number // FACES_PER_COLOUR
             for position, mark in enumerate(stack.seen.marks)
             if mark > index and stack.cards[position] is None
         ]
 
-    def whole(self) -> Kingdom:
-        stacks = [stack.whole() for stack in self.stacks]
-        return Kingdom(self.hand, stacks, self.seen.known_cards.copy(), self.seen.shielded)
+    def finish(self) -> MutableKingdom:
+        stacks = [stack.finish() for stack in self.stacks]
+        return MutableKingdom(self.hand, stacks, self.seen.known_cards.copy(), self.seen.shielded)
 
 
-def deal(seen: SeenTable, seat: i64, copies: Numbers, luck: Luck) -> Table:
-    """A try that runs into a dead end is thrown away. The real deal is one that does not, so this ends."""
+def sample_table(seen: SeenTable, seat: i64, copies: IntList, luck: Luck) -> GameTable:
+    """Return a random table that is consistent with what the seat has seen.
+
+    An attempt that reaches a dead end is discarded. The real deal is always a possible result, so the loop ends.
+    """
     unseen = seen.unseen(copies)
     tries = 0
     while True:
         tries += 1
-        kingdoms = [_OpenKingdom(kingdom) for kingdom in seen.kingdoms]
+        kingdoms = [_PartialKingdom(kingdom) for kingdom in seen.kingdoms]
         kingdoms[seat].hand = seen.hand.copy()
         opponents = [kingdom for owner, kingdom in enumerate(kingdoms) if owner != seat]
-        pile = _try_deal(seen, opponents, unseen.copy(), luck, exact=tries <= EXACT_TRIES)
+        pile = _try_deal(seen, opponents, unseen.copy(), luck, exact=tries <= MAX_EXACT_TRIES)
         if pile is not None:
-            return seen.public.with_cards([kingdom.whole() for kingdom in kingdoms], pile)
+            return seen.public.copy_with([kingdom.finish() for kingdom in kingdoms], pile)
 
 
 def _try_deal(
-    seen: SeenTable, opponents: list[_OpenKingdom], unseen: Numbers, luck: Luck, exact: bool
-) -> Numbers | None:
-    """Fills the opponents' hands and stacks, and gives the draw pile."""
+    seen: SeenTable, opponents: list[_PartialKingdom], unseen: IntList, luck: Luck, exact: bool
+) -> IntList | None:
+    """Fill the opponents' hands and stacks. Return the draw pile, or None at a dead end."""
     for kingdom in opponents:
         subtract(unseen, kingdom.seen.known_cards)
         if not kingdom.place_known_cards(luck):
             return None
-    pile = None if seen.pile_bounds is None else _draw_pile(unseen, seen.pile_bounds, seen.pile_size, luck)
+    pile = None if seen.pile_bounds is None else _sample_draw_pile(unseen, seen.pile_bounds, seen.pile_size, luck)
 
     by_colour = [
-        _spread(unseen, colour * FACES_IN_A_COLOUR, (colour + 1) * FACES_IN_A_COLOUR)
+        _expand_counts(unseen, colour * FACES_PER_COLOUR, (colour + 1) * FACES_PER_COLOUR)
         for colour in range(len(COLOURS))
     ]
     stacks = [stack for kingdom in opponents for stack in kingdom.stacks]
@@ -128,44 +131,45 @@ def _try_deal(
         stack.fill_from(rest, luck)
     for kingdom in opponents:
         while len(kingdom.hand) < kingdom.seen.hand_size:
-            insert_sorted(kingdom.hand, CARDS[luck.take(rest)])
+            insert_sorted(kingdom.hand, CARDS[luck.pop_random(rest)])
     luck.shuffle(rest)
     return rest if pile is None else pile
 
 
-def _draw_pile(unseen: Numbers, bounds: Numbers, size: i64, luck: Luck) -> Numbers:
-    """After a reshuffle, the pile holds only what was discarded. Its cards are taken out of `unseen`."""
-    counts = numbers([min(bounds.at(number), unseen.at(number)) for number in range(unseen.size)])
-    possible, pile = _spread(counts, 0, counts.size), no_numbers(room=size)
+def _sample_draw_pile(unseen: IntList, bounds: IntList, size: i64, luck: Luck) -> IntList:
+    """Sample the draw pile after a reshuffle, when it can hold only former discards. Remove them from `unseen`."""
+    counts = int_list([min(bounds.at(number), unseen.at(number)) for number in range(unseen.size)])
+    possible, pile = _expand_counts(counts, 0, counts.size), empty_int_list(capacity=size)
     for _ in range(size):
-        number = luck.take(possible)
+        number = luck.pop_random(possible)
         pile.add(number)
-        unseen.raise_by(number, -1)
+        unseen.increment(number, -1)
     return pile
 
 
-def _spread(counts: Numbers, first: i64, end: i64) -> Numbers:
-    """Each of those cards, as many times as it is counted."""
-    cards = no_numbers(room=32)
+def _expand_counts(counts: IntList, first: i64, end: i64) -> IntList:
+    """Return the card numbers from `first` to `end - 1`, each repeated according to `counts`."""
+    cards = empty_int_list(capacity=32)
     for number in range(first, end):
         for _ in range(counts.at(number)):
             cards.add(number)
     return cards
 
 
-def _pairs(cards: Numbers) -> i64:
+def _count_pairs(cards: IntList) -> i64:
     return cards.size * (cards.size - 1)
 
 
-def _fill_pairs(stacks: list[_OpenStack], by_colour: list[Numbers], luck: Luck, exact: bool) -> bool:
-    """Stacks of two cards that share an unknown colour, which is as likely as it has pairs left.
+def _fill_pairs(stacks: list[_PartialStack], by_colour: list[IntList], luck: Luck, exact: bool) -> bool:
+    """Fill the two-card stacks of unknown colour. A colour's probability is proportional to its remaining pairs.
 
-    Drawing among as many tickets as there were pairs at first, and giving up on a blank, makes every
-    whole deal equally likely. With very few cards left that rarely succeeds, so `exact` can be waived.
+    This is rejection sampling: each stack draws from as many tickets as there were pairs at first, and a ticket
+    beyond the remaining pairs fails the attempt. That makes every full deal equally likely. With very few cards
+    left it rarely succeeds, so `exact=False` turns the rejection off.
     """
     tickets: i64 = 0
     for stack in stacks:
-        red, blue, green = _pairs(by_colour[0]), _pairs(by_colour[1]), _pairs(by_colour[2])
+        red, blue, green = _count_pairs(by_colour[0]), _count_pairs(by_colour[1]), _count_pairs(by_colour[2])
         tickets = max(tickets if exact else 0, red + blue + green)
         ticket = luck.below(max(tickets, 1))
         if ticket >= red + blue + green:

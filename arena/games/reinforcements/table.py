@@ -1,4 +1,8 @@
-"""All that lies on the table. The fields marked as knowledge are for knowledge.py, not the rules."""
+"""The mutable data of a game of Reinforcements, which rules.py changes.
+
+Fields marked "Knowledge" record what the players have seen. knowledge.py maintains them, and they do not affect
+play.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +11,11 @@ from typing import Any, Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from arena.engine.history import NO_SEAT
-from arena.engine.numbers import Numbers, no_numbers, numbers
-from arena.engine.pickling import with_fields
-from arena.games.reinforcements.cards import FACES_IN_A_COLOUR, TOTEMS, Card, Colour, Face, Totem
+from arena.engine.numbers import IntList, empty_int_list, int_list
+from arena.engine.packed import reduce_with_fields
+from arena.games.reinforcements.cards import FACES_PER_COLOUR, TOTEMS, Card, Colour, Face, Totem
 
-MOST_STACKS: Final = 5
+MAX_STACKS: Final = 5
 FULL_STACK: Final = 3
 FULL_BLUE_STACK: Final = 4
 
@@ -26,17 +30,19 @@ TURNED_UP: Final = -1
 
 @final
 @mypyc_attr(acyclic=True)
-class Stack:
-    """From the Foundation to the lead card."""
+class MutableStack:
+    """A stack of cards, from the Foundation (bottom) to the lead card (top)."""
 
-    def __init__(self, colour: Colour, cards: list[Card], marks: list[int], face_up: bool, shows: bool) -> None:
+    def __init__(
+        self, colour: Colour, cards: list[Card], marks: list[int], face_up: bool, shows_colour: bool
+    ) -> None:
         self.colour = colour
         self.cards: Final = cards
         self.face_up = face_up
         self.marks = marks
-        """Knowledge. For each card, TURNED_UP; or how many of its owner's `known_cards` it could be."""
-        self.shows_colour = shows
-        """Knowledge. Whether any card has been turned up, even one that has gone since."""
+        """Knowledge. For each card, TURNED_UP, or a count n: the card may be any of the first n `known_cards`."""
+        self.shows_colour = shows_colour
+        """Knowledge. Whether any card of the stack has been revealed, even a card that has since been removed."""
 
     def add(self, card: Card) -> None:
         self.cards.append(card)
@@ -47,50 +53,53 @@ class Stack:
         return self.cards.pop(position)
 
     def colour_number(self) -> i64:
-        return self.cards[0].number // FACES_IN_A_COLOUR
+        return self.cards[0].number // FACES_PER_COLOUR
 
-    def copy(self) -> Stack:
-        return Stack(self.colour, self.cards.copy(), self.marks.copy(), self.face_up, self.shows_colour)
+    def copy(self) -> MutableStack:
+        return MutableStack(self.colour, self.cards.copy(), self.marks.copy(), self.face_up, self.shows_colour)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Stack, (self.colour, self.cards, self.marks, self.face_up, self.shows_colour)
+        return MutableStack, (self.colour, self.cards, self.marks, self.face_up, self.shows_colour)
 
 
-def founded_on(card: Card) -> Stack:
-    return Stack(card.colour, [card], [0], False, False)
+def new_stack(card: Card) -> MutableStack:
+    return MutableStack(card.colour, [card], marks=[0], face_up=False, shows_colour=False)
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Kingdom:
-    def __init__(self, hand: list[Card], stacks: list[Stack], known_cards: list[Card], shielded: bool) -> None:
+class MutableKingdom:
+    def __init__(
+        self, hand: list[Card], stacks: list[MutableStack], known_cards: list[Card], shielded: bool
+    ) -> None:
         self.hand: Final = hand
         self.stacks: Final = stacks
         self.shielded = shielded
         self.known_cards: Final = known_cards
-        """Knowledge. The cards that all saw enter the hand and none saw leave, oldest first. Each is still in
-        the hand, or is a hidden card that was laid later."""
+        """Knowledge. The cards that everyone saw enter the hand, and nobody saw leave, oldest first.
 
-    def face_up(self, colour: Colour) -> i64:
-        """How many of its stacks of that colour are."""
+        Each is still in the hand, or was later played face down.
+        """
+
+    def count_face_up(self, colour: Colour) -> i64:
         count: i64 = 0
         for stack in self.stacks:
             if stack.face_up and stack.colour is colour:
                 count += 1
         return count
 
-    def copy(self) -> Kingdom:
+    def copy(self) -> MutableKingdom:
         stacks = [stack.copy() for stack in self.stacks]
-        return Kingdom(self.hand.copy(), stacks, self.known_cards.copy(), self.shielded)
+        return MutableKingdom(self.hand.copy(), stacks, self.known_cards.copy(), self.shielded)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Kingdom, (self.hand, self.stacks, self.known_cards, self.shielded)
+        return MutableKingdom, (self.hand, self.stacks, self.known_cards, self.shielded)
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Actions:
-    """What is left of this turn."""
+class MutableActions:
+    """The actions that remain in this turn."""
 
     def __init__(self, main: bool, barrage: i64, fortify: i64, adapt: i64) -> None:
         self.main = main
@@ -99,8 +108,8 @@ class Actions:
         self.adapt = adapt
         self.discarding = False
         self.doubled = False
-        self.unclear = False
-        """Knowledge. Opponents cannot tell whether a Defend took the Main action or a Fortify."""
+        self.ambiguous = False
+        """Knowledge. Whether opponents cannot tell if a Defend used the Main action or a Fortify."""
 
     def gain(self, colour: Colour) -> None:
         if colour is Colour.RED:
@@ -110,38 +119,38 @@ class Actions:
         else:
             self.adapt += 1
 
-    def copy(self) -> Actions:
-        twin = Actions(self.main, self.barrage, self.fortify, self.adapt)
-        twin.discarding, twin.doubled, twin.unclear = self.discarding, self.doubled, self.unclear
-        return twin
+    def copy(self) -> MutableActions:
+        clone = MutableActions(self.main, self.barrage, self.fortify, self.adapt)
+        clone.discarding, clone.doubled, clone.ambiguous = self.discarding, self.doubled, self.ambiguous
+        return clone
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return with_fields(self, (self.main, self.barrage, self.fortify, self.adapt))
+        return reduce_with_fields(self, (self.main, self.barrage, self.fortify, self.adapt))
 
 
-def no_actions() -> Actions:
-    return Actions(False, 0, 0, 0)
+def no_actions() -> MutableActions:
+    return MutableActions(main=False, barrage=0, fortify=0, adapt=0)
 
 
 @final
 @mypyc_attr(acyclic=True)
-class Table:
+class GameTable:
     def __init__(
         self,
-        kingdoms: list[Kingdom],
-        actions: Actions,
-        draw_pile: Numbers,
+        kingdoms: list[MutableKingdom],
+        actions: MutableActions,
+        draw_pile: IntList,
         discard_pile: list[Card],
-        holders: Numbers,
+        totem_holders: IntList,
         fallen: list[int],
     ) -> None:
         self.kingdoms: Final = kingdoms
         self.actions = actions
         self.draw_pile = draw_pile
-        """The cards' numbers."""
+        """The number of each card in the draw pile."""
         self.discard_pile: Final = discard_pile
-        self.holders: Final = holders
-        """The seat that has each of TOTEMS, or NO_SEAT."""
+        self.totem_holders: Final = totem_holders
+        """For each Totem in TOTEMS, the seat that holds it, or NO_SEAT."""
         self.fallen: Final = fallen
         """The seats that are out, the earliest first."""
         self.phase = SET_UP
@@ -150,9 +159,8 @@ class Table:
         self.ties: i64 = 0
         self.reveals: i64 = 0
         self.summons: i64 = 0
-        self.pile_bounds: list[Numbers] = []
-        """Knowledge, once the discard pile has become the draw pile. For each seat, the most of each card that
-        can still be in it."""
+        self.pile_bounds: list[IntList] = []
+        """Knowledge. For each seat, the maximum count of each card in the draw pile. Empty until a reshuffle."""
 
     def power(self, card: Card) -> i64:
         power = card.base_power
@@ -162,42 +170,42 @@ class Table:
         return power
 
     def holder(self, totem: Totem) -> i64:
-        return self.holders.at(TOTEMS.index(totem))
+        return self.totem_holders.at(TOTEMS.index(totem))
 
-    def give(self, totem: Totem, seat: i64) -> None:
-        self.holders.set(TOTEMS.index(totem), seat)
+    def set_holder(self, totem: Totem, seat: i64) -> None:
+        self.totem_holders.set(TOTEMS.index(totem), seat)
 
     def totems_of(self, seat: i64) -> list[Totem]:
-        return [totem for index, totem in enumerate(TOTEMS) if self.holders.at(index) == seat]
+        return [totem for index, totem in enumerate(TOTEMS) if self.totem_holders.at(index) == seat]
 
-    def with_cards(self, kingdoms: list[Kingdom], draw_pile: Numbers) -> Table:
-        """A copy of all that everyone sees, with those for the rest."""
-        twin = Table(
+    def copy_with(self, kingdoms: list[MutableKingdom], draw_pile: IntList) -> GameTable:
+        """Return a copy of the public parts of this table, with the given Kingdoms and draw pile."""
+        clone = GameTable(
             kingdoms,
             self.actions.copy(),
             draw_pile,
             self.discard_pile.copy(),
-            self.holders.copy(),
+            self.totem_holders.copy(),
             self.fallen.copy(),
         )
-        twin.phase, twin.turn, twin.attacks = self.phase, self.turn, self.attacks
-        twin.ties, twin.reveals, twin.summons = self.ties, self.reveals, self.summons
-        return twin
+        clone.phase, clone.turn, clone.attacks = self.phase, self.turn, self.attacks
+        clone.ties, clone.reveals, clone.summons = self.ties, self.reveals, self.summons
+        return clone
 
-    def copy(self) -> Table:
-        twin = self.with_cards([kingdom.copy() for kingdom in self.kingdoms], self.draw_pile.copy())
+    def copy(self) -> GameTable:
+        clone = self.copy_with([kingdom.copy() for kingdom in self.kingdoms], self.draw_pile.copy())
         for bounds in self.pile_bounds:
-            twin.pile_bounds.append(bounds.copy())
-        return twin
+            clone.pile_bounds.append(bounds.copy())
+        return clone
 
     def __reduce__(self) -> tuple[Any, ...]:
         cards = (self.kingdoms, self.actions, self.draw_pile, self.discard_pile)
-        return with_fields(self, (*cards, self.holders, self.fallen))
+        return reduce_with_fields(self, (*cards, self.totem_holders, self.fallen))
 
 
-def new_table(players: i64) -> Table:
-    kingdoms = [Kingdom([], [], [], False) for _ in range(players)]
-    return Table(kingdoms, no_actions(), no_numbers(), [], numbers([NO_SEAT] * len(TOTEMS)), [])
+def new_table(players: i64) -> GameTable:
+    kingdoms = [MutableKingdom(hand=[], stacks=[], known_cards=[], shielded=False) for _ in range(players)]
+    return GameTable(kingdoms, no_actions(), empty_int_list(), [], int_list([NO_SEAT] * len(TOTEMS)), [])
 
 
-NO_TABLE: Final = new_table(0)
+EMPTY_TABLE: Final = new_table(0)

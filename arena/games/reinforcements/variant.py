@@ -1,4 +1,4 @@
-"""The options, in the form in which the rules read them."""
+"""The options of Reinforcements, as typed attributes that the compiled rules can read quickly."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -7,7 +7,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from arena.engine.counts import Counts
-from arena.engine.numbers import Numbers, numbers
+from arena.engine.numbers import IntList, int_list
 from arena.games.reinforcements.cards import CARDS
 
 
@@ -16,18 +16,18 @@ class Variant:
     def __init__(self, options: Mapping[str, Any]) -> None:
         self.max_turns: i64 = options["max_turns"]
         self.has_totems: bool = options["totems"] == "on"
-        self.opens_with_a_truce: bool = options["opening"] == "truce"
-        copies, deck = _cards_of(options["deck"])
+        self.opens_with_truce: bool = options["opening"] == "truce"
+        copies, deck = _copies_and_deck(options["deck"])
         self.copies: Final = copies
-        """By the card's number."""
+        """The number of copies of each card, indexed by card number."""
         self.deck: Final = deck
-        """The number of every card. This and `copies` are shared, and never change."""
+        """The card number of every card in the deck. This list and `copies` are shared, so never change them."""
 
-    def is_a_truce(self, turn: i64) -> bool:
-        return self.opens_with_a_truce and turn == 1
+    def is_truce(self, turn: i64) -> bool:
+        return self.opens_with_truce and turn == 1
 
 
 @lru_cache(maxsize=64)
-def _cards_of(deck: Counts) -> tuple[Numbers, Numbers]:
+def _copies_and_deck(deck: Counts) -> tuple[IntList, IntList]:
     every_card = [card.number for card in CARDS for _ in range(deck[card.face])]
-    return numbers([deck[card.face] for card in CARDS]), numbers([int(number) for number in every_card])
+    return int_list([deck[card.face] for card in CARDS]), int_list([int(number) for number in every_card])

@@ -1,4 +1,4 @@
-"""Lays out a position, and loads its dice."""
+"""Sets up 4 Armies positions with fixed dice, for the tests of the rules."""
 
 import arena
 from arena.games.four_armies import Suit, rules
@@ -8,7 +8,7 @@ CARD = {str(card): card for card in CARDS}
 
 
 def table(*hands, health=None, **options):
-    """Seat 0 leads the first round, and the hands are as given."""
+    """Return a state with these hands, in which seat 0 leads the first round."""
     state = arena.new_game("four-armies", len(hands), 0, **options)
     for hand in hands[:3]:
         state.play(f"choose {CARD[hand.split()[0]].suit}")
@@ -17,7 +17,7 @@ def table(*hands, health=None, **options):
         army.hand = sorted((CARD[name] for name in hand.split()), key=CARDS.index)
     for name, left in (health or {}).items():
         state.table.set_health(CARD[name], left)
-    state._relist()
+    state._update_legal_moves()
     return state
 
 
@@ -43,6 +43,7 @@ def health(state, name):
 
 
 def damages(attacking, defending, dice, extra=1, block=1, **options):
+    """Play one battle, and return the damage to the attacking card and to the defending card."""
     state = table(
         f"{attacking} A{attacking[-1]} 2{attacking[-1]}",
         f"{defending} A{defending[-1]} 2{defending[-1]}",
@@ -58,5 +59,5 @@ def texts(state):
     return sorted(map(str, state.legal_moves))
 
 
-def kinds(state, *wanted):
+def events(state, *wanted):
     return [event for event in state.view(0).history if event.kind in wanted]

@@ -1,3 +1,5 @@
+"""Tests the rules of 4 Armies, in the order of its rules.md."""
+
 import random
 from collections import Counter
 
@@ -6,7 +8,7 @@ import pytest
 import arena
 from arena.games.four_armies import Attack, Card, Rank, Suit
 from arena.games.four_armies.cards import CARDS
-from tests.games.four_armies.tables import CARD, battle, damages, health, kinds, suit_dice, table, texts
+from tests.games.four_armies.tables import CARD, battle, damages, events, health, suit_dice, table, texts
 from tests.games.walks import walk
 
 
@@ -53,7 +55,7 @@ def test_players_attack_once_each_clockwise_and_the_next_seat_leads():
     state = table("5C 6C 7C", "5D 6D 7D", "5S 6S 7S")
     for attacking, defending, opponent in (("5C", "5D", 1), ("6D", "5S", 2), ("6S", "6C", 0)):
         battle(state, attacking, defending, (1, 1), opponent)
-    assert [event.seat for event in kinds(state, "attack")] == [0, 1, 2]
+    assert [event.seat for event in events(state, "attack")] == [0, 1, 2]
     assert (state.view(0).round, state.view(0).leader, state.to_move) == (2, 1, 1)
 
 
@@ -154,13 +156,13 @@ def test_an_odd_roll_goes_on_to_another_card_and_healing_stops_at_full_health():
 def test_each_card_is_picked_once():
     state = wounded_hearts(1, 3, 2)
     state.play("heal 8H")
-    assert (len(kinds(state, "heal")), state.view(0).round) == (2, 2)
+    assert (len(events(state, "heal")), state.view(0).round) == (2, 2)
 
 
 def test_a_dead_card_is_not_healed():
     state = table("AH", "QD JD")
     battle(state, "AH", "QD", (1, 3))
-    assert (health(state, "AH"), kinds(state, "heal")) == (0, [])
+    assert (health(state, "AH"), events(state, "heal")) == (0, [])
 
 
 def dead_spades(roll):
@@ -194,7 +196,7 @@ def test_powers_act_in_the_rounds_order(hands, order):
     battle(state, hands[0], hands[1], (2, 1))
     while state.view(0).round == 1:
         state.play(state.legal_moves[0])
-    assert list(dict.fromkeys(event.kind for event in kinds(state, "heal", "spades-roll"))) == order
+    assert list(dict.fromkeys(event.kind for event in events(state, "heal", "spades-roll"))) == order
 
 
 def test_the_last_living_king_wins_at_once():

@@ -1,9 +1,9 @@
-"""Lays out a position. A card is its colour's initial and its face's: r5, bA, gM, rP."""
+"""Sets up Reinforcements positions for tests. A card is written as its colour's initial and its face: r5, bA."""
 
 import arena
-from arena.engine.numbers import numbers
+from arena.engine.numbers import int_list
 from arena.games.reinforcements.cards import CARDS, COLOURS, Totem
-from arena.games.reinforcements.table import TURN, TURNED_UP, Actions, Kingdom, Stack
+from arena.games.reinforcements.table import TURN, TURNED_UP, MutableActions, MutableKingdom, MutableStack
 
 CARD = {card.colour[0] + card.face[0].upper(): card for card in CARDS}
 NAME = {card: name for name, card in CARD.items()}
@@ -15,29 +15,29 @@ def _cards(names):
 
 def _stack(names):
     cards, up = _cards(names.lstrip("^")), names.startswith("^")
-    return Stack(cards[0].colour, cards, [TURNED_UP if up else 0] * len(cards), up, up)
+    return MutableStack(cards[0].colour, cards, [TURNED_UP if up else 0] * len(cards), up, up)
 
 
 def _kingdom(hand, stacks):
-    held = sorted(_cards(hand), key=CARDS.index)
-    return Kingdom(held, [_stack(stack.strip()) for stack in stacks.split("/")], [], False)
+    cards = sorted(_cards(hand), key=CARDS.index)
+    return MutableKingdom(cards, [_stack(stack.strip()) for stack in stacks.split("/")], [], False)
 
 
 def table(hand, *kingdoms, discards="", pile=None, totems=None, hands=(), options=None):
-    """Seat 0 has drawn and is to move. A Kingdom is stacks split by /, and ^ marks one as face up."""
+    """Return a state in which seat 0 has drawn and must move. In a Kingdom, / separates stacks and ^ is face up."""
     state = arena.new_game("reinforcements", len(kingdoms), 0, **options or {})
-    held, laid = [hand, *hands, "", "", ""], state.table
-    laid.kingdoms[:] = [_kingdom(held[seat], stacks) for seat, stacks in enumerate(kingdoms)]
-    laid.discard_pile[:] = _cards(discards)
+    all_hands, game_table = [hand, *hands, "", "", ""], state.table
+    game_table.kingdoms[:] = [_kingdom(all_hands[seat], stacks) for seat, stacks in enumerate(kingdoms)]
+    game_table.discard_pile[:] = _cards(discards)
     rest = list(state.variant.deck.look_up(CARDS))
-    for card in _cards(" ".join([*held, discards, *kingdoms]).replace("^", "").replace("/", " ")):
+    for card in _cards(" ".join([*all_hands, discards, *kingdoms]).replace("^", "").replace("/", " ")):
         rest.remove(card)
-    laid.draw_pile = numbers([card.number for card in (rest if pile is None else _cards(pile))])
-    laid.phase, laid.turn, state.seat = TURN, 1, 0
-    laid.actions = Actions(True, *map(laid.kingdoms[0].face_up, COLOURS))
+    game_table.draw_pile = int_list([card.number for card in (rest if pile is None else _cards(pile))])
+    game_table.phase, game_table.turn, state.seat = TURN, 1, 0
+    game_table.actions = MutableActions(True, *map(game_table.kingdoms[0].count_face_up, COLOURS))
     for totem, holder in (totems or {}).items():
-        laid.give(Totem(totem), holder)
-    state._relist()
+        game_table.set_holder(Totem(totem), holder)
+    state._update_legal_moves()
     return state
 
 
@@ -47,7 +47,7 @@ def names(cards):
 
 def stacks(state, seat, seen_by=None):
     kingdom = state.view(seat if seen_by is None else seen_by).kingdoms[seat]
-    return " / ".join("^" * stack.face_up + names(stack.cards) for stack in kingdom.stacks)
+    return " / ".join(("^" if stack.face_up else "") + names(stack.cards) for stack in kingdom.stacks)
 
 
 def texts(state, start=""):

@@ -1,3 +1,5 @@
+"""Tests the rules of Reinforcements, in the order of its rules.md."""
+
 from collections import Counter
 
 import arena
@@ -6,7 +8,7 @@ from tests.games.reinforcements.tables import names, play, stacks, table, texts
 
 
 def after_attack(card, defence, own="b1", **given):
-    """What is left of seat 1's first stack."""
+    """Play one attack on seat 1's first stack, and return what is left of that stack."""
     state = table(card, own, f"{defence} / g7", **given)
     state.play(texts(state, "attack")[0])
     return stacks(state, 1).removesuffix("g7").strip(" /")

@@ -1,3 +1,5 @@
+"""Tests that sampled Reinforcements states keep what a seat knows, and are uniform over the rest."""
+
 import random
 from collections import Counter
 from math import perm

@@ -1,4 +1,4 @@
-"""The rules that only an option brings."""
+"""Tests the rules of Reinforcements that apply only under non-default options."""
 
 import json
 import pickle
@@ -22,15 +22,15 @@ def test_a_deck_changes_the_copies_of_the_faces_that_it_names_in_every_colour():
 @pytest.mark.parametrize(
     ("deck", "cause"),
     [
-        ({"1": 0, "2": 0, "3": 0, "4": 0}, "11 cards a colour are too few .* at least 12"),
+        ({"1": 0, "2": 0, "3": 0, "4": 0}, "at least 12 cards per colour, but got 11"),
         ({"8": 1}, 'no face is named "8"'),
         ({"mages": 1}, 'Did you mean "mage"'),
-        ({"7": 9}, "7: 9 will not do here. Give a whole number from 0 to 8"),
+        ({"7": 9}, "7: .*a whole number from 0 to 8"),
         ({"mage": 1, "Mage": 2}, "given twice"),
         ([4, 4], "Give each face's copies"),
     ],
 )
-def test_a_deck_that_cannot_be_played_is_refused_with_its_cause(deck, cause):
+def test_a_deck_that_cannot_be_played_is_rejected_with_its_cause(deck, cause):
     with pytest.raises(arena.ArenaError, match=cause):
         arena.new_game("reinforcements", deck=deck)
 

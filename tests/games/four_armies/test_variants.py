@@ -1,4 +1,4 @@
-"""The rules that only an option brings."""
+"""Tests the rules of 4 Armies that apply only under non-default options."""
 
 from collections import Counter
 from random import Random
@@ -8,7 +8,7 @@ import pytest
 import arena
 from arena.games.four_armies import Pass, Suit
 from arena.plugins.games import get_game
-from tests.games.four_armies.tables import CARD, battle, damages, health, kinds, suit_dice, table, texts
+from tests.games.four_armies.tables import CARD, battle, damages, events, health, suit_dice, table, texts
 from tests.games.walks import walk
 
 
@@ -47,10 +47,10 @@ def one_card_left_in_the_deck():
 
 def test_the_used_pile_is_shuffled_only_when_a_card_must_be_drawn_from_an_empty_deck():
     state = one_card_left_in_the_deck()
-    assert [event.seat for event in kinds(state, "reshuffle")] == [0]
+    assert [event.seat for event in events(state, "reshuffle")] == [0]
     assert names(state.view(0).hand) in ("8C 9C KC", "8C 10C KC")
     assert (state.view(0).decks[0].size, state.view(0).decks[0].used) == (1, ())
-    assert not kinds(a_round_with_decks(), "reshuffle")
+    assert not events(a_round_with_decks(), "reshuffle")
 
 
 def test_a_sample_keeps_in_a_hand_what_was_there_when_its_deck_ran_out():
@@ -76,11 +76,8 @@ def test_a_blind_attack_is_seen_by_the_attacker_alone_until_the_defence_is_laid(
     state.play("attack 6H 1")
     for seat, card in enumerate([CARD["6H"], None, None]):
         view = state.view(seat)
-        assert (view.battle.card, view.history[-1].card, view.armies[0].fought) == (
-            card,
-            card,
-            (card,) * bool(card),
-        )
+        assert view.battle.card == view.history[-1].card == card
+        assert view.armies[0].fought == ((card,) if card else ())
         laid = get_game("four-armies").board(view).seats[0][-1]
         assert (laid.label, laid.cards[0].hidden) == ("laid", card is None)
     assert "lays a card against" in str(state.view(1).history[-1])
@@ -104,16 +101,16 @@ def test_powers_after_a_battle_act_at_once_and_the_attackers_first(attacking, de
     hands = (f"{name} 8{name[-1]} 9{name[-1]}" for name in (attacking, defending))
     state = table(*hands, health={"7H": 6}, powers="battle")
     battle(state, attacking, defending, (2, 1))
-    assert [event.kind for event in kinds(state, "heal", "spades-roll")] == order
+    assert [event.kind for event in events(state, "heal", "spades-roll")] == order
     assert (state.view(0).round, state.view(0).phase, state.to_move) == (1, "attack", 1)
 
 
 def test_powers_after_a_battle_are_only_for_those_who_fought_and_not_for_the_end_of_the_round():
     state = table("9C 10C", "5D 6D", "KS", powers="battle")
     battle(state, "9C", "5D", (1, 1))
-    assert not kinds(state, "spades-roll")
+    assert not events(state, "spades-roll")
     battle(state, "6D", "10C", (1, 1), opponent=0)
-    assert state.view(0).round == 2 and not kinds(state, "spades-roll")
+    assert state.view(0).round == 2 and not events(state, "spades-roll")
 
 
 def test_after_a_battle_hearts_tend_only_the_card_that_has_just_fought():
@@ -121,7 +118,7 @@ def test_after_a_battle_hearts_tend_only_the_card_that_has_just_fought():
     suit_dice(state, Suit.HEARTS, 1, 1, 2, 6)
     battle(state, "7H", "QD", (1, 3))
     battle(state, "JD", "8H", (4, 1), opponent=0)
-    assert names(event.card for event in kinds(state, "heal")) == "7H 8H"
+    assert names(event.card for event in events(state, "heal")) == "7H 8H"
 
 
 def test_a_card_that_is_revived_after_a_battle_joins_neither_the_hand_nor_a_sample_of_it():
@@ -145,7 +142,7 @@ def test_with_no_powers_clubs_add_nothing_and_a_jack_still_counts_eleven():
 
 def test_with_no_powers_nobody_heals_revives_or_rolls_another_die():
     *_, end = walk("four-armies", 4, 0, powers="off")
-    assert kinds(end, "death") and not kinds(end, "heal", "revive", "spades-roll", "clubs-roll", "diamonds-roll")
+    assert events(end, "death") and not events(end, "heal", "revive", "spades-roll", "clubs-roll", "diamonds-roll")
 
 
 def dead_spades(roll, revive):
@@ -159,7 +156,7 @@ def test_an_optional_revival_can_be_declined_but_only_where_a_card_could_return(
     state = dead_spades(3, "optional")
     assert texts(state) == ["pass", "revive 2S"]
     state.play(Pass())
-    assert (health(state, "2S"), state.view(0).round, len(kinds(state, "pass"))) == (0, 2, 1)
+    assert (health(state, "2S"), state.view(0).round, len(events(state, "pass"))) == (0, 2, 1)
     assert dead_spades(1, "optional").view(0).round == 2
 
 
