@@ -1,1 +1,1 @@
-"""The house bots. They use only what any plugin may use."""
+"""The house bots, which ship with arena. They use only the public API, like any other plugin."""

@@ -1,4 +1,4 @@
-"""`greedy`: scores each legal move by a rule of thumb, and plays the best."""
+"""The `greedy` bot, which scores each legal move with a simple heuristic and plays the best one."""
 
 from arena import Bot, Move, View
 from arena.games import four_armies as armies

@@ -1,4 +1,4 @@
-"""`random`: the baseline that every bot should beat."""
+"""The `random` bot, which plays a uniformly random legal move. Every bot should beat this baseline."""
 
 from arena import Bot, Move, View
 

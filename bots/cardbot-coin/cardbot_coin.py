@@ -5,5 +5,5 @@ from arena import Bot, Move, View
 
 class Coin(Bot):
     def choose(self, view: View) -> Move:
-        """Tosses a coin between the first legal move and the last."""
+        """Choose the first legal move or the last one, at random."""
         return view.legal_moves[self.rng.choice((0, -1))]

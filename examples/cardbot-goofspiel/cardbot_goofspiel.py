@@ -1,4 +1,4 @@
-"""Goofspiel, a whole game for Cardbot Arena in plain Python."""
+"""An example game plugin for Cardbot Arena: Goofspiel, in plain Python. docs/games.md explains the interface."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,13 +19,13 @@ class Bid(Move):
 
 
 @dataclass(frozen=True)
-class Table:
-    """What one seat sees. A bot reads these as `view.hand`, `view.prize` and so on."""
+class VisibleTable:
+    """What one seat sees. A bot reads these fields as `view.hand`, `view.prize` and so on."""
 
     hand: tuple[int, ...]
-    bid: int | None  # This seat's, while it lies face down.
+    bid: int | None  # This seat's bid, while it is face down.
     bids_made: int
-    unspent: tuple[tuple[int, ...], ...]  # By seat: the cards that have not been shown.
+    unspent: tuple[tuple[int, ...], ...]  # For each seat, the cards that have not been shown.
     prize: int | None
     prizes_to_come: tuple[int, ...]  # Sorted, since their order is hidden.
     points: tuple[int, ...]
@@ -76,9 +76,9 @@ class GoofspielState(State):
     def figures(self) -> dict[str, Any]:
         return {"points won": sum(self.points)}
 
-    def seen_by(self, seat: int) -> Table:
+    def seen_by(self, seat: int) -> VisibleTable:
         bid = self.bids[seat] if seat < len(self.bids) else None
-        return Table(
+        return VisibleTable(
             hand=tuple(card for card in self.unspent[seat] if card != bid),
             bid=bid,
             bids_made=len(self.bids),
@@ -88,7 +88,7 @@ class GoofspielState(State):
             points=tuple(self.points),
         )
 
-    def fill_in(self, seat: int, table: Table) -> None:
+    def fill_in(self, seat: int, table: VisibleTable) -> None:
         self.unspent = list(map(list, table.unspent))
         self.points = list(table.points)
         to_come = table.prizes_to_come

@@ -1,8 +1,10 @@
+"""An example bot for the Goofspiel plugin."""
+
 from arena import Bot
 
 
 class Matcher(Bot):
-    """Bids as near to the prize as it can."""
+    """Bids the card that is closest in value to the prize."""
 
     games = ("goofspiel",)
 

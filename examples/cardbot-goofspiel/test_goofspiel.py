@@ -1,9 +1,9 @@
+"""Runs arena's standard game tests on Goofspiel. Install the plugin, then run `pytest`."""
+
 from arena.testing import GameContract
 
 
 class TestGoofspiel(GameContract):
-    """Install the plugin, then run `pytest`."""
-
     game = "goofspiel"
 
     def check_cards(self, state):
@@ -12,6 +12,6 @@ class TestGoofspiel(GameContract):
 
     def change_a_hidden_card(self, state, seat, rng):
         before = (state.bids.copy(), state.prizes.copy())
-        state.bids = [bid if own == seat else rng.choice(state.unspent[own]) for own, bid in enumerate(state.bids)]
+        state.bids = [bid if who == seat else rng.choice(state.unspent[who]) for who, bid in enumerate(state.bids)]
         state.prizes[1:] = rng.sample(state.prizes[1:], len(state.prizes[1:]))
         return (state.bids, state.prizes) != before

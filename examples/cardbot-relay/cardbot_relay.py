@@ -1,6 +1,6 @@
-"""A relay: the winner of each leg stays on, and the others go to the back of the queue.
+"""An example format plugin: a relay. The winner of each leg stays on, and the others go to the back of the queue.
 
-Only the bots that play every game take part, so that all legs are alike.
+Only the bots that play every game take part, so that all legs are comparable.
 """
 
 from collections import Counter
@@ -11,7 +11,7 @@ from arena import Column, Format, Keys, Plan, Results, Stage, hookimpl
 
 
 def winners(results: Results) -> list[str]:
-    """Of each leg. The bot that has stayed on sits first, so it keeps its place in a tie."""
+    """Return the winner of each leg. The previous winner has the first seat, so it stays on after a tie."""
     return [max(scores, key=scores.__getitem__) for scores in results.scores]
 
 

@@ -1,11 +1,11 @@
-"""`ismcts`: information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012).
+"""The `ismcts` bot: information-set Monte Carlo tree search (Cowling, Powley and Whitehouse, 2012).
 
-Each iteration samples the hidden cards and walks a tree whose nodes are views, so that every player
-decides from what that player knows. Long random playouts are mostly noise in these games, so:
+Each iteration samples the hidden cards and descends a tree whose nodes are views, so that every player decides from
+what that player knows. Long random playouts are mostly noise in these games, so:
 
-- a node holds only the few moves that `tactician` likes best, and tries them in that order;
-- a walk stops at the end of the round, or after the next player's turn, and a fitted evaluation takes over;
-- the moves at the root all meet the same samples, and the worse half is dropped stage by stage.
+- a node holds only the few moves that `tactician` ranks highest, and tries them in that order;
+- an iteration stops at the end of the round, or after the next player's turn, and evaluates the state there;
+- all the root moves are played on the same samples, and each stage drops the worse half of them.
 
 The setting `iterations` is a number, or a table with a number for each game.
 """
@@ -17,11 +17,11 @@ from arena import Bot, Move, State, View
 from arena_bots.ismcts.evaluation import winning_chances
 from arena_bots.tactician import ranked_moves
 
-ITERATIONS = {"four-armies": 600, "reinforcements": 80}  # At two seats.
-HORIZON = {"four-armies": 1, "reinforcements": 2}  # In rounds or turns, counting this one.
+ITERATIONS = {"four-armies": 600, "reinforcements": 80}  # With two players.
+HORIZON = {"four-armies": 1, "reinforcements": 2}  # The search depth in rounds or turns, including this one.
 ROOT_MOVES, INNER_MOVES = 8, 3
 VISITS_TO_WIDEN = 3
-EXPLORATION = 0.05  # Small, since one move seldom changes the chance of winning by more.
+EXPLORATION = 0.05  # This is small because one move rarely changes the chance of winning by more.
 
 
 class Node:
@@ -31,7 +31,7 @@ class Node:
         self.totals = [0.0] * len(moves)
 
     def select(self) -> int:
-        """UCB1, among more moves as the node gets more visits."""
+        """Choose a move's index by UCB1. More moves are considered as the visits grow (progressive widening)."""
         visits = sum(self.visits)
         allowed = range(min(1 + visits // VISITS_TO_WIDEN, len(self.moves)))
         if self.visits[allowed[-1]] == 0:
@@ -49,12 +49,12 @@ def clock(view: Any) -> int:
 class Ismcts(Bot):
     def start(self, view: View) -> None:
         budget = self.settings.get("iterations", {})
-        usual = ITERATIONS[view.game] * 2 // view.players  # An iteration costs more at a larger table.
-        self.iterations = int(budget.get(view.game, usual) if isinstance(budget, dict) else budget)
+        default = ITERATIONS[view.game] * 2 // view.players  # An iteration costs more at a larger table.
+        self.iterations = int(budget.get(view.game, default) if isinstance(budget, dict) else budget)
 
     def choose(self, view: Any) -> Move:
         moves = ranked_moves(view)[:ROOT_MOVES]
-        if view.phase == "draft":  # A suit's worth lies far beyond the horizon.
+        if view.phase == "draft":  # The value of a suit shows only far beyond the search depth.
             return moves[0]
         tree: dict[View, Node] = {}
         horizon = clock(view) + HORIZON[view.game]
@@ -66,13 +66,13 @@ class Ismcts(Bot):
                 for move in moves:
                     state = sample.copy()
                     state.play(move)
-                    totals[move] += walk(tree, state, horizon)[view.seat]
+                    totals[move] += run_iteration(tree, state, horizon)[view.seat]
             moves = sorted(moves, key=totals.__getitem__, reverse=True)[: ceil(len(moves) / 2)]
         return moves[0]
 
 
-def walk(tree: dict[View, Node], state: State, horizon: int) -> list[float]:
-    """One iteration. Gives each seat's chance of winning where it ends."""
+def run_iteration(tree: dict[View, Node], state: State, horizon: int) -> list[float]:
+    """Play down the tree to the horizon, update the nodes, and return each seat's chance of winning there."""
     path = []
     while (view := state.view(seat := state.to_move or 0)).legal_moves and clock(view) < horizon:
         if (node := tree.get(view)) is None:

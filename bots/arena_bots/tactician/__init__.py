@@ -1,4 +1,4 @@
-"""`tactician`: no search. It works out what each move should gain, and plays the best."""
+"""The `tactician` bot, which estimates the expected gain of each move, without search, and plays the best."""
 
 from arena import Bot, Move, View
 from arena.games.four_armies import FourArmiesView
@@ -7,11 +7,11 @@ from arena_bots.tactician import four_armies, reinforcements
 
 
 def ranked_moves(view: View) -> list[Move]:
-    """The best first."""
+    """Return the legal moves, best first."""
     if isinstance(view, FourArmiesView):
-        return sorted(view.legal_moves, key=four_armies.Appraisal(view).gain, reverse=True)
+        return sorted(view.legal_moves, key=four_armies.MoveScorer(view).gain, reverse=True)
     assert isinstance(view, ReinforcementsView)
-    return sorted(view.legal_moves, key=reinforcements.Appraisal(view).gain, reverse=True)
+    return sorted(view.legal_moves, key=reinforcements.MoveScorer(view).gain, reverse=True)
 
 
 class Tactician(Bot):

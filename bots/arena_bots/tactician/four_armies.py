@@ -1,4 +1,4 @@
-"""4 Armies from the exact odds of a battle. Gains are in points of a Ten's health."""
+"""Scores 4 Armies moves from the exact odds of each battle. The unit of gain is one health point of a Ten."""
 
 from collections import Counter
 from functools import cache, cached_property, lru_cache
@@ -9,16 +9,16 @@ from arena import Move
 from arena.games.four_armies import Attack, Card, ChooseSuit, Defend, FourArmiesView, Heal, Pass, Rank, Revive, Suit
 from arena_bots.arithmetic import total
 
-DRAFT = (Suit.SPADES, Suit.DIAMONDS, Suit.HEARTS, Suit.CLUBS)  # The best last.
-KINGS_HEALTH = 1.5
-KINGS_LIFE = 20
-LONGEST_ROUND = 80  # Events.
+SUIT_PREFERENCE = (Suit.SPADES, Suit.DIAMONDS, Suit.HEARTS, Suit.CLUBS)  # From worst to best.
+KING_HEALTH_VALUE = 1.5
+KING_LIFE_VALUE = 20
+MAX_ROUND_EVENTS = 80  # An upper bound on the number of events in one round.
 DIE = range(1, 7)
 
 
 @cache
 def odds(attacking: Card, defending: Card, margin: bool, powers: bool) -> list[tuple[float, int, int]]:
-    """Each way a battle can go: its chance, the damage to the attacker and the damage to the defender."""
+    """Return each outcome of a battle as (probability, damage to the attacker, damage to the defender)."""
     clubs, diamonds = powers and attacking.suit is Suit.CLUBS, powers and defending.suit is Suit.DIAMONDS
     ways: Counter[tuple[int, int]] = Counter()
     for die, defence_die, extra, block in product(DIE, DIE, (0, clubs), (0, diamonds)):
@@ -33,10 +33,11 @@ def odds(attacking: Card, defending: Card, margin: bool, powers: bool) -> list[t
 
 @cache
 def loss(card: Card, health: int, damage: int) -> float:
+    """Return the cost to its owner of a card with this health taking this damage."""
     lost = min(damage, health)
     if card.rank is Rank.KING:
-        return KINGS_HEALTH * lost + KINGS_LIFE * (lost == health)
-    # Only high cards win battles. A low one merely crowds them out of the hand, so its death is welcome.
+        return KING_HEALTH_VALUE * lost + KING_LIFE_VALUE * (lost == health)
+    # Only high cards win battles. A low card takes up a place in the hand, so losing it is a gain.
     life = 3 if card.value == 10 else 0.4 * (card.value - 7)
     return (card.value / 10) ** 3 * lost + life * (lost == health)
 
@@ -53,11 +54,11 @@ def attackers_gain(
 
 @cache
 def chances_of_being_best(cards: int, hand_size: int) -> list[float]:
-    """For cards in order of merit: the chance that each is the best one in a random hand."""
+    """Return, for cards sorted best first, the chance that each is the best card in a random hand."""
     return [comb(cards - 1 - place, hand_size - 1) / comb(cards, hand_size) for place in range(cards)]
 
 
-class Appraisal:
+class MoveScorer:
     def __init__(self, view: FourArmiesView) -> None:
         self.view = view
         self.rules = (view.options["damage"] == "margin", view.options["powers"] != "off")
@@ -70,7 +71,8 @@ class Appraisal:
             case Defend(card) if battle := view.battle:
                 attackers = [battle.card] if battle.card else self.unplayed(battle.attacker)
                 gains = [
-                    attackers_gain(one, view.health(one), card, view.health(card), *self.rules) for one in attackers
+                    attackers_gain(attacker, view.health(attacker), card, view.health(card), *self.rules)
+                    for attacker in attackers
                 ]
                 return -total(gains) / len(gains)
             case Heal(card):
@@ -79,9 +81,9 @@ class Appraisal:
             case Revive(card):
                 return card.value
             case Pass():
-                return 7  # Above any card that can return, since a low card crowds the hand.
+                return 7  # Higher than any card that can be revived, since a low card weakens the hand.
             case ChooseSuit(suit):
-                return DRAFT.index(suit)
+                return SUIT_PREFERENCE.index(suit)
         return 0
 
     def unplayed(self, seat: int) -> list[Card]:
@@ -91,21 +93,21 @@ class Appraisal:
 
     @cached_property
     def just_revived(self) -> set[Card | None]:
-        """In this round, where that happens after a battle."""
+        """The cards that were revived after a battle in this round. They cannot be in a hand."""
         if self.view.options["powers"] != "battle":
             return set()
-        recent = reversed(self.view.events_since(-LONGEST_ROUND))
+        recent = reversed(self.view.events_since(-MAX_ROUND_EVENTS))
         return {
             event.card for event in takewhile(lambda event: event.kind != "round", recent) if event.kind == "revive"
         }
 
     def attack(self, card: Card, opponent: int) -> float:
-        """Against the best answer in a hand drawn from the opponent's cards that have not fought."""
+        """Return the expected gain against the best defence in a random hand of the opponent's unplayed cards."""
         army, health = self.view.armies[opponent], self.view.health(card)
         gains = sorted(
-            attackers_gain(card, health, answer, army.health[answer.rank - 1], *self.rules)
-            for answer in self.unplayed(opponent)
+            attackers_gain(card, health, defender, army.health[defender.rank - 1], *self.rules)
+            for defender in self.unplayed(opponent)
         )
         chances = chances_of_being_best(len(gains), army.hand_size)
         expected = total(chance * gain for chance, gain in zip(chances, gains, strict=True))
-        return expected if army.king_alive else min(expected, 0)  # Hurting a beaten army wins nothing.
+        return expected if army.king_alive else min(expected, 0)  # Hurting an army with no King gains nothing.
