@@ -14,7 +14,8 @@ from arena.config import entries, tournament_file
 from arena.entrants.entrant import Entrant, InstallContext
 from arena.entrants.kinds.live_class import LiveClass
 from arena.errors import ArenaError, InputError
-from arena.league.run import Observer, raise_if_nothing_was_played, raise_if_the_machine_failed, run_league
+from arena.league.progress import Observer
+from arena.league.run import raise_if_nothing_was_played, raise_if_the_machine_failed, run_league
 from arena.plugins.bot import Bot
 from arena.plugins.limits import Limits
 from arena.reports.leaderboard import leaderboard

@@ -9,7 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.config import tournament_file
-from arena.league.run import Observer, run_league
+from arena.league.progress import Observer
+from arena.league.run import run_league
 from arena.store.records import UnitResult
 from arena.workers.pool import LocalPool, Pool
 from arena.workers.units import Probe

@@ -11,9 +11,9 @@ import numpy as np
 
 from arena.config.entries import from_argument
 from arena.engine import lookahead
-from arena.engine.course import course, duels
 from arena.engine.evaluation import evaluation_of
-from arena.games import RELEASED
+from arena.engine.luck_analysis import pairwise_chances, trace_values
+from arena.games import DEFAULT_GAMES
 from arena.plugins.games import get_game
 from arena.stats import luck
 from arena.store.records import BotReport
@@ -122,7 +122,9 @@ def variance(_, games=1500):
             state.play(moves[-1])
         styles = (2, 1) if seat else (1, 2)
         codes = list(setup.game.catalogue.codes(moves))
-        steps = course(evaluation_of(setup.game), lookahead.steps(setup, key, codes), duels)
+        steps = trace_values(
+            evaluation_of(setup.game), lookahead.replay_with_alternatives(setup, key, codes), pairwise_chances
+        )
         reached, expected = (abs(seat - values[:, 0, *styles]) for values in steps)
         shares.append(Counter())
         for kind, change in zip(kinds, expected[1:] - reached[:-1], strict=True):
@@ -159,6 +161,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("release", nargs="?", default="ce02fa8", help="the commit of the first release")
-    parser.add_argument("--games", nargs="+", default=RELEASED)
+    parser.add_argument("--games", nargs="+", default=DEFAULT_GAMES)
     asked = parser.parse_args()
     jobs[asked.job](asked)

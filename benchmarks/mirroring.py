@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from statistics import pvariance
 
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from benchmarks import leagues
 from tests.runs import exported, write
 
@@ -16,11 +16,11 @@ def saving(games: list[dict], bot: str) -> float:
 
 
 if __name__ == "__main__":
-    print(f"| match | {' | '.join(RELEASED)} |\n|---|---|---|")
+    print(f"| match | {' | '.join(DEFAULT_GAMES)} |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for bots in (["greedy", "random"], ["tactician", "greedy"]):
             league = write(Path(folder), "mirror", bots=bots, deals=2000, seed=1)
             leagues.run(league)
             played = exported(league)
-            savings = (saving([own for own in played if own["game"] == game], bots[0]) for game in RELEASED)
+            savings = (saving([own for own in played if own["game"] == game], bots[0]) for game in DEFAULT_GAMES)
             print(f"| {' against '.join(bots)} | {' | '.join(f'{share:.0%}' for share in savings)} |")

@@ -15,9 +15,10 @@ from unittest.mock import patch
 import numpy as np
 
 from arena.config import tournament_file
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.league.intake.examining import Checker, Examiner, Finding
-from arena.league.run import Observer, run_league
+from arena.league.progress import Observer
+from arena.league.run import run_league
 from arena.stats import versions
 from arena.store.reader import reading
 from arena.workers.pool import LocalPool
@@ -81,7 +82,7 @@ def simulate_a_night(league, pool):
     """Through the real intake, scheduler and store, with no bot started."""
 
     def passes(_, entrants):
-        return [Finding(list(RELEASED)) for _ in entrants]
+        return [Finding(list(DEFAULT_GAMES)) for _ in entrants]
 
     with patch.object(Checker, "of_new_versions", passes), patch.object(Examiner, "_load", passes):
         run_league(tournament_file.load(league, print), league.parent / "results", pool, Observer())

@@ -16,7 +16,7 @@ from statistics import median
 
 import arena
 from arena.engine.compiled import is_compiled
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from benchmarks import leagues, peers
 from tests.runs import ARENA
 
@@ -66,7 +66,7 @@ def copy_and_sample(game: str) -> tuple[float, float]:
 
 def one_round(folder: Path, deals: int) -> dict[str, float]:
     rates = {"kaggle": peers.kaggle(SECONDS), "pipe": peers.pipe(SECONDS)}
-    for game in RELEASED:
+    for game in DEFAULT_GAMES:
         league = leagues.random_league(folder, game, games=[game], deals=deals)
         before = peers.rlcard(SECONDS)
         cost = leagues.run(league, "--workers", 1)
@@ -82,7 +82,7 @@ def one_round(folder: Path, deals: int) -> dict[str, float]:
 def against_peers(folder: Path, rounds: int, deals: int) -> None:
     measured = [one_round(folder, deals) for _ in range(rounds)]
     print("| game | ours | a second | against | a second | ratio (lowest to highest) |\n|---|---|---|---|---|---|")
-    for game in RELEASED:
+    for game in DEFAULT_GAMES:
         for ours, label, theirs, peer in (
             ("run", "`arena run`", "kaggle", "kaggle-environments"),
             ("run", "`arena run`", "rlcard", "RLCard"),

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from arena.engine.evaluation import evaluation_of, shares
+from arena.engine.evaluation import chances_from_strengths, evaluation_of
 from arena.plugins.games import get_game
 from tests.organiser import ROOT
 
@@ -34,7 +34,7 @@ def test_the_gradient_is_the_slope_of_the_loss(monkeypatch, players):
     styles, chances = rng.dirichlet([1] * 4, (5, players)), rng.dirichlet([1] * players, 5)
 
     def loss():
-        return -(chances * np.log(shares((network.strengths(rows) * styles).sum(axis=2)))).sum() / 5
+        return -(chances * np.log(chances_from_strengths((network.strengths(rows) * styles).sum(axis=2)))).sum() / 5
 
     for name, slope in fitting.compute_gradient(network, rows, styles, chances)[0].items():
         before, step = loss(), 1e-7 * rng.normal(size=slope.shape)

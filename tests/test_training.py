@@ -6,14 +6,14 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import arena
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.training import env
 from tests.games.four_armies.test_variants import dead_spades
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
-@pytest.fixture(params=RELEASED)
+@pytest.fixture(params=DEFAULT_GAMES)
 def game(request):
     return request.param
 

@@ -6,9 +6,9 @@ from random import Random
 from typing import NamedTuple
 
 from arena.engine import lookahead
-from arena.engine.course import Course, course
-from arena.engine.evaluation import required_evaluation, shares
-from arena.engine.judging import Judgement, judge
+from arena.engine.evaluation import chances_from_strengths, required_evaluation
+from arena.engine.luck_analysis import ValueTrace, trace_values
+from arena.engine.move_cost import MoveCost, estimate_move_cost
 from arena.engine.setup import Setup
 from arena.store.records import GameRecord
 
@@ -18,7 +18,7 @@ CARE = 6
 class Decision(NamedTuple):
     number: int
     seat: int
-    judgement: Judgement
+    judgement: MoveCost
 
     @property
     def is_a_mistake(self) -> bool:
@@ -42,7 +42,7 @@ class Account(NamedTuple):
 @dataclass(frozen=True)
 class GameReview:
     game: GameRecord
-    chances: Course
+    chances: ValueTrace
     """By seat."""
     decisions: list[Decision]
 
@@ -67,19 +67,26 @@ def review(setup: Setup, game: GameRecord, seats: Collection[int]) -> GameReview
     return GameReview(game, chances_in(setup, game), decisions_in(setup, game, seats, CARE))
 
 
-def chances_in(setup: Setup, game: GameRecord) -> Course:
+def chances_in(setup: Setup, game: GameRecord) -> ValueTrace:
     """By seat, if all were to play their best."""
-    evaluation, steps = required_evaluation(setup.game), lookahead.steps(setup, game.seed, game.codes)
-    return course(evaluation, steps, lambda strengths: shares(strengths[:, :, 0]))
+    evaluation, steps = (
+        required_evaluation(setup.game),
+        lookahead.replay_with_alternatives(setup, game.seed, game.codes),
+    )
+    return trace_values(evaluation, steps, lambda strengths: chances_from_strengths(strengths[:, :, 0]))
 
 
-def decisions_in(setup: Setup, game: GameRecord, seats: Collection[int], care: int) -> list[Decision]:
+def decisions_in(setup: Setup, game: GameRecord, seats: Collection[int], effort: int) -> list[Decision]:
     """Without the random moves that stood in for a bot after its fault."""
     evaluation, state, found = required_evaluation(setup.game), setup.start(game.seed), []
     stopped = {fault.seat: fault.decision or 0 for fault in game.faults}
     for number, code in enumerate(game.codes):
         move, seat = setup.moves_by_code[code], state.seat
         if seat in seats and number < stopped.get(seat, game.decisions):
-            found.append(Decision(number, seat, judge(evaluation, state.view(seat), move, Random(number), care)))
+            found.append(
+                Decision(
+                    number, seat, estimate_move_cost(evaluation, state.view(seat), move, Random(number), effort)
+                )
+            )
         state.play(move)
     return found

@@ -79,8 +79,8 @@ def _estimates(games: list[dict[Pair, Array]]) -> dict[Pair, Estimate]:
 
 def _by_deal(appraiser: GameAnalyzer, game: str, outcomes: Outcomes) -> dict[Pair, Array]:
     games = outcomes.in_schedule_order()
-    at_random = [entrant.name for entrant in appraiser.store.entrants() if plays_at_random(entrant.identity)]
-    lucks = appraiser.answers(game, games.ids.tolist(), partial(luck_of, at_random))
+    random_bots = [entrant.name for entrant in appraiser.store.entrants() if plays_at_random(entrant.identity)]
+    lucks = appraiser.answers(game, games.ids.tolist(), partial(luck_of, random_bots))
     deals: dict[Pair, Deals] = defaultdict(Deals)
     for _, rotations in groupby(zip(games.deals, games.seats, games.ranks, lucks, strict=True), lambda row: row[0]):
         duels = defaultdict(list)

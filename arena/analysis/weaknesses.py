@@ -68,7 +68,7 @@ def _loss(bot: str, setup: Setup, game: GameRecord) -> Loss:
 
 
 def _decisions(bot: str, setup: Setup, game: GameRecord) -> list[Decision]:
-    return decisions_in(setup, game, [game.seats.index(bot)], care=1)
+    return decisions_in(setup, game, [game.seats.index(bot)], effort=1)
 
 
 def _habits(judged: dict[int, list[Decision]]) -> list[Habit]:

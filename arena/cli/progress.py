@@ -12,7 +12,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from arena.cli.terminal import err, say
-from arena.league.run import Observer
+from arena.league.progress import Observer
 from arena.store.records import BotReport, UnitResult
 from arena.wording import duration
 

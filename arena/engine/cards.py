@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from mypy_extensions import i64, mypyc_attr
 
-from arena.engine.packing import Reader, Writer
+from arena.engine.packing import BinaryReader, BinaryWriter
 
 
 @mypyc_attr(weakrefs=True)
@@ -49,11 +49,11 @@ def remove(cards: list[Card], card: Card) -> None:
     cards.pop()
 
 
-def write_cards(writer: Writer, cards: list[Card]) -> None:
+def write_cards(writer: BinaryWriter, cards: list[Card]) -> None:
     writer.byte(len(cards))
     for card in cards:
         writer.byte(card.number)
 
 
-def read_cards(reader: Reader, by_number: list[Card]) -> list[Card]:
+def read_cards(reader: BinaryReader, by_number: list[Card]) -> list[Card]:
     return [by_number[reader.byte()] for _ in range(reader.byte())]

@@ -43,10 +43,10 @@ class Evaluation:
 
     def chances(self, states: Sequence[State]) -> Array:
         """Return the chances of winning, indexed [state, seat], if every seat plays in the best style."""
-        return shares(self.strengths_of_any(states)[:, :, 0])
+        return chances_from_strengths(self.strengths_of_any(states)[:, :, 0])
 
 
-def shares(strengths: Array) -> Array:
+def chances_from_strengths(strengths: Array) -> Array:
     """Turn strengths indexed [state, seat] into chances of winning, with a softmax over the seats."""
     odds = np.exp(strengths - strengths.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)

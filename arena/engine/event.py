@@ -20,10 +20,10 @@ class Event:
     text: str
     """A sentence, in which @0 stands for the name of seat 0, and so on."""
 
-    def tell(self, names: tuple[str, ...] = SEAT_NAMES) -> str:
+    def to_text(self, names: tuple[str, ...] = SEAT_NAMES) -> str:
         return re.sub(r"@([0-3])", lambda match: names[int(match[1])], self.text)
 
-    __str__ = tell
+    __str__ = to_text
 
 
 def hash_of_fields(value: object) -> int:

@@ -114,8 +114,8 @@ def _hide_secrets(events: IntList, start: i64, seat: i64) -> None:
     items, own_secret = events.items, SECRET | seat << 5
     for index in range(start, events.size):
         event = items[index]
-        is_anothers = event & SECRET != 0 and event & (SECRET | SEAT_BITS) != own_secret
-        items[index] = event | CARD_BITS if is_anothers else event
+        is_hidden = event & SECRET != 0 and event & (SECRET | SEAT_BITS) != own_secret
+        items[index] = event | CARD_BITS if is_hidden else event
 
 
 EMPTY_HISTORY: Final = History(EMPTY_INT_LIST)

@@ -13,17 +13,19 @@ CHOICE_ALTERNATIVES: Final = 54
 """The approximate number of alternatives to a random choice, over all the legal moves."""
 
 
-def steps(
-    setup: Setup, key: bytes, codes: Sequence[int], few: int = 0, at_random: Collection[int] = ()
+def replay_with_alternatives(
+    setup: Setup, key: bytes, codes: Sequence[int], sample_count: int = 0, random_seats: Collection[int] = ()
 ) -> Iterator[list[State]]:
     """Replay a game from its move codes, and yield a list of states for the deal and for each decision.
 
     The first state in a list is the one that followed. The rest are equally likely alternatives, and there are none
-    if the step involved no chance. If `few` is not 0, only that many are sampled, as training does. The seats in
-    `at_random` are known to choose uniformly at random, so their choices count as chance too.
+    if the step involved no chance. If `sample_count` is not 0, only that many are sampled, as training does.
+    The `random_seats` are known to choose uniformly at random, so their choices count as chance too.
     """
     state = setup.start(key)
-    other_deals = [setup.start(key + b"other deal %d" % number) for number in range(few or DEAL_ALTERNATIVES)]
+    other_deals = [
+        setup.start(key + b"other deal %d" % number) for number in range(sample_count or DEAL_ALTERNATIVES)
+    ]
     yield [state.copy(), *other_deals]
     state._clear_history()
     for number, code in enumerate(codes):
@@ -32,16 +34,16 @@ def steps(
         state.play(move)
         state._clear_history()
         counter = state._chance_counter()
-        if before.seat in at_random:
+        if before.seat in random_seats:
             yield [state.copy(), *_outcomes_of_any_move(before, other_key)]
         elif counter is None or counter != before._chance_counter():
-            yield [state.copy(), *_outcomes(before, move, other_key, few)]
+            yield [state.copy(), *_outcomes(before, move, other_key, sample_count)]
         else:
             yield [state.copy()]
 
 
-def _outcomes(state: State, move: Move | None, key: bytes, few: int) -> list[State]:
-    alternatives = state._sample_alternatives(key, few) if few else state._futures(key)
+def _outcomes(state: State, move: Move | None, key: bytes, sample_count: int) -> list[State]:
+    alternatives = state._sample_alternatives(key, sample_count) if sample_count else state._alternatives(key)
     for alternative in alternatives:
         alternative.apply(move)
         alternative._play_forced_moves()
@@ -57,7 +59,7 @@ def _outcomes_of_any_move(state: State, key: bytes) -> list[State]:
     return outcomes
 
 
-def after_each(samples: list[State], moves: Sequence[Move]) -> list[State]:
+def play_each_move(samples: list[State], moves: Sequence[Move]) -> list[State]:
     """Play each move on a copy of each sample. Return the states ordered by move, and then by sample.
 
     All the moves are played with the same cards and the same dice, so their results can be compared.

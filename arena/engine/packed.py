@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from arena.engine.history import EMPTY_HISTORY, History
 from arena.engine.luck import Luck
 from arena.engine.numbers import EMPTY_INT_LIST, IntList, empty_int_list
-from arena.engine.packing import Reader, Writer
+from arena.engine.packing import BinaryReader, BinaryWriter
 from arena.engine.setup import Setup
 from arena.engine.state import State
 from arena.engine.view import View
@@ -111,17 +111,17 @@ class PackedView(View):
 
     def _table(self) -> Any:
         if self._seen_table is None:
-            self._seen_table = self._read_table(Reader(self._packed))
+            self._seen_table = self._read_table(BinaryReader(self._packed))
         return self._seen_table
 
-    def _write(self, writer: Writer, earlier: View | None) -> None:
+    def _write(self, writer: BinaryWriter, earlier: View | None) -> None:
         already_sent = earlier._event_count if isinstance(earlier, PackedView) else 0
         writer.number(self._event_count - already_sent)
         for index in range(already_sent, self._event_count):
             writer.number(self._events.at(index))
         self._write_table(writer)
 
-    def _read(self, reader: Reader, earlier: View | None) -> None:
+    def _read(self, reader: BinaryReader, earlier: View | None) -> None:
         events = earlier._events if isinstance(earlier, PackedView) else empty_int_list()
         for _ in range(reader.number()):
             events.add(reader.number())
@@ -131,7 +131,7 @@ class PackedView(View):
     def _packed_table(self) -> bytes:
         """Return the table as bytes. Equal tables have equal bytes."""
         if not self._packed:
-            writer = Writer()
+            writer = BinaryWriter()
             self._write_table(writer)
             self._packed = writer.value()
         return self._packed
@@ -150,7 +150,7 @@ class PackedView(View):
         return hash(self._packed_table()) ^ int(self._event_count)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        writer = Writer()
+        writer = BinaryWriter()
         self._write(writer, None)
         return _unpickled, (self._setup, self._seat, self._to_move, self._ranks, self._legal, writer.value())
 
@@ -159,10 +159,10 @@ class PackedView(View):
     def _unpack_event(self, packed: int) -> Any:
         raise NotImplementedError
 
-    def _write_table(self, writer: Writer) -> None:
+    def _write_table(self, writer: BinaryWriter) -> None:
         raise NotImplementedError
 
-    def _read_table(self, reader: Reader) -> Any:
+    def _read_table(self, reader: BinaryReader) -> Any:
         raise NotImplementedError
 
 
@@ -171,7 +171,7 @@ def _unpickled(
 ) -> View:
     """Rebuild a pickled view. Pickles refer to this function, so it cannot be moved or renamed."""
     view: View = setup.view_class(setup, seat, to_move, ranks, legal)
-    view._read(Reader(data), None)
+    view._read(BinaryReader(data), None)
     return view
 
 

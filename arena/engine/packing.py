@@ -10,7 +10,7 @@ from arena.engine.numbers import IntList, empty_int_list
 
 @final
 @mypyc_attr(acyclic=True)
-class Writer:
+class BinaryWriter:
     def __init__(self) -> None:
         self._data: Final = BytesWriter()
 
@@ -56,7 +56,7 @@ class Writer:
 
 @final
 @mypyc_attr(acyclic=True)
-class Reader:
+class BinaryReader:
     def __init__(self, data: bytes, position: i64 = 0) -> None:
         self._data: Final = data
         self._position = position

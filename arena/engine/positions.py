@@ -13,11 +13,11 @@ from arena.engine.state import State
 from arena.errors import InputError
 
 Item = TypeVar("Item")
-EVERY_POSITION = ("game", "players", "options", "to_move")
+COMMON_KEYS = ("game", "players", "options", "to_move")
 MAX_LIST_LENGTH = 200
 
 
-def written(state: State) -> dict[str, Any]:
+def write(state: State) -> dict[str, Any]:
     setup = state._setup
     if state.to_move is None:
         raise InputError("this state has no position, because the game is over. Take an earlier one.")
@@ -34,7 +34,7 @@ def read(setup: Setup, key: bytes, data: Mapping[str, Any]) -> State:
     """Build a state from a position, and play any forced moves that follow."""
     state = setup.empty_state(key)
     state.seat = validation.Keys(data).whole("to_move", 0, setup.players - 1, default=0)
-    setup.game.read_position(state, validation.Keys({name: data[name] for name in data if name not in EVERY_POSITION}))
+    setup.game.read_position(state, validation.Keys({name: data[name] for name in data if name not in COMMON_KEYS}))
     state._update_legal_moves()
     if state.is_over:
         raise InputError(f"to_move: seat {state.seat} has no legal move here. Give it a card, or change the phase.")

@@ -16,8 +16,8 @@ from arena.engine.numbers import IntList, empty_int_list
 from arena.engine.setup import Setup
 from arena.engine.view import PlainView, View
 
-LONGEST_GAME: Final = 1_000_000
-ENDLESS: Final = "the game does not end. `moves` must return an empty list when the game is over"
+MAX_GAME_LENGTH: Final = 1_000_000
+ENDLESS_GAME_MESSAGE: Final = "the game does not end. `moves` must return an empty list when the game is over"
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -144,8 +144,8 @@ class State:
             self.apply(self._setup.moves_by_code[self._legal.at(0)])
             self._update_legal_moves()
             forced += 1
-            if forced > LONGEST_GAME:
-                raise RuntimeError(ENDLESS)
+            if forced > MAX_GAME_LENGTH:
+                raise RuntimeError(ENDLESS_GAME_MESSAGE)
 
     def _update_legal_moves(self) -> None:
         self._legal.size = 0
@@ -178,7 +178,7 @@ class State:
     def _clear_history(self) -> None:
         self._events = ()
 
-    def _futures(self, key: bytes) -> list[State]:
+    def _alternatives(self, key: bytes) -> list[State]:
         """Return equally likely copies with different future luck. If there are few outcomes, all are covered."""
         return self._sample_alternatives(key, ROLLS_OF_TWO_DICE)
 

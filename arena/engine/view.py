@@ -14,7 +14,7 @@ from mypy_extensions import i64, mypyc_attr
 from arena.engine.luck import stratified_lucks
 from arena.engine.moves import Move
 from arena.engine.numbers import IntList
-from arena.engine.packing import Reader, Writer
+from arena.engine.packing import BinaryReader, BinaryWriter
 from arena.engine.setup import Setup
 
 if TYPE_CHECKING:
@@ -129,11 +129,11 @@ class View:
         """Return the result of the state's `seen_by`."""
         raise NotImplementedError
 
-    def _write(self, writer: Writer, earlier: View | None) -> None:
+    def _write(self, writer: BinaryWriter, earlier: View | None) -> None:
         """Write the table, and the events that were added since an earlier view of this seat."""
         raise NotImplementedError
 
-    def _read(self, reader: Reader, earlier: View | None) -> None:
+    def _read(self, reader: BinaryReader, earlier: View | None) -> None:
         raise NotImplementedError
 
 
@@ -179,11 +179,11 @@ class PlainView(View):
     def _table(self) -> Any:
         return self._seen_table
 
-    def _write(self, writer: Writer, earlier: View | None) -> None:
+    def _write(self, writer: BinaryWriter, earlier: View | None) -> None:
         already_sent = len(earlier.history) if earlier else 0
         writer.rest(pickle.dumps((self._seen_table, self._events[already_sent:], self._secrets)))
 
-    def _read(self, reader: Reader, earlier: View | None) -> None:
+    def _read(self, reader: BinaryReader, earlier: View | None) -> None:
         self._seen_table, new_events, self._secrets = pickle.loads(reader.rest())
         self._events = (earlier.history if earlier else ()) + new_events
 

@@ -8,5 +8,5 @@ BUILT_IN = {
 ALIASES = {"4 Armies": "four-armies"}
 TITLES = "4 Armies and Reinforcements"
 
-RELEASED = ("four-armies", "reinforcements")
+DEFAULT_GAMES = ("four-armies", "reinforcements")
 """The games that a bot and a league play by default. Never add a later game to this list."""

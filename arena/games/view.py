@@ -5,7 +5,7 @@ from collections.abc import Callable
 from arena.engine.history import NO_CARD, EventKinds
 from arena.engine.numbers import EMPTY_INT_LIST, int_list
 from arena.engine.packed import PackedView, survival_scores
-from arena.engine.packing import Reader
+from arena.engine.packing import BinaryReader
 from arena.engine.setup import Setup
 from arena.games.four_armies import cards as army_cards
 from arena.games.four_armies import events as army_events
@@ -24,7 +24,7 @@ KINGDOMS_EVENTS = (
 
 
 def _unpickled(setup: Setup, seat: int, table: bytes, legal: list[int], events: list[int]) -> PackedView:
-    reader = Reader(table)
+    reader = BinaryReader(table)
     mover, is_ongoing, fallen = reader.byte(), reader.flag(), reader.sized_byte_list()
     scores = survival_scores(fallen, setup.players)
     ranks = None if is_ongoing else tuple(1 + sum(other > own for other in scores) for own in scores)
@@ -36,7 +36,7 @@ def _unpickled(setup: Setup, seat: int, table: bytes, legal: list[int], events: 
     return view
 
 
-def _read_four_armies(reader: Reader, players: int, seat: int, fallen: list[int]) -> armies.GameTable:
+def _read_four_armies(reader: BinaryReader, players: int, seat: int, fallen: list[int]) -> armies.GameTable:
     cards, suits = army_cards.CARDS, [*army_cards.SUITS, None]
     phase, leader, turn, attacking = reader.byte_list(4)
     rounds, battles = reader.number(), reader.number()
@@ -53,7 +53,7 @@ def _read_four_armies(reader: Reader, players: int, seat: int, fallen: list[int]
     return table
 
 
-def _read_reinforcements(reader: Reader, players: int, seat: int, fallen: list[int]) -> seen.SeenTable:
+def _read_reinforcements(reader: BinaryReader, players: int, seat: int, fallen: list[int]) -> seen.SeenTable:
     cards = kingdom_cards.CARDS
     phase, flags, pile_size = reader.byte_list(3)
     actions = kingdoms.MutableActions(bool(flags & 1), *reader.byte_list(3))
@@ -74,7 +74,7 @@ def _read_reinforcements(reader: Reader, players: int, seat: int, fallen: list[i
     return seen.SeenTable(public, hand, seated, pile_size, int_list(bounds) if bounds else None)
 
 
-def _read_stack(reader: Reader, is_own: bool) -> seen.SeenStack:
+def _read_stack(reader: BinaryReader, is_own: bool) -> seen.SeenStack:
     """Read one stack. A hidden card gets a placeholder of the right colour, which `observe_stack` hides again."""
     flags, cards, marks = reader.byte(), [], []
     placeholder = (flags & 3) % len(kingdom_cards.COLOURS) * kingdom_cards.FACES_PER_COLOUR
@@ -86,7 +86,7 @@ def _read_stack(reader: Reader, is_own: bool) -> seen.SeenStack:
     return seen.observe_stack(stack, is_own)
 
 
-_GAMES: dict[str, tuple[Callable[[Reader, int, int, list[int]], object], str, EventKinds]] = {
+_GAMES: dict[str, tuple[Callable[[BinaryReader, int, int, list[int]], object], str, EventKinds]] = {
     "four-armies": (_read_four_armies, ARMIES_EVENTS, army_events.KINDS),
     "reinforcements": (_read_reinforcements, KINGDOMS_EVENTS, kingdom_events.KINDS),
 }

@@ -9,7 +9,7 @@ from arena.config.tournament_file import Tournament, private_folders, secrets_of
 from arena.entrants.entrant import Entrant
 from arena.errors import InputError, Say
 from arena.formats.format import Field
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.plugins.games import game_ids
 from arena.plugins.vetting import vet
 from arena.referee.sandbox_config import SandboxConfig
@@ -46,7 +46,7 @@ def load_all(
     entrants: Sequence[Entrant], tournament: Tournament, conditions: SandboxConfig, pool: Pool, say: Say
 ) -> dict[str, LoadResult]:
     """A bot that does not load is entered for every game, and forfeits."""
-    every_game, loaded = game_ids([*RELEASED, *tournament.setups]), {}
+    every_game, loaded = game_ids([*DEFAULT_GAMES, *tournament.setups]), {}
     results = pool.run_all([Probe((entrant,), conditions) for entrant in entrants])
     for entrant, result in zip(entrants, results, strict=True):
         if result.fault:

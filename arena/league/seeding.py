@@ -9,7 +9,7 @@ from arena import validation
 from arena.config import entries, game_options
 from arena.entrants.entrant import Entrant
 from arena.errors import InputError, Say
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.league import bot_inputs
 from arena.league.intake import unplayed
 from arena.plugins.limits import Limits
@@ -25,7 +25,7 @@ NOT_SET = "not set"
 class Rules(NamedTuple):
     """The values of the keys that a tournament file leaves out."""
 
-    games: Sequence[str] = RELEASED
+    games: Sequence[str] = DEFAULT_GAMES
     players: int = 2
     options: Mapping[str, Mapping[str, Any]] = {}
     limits: Limits = Limits()

@@ -8,7 +8,7 @@ from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.hooks import hookimpl
 from arena.plugins import notes
 from arena.plugins.clock import CLOCK
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Bot:
     """Write `choose`. Each game gets a new instance, whose attributes are set before `__init__` runs."""
 
-    games: Sequence[str] = RELEASED
+    games: Sequence[str] = DEFAULT_GAMES
     """Or "*", for every game that is installed."""
     settings: Mapping[str, Any] = MappingProxyType({})
     limits = Limits()

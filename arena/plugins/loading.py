@@ -11,7 +11,7 @@ from typing import Any
 import pluggy
 
 import arena
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.plugins import hookspecs
 from arena.plugins.bot import Bot
 from arena.plugins.limits import Limits
@@ -45,7 +45,7 @@ class Plugin:
         self.limits = limits
         self.class_name = class_name
         """For a .py file: the class that was chosen to play."""
-        self.games = game_names(hooks.arena_games() if hooks.arena_games.get_hookimpls() else RELEASED)
+        self.games = game_names(hooks.arena_games() if hooks.arena_games.get_hookimpls() else DEFAULT_GAMES)
         """As the author spelt them."""
         self.before_a_game: Callable[[int], None] = lambda seed: None
 
@@ -69,5 +69,5 @@ class _Lookalike(Bot):
 def game_names(claim: object) -> list[str]:
     names = [claim] if isinstance(claim, str) else claim
     if not isinstance(names, list | tuple | set | frozenset) or not names:
-        raise ValueError(f'`games` must list the games that the bot plays, such as ("{RELEASED[0]}",)')
+        raise ValueError(f'`games` must list the games that the bot plays, such as ("{DEFAULT_GAMES[0]}",)')
     return sorted(map(str, names))

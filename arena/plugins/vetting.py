@@ -5,7 +5,7 @@ from dataclasses import fields, is_dataclass
 from random import Random
 
 from arena.engine.setup import Setup
-from arena.engine.state import ENDLESS, State
+from arena.engine.state import ENDLESS_GAME_MESSAGE, State
 from arena.engine.view import View
 from arena.errors import ArenaError
 from arena.games import BUILT_IN
@@ -32,7 +32,7 @@ def _problem(setup: Setup) -> str:
     if problem := _problem_of_a_table(state.seen_by(0)):
         return problem
     if not _plays_to_the_end(state):
-        return ENDLESS
+        return ENDLESS_GAME_MESSAGE
     scores = state.scores()
     if not isinstance(scores, list | tuple) or len(scores) != setup.players:
         return f"`scores` gave {scores!r:.60}, and must give a list with a number for each seat"

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from arena.engine import codec
-from arena.engine.json_view import as_plain_data
+from arena.engine.json_view import view_to_json
 from arena.engine.moves import IllegalMove, Move
 from arena.engine.view import View
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.referee.bot_process import BotProcess
 from arena.referee.sandbox_config import instructions_for
 from arena.sandbox.process import Framing
@@ -28,7 +28,7 @@ class CommandBot(BotProcess):
         hello = {"protocol": VERSION, "settings": self.entrant.settings, "limits": self.limits.as_data()}
         claim = self._tell(self.limits.start_seconds, type="hello", **hello).get("games", [])
         self.note_start()
-        return list(map(str, claim if isinstance(claim, list) else [claim])) or list(RELEASED)
+        return list(map(str, claim if isinstance(claim, list) else [claim])) or list(DEFAULT_GAMES)
 
     def send_start(self, view: View, seed: int) -> None:
         self._events_sent = 0
@@ -48,7 +48,7 @@ class CommandBot(BotProcess):
         return ""
 
     def _as_json(self, view: View) -> dict[str, Any]:
-        data = as_plain_data(view, self._events_sent)
+        data = view_to_json(view, self._events_sent)
         self._events_sent += len(data["events"])
         return data
 

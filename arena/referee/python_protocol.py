@@ -14,14 +14,14 @@ from arena.store.records import FaultKind
 
 @final
 class PythonBot(BotProcess):
-    _views: codec.Sender
+    _views: codec.ViewEncoder
 
     def launch(self) -> list[str]:
         self.class_name, *games = starting.start(self).split("\n")
         return games or [""]
 
     def send_start(self, view: View, seed: int) -> None:
-        self._views = codec.Sender()
+        self._views = codec.ViewEncoder()
         message = wire.message(wire.START)
         message.byte(view.seat)
         message.number(seed)
@@ -30,7 +30,7 @@ class PythonBot(BotProcess):
 
     def send_choose(self, view: View) -> Move:
         code = self._send_view(wire.CHOOSE, view)
-        move = codec.move_of(view, code) if isinstance(code, int) else None
+        move = codec.legal_move_by_code(view, code) if isinstance(code, int) else None
         if move is None:
             self.process.fault(FaultKind.ILLEGAL_MOVE, "sent a garbled reply")
         return move

@@ -15,7 +15,7 @@ from mypy_extensions import i64, mypyc_attr
 from arena.engine.luck import new_luck
 from arena.engine.moves import Move
 from arena.engine.setup import Setup
-from arena.engine.state import ENDLESS, LONGEST_GAME
+from arena.engine.state import ENDLESS_GAME_MESSAGE, MAX_GAME_LENGTH
 from arena.engine.view import View
 from arena.referee import seeds
 from arena.referee.players import Player
@@ -133,8 +133,8 @@ class _Game:
             self.codes.append(code := code_of(move))
             self._recorder.add_move(code)
             self.state.play(move)
-            if self._decisions > LONGEST_GAME:
-                raise RuntimeError(ENDLESS)
+            if self._decisions > MAX_GAME_LENGTH:
+                raise RuntimeError(ENDLESS_GAME_MESSAGE)
 
     def _choose(self, seat: int) -> Move:
         if self.faults and seat in self.faults:

@@ -11,7 +11,7 @@ from mypy_extensions import i64
 
 from arena.engine import codec
 from arena.engine.moves import IllegalMove
-from arena.engine.packing import Reader
+from arena.engine.packing import BinaryReader
 from arena.engine.setup import Setup
 from arena.plugins.clock import CLOCK, NO_BANK
 from arena.plugins.loading import Plugin
@@ -34,7 +34,7 @@ class Line:
         """With the new pipes of a forked child."""
         self._sequence = 0
 
-    def receive(self) -> Reader:
+    def receive(self) -> BinaryReader:
         data = _read(INBOX, 400)
         while not wire.is_whole(data):
             more = _read(INBOX, 1 << 16)
@@ -42,7 +42,7 @@ class Line:
                 os._exit(0)
             data += more
         self._sequence = self._sequence + 1 & 255
-        return Reader(data, wire.HEADER_SIZE)
+        return BinaryReader(data, wire.HEADER_SIZE)
 
     def receive_pickle(self) -> bytes:
         message = self.receive()
@@ -79,8 +79,8 @@ def serve(line: Line, plugin: Plugin, setup: Setup) -> NoReturn:
             line.reply(wire.LEFT_THREADS if threading.active_count() > threads else 0)
 
 
-def _play_game(line: Line, plugin: Plugin, setup: Setup, start: Reader) -> None:
-    views = codec.Receiver(setup, start.byte())
+def _play_game(line: Line, plugin: Plugin, setup: Setup, start: BinaryReader) -> None:
+    views = codec.ViewDecoder(setup, start.byte())
     move_seconds, has_a_bank = plugin.limits.move_seconds, plugin.limits.game_seconds is not None
     CLOCK.begin(plugin.limits.start_seconds)
     bot = plugin.new_bot(start.number())
@@ -98,7 +98,7 @@ def _play_game(line: Line, plugin: Plugin, setup: Setup, start: Reader) -> None:
             return
         move: object = bot.choose(view)
         try:
-            code = codec.code_of(view, move)
+            code = codec.legal_move_code(view, move)
         except IllegalMove as error:
             line.fail(FaultKind.ILLEGAL_MOVE, str(error))
         line.reply(code)

@@ -11,7 +11,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from arena.engine.packing import Writer
+from arena.engine.packing import BinaryWriter
 from arena.sandbox.process import Framing
 
 HEADER_SIZE: Final = 4
@@ -37,16 +37,16 @@ LEFT_THREADS: Final = 1
 LEFT_CHILDREN: Final = 2
 
 
-def message(kind: i64) -> Writer:
+def message(kind: i64) -> BinaryWriter:
     """To be filled, and then `sealed`."""
-    writer = Writer()
+    writer = BinaryWriter()
     for _ in range(HEADER_SIZE):
         writer.byte(0)
     writer.byte(kind)
     return writer
 
 
-def sealed(writer: Writer) -> bytes:
+def sealed(writer: BinaryWriter) -> bytes:
     size = writer.size()
     for place in range(HEADER_SIZE):
         writer.overwrite(place, size >> 8 * place & 255)
@@ -65,7 +65,7 @@ def is_whole(data: bytes) -> bool:
 
 
 def reply(tag: i64, sequence: i64, number: i64, text: bytes = b"") -> bytes:
-    writer = Writer()
+    writer = BinaryWriter()
     writer.byte(tag)
     writer.byte(sequence)
     writer.byte(number & 255)

@@ -47,7 +47,7 @@ class ReplayJson:
 
     def _event(self, seen: Sequence[Any]) -> list[int]:
         """Its emphasis; then how it is told with every hand seen and, if that differs, to each seat."""
-        game, told = self._film.game, [self._text(event.tell(SEATS)) for event in seen]
+        game, told = self._film.game, [self._text(event.to_text(SEATS)) for event in seen]
         emphasis = 1 if seen[0].kind in game.chapters else 2 if seen[0].kind in game.highlights else 0
         return [emphasis, *(told if len(set(told)) > 1 else told[:1])]
 

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
-from arena.engine import witness
+from arena.engine import json_view
 from arena.store import versions
 from arena.store.export import EXPORTED, exported
 from arena.store.reader import Store
@@ -25,7 +25,7 @@ def lines(store: Store, events: bool = False, details: bool = False) -> Iterator
                 bots, numbers = map(list, zip(*map(versions.split, record.seats), strict=True))
                 line |= {"seats": bots, "night": bisect_left(ids_before, record.id), "versions": numbers}
             if events:
-                line["events"] = list(witness.events(setups[record.game], record.seed, record.codes))
+                line["events"] = list(json_view.full_event_log(setups[record.game], record.seed, record.codes))
             yield line
 
     return each()

@@ -13,10 +13,10 @@ import pytest
 from arena.engine import codec
 from arena.engine.evaluation import evaluation_of
 from arena.engine.game import Game
-from arena.engine.json_view import as_plain_data
+from arena.engine.json_view import view_to_json
 from arena.engine.luck import new_luck
 from arena.engine.moves import IllegalMove, Move
-from arena.engine.packing import Reader, Writer
+from arena.engine.packing import BinaryReader, BinaryWriter
 from arena.engine.state import State
 from arena.engine.view import View
 from arena.plugins.games import get_game, new_game
@@ -29,15 +29,15 @@ def _views(state: State) -> list[View]:
     return [state.view(seat) for seat in range(state.players)]
 
 
-def _encoded(view: View, sender: codec.Sender | None = None) -> bytes:
-    writer = Writer()
-    (sender or codec.Sender()).write(view, writer)
+def _encoded(view: View, sender: codec.ViewEncoder | None = None) -> bytes:
+    writer = BinaryWriter()
+    (sender or codec.ViewEncoder()).write(view, writer)
     return writer.value()
 
 
 def _differences(one: View, other: View) -> str:
     """List the fields in which two views differ, for a failure message. Different views can have the same repr."""
-    first, second = as_plain_data(one, 0), as_plain_data(other, 0)
+    first, second = view_to_json(one, 0), view_to_json(other, 0)
     return "; ".join(
         f"{name}: {first[name]!r:.200} != {second[name]!r:.200}" for name in first if first[name] != second[name]
     )
@@ -45,7 +45,7 @@ def _differences(one: View, other: View) -> str:
 
 def _all_forms(view: View) -> tuple[object, ...]:
     """Return the view in every form in which it can reach a bot or a person."""
-    return view, _encoded(view), json.dumps(as_plain_data(view, 0)), get_game(view.game).board(view)
+    return view, _encoded(view), json.dumps(view_to_json(view, 0)), get_game(view.game).board(view)
 
 
 class GameContract:
@@ -186,15 +186,15 @@ class GameContract:
             unread = clone.view(0)
             clone.playout(Random(0))
             clone.view(0)
-            assert as_plain_data(unread, 0) == as_plain_data(view, 0)
+            assert view_to_json(unread, 0) == view_to_json(view, 0)
 
     def test_a_view_comes_through_the_pipe_whole(self, players: int) -> None:
         setup, seat = get_game(self.game).setup(players, self.options), players - 1
-        sender, receiver = codec.Sender(), codec.Receiver(setup, seat)
+        sender, receiver = codec.ViewEncoder(), codec.ViewDecoder(setup, seat)
         for state in self._positions(players, seeds=1):
             view = state.view(seat)
-            received = receiver.read(Reader(_encoded(view, sender)))
-            assert as_plain_data(received, 0) == as_plain_data(view, 0)
+            received = receiver.read(BinaryReader(_encoded(view, sender)))
+            assert view_to_json(received, 0) == view_to_json(view, 0)
             assert _views(received.sample_state(Random(0))) == _views(view.sample_state(Random(0)))
             assert received == view
 

@@ -15,8 +15,9 @@ from arena.config.tournament_file import Tournament
 from arena.engine.evaluation import evaluation_of
 from arena.entrants.entrant import Entrant
 from arena.errors import ArenaError, InputError, Say
-from arena.games import RELEASED
-from arena.league.run import Observer, run_league
+from arena.games import DEFAULT_GAMES
+from arena.league.progress import Observer
+from arena.league.run import run_league
 from arena.plugins.games import game_ids
 from arena.stats.intervals import Estimate, Tally
 from arena.stats.sequential import FALSE_ALARMS, MISSES, SequentialTest
@@ -45,7 +46,7 @@ class MatchConfig:
     takes_out_luck: bool = True
 
     def tournament(self, bots: tuple[Entrant, ...], say: Say) -> Tournament:
-        games = list(RELEASED) if self.game is None else game_ids([self.game])
+        games = list(DEFAULT_GAMES) if self.game is None else game_ids([self.game])
         document = {
             "name": folders.LAST_MATCH if self.save is None else self.save,
             "games": games,

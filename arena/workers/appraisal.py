@@ -21,12 +21,12 @@ class AnalysisJob:
         return [self.question(self.setup, game) for game in self.games]
 
 
-def luck_of(at_random: Collection[str], setup: Setup, game: GameRecord) -> Any:
-    """As `course.luck_of_each_seat` gives it. The bots `at_random` are known to choose uniformly."""
+def luck_of(random_bots: Collection[str], setup: Setup, game: GameRecord) -> Any:
+    """As `course.luck_of_each_seat` gives it. The bots `random_seats` are known to choose uniformly."""
     # Not at the top, since they load numpy, which a league's workers do without.
-    from arena.engine.course import luck_of_each_seat
     from arena.engine.evaluation import required_evaluation
+    from arena.engine.luck_analysis import measure_seat_luck
 
-    seats = [seat for seat, bot in enumerate(game.seats) if bot in at_random]
-    steps = lookahead.steps(setup, game.seed, game.codes, at_random=seats)
-    return luck_of_each_seat(required_evaluation(setup.game), steps, setup.players)
+    seats = [seat for seat, bot in enumerate(game.seats) if bot in random_bots]
+    steps = lookahead.replay_with_alternatives(setup, game.seed, game.codes, random_seats=seats)
+    return measure_seat_luck(required_evaluation(setup.game), steps, setup.players)

@@ -84,8 +84,8 @@ class Unit:
             return replace(self, benched=self.benched | caught.hoarders).run(launcher, retry, journal)
         result.play_seconds = monotonic() - began
         if self.measures_luck:
-            at_random = [entrant.name for entrant in self.entrants if plays_at_random(entrant.identity())]
-            result.lucks = [luck_of(at_random, self.setup, game) for game in result.games]
+            random_bots = [entrant.name for entrant in self.entrants if plays_at_random(entrant.identity())]
+            result.lucks = [luck_of(random_bots, self.setup, game) for game in result.games]
             result.luck_seconds = monotonic() - began - result.play_seconds
         return result
 

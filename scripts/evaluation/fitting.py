@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from arena.engine.evaluation import DECISIVE_GAP, shares
+from arena.engine.evaluation import DECISIVE_GAP, chances_from_strengths
 from arena.engine.network import Network, rivals_mean
 
 UNITS = (128, 64, 32)
@@ -32,7 +32,7 @@ def compute_gradient(network, rows, styles, chances):
     weights = network.weights
     inputs, first, second, third, by_style = network.layers(rows)
     strengths = (by_style.swapaxes(0, 1) * styles).sum(axis=2)
-    errors = shares(np.where(rows[:, :, 0], np.float32(-DECISIVE_GAP), strengths)) - chances
+    errors = chances_from_strengths(np.where(rows[:, :, 0], np.float32(-DECISIVE_GAP), strengths)) - chances
 
     output_grad = (errors[:, :, None] * styles / len(rows)).swapaxes(0, 1)
     third_grad = output_grad @ weights["styles"].T * (third > 0)

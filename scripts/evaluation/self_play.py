@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.engine import lookahead
-from arena.engine.course import Course, course
-from arena.engine.evaluation import shares
+from arena.engine.evaluation import chances_from_strengths
+from arena.engine.luck_analysis import ValueTrace, trace_values
 from arena.engine.network import Network, NetworkEvaluation
 from arena.plugins.games import get_game
 from arena_bots.greedy import Greedy
@@ -41,7 +41,7 @@ class Examples(NamedTuple):
 class PlayedGame(NamedTuple):
     rows: np.ndarray
     styles: np.ndarray
-    values: Course
+    values: ValueTrace
     explored: list
 
 
@@ -72,7 +72,7 @@ def best_move(evaluation, view, rng):
     """Search one move ahead. The search uses samples of the view, so it never sees the real hidden cards."""
 
     def ranked(moves, samples):
-        reached = lookahead.after_each(view.sample_states(rng, samples), moves)
+        reached = lookahead.play_each_move(view.sample_states(rng, samples), moves)
         values = evaluation.chances(reached)[:, view.seat].reshape(len(moves), samples).mean(axis=1)
         return [moves[index] for index in np.argsort(-values, kind="stable")]
 
@@ -118,14 +118,16 @@ def play_training_game(evaluation, game, seed, is_trained, style_shares=STYLE_SH
     measure = partial(chances_in, styles)
     if is_trained:
         codes = list(setup.game.catalogue.codes(moves))
-        steps = course(evaluation, lookahead.steps(setup, key, codes, ALTERNATIVES), measure)
+        steps = trace_values(
+            evaluation, lookahead.replay_with_alternatives(setup, key, codes, ALTERNATIVES), measure
+        )
     else:  # Measuring luck is slow, and an untrained network would measure only noise.
         steps = [measure(evaluation.strengths_of_any(states))] * 2
-    return PlayedGame(evaluation.rows(states[:-1]), styles, Course(*steps), explored)
+    return PlayedGame(evaluation.rows(states[:-1]), styles, ValueTrace(*steps), explored)
 
 
 def chances_in(styles, strengths):
-    return shares((strengths * styles).sum(axis=2))
+    return chances_from_strengths((strengths * styles).sum(axis=2))
 
 
 def game_examples(played, td_lambda):

@@ -7,7 +7,7 @@ from itertools import cycle
 import pytest
 
 import arena
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena_bots.champion import Champion
 from arena_bots.greedy import Greedy
 from arena_bots.ismcts import Ismcts
@@ -41,7 +41,7 @@ def test_ismcts_beats_random_with_few_iterations(organiser):
     assert score(organiser.play(bots=[FAST_ISMCTS, "random"], deals=10), "ismcts") >= 0.75
 
 
-@pytest.mark.parametrize("game", RELEASED)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_greedy_seldom_stalls_against_itself(organiser, game):
     games = organiser.play(games=game, bots=["greedy", {"name": "twin", "bot": "greedy"}], deals=50)
     assert sum(game["ending"] == "capped" for game in games) < 0.02 * len(games)

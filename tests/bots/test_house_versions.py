@@ -6,7 +6,7 @@ import pytest
 
 import arena
 from arena.entrants.kinds.installed import HOUSE_BOTS
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.plugins import discovery
 from tests.organiser import ROOT
 
@@ -24,7 +24,7 @@ def digest(target):
         weights = sorted(ROOT.glob("arena/games/*/evaluation.npz"))
         return hashlib.sha256(b"".join(path.read_bytes() for path in weights)).hexdigest()[:12]
     moves = []
-    for game in RELEASED:
+    for game in DEFAULT_GAMES:
         state = arena.new_game(game, 2, seed=1)
         bots = [discovery.load(target).by_hand({"iterations": 2}, seed=seat) for seat in range(2)]
         for seat, bot in enumerate(bots):

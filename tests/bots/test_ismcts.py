@@ -6,11 +6,11 @@ from statistics import fmean
 import pytest
 
 import arena
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena_bots.ismcts import Ismcts, clock, evaluation
 from arena_bots.tactician import ranked_moves
 
-pytestmark = pytest.mark.parametrize("game", RELEASED)
+pytestmark = pytest.mark.parametrize("game", DEFAULT_GAMES)
 
 
 def positions(game, seed):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.plugins.games import get_game
 from tests.games.walks import walk
 
@@ -25,11 +25,11 @@ def playthrough(game):
     return "\n".join([*lines, f"ranks {state.ranks}, figures {state.figures}", ""])
 
 
-@pytest.mark.parametrize("game", RELEASED)
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_the_stored_playthrough_is_unchanged(game):
     assert playthrough(game) == (FOLDER / f"{game}.txt").read_text()
 
 
 if __name__ == "__main__":
-    for name in RELEASED:
+    for name in DEFAULT_GAMES:
         (FOLDER / f"{name}.txt").write_text(playthrough(name))

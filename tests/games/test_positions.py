@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 import arena
-from arena.engine.json_view import as_plain_data
-from arena.games import RELEASED
+from arena.engine.json_view import view_to_json
+from arena.games import DEFAULT_GAMES
 from tests.games.walks import VARIANTS
 
 ARMIES = {
@@ -31,13 +31,13 @@ def states(game, players, seed, **options):
 
 
 def table_of(view):
-    data = as_plain_data(view, 10**6)
+    data = view_to_json(view, 10**6)
     for army in data.get("armies", []):
         army["fought"].sort()
     return data
 
 
-@pytest.mark.parametrize(("game", "options", "players"), [*product(RELEASED, [{}], [2, 3, 4]), *VARIANTS])
+@pytest.mark.parametrize(("game", "options", "players"), [*product(DEFAULT_GAMES, [{}], [2, 3, 4]), *VARIANTS])
 def test_every_real_position_loads_as_it_was_and_plays_on(game, options, players):
     for number, state in enumerate(states(game, players, players, **options)):
         position = json.loads(json.dumps(arena.dump_position(state)))
@@ -99,7 +99,7 @@ def paths_and_values(data, path=""):
         yield from paths_and_values(value, f"{path}{key}.")
 
 
-@pytest.mark.parametrize(("game", "options"), [*product(RELEASED, [{}]), VARIANTS[0][:2]])
+@pytest.mark.parametrize(("game", "options"), [*product(DEFAULT_GAMES, [{}]), VARIANTS[0][:2]])
 def test_any_edit_is_rejected_or_gives_a_game_that_plays_on(game, options):
     rng, outcomes = Random(0), Counter()
     positions = [arena.dump_position(state) for state in states(game, 3, 1, **options)]

@@ -7,7 +7,8 @@ import pytest
 
 from arena.config import tournament_file
 from arena.formats.ladder import Ladder
-from arena.league.run import Observer, run_league
+from arena.league.progress import Observer
+from arena.league.run import run_league
 from arena.referee import seeds
 from arena.store.reader import reading
 from tests.in_process import SimulatedPool

@@ -6,7 +6,7 @@ import pytest
 
 import arena
 from arena.engine.evaluation import evaluation_of
-from arena.engine.judging import judge
+from arena.engine.move_cost import estimate_move_cost
 from arena.plugins.games import get_game
 
 
@@ -31,7 +31,9 @@ def test_a_decision_is_judged_alike_whatever_the_hidden_cards():
     def judged(hidden):
         kingdoms = [{"hand": "red-5", "stacks": ["red-2"]}, {"hand": "blue-1", "stacks": hidden}]
         view = arena.load_position({"game": "reinforcements", "kingdoms": kingdoms}).view(0)
-        return judge(evaluation_of(get_game(view.game)), view, view.legal_moves[-1], Random(0), care=1)
+        return estimate_move_cost(
+            evaluation_of(get_game(view.game)), view, view.legal_moves[-1], Random(0), effort=1
+        )
 
     assert judged(["green-1", "blue-7"]) == judged(["red-7", "green-2"])
     assert judged(["green-1", "blue-7"]).cost > 0

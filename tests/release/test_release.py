@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.plugins.games import get_game
 from arena.store.reader import reading
 from arena.store.replay import positions
@@ -191,7 +191,7 @@ def test_the_pinned_survey_met_every_kind_of_move_and_event(released):
 
 
 def test_a_move_still_holds_its_fields_and_no_more():
-    for game in RELEASED:
+    for game in DEFAULT_GAMES:
         assert all(type(move)(**vars(move)) is move for move in filter(None, get_game(game).catalogue.moves))
 
 

@@ -14,13 +14,14 @@ from arena.cli.progress import Ticker
 from arena.cli.render import balance as drawing
 from arena.cli.render import data
 from arena.cli.render.balance import Sheet
-from arena.cli.terminal import clean, out, say
+from arena.cli.terminal import out, say
 from arena.config import entries, game_options
 from arena.errors import InputError
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.plugins.games import GAMES, game_id, get_game
 from arena.reports.profile import versions_of
 from arena.reports.words import title_of
+from arena.safe_text import clean
 from arena.store.reader import reading
 from arena.tools.balance import OptionSweep, option_variants
 from arena.wording import count
@@ -72,7 +73,7 @@ def of_new_games(request: Request, as_json: bool) -> None:
         raise InputError(
             f"{len(request.bots)} bots are too many for {request.players} seats. Give fewer, or --players."
         )
-    typed = request.bots or ["tactician" if game.id in RELEASED else "random"]
+    typed = request.bots or ["tactician" if game.id in DEFAULT_GAMES else "random"]
     bots = [entries.from_argument(bot, say) for bot in typed]
     seed = secrets.randbits(63) if request.seed is None else request.seed
     sheets: list[Sheet] = []

@@ -12,7 +12,7 @@ from arena.checking import compliance, diagnosis
 from arena.cli.commands import debugging
 from arena.cli.render.faults import show_fault
 from arena.cli.render.trials import show_trials
-from arena.cli.terminal import clean, out, say, show_output
+from arena.cli.terminal import out, say, show_output
 from arena.config import entries, game_options, tournament_file
 from arena.entrants.entrant import Entrant, PythonEntrant
 from arena.entrants.kinds.loose_file import LooseFile
@@ -21,7 +21,7 @@ from arena.plugins.games import game_id, game_ids, get_game
 from arena.plugins.limits import Limits
 from arena.referee import randomness
 from arena.referee.sandbox_config import SandboxConfig
-from arena.safe_text import without_credentials
+from arena.safe_text import clean, without_credentials
 from arena.sandbox import confinement
 from arena.store.records import Fault
 from arena.workers import in_process

@@ -6,16 +6,17 @@ from pathlib import Path
 from rich.text import Text
 
 from arena.cli.commands.check import Request
-from arena.cli.terminal import clean, out, say, show_output
+from arena.cli.terminal import out, say, show_output
 from arena.config import game_options, tournament_file
 from arena.config.tournament_file import Tournament
 from arena.entrants.files.bot_folder import DESCRIPTION
 from arena.errors import InputError
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.league import admission
 from arena.league.intake import inbox, rehearsal
 from arena.league.intake.examining import Checker
 from arena.plugins.limits import Limits
+from arena.safe_text import clean
 from arena.store.versions import DISQUALIFIED, SubmissionStatus
 from arena.wording import count
 from arena.workers.pool import LocalPool
@@ -42,7 +43,7 @@ def _tournament(request: Request) -> Tournament:
         if scope.game or scope.players or scope.options or request.limits() != Limits():
             raise InputError(f"{path} has its own games, options and limits. Leave out those flags.")
         return tournament_file.load(path, say, results=Path("results"))
-    games = [scope.game] if scope.game else list(RELEASED)
+    games = [scope.game] if scope.game else list(DEFAULT_GAMES)
     document = {
         "submissions": os.path.abspath(path),
         "games": games,

@@ -11,13 +11,14 @@ from dataclasses import dataclass
 from time import monotonic, process_time
 
 from arena.cli.render.notes import show_notes
-from arena.cli.terminal import clean, out, say, show_output
+from arena.cli.terminal import out, say, show_output
 from arena.engine.moves import IllegalMove
 from arena.entrants.entrant import PythonEntrant
 from arena.errors import ArenaError
 from arena.plugins import discovery, loading, notes
 from arena.plugins.games import GAMES
 from arena.plugins.limits import Limits
+from arena.safe_text import clean
 from arena.sandbox.process import FREE_WAIT
 from arena.sandbox.usage import Queueing
 from arena.store.records import FaultKind, Note

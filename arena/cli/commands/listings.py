@@ -8,13 +8,14 @@ from rich.text import Text
 
 from arena import advice
 from arena.cli.render import data, lists
-from arena.cli.terminal import clean, out, say
+from arena.cli.terminal import out, say
 from arena.entrants.entrant import InstallContext
 from arena.entrants.kinds.installed import Installed
 from arena.errors import InputError
 from arena.plugins import discovery
 from arena.referee.sandbox_config import SandboxConfig
 from arena.reports import news, profile
+from arena.safe_text import clean
 from arena.standings.leaderboard import scopes
 from arena.store import folders
 from arena.store.reader import Store, reading

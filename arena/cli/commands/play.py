@@ -8,13 +8,13 @@ from rich.columns import Columns
 
 from arena import spelling
 from arena.cli.render.narration import Narrator
-from arena.cli.terminal import clean, out, say
+from arena.cli.terminal import out, say
 from arena.config import entries, game_options
 from arena.engine.game import Game
 from arena.engine.moves import Move
 from arena.engine.view import View
 from arena.errors import InputError
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.plugins.games import get_game
 from arena.plugins.vetting import vet
 from arena.referee import seeds
@@ -23,6 +23,7 @@ from arena.referee.launching import new_launcher, process_for
 from arena.referee.players import Player
 from arena.referee.referee import play_game
 from arena.referee.sandbox_config import SandboxConfig
+from arena.safe_text import clean
 from arena.sandbox.process import BotFault
 
 
@@ -93,7 +94,7 @@ def _warn_unless_it_plays(bot: BotProcess, game: Game) -> None:
     with suppress(BotFault):  # It will fault again at the table, where that is told.
         if game.id not in bot.load():
             problem = f"{bot.entrant.name} does not say that it plays {game.title}"
-            if game.id not in RELEASED:
+            if game.id not in DEFAULT_GAMES:
                 raise InputError(f"{problem}. Choose a bot that does, such as random.")
             say(f"{problem}, and may forfeit.")
     bot.stop()
@@ -101,7 +102,7 @@ def _warn_unless_it_plays(bot: BotProcess, game: Game) -> None:
 
 def play(game: str, opponents: list[str], seat: int, seed: int | None, options: list[str], read: list[str]) -> None:
     rules = get_game(game)
-    opponents = opponents or ["greedy" if rules.id in RELEASED else "random"] * (min(rules.players) - 1)
+    opponents = opponents or ["greedy" if rules.id in DEFAULT_GAMES else "random"] * (min(rules.players) - 1)
     if len(opponents) > 3 or seat > len(opponents):
         raise InputError(
             f"seat {seat} with {len(opponents)} opponents does not fit. A table has 2 to 4 seats, from 0."

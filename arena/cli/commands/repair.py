@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from arena.cli.terminal import clean, out
+from arena.cli.terminal import out
 from arena.reports import night_table
+from arena.safe_text import clean
 from arena.store import folders
 from arena.store.reader import reading
 from arena.store.repair import repair

@@ -9,9 +9,10 @@ from arena import advice
 from arena.analysis.review import GameReview, review
 from arena.cli.render import data
 from arena.cli.render.plots import show_plot
-from arena.cli.terminal import clean, new_table, out, show_output
+from arena.cli.terminal import new_table, out, show_output
 from arena.errors import InputError
 from arena.reports.words import title_of
+from arena.safe_text import clean
 from arena.store.reader import Store
 from arena.wording import points
 

@@ -5,11 +5,12 @@ from pathlib import Path
 from rich.markdown import Markdown
 
 from arena import spelling
-from arena.cli.terminal import clean, out
+from arena.cli.terminal import out
 from arena.config import game_options
 from arena.errors import InputError
 from arena.games import ALIASES
 from arena.plugins.games import GAMES, get_game
+from arena.safe_text import clean
 from arena.standings.leaderboard import scopes
 from arena.store import folders
 from arena.store.reader import reading

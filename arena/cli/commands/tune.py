@@ -11,11 +11,11 @@ from rich.text import Text
 
 from arena.cli.progress import Ticker
 from arena.cli.render import data
-from arena.cli.terminal import clean, new_table, out, say, show_output
+from arena.cli.terminal import new_table, out, say, show_output
 from arena.config import entries
-from arena.games import RELEASED
+from arena.games import DEFAULT_GAMES
 from arena.plugins.games import game_id
-from arena.safe_text import without_credentials
+from arena.safe_text import clean, without_credentials
 from arena.tools.tune import space
 from arena.tools.tune.objective import Objective
 from arena.tools.tune.search import TRIALS_TO_FINISH, Confirmation, Search
@@ -42,7 +42,7 @@ class Request:
 
 def tune(request: Request, as_json: bool) -> None:
     searched, contest = space.read(request.vary), request.contest
-    usual = "tactician" if contest.game is None or game_id(contest.game) in RELEASED else "random"
+    usual = "tactician" if contest.game is None or game_id(contest.game) in DEFAULT_GAMES else "random"
     bot, *opponents = (
         entries.from_argument(one, say, request.read) for one in [request.bot, *(request.against or [usual])]
     )

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from rich.table import Table
 
 from arena.analysis.balance import ENDINGS, PER_GAME, SHARED, WINS, Measures
-from arena.cli.terminal import clean, new_table
+from arena.cli.terminal import new_table
 from arena.plugins.games import GAMES
+from arena.safe_text import clean
 from arena.stats.intervals import Estimate
 from arena.wording import percent
 

@@ -10,8 +10,8 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from arena.cli.terminal import clean
 from arena.engine.board import Board, Row, Tile
+from arena.safe_text import clean
 
 STYLES = {"red": "red", "blue": "bright_blue", "green": "green", "yellow": "yellow", "grey": "dim"}
 WIDEST_NAME = 12

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from arena.cli.terminal import clean
+from arena.safe_text import clean
 from arena.store.records import BotReport
 from arena.wording import count, duration
 

@@ -9,8 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from arena import advice
-from arena.cli.terminal import clean, new_table
+from arena.cli.terminal import new_table
 from arena.reports import words
+from arena.safe_text import clean
 from arena.standings.leaderboard import Leaderboard, Row
 from arena.store.reader import Progress
 

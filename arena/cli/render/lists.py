@@ -6,7 +6,8 @@ from typing import Any
 
 from rich.table import Table
 
-from arena.cli.terminal import clean, new_table
+from arena.cli.terminal import new_table
+from arena.safe_text import clean
 from arena.store.records import GameRecord
 from arena.store.versions import SubmissionStatus
 

@@ -4,8 +4,9 @@ from rich.table import Table
 from rich.text import Text
 
 from arena.cli.render.faults import show_fault
-from arena.cli.terminal import clean, new_table, out, shortened
+from arena.cli.terminal import new_table, out, shortened
 from arena.reports.words import title_of
+from arena.safe_text import clean
 from arena.tools.versus import Match
 from arena.wording import count, percent
 

@@ -9,10 +9,11 @@ from rich.text import Text
 from arena.cli.render import board
 from arena.cli.render.faults import show_fault
 from arena.cli.render.notes import show_notes
-from arena.cli.terminal import clean, out
+from arena.cli.terminal import out
 from arena.engine.game import Game
 from arena.engine.view import View
 from arena.reports.replay import result_of
+from arena.safe_text import clean
 from arena.store.records import GameRecord, Note
 
 
@@ -39,7 +40,7 @@ class Narrator:
         public = next(iter(news.values()))
         for index, event in enumerate(public):
             self._tell_notes(self._told + index)
-            words = clean(news.get(event.seat, public)[index].tell(self.names))
+            words = clean(news.get(event.seat, public)[index].to_text(self.names))
             style = "bold" if event.kind in chapters else "bold magenta" if event.kind in highlights else ""
             out.print(Text(("\n" if event.kind in chapters else "  ") + words, style))
         self._told += len(public)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from rich.padding import Padding
 from rich.text import Text
 
-from arena.cli.terminal import clean, clean_lines, out
+from arena.cli.terminal import out
+from arena.safe_text import clean, clean_lines
 from arena.store.records import Note
 
 

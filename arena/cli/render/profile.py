@@ -11,12 +11,13 @@ from arena.cli.render.delays import delays
 from arena.cli.render.faults import show_fault
 from arena.cli.render.plots import show_plot
 from arena.cli.render.weaknesses import show_weaknesses
-from arena.cli.terminal import clean, new_table, out, show_output
+from arena.cli.terminal import new_table, out, show_output
 from arena.reports.career import Career, careers
 from arena.reports.leaderboard import leaderboard
 from arena.reports.profile import Profile, entrant, profile, versions_of
 from arena.reports.unlucked import Unlucked, at_a_glance, in_full
 from arena.reports.words import title_of
+from arena.safe_text import clean
 from arena.store.outcomes import OVERALL, Outcomes
 from arena.store.reader import Store
 from arena.store.records import BotReport

@@ -10,8 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from arena import wording
-from arena.cli.terminal import clean, shortened
+from arena.cli.terminal import shortened
 from arena.reports.rounds import Meeting, Rounds
+from arena.safe_text import clean
 
 LEGEND = "scores: 1 for a win and a half for a draw.  ~: within noise of a tie (95%)"
 MOST_SLOTS = 32

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from rich.table import Table
 
-from arena.cli.terminal import clean, new_table
+from arena.cli.terminal import new_table
 from arena.reports.career import Career, Spell
 from arena.reports.words import record, title_of
+from arena.safe_text import clean
 from arena.standings.leaderboard import Leaderboard, Row
 from arena.store.outcomes import OVERALL
 from arena.store.versions import DISQUALIFIED, PLAYING, REJECTED, WAITING, WITHDRAWN, SubmissionStatus

@@ -10,12 +10,12 @@ from arena import advice
 from arena.checking import diagnosis
 from arena.cli.render import standing
 from arena.cli.render.leaderboard import heading
-from arena.cli.terminal import clean, clean_lines
 from arena.reports import profile
 from arena.reports.career import careers
 from arena.reports.leaderboard import leaderboard
 from arena.reports.lessons import losses_worth_a_look
 from arena.reports.words import title_of
+from arena.safe_text import clean, clean_lines
 from arena.standings.leaderboard import Leaderboard
 from arena.store import versions
 from arena.store.outcomes import OVERALL, Outcomes

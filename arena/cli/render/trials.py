@@ -2,8 +2,9 @@
 
 from arena.checking.compliance import CheckResult
 from arena.cli.render.delays import delays
-from arena.cli.terminal import clean, new_table, out, show_output
+from arena.cli.terminal import new_table, out, show_output
 from arena.plugins.limits import Limits
+from arena.safe_text import clean
 from arena.store.records import BotReport
 from arena.wording import duration
 

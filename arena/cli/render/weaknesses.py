@@ -3,7 +3,8 @@
 import re
 
 from arena.analysis.weaknesses import Weaknesses
-from arena.cli.terminal import clean, new_table, out
+from arena.cli.terminal import new_table, out
+from arena.safe_text import clean
 from arena.wording import count, points
 
 MOST_SHOWN = 3

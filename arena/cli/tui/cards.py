@@ -6,8 +6,9 @@ from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
 from arena.cli.render.board import STYLES
-from arena.cli.terminal import clean, shortened
+from arena.cli.terminal import shortened
 from arena.engine.board import Row, Tile
+from arena.safe_text import clean
 
 BACK = "▒"
 GAP = 2

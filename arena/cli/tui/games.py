@@ -9,12 +9,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Label, Select
 
-from arena.cli.terminal import clean, shortened
+from arena.cli.terminal import shortened
 from arena.cli.tui.page import Page, Place
 from arena.cli.tui.replay import ReplayPage
 from arena.cli.tui.widgets import Listing
 from arena.reports.game_list import FAULTS, RESULTS, Filter, GameList, Line
 from arena.reports.words import title_of
+from arena.safe_text import clean
 from arena.store.reader import Store
 from arena.wording import count
 

@@ -3,11 +3,12 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from arena.cli.terminal import clean, shortened
+from arena.cli.terminal import shortened
 from arena.cli.tui.page import Page
 from arena.cli.tui.standings import StandingsPage
 from arena.cli.tui.widgets import Line, Listing
 from arena.reports.term import NightLine, term
+from arena.safe_text import clean
 from arena.store.reader import Store
 from arena.wording import count
 

@@ -10,7 +10,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from arena.cli.render import standing
-from arena.cli.terminal import clean, shortened
+from arena.cli.terminal import shortened
 from arena.cli.tui.games import GamesPage
 from arena.cli.tui.page import ELSEWHERE, Page, Place
 from arena.cli.tui.widgets import Line, Listing, sparkline
@@ -19,6 +19,7 @@ from arena.reports.career import Career, careers
 from arena.reports.game_list import LOST, OWN, Filter
 from arena.reports.pairs import last_block
 from arena.reports.profile import Profile, profile
+from arena.safe_text import clean
 from arena.standings.leaderboard import Leaderboard, Row
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from arena.cli.render.notes import lines_of
-from arena.cli.terminal import clean, shortened
+from arena.cli.terminal import shortened
 from arena.cli.tui import cards
 from arena.cli.tui.widgets import sparkline
 from arena.reports.replay import Replay, Side, result_of
 from arena.reports.words import title_of
+from arena.safe_text import clean
 from arena.store.records import BEFORE_THE_GAME
 
 FRAMES_TOLD = 30
@@ -68,7 +69,7 @@ class Scene:
                 style = (
                     "bold" if event.kind in game.chapters else "magenta" if event.kind in game.highlights else ""
                 )
-                yield Text(clean(event.tell(self._names)), style if number == self._number else "dim")
+                yield Text(clean(event.to_text(self._names)), style if number == self._number else "dim")
 
     def timeline(self, width: int) -> Text:
         """With an evaluation, its height is the chance of the side's seat, or of seat 0."""

@@ -8,11 +8,12 @@ from textual.binding import BindingType
 from textual.widgets import Static
 
 from arena.cli.render import leaderboard as drawing
-from arena.cli.terminal import clean, shortened
+from arena.cli.terminal import shortened
 from arena.cli.tui.page import ELSEWHERE, TabbedPage
 from arena.cli.tui.record import RecordPage
 from arena.cli.tui.widgets import Line, Listing, Tabs
 from arena.reports import words
+from arena.safe_text import clean
 from arena.standings.leaderboard import Leaderboard
 from arena.store.reader import Store
 

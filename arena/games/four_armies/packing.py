@@ -3,12 +3,12 @@
 from mypy_extensions import i64
 
 from arena.engine.cards import read_cards, write_cards
-from arena.engine.packing import Reader, Writer
+from arena.engine.packing import BinaryReader, BinaryWriter
 from arena.games.four_armies.cards import CARDS
 from arena.games.four_armies.table import PHASES, GameTable, MutableArmy, new_army
 
 
-def write_table(writer: Writer, table: GameTable) -> None:
+def write_table(writer: BinaryWriter, table: GameTable) -> None:
     for army in table.armies:
         write_cards(writer, army.cards[:1])  # The Ace stands for the suit.
         write_cards(writer, army.hand)
@@ -29,7 +29,7 @@ def write_table(writer: Writer, table: GameTable) -> None:
     writer.number(table.known)
 
 
-def read_table(reader: Reader, players: i64) -> GameTable:
+def read_table(reader: BinaryReader, players: i64) -> GameTable:
     armies = [_read_army(reader) for _ in range(players)]
     health = reader.number_list()
     fought, choices = read_cards(reader, CARDS), read_cards(reader, CARDS)
@@ -45,7 +45,7 @@ def read_table(reader: Reader, players: i64) -> GameTable:
     return table
 
 
-def _read_army(reader: Reader) -> MutableArmy:
+def _read_army(reader: BinaryReader) -> MutableArmy:
     ace = read_cards(reader, CARDS)
     army = new_army(ace[0].suit if ace else None)
     army.hand = read_cards(reader, CARDS)

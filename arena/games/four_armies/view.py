@@ -7,7 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from arena.engine.packed import PackedView, new_uninitialised
-from arena.engine.packing import Reader, Writer
+from arena.engine.packing import BinaryReader, BinaryWriter
 from arena.games.four_armies import packing
 from arena.games.four_armies.cards import Card
 from arena.games.four_armies.fields import Army, Battle, Deck, Event, unpack_event
@@ -84,10 +84,10 @@ class FourArmiesView(PackedView):
     def _unpack_event(self, packed: int) -> Event:
         return unpack_event(packed)
 
-    def _write_table(self, writer: Writer) -> None:
+    def _write_table(self, writer: BinaryWriter) -> None:
         packing.write_table(writer, self._typed_table())
 
-    def _read_table(self, reader: Reader) -> GameTable:
+    def _read_table(self, reader: BinaryReader) -> GameTable:
         return packing.read_table(reader, self._setup.players)
 
 

@@ -56,11 +56,11 @@ class Event:
 
     __hash__ = hash_of_fields
 
-    def tell(self, names: tuple[str, ...] = SEAT_NAMES) -> str:
+    def to_text(self, names: tuple[str, ...] = SEAT_NAMES) -> str:
         words = {"seat": names[self.seat], "opponent": names[self.opponent or 0], "card": self.card or "a card"}
         return KINDS.templates[self.kind].format_map(vars(self) | words)
 
-    __str__ = tell
+    __str__ = to_text
 
 
 actions_of = cache(Actions)

@@ -119,7 +119,7 @@ class Reinforcements(Rules):
     def shuffle_unseen(self) -> None:
         self.luck.shuffle(self.table.draw_pile)
 
-    def _futures(self, key: bytes) -> list[State]:
+    def _alternatives(self, key: bytes) -> list[State]:
         """Return every rotation of one shuffle, so that each card is in each position equally often."""
         pile = self.table.draw_pile.copy()
         new_luck(key + b"pile", 1).shuffle(pile)

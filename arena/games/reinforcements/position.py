@@ -135,7 +135,9 @@ def _read_stack(value: object, kingdom: MutableKingdom) -> MutableStack:
     face_up = given.read("face_up", validation.flag, len(cards) >= FULL_STACK)
     require(face_up or len(cards) < FULL_STACK, f"a stack of {FULL_STACK} cards must be face up")
     lead = len(cards) - 1
-    turned_up = given.read("turned_up", lambda value: read_list(value, lambda item: validation.whole(item, 0, lead)), [])
+    turned_up = given.read(
+        "turned_up", lambda value: read_list(value, lambda item: validation.whole(item, 0, lead)), []
+    )
     hidden_mark = len(kingdom.known_cards)
     marks = [TURNED_UP if face_up or position in turned_up else hidden_mark for position in range(len(cards))]
     shows_colour = given.read("shows_colour", validation.flag, False) or TURNED_UP in marks

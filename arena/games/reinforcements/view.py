@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import final
 
 from arena.engine.packed import PackedView, new_uninitialised
-from arena.engine.packing import Reader, Writer
+from arena.engine.packing import BinaryReader, BinaryWriter
 from arena.games.reinforcements import packing
 from arena.games.reinforcements.cards import CARDS, Card
 from arena.games.reinforcements.fields import Actions, Event, Kingdom, Stack, actions_of, unpack_event
@@ -83,10 +83,10 @@ class ReinforcementsView(PackedView):
     def _unpack_event(self, packed: int) -> Event:
         return unpack_event(packed)
 
-    def _write_table(self, writer: Writer) -> None:
+    def _write_table(self, writer: BinaryWriter) -> None:
         packing.write_table(writer, self._typed_table())
 
-    def _read_table(self, reader: Reader) -> SeenTable:
+    def _read_table(self, reader: BinaryReader) -> SeenTable:
         return packing.read_table(reader, self._setup.players)
 
 

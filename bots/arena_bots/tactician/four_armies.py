@@ -17,7 +17,7 @@ DIE = range(1, 7)
 
 
 @cache
-def odds(attacking: Card, defending: Card, margin: bool, powers: bool) -> list[tuple[float, int, int]]:
+def battle_outcomes(attacking: Card, defending: Card, margin: bool, powers: bool) -> list[tuple[float, int, int]]:
     """Return each outcome of a battle as (probability, damage to the attacker, damage to the defender)."""
     clubs, diamonds = powers and attacking.suit is Suit.CLUBS, powers and defending.suit is Suit.DIAMONDS
     ways: Counter[tuple[int, int]] = Counter()
@@ -48,7 +48,7 @@ def attackers_gain(
 ) -> float:
     return total(
         chance * (loss(defending, defenders_health, dealt) - loss(attacking, health, taken))
-        for chance, taken, dealt in odds(attacking, defending, margin, powers)
+        for chance, taken, dealt in battle_outcomes(attacking, defending, margin, powers)
     )
 
 

@@ -8,8 +8,8 @@ import pytest
 import arena
 from arena.config.entries import from_argument
 from arena.engine import lookahead
-from arena.engine.course import luck_of_each_seat
 from arena.engine.evaluation import Evaluation
+from arena.engine.luck_analysis import measure_seat_luck
 from arena.plugins.games import get_game
 from arena.tools.versus import Match, MatchConfig
 from arena_bots.greedy import Greedy
@@ -69,8 +69,10 @@ def test_a_wrong_evaluation_adds_noise_and_no_bias(game, options):
         while not state.is_over:
             moves.append(rng.choice(state.legal_moves) if state.to_move else Greedy().choose(state.view(0)))
             state.play(moves[-1])
-        steps = lookahead.steps(setup, key, list(setup.game.catalogue.codes(moves)), at_random=[1])
-        lucks.append(luck_of_each_seat(Superstitious(), steps, 2)[0, 1])
+        steps = lookahead.replay_with_alternatives(
+            setup, key, list(setup.game.catalogue.codes(moves)), random_seats=[1]
+        )
+        lucks.append(measure_seat_luck(Superstitious(), steps, 2)[0, 1])
     assert_is_nothing_but_noise(lucks)
 
 

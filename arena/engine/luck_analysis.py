@@ -19,7 +19,7 @@ Measure = Callable[[Array], Array]
 """A function that turns strengths, indexed [state, seat, style], into any values indexed by state."""
 
 
-class Course(NamedTuple):
+class ValueTrace(NamedTuple):
     """The values of a game's states. Each array has a row for the deal, and then a row for each decision."""
 
     reached: Array
@@ -32,10 +32,10 @@ class Course(NamedTuple):
         return self.reached - self.expected
 
 
-def course(evaluation: Evaluation, steps: Iterator[list[State]], measure: Measure) -> Course:
+def trace_values(evaluation: Evaluation, steps: Iterator[list[State]], measure: Measure) -> ValueTrace:
     """Evaluate each step of a game. A step is a list of states, as described in lookahead.py."""
     parts = [_evaluate_batch(evaluation, batch, measure) for batch in _in_batches(steps)]
-    return Course(*map(np.concatenate, zip(*parts, strict=True)))
+    return ValueTrace(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _in_batches(steps: Iterator[list[State]]) -> Iterator[list[list[State]]]:
@@ -50,17 +50,17 @@ def _in_batches(steps: Iterator[list[State]]) -> Iterator[list[list[State]]]:
         yield batch
 
 
-def _evaluate_batch(evaluation: Evaluation, steps: list[list[State]], measure: Measure) -> Course:
+def _evaluate_batch(evaluation: Evaluation, steps: list[list[State]], measure: Measure) -> ValueTrace:
     values = measure(evaluation.strengths_of_any([state for step in steps for state in step])).astype(np.float64)
     sizes = np.array([len(step) for step in steps])
     starts = sizes.cumsum() - sizes
     reached = values[starts]
     alternatives = (sizes - 1).reshape(-1, *[1] * (values.ndim - 1))
     alternatives_mean = (np.add.reduceat(values, starts) - reached) / np.maximum(alternatives, 1)
-    return Course(reached, np.where(alternatives, alternatives_mean, reached))
+    return ValueTrace(reached, np.where(alternatives, alternatives_mean, reached))
 
 
-def duels(strengths: Array) -> Array:
+def pairwise_chances(strengths: Array) -> Array:
     """Return the chance that the lower-numbered seat of each pair of seats finishes above the other.
 
     The result is indexed [state, pair, lower seat's style, higher seat's style].
@@ -70,10 +70,10 @@ def duels(strengths: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(gaps / 2)
 
 
-def luck_of_each_seat(evaluation: Evaluation, steps: Iterator[list[State]], players: int) -> Array:
+def measure_seat_luck(evaluation: Evaluation, steps: Iterator[list[State]], players: int) -> Array:
     """Return how much luck added to each seat's score, indexed [seat, rival, seat's style, rival's style]."""
     luck = np.zeros((players, players, evaluation.styles, evaluation.styles))
-    totals = course(evaluation, steps, duels).luck.sum(axis=0)
+    totals = trace_values(evaluation, steps, pairwise_chances).luck.sum(axis=0)
     for (lower, higher), total in zip(combinations(range(players), 2), totals, strict=True):
         luck[lower, higher], luck[higher, lower] = total, -total.T
     return luck

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.engine.evaluation import Array, Evaluation
-from arena.engine.lookahead import after_each
+from arena.engine.lookahead import play_each_move
 from arena.engine.luck import ROLLS_OF_TWO_DICE
 from arena.engine.moves import Move
 from arena.engine.view import View
@@ -20,7 +20,7 @@ SHORTLIST_SAMPLES = 6
 SHORTLIST_SIZE = 4
 
 
-class Judgement(NamedTuple):
+class MoveCost(NamedTuple):
     played: Move
     better: Move
     """The best move found. This equals `played` if no other move seemed better."""
@@ -30,26 +30,26 @@ class Judgement(NamedTuple):
     """The standard error of `cost`, counting only the sampling noise."""
 
 
-def judge(evaluation: Evaluation, view: View, played: Move, rng: Random, care: int) -> Judgement:
-    """Find the best move in a view, and estimate what playing `played` cost. `care` multiplies the sample sizes.
+def estimate_move_cost(evaluation: Evaluation, view: View, played: Move, rng: Random, effort: int) -> MoveCost:
+    """Find the best move in a view, and estimate what playing `played` cost. `effort` multiplies the sample sizes.
 
     The cost is measured on new samples, because the highest of many noisy values is biased upwards.
     """
 
     def values(moves: Sequence[Move], samples: int) -> Array:
-        reached = after_each(view.sample_states(rng, samples), moves)
+        reached = play_each_move(view.sample_states(rng, samples), moves)
         return evaluation.chances(reached)[:, view.seat].reshape(len(moves), samples)
 
     def best(moves: Sequence[Move], samples: int, count: int) -> list[Move]:
         order = np.argsort(-values(moves, samples).mean(axis=1), kind="stable")
         return [moves[index] for index in order[:count]]
 
-    samples = care * ROLLS_OF_TWO_DICE
+    samples = effort * ROLLS_OF_TWO_DICE
     others = [move for move in view.legal_moves if move is not played]
     if len(others) > SHORTLIST_SIZE:
-        others = best(others, care * SHORTLIST_SAMPLES, max(SHORTLIST_SIZE, ceil(len(others) / 8)))
+        others = best(others, effort * SHORTLIST_SAMPLES, max(SHORTLIST_SIZE, ceil(len(others) / 8)))
     (better,) = best([played, *others], samples, 1)
     if better is played:
-        return Judgement(played, played, 0.0, 0.0)
+        return MoveCost(played, played, 0.0, 0.0)
     gains = np.diff(values([played, better], samples), axis=0)
-    return Judgement(played, better, float(gains.mean()), float(gains.std(ddof=1) / samples**0.5))
+    return MoveCost(played, better, float(gains.mean()), float(gains.std(ddof=1) / samples**0.5))
