@@ -18,7 +18,7 @@ COMPILED = {
         "cards codes encoding events features knowledge legal_moves packing rules sampling seen table variant view"
     ),
     "plugins": "clock",
-    "referee": "bot_process players python_protocol referee serving wire",
+    "referee": "bot_process python_protocol referee serving wire",
     "sandbox": "process",
 }
 SOURCES = [f"arena/{folder}/{name}.py" for folder, names in COMPILED.items() for name in names.split()]

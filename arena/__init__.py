@@ -2,7 +2,8 @@
 
 from importlib import import_module
 
-TYPE_CHECKING = False  # Not from `typing`: the command imports this before it has made importing safe.
+# Not imported from `typing`: the CLI loads this module before it has made sys.path safe.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
@@ -18,9 +19,8 @@ if TYPE_CHECKING:
     from arena.formats.format import Column, Format, Plan, Results
     from arena.hooks import hookimpl
     from arena.plugins.bot import Bot
-    from arena.plugins.games import new_game
+    from arena.plugins.games import dump_position, load_position, new_game
     from arena.plugins.limits import Limits
-    from arena.plugins.positions import dump_position, load_position
     from arena.store.replay import stored_view
     from arena.store.stages import Stage
     from arena.validation import Keys
@@ -58,41 +58,30 @@ __all__ = [
     "winning_chances",
 ]
 
-_HOMES = {
-    "ArenaError": "arena.errors",
-    "Board": "arena.engine.board",
-    "Bot": "arena.plugins.bot",
-    "Column": "arena.formats.format",
-    "Event": "arena.engine.event",
-    "Format": "arena.formats.format",
-    "Game": "arena.engine.game",
-    "IllegalMove": "arena.engine.moves",
-    "Keys": "arena.validation",
-    "League": "arena.api",
-    "Limits": "arena.plugins.limits",
-    "MatchResult": "arena.api",
-    "Move": "arena.engine.moves",
-    "Plan": "arena.formats.format",
-    "Results": "arena.formats.format",
-    "Row": "arena.engine.board",
-    "Stage": "arena.store.stages",
-    "State": "arena.engine.state",
-    "Tile": "arena.engine.board",
-    "View": "arena.engine.view",
-    "dump_position": "arena.plugins.positions",
-    "hookimpl": "arena.hooks",
-    "load_position": "arena.plugins.positions",
-    "new_game": "arena.plugins.games",
-    "open_league": "arena.api",
-    "run": "arena.api",
-    "stored_view": "arena.store.replay",
-    "versus": "arena.api",
-    "winning_chances": "arena.engine.evaluation",
+_EXPORTS = {
+    "arena.api": ["League", "MatchResult", "open_league", "run", "versus"],
+    "arena.engine.board": ["Board", "Row", "Tile"],
+    "arena.engine.evaluation": ["winning_chances"],
+    "arena.engine.event": ["Event"],
+    "arena.engine.game": ["Game"],
+    "arena.engine.moves": ["IllegalMove", "Move"],
+    "arena.engine.state": ["State"],
+    "arena.engine.view": ["View"],
+    "arena.errors": ["ArenaError"],
+    "arena.formats.format": ["Column", "Format", "Plan", "Results"],
+    "arena.hooks": ["hookimpl"],
+    "arena.plugins.bot": ["Bot"],
+    "arena.plugins.games": ["dump_position", "load_position", "new_game"],
+    "arena.plugins.limits": ["Limits"],
+    "arena.store.replay": ["stored_view"],
+    "arena.store.stages": ["Stage"],
+    "arena.validation": ["Keys"],
 }
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 
 
 def __getattr__(name: str) -> "Any":
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'arena' has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module(_HOMES[name]), name)
+    globals()[name] = value = getattr(import_module(_MODULES[name]), name)
     return value

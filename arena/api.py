@@ -1,29 +1,29 @@
-"""`arena.versus`, `arena.run` and `arena.open_league`: the commands, for Python."""
+"""`arena.versus`, `arena.run` and `arena.open_league`: the Python versions of the commands."""
 
 import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 from arena import validation
 from arena.checking import diagnosis
-from arena.config import entries, tournament_file
+from arena.config import entries
 from arena.entrants.entrant import Entrant, InstallContext
 from arena.entrants.kinds.live_class import LiveClass
 from arena.errors import ArenaError, InputError
-from arena.league.progress import Observer
-from arena.league.run import raise_if_nothing_was_played, raise_if_the_machine_failed, run_league
+from arena.league.entrants import entrant_from_argument
+from arena.league.stored import read_league
 from arena.plugins.bot import Bot
 from arena.plugins.limits import Limits
-from arena.reports.leaderboard import leaderboard
-from arena.reports.news import told
+from arena.reports.export import export_games
+from arena.reports.news import SubmissionNews
+from arena.runner import RunReporter, load_tournament, run_tournament
 from arena.safe_text import clean_lines
 from arena.sandbox.launcher import is_inside_a_bot
 from arena.store import folders
-from arena.store.lines import lines
 from arena.store.reader import reading
 from arena.tools.versus import Match, MatchConfig
 from arena.workers.pool import LocalPool
@@ -56,7 +56,7 @@ class MatchResult:
     false_alarm_rate: float
     miss_rate: float
     adjusted: dict[str, float] | None = None
-    """With the luck taken out: its `score`, `low` and `high`."""
+    """The `score`, `low` and `high` with the luck taken out."""
 
 
 def versus(
@@ -76,31 +76,40 @@ def versus(
     results: AnyPath = "results",
     luck: bool = True,
 ) -> MatchResult:
-    """A bot is a class, an object with its settings, or anything that the command takes."""
-    _refuse_inside_a_bot()
-    given = validation.Keys({"players": players, "margin": margin})
-    players, margin = given.whole("players", 2, 4), given.positive("margin", 0.25)
-    granted = [os.fspath(read)] if isinstance(read, str | PathLike) else [os.fspath(path) for path in read]
-    given_limits = limits.as_data() if isinstance(limits, Limits) else limits or {}
-    contest = MatchConfig(game, players, options or {}, deals, seed, margin, given_limits, save, luck)
-    match = Match(_entrant(a, granted), _entrant(b, granted), contest, lambda _: None, _say)
-    match.play(_path(results), _workers(workers), keeps_the_last=False)
+    """Play a match, like `arena versus`. A bot is a class, an instance with settings, or a BOT of that command."""
+    _reject_call_from_a_bot()
+    numbers = validation.Keys({"players": players, "margin": margin})
+    players, margin = numbers.whole("players", 2, 4), numbers.positive("margin", 0.25)
+    readable = [os.fspath(read)] if isinstance(read, str | PathLike) else [os.fspath(path) for path in read]
+    config = MatchConfig(
+        game=game,
+        players=players,
+        options=options or {},
+        limits=limits.to_dict() if isinstance(limits, Limits) else limits or {},
+        deals=deals,
+        seed=seed,
+        margin=margin,
+        save=save,
+        adjusts_for_luck=luck,
+    )
+    match = Match(_entrant(a, readable), _entrant(b, readable), config, lambda _: None, _say)
+    match.play(_path(results), _workers(workers), keeps_last_match=False)
     for bot, fault in match.first_fault.items():
-        words = [f"{bot} forfeited {match.faults[bot]:,} games, first by {fault.kind}:", fault.description]
+        lines = [f"{bot} forfeited {match.faults[bot]:,} games, first by {fault.kind}:", fault.description]
         hint = diagnosis.hint(fault, read_option='the argument read="PATH"')
-        _say("\n".join(filter(None, [*words, hint])))
-    match.insist_that_one_could_play()
-    return MatchResult(**match.summary())
+        _say("\n".join(filter(None, [*lines, hint])))
+    match.raise_if_both_forfeited()
+    return MatchResult(**match.to_dict())
 
 
-def _refuse_inside_a_bot() -> None:
+def _reject_call_from_a_bot() -> None:
     if is_inside_a_bot():
         raise ArenaError('a bot cannot start games as it is imported. Put that under `if __name__ == "__main__":`.')
 
 
 def _entrant(bot: AnyBot, read: list[str]) -> Entrant:
     if isinstance(bot, str | PathLike):
-        return entries.from_argument(os.fspath(bot), _say, read)
+        return entrant_from_argument(os.fspath(bot), _say, read)
     if (
         isinstance(bot, Bot)
         and "choose" not in vars(bot)
@@ -112,16 +121,16 @@ def _entrant(bot: AnyBot, read: list[str]) -> Entrant:
         )
     kind, settings = (type(bot), dict(bot.settings)) if isinstance(bot, Bot) else (bot, {})
     if not (isinstance(kind, type) and issubclass(kind, Bot)):
-        raise TypeError(f"{bot!r} is no bot. Give a subclass of arena.Bot, a bot's name or a path.")
+        raise TypeError(f"{bot!r} is not a bot. Give a subclass of arena.Bot, a bot's name or a path.")
     with validation.at("settings"):
-        settings = validation.plain_table(settings)
-    granted = entries.granted(read, Path())
-    return LiveClass.of(kind, settings, granted).find(InstallContext(_say))
+        settings = validation.json_table(settings)
+    readable = entries.existing_paths(read, Path())
+    return LiveClass.of(kind, settings, readable).find(InstallContext(_say))
 
 
 @dataclass(frozen=True)
 class League:
-    """A stored league. Each member reads it anew, so it may still be running."""
+    """A stored league. Each access reads it again, so the league may still be running."""
 
     folder: Path
 
@@ -132,24 +141,28 @@ class League:
     @property
     def standings(self) -> list[dict[str, Any]]:
         """The rows of `arena leaderboard --format json`."""
-        with reading(self.folder) as store:
-            return leaderboard(store).rows
+        with read_league(self.folder) as league:
+            return [row.to_dict() for row in league.leaderboard().rows]
 
     def games(self, *, events: bool = False, details: bool = False) -> Iterator[dict[str, Any]]:
-        """The lines of `arena export`."""
-        with reading(self.folder) as store:
-            yield from lines(store, events, details)
+        """Yield the lines of `arena export`."""
+        with read_league(self.folder) as league:
+            yield from export_games(league, events, details)
 
 
 def open_league(name: str | None = None, *, results: AnyPath = "results") -> League:
-    """The latest, if it is given no name."""
+    """Open the league with that name, or the latest one."""
     with reading(folder := folders.find(_path(results), name)):
         return League(folder.absolute())
 
 
-class _Logged(Observer):
+class _LoggingReporter(RunReporter):
     def say(self, message: str) -> None:
         _say(message)
+
+    def finished(self, news: SubmissionNews) -> None:
+        for line in news.rejections():
+            _say(line)
 
 
 def run(
@@ -161,24 +174,13 @@ def run(
     fresh: bool = False,
     withdraw_missing: bool = False,
 ) -> League:
-    """Runs the league of a tournament file or of a folder of submissions: to its end, or for one night."""
-    _refuse_inside_a_bot()
-    tournament = tournament_file.load(_path(path), _say, name, _path(results), fresh)
-    tournament = replace(tournament, withdraws_missing=withdraw_missing)
-    folder = _path(results) / tournament.name
-    with LocalPool(_workers(workers)) as pool:
-        if fresh and folders.holds_results(folder):
-            _say(f"The earlier league is kept as {folders.set_aside(folder)}.")
-        ran = run_league(tournament, folder.parent, pool, _Logged())
-    for receipt in ran.news.turned_down:
-        _say(told(receipt))
-    raise_if_nothing_was_played(tournament, ran)
-    if tournament.site:
-        from arena.site import publisher
-
-        publisher.after_a_run(folder, tournament.site, _say)
-    raise_if_the_machine_failed(ran)
-    return League(folder.absolute())
+    """Run a tournament file or a folder of submissions, like `arena run`."""
+    _reject_call_from_a_bot()
+    tournament = load_tournament(
+        _path(path), _path(results), _say, name=name, fresh=fresh, withdraw_missing=withdraw_missing
+    )
+    run_tournament(tournament, LocalPool(_workers(workers)), _LoggingReporter(), fresh)
+    return League(tournament.folder.absolute())
 
 
 def _path(path: AnyPath) -> Path:
@@ -187,4 +189,4 @@ def _path(path: AnyPath) -> Path:
 
 def _workers(workers: int | None) -> int | None:
     with validation.at("workers"):
-        return None if workers is None else validation.whole(workers, 1, 256)
+        return None if workers is None else validation.whole_number(workers, 1, 256)

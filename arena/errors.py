@@ -1,4 +1,4 @@
-"""The errors that a user reads: each names the place, the cause and the way out."""
+"""The errors that users see. Each message says where the problem is, what it is, and how to fix it."""
 
 import errno
 from collections.abc import Callable
@@ -6,19 +6,19 @@ from typing import Self
 
 from arena.safe_text import without_credentials
 
-LACKS_ROOM = "Make room on its disk."
+FREE_DISK_SPACE = "Free some disk space."
 MACHINE_FAILURES = {
-    errno.ENOSPC: LACKS_ROOM,
-    errno.EDQUOT: LACKS_ROOM,
-    errno.EROFS: "Use a disk that can be written.",
-    errno.EIO: "Check its disk.",
-    errno.ESTALE: "Check its disk.",
+    errno.ENOSPC: FREE_DISK_SPACE,
+    errno.EDQUOT: FREE_DISK_SPACE,
+    errno.EROFS: "Use a writable disk.",
+    errno.EIO: "Check the disk.",
+    errno.ESTALE: "Check the disk.",
     errno.ENOMEM: "Free some memory.",
     errno.EAGAIN: "Raise the limit on processes, `ulimit -u`.",
     errno.EMFILE: "Raise the limit on open files, `ulimit -n`.",
     errno.ENFILE: "Close some programs.",
 }
-"""The system errors that say nothing about the file that was being read, and the fix for each."""
+"""System errors that are caused by the machine and not by a particular file, with the fix for each."""
 
 
 class ArenaError(Exception):
@@ -27,12 +27,12 @@ class ArenaError(Exception):
     exit_status = 1
 
     def __init__(self, *parts: object) -> None:
-        """A message often quotes a URL, which may have a token in it."""
+        """Remove credentials from the message, which often quotes a URL."""
         super().__init__(*(without_credentials(part) if isinstance(part, str) else part for part in parts))
 
 
 class InputError(ArenaError, ValueError):
-    """Something that the user typed or pointed at cannot be used."""
+    """An argument, a file or another input from the user is invalid."""
 
     exit_status = 2
 
@@ -56,7 +56,7 @@ class MachineError(ArenaError):
     """The machine failed, through no fault of any bot. The same work may succeed later."""
 
 
-def machine_error_behind(error: BaseException | None) -> MachineError | None:
+def find_machine_error(error: BaseException | None) -> MachineError | None:
     """Return the failure of the machine that led to `error`, if there was one."""
     while error:
         if isinstance(error, MachineError):
@@ -72,7 +72,7 @@ Say = Callable[[str], None]
 
 
 class InstallError(InputError):
-    """The submission is there, or may be, and gives no bot."""
+    """A submission could not be fetched, unpacked or installed. The message must be a full sentence."""
 
 
 class BuildFailed(InstallError):

@@ -1,4 +1,4 @@
-"""The mark of a hook implementation. It lies below every layer, since arena's own games and formats use it too."""
+"""The marker for hook implementations. It has its own module because every layer uses it."""
 
 import pluggy
 

@@ -1,4 +1,4 @@
-"""Keeps text from users and bots from being obeyed by a terminal."""
+"""Makes text from users and bots safe to print: escapes terminal control codes, and removes credentials."""
 
 import re
 import unicodedata
@@ -8,12 +8,12 @@ UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u
 
 
 def clean(text: object) -> str:
-    """One line, with anything that a terminal would obey written out instead."""
+    """Return the text as one line, with control codes escaped."""
     return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
-def as_text(name: str) -> str:
-    """A name from a path or a command line may hold bytes that are no text, and has two ways to spell Korean."""
+def normalize_name(name: str) -> str:
+    """Return a name from a path or a command line as valid Unicode in NFC form."""
     return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 

@@ -8,15 +8,15 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 POLL_SECONDS = 0.25
-LONGEST_WAIT = 1.0
-"""The most idle time between two readings that counts. The rest of a longer gap was a suspension."""
-MOST_SLOWDOWN = 5  # A command could keep the cores busy itself, to get more time.
+MAX_IDLE_GAP = 1.0
+"""The longest idle time between two readings that counts. The rest of a longer gap is taken to be a suspension."""
+MAX_SLOWDOWN = 5  # Caps the credit for a busy machine, because a command could keep the cores busy itself.
 
 _cancelled = threading.Event()
 
 
 class Stopwatch:
-    """Read it about every POLL_SECONDS while the process waits. It needs no reading while the process computes."""
+    """Measures elapsed time. While the process is idle, call `read` about every POLL_SECONDS."""
 
     def __init__(self, seconds: float = 0.0) -> None:
         self._seconds = seconds
@@ -24,12 +24,12 @@ class Stopwatch:
 
     def read(self) -> float:
         wall, cpu = time.monotonic(), time.process_time()
-        self._seconds += min(wall - self._wall, cpu - self._cpu + LONGEST_WAIT)
+        self._seconds += min(wall - self._wall, cpu - self._cpu + MAX_IDLE_GAP)
         self._wall, self._cpu = wall, cpu
         return self._seconds
 
 
-class Budget:
+class TimeBudget:
     """The time that several commands may take together."""
 
     def __init__(self, seconds: float) -> None:
@@ -52,13 +52,13 @@ class Budget:
             finally:
                 elapsed = stopwatch.read() - before
                 before += elapsed
-                self._used += max(elapsed - queued(), elapsed / MOST_SLOWDOWN)
+                self._used += max(elapsed - queued(), elapsed / MAX_SLOWDOWN)
         return None
 
 
 @contextmanager
-def threads(count: int) -> Iterator[ThreadPoolExecutor]:
-    """Leaving the block, as on Ctrl-C, ends every command that a thread is still waiting for with a Budget."""
+def cancellable_threads(count: int) -> Iterator[ThreadPoolExecutor]:
+    """Yield a thread pool. An exception, such as Ctrl-C, cancels every `TimeBudget.communicate` in its threads."""
     executor = ThreadPoolExecutor(count)
     try:
         yield executor

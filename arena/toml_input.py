@@ -24,10 +24,11 @@ def read(path: Path) -> dict[str, Any]:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise InputError(f"{error.strerror}. Give the path of a tournament file.{paths.hint(str(path))}") from None
+        hint = paths.backslash_hint(str(path))
+        raise InputError(f"{error.strerror}. Give the path of a tournament file.{hint}") from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"the file is larger than {MAX_FILE_BYTES // 10**6} MB. Is it the right file?")
-    # This tells UTF-8, UTF-16 and UTF-32 apart. Text in another encoding does no harm in a comment.
+    # This detects UTF-8, UTF-16 and UTF-32. Text in another encoding does no harm in a comment.
     text = data.decode(json.detect_encoding(data), "replace")
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if MANY_DOTS.search(text):  # The parser takes quadratic time over a long dotted key.
@@ -54,10 +55,10 @@ def _syntax_hint(text: str, error: ValueError) -> str:
     if re.search("[“”‘’]", line):
         return 'Replace the curly quotes with straight ones (").'
     if "\\" in line:
-        return paths.BACKSLASH
+        return paths.BACKSLASH_HINT
     if re.search("overwrite|twice", str(error)):  # These are tomli's words for a repeated key.
         return "Keep only one of the two."
-    return 'A line reads key = "text", key = 12 or key = ["a", "b"].'
+    return 'Write each line like key = "text", key = 12 or key = ["a", "b"].'
 
 
 def _check_contents(value: object, depth: int) -> None:

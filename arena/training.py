@@ -21,9 +21,8 @@ try:
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 except ImportError as error:
-    raise ImportError(
-        f"arena.training needs PettingZoo. Install it with:\n  {advice.install('pettingzoo')}"
-    ) from error
+    command = advice.pip_install_command("pettingzoo")
+    raise ImportError(f"arena.training needs PettingZoo. Install it with:\n  {command}") from error
 
 __all__ = ["env"]
 
@@ -65,7 +64,7 @@ def _bot_class(bot: Any, game: str) -> type[Bot]:
     """Return the class of an opponent, given as an installed bot's name or as a class."""
     found = bot
     if isinstance(bot, str):
-        found = discovery.load(discovery.find(bot, discovery.listings(discovery.BOTS)).target)
+        found = discovery.load(discovery.find(bot, discovery.entry_points(discovery.BOTS)).target)
     if not (isinstance(found, type) and issubclass(found, Bot)):
         raise TypeError(f"opponents: expected an installed bot's name or a subclass of arena.Bot, but got {bot!r}.")
     if game not in game_ids(game_names(found.arena_games())):

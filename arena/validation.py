@@ -1,4 +1,4 @@
-"""Checks the values that people type in a file, so that each error names its key."""
+"""Validates the values that users write in files. Each error names its key."""
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -11,28 +11,32 @@ from arena.errors import InputError
 
 @contextmanager
 def at(place: object) -> Iterator[None]:
-    """Puts the place in front of any error."""
+    """Prefix any InputError that is raised in the block with this place."""
     try:
         yield
     except InputError as error:
         raise error.at(place) from None
 
 
-def _wrong(value: object, wanted: str) -> InputError:
-    return InputError(f"{spelling.quote(value)} will not do here. Give {wanted}.")
+def _invalid(value: object, expected: str, hint: str = "") -> InputError:
+    return InputError(f"expected {expected}, but got {spelling.quote(value)}. {hint}".rstrip())
 
 
-def section(value: object) -> dict[str, Any]:
+def _invalid_number(value: object, expected: str) -> InputError:
+    return _invalid(value, expected, "Write numbers without quotes." if isinstance(value, str) else "")
+
+
+def toml_table(value: object) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise _wrong(value, "a table of keys and values")
+        raise _invalid(value, "a table of keys and values")
     return value
 
 
-def keyed(value: object, known: Collection[str], way_out: str = "", what: str = "key") -> dict[str, Any]:
-    """The table, with each key in its proper spelling."""
+def table_with_keys(value: object, known: Collection[str], hint: str = "", what: str = "key") -> dict[str, Any]:
+    """Return the table with each key in its canonical spelling. Unknown and repeated keys are errors."""
     found: dict[str, Any] = {}
-    for spelt, item in section(value).items():
-        key = spelling.choose(spelt, known, what, way_out)
+    for typed, item in toml_table(value).items():
+        key = spelling.require_match(typed, known, what, hint)
         if key in found:
             raise InputError(f"{key} is given twice. Keep only one.")
         found[key] = item
@@ -41,57 +45,57 @@ def keyed(value: object, known: Collection[str], way_out: str = "", what: str = 
 
 def text(value: object) -> str:
     if not isinstance(value, str) or not value.strip() or "\0" in value:
-        raise _wrong(value, "some text in quotes")
+        raise _invalid(value, "some text in quotes")
     return value.strip()
 
 
-def several(value: object) -> list[Any]:
-    """A list, or one thing where a list belongs."""
+def as_list(value: object) -> list[Any]:
+    """Return a non-empty list. A single value becomes a list of one."""
     if value == []:
-        raise _wrong(value, "at least one, or leave the key out")
+        raise _invalid(value, "at least one item", "Add one, or leave the key out.")
     return value if isinstance(value, list) else [value]
 
 
-def texts(value: object) -> tuple[str, ...]:
-    return () if value == [] else tuple(map(text, several(value)))
+def text_list(value: object) -> tuple[str, ...]:
+    return () if value == [] else tuple(map(text, as_list(value)))
 
 
-def flag(value: object) -> bool:
+def boolean(value: object) -> bool:
     if not isinstance(value, bool):
-        raise _wrong(value, "true or false")
+        raise _invalid(value, "true or false")
     return value
 
 
-def whole(value: object, least: int, most: int) -> int:
+def whole_number(value: object, least: int, most: int) -> int:
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         value = int(value)
     if type(value) is not int or not least <= value <= most:
-        raise _wrong(value, f"a whole number from {least:,} to {most:,}, without quotes")
+        raise _invalid_number(value, f"a whole number from {least:,} to {most:,}")
     return value
 
 
-def positive(value: object, most: float) -> float:
+def positive_number(value: object, most: float) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= most:
-        raise _wrong(value, f"a number above 0 and at most {most:,g}, without quotes")
+        raise _invalid_number(value, f"a number above 0 and at most {most:,g}")
     return float(value)
 
 
-def plain_data(value: object) -> None:
-    """Refuses what JSON cannot carry to a bot."""
+def check_json_value(value: object) -> None:
+    """Reject a value that cannot be sent to a bot as JSON."""
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            plain_data(item)
+            check_json_value(item)
     elif not isinstance(value, str | int | float) or (isinstance(value, float) and not math.isfinite(value)):
-        raise _wrong(value, "text, a finite number, true, false, a list or a table")
+        raise _invalid(value, "text, a finite number, true, false, a list or a table")
 
 
-def plain_table(value: object) -> dict[str, Any]:
-    plain_data(section(value))
-    return section(value)
+def json_table(value: object) -> dict[str, Any]:
+    check_json_value(toml_table(value))
+    return toml_table(value)
 
 
 class Keys:
-    """One table of a file. An error in a value is told with its key."""
+    """Reads and validates the values of one TOML table. Each error is prefixed with its key."""
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.values = values
@@ -101,15 +105,14 @@ class Keys:
             return check(self.values[key]) if key in self.values else default
 
     def whole(self, key: str, least: int, most: int, default: int | None = None) -> Any:
-        return self.read(key, lambda value: whole(value, least, most), default)
+        return self.read(key, lambda value: whole_number(value, least, most), default)
 
     def positive(self, key: str, most: float, default: float | None = None) -> Any:
-        return self.read(key, lambda value: positive(value, most), default)
+        return self.read(key, lambda value: positive_number(value, most), default)
 
     def choice(self, key: str, among: Iterable[str], default: str | None = None, what: str = "") -> Any:
-        return self.read(
-            key, lambda value: spelling.choose(text(value), among, what or f"choice of {key}"), default
-        )
+        what = what or f"choice of {key}"
+        return self.read(key, lambda value: spelling.require_match(text(value), among, what), default)
 
-    def refuse(self, key: str, cause_and_way_out: str) -> NoReturn:
-        raise InputError(f"{key}: {cause_and_way_out}")
+    def refuse(self, key: str, message: str) -> NoReturn:
+        raise InputError(f"{key}: {message}")

@@ -1,4 +1,4 @@
-"""Numbers in words, the same in a terminal and on a page."""
+"""Formats numbers, for both the terminal and the site."""
 
 import itertools
 import math
@@ -8,8 +8,8 @@ def percent(value: float, low: float, high: float, *_: object) -> str:
     return f"{value:.1%} ({low * 100:.1f}{' to ' if low < 0 else '–'}{high * 100:.1f})"
 
 
-def points(change: float) -> str:
-    """Of a share, with its sign."""
+def percentage_points(change: float) -> str:
+    """Format a change in a proportion as signed percentage points."""
     return f"{round(change * 100, 1) + 0.0:+.1f}"
 
 
@@ -26,12 +26,12 @@ def duration(seconds: float) -> str:
 
 
 def score(total: float) -> str:
-    """Of a match, in which a draw is a half."""
+    """Format a match score, in which a draw counts as a half."""
     return f"{total:,.1f}".removesuffix(".0")
 
 
-def round_steps(low: float, high: float, most: int = 6) -> list[int]:
-    """For an axis: whole numbers between those, in steps of 1, 2 or 5 and some noughts."""
+def axis_ticks(low: float, high: float, max_ticks: int = 6) -> list[int]:
+    """Return round whole numbers from `low` to `high`, in steps of 1, 2 or 5 times a power of ten."""
     sizes = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
-    step = next(size for size in sizes if (high - low) / size < most)
+    step = next(size for size in sizes if (high - low) / size < max_ticks)
     return list(range(math.ceil(low / step) * step, math.floor(high) + 1, step))

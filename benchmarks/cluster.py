@@ -1,4 +1,4 @@
-"""What a game costs the one process that feeds a Dask cluster."""
+"""Measures what a game costs the process that coordinates a Dask cluster."""
 
 import tempfile
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Long leagues: `soak`, `kills` and `million`."""
+"""Measures long leagues: memory over time (`soak`), resuming (`kills`), and reading many games (`million`)."""
 
 import argparse
 import json
@@ -19,7 +19,7 @@ LARGE_LEAGUES = {
 
 
 def soak(folder: Path) -> None:
-    """200,000 games. Memory is the proportional set size, summed over the processes."""
+    """Play 200,000 games. Memory is the proportional set size, summed over the processes."""
     samples = leagues.run(leagues.random_league(folder, "soak", 5, deals=5000), sample_every=0.5).samples
     print("| fifth of the run | memory, MB | open files | processes |\n|---|---|---|---|")
     for fifth in range(5):

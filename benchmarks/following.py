@@ -1,4 +1,4 @@
-"""How soon the reader opens on a large league, what a site of it costs, and what a reader takes from a run."""
+"""Measures `arena browse` and `arena publish` on large leagues, and the CPU that `browse` takes from a run."""
 
 import os
 import subprocess
@@ -17,8 +17,8 @@ ROUNDS = 5
 WATCHED_SECONDS = 40
 
 
-def opened(folder: Path, command: str) -> tuple[pexpect.spawn, float]:
-    """In a terminal, with the seconds until its table is there."""
+def open_in_terminal(folder: Path, command: str) -> tuple[pexpect.spawn, float]:
+    """Start the command in a terminal. Return the terminal, and the seconds until the table appeared."""
     began = time.perf_counter()
     terminal = pexpect.spawn(ARENA, [command], cwd=folder, env={"TERM": "xterm-256color", "LANG": "C.UTF-8"})
     terminal.expect("First place")
@@ -26,7 +26,7 @@ def opened(folder: Path, command: str) -> tuple[pexpect.spawn, float]:
 
 
 def seconds_to_open(folder: Path, command: str) -> float:
-    terminal, seconds = opened(folder, command)
+    terminal, seconds = open_in_terminal(folder, command)
     terminal.close(force=True)
     return seconds
 
@@ -53,7 +53,7 @@ def beside_a_run(folder: Path) -> None:
         [ARENA, "run", league], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as run:
         time.sleep(10)
-        reader, _ = opened(folder, "browse")
+        reader, _ = open_in_terminal(folder, "browse")
         before = cpu_ticks(reader.pid)
         reader.expect(pexpect.TIMEOUT, timeout=WATCHED_SECONDS)
         share = (cpu_ticks(reader.pid) - before) / os.sysconf("SC_CLK_TCK") / WATCHED_SECONDS

@@ -1,4 +1,4 @@
-"""Stores a large league quickly: 500 real games of each kind, over and over, through the real writer."""
+"""Creates a large league quickly, by storing 500 real games of each kind over and over with the real writer."""
 
 import argparse
 import random
@@ -8,23 +8,25 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from arena.config import tournament_file
-from arena.league.progress import Observer
+from arena.league.progress import RunObserver
 from arena.league.run import run_league
 from arena.store.records import UnitResult
 from arena.workers.pool import LocalPool, Pool
-from arena.workers.units import Probe
+from arena.workers.units import LoadJob
 from benchmarks import leagues
+from tests.organiser import resolved
 
 
-class Repeating(Pool):
+class RepeatingPool(Pool):
+    """Returns copies of a few real games, instead of playing."""
+
     size = 1
 
     def __init__(self, real):
         self.real, self.played, self.ready, self.rng = real, {}, [], random.Random(0)
 
     def submit(self, key, job, urgent=False):
-        self.ready.append((key, self.real.run_all([job])[0] if isinstance(job, Probe) else self._repeat(job)))
+        self.ready.append((key, self.real.run_all([job])[0] if isinstance(job, LoadJob) else self._repeat(job)))
 
     def _repeat(self, unit):
         if (game := unit.setup.game.id) not in self.played:
@@ -38,7 +40,7 @@ class Repeating(Pool):
         return ready
 
 
-class StopAt(Observer):
+class StopAt(RunObserver):
     def __init__(self, games):
         self.games = games
 
@@ -56,7 +58,10 @@ if __name__ == "__main__":
     if four_seats:
         league, observer = leagues.random_league(folder, "four-seats", 30, deals=1, players=4), StopAt(games)
     else:
-        league, observer = leagues.random_league(folder, f"games-{games}", 20, deals=-(-games // 760)), Observer()
+        league, observer = (
+            leagues.random_league(folder, f"games-{games}", 20, deals=-(-games // 760)),
+            RunObserver(),
+        )
     with LocalPool(1) as pool, suppress(KeyboardInterrupt):
-        run_league(tournament_file.load(league, print), folder / "results", Repeating(pool), observer)
+        run_league(resolved(league), RepeatingPool(pool), observer)
     print(f"Storing took {time.process_time() / games * 1e6:.0f} µs a game.", file=sys.stderr)

@@ -24,9 +24,9 @@ class Sample:
 class Cost:
     wall: float
     cpu: float
-    """Of the command and of every process under it."""
+    """The CPU seconds of the command and of every process under it."""
     peak_mb: float
-    """Of the largest process."""
+    """The peak memory of the largest process."""
     samples: list[Sample]
 
 

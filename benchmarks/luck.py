@@ -1,4 +1,4 @@
-"""What taking out the luck saves and costs, where the rest of the variance lies, and how strong champion is."""
+"""Measures what the luck adjustment saves and costs, where the remaining variance is, and how strong champion is."""
 
 import argparse
 import tempfile
@@ -9,48 +9,46 @@ from statistics import median
 
 import numpy as np
 
-from arena.config.entries import from_argument
 from arena.engine import lookahead
 from arena.engine.evaluation import evaluation_of
 from arena.engine.luck_analysis import pairwise_chances, trace_values
 from arena.games import DEFAULT_GAMES
+from arena.league.entrants import entrant_from_argument
 from arena.plugins.games import get_game
 from arena.stats import luck
 from arena.store.records import BotReport
 from arena.tools.versus import Match, MatchConfig
 from arena_bots.greedy import Greedy
 from arena_bots.tactician import Tactician
-from benchmarks import leagues, release
 from tests.luck_simulations import verdict
-from tests.runs import ARENA
 
 STRANGER = str(Path(__file__).with_name("stranger.py"))
 SEED = 16  # The training's deals have keys of another form.
 QUICK = [("greedy", "random"), ("tactician", "random"), ("tactician", "greedy")]
-UNMET = [(STRANGER, "greedy"), (STRANGER, "tactician")]
+UNSEEN_IN_TRAINING = [(STRANGER, "greedy"), (STRANGER, "tactician")]
 SEARCHING = {
     "four-armies": {("ismcts", "tactician"): 80, ("champion", "tactician"): 100, ("champion", "ismcts"): 200},
     "reinforcements": {("ismcts", "tactician"): 120, ("champion", "tactician"): 100, ("champion", "ismcts"): 100},
 }
-"""With their deals."""
+"""The matches between search bots, with the number of deals of each."""
 
 
-class Measured(Match):
+class MeasuredMatch(Match):
     def __init__(self, bots, game, deals):
-        contest = MatchConfig(game, 2, {}, deals, SEED, 0.03, {}, None)
-        super().__init__(*(from_argument(bot, print) for bot in bots), contest, lambda _: None, print)
+        config = MatchConfig(game=game, deals=deals, seed=SEED)
+        super().__init__(*(entrant_from_argument(bot, print) for bot in bots), config, lambda _: None, print)
         self.game, self.reports = game, defaultdict(BotReport)
         with tempfile.TemporaryDirectory() as folder:
-            self.play(Path(folder), None, keeps_the_last=False)
+            self.play(Path(folder), None, keeps_last_match=False)
         self.deals = self._scores.deals[game]
 
-    def stored(self, game, rotations):
-        super().stored(game, rotations)
+    def block_stored(self, game, rotations):
+        super().block_stored(game, rotations)
         for bot, report in (item for unit in rotations for item in unit.reports.items()):
             self.reports[bot].add(report)
 
     def row(self):
-        plain, adjusted, games = self.deals.plain(), self.deals.adjusted(), self.record.total()
+        plain, adjusted, games = self.deals.plain(), self.deals.adjusted(), self.outcome_counts.total()
         scores = (
             f"{own.value:.1%} ± {50 * (own.high - own.low):.1f}"
             for own in (self.test.pairs.share(), self.adjusted())
@@ -75,13 +73,13 @@ def matches(schedule):
     print("| game | match | deals | plain | adjusted | saving | ms to play | ms for luck | ms a move |")
     played = []
     for game, bots, deals in schedule:
-        played.append(Measured(bots, game, deals))
+        played.append(MeasuredMatch(bots, game, deals))
         print(played[-1].row(), flush=True)
     return played
 
 
-def savings(asked):
-    played = matches([(game, bots, 500) for game in asked.games for bots in QUICK + UNMET])
+def savings(arguments):
+    played = matches([(game, bots, 500) for game in arguments.games for bots in QUICK + UNSEEN_IN_TRAINING])
     print(
         "\n| deals of | called different at 50% | missed at 53% | median games at 53% | interval holds, 30 deals |"
     )
@@ -91,7 +89,7 @@ def savings(asked):
 
 
 def error_rates(deals, runs=1000):
-    """Its real deals are drawn again and again, moved to a true score that is known."""
+    """Test the verdicts by resampling the match's deals, shifted so that the true score is known."""
     rng, scores, lucks = np.random.default_rng(0), deals.plain(), np.array(deals.lucks)
     scores, lucks = scores - scores.mean(), lucks - lucks.mean(axis=0)
 
@@ -100,17 +98,17 @@ def error_rates(deals, runs=1000):
         return truth + scores[chosen], lucks[chosen]
 
     level, ahead = ([verdict(partial(draw, truth)) for _ in range(runs)] for truth in (0.5, 0.53))
-    holds = [luck.sums(luck.adjusted(*draw(0.5, 30))).estimate().could_be_even for _ in range(runs)]
+    holds = [luck.sum_scores(luck.adjusted(*draw(0.5, 30))).estimate().could_be_even for _ in range(runs)]
     wrong = (np.mean([said != right for said, _ in own]) for own, right in ((level, "level"), (ahead, "better")))
     return [*(f"{share:.1%}" for share in wrong), f"{2 * median(n for _, n in ahead):.0f}", f"{np.mean(holds):.1%}"]
 
 
-def champion(asked):
-    matches([(game, bots, deals) for game in asked.games for bots, deals in SEARCHING[game].items()])
+def champion(arguments):
+    matches([(game, bots, deals) for game in arguments.games for bots, deals in SEARCHING[game].items()])
 
 
 def variance(_, games=1500):
-    """Of tactician's adjusted score against greedy in Reinforcements, by the kind of step that it arose in."""
+    """Split the variance of tactician's adjusted score against greedy in Reinforcements by kind of move."""
     setup, shares, scores = get_game("reinforcements").setup(2, {}), [], []
     for number in range(games):
         seat, key = number % 2, b"variance %d" % number
@@ -145,22 +143,10 @@ def kind_of(view, move):
     return "Attack on hidden cards" if any(None in stack.cards for stack in targets) else "Attack on seen cards"
 
 
-def beside_the_release(arguments):
-    """The cost of the same deals. Divide it by that match's saving, for the cost of the same interval."""
-    match = ["versus", "ismcts", "tactician", "--game", "four-armies", "--deals", 10, "--seed", SEED]
-    with tempfile.TemporaryDirectory() as scratch:
-        release.install(arguments.release, folder := Path(scratch, "release"))
-        then, now = (
-            leagues.measure([own, *match], Path(scratch)).cpu for own in (folder / ".venv/bin/arena", ARENA)
-        )
-    print(f"10 deals take {then:.0f} CPU seconds in the release, and {now:.0f} now: {now / then:.2f} of it.")
-
-
 if __name__ == "__main__":
-    jobs = {"savings": savings, "champion": champion, "variance": variance, "release": beside_the_release}
+    jobs = {"savings": savings, "champion": champion, "variance": variance}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)
-    parser.add_argument("release", nargs="?", default="ce02fa8", help="the commit of the first release")
     parser.add_argument("--games", nargs="+", default=DEFAULT_GAMES)
-    asked = parser.parse_args()
-    jobs[asked.job](asked)
+    arguments = parser.parse_args()
+    jobs[arguments.job](arguments)

@@ -1,4 +1,4 @@
-"""How many games mirrored deals save: the variance of a pair's score, over that of two unrelated games."""
+"""Measures how many games mirrored deals save, by comparing a pair's variance with that of two unrelated games."""
 
 import tempfile
 from pathlib import Path

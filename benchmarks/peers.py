@@ -1,4 +1,4 @@
-"""Decisions per CPU second of random play in other frameworks, each driven as its own docs do."""
+"""Measures the decisions per CPU second of random play in other frameworks. Each is used as its docs show."""
 
 import os
 import random

@@ -1,25 +1,18 @@
-"""Do the statistics keep their word? tests/simulations.py has the simulated bots."""
+"""Checks the error rates of the statistics with simulated bots. tests/simulations.py defines those."""
 
-import argparse
 import math
-import pickle
-import subprocess
-import sys
-import tempfile
 import time
 from functools import partial
 from multiprocessing import Pool
-from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
 
-from arena.standings.leaderboard import is_settled
-from arena.stats.ratings import model_of
+from arena.standings.leaderboard import is_first_place_settled
+from arena.stats.ratings import fit_model
 from arena.stats.update import cdf, pdf
 from tests.simulations import SHARED_LUCK, League, league, match
 
-ROOT = Path(__file__).parent.parent
 LEAGUES = {
     "round-robin, 2 deals": (2, partial(League.round_robin, deals=2)),
     "round-robin, 25 deals": (2, partial(League.round_robin, deals=25)),
@@ -28,62 +21,39 @@ LEAGUES = {
     "Swiss, 50 deals": (2, partial(League.swiss, deals=50)),
     "ladder, 400 games a bot": (2, lambda own: own.ladder(400 * len(own.names))),
 }
-IN_THE_RELEASE = """
-import pickle, sys
-from arena.results.leaderboard import rank
-from arena.results.outcomes import OVERALL, Outcomes
-from arena.results.ratings import rate_all
-leagues = [Outcomes(**fields) for fields in pickle.load(sys.stdin.buffer)]
-pickle.dump([rank(games, OVERALL, rate_all({}, games)[OVERALL]) for games in leagues], sys.stdout.buffer)
-"""
-
-
-def rows_in_the_release(commit, leagues):
-    """Each league's leaderboard, from the same games."""
-    with tempfile.TemporaryDirectory() as folder:
-        source = subprocess.check_output(["git", "archive", commit, "arena"], cwd=ROOT)
-        subprocess.run(["tar", "x"], input=source, cwd=folder, check=True)
-        games = pickle.dumps([vars(own.outcomes()) for own in leagues])
-        return pickle.loads(
-            subprocess.check_output([sys.executable, "-c", IN_THE_RELEASE], input=games, cwd=folder)
-        )
 
 
 def width(tables):
-    return fmean(row["rank_high"] - row["rank_low"] + 1 for rows in tables for row in rows)
+    return fmean(row.rank_high - row.rank_low + 1 for rows in tables for row in rows)
 
 
-def rank_ranges(release, runs=100):
-    print("| league | ranges that hold the true rank | their width | the release's | four copies unsettled |")
-    print("|---|---|---|---|---|")
+def rank_ranges(runs=100):
+    print("| league | ranges that hold the true rank | their width | four copies unsettled |\n|---|---|---|---|")
     for name, (players, play) in LEAGUES.items():
         leagues = [play(league(seed, 12, 0.5, players)) for seed in range(runs)]
-        held = fmean(own.coverage() for own in leagues)
-        now, then = width(own.rows() for own in leagues), width(rows_in_the_release(release, leagues))
-        unsettled = fmean(not is_settled(play(league(seed, 4, 0, players)).rows()) for seed in range(2 * runs))
-        print(f"| {name} | {held:.1%} | {now:.2f} | {then:.2f} | {unsettled:.1%} |", flush=True)
+        held, mean_width = fmean(own.coverage() for own in leagues), width(own.rows() for own in leagues)
+        equals = (play(league(seed, 4, 0, players)).rows() for seed in range(2 * runs))
+        unsettled = fmean(not is_first_place_settled(rows) for rows in equals)
+        print(f"| {name} | {held:.1%} | {mean_width:.2f} | {unsettled:.1%} |", flush=True)
 
 
-def swiss_order(release, runs=200):
-    print("\n| spread | converged | maximum likelihood | the release's one pass | most change by a shuffle |")
-    print("|---|---|---|---|---|")
+def swiss_order(runs=200):
+    print("\n| spread | by rating | maximum likelihood | most change by a shuffle |\n|---|---|---|---|")
     for spread in (0.5, 1.0):
         leagues = [league(seed, 16, spread).swiss(100) for seed in range(runs)]
-        orders = ([int(row["bot"]) for row in rows] for rows in rows_in_the_release(release, leagues))
-        taus = [
-            (own.tau(), own.tau_by_likelihood(), own.tau(order)) for own, order in zip(leagues, orders, strict=True)
-        ]
-        cells = " | ".join(f"{tau:.3f}" for tau in np.mean(taus, axis=0))
-        print(f"| {spread} | {cells} | {max(map(moved_by_a_shuffle, leagues)):g} |", flush=True)
+        taus = np.mean([(own.tau(), own.tau_by_likelihood()) for own in leagues], axis=0)
+        print(
+            f"| {spread} | {taus[0]:.3f} | {taus[1]:.3f} | {max(map(moved_by_a_shuffle, leagues)):g} |", flush=True
+        )
 
 
 def moved_by_a_shuffle(own):
     games = own.outcomes()
-    return np.abs(model_of(games).mu - model_of(games.where(own.rng.permutation(len(games)))).mu).max()
+    return np.abs(fit_model(games).mu - fit_model(games.where(own.rng.permutation(len(games)))).mu).max()
 
 
 def tau_of_an_oracle(strengths, games):
-    """The expected tau of a split of the games among the pairs, climbed to by one who knows the strengths."""
+    """Return the best expected tau found by hill climbing, if the games are planned with the true strengths."""
 
     def of_differences(matrix):
         return np.diag(matrix)[:, None] + np.diag(matrix)[None, :] - 2 * matrix
@@ -144,11 +114,8 @@ def versus_errors(runs=2000):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("release", nargs="?", default="ce02fa8", help="the commit of the first release")
-    release = parser.parse_args().release
-    rank_ranges(release)
-    swiss_order(release)
+    rank_ranges()
+    swiss_order()
     ladder_saving()
     versus_errors()
     swiss_pairing()

@@ -1,4 +1,4 @@
-"""arena beside its peers, in decisions per CPU second of random play.
+"""Compares arena with other frameworks, in decisions per CPU second of random play.
 
 Machines speed up and slow down, so each round measures everything once, and a ratio is the median of the
 rounds' own ratios.
@@ -24,6 +24,7 @@ SECONDS = 1.0
 
 
 def stepped(game: str) -> float:
+    """Return the decisions per second when Python calls `legal_moves` and `play` for each."""
     rng = random.Random(0)
 
     def play() -> int:
@@ -36,7 +37,7 @@ def stepped(game: str) -> float:
     return peers.rate(play, SECONDS)
 
 
-def playouts(game: str, decisions_a_game: float) -> float:
+def playouts(game: str, decisions_per_game: float) -> float:
     """As with OpenSpiel, making the first state is not timed."""
     rng, games, spent = random.Random(0), 0, 0.0
     while spent < SECONDS:
@@ -45,11 +46,11 @@ def playouts(game: str, decisions_a_game: float) -> float:
             state.playout(rng)
         spent += time.process_time() - began
         games += len(states)
-    return games * decisions_a_game / spent
+    return games * decisions_per_game / spent
 
 
 def copy_and_sample(game: str) -> tuple[float, float]:
-    """Calls a second, over every decision of 20 games."""
+    """Return the calls per second of `copy` and of `sample_state`, over every decision of 20 games."""
     rng, states = random.Random(0), []
     for seed in range(20):
         state = arena.new_game(game, seed=seed)

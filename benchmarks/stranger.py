@@ -1,4 +1,4 @@
-"""A bot whose ways the evaluation's training never met."""
+"""A bot with a style of play that the evaluation was not trained on."""
 
 from arena import Bot
 from arena.games import four_armies as armies
@@ -7,8 +7,8 @@ from arena.games import reinforcements as kingdoms
 
 class Stranger(Bot):
     def choose(self, view):
-        liking = in_four_armies if view.game == "four-armies" else in_reinforcements
-        return max(view.legal_moves, key=lambda move: liking(view, move) + self.rng.random() / 10)
+        preference = in_four_armies if view.game == "four-armies" else in_reinforcements
+        return max(view.legal_moves, key=lambda move: preference(view, move) + self.rng.random() / 10)
 
 
 def in_four_armies(view, move):

@@ -39,7 +39,7 @@ def save(name, svg):
 
 
 def arena(command):
-    """What it prints, in colour."""
+    """Run an arena command, and return its output with colours."""
     env = os.environ | {"FORCE_COLOR": "1", "COLUMNS": "80", "TERM": "xterm-256color", "TTY_INTERACTIVE": "0"}
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     return subprocess.run([ARENA, *command.split()], env=env, text=True, check=True, **streams).stdout
@@ -48,10 +48,10 @@ def arena(command):
 def draw_commands(name, title, *commands):
     console = Console(record=True, width=80, file=io.StringIO())
     for command in commands:
-        told = (
+        lines = (
             line for line in arena(command).splitlines() if not re.match(r"\d{4}-\d\d-\d\d ", line)
         )  # Progress.
-        console.print(Text(f"$ arena {command}", "bold green"), Text.from_ansi("\n".join(told)), sep="\n")
+        console.print(Text(f"$ arena {command}", "bold green"), Text.from_ansi("\n".join(lines)), sep="\n")
     save(name, console.export_svg(title=title))
 
 

@@ -56,7 +56,7 @@ SHORT = {
     "reinforcements": {"max_turns": 30},
 }
 
-# Each league, and the signal that interrupts it. SIGKILL leaves a write-ahead log behind, and SIGINT does not.
+# The keys of each league, and the signal that interrupts it. SIGKILL leaves a write-ahead log behind, and SIGINT does not.
 LEAGUES = {
     "round-robin": ({"deals": 1, "bots": [*HOUSE, ISMCTS]}, signal.SIGKILL),
     "swiss": ({"deals": 1, "rounds": 4, "bots": [*HOUSE, LOOSE, COMMAND]}, signal.SIGINT),
@@ -142,8 +142,8 @@ def interrupt(folder, name, number):
     assert run.returncode != 0, f"{name} finished before it could be interrupted"
 
 
-def show(folder, state, name):
-    """From a copy, since a reader tidies the write-ahead log away."""
+def save_output(folder, state, name):
+    """Save the league's export and leaderboard. Use a copy, since a reader removes the write-ahead log."""
     with tempfile.TemporaryDirectory() as copy:
         shutil.copytree(folder / state, copy, dirs_exist_ok=True)
         for suffix, words in (("jsonl", ["export"]), ("json", ["leaderboard", "--format", "json"])):
@@ -167,7 +167,7 @@ def play_season(folder):
     for name in ("season", "swiss"):
         arena(folder, "feedback", name, "--results", "finished", "--out", "feedback")
     for state, name in (("finished", "season"), ("interrupted", "season"), ("finished", "finals")):
-        show(folder, state, name)
+        save_output(folder, state, name)
 
 
 def install_survey(folder):
@@ -177,7 +177,7 @@ def install_survey(folder):
     shutil.copy(ROOT / "tests/release/survey_2.py", folder / "plugin/cardbot_survey.py")
 
 
-def ask(folder):
+def save_answers(folder):
     """Keeps what the commands and the surveys print. They work on a copy, of which only the search is kept."""
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copytree(folder, scratch, dirs_exist_ok=True))
@@ -192,7 +192,7 @@ def ask(folder):
             (folder / "shown" / answer).write_bytes(subprocess.check_output(command, cwd=copy, env=variables))
 
 
-def anonymous(member):
+def without_owner(member):
     return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
@@ -207,13 +207,13 @@ def main(version):
             arena(folder, "run", f"{name}.toml", "--results", "finished")
             interrupt(folder, name, number)
             for state in ("finished", "interrupted"):
-                show(folder, state, name)
+                save_output(folder, state, name)
         play_season(folder)
         install_survey(folder)
-        ask(folder)
+        save_answers(folder)
         with tarfile.open(ROOT / f"tests/release/format-{version}.tar.xz", "w:xz") as archive:
             for path in sorted(folder.iterdir()):
-                archive.add(path, path.name, filter=anonymous)
+                archive.add(path, path.name, filter=without_owner)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Shows that each claim of docs/safety.md has a test that can fail.
 
-In a copy of the checkout, it takes out one guard at a time and runs that guard's test, which must then fail.
+In a copy of the checkout, it removes one safeguard of tests/guards.toml at a time, and runs its test.
 It takes about a quarter of an hour. Arguments choose the claims that hold those words:
 
     python3 scripts/remove_guards.py scratch
@@ -24,17 +24,17 @@ def pytest(checkout, guards, *options):
     return subprocess.run(command, cwd=checkout, capture_output=True).returncode
 
 
-def is_missed(checkout, guard):
+def test_fails_without(checkout, guard):
     path = checkout / guard["file"]
-    whole = without = path.read_text()
+    original = changed = path.read_text()
     for old, new in guard["remove"]:
-        without = without.replace(old, new)
-    compile(without, path, "exec")
-    path.write_text(without)
+        changed = changed.replace(old, new)
+    compile(changed, path, "exec")
+    path.write_text(changed)
     try:
         return pytest(checkout, [guard], "--numprocesses=0") == TESTS_FAILED
     finally:
-        path.write_text(whole)
+        path.write_text(original)
 
 
 def main(words):
@@ -46,9 +46,9 @@ def main(words):
         if pytest(checkout, chosen):
             sys.exit("The tests do not pass with every guard in place. Fix that first.")
         for guard in chosen:
-            missed = is_missed(checkout, guard)
-            unnoticed += not missed
-            print("fails    " if missed else "UNNOTICED", guard["claim"], flush=True)
+            fails = test_fails_without(checkout, guard)
+            unnoticed += not fails
+            print("fails    " if fails else "UNNOTICED", guard["claim"], flush=True)
     print(f"{len(chosen) - unnoticed} of {len(chosen)} tests fail without their guard.")
     return bool(unnoticed)
 

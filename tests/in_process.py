@@ -10,8 +10,8 @@ from time import monotonic
 from types import SimpleNamespace
 
 from arena.referee.bot_process import BotProcess
-from arena.referee.launching import process_for
-from arena.sandbox.warm_parents import WarmParents
+from arena.referee.launching import new_bot_process
+from arena.sandbox.warm_parent import WarmParents
 from arena.workers import in_process, units
 from arena.workers.journal import Journal
 from arena.workers.pool import Pool
@@ -34,9 +34,9 @@ class InProcessBot(BotProcess):
         self._clock = clock
 
     def launch(self):
-        self._bot, self._running = in_process.InProcess(self.entrant, self.limits), True
+        self._bot, self._running = in_process.InProcessPlayer(self.entrant, self.limits), True
         self.process = SimpleNamespace(spent=0.0, waited=0.0, begin_game=int, take_output=int, end=int)
-        self.process.is_over_its_room = bool
+        self.process.is_over_quota = bool
         self.class_name = self._bot._plugin.class_name
         return self._bot._plugin.games
 
@@ -64,7 +64,7 @@ def _is_trusted(entrant):
 
 def skip_processes_for_trusted_bots():
     """From now on, in this process and in those forked from it. Any other bot still runs in the sandbox."""
-    units.process_for = lambda entrant, *more: (InProcessBot if _is_trusted(entrant) else process_for)(
+    units.process_for = lambda entrant, *more: (InProcessBot if _is_trusted(entrant) else new_bot_process)(
         entrant, *more
     )
     in_process.randomness = SimpleNamespace(load_seeded=lambda entrant, limits: entrant.load(limits))
@@ -82,7 +82,7 @@ class SimulatedPool(Pool):
         monkeypatch.setattr("time.sleep", self._sleep)
         monkeypatch.setattr("arena.time_budget.time", clock)
         monkeypatch.setattr(units, "monotonic", clock.monotonic)
-        monkeypatch.setattr(units, "process_for", partial(InProcessBot, clock=clock.monotonic))
+        monkeypatch.setattr(units, "new_bot_process", partial(InProcessBot, clock=clock.monotonic))
         monkeypatch.setattr(
             in_process, "randomness", SimpleNamespace(load_seeded=lambda bot, limits: bot.load(limits))
         )

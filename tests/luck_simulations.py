@@ -4,7 +4,7 @@ import numpy as np
 
 from arena.stats import luck
 from arena.stats.sequential import SequentialTest
-from arena.tools.versus import BLOCK_SIZE, MOST_DEALS
+from arena.tools.versus import BLOCK_SIZE, MAX_DEALS
 
 
 def deals(rng, count, score=0.5, noise=0.08, upsets=0.0):
@@ -18,9 +18,9 @@ def deals(rng, count, score=0.5, noise=0.08, upsets=0.0):
 def verdict(draw, margin=0.03):
     """With the number of deals. `draw` gives the scores and the lucks of a block."""
     test, scores, lucks = SequentialTest(margin), np.zeros(0), np.zeros((0, 16))
-    while len(scores) < MOST_DEALS:
+    while len(scores) < MAX_DEALS:
         scores, lucks = (np.concatenate(pair) for pair in zip((scores, lucks), draw(BLOCK_SIZE), strict=True))
-        sums = luck.sums(luck.adjusted(scores, lucks))
-        if test.look_at(sums.deals, sums.total, sums.variance_to_stop_by):
+        sums = luck.sum_scores(luck.adjusted(scores, lucks))
+        if test.evaluate_totals(sums.deals, sums.total, sums.stopping_variance):
             break
     return test.verdict, len(scores)

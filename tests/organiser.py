@@ -12,6 +12,8 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
+from arena.config.loading import load_config
+from arena.league.resolving import resolve
 from arena.store.reader import reading
 from tests import runs, warm_start
 
@@ -28,6 +30,11 @@ def bot_source(choose="", top="", body=""):
         f"    def choose(self, view):\n{textwrap.indent(textwrap.dedent(choose), '        ')}\n"
         "        return self.rng.choice(view.legal_moves)\n"
     )
+
+
+def resolved(path, results=None, fresh=False):
+    """Loads a tournament file and finds its bots, as a run does before it plays."""
+    return resolve(load_config(path), results or path.parent / "results", print, fresh)
 
 
 def wait_until(condition, seconds=90):
@@ -150,7 +157,7 @@ class Organiser:
         if not (self.folder / "results" / stem / "league.sqlite").exists():
             return 0
         with reading(self.folder / "results" / stem) as store:
-            return store.played()
+            return store.state.played
 
     def wheel(self, name, version, modules, bots=None, requires=(), group="arena.bots"):
         stem = f"{name.replace('-', '_')}-{version}"

@@ -12,16 +12,16 @@ from statistics import fmean
 
 import numpy as np
 
-from arena.formats import ladder_choice, swiss_pairing
-from arena.reports import night_table
-from arena.reports.leaderboard import rank
+from arena.formats import ladder_pairing, swiss_pairing
+from arena.league.season.ratings import rank_versions
+from arena.standings.ratings import rate_together, total_by_scope
 from arena.stats import tie_breaks
-from arena.stats.distinct import distinct
+from arena.stats.distinct import count_distinct
 from arena.stats.ratings import converge
 from arena.stats.sequential import SequentialTest
-from arena.stats.summary import Summary
 from arena.stats.update import cdf, pdf
 from arena.store.outcomes import OVERALL, Outcomes
+from arena.store.reader import StoredEntrant
 from arena.tools.versus import BLOCK_SIZE
 
 SHARED_LUCK = 0.4
@@ -63,26 +63,29 @@ class League:
         return self
 
     def ladder(self, games, deals=10, prior=None):
-        so_far = distinct(self.outcomes())[0]
+        so_far = count_distinct(self.outcomes())[0]
         while len(self.seats) < games:
-            tables = ladder_choice.choose(converge(so_far, prior), self.names, self.field, deals * self.players)
+            tables = ladder_pairing.choose_meetings(
+                converge(so_far, prior), self.names, self.field, deals * self.players
+            )
             if not (tables := tables[: (games - len(self.seats)) // (deals * self.players)]):
                 break
-            so_far += distinct(self.play(tables, deals))[0]
+            so_far += count_distinct(self.play(tables, deals))[0]
         return self
 
     def outcomes(self):
         return self.outcomes_of(self.seats, self.ranks)
 
     def rows(self):
-        return rank(self.outcomes(), OVERALL)
+        games = [self.outcomes()]
+        return rate_together(total_by_scope(games, [OVERALL]), games, {})[OVERALL]
 
     def coverage(self):
         truth = (-self.strengths).argsort().argsort() + 1
-        return fmean(row["rank_low"] <= truth[int(row["bot"])] <= row["rank_high"] for row in self.rows())
+        return fmean(row.rank_low <= truth[int(row.bot)] <= row.rank_high for row in self.rows())
 
     def tau(self, order=None):
-        listed = self.strengths[[int(row["bot"]) for row in self.rows()] if order is None else order]
+        listed = self.strengths[[int(row.bot) for row in self.rows()] if order is None else order]
         return fmean(np.sign(upper - lower) for upper, lower in combinations(listed, 2))
 
     def tau_by_likelihood(self):
@@ -110,34 +113,39 @@ def match(score, rng, margin=0.03):
     while True:
         for pair in rng.choice([0, 0.5, 1], BLOCK_SIZE, p=chances):
             test.add(pair)
-        if test.look():
+        if test.evaluate_scores():
             return test.verdict, 2 * test.pairs.deals
 
 
 class Term:
-    """A season. Entrant 0 is the one that hands in new versions."""
+    """A season. Entrant 0 is the one that submits new versions."""
 
     def __init__(self, strengths, rng):
         self.strengths, self.rng = list(strengths), rng
-        self.keys = [f"{number}@1" for number in range(len(strengths))]
-        self.playing, self.summary, self.games = list(range(len(strengths))), Summary.of_nothing(), 0
+        self.versions = [StoredEntrant(f"{bot}@1", str(bot), 1, [], {}) for bot in range(len(strengths))]
+        self.playing, self.summary, self.games = list(range(len(strengths))), Summary.empty(), 0
 
-    def hand_in(self, strength, entrant=0):
-        self.keys.append(f"{entrant}@{int(self.keys[self.playing[entrant]].partition('@')[2]) + 1}")
+    @property
+    def keys(self):
+        return [version.key for version in self.versions]
+
+    def submit(self, strength, entrant=0):
+        number = self.versions[self.playing[entrant]].version + 1
+        self.versions.append(StoredEntrant(f"{entrant}@{number}", str(entrant), number, [], {}))
         self.playing[entrant] = len(self.strengths)
         self.strengths.append(strength)
 
     def night(self, games, deals=10):
         tonight = League([self.strengths[version] for version in self.playing], self.rng)
-        tonight.ladder(games, deals, prior=self.summary.widened(len(self.keys)).prior_of(self.playing))
+        tonight.ladder(games, deals, prior=self.summary.padded_to(len(self.keys)).prior_for(self.playing))
         outcomes = replace(tonight.outcomes(), names=self.keys, seats=np.array(self.playing)[tonight.seats])
         self.summary, self.games = self.summary.after(outcomes), len(outcomes)
         return self
 
     def rows(self):
         """By entrant."""
-        shown = {self.keys[version] for version in self.playing}
-        return sorted(night_table.rank(self.summary, self.keys, shown, OVERALL), key=lambda row: int(row["bot"]))
+        shown = {self.versions[version].key for version in self.playing}
+        return sorted(rank_versions(self.summary, self.versions, shown, OVERALL, {}), key=lambda row: int(row.bot))
 
     def true_ranks(self):
         return (-np.array(self.strengths)[self.playing]).argsort().argsort() + 1
@@ -152,19 +160,19 @@ def misplacements(seed, spread, bots=30, deals=100, trials=5, step=None):
     settled, errors = Term(rng.normal(0, spread, bots), rng).night(100 * full, 2 * deals), []
     for entrant in range(trials):
         term = copy.deepcopy(settled, {id(rng): rng})
-        term.hand_in(rng.normal(0, spread) if step is None else term.strengths[entrant] + step, entrant)
-        placed, truth = term.night(full // 20).rows()[entrant]["rank"], term.true_ranks()[entrant]
+        term.submit(rng.normal(0, spread) if step is None else term.strengths[entrant] + step, entrant)
+        placed, truth = term.night(full // 20).rows()[entrant].rank, term.true_ranks()[entrant]
         fresh = League([term.strengths[version] for version in term.playing], rng).round_robin(deals).rows()
-        afresh = next(row["rank"] for row in fresh if int(row["bot"]) == entrant)
+        afresh = next(row.rank for row in fresh if int(row.bot) == entrant)
         errors.append((abs(placed - truth), abs(afresh - truth), term.games))
     return errors
 
 
 def rank_of_a_gambler(seed, content_with, bots=12, nights=12, games=2000, deals=10):
-    """The last night's, among equals, of one who hands in the same bot whenever it ranks below `content_with`."""
+    """The last night's, among equals, of one who submits the same bot whenever it ranks below `content_with`."""
     term = Term([0.0] * bots, np.random.default_rng(seed)).night(games, deals)
     for _ in range(nights - 1):
-        if term.rows()[0]["rank"] > content_with:
-            term.hand_in(0.0)
+        if term.rows()[0].rank > content_with:
+            term.submit(0.0)
         term.night(games, deals)
-    return term.rows()[0]["rank"]
+    return term.rows()[0].rank

@@ -4,14 +4,25 @@ import subprocess
 import sys
 from graphlib import TopologicalSorter
 
+import pytest
+
 import arena
 from arena.games import four_armies, reinforcements
 from tests.organiser import ROOT
 
 LAYERS = (
-    *("cli", "site", "formats", "workers", "referee", "entrants"),
-    *("sandbox", "stats", "store", "plugins", "games", "engine"),
+    *("cli", "site", "tools", "reports", "league", "standings", "checking", "config", "formats", "analysis"),
+    *("workers", "referee", "entrants", "sandbox", "stats", "store", "plugins", "games", "engine"),
 )
+SUB_PACKAGES = {
+    "cli": ("commands", "tui", "render"),
+    "tools": ("tune", "debug"),
+    "league": ("season", "intake"),
+    "entrants": ("kinds", "install", "files"),
+    "games": ("reinforcements", "four_armies"),
+    "store": ("migrations",),
+}
+"""In both tables, a package may import only those that come after it."""
 ONLY_IN = {
     "typer": "arena/cli/",
     "rich": "arena/cli/",
@@ -31,11 +42,68 @@ def imports(folder):
                 yield from ((str(path.relative_to(ROOT)), prefix + alias.name) for alias in node.names)
 
 
-def test_imports_run_down_the_layers():
-    for level, layer in enumerate(LAYERS):
-        for path, name in imports(f"arena/{layer}"):
-            top, other, *_ = [*name.split("."), ""]
-            assert top != "arena" or other not in LAYERS[:level], (path, name)
+@pytest.mark.parametrize(
+    ("parent", "order"), [("arena", LAYERS), *((f"arena/{name}", order) for name, order in SUB_PACKAGES.items())]
+)
+def test_imports_run_down_the_layers(parent, order):
+    for level, package in enumerate(order):
+        above = tuple(f"{parent}/{name}/" for name in order[:level])
+        assert [
+            (path, name)
+            for path, name in imports(f"{parent}/{package}")
+            if f"{name.replace('.', '/')}/".startswith(above)
+        ] == []
+
+
+def test_every_package_has_a_place_in_the_layers():
+    packages = {str(path.parent.relative_to(ROOT / "arena")) for path in ROOT.glob("arena/**/__init__.py")}
+    placed = {*LAYERS, *(f"{parent}/{name}" for parent, names in SUB_PACKAGES.items() for name in names)}
+    assert packages - placed == {".", "testing"}
+
+
+def test_each_folder_of_tests_mirrors_a_package():
+    folders = {path.parent.relative_to(ROOT / "tests") for path in ROOT.glob("tests/*/**/test_*.py")}
+    assert {str(folder) for folder in folders if not (ROOT / "arena" / folder).is_dir()} == {
+        "bots",
+        "release",
+        "compiled",
+    }
+
+
+def files_that_use(names):
+    return {
+        str(path.relative_to(ROOT / "arena"))
+        for path in (ROOT / "arena").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if getattr(node, "id", getattr(node, "attr", None)) in names
+    }
+
+
+def test_few_files_ask_whether_a_league_is_a_season_or_feedback():
+    names = {"is_season", "has_versions", "SeasonRatings", "NightlyIntake", "FeedbackLeague", "FeedbackData"}
+    own = (
+        "formats/",
+        "league/season/",
+        "reports/history.py",
+        "store/migrations/",
+        "store/feedback.py",
+        "tools/feedback.py",
+    )
+    assert {file for file in files_that_use(names) if not file.startswith(own)} == {
+        *("league/resolving.py", "league/stored.py", "league/tournament.py"),
+        *("reports/export.py", "store/repair.py", "store/state.py"),
+    }
+
+
+def test_the_layouts_do_not_query_the_store():
+    for folder in ("cli/render", "cli/tui"):
+        assert [
+            path for path, name in imports(f"arena/{folder}") if name.endswith((".reading", ".Store", "Pool"))
+        ] == []
+
+
+def test_the_site_never_gets_private_details():
+    assert [path for path, name in imports("arena/site") if "bot_details" in name] == []
 
 
 def imported_files(path):
@@ -123,6 +191,6 @@ def loaded_by(statement):
 def test_a_bot_and_the_help_load_nothing_heavy():
     heavy = {"numpy", "rich", "sqlite3", "trueskill", "rustworkx"}
     assert not loaded_by(
-        "from arena import Bot; import arena.sandbox.warden, arena.referee.host as h; h.preload()"
+        "from arena import Bot; import arena.sandbox.supervisor, arena.referee.host as h; h.preload()"
     ) & (heavy | {"typer"})
     assert not loaded_by("import arena.cli.app") & (heavy | {"pluggy"})

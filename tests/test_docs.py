@@ -10,10 +10,12 @@ import tomllib
 import pytest
 
 import arena
-from arena.config import keys, tournament_file
+from arena.config import keys
+from arena.config.loading import parse_config
 from arena.games import four_armies, reinforcements
+from arena.league.resolving import resolve
 from arena.plugins.games import get_game
-from arena.store.export import EXPORTED
+from arena.reports import export
 from tests.organiser import BRIEF, ROOT, bot_source
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "results/README.md"])
@@ -53,14 +55,14 @@ def test_every_bot_in_the_docs_and_all_of_the_api_work_in_a_package(organiser):
 
 def test_the_toml_examples_load_and_the_export_example_has_every_field(organiser):
     organiser.play("autumn", options=BRIEF)
-    places = {"source": ROOT / "tournaments/example.toml", "results": organiser.folder / "results"}
-    assert all(tournament_file.parse(tomllib.loads(text), print, **places) for text in examples("toml"))
-    assert [tuple(json.loads(text)) for text in examples("json")] == [EXPORTED]
+    configs = [parse_config(tomllib.loads(text), ROOT / "tournaments/example.toml") for text in examples("toml")]
+    assert all(resolve(config, organiser.folder / "results", print) for config in configs)
+    assert [tuple(json.loads(text)) for text in examples("json")] == [export.COLUMNS]
 
 
 def test_every_key_of_a_tournament_file_is_documented():
     page = (ROOT / "docs/tournaments.md").read_text()
-    every_key = (*keys.TOP, *keys.format_keys(), *keys.LIMITS, *keys.ENTRANT)
+    every_key = (*keys.TOP_LEVEL, *keys.format_keys(), *keys.LIMITS, *keys.ENTRANT)
     assert [key for key in every_key if f"`{key}`" not in page] == []
 
 

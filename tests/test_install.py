@@ -17,16 +17,16 @@ UV = find_uv_bin()
 OF_COMPILED_CODE = (
     "tests/engine",
     "tests/games",
-    "tests/luck/test_evaluation.py",
-    "tests/luck/compiled",
+    "tests/engine/test_evaluation.py",
+    "tests/compiled",
     "--ignore=tests/games/test_reference_figures.py",  # The playthroughs show that the games are the same.
     # The playthroughs have larger tables too.
     "-k 'not (test_contract and (3 or 4 or ReadingC or ReadingD or ReadingE or ReadingF or ReadingJ))'",
     "tests/referee/test_faults.py::test_a_fault_costs_its_bot_the_game",
     "tests/referee/test_faults.py::test_with_more_seats_a_stand_in_plays_on",
     "'tests/referee/test_protocols.py::test_a_python_bot_may_send_raise_and_print_anything[choose]'",
-    "tests/league/test_against_the_clock.py::test_every_game_that_ends_is_stored_whole_and_follows_from_the_seed",
-    "tests/referee/test_second_tries.py::test_a_bot_that_is_killed_from_outside_remembers_its_game",
+    "tests/league/test_timed_scheduler.py::test_every_game_that_ends_is_stored_whole_and_follows_from_the_seed",
+    "tests/referee/test_restarts.py::test_a_bot_that_is_killed_from_outside_remembers_its_game",
     "tests/sandbox/test_confinement.py::test_no_seed_or_opponents_setting_is_in_a_bots_memory",
 )
 

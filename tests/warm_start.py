@@ -1,4 +1,4 @@
-"""Starts `arena`, its workers and their wardens by forking processes that have done their imports.
+"""Starts `arena`, its workers and their supervisors by forking processes that have done their imports.
 
 Imports are most of a short command's time. Each of those is still a process of its own.
 A test that needs the real start-up passes `cold=True` to `Organiser.start` or `Organiser.arena`.
@@ -26,7 +26,7 @@ from arena.engine.compiled import is_compiled
 
 # Not `arena.cli.terminal`, whose consoles look at the streams and the variables as they are imported.
 PRELOADED = (
-    *("arena.league.run", "arena.checking.compliance", "rustworkx", "arena.reports.profile"),
+    *("arena.runner", "arena.checking.compliance", "rustworkx", "arena.reports.bot_details"),
     *("arena.games.four_armies.game", "arena.games.reinforcements.game", "numpy.random", "plotext"),
     *("arena.workers.worker", "arena.site.publisher", "arena.tools.versus", "arena.tools.dry_run"),
     *("rich.live", "rich.table", "rich.markdown", "rich.progress_bar"),
@@ -126,7 +126,7 @@ class _ForkedWorker:
         self.pid = os.fork()
         if self.pid == 0:
             try:
-                _keep_only(stdin, *pass_fds, _ForkedWarden.server.fileno())
+                _keep_only(stdin, *pass_fds, _ForkedSupervisor.server.fileno())
                 for number in (signal.SIGTERM, signal.SIGHUP):
                     signal.signal(number, signal.SIG_DFL)
                 sys.argv = command[command.index("-m") + 1 :]
@@ -150,7 +150,7 @@ def _keep_only(stdin, *others):
         os.closerange(number, number + 1)
 
 
-class _ForkedWarden:
+class _ForkedSupervisor:
     """Takes the place of `subprocess.Popen` in a launcher. It comes from a server that has never seen a league."""
 
     server = None
@@ -169,8 +169,8 @@ class _ForkedWarden:
         os.close(self._handle)
 
 
-def _become_a_warden(arguments, variables, folder, control, reply):
-    from arena.sandbox import warden
+def _become_a_supervisor(arguments, variables, folder, control, reply):
+    from arena.sandbox import supervisor
     from arena.sandbox.linux import syscalls
 
     socket.send_fds(socket.socket(fileno=os.dup(reply)), [b"%d" % os.getpid()], [syscalls.pidfd_open(os.getpid())])
@@ -181,14 +181,14 @@ def _become_a_warden(arguments, variables, folder, control, reply):
     os.environ.clear()
     os.environ.update(variables)
     _open_paths()
-    sys.argv, sys.modules["__main__"], tempfile.tempdir = arguments, warden, None
-    warden.main()
+    sys.argv, sys.modules["__main__"], tempfile.tempdir = arguments, supervisor, None
+    supervisor.main()
 
 
-def _serve_wardens():
-    import_module("arena.sandbox.warden")
+def _serve_supervisors():
+    import_module("arena.sandbox.supervisor")
     import_module("arena.referee.host").preload()
-    _fork_for_each_request(lambda request, descriptors: _become_a_warden(*json.loads(request), *descriptors))
+    _fork_for_each_request(lambda request, descriptors: _become_a_supervisor(*json.loads(request), *descriptors))
 
 
 def _fork_for_each_request(serve):
@@ -208,16 +208,16 @@ def _fork_for_each_request(serve):
             os.close(descriptor)
 
 
-def _fork_workers_and_wardens():
+def _fork_workers_and_supervisors():
     from arena.sandbox import launcher
     from arena.workers import pool
 
-    _ForkedWarden.server, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    _ForkedSupervisor.server, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with theirs:
         variables = {"PYTHONHASHSEED": "0", "LANG": "C.UTF-8"}
-        subprocess.Popen([sys.executable, "-P", __file__, "wardens"], stdin=theirs, stdout=2, env=variables)
+        subprocess.Popen([sys.executable, "-P", __file__, "supervisors"], stdin=theirs, stdout=2, env=variables)
     pool.subprocess = SimpleNamespace(Popen=_ForkedWorker, DEVNULL=None)
-    launcher.subprocess = SimpleNamespace(Popen=_ForkedWarden, DEVNULL=None)
+    launcher.subprocess = SimpleNamespace(Popen=_ForkedSupervisor, DEVNULL=None)
 
 
 def _start_and_report(request, descriptors):
@@ -242,7 +242,7 @@ def _start_and_report(request, descriptors):
 
 
 def _serve():
-    _fork_workers_and_wardens()
+    _fork_workers_and_supervisors()
     _preload()
     sys.path.append(os.path.dirname(__file__))
     import_module("in_process")
@@ -251,4 +251,4 @@ def _serve():
 
 
 if __name__ == "__main__":
-    _serve_wardens() if sys.argv[1:] == ["wardens"] else _serve()
+    _serve_supervisors() if sys.argv[1:] == ["supervisors"] else _serve()

@@ -1,4 +1,4 @@
-"""Asks a question of many stored games, in the workers."""
+"""Applies a function to many stored games, in the workers."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,37 +10,37 @@ from arena.engine.setup import Setup
 from arena.errors import InputError
 from arena.store.reader import Store
 from arena.store.records import GameRecord
-from arena.workers.appraisal import AnalysisJob
 from arena.workers.pool import Pool
+from arena.workers.units import AnalysisJob
 
-GAMES_A_JOB = 10
-JOBS_A_WORKER = 8
-"""At a time, so that memory stays flat."""
+GAMES_PER_JOB = 10
+JOBS_PER_WORKER = 8
+"""Only this many jobs exist at once, which limits the memory used."""
 
 
 @dataclass(frozen=True)
 class GameAnalyzer:
     store: Store
     pool: Pool | None = None
-    """None to work in this process."""
+    """If None, the work is done in this process."""
     progress: Callable[[int, int], None] = lambda done, total: None
 
-    def can_appraise(self, game: str) -> bool:
-        """A league stays readable when its game's plugin has gone or changed."""
+    def has_evaluation(self, game: str) -> bool:
+        """Return False too if the game's plugin is missing or has changed, so that the league stays readable."""
         try:
             return evaluation_of(self.store.setup(game).game) is not None
         except InputError:
             return False
 
-    def answers(self, game: str, ids: Sequence[int], question: Callable[[Setup, GameRecord], Any]) -> Iterator[Any]:
-        """In the order of the ids."""
+    def analyze(self, game: str, ids: Sequence[int], function: Callable[[Setup, GameRecord], Any]) -> Iterator[Any]:
+        """Yield the function's result for each game, in the order of the ids."""
         setup, done = self.store.setup(game), 0
         jobs = (
-            AnalysisJob(setup, [self.store.game(number) for number in ids[start : start + GAMES_A_JOB]], question)
-            for start in range(0, len(ids), GAMES_A_JOB)
+            AnalysisJob(setup, [self.store.game(number) for number in ids[start : start + GAMES_PER_JOB]], function)
+            for start in range(0, len(ids), GAMES_PER_JOB)
         )
-        while batch := list(islice(jobs, JOBS_A_WORKER * self.pool.size if self.pool else 1)):
+        while batch := list(islice(jobs, JOBS_PER_WORKER * self.pool.size if self.pool else 1)):
             self.progress(done, len(ids))
-            for answers in self.pool.run_all([*batch]) if self.pool else [job.run() for job in batch]:
-                done += len(answers)
-                yield from answers
+            for results in self.pool.run_all([*batch]) if self.pool else [job.run() for job in batch]:
+                done += len(results)
+                yield from results

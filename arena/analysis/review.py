@@ -1,4 +1,4 @@
-"""One game by the evaluation: how the chances went, how much was luck, and what each decision cost."""
+"""Reviews one game with the evaluation: the winning chances, the luck, and the cost of each decision."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -12,28 +12,28 @@ from arena.engine.move_cost import MoveCost, estimate_move_cost
 from arena.engine.setup import Setup
 from arena.store.records import GameRecord
 
-CARE = 6
+REVIEW_EFFORT = 6
 
 
-class Decision(NamedTuple):
+class JudgedDecision(NamedTuple):
     number: int
     seat: int
-    judgement: MoveCost
+    estimate: MoveCost
 
     @property
     def is_a_mistake(self) -> bool:
-        """Beyond the noise of the sampling."""
-        return self.judgement.cost > max(2 * self.judgement.error, 0.0005)
+        """Whether the cost is larger than the noise of the sampling."""
+        return self.estimate.cost > max(2 * self.estimate.error, 0.0005)
 
 
-class Account(NamedTuple):
-    """One seat's chance of winning. The first four add up to the result."""
+class ChanceBreakdown(NamedTuple):
+    """How one seat's chance of winning became its result. The first four fields add up to the fifth."""
 
     start: float
-    """Before the deal."""
+    """The chance before the deal."""
     luck: float
     play: float
-    """By every seat, and with whatever the evaluation gets wrong."""
+    """The change from every seat's moves. It includes the errors of the evaluation."""
     forfeit: float
     result: float
     """Its share of first place."""
@@ -43,32 +43,32 @@ class Account(NamedTuple):
 class GameReview:
     game: GameRecord
     chances: ValueTrace
-    """By seat."""
-    decisions: list[Decision]
+    decisions: list[JudgedDecision]
 
-    def account(self, seat: int) -> Account:
+    def breakdown(self, seat: int) -> ChanceBreakdown:
         game, chances = self.game, self.chances
         start, end = float(chances.expected[0, seat]), float(chances.reached[-1, seat])
         luck = float(chances.luck[:, seat].sum())
         has_won = game.ranks[seat] == 1 and seat not in game.fault_kinds
         result = 1 / game.ranks.count(1) if has_won else 0.0
-        return Account(start, luck, end - start - luck, result - end if game.faults else 0.0, result)
+        return ChanceBreakdown(start, luck, end - start - luck, result - end if game.faults else 0.0, result)
 
     def given_up(self, seat: int) -> float:
-        return sum(decision.judgement.cost for decision in self.decisions if decision.seat == seat)
+        """Return the total cost of the seat's own decisions."""
+        return sum(decision.estimate.cost for decision in self.decisions if decision.seat == seat)
 
-    def costliest(self) -> list[Decision]:
+    def costliest(self) -> list[JudgedDecision]:
         mistakes = (decision for decision in self.decisions if decision.is_a_mistake)
-        return sorted(mistakes, key=lambda decision: -decision.judgement.cost)
+        return sorted(mistakes, key=lambda decision: -decision.estimate.cost)
 
 
-def review(setup: Setup, game: GameRecord, seats: Collection[int]) -> GameReview:
+def review_game(setup: Setup, game: GameRecord, seats: Collection[int]) -> GameReview:
     """Only the decisions of those seats are judged."""
-    return GameReview(game, chances_in(setup, game), decisions_in(setup, game, seats, CARE))
+    return GameReview(game, trace_chances(setup, game), judge_decisions(setup, game, seats, REVIEW_EFFORT))
 
 
-def chances_in(setup: Setup, game: GameRecord) -> ValueTrace:
-    """By seat, if all were to play their best."""
+def trace_chances(setup: Setup, game: GameRecord) -> ValueTrace:
+    """Return each seat's winning chance at each step, assuming the best play."""
     evaluation, steps = (
         required_evaluation(setup.game),
         lookahead.replay_with_alternatives(setup, game.seed, game.codes),
@@ -76,15 +76,15 @@ def chances_in(setup: Setup, game: GameRecord) -> ValueTrace:
     return trace_values(evaluation, steps, lambda strengths: chances_from_strengths(strengths[:, :, 0]))
 
 
-def decisions_in(setup: Setup, game: GameRecord, seats: Collection[int], effort: int) -> list[Decision]:
-    """Without the random moves that stood in for a bot after its fault."""
+def judge_decisions(setup: Setup, game: GameRecord, seats: Collection[int], effort: int) -> list[JudgedDecision]:
+    """Judge the decisions of those seats. The random moves that replace a bot after its fault are skipped."""
     evaluation, state, found = required_evaluation(setup.game), setup.start(game.seed), []
     stopped = {fault.seat: fault.decision or 0 for fault in game.faults}
     for number, code in enumerate(game.codes):
         move, seat = setup.moves_by_code[code], state.seat
         if seat in seats and number < stopped.get(seat, game.decisions):
             found.append(
-                Decision(
+                JudgedDecision(
                     number, seat, estimate_move_cost(evaluation, state.view(seat), move, Random(number), effort)
                 )
             )

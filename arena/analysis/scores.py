@@ -1,4 +1,4 @@
-"""One bot's scores against the rest of its table, as the games fell and with the luck taken out."""
+"""Computes scores both as played and with the luck taken out."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,26 +13,26 @@ from arena.entrants.kinds.installed import plays_at_random
 from arena.stats import luck
 from arena.stats.crosstable import Pair
 from arena.stats.intervals import Estimate
-from arena.stats.luck import Deals, Sums
+from arena.stats.luck import DealScores, ScoreSums
 from arena.store.outcomes import OVERALL, Array, Outcomes
 from arena.store.records import GameRecord, UnitResult
-from arena.workers.appraisal import luck_of
+from arena.workers.units import measure_luck
 
 
 def score_of(record: GameRecord, bot: str) -> float:
-    """The share of the others that it finished above. A shared place counts half."""
+    """Return the share of the other seats that the bot finished above. A shared place counts half."""
     others = list(record.ranks)
     own = others.pop(record.seats.index(bot))
     return fmean([1.0 if own < other else 0.5 if own == other else 0.0 for other in others])
 
 
-class Scores:
-    """Where luck was not measured, the adjusted scores are the plain ones."""
+class BotScores:
+    """One bot's scores. Where luck was not measured, the adjusted scores are the plain ones."""
 
     def __init__(self, bot: str) -> None:
         self._bot = bot
-        self.deals: dict[str, Deals] = defaultdict(Deals)
-        """By game, or by whatever else tells one kind of table from another."""
+        self.deals: dict[str, DealScores] = defaultdict(DealScores)
+        """By kind of table, which is usually the game id."""
         self.play_seconds = self.luck_seconds = 0.0
 
     def add(self, table: str, rotations: Sequence[UnitResult]) -> None:
@@ -50,21 +50,23 @@ class Scores:
         seats = unit.games[index].seats
         return unit.lucks[index][seats.index(self._bot)].sum(axis=0) / (len(seats) - 1)
 
-    def adjusted(self, *tables: str) -> Sums:
-        """Of those tables, or of all."""
-        return luck.sums(*(self.deals[table].adjusted() for table in tables or self.deals))
+    def adjusted(self, *tables: str) -> ScoreSums:
+        """Return the adjusted scores at those kinds of table, or at all."""
+        return luck.sum_scores(*(self.deals[table].adjusted() for table in tables or self.deals))
 
     @property
     def saving(self) -> float:
         """How many times as many deals the plain score would need, for the same interval."""
-        return luck.sums(*(deals.plain() for deals in self.deals.values())).variance / self.adjusted().variance
+        return (
+            luck.sum_scores(*(deals.plain() for deals in self.deals.values())).variance / self.adjusted().variance
+        )
 
 
-def adjusted_scores(appraiser: GameAnalyzer, outcomes: Outcomes) -> dict[str, dict[Pair, Estimate]]:
-    """By game, and OVERALL. A game that has no evaluation is left out, and then so is OVERALL."""
+def adjusted_scores(analyzer: GameAnalyzer, outcomes: Outcomes) -> dict[str, dict[Pair, Estimate]]:
+    """Return each pair's score by scope. A game without an evaluation is left out, and then so is OVERALL."""
     played = [game for game in outcomes.game_ids if len(outcomes.of(game))]
     by_game = {
-        game: _by_deal(appraiser, game, outcomes.of(game)) for game in played if appraiser.can_appraise(game)
+        game: _by_deal(analyzer, game, outcomes.of(game)) for game in played if analyzer.has_evaluation(game)
     }
     scopes = {game: [pairs] for game, pairs in by_game.items()}
     if len(by_game) == len(played):
@@ -74,14 +76,14 @@ def adjusted_scores(appraiser: GameAnalyzer, outcomes: Outcomes) -> dict[str, di
 
 def _estimates(games: list[dict[Pair, Array]]) -> dict[Pair, Estimate]:
     met = dict.fromkeys(pair for pairs in games for pair in pairs)
-    return {pair: luck.sums(*(pairs[pair] for pairs in games if pair in pairs)).estimate() for pair in met}
+    return {pair: luck.sum_scores(*(pairs[pair] for pairs in games if pair in pairs)).estimate() for pair in met}
 
 
-def _by_deal(appraiser: GameAnalyzer, game: str, outcomes: Outcomes) -> dict[Pair, Array]:
+def _by_deal(analyzer: GameAnalyzer, game: str, outcomes: Outcomes) -> dict[Pair, Array]:
     games = outcomes.in_schedule_order()
-    random_bots = [entrant.name for entrant in appraiser.store.entrants() if plays_at_random(entrant.identity)]
-    lucks = appraiser.answers(game, games.ids.tolist(), partial(luck_of, random_bots))
-    deals: dict[Pair, Deals] = defaultdict(Deals)
+    random_bots = [key for key, entrant in analyzer.store.entrants.items() if plays_at_random(entrant.identity)]
+    lucks = analyzer.analyze(game, games.ids.tolist(), partial(measure_luck, random_bots))
+    deals: dict[Pair, DealScores] = defaultdict(DealScores)
     for _, rotations in groupby(zip(games.deals, games.seats, games.ranks, lucks, strict=True), lambda row: row[0]):
         duels = defaultdict(list)
         for _, seats, ranks, luck_by_seat in rotations:

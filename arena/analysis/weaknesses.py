@@ -1,84 +1,52 @@
-"""Where one bot's own play, and not its luck, has cost it."""
+"""Finds out whether one bot lost through bad luck, and which kinds of move cost it the most."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 from arena.analysis.analyzer import GameAnalyzer
-from arena.analysis.review import Decision, chances_in, decisions_in
+from arena.analysis.review import JudgedDecision, judge_decisions, trace_chances
 from arena.engine.setup import Setup
-from arena.store.outcomes import Outcomes
 from arena.store.records import GameRecord
 
-
-class Depth(NamedTuple):
-    """How many of the latest are looked at."""
-
-    losses: int
-    games: int
-
-
-GLANCE, STUDY = Depth(10, 3), Depth(1000, 100)
-
-
-class Loss(NamedTuple):
-    game: int
-    winner: str
-    luck: float
-    """What the draws and dice added to the bot's chance of winning."""
+MIN_HABIT_COST = 0.0005
 
 
 class Habit(NamedTuple):
-    """The kind of move that it made, and the kind that would have been better."""
+    """A kind of move that the bot made where another kind would have been better."""
 
     played: str
     better: str
     times: float
     cost: float
-    """This and `times` are for each game."""
+    """`times` and `cost` are averages per game."""
     worst: tuple[int, int]
-    """The game and the decision."""
+    """The game id and the decision number of the costliest case."""
 
 
-@dataclass(frozen=True)
-class Weaknesses:
-    losses: list[Loss]
-    """The luckiest first. Forfeits are left out."""
-    habits: list[Habit]
-    """The costliest first."""
-    games: int
-    """How many the habits were found in."""
+def luck_in_games(analyzer: GameAnalyzer, game: str, ids: Sequence[int], key: str) -> list[float]:
+    """Return, for each of those games, what the draws and dice added to the bot's chance of winning."""
+    return list(analyzer.analyze(game, ids, partial(_luck, key)))
 
 
-def weaknesses(appraiser: GameAnalyzer, game: str, outcomes: Outcomes, bot: str, depth: Depth) -> Weaknesses:
-    """`outcomes` are the bot's own."""
-    whole = outcomes.of(game).in_schedule_order()
-    whole = whole.where(~whole.faults.any(axis=1))
-    has_lost = whole.ranks[whole.seats == whole.names.index(bot)] > 1
-    lost, latest = whole.ids[has_lost][-depth.losses :].tolist(), whole.ids[-depth.games :].tolist()
-    losses = sorted(appraiser.answers(game, lost, partial(_loss, bot)), key=lambda loss: -loss.luck)
-    judged = dict(zip(latest, appraiser.answers(game, latest, partial(_decisions, bot)), strict=True))
-    return Weaknesses(losses, _habits(judged), len(latest))
+def _luck(key: str, setup: Setup, game: GameRecord) -> float:
+    return float(trace_chances(setup, game).luck[:, game.seats.index(key)].sum())
 
 
-def _loss(bot: str, setup: Setup, game: GameRecord) -> Loss:
-    luck = chances_in(setup, game).luck[:, game.seats.index(bot)].sum()
-    return Loss(game.id, game.seats[game.ranks.index(1)], float(luck))
-
-
-def _decisions(bot: str, setup: Setup, game: GameRecord) -> list[Decision]:
-    return decisions_in(setup, game, [game.seats.index(bot)], effort=1)
-
-
-def _habits(judged: dict[int, list[Decision]]) -> list[Habit]:
-    costs = defaultdict(list)
-    for game, decisions in judged.items():
-        for number, _, (played, better, cost, _) in decisions:
+def find_habits(analyzer: GameAnalyzer, game: str, ids: Sequence[int], key: str) -> list[Habit]:
+    """Return the bot's habits in those games, the costliest first."""
+    cases = defaultdict(list)
+    for number, decisions in zip(ids, analyzer.analyze(game, ids, partial(_decisions, key)), strict=True):
+        for decision, _, (played, better, cost, _) in decisions:
             if better is not played:
-                costs[type(played).__name__, type(better).__name__].append((cost, (game, number)))
+                cases[type(played).__name__, type(better).__name__].append((cost, (number, decision)))
     habits = [
-        Habit(*kinds, len(own) / len(judged), sum(cost for cost, _ in own) / len(judged), max(own)[1])
-        for kinds, own in costs.items()
+        Habit(played, better, len(found) / len(ids), sum(cost for cost, _ in found) / len(ids), max(found)[1])
+        for (played, better), found in cases.items()
     ]
-    return sorted((habit for habit in habits if habit.cost >= 0.0005), key=lambda habit: -habit.cost)
+    return sorted((habit for habit in habits if habit.cost >= MIN_HABIT_COST), key=lambda habit: -habit.cost)
+
+
+def _decisions(key: str, setup: Setup, game: GameRecord) -> list[JudgedDecision]:
+    return judge_decisions(setup, game, [game.seats.index(key)], effort=1)

@@ -11,9 +11,9 @@ from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant, PythonEntrant
 from arena.entrants.kinds.installed import house_random
 from arena.errors import InputError, Say
+from arena.plugins.game_check import check_game
 from arena.plugins.games import get_game
 from arena.plugins.limits import Limits
-from arena.plugins.vetting import vet
 from arena.referee.clock_spy import WatchesTheClock
 from arena.referee.sandbox_config import SandboxConfig
 from arena.sandbox import scratch
@@ -43,8 +43,8 @@ class CheckScope:
         games = [game for game in claimed_games if self.game in (None, game)]
         tables = [(game, size) for game in games for size in get_game(game).players if self.players in (None, size)]
         if games and not tables:
-            raise InputError(f"{spelling.one_of(games)} has no table of {self.players}. Leave out --players.")
-        options = game_options.by_game(games, self.options) if games else {}
+            raise InputError(f"{spelling.join_with_or(games)} has no table of {self.players}. Leave out --players.")
+        options = game_options.split_by_game(games, self.options) if games else {}
         return [get_game(game).setup(size, options[game]) for game, size in tables]
 
 
@@ -104,7 +104,7 @@ class CheckResult:
     def cold_start_reason(self) -> str:
         """Why the bot must be imported again for each seating. Empty if one import is enough."""
         reasons = (result.obstacles.get(self.entrant.name) for table in self.tables for result in table.rotations)
-        return self.loaded.obstacle or next(filter(None, reasons), "")
+        return self.loaded.cold_start_reason or next(filter(None, reasons), "")
 
     @property
     def finish_fault(self) -> str:
@@ -136,7 +136,7 @@ def _describe(heading: str, entrant: Entrant, fault: Fault) -> str:
 
 def check_batch(entrant: Entrant, setup: Setup, sandbox: SandboxConfig, deals: int) -> Batch:
     """Return the games that a check plays at one table. The other seats play at random."""
-    vet(setup)
+    check_game(setup)
     names = [f"sparring partner {number}" for number in range(1, setup.players + 1)]
     names = [name for name in names if name != entrant.name][: setup.players - 1]
     entrants = (entrant, *map(house_random, names))
@@ -145,8 +145,8 @@ def check_batch(entrant: Entrant, setup: Setup, sandbox: SandboxConfig, deals: i
 
 
 def check_one(entrant: Entrant, limits: Limits, scope: CheckScope, say: Say) -> CheckResult:
-    sandbox = SandboxConfig(limits, share=LocalPool().share(2), games=(scope.game,) if scope.game else ())
-    for remark in scratch.remarks(sandbox.room):
+    sandbox = SandboxConfig(limits, disk_share=LocalPool().disk_share(2), games=(scope.game,) if scope.game else ())
+    for remark in scratch.quota_warnings(sandbox.scratch_quota):
         say(remark)
     return check_all([entrant], sandbox, scope.setups, scope.deals)[0]
 
@@ -216,7 +216,7 @@ def _watches_the_clock(table: TableCheck) -> bool:
         slow_move = min(SLOW_MOVE_SECONDS, batch.sandbox.limits.move_seconds / 10)
         return usage.seconds + usage.waited >= slow_move * usage.decisions
     limits = replace(batch.sandbox.limits, game_seconds=None)
-    observed = TableCheck(replace(batch, sandbox=replace(batch.sandbox, limits=limits, spies_on_clocks=True)))
+    observed = TableCheck(replace(batch, sandbox=replace(batch.sandbox, limits=limits, detects_clock_use=True)))
     with LocalPool(1) as pool:
         _play(pool, [observed], only_first_rotation=True)
     faults = (fault for game in observed.rotations[0].games for fault in game.faults)

@@ -12,9 +12,9 @@ from enum import Enum, auto
 from arena.entrants.entrant import Entrant
 from arena.entrants.kinds.command import CANNOT_RUN
 from arena.entrants.kinds.loose_file import LooseFile
-from arena.entrants.kinds.package import Package
+from arena.entrants.kinds.package import PackageEntrant
 from arena.errors import StdinUnavailable
-from arena.plugins.loading import MACHINERY
+from arena.plugins.loading import INTERNAL_PATHS
 from arena.sandbox.logs import CUT
 from arena.store.records import LAST_OUTPUT, Fault, FaultCause, FaultKind
 
@@ -83,7 +83,7 @@ def summary(fault: Fault) -> str:
     if not fault.ran_out_of_time:
         return _main_line(fault.description)
     frames = list(DUMPED_FRAME.finditer(fault.output.rpartition(STACK_DUMP)[2]))
-    libraries = (*MACHINERY, sysconfig.get_path("stdlib"), "<")
+    libraries = (*INTERNAL_PATHS, sysconfig.get_path("stdlib"), "<")
     for frame in [frame for frame in frames if not frame["file"].startswith(libraries)] or frames:
         return f"{fault.detail}, in {frame['function']} ({os.path.basename(frame['file'])}, line {frame['line']})"
     return fault.detail
@@ -142,12 +142,12 @@ def hint_for_kind(entrant: Entrant, fault: Fault) -> str:
     Such a mistake can look like a restriction of the sandbox, so this advice takes the place of `hint`.
     """
     text = fault.description
-    if isinstance(entrant, Package) and NO_MODULE.search(text):
+    if isinstance(entrant, PackageEntrant) and NO_MODULE.search(text):
         return (
             "List a library under `dependencies` in pyproject.toml. Import a module of your own through its "
             "package: `from . import NAME`."
         )
-    if isinstance(entrant, Package) and NO_FILE.search(text):
+    if isinstance(entrant, PackageEntrant) and NO_FILE.search(text):
         return 'A package finds a file beside its module with `Path(__file__).with_name("NAME")`.'
     if isinstance(entrant, LooseFile) and StdinUnavailable.__name__ in text:
         return "A .py file is imported as a Bot. If it speaks JSON lines, give it a #! line and a name without .py."

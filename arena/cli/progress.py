@@ -1,7 +1,8 @@
-"""A live bar on a terminal, and a plain line now and then anywhere else."""
+"""Shows progress: as a live bar on a terminal, and as an occasional line in a log."""
 
 import sys
-from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from time import monotonic
 from typing import Self
@@ -11,17 +12,18 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
+from arena.analysis.analyzer import GameAnalyzer
 from arena.cli.terminal import err, say
-from arena.league.progress import Observer
-from arena.store.records import BotReport, UnitResult
+from arena.store.reader import Store
 from arena.wording import duration
+from arena.workers.pool import LocalPool
 
 REDRAW_SECONDS = 0.2
-LONGEST_SILENCE = 60.0
+MAX_SILENT_SECONDS = 60.0
 
 
-class Ticker:
-    """Shows a status on stderr, no more often than a reader wants it."""
+class StatusLine:
+    """Shows a status on stderr. Call `show` only when `is_due` returns True."""
 
     def __init__(self) -> None:
         self._live = Live(
@@ -41,46 +43,47 @@ class Ticker:
             self._next = now + REDRAW_SECONDS
         else:
             say(line if sys.stderr.isatty() else f"{datetime.now():%Y-%m-%d %H:%M:%S} {line}")
-            self._next = now + min(max(now - self._began, 2.0), LONGEST_SILENCE)
+            self._next = now + min(max(now - self._began, 2.0), MAX_SILENT_SECONDS)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._live.stop()
 
 
-class LeagueProgress(Observer):
-    def __init__(self, ticker: Ticker) -> None:
-        self._ticker = ticker
-        self.began = monotonic()
-        self.first: int | None = None
-        """How many games there were when this run began."""
-        self.reports: dict[str, BotReport] = defaultdict(BotReport)
+def games_progress(
+    played: int, planned: int | None, rate: float, elapsed: float, seconds_left: float | None
+) -> tuple[Table, str]:
+    """Return a progress bar, and the same as a line of text. `rate` is in games per second."""
+    estimates = [(planned - played) / rate if planned and rate else None, seconds_left]
+    left = min((estimate for estimate in estimates if estimate is not None), default=None)
+    line = f"{played:,}/{planned:,} games" if planned else f"{played:,} games"
+    if rate:
+        line += f", {rate:,.{0 if rate >= 10 else 2}f} a second"
+    if left is not None:
+        line += f", {duration(max(left, 1))} left"
+    picture = Table.grid(padding=(0, 1))
+    picture.add_row(
+        ProgressBar(1, played / planned if planned else elapsed / (elapsed + (left or 1)), width=24), line
+    )
+    return picture, line
 
-    def say(self, message: str) -> None:
-        say(message)
 
-    def stored(self, game: str, rotations: list[UnitResult]) -> None:
-        for unit in rotations:
-            for bot, report in unit.reports.items():
-                self.reports[bot].add(report)
+@contextmanager
+def analyzer_with_progress(store: Store, workers: int | None) -> Iterator[GameAnalyzer]:
+    began = monotonic()
 
-    def progress(self, played: int, planned: int | None, seconds_left: float | None) -> None:
-        if self.first is None:
-            self.first, self.began = played, monotonic()
-            if played and played != planned:
-                say(f"Carrying on after {played:,} games.")
-        if not self._ticker.is_due() or played == planned:
-            return
-        elapsed = monotonic() - self.began
-        rate = (played - self.first) / elapsed if played > self.first else 0
-        estimates = [(planned - played) / rate if planned and rate else None, seconds_left]
-        left = min((estimate for estimate in estimates if estimate is not None), default=None)
-        line = f"{played:,}{f'/{planned:,}' if planned else ''} games"
-        line += f", {rate:,.{0 if rate >= 10 else 2}f} a second" if rate else ""
-        line += f", {duration(max(left, 1))} left" if left is not None else ""
-        bar = ProgressBar(1, played / planned if planned else elapsed / (elapsed + (left or 1)), width=24)
-        picture = Table.grid(padding=(0, 1))
-        picture.add_row(bar, line)
-        self._ticker.show(picture, line)
+    def show_progress(done: int, total: int) -> None:
+        nonlocal began
+        if not done:
+            began = monotonic()
+        elif status.is_due():
+            left = (monotonic() - began) * (total - done) / done
+            status.show(line := f"Analysing {total:,} games: {done:,} done, {duration(left)} left", line)
+
+    with LocalPool(workers) as pool, StatusLine() as status:
+        yield GameAnalyzer(store, pool, show_progress)

@@ -1,4 +1,4 @@
-"""The two consoles. Text from users and bots passes through `clean`, and markup is never on."""
+"""The consoles for stdout and stderr. Markup is off, and text from users and bots goes through `clean`."""
 
 import sys
 from typing import IO, Any, cast
@@ -16,7 +16,7 @@ _IN_ASCII = _BOXES_AND_BLOCKS | str.maketrans("━─│●█·▲▼–−…�
 
 
 class _Stream:
-    """A standard stream, on which all that we draw is in ASCII unless its encoding is UTF."""
+    """Wraps a standard stream. If its encoding is not UTF, box-drawing characters become ASCII."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -36,17 +36,18 @@ out, err = (
 
 
 def say(message: str) -> None:
-    """Wrapped for a person; one line for a log. An indented line is a command to copy, and is never broken."""
+    """Print to stderr. Lines are wrapped only in a terminal, and an indented line, such as a command, never is."""
     for line in clean_lines(message).split("\n"):
         err.print(line, soft_wrap=line.startswith("  ") or not sys.stderr.isatty())
 
 
 def show_output(text: str, indent: str = "  ") -> None:
+    """Print a command or a bot's output, without wrapping it."""
     out.print("\n".join(indent + line for line in clean_lines(text).split("\n")), soft_wrap=True)
 
 
 def new_table(*headings: str) -> Table:
-    """A heading that starts with > is over numbers, which are set to the right and never broken."""
+    """A heading that starts with > marks a column of numbers, which is aligned to the right and never wraps."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0), header_style="bold")
     for heading in headings:
         justify: JustifyMethod = "right" if heading.startswith(">") else "left"
@@ -55,7 +56,7 @@ def new_table(*headings: str) -> Table:
 
 
 def shortened(name: str, width: int) -> str:
-    """Cleaned. It loses its middle, since names that are alike tend to differ at the end."""
+    """Clean the name, and cut out its middle if it is too wide. Similar names tend to differ at the end."""
     if cell_len(name := clean(name)) <= width:
         return name
     end = set_cell_size(name[::-1], width // 3)[::-1].lstrip()

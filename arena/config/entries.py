@@ -1,35 +1,29 @@
-"""The `bots` of a tournament file, and the BOT of a command line."""
+"""Turns an entry under `bots`, or a BOT on the command line, into the description of an entrant."""
 
 import os
 import re
 import shutil
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from arena import paths, spelling, toml_input, validation
 from arena.config import keys
-from arena.entrants.entrant import Entrant, InstallContext, Readers
+from arena.entrants.entrant import Entrant
 from arena.entrants.files import archives
 from arena.entrants.install import git
-from arena.entrants.kinds.command import RUNNERS, Command
-from arena.entrants.kinds.installed import Installed
-from arena.entrants.kinds.loose_file import LooseFile
-from arena.entrants.kinds.submission import Submission
-from arena.errors import InputError, Say
-from arena.league.intake.inbox import LONGEST_NAME
+from arena.entrants.kinds.command import RUNNERS
+from arena.entrants.kinds.installed import InstalledEntrant
+from arena.errors import InputError
 from arena.plugins import discovery
-from arena.safe_text import as_text
-from arena.sandbox.confinement import Grants
-from arena.store import folders
+from arena.sandbox.restrictions import Permissions
 
-MOST_ENTRANTS = 500
-MOST_ERRORS = 20
-SETTINGS = re.compile(r":(?=[^/:=]+=)")  # No slash, or it would find a URL's `://host/#subdirectory=`.
-OWN_KEYS = f"Choose from: {', '.join(keys.ENTRANT)}. The bot's own keys go inside settings = {{ ... }}."
-
-KINDS: tuple[type[Entrant], ...] = (LooseFile, Command, Submission, Installed)
+MAX_ENTRANTS = 500
+MAX_NAME_LENGTH = 100
+MAX_ERRORS_SHOWN = 20
+SETTINGS_START = re.compile(r":(?=[^/:=]+=)")  # It allows no slash, or it would match in `://host/#subdirectory=`.
+Item = TypeVar("Item")
 
 
 class NoSandbox(InputError):
@@ -37,183 +31,49 @@ class NoSandbox(InputError):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terms(Entrant):
-    """An entry that only gives settings and grants to the submission of its name."""
+class UploadOptions(Entrant):
+    """An entry that is not a bot. It gives settings and permissions to the submission with the same name."""
 
     KEY = "file"
 
 
-def granted(value: object, folder: Path) -> tuple[str, ...]:
-    located = tuple(paths.locate(folder, spelt) for spelt in validation.texts(value))
-    if missing := [path for path in located if not os.path.exists(path)]:
-        raise paths.missing("no", missing[0])
-    return located
-
-
-def _is_packed(path: str) -> bool:
-    return os.path.isdir(path) or (path.lower().endswith(archives.SUFFIXES) and not os.access(path, os.X_OK))
-
-
-def _from_text(spelt: str, folder: Path) -> dict[str, Any]:
-    if SETTINGS.search(spelt) and not os.path.exists(paths.locate(folder, spelt)) and not _is_a_line(spelt, folder):
-        raise InputError('a file gives settings as a table: { bot = "NAME", settings = { depth = 3 } }.')
-    return _source(spelt, folder)
-
-
-def _source(spelt: str, folder: Path) -> dict[str, Any]:
-    """What a bare name, path, URL or command line stands for."""
-    path, suffix = paths.locate(folder, spelt), os.path.splitext(spelt)[1].lower()
-    installed = [listing.name for listing in discovery.listings(discovery.BOTS)]
-    if spelt in installed or (not os.path.exists(path) and not suffix and spelling.find(spelt, installed)):
-        return {"bot": spelt}
-    if not os.path.exists(path) and _is_a_line(spelt, folder):
-        return {"command": spelt}
-    if "://" in spelt or git.address(spelt):
-        return {"install": spelt}
-    if suffix == ".py" and not os.path.isdir(path):
-        return {"file": spelt}
-    if suffix == ".whl" or _is_packed(path) or suffix in (".zip", ".gz", ".tgz"):
-        return {"install": path}
-    if suffix in (".7z", ".rar") and os.path.isfile(path):
-        raise InputError(f"{spelling.quote(spelt)} is an archive that arena cannot open. Make a zip of it.")
-    if os.path.isfile(path):
-        is_a_script = os.access(path, os.X_OK) and suffix in (".js", ".mjs")
-        return {"command": [*(() if is_a_script else RUNNERS.get(suffix, ())), path]}
-    if re.search(r"[/\\\x00-\x1f]", spelt) or suffix in RUNNERS:
-        raise paths.missing("no file or folder", path)
-    return {"bot": spelt}
-
-
-def _is_a_line(spelt: str, folder: Path) -> bool:
-    """Whether it is a program and its arguments."""
-    first, *rest = spelt.split() or [""]
-    return bool(rest and (shutil.which(first) or shutil.which(paths.locate(folder, first))))
-
-
-def _kind(given: Collection[str]) -> type[Entrant]:
-    """An entrant with only a name is the installed bot of that name."""
-    sources = [kind for kind in KINDS if kind.KEY in given]
-    if not sources and "name" not in given:
-        raise InputError("this entrant names no bot. Give it a bot, file, command or install.")
-    chosen = sources[0] if sources else Installed
-    if any(kind.KEY not in chosen.readers(Path()) for kind in sources):
-        spelt = " and ".join(kind.KEY for kind in sources)
-        raise InputError(f"{spelt} each say where the bot comes from. Keep only one.")
-    return chosen
-
-
-def parse(entry: object, folder: Path, intake: InstallContext) -> Entrant:
-    return found(described(entry, folder), intake)
-
-
-def described(entry: object, folder: Path) -> Entrant:
-    """As it is typed. Nothing has been fetched or built."""
-    given = keys.section(
-        entry if isinstance(entry, dict) else _from_text(validation.text(entry), folder), keys.ENTRANT, OWN_KEYS
-    )
-    if (
-        isinstance(file := given.get("file"), str)
-        and _is_packed(paths.locate(folder, file))
-        and "install" not in given
-    ):
-        given["install"] = paths.locate(folder, given.pop("file"))
-    if "folder" in given and "command" not in given:
-        raise InputError(
-            'folder says where a command starts. Enter a bot\'s folder as its path alone: "bots/heron".'
-        )
-    kind = _kind(given)
-    grant_readers: Readers = {
-        "read": lambda value: granted(value, folder),
-        "env": validation.texts,
-        "network": validation.flag,
-    }
-    readers = {"name": validation.text, "settings": validation.plain_table, **grant_readers, **kind.readers(folder)}
-    fields = {}
-    for key, value in given.items():
-        with validation.at(key):
-            fields[key] = readers[key](value)
-    grants = Grants(**{key: fields.pop(key) for key in grant_readers if key in fields})
-    return kind.from_fields(folder, grants=grants, **fields)
-
-
-def found(entrant: Entrant, intake: InstallContext) -> Entrant:
-    entrant = entrant.find(intake)
-    return named(entrant, entrant.name or entrant.usual_name())
-
-
-def beside(submissions: Path | None, entrant: Entrant) -> Entrant:
-    """An entry of a league that may have a folder of submissions too."""
-    if submissions is None:
-        return entrant
-    path = getattr(entrant, "file", None) or getattr(entrant, "install", None) or ""
-    if os.path.isabs(path) and os.path.realpath(os.path.dirname(path)) == os.path.realpath(submissions):
-        raise InputError(
-            f"{os.path.basename(path)} is in `submissions`, so it is entered already. Take it out here, or give "
-            'only its name with its settings or grants: { name = "heron", network = true }.'
-        )
-    installed = [listing.name for listing in discovery.listings(discovery.BOTS)]
-    has_only_a_name = (
-        isinstance(entrant, Installed) and not entrant.bot and not spelling.find(entrant.name, installed)
-    )
-    if has_only_a_name and (entrant.settings or entrant.grants != Grants()):
-        return named(Terms(settings=entrant.settings, grants=entrant.grants), entrant.name)
-    return entrant
-
-
-def named(entrant: Entrant, name: str) -> Entrant:
-    if len(name) > LONGEST_NAME:
-        raise InputError(f"the name {spelling.quote(name)} is over {LONGEST_NAME} characters. Shorten it.")
-    return renamed(entrant, name)
-
-
-def renamed(entrant: Entrant, name: str) -> Entrant:
-    return replace(entrant, name=as_text(name))
-
-
-def every_installed(known: Collection[str]) -> list[dict[str, Any]]:
-    """An entry for each. A stored league, whose bots are `known`, keeps the entrants that it began with."""
-    names = (listing.name for listing in discovery.listings(discovery.BOTS) if not known or listing.name in known)
-    return [{"bot": name} for name in dict.fromkeys(names)]
-
-
-def parse_all(
-    entries: object, folder: Path, take: Callable[[Entrant], Entrant], sitting_out: int = 0
+def describe_all(
+    entries: object, folder: Path, submissions: Path | None = None, disqualified: int = 0
 ) -> tuple[Entrant, ...]:
-    """Each is given to `take`, and all their errors are told at once."""
+    """Describe the value of `bots`. The `disqualified` entrants do not count towards the limit."""
     with validation.at("bots"):
-        listed = validation.several(entries)
-        if len(listed) - sitting_out > MOST_ENTRANTS:
-            raise InputError(f"{len(listed):,} entrants are more than the limit of {MOST_ENTRANTS}. Split them.")
+        listed = validation.as_list(entries)
+        if len(listed) - disqualified > MAX_ENTRANTS:
+            raise InputError(f"{len(listed):,} entrants are more than the limit of {MAX_ENTRANTS}. Split them.")
+    return map_entries(lambda entry: _beside_submissions(describe(entry, folder), submissions), listed)
+
+
+def map_entries(convert: Callable[[Item], Entrant], entries: Iterable[Item]) -> tuple[Entrant, ...]:
+    """Convert each entry of `bots`, and report all their errors together."""
     entrants: list[Entrant] = []
     errors: list[InputError] = []
-    for index, entry in enumerate(listed):
+    for index, entry in enumerate(entries):
         try:
-            with validation.at(f"bots[{index}]"):
-                entrants.append(_taken(entry, folder, take, entrants))
-        except NoSandbox:
-            raise
+            entrant = convert(entry)
+            reject_duplicate(entrant, [other.name for other in entrants])
+            entrants.append(entrant)
+        except NoSandbox as error:
+            raise error.at(f"bots[{index}]") from None
+        except paths.MissingPath as error:
+            errors.append(InputError(f"{error} Paths start from the tournament file.").at(f"bots[{index}]"))
         except InputError as error:
-            errors.append(error)
-    if len(errors) > 1:
-        more = [f"And {len(errors) - MOST_ERRORS} more."] * (len(errors) > MOST_ERRORS)
-        raise InputError(
-            "\n".join([f"{len(errors)} of its bots are wrong.", *map(str, errors[:MOST_ERRORS]), *more])
-        )
-    if errors:
+            errors.append(error.at(f"bots[{index}]"))
+    if len(errors) == 1:
         raise errors[0]
+    if errors:
+        lines = [f"{len(errors)} of its bots are wrong.", *map(str, errors[:MAX_ERRORS_SHOWN])]
+        if len(errors) > MAX_ERRORS_SHOWN:
+            lines.append(f"And {len(errors) - MAX_ERRORS_SHOWN} more.")
+        raise InputError("\n".join(lines))
     return tuple(entrants)
 
 
-def _taken(entry: object, folder: Path, take: Callable[[Entrant], Entrant], others: Sequence[Entrant]) -> Entrant:
-    try:
-        entrant = take(described(entry, folder))
-    except paths.MissingPath as error:
-        raise InputError(f"{error} Paths start from the tournament file.") from None
-    refuse_twice(entrant, [other.name for other in others])
-    return entrant
-
-
-def refuse_twice(entrant: Entrant, names: Collection[str]) -> None:
+def reject_duplicate(entrant: Entrant, names: Collection[str]) -> None:
     if entrant.name and entrant.name.casefold() in map(str.casefold, names):
         raise InputError(
             f"{spelling.quote(entrant.name)} is entered twice. Remove one, or give it another name: "
@@ -221,60 +81,157 @@ def refuse_twice(entrant: Entrant, names: Collection[str]) -> None:
         )
 
 
-def as_entered(league: Path, names: Sequence[str]) -> list[dict[str, Any]]:
-    """Their entries in a stored league's resolved file."""
-    listed = toml_input.read(league / folders.RESOLVED).get("bots", [])
-    by_name = {
-        entry.get("name"): entry for entry in validation.several(listed or [None]) if isinstance(entry, dict)
+def with_checked_name(entrant: Entrant, name: str) -> Entrant:
+    if len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"the name {spelling.quote(name)} is over {MAX_NAME_LENGTH} characters. Shorten it.")
+    return entrant.renamed(name)
+
+
+def describe(entry: object, folder: Path) -> Entrant:
+    """Describe one entry, which is a string or a table. Its relative paths start from `folder`."""
+    if not isinstance(entry, dict):
+        text = validation.text(entry)
+        is_path_or_command = os.path.exists(paths.resolve_path(folder, text)) or _is_command_line(text, folder)
+        if SETTINGS_START.search(text) and not is_path_or_command:
+            raise InputError('a file gives settings as a table: { bot = "NAME", settings = { depth = 3 } }.')
+        entry = _guess_source(text, folder)
+    hint = f"Choose from: {', '.join(keys.ENTRANT)}. The bot's own keys go inside settings = {{ ... }}."
+    table = keys.read_section(entry, keys.ENTRANT, hint)
+    file = table.get("file")
+    if isinstance(file, str) and _is_folder_or_archive(paths.resolve_path(folder, file)) and "install" not in table:
+        table["install"] = paths.resolve_path(folder, table.pop("file"))
+    if "folder" in table and "command" not in table:
+        raise InputError(
+            'folder says where a command starts. Enter a bot\'s folder as its path alone: "bots/heron".'
+        )
+    kind = _kind_of(table)
+    readers = {
+        "name": validation.text,
+        "settings": validation.json_table,
+        "read": lambda value: existing_paths(value, folder),
+        "env": validation.text_list,
+        "network": validation.boolean,
+        **kind.key_readers(folder),
     }
-    if missing := [name for name in names if name not in by_name]:
-        raise InputError(f"it no longer has {missing[0]}.")
-    return [by_name[name] for name in names]
+    fields = {key: validation.Keys(table).read(key, readers[key]) for key in table}
+    grants = Permissions(**{key: fields.pop(key) for key in keys.PERMISSIONS if key in fields})
+    return kind.from_fields(folder, permissions=grants, **fields)
 
 
-def from_argument(spelt: str, say: Say, read: Sequence[str] = ()) -> Entrant:
-    """Anything that `bots` takes as text; then any settings, as `:iterations=400`."""
-    source, settings = os.path.expanduser(spelt), ""
+def existing_paths(value: object, folder: Path) -> tuple[str, ...]:
+    located = tuple(paths.resolve_path(folder, text) for text in validation.text_list(value))
+    if missing := [path for path in located if not os.path.exists(path)]:
+        raise paths.missing_path_error("no", missing[0])
+    return located
+
+
+def _kind_of(table: Collection[str]) -> type[Entrant]:
+    """An entry that has only a name is the installed bot with that name."""
+    kinds = [kind for kind in keys.ENTRANT_KINDS if kind.KEY in table]
+    if not kinds and "name" not in table:
+        raise InputError("this entrant names no bot. Give it a bot, file, command or install.")
+    chosen = kinds[0] if kinds else InstalledEntrant
+    if any(kind.KEY not in chosen.key_readers(Path()) for kind in kinds):
+        both = " and ".join(kind.KEY for kind in kinds)
+        raise InputError(f"{both} each say where the bot comes from. Keep only one.")
+    return chosen
+
+
+def _guess_source(text: str, folder: Path) -> dict[str, Any]:
+    """Return the table that a bare name, path, URL or command line stands for."""
+    path, suffix = paths.resolve_path(folder, text), os.path.splitext(text)[1].lower()
+    installed = installed_names()
+    if text in installed or (not os.path.exists(path) and not suffix and spelling.find_match(text, installed)):
+        return {"bot": text}
+    if not os.path.exists(path) and _is_command_line(text, folder):
+        return {"command": text}
+    if "://" in text or git.parse_url(text):
+        return {"install": text}
+    if suffix == ".py" and not os.path.isdir(path):
+        return {"file": text}
+    if suffix in (".whl", ".zip", ".gz", ".tgz") or _is_folder_or_archive(path):
+        return {"install": path}
+    if suffix in (".7z", ".rar") and os.path.isfile(path):
+        raise InputError(f"{spelling.quote(text)} is an archive that arena cannot open. Make a zip of it.")
+    if os.path.isfile(path):
+        is_script = os.access(path, os.X_OK) and suffix in (".js", ".mjs")
+        return {"command": [path] if is_script else [*RUNNERS.get(suffix, ()), path]}
+    if re.search(r"[/\\\x00-\x1f]", text) or suffix in RUNNERS:
+        raise paths.missing_path_error("no file or folder", path)
+    return {"bot": text}
+
+
+def _is_folder_or_archive(path: str) -> bool:
+    return os.path.isdir(path) or (path.lower().endswith(archives.SUFFIXES) and not os.access(path, os.X_OK))
+
+
+def _is_command_line(text: str, folder: Path) -> bool:
+    """Return whether the text is a program followed by arguments."""
+    program, *arguments = text.split() or [""]
+    return bool(arguments and (shutil.which(program) or shutil.which(paths.resolve_path(folder, program))))
+
+
+def _beside_submissions(entrant: Entrant, submissions: Path | None) -> Entrant:
+    """In a league with `submissions`, an entry that has only a name and options refers to a submission."""
+    if submissions is None:
+        return entrant
+    path = getattr(entrant, "file", None) or getattr(entrant, "install", None) or ""
+    if os.path.isabs(path) and os.path.realpath(os.path.dirname(path)) == os.path.realpath(submissions):
+        raise InputError(
+            f"{os.path.basename(path)} is in `submissions`, so it is entered already. Remove it here, or give "
+            'only its name with its settings or permissions: { name = "heron", network = true }.'
+        )
+    has_only_name = isinstance(entrant, InstalledEntrant) and not entrant.bot
+    has_options = entrant.settings or entrant.permissions != Permissions()
+    if has_only_name and has_options and not spelling.find_match(entrant.name, installed_names()):
+        return UploadOptions(name=entrant.name, settings=entrant.settings, permissions=entrant.permissions)
+    return entrant
+
+
+def installed_names(only: Collection[str] = ()) -> list[str]:
+    """Return the names of the installed bots. If `only` is not empty, leave out any that it lacks."""
+    names = dict.fromkeys(listing.name for listing in discovery.entry_points(discovery.BOTS))
+    return [name for name in names if not only or name in only]
+
+
+def describe_argument(argument: str, read: Sequence[str] = ()) -> tuple[Entrant, str]:
+    """Describe a BOT on the command line, such as `bot.py:depth=3`. Also return the text of its settings."""
+    source, settings = os.path.expanduser(argument), ""
     if not os.path.exists(source) and (start := _settings_start(source)):
         source, settings = source[: start - 1], source[start:]
-    with validation.at(spelt):
+    with validation.at(argument):
         entry = {"settings": toml_input.read_pairs(settings), "read": list(read)}
-    entrant = parse(entry | _source(source, Path()), Path(), InstallContext(say, wants_the_latest=True))
-    if type(entrant) is LooseFile:
-        entrant = entrant.with_modules_beside()
-    return renamed(entrant, f"{entrant.name}:{settings}") if settings else entrant
+    return describe(entry | _guess_source(source, Path()), Path()), settings
 
 
-def with_settings(spelt: str, settings: str) -> str:
-    """A BOT of the command line, with those in place of any that it has."""
-    start = 0 if os.path.exists(os.path.expanduser(spelt)) else _settings_start(spelt)
-    return f"{spelt[: start - 1] if start else spelt}:{settings}"
+def replace_settings(argument: str, settings: str) -> str:
+    """Return a BOT for the command line, with these settings in place of any that it has."""
+    start = 0 if os.path.exists(os.path.expanduser(argument)) else _settings_start(argument)
+    return f"{argument[: start - 1] if start else argument}:{settings}"
 
 
-def _settings_start(spelt: str) -> int:
-    """0 if it has none. In a command line they follow the last word, since an option may look like one."""
-    last_word = spelt.rfind(" ") + 1 if _is_a_line(spelt, Path()) else 0
-    start = None if spelt.startswith("-", last_word) else SETTINGS.search(spelt, last_word)
-    return start.end() if start else 0
+def _settings_start(argument: str) -> int:
+    """Return 0 if there are none. In a command line they follow the last word, as an option may look alike."""
+    last_word = argument.rfind(" ") + 1 if _is_command_line(argument, Path()) else 0
+    match = None if argument.startswith("-", last_word) else SETTINGS_START.search(argument, last_word)
+    return match.end() if match else 0
 
 
-def written(entrant: Entrant, folder: Path) -> dict[str, Any]:
-    """The entrant as a tournament file in that folder would have it."""
+def to_entry(entrant: Entrant, folder: Path) -> dict[str, Any]:
+    """Return the entry that a tournament file in `folder` would have for this entrant."""
 
     def relative(word: str) -> str:
-        return (
-            os.path.join(".", os.path.relpath(os.path.realpath(word), folder.resolve()))
-            if os.path.isabs(word)
-            else word
-        )
+        if not os.path.isabs(word):
+            return word
+        return os.path.join(".", os.path.relpath(os.path.realpath(word), folder.resolve()))
 
-    grants = entrant.grants
+    described = entrant.origin or entrant
     entry = {
         "name": entrant.name,
-        **(entrant.origin or entrant).written(relative),
-        "settings": (entrant.origin or entrant).settings,
-        "read": list(map(relative, grants.read)),
-        "env": grants.env,
-        "network": grants.network,
+        **described.to_toml(relative),
+        "settings": described.settings,
+        "read": list(map(relative, entrant.permissions.read)),
+        "env": entrant.permissions.env,
+        "network": entrant.permissions.network,
     }
     return {key: value for key, value in entry.items() if value}

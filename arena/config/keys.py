@@ -1,79 +1,83 @@
-"""The keys of a tournament file, and the section in which each belongs."""
+"""Knows which section of a tournament file each key belongs in, and reports a key that is in the wrong one."""
 
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
 from arena import spelling, validation
+from arena.config.model import SIMPLE_KEYS
+from arena.entrants.entrant import Entrant
+from arena.entrants.kinds.command import CommandEntrant
+from arena.entrants.kinds.installed import InstalledEntrant
+from arena.entrants.kinds.loose_file import LooseFile
+from arena.entrants.kinds.submission import Submission
 from arena.errors import InputError
 from arena.formats.format import Format
 from arena.formats.registry import FORMATS
 from arena.games import ALIASES
-from arena.plugins import blame
+from arena.plugins import bug_reports
 from arena.plugins.games import GAMES
 
-TOP = (
-    "name",
-    "games",
-    "format",
-    "players",
-    "deals",
-    "seed",
-    "bots",
-    "submissions",
-    "build_seconds",
-    "disqualified",
-    "publish",
-    "confinement",
-    "limits",
-    "options",
-    "versions",
-)
+RULES = ("games", "players", "options", "limits", "confinement")
+TOP_LEVEL = ("name", "format", "deals", "bots", "submissions", "publish", "versions", *RULES, *SIMPLE_KEYS)
 SEEDING = ("seeding", "top")
 LIMITS = ("move_seconds", "start_seconds", "game_seconds", "memory_mb")
-ENTRANT = ("name", "bot", "file", "command", "folder", "install", "settings", "read", "env", "network")
 
-
-def _ways_home() -> dict[str, str]:
-    ways = {key: f"Move it into an entrant: bots = [{{ name = ..., {key} = ... }}]." for key in ENTRANT}
-    del ways["bot"]  # At the top, this is `bots` mistyped.
-    ways |= dict.fromkeys(LIMITS, "Move it under [limits].")
-    for game in GAMES.at_hand():
-        ways |= dict.fromkeys(game.options, f"Move it under [options.{game.id}].")
-    for spelt, name in ({game.id: game.id for game in GAMES.at_hand()} | ALIASES).items():
-        ways[spelt] = f"Name its section [options.{name}]."
-    return ways | dict.fromkeys([*TOP, *SEEDING, *format_keys()], "Move it above the first [section].")
+ENTRANT_KINDS: tuple[type[Entrant], ...] = (LooseFile, CommandEntrant, Submission, InstalledEntrant)
+"""Register a new kind of entrant here. If an entry has the keys of two kinds, the earlier kind is used."""
+PERMISSIONS = ("read", "env", "network")
+_KIND_KEYS = dict.fromkeys(key for kind in ENTRANT_KINDS for key in kind.key_readers(Path()))
+ENTRANT = ("name", *_KIND_KEYS, "settings", *PERMISSIONS)
 
 
 def format_keys() -> dict[str, list[str]]:
-    """Each key of the formats at hand, and the names of those that have it."""
+    """Return each key that an available format defines, with the names of the formats that define it."""
     owners: dict[str, list[str]] = {}
-    for form in FORMATS.at_hand():
-        for key in form.keys:
-            owners.setdefault(key, []).append(form.name)
+    for league_format in FORMATS.built_in_and_loaded():
+        for key in league_format.keys:
+            owners.setdefault(key, []).append(league_format.name)
     return owners
 
 
-def refuse_misplaced(value: object, known: Collection[str]) -> None:
-    for spelt in validation.section(value):
-        if spelling.find(spelt, known) is None and (key := spelling.find(spelt, ways := _ways_home())):
-            raise InputError(f"{key} does not belong in this section. {ways[key]}")
+def _advice_by_key() -> dict[str, str]:
+    advice = {key: f"Move it into an entrant: bots = [{{ name = ..., {key} = ... }}]." for key in ENTRANT}
+    del advice["bot"]  # At the top level, this is a misspelling of `bots`.
+    advice |= dict.fromkeys(LIMITS, "Move it under [limits].")
+    for game in GAMES.built_in_and_loaded():
+        advice |= dict.fromkeys(game.options, f"Move it under [options.{game.id}].")
+    for alias, game_id in ({game.id: game.id for game in GAMES.built_in_and_loaded()} | ALIASES).items():
+        advice[alias] = f"Name its section [options.{game_id}]."
+    return advice | dict.fromkeys([*TOP_LEVEL, *SEEDING, *format_keys()], "Move it above the first [section].")
 
 
-def section(value: object, known: Collection[str], way_out: str = "") -> dict[str, Any]:
-    """The table, with each key in its proper spelling."""
-    refuse_misplaced(value, known)
-    return validation.keyed(value, known, way_out)
+def reject_misplaced(table: object, known: Collection[str]) -> None:
+    """Raise if the table has a key that is not in `known` and that belongs in another section."""
+    for typed in validation.toml_table(table):
+        if spelling.find_match(typed, known) is None and (
+            key := spelling.find_match(typed, advice := _advice_by_key())
+        ):
+            raise InputError(f"{key} does not belong in this section. {advice[key]}")
 
 
-def top_section(document: object, form: Format) -> dict[str, Any]:
-    if taken := [key for key in form.keys if key in TOP]:
-        raise InputError(f"the format {form.name} has a key {taken[0]}, which every league has. {blame.WAY_OUT}")
+def read_section(table: object, known: Collection[str], hint: str = "") -> dict[str, Any]:
+    """Return the table with each key in its standard spelling. `hint` is added to the error for an unknown key."""
+    reject_misplaced(table, known)
+    return validation.table_with_keys(table, known, hint)
+
+
+def read_top_level(document: object, league_format: Format) -> dict[str, Any]:
+    if clashes := [key for key in league_format.keys if key in TOP_LEVEL]:
+        raise InputError(
+            f"the format {league_format.name} has a key {clashes[0]}, which every league has. {bug_reports.FIX_HINT}"
+        )
     owners = format_keys()
-    given = section(document, [*TOP, *SEEDING, *owners])
-    seeded = [other.name for other in FORMATS.at_hand() if other.is_seeded]
-    owners |= {} if form.is_seeded else dict.fromkeys(SEEDING, seeded)
-    for key in given:
-        if key in owners and key not in (*TOP, *form.keys):
+    values = read_section(document, [*TOP_LEVEL, *SEEDING, *owners])
+    if not league_format.is_seeded:
+        owners |= {
+            key: [other.name for other in FORMATS.built_in_and_loaded() if other.is_seeded] for key in SEEDING
+        }
+    for key in values:
+        if key in owners and key not in (*TOP_LEVEL, *league_format.keys):
             formats = " or ".join(map(spelling.quote, owners[key]))
             raise InputError(f"{key}: this key is for format = {formats}. Remove it, or change the format.")
-    return given
+    return values

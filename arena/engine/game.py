@@ -95,7 +95,7 @@ class Game:
         resolved = self._defaults.copy()
         hint = "" if self.options else "This game has no options, so remove the option."
         for key, value in typed.items():
-            name = spelling.choose(key, self.options, f"option of {self.title}", hint)
+            name = spelling.require_match(key, self.options, f"option of {self.title}", hint)
             resolved[name] = self._read_option(name, value)
         return resolved
 
@@ -109,7 +109,7 @@ class Game:
             choice = str(value)
             if isinstance(value, bool) and (switch := "on" if value else "off") in kind:
                 choice = switch
-            return spelling.choose(choice, kind, f"choice of {name}")
+            return spelling.require_match(choice, kind, f"choice of {name}")
         if type(value) is not int or not 1 <= value <= MAX_OPTION_VALUE:
             raise InputError(
                 f"{name} is {spelling.quote(value)}. Give a whole number from 1 to {MAX_OPTION_VALUE}."
@@ -126,7 +126,7 @@ class Game:
 
     def setup(self, players: int, options: Mapping[str, object]) -> Setup:
         if type(players) is not int or players not in self.players:
-            sizes = spelling.one_of(map(str, self.players))
+            sizes = spelling.join_with_or(map(str, self.players))
             raise InputError(f"players is {players!r}. {self.title} seats {sizes}.")
         return Setup(self, players, self.resolve_options(options)) if options else self._default_setups[players]
 

@@ -44,7 +44,7 @@ def read(setup: Setup, key: bytes, data: Mapping[str, Any]) -> State:
 
 def read_keys(value: object, known: Collection[str]) -> validation.Keys:
     """Check that the value is a mapping with only the known keys, and return it as a `Keys`."""
-    return validation.Keys(validation.keyed(dict(value) if isinstance(value, Mapping) else value, known))
+    return validation.Keys(validation.table_with_keys(dict(value) if isinstance(value, Mapping) else value, known))
 
 
 def read_list(value: object, read_one: Callable[[Any], Item], count: int | None = None) -> list[Item]:
@@ -63,7 +63,7 @@ def read_list(value: object, read_one: Callable[[Any], Item], count: int | None 
 def choice_reader(values: Iterable[Item], what: str, hint: str = "") -> Callable[[Any], Item]:
     """Return a function that looks up one of the values by its text, such as a card by "10H"."""
     by_text = {str(value): value for value in values}
-    return lambda text: by_text[spelling.choose(str(text), by_text, what, hint)]
+    return lambda text: by_text[spelling.require_match(str(text), by_text, what, hint)]
 
 
 def require(condition: object, problem: str) -> None:
@@ -78,6 +78,8 @@ def to_texts(values: Iterable[object]) -> list[str]:
 def read_fallen(given: validation.Keys, out: list[int], players: int) -> list[int]:
     """Return the seats that are `out`, in the order given by the key `fallen`. Unlisted seats come last."""
     last = players - 1
-    listed = given.read("fallen", lambda value: read_list(value, lambda seat: validation.whole(seat, 0, last)), [])
+    listed = given.read(
+        "fallen", lambda value: read_list(value, lambda seat: validation.whole_number(seat, 0, last)), []
+    )
     require(len(out) < players - 1, "the game would be over, since only one seat can still win")
     return [seat for seat in dict.fromkeys([*listed, *out]) if seat in out]

@@ -1,4 +1,4 @@
-"""Keeps each entrant's files from the others."""
+"""Keeps each entrant's files hidden from the other entrants."""
 
 import os
 from collections.abc import Sequence
@@ -7,27 +7,27 @@ from arena.entrants.entrant import Entrant
 from arena.entrants.files import cache
 from arena.errors import InputError
 from arena.plugins import distributions
-from arena.sandbox.confinement import Hidden, is_within
+from arena.sandbox.restrictions import HiddenPaths, is_within
 from arena.spelling import quote
 
 
-def hidden(secrets: tuple[str, ...], private: tuple[str, ...], own_distribution: str = "") -> Hidden:
+def hidden_paths(secrets: tuple[str, ...], private: tuple[str, ...], own_distribution: str = "") -> HiddenPaths:
     """Return what a bot or a build must not read. `private` has the paths of the league's entrants."""
     plugins = distributions.files_of_bot_plugins(except_for=own_distribution)
-    return Hidden(secrets=secrets, entrants=(*private, str(cache.root())), plugins=plugins)
+    return HiddenPaths(secrets=secrets, entrants=(*private, str(cache.root())), plugins=plugins)
 
 
-def refuse_claims_on_rivals(entrants: Sequence[Entrant], inbox: os.PathLike[str] | None) -> None:
+def reject_shared_files(entrants: Sequence[Entrant], inbox: os.PathLike[str] | None) -> None:
     """Raise an error if a program's own files name a file that another entrant uses.
 
     A Java class names the classes that it loads, and a script names its interpreter. Arena cannot tell who owns
     such a file, so the organiser must decide. Hiding it from both would let one entrant break another.
     """
     for entrant in entrants:
-        granted = list(map(os.path.realpath, entrant.grants.read))
+        permitted = list(map(os.path.realpath, entrant.permissions.read))
         claimed = map(os.path.realpath, entrant.claimed_paths())
-        for path in (path for path in claimed if not any(is_within(path, grant) for grant in granted)):
-            if owner := _other_user(path, entrant, entrants, inbox):
+        for path in (path for path in claimed if not any(is_within(path, allowed) for allowed in permitted)):
+            if owner := _describe_other_user(path, entrant, entrants, inbox):
                 raise InputError(
                     f"bots: the files of {quote(entrant.name)} name {path}, which {owner}. "
                     "If the bot may read that, add the path to its `read`. "
@@ -35,7 +35,9 @@ def refuse_claims_on_rivals(entrants: Sequence[Entrant], inbox: os.PathLike[str]
                 )
 
 
-def _other_user(path: str, entrant: Entrant, entrants: Sequence[Entrant], inbox: os.PathLike[str] | None) -> str:
+def _describe_other_user(
+    path: str, entrant: Entrant, entrants: Sequence[Entrant], inbox: os.PathLike[str] | None
+) -> str:
     if any(is_within(path, os.path.realpath(folder)) for folder in filter(None, [inbox, cache.root()])):
         return "belongs to a submission"
     for other in entrants:

@@ -1,1 +1,1 @@
-"""Who plays whom next."""
+"""Tournament formats, which decide who plays whom next."""

@@ -1,4 +1,4 @@
-"""A round-robin with only the tables at which a challenger sits."""
+"""The gauntlet format: a round-robin with only the tables that include a challenger."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 
 from arena import spelling, validation
-from arena.formats.format import Format, Plan, Results, changed
+from arena.formats.format import Format, Plan, Results, describe_change
 from arena.formats.round_robin import RoundRobin
 from arena.hooks import hookimpl
 
@@ -17,15 +17,12 @@ class Gauntlet(RoundRobin):
 
     def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
         def entrants(value: object) -> list[str]:
-            named = [
-                spelling.choose(validation.text(spelt), plan.bots, "entrant") for spelt in validation.several(value)
-            ]
+            names = map(validation.text, validation.as_list(value))
+            named = [spelling.require_match(name, plan.bots, "entrant") for name in names]
             return list(dict.fromkeys(named))
 
         if (challengers := given.read("challengers", entrants)) is None:
-            given.refuse(
-                "challengers", 'a gauntlet needs some. Add challengers = ["NAME"], with the entrant to try.'
-            )
+            given.refuse("challengers", 'a gauntlet needs at least one challenger. Add challengers = ["NAME"].')
         return {"challengers": challengers}
 
     def groups(self, plan: Plan, bots: list[str]) -> Iterator[tuple[str, ...]]:
@@ -37,7 +34,7 @@ class Gauntlet(RoundRobin):
     def refused_changes(self, before: Plan, now: Plan, results: Results) -> Iterator[str]:
         challengers = sorted(now.keys["challengers"])
         if (earlier := sorted(before.keys.get("challengers", challengers))) != challengers:
-            yield changed("challengers", earlier, challengers)
+            yield describe_change("challengers", earlier, challengers)
         yield from super().refused_changes(before, now, results)
 
     def can_play(self, plan: Plan, bots: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""A seeded bracket, in which the loser of a match is out."""
+"""The knockout format: a seeded bracket, in which the loser of a match is eliminated."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -18,7 +18,7 @@ class Knockout(Format):
 
     def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
         if plan.players != 2:
-            given.refuse("players", 'a knockout is for two seats. Set players = 2, or format = "swiss".')
+            given.refuse("players", 'a knockout needs two seats. Set players = 2, or format = "swiss".')
         return {}
 
     def next_stage(self, plan: Plan, results: Results) -> Stage | None:
@@ -26,17 +26,19 @@ class Knockout(Format):
         if not waiting:
             return None
         first = waiting[0]
-        meetings = tuple(m.bots for m in waiting if (m.round, m.deals_had) == (first.round, first.deals_had))
-        deals = range(first.deals_had + 1, first.deals_had + first.deals_wanted + 1)
+        position = (first.round, first.deals_scheduled)
+        meetings = tuple(match.bots for match in waiting if (match.round, match.deals_scheduled) == position)
+        deals = range(first.deals_scheduled + 1, first.deals_scheduled + first.deals_wanted + 1)
         return Stage(first.round, plan.tables(meetings, results.field), deals, plan.block_size, meetings)
 
     def planned_games(self, plan: Plan, results: Results) -> int:
         matches = Bracket(plan, results).matches
-        to_come = sum(match.winner is None and match.loser != NOBODY and not match.deals_had for match in matches)
+        undecided = [match for match in matches if match.winner is None and match.loser != NOBODY]
+        to_come = sum(not match.deals_scheduled for match in undecided)
         return sum(stage.games for stage in results.stages) + to_come * plan.deals * 2 * len(plan.games)
 
     def places(self, plan: Plan, results: Results) -> dict[str, int]:
-        """A bot that is still in holds the best place that it can reach."""
+        """A bot that has not been eliminated gets the best place that it can still reach."""
         bracket = Bracket(plan, results)
         places = dict.fromkeys(results.bots, 1)
         for match in bracket.matches:

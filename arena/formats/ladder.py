@@ -1,19 +1,19 @@
-"""Short rounds among the bots whose order is in doubt, until a budget is spent."""
+"""The ladder format: short rounds among the bots whose order is uncertain, until a budget is spent."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from arena import validation
-from arena.formats.format import MOST_GAMES, Format, Plan, Results, Traffic
-from arena.formats.ladder_choice import EVEN, choose
+from arena.formats.format import MAX_GAMES, Format, Plan, Results, Workload
+from arena.formats.ladder_pairing import NO_WORKLOAD, choose_meetings
 from arena.hooks import hookimpl
-from arena.stats.ratings import Model
+from arena.stats.ratings import RatingModel
 from arena.store.stages import Stage
 
 SETTLED = "every rank is settled, or its bots are level"
 OUT_OF_GAMES = "its budget of games is spent"
 OUT_OF_SHARES = "the bots in doubt have had their time"
-RESULTS_A_GAME = 20
+RESULTS_PER_GAME = 20
 
 
 class Ladder(Format):
@@ -24,7 +24,7 @@ class Ladder(Format):
     way_to_more_games = "Raise hours or max_games"
 
     def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
-        hours, max_games = given.positive("hours", 10_000), given.whole("max_games", plan.players, MOST_GAMES)
+        hours, max_games = given.positive("hours", 10_000), given.whole("max_games", plan.players, MAX_GAMES)
         if not (hours or max_games):
             given.refuse("hours", f"a {self.name} needs a budget. Add hours = 8, or max_games = 100000.")
         return {"hours": hours, "max_games": max_games}
@@ -45,20 +45,20 @@ class Ladder(Format):
     def plays_against_the_clock(self, plan: Plan) -> bool:
         return bool(self.hours(plan))
 
-    def next_meetings(self, plan: Plan, results: Results, traffic: Traffic) -> list[tuple[str, ...]] | str:
-        if results.games_played + plan.players > (plan.keys["max_games"] or MOST_GAMES):
+    def next_meetings(self, plan: Plan, results: Results, workload: Workload) -> list[tuple[str, ...]] | str:
+        if results.games_played + plan.players > (plan.keys["max_games"] or MAX_GAMES):
             return OUT_OF_GAMES
         model = results.model
         repeats = _repeats(plan, model)
-        games_a_table = repeats * plan.deals * plan.players * len(plan.games)
-        if meetings := self._meetings(model, results, games_a_table, traffic):
+        games_per_table = repeats * plan.deals * plan.players * len(plan.games)
+        if meetings := self._meetings(model, results, games_per_table, workload):
             return meetings * repeats
-        return OUT_OF_SHARES if self._meetings(model, results, games_a_table) else SETTLED
+        return OUT_OF_SHARES if self._meetings(model, results, games_per_table) else SETTLED
 
     def _meetings(
-        self, model: Model, results: Results, games_a_table: int, traffic: Traffic = EVEN
+        self, model: RatingModel, results: Results, games_per_table: int, workload: Workload = NO_WORKLOAD
     ) -> list[tuple[str, ...]]:
-        return choose(model, results.entrants, results.field, games_a_table, traffic)
+        return choose_meetings(model, results.entrants, results.field, games_per_table, workload)
 
     def planned_games(self, plan: Plan, results: Results) -> int | None:
         return plan.keys.get("max_games")
@@ -70,10 +70,10 @@ class Ladder(Format):
         return plan.keys.get("hours")
 
 
-def _repeats(plan: Plan, model: Model) -> int:
-    """Rating costs time for each different result, so a league with very many plays longer between two looks."""
-    games_a_round = len(plan.bots) * plan.deals * len(plan.games)
-    return 1 + len(model.results.keys) // max(RESULTS_A_GAME * games_a_round, 10_000)
+def _repeats(plan: Plan, model: RatingModel) -> int:
+    """Return how often to repeat each table. Many distinct results slow down rating, so rate less often."""
+    games_per_round = len(plan.bots) * plan.deals * len(plan.games)
+    return 1 + len(model.results.keys) // max(RESULTS_PER_GAME * games_per_round, 10_000)
 
 
 @hookimpl

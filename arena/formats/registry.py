@@ -1,4 +1,4 @@
-"""The formats that are installed."""
+"""The registry of built-in and plugin formats."""
 
 from typing import Any
 
@@ -15,22 +15,22 @@ BUILT_IN = {
     "ladder": "arena.formats.ladder",
     "season": "arena.formats.season",
 }
-FOR_A_LARGE_FIELD = 'format = "ladder" with hours = 8'
-FOR_NEW_VERSIONS = 'format = "season"'
+LARGE_LEAGUE_HINT = 'format = "ladder" with hours = 8'
+SEASON_HINT = 'format = "season"'
 
 
-def _checked(kind: Any, name: str) -> Format:
-    if not (isinstance(kind, type) and issubclass(kind, Format)):
-        raise TypeError(f"{kind!r} is no subclass of arena.Format")
-    if getattr(kind, "name", None) != name:
-        raise ValueError(f"its `name` must be that of its entry point, which is {name!r}")
-    if kind.next_stage is Format.next_stage:
-        raise TypeError(f"{kind.__name__} has no method next_stage(self, plan, results)")
-    if isinstance(kind.keys, str):
-        raise TypeError(f'its `keys` must be a tuple, such as ("{kind.keys}",)')
-    if kind.keys and kind.read_keys is Format.read_keys:
-        raise TypeError(f"{kind.__name__} has `keys`, and so needs a method read_keys(self, given, plan)")
-    return kind()
+def _validate_format(format_class: Any, name: str) -> Format:
+    if not (isinstance(format_class, type) and issubclass(format_class, Format)):
+        raise TypeError(f"{format_class!r} is not a subclass of arena.Format")
+    if getattr(format_class, "name", None) != name:
+        raise ValueError(f"the format's `name` must match its entry point, which is {name!r}")
+    if format_class.next_stage is Format.next_stage:
+        raise TypeError(f"{format_class.__name__} has no method next_stage(self, plan, results)")
+    if isinstance(format_class.keys, str):
+        raise TypeError(f'`keys` must be a tuple, such as ("{format_class.keys}",)')
+    if format_class.keys and format_class.read_keys is Format.read_keys:
+        raise TypeError(f"{format_class.__name__} has `keys`, and so needs a method read_keys(self, given, plan)")
+    return format_class()
 
 
-FORMATS = Registry("format", discovery.FORMATS, BUILT_IN, _checked)
+FORMATS = Registry("format", discovery.FORMATS, BUILT_IN, _validate_format)

@@ -1,17 +1,17 @@
-"""A few rounds, in each of which bots with like points meet."""
+"""The Swiss format: a few rounds, in each of which bots with similar points meet."""
 
 import math
 from collections.abc import Iterator
 from typing import Any
 
 from arena import validation
-from arena.formats.format import Column, Format, Plan, Results, changed
+from arena.formats.format import Column, Format, Plan, Results, describe_change
 from arena.formats.swiss_pairing import pair
 from arena.hooks import hookimpl
 from arena.stats import tie_breaks
 from arena.store.stages import Stage
 
-MOST_ROUNDS = 500
+MAX_ROUNDS = 500
 
 
 class Swiss(Format):
@@ -25,9 +25,10 @@ class Swiss(Format):
     )
 
     def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
-        rounds = given.whole("rounds", 1, MOST_ROUNDS, default=math.ceil(math.log2(len(plan.bots))))
+        rounds = given.whole("rounds", 1, MAX_ROUNDS, default=math.ceil(math.log2(len(plan.bots))))
         if rounds >= len(plan.bots):
-            given.refuse("rounds", f"{rounds} are more than each bot's {len(plan.bots) - 1} opponents. Lower it.")
+            opponents = len(plan.bots) - 1
+            given.refuse("rounds", f"got {rounds}, but each bot has only {opponents} opponents. Lower it.")
         return {"rounds": rounds}
 
     def next_stage(self, plan: Plan, results: Results) -> Stage | None:
@@ -43,9 +44,9 @@ class Swiss(Format):
 
     def refused_changes(self, before: Plan, now: Plan, results: Results) -> Iterator[str]:
         if now.deals != before.deals:
-            yield changed("deals", before.deals, now.deals)
+            yield describe_change("deals", before.deals, now.deals)
         if now.keys["rounds"] < results.rounds:
-            yield f"rounds is {now.keys['rounds']}, and {results.rounds} have begun"
+            yield f"rounds is {now.keys['rounds']}, but {results.rounds} have begun"
 
     def standings(self, plan: Plan, results: Results) -> dict[str, dict[str, float]]:
         table = tie_breaks.standings(results.bots, results.scores, plan.players)

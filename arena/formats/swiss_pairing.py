@@ -1,4 +1,4 @@
-"""Swiss pairing: from standings to one round's tables."""
+"""Chooses the tables of one Swiss round from the standings."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -10,11 +10,11 @@ from arena.stats.tie_breaks import SwissStanding
 
 # Each cost outweighs any sum of those below it.
 NO_SHARED_GAME, REMATCH, POINTS_APART = 10**24, 10**19, 10**6
-KICKS = 60
+RANDOM_RESTARTS = 60
 
 
 def pair(standings: Mapping[str, SwissStanding], field: Field, players: int) -> list[tuple[str, ...]]:
-    """`standings` has the best first. A bot that sits alone has a bye."""
+    """Return the round's meetings. `standings` has the best bot first. A group of one has a bye."""
     from_the_bottom = list(reversed(list(standings)))
     from_the_bottom.sort(key=lambda bot: standings[bot].byes)
     byes = from_the_bottom[: len(standings) % players]
@@ -24,13 +24,12 @@ def pair(standings: Mapping[str, SwissStanding], field: Field, players: int) -> 
     costs = [[0] * len(bots) for _ in bots]
     for one, other in combinations(range(len(bots)), 2):
         sixths = round(6 * (standings[bots[one]].points - standings[bots[other]].points))
-        costs[one][other] = costs[other][one] = (
-            NO_SHARED_GAME * set(field[bots[one]]).isdisjoint(field[bots[other]])
-            + REMATCH * met[one][bots[other]] ** 2
-            + POINTS_APART * sixths**2
-            + ((other - one) % count > 0 if is_first_round else other - one)
-        )
-    # At first, a table has one seed from each half, third or quarter of the field. Later it has neighbours.
+        cost = REMATCH * met[one][bots[other]] ** 2 + POINTS_APART * sixths**2
+        if set(field[bots[one]]).isdisjoint(field[bots[other]]):
+            cost += NO_SHARED_GAME
+        cost += (other - one) % count > 0 if is_first_round else other - one
+        costs[one][other] = costs[other][one] = cost
+    # In round 1, a table has one seed from each half, third or quarter of the field. Later it has neighbours.
     spread = [list(range(table, len(bots), count)) for table in range(count)]
     neighbours = [list(range(table * players, (table + 1) * players)) for table in range(count)]
     tables = _match(costs) if players == 2 else _group(costs, spread if is_first_round else neighbours)
@@ -38,7 +37,7 @@ def pair(standings: Mapping[str, SwissStanding], field: Field, players: int) -> 
 
 
 def _match(costs: list[list[int]]) -> list[list[int]]:
-    import rustworkx  # Here, since every reading of a Swiss league imports this module.
+    import rustworkx  # Imported here, because merely reading a Swiss league imports this module.
 
     graph = rustworkx.PyGraph()
     graph.add_nodes_from(range(len(costs)))
@@ -48,24 +47,24 @@ def _match(costs: list[list[int]]) -> list[list[int]]:
 
 
 def _group(costs: list[list[int]], best: list[list[int]]) -> list[list[int]]:
-    """No quick exact method exists for larger tables, so: swap while that helps, and shake out rematches."""
+    """Form tables of 3 or 4 by local search with random swaps, because no fast exact method exists."""
 
     def cost(table: list[int]) -> int:
         return sum(costs[one][other] for one, other in combinations(table, 2))
 
     _improve(best, costs, set(range(len(best))))
     rng = Random(0)
-    for _ in range(KICKS if len(best) > 1 else 0):
+    for _ in range(RANDOM_RESTARTS if len(best) > 1 else 0):
         repeating = [index for index, table in enumerate(best) if cost(table) >= REMATCH]
         if not repeating:
             break
-        tables, shaken = [table.copy() for table in best], set()
+        tables, changed = [table.copy() for table in best], set()
         for _ in range(3):
             one, other = repeating[int(rng.random() * len(repeating))], int(rng.random() * len(tables))
             seat = int(rng.random() * len(tables[one]))
             tables[one][seat], tables[other][0] = tables[other][0], tables[one][seat]
-            shaken |= {one, other}
-        _improve(tables, costs, shaken)
+            changed |= {one, other}
+        _improve(tables, costs, changed)
         best = min(best, tables, key=lambda candidate: sum(map(cost, candidate)))
     return best
 

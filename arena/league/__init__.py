@@ -1,1 +1,1 @@
-"""A league: its tournament file, admitting entrants, running, resuming, and what is read from it."""
+"""Runs and resumes a league, and opens a stored one. Start reading at `run.py`."""

@@ -1,11 +1,11 @@
-"""What a bot's play depends on, beyond the code in its fingerprint: its dependencies and its granted files.
+"""What a bot's play depends on, beyond the code in its fingerprint: its dependencies and the files it may read.
 
 A league stores a fingerprint of each of these inputs. If one changed unnoticed, two bots would be rated as one.
 """
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib import metadata
 from itertools import islice
@@ -14,50 +14,49 @@ from typing import NamedTuple
 
 from arena.entrants.entrant import Entrant, PythonEntrant
 from arena.entrants.files import fingerprints, python_source
-from arena.entrants.kinds.installed import Installed
+from arena.entrants.files.walker import EVERYTHING, SUBMITTED
+from arena.entrants.kinds.installed import InstalledEntrant
 from arena.entrants.kinds.loose_file import LooseFile
-from arena.entrants.kinds.package import Package
+from arena.entrants.kinds.package import PackageEntrant
 from arena.plugins import discovery, distributions
-from arena.sandbox.confinement import is_within
+from arena.sandbox.restrictions import is_within
 from arena.spelling import quote
-from arena.store.reader import Store
-from arena.store.writer import StoreWriter
 
-METADATA = "inputs"
-"""The store's name for them. It has the fingerprints by bot, and then by key."""
-GRANT, DEPENDENCY, CODE = "read", "dependency", "code"
+FILE, DEPENDENCY, CODE = "read", "dependency", "code"
 """An input's key is one of these kinds, a colon and its name."""
 
-MOST_FILES_PARSED = 200
-NO_FILES = ("/proc", "/sys", "/dev")
+MAX_FILES_PARSED = 200
+VIRTUAL_FOLDERS = ("/proc", "/sys", "/dev")
 
 Fingerprints = Mapping[str, str]
 
 
-class Inputs(NamedTuple):
+class BotInputs(NamedTuple):
     fingerprints: dict[str, str]
     paths: list[Path]
-    """While the times and sizes of these stay the same, so do the fingerprints."""
+    """The files behind the fingerprints. They need hashing again only if their times or sizes change."""
 
 
 class InputReader:
-    """Reads each file once, however many bots use it. So create a new one to look again."""
+    """Hashes each file once, however many bots use it. Create a new reader to see later changes."""
 
     def __init__(self, secrets: Sequence[str]) -> None:
         self._secrets = tuple(map(os.path.realpath, secrets))
-        self.scope = fingerprints.EVERYTHING._replace(other_paths=self._secrets)
+        self.scope = EVERYTHING._replace(ignored_paths=self._secrets)
         self._hashes: dict[tuple[Path, ...], str] = {}
 
-    def read(self, entrant: Entrant) -> Inputs:
-        if entrant.installed_as == distributions.ARENA:  # The house bots read no files, and their code is all ours.
-            return Inputs({}, [])
+    def read(self, entrant: Entrant) -> BotInputs:
+        if (
+            entrant.plugin_distribution == distributions.ARENA
+        ):  # The house bots read no files, and their code is all ours.
+            return BotInputs({}, [])
         by_key: dict[str, list[Path]] = defaultdict(list)
-        for path in entrant.all_grants().read:
-            if not any(is_within(os.path.realpath(path), other) for other in (*self._secrets, *NO_FILES)):
-                by_key[f"{GRANT}:{os.path.basename(path)}"].append(Path(os.path.realpath(path)))
-        if isinstance(entrant, Installed):  # Its fingerprint leaves out subpackages such as `build`.
+        for path in entrant.all_permissions().read:
+            if not any(is_within(os.path.realpath(path), other) for other in (*self._secrets, *VIRTUAL_FOLDERS)):
+                by_key[f"{FILE}:{os.path.basename(path)}"].append(Path(os.path.realpath(path)))
+        if isinstance(entrant, InstalledEntrant):  # Its fingerprint leaves out subpackages such as `build`.
             by_key[f"{CODE}:"] = list(map(Path, entrant.own_files))
-        inputs = Inputs({key: self._hash(paths) for key, paths in by_key.items()}, [])
+        inputs = BotInputs({key: self._hash(paths) for key, paths in by_key.items()}, [])
         inputs.paths.extend(path for paths in by_key.values() for path in paths)
         for name, distribution in self._dependencies(entrant).items():
             paths = _installed_files(distribution)
@@ -70,17 +69,19 @@ class InputReader:
 
     def _hash(self, paths: Sequence[Path]) -> str:
         if (key := tuple(paths)) not in self._hashes:
-            self._hashes[key] = fingerprints.of_paths(paths, self.scope)
+            self._hashes[key] = fingerprints.hash_paths(paths, self.scope)
         return self._hashes[key]
 
     def _dependencies(self, entrant: Entrant) -> dict[str, metadata.Distribution]:
-        if isinstance(entrant, Package):
-            return {discovery.canonical(found.name): found for found in metadata.distributions(path=[entrant.site])}
+        if isinstance(entrant, PackageEntrant):
+            return {
+                discovery.canonical_name(found.name): found for found in metadata.distributions(path=[entrant.site])
+            }
         if not isinstance(entrant, PythonEntrant):
             return {}
         modules = filter(discovery.code_paths, _imported_modules(entrant))
         names = [name for module in modules for name in self._distributions_by_module.get(module, ())]
-        return distributions.with_dependencies([*names, *filter(None, [entrant.installed_as])])
+        return distributions.with_dependencies([*names, *filter(None, [entrant.plugin_distribution])])
 
     @cached_property
     def _distributions_by_module(self) -> Mapping[str, list[str]]:
@@ -89,20 +90,24 @@ class InputReader:
 
 def _imported_modules(entrant: Entrant) -> set[str]:
     """Return the top-level modules that it imports from elsewhere. A plugin may not have declared them all."""
-    roots = [*([entrant.file] if isinstance(entrant, LooseFile) else []), *entrant.own_files, *entrant.grants.read]
-    files = list(islice(_python_files(map(Path, roots)), MOST_FILES_PARSED))
+    roots = [
+        *([entrant.file] if isinstance(entrant, LooseFile) else []),
+        *entrant.own_files,
+        *entrant.permissions.read,
+    ]
+    files = list(islice(_python_files(map(Path, roots)), MAX_FILES_PARSED))
     names = {name for file in files for name in python_source.imported_names(file) if name.isidentifier()}
-    return names - python_source.NEVER_BESIDE - {file.stem for file in files}
+    return names - python_source.RESERVED_MODULES - {file.stem for file in files}
 
 
 def _python_files(roots: Iterable[Path]) -> Iterator[Path]:
     for root in roots:
-        if not any(is_within(str(root), other) for other in NO_FILES):
-            yield from (path for path in fingerprints.files(root, fingerprints.SUBMITTED) if path.suffix == ".py")
+        if not any(is_within(str(root), other) for other in VIRTUAL_FOLDERS):
+            yield from (path for path in fingerprints.files(root, SUBMITTED) if path.suffix == ".py")
 
 
 def _installed_files(distribution: metadata.Distribution) -> list[Path]:
-    """Without its metadata, scripts and bytecode, which differ from one install to the next."""
+    """Return its files without metadata, scripts and bytecode, which differ from one install to the next."""
     folder = distributions.local_origin(distribution).get("dir_info")
     if isinstance(folder, dict) and folder.get("editable"):
         modules = (distribution.read_text("top_level.txt") or distribution.name.replace("-", "_")).split()
@@ -119,20 +124,9 @@ def changed_keys(before: Fingerprints, now: Fingerprints) -> list[str]:
     return sorted(key for key in {*before, *now} if before.get(key) != now.get(key))
 
 
-def describe(bot: str, key: str, before: Fingerprints, now: Fingerprints) -> str:
-    """Return words such as: the package numpy of "heron" has changed."""
+def describe_change(bot: str, key: str, before: Fingerprints, now: Fingerprints) -> str:
+    """Return a phrase such as: the package numpy of "heron" has changed."""
     kind, _, name = key.partition(":")
-    what = {GRANT: f"the granted file {name}", DEPENDENCY: f"the package {name}", CODE: "the code"}[kind]
+    what = {FILE: f"the readable file {name}", DEPENDENCY: f"the package {name}", CODE: "the code"}[kind]
     change = "is new" if key not in before else "is gone" if key not in now else "has changed"
     return f"{what} of {quote(bot)} {change}"
-
-
-def recall(store: Store) -> dict[str, dict[str, str]]:
-    """Return the fingerprints of each stored bot. An earlier results format has none."""
-    return dict(store.metadata(METADATA, {}))
-
-
-def remember(store: StoreWriter, inputs: Mapping[str, Inputs], bots: Collection[str]) -> None:
-    """Store these. Earlier fingerprints are kept for the `bots`, which may play again."""
-    earlier = {bot: own for bot, own in recall(store).items() if bot in bots}
-    store.set_metadata(**{METADATA: earlier | {bot: own.fingerprints for bot, own in inputs.items()}})

@@ -1,68 +1,116 @@
-"""What must stay the same for results to be comparable, and what has not."""
+"""Finds the changes that would make new games incomparable with the stored ones, and stops the run."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from arena import toml_input
 from arena.config import game_options
-from arena.config.tournament_file import Tournament
+from arena.config.model import TournamentConfig
 from arena.entrants.entrant import Entrant
-from arena.entrants.kinds.installed import HOUSE
 from arena.errors import InputError
-from arena.formats.format import changed
+from arena.formats.format import Format, Plan, describe_change
 from arena.league import bot_inputs
-from arena.league.bot_inputs import Fingerprints
-from arena.sandbox.confinement import unsupported_reason
+from arena.league.bot_inputs import BotInputs, Fingerprints
+from arena.league.stored import StoredLeague
+from arena.league.tournament import NOT_SET, league_settings, seeding_keys
+from arena.sandbox.restrictions import unsupported_reason
 from arena.spelling import quote
 from arena.standings.results import StoredResults, stored_plan
-from arena.store import folders
-from arena.store.reader import Store, StoredEntrant
-from arena.store.settings import LeagueSettings
+from arena.store.reader import Store
+from arena.store.state import LeagueSettings
 
-UNSET_LIMITS: dict[str, Any] = {"game_seconds": "not set"}
+MAX_CHANGES_SHOWN = 5
 
 
-def find(tournament: Tournament, store: Store) -> Iterator[str]:
-    """Each change that would mix unlike results."""
-    before = _stored_settings(tournament, store)
-    now = tournament.settings(before.seed if tournament.seed is None else tournament.seed)
-    if (before.confinement, now.confinement) == ("auto", "off") and unsupported_reason():
-        before = replace(before, confinement="off")  # On this machine, the league has had no sandbox either way.
-    for key in ("format", "players", "confinement"):
-        if getattr(before, key) not in (None, getattr(now, key)):
-            yield changed(key, getattr(before, key), getattr(now, key))
-    yield from _differences(UNSET_LIMITS | before.limits, UNSET_LIMITS | now.limits, "limits.")
+def require_same_league(
+    league: StoredLeague, config: TournamentConfig, plan: Plan, entrant_changes: Iterable[str] = ()
+) -> None:
+    """Raise unless a run of this configuration may add games to the stored league."""
+    league.require_all_games("a run")
+    league.store.verify()
+    changes = list(_setting_changes(league.store, config, plan))
+    if league.store.settings.format == config.format.name:
+        changes += entrant_changes
+    if changes:
+        more = f"; and {len(changes) - MAX_CHANGES_SHOWN} more" if len(changes) > MAX_CHANGES_SHOWN else ""
+        raise InputError(
+            f"{config.source or config.name}: this no longer matches the league in {league.folder}: "
+            f"{'; '.join(changes[:MAX_CHANGES_SHOWN])}{more}. Games played under different settings cannot be "
+            "combined in one league. Undo the change, or add --fresh to start again (the old league is kept under "
+            "another name), or add --name OTHER to start a second one."
+        )
+
+
+def _setting_changes(store: Store, config: TournamentConfig, plan: Plan) -> Iterator[str]:
+    before = store.settings
+    now = league_settings(config, plan, before.seed if config.seed is None else config.seed)
+    old = {"format": before.format, "players": before.players, "confinement": before.confinement}
+    if not before.confinement or (
+        (before.confinement, now.confinement) == ("auto", "off") and unsupported_reason()
+    ):
+        del old["confinement"]  # It is not known, or this machine has had no sandbox in either mode.
+    yield from _differences(old, {"format": now.format, "players": now.players, "confinement": now.confinement})
+    unset_limits = {"game_seconds": NOT_SET}
+    yield from _differences(unset_limits | before.limits, unset_limits | now.limits, "limits.")
     if before.seed != now.seed:
         yield "the seed has changed"
     if before.format == now.format:
-        yield from _refused_by_the_format(tournament, store, before)
-    yield from _differences(store.metadata("seeding", {}), tournament.seeding, "")
-    yield from _changes_to_games(before, now)
-    if not (tournament.format.is_season or store.night()):  # There, a change is a new version.
-        yield from _changes_to_entrants(tournament, store)
+        yield from _format_changes(store, config.format, plan)
+    yield from _differences(store.state.seeding, seeding_keys(config))
+    yield from _game_changes(before, now)
 
 
-def _changes_to_entrants(tournament: Tournament, store: Store) -> Iterator[str]:
-    entrants = {entrant.name: entrant for entrant in tournament.bots}
-    inputs = bot_inputs.recall(store)
-    for stored in store.entrants():
-        if stored.name in tournament.disqualified:
+def _differences(before: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") -> list[str]:
+    return [
+        describe_change(prefix + key, before[key], now[key])
+        for key in before
+        if key in now and before[key] != now[key]
+    ]
+
+
+def _format_changes(store: Store, league_format: Format, now: Plan) -> Iterator[str]:
+    before, results = stored_plan(store), StoredResults(store)
+    yield from league_format.refused_changes(before, now, results)
+    if results.rounds and not league_format.takes_newcomers:
+        newcomers = [quote(bot) for bot in now.bots if bot not in results.entrants]
+        newcomers += [game for game in now.games if game not in before.games]
+        yield from (
+            f"{name} cannot join a {league_format.name.title()} league that has begun" for name in newcomers
+        )
+
+
+def _game_changes(before: LeagueSettings, now: LeagueSettings) -> Iterator[str]:
+    for game in before.games:
+        if game not in now.games:
+            yield f"{game} is no longer among the games"
             continue
-        if stored.name in entrants:
-            own = list(_changes_to(stored, entrants[stored.name]))
-            yield from own or _changes_to_inputs(stored.name, inputs.get(stored.name), tournament, store)
-        else:
-            yield f"{quote(stored.name)} is no longer among the bots, nor `disqualified`"
+        if before.games[game].rules_version != now.games[game].rules_version:
+            yield f"the rules of {game} have changed"
+        played, wanted = (
+            game_options.flatten(game_options.of_league(settings, game)) for settings in (before, now)
+        )
+        yield from _differences(played, wanted, f"options.{game}.")
 
 
-def _changes_to_inputs(
-    bot: str, before: Fingerprints | None, tournament: Tournament, store: Store
+def entrant_changes(
+    store: Store, entrants: Sequence[Entrant], disqualified: Collection[str], inputs: Mapping[str, BotInputs]
 ) -> Iterator[str]:
-    """The organiser may repair a bot that has never moved, and give a bot with faults something that it lacked."""
-    if before is None or bot not in tournament.inputs:
-        return
-    now = tournament.inputs[bot].fingerprints
+    """Yield the changes to the stored entrants, for a league in which a bot cannot get a new version."""
+    by_name, stored_inputs = {entrant.name: entrant for entrant in entrants}, store.state.inputs
+    for name, stored in store.entrants.items():
+        if name in disqualified:
+            continue
+        if name not in by_name:
+            yield f"{quote(name)} is no longer among the bots, nor `disqualified`"
+        elif stored.identity["code"] != by_name[name].fingerprint:
+            yield f"the code of {quote(name)} has changed"
+        elif differences := _differences(stored.identity, by_name[name].identity(), f"for {quote(name)}, "):
+            yield from differences
+        elif name in stored_inputs and name in inputs:
+            yield from _input_changes(store, name, stored_inputs[name], inputs[name].fingerprints)
+
+
+def _input_changes(store: Store, bot: str, before: Fingerprints, now: Fingerprints) -> Iterator[str]:
+    """The organiser may repair a bot that has never moved, and may give a bot with faults something it lacked."""
     keys = bot_inputs.changed_keys(before, now)
     if not keys or not any(report.decisions for report in store.reports(bot).values()):
         return
@@ -70,54 +118,6 @@ def _changes_to_inputs(
     has_faults = outcomes.count(outcomes.faults > 0)[outcomes.names.index(bot)] > 0
     if not (has_faults and before.keys().isdisjoint(keys)):
         is_own_code = f"{bot_inputs.CODE}:" in keys  # Its own package has then changed too.
-        yield from (bot_inputs.describe(bot, key, before, now) for key in (keys[:1] if is_own_code else keys))
-
-
-def _stored_settings(tournament: Tournament, store: Store) -> LeagueSettings:
-    """Results format 1 kept some only in the resolved tournament file."""
-    settings = store.settings
-    if settings.confinement:
-        return settings
-    try:
-        written = toml_input.read(store.folder / folders.RESOLVED)
-    except InputError:
-        return settings
-    format_keys = {key: written[key] for key in tournament.format.keys if key in written}
-    return replace(settings, confinement=written.get("confinement"), format_keys=format_keys | settings.format_keys)
-
-
-def _differences(before: Mapping[str, Any], now: Mapping[str, Any], prefix: str) -> Iterator[str]:
-    return (
-        changed(prefix + key, before[key], now[key]) for key in before if key in now and before[key] != now[key]
-    )
-
-
-def _refused_by_the_format(tournament: Tournament, store: Store, settings: LeagueSettings) -> Iterator[str]:
-    form, now, results = tournament.format, tournament.plan, StoredResults(store)
-    before = replace(stored_plan(store), keys=settings.format_keys)
-    yield from form.refused_changes(before, now, results)
-    if results.rounds and not form.takes_newcomers:
-        newcomers = [quote(bot) for bot in now.bots if bot not in results.entrants]
-        newcomers += [game for game in now.games if game not in before.games]
-        yield from (f"{name} cannot join a {form.name.title()} league that has begun" for name in newcomers)
-
-
-def _changes_to_games(before: LeagueSettings, now: LeagueSettings) -> Iterator[str]:
-    for game, rules in before.games.items():
-        if game not in now.games:
-            yield f"{game} is no longer among the games"
-            continue
-        if rules["rules_version"] != now.games[game]["rules_version"]:
-            yield f"the rules of {game} have changed"
-        played, wanted = (game_options.flattened(game_options.as_stored(own, game)) for own in (before, now))
-        yield from _differences(played, wanted, f"options.{game}.")
-
-
-def _changes_to(stored: StoredEntrant, entrant: Entrant) -> Iterator[str]:
-    before, now = dict(stored.identity), entrant.identity()
-    if now["code"] == HOUSE and before["class"] == now["class"]:
-        before["code"] = HOUSE  # Format 1 stored a hash of all the house bots' files.
-    if before["code"] != now["code"]:
-        yield f"the code of {quote(stored.name)} has changed"
-    else:
-        yield from _differences(before, now, f"for {quote(stored.name)}, ")
+        yield from (
+            bot_inputs.describe_change(bot, key, before, now) for key in (keys[:1] if is_own_code else keys)
+        )

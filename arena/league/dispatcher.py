@@ -1,107 +1,101 @@
-"""Hands a stage's units to the pool, and gives the results back in schedule order.
+"""Sends a stage's blocks to the workers, and returns the results in schedule order.
 
-In order, so that what is stored is always a prefix of the schedule. Resuming and benching then depend on
-the results alone, and never on which worker was quicker.
+Because of that order, the stored games are always a prefix of the schedule. Resuming and benching then depend only
+on the results, and never on which worker was quicker.
 
-The rotations of a block are played one after another. Two seatings of one bot that had the same deal at the same
-time could signal its cards to each other.
+In a league, the rotations of a block are played one after another. If two copies of one bot had the same deal at
+the same time, they could signal its cards to each other.
 """
 
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from arena.config.tournament_file import Tournament
+from arena.league.tournament import Lineup, RunContext
 from arena.referee import seeds
-from arena.referee.conduct import Benching
-from arena.referee.sandbox_config import SandboxConfig
 from arena.standings.bench import Bench
 from arena.store.reader import Store
 from arena.store.records import UnitResult
 from arena.store.stages import Block, Stage, Table
-from arena.workers.pool import Pool
 from arena.workers.units import Unit
 
-BLOCKS_AHEAD = 50  # For each worker: how far quick tables may run ahead of a slow one.
+MAX_BLOCKS_AHEAD = 50  # Per worker: how far quick tables may run ahead of a slow one.
 
 
 @dataclass(eq=False)
-class _Pending:
+class _PendingBlock:
     block: Block
     unit: Unit
     rotations: dict[int, UnitResult] = field(default_factory=dict)
 
 
 class Dispatcher:
-    def __init__(
-        self,
-        tournament: Tournament,
-        seed: int,
-        conditions: SandboxConfig,
-        pool: Pool,
-    ) -> None:
-        self._tournament, self._seed, self._conditions = tournament, seed, conditions
-        self._pool = pool
-        self._bench = Bench()
-        self._entrants = {entrant.name: entrant for entrant in tournament.bots}
-        self._in_flight = 0
-        self.unstored = 0
-        """Games that have been played and wait for their turn."""
+    def __init__(self, run: RunContext, lineup: Lineup, night_seed: int) -> None:
+        self.pool, self.bench = run.pool, Bench()
+        self._rules, self._sandbox, self._seed = run.config.rules, run.sandbox, night_seed
+        self._match = run.tournament.match
+        self._entrants = {entrant.name: entrant for entrant in lineup.playing}
+        self._units_in_pool = 0
+        self.unstored_games = 0
+        """The games that have been played, and wait for earlier blocks."""
 
-    def recall(self, store: Store) -> None:
-        """Takes up the bots' conduct from where the stored games leave it."""
-        self._bench = Bench.of(store, self._entrants)
+    def restore_bench(self, store: Store) -> None:
+        self.bench = Bench.of(store, self._entrants)
 
-    def judge(self, table: Table, rotations: list[UnitResult]) -> None:
-        self._bench.add(table, rotations)
+    def first_rotation(self, round_number: int, table: Table, deals: range) -> Unit:
+        return Unit(
+            self._rules.setups[table.game],
+            tuple(self._entrants[bot] for bot in table.bots),
+            seeds.table_seed(self._seed, table.game, round_number, table.bots),
+            deals,
+            0,
+            self._sandbox,
+            benched=self.bench.benched(table),
+            hanging=self.bench.hanging(table),
+            measures_luck=bool(self._match and self._match.measures_luck),
+        )
 
-    def unit(self, round_number: int, table: Table, deals: range) -> Unit:
-        """The first rotation."""
-        seed = seeds.table_seed(self._seed, table.game, round_number, table.bots)
-        entrants = tuple(self._entrants[bot] for bot in table.bots)
-        setup = self._tournament.setups[table.game]
-        unit = Unit(setup, entrants, seed, deals, 0, self._conditions, *self._restraints(table))
-        return replace(unit, measures_luck=self._tournament.measures_luck)
-
-    def _restraints(self, table: Table) -> tuple[dict[str, Benching], frozenset[str]]:
-        return self._bench.benched(table), self._bench.hanging(table)
-
-    def _submit(self, stage: Stage, block: Block, urgent: bool = False) -> _Pending:
-        pending = _Pending(block, self.unit(stage.round, stage.tables[block.table], block.deals))
-        for rotation in range(self._tournament.plan.players if self._tournament.is_match else 1):
+    def _submit_block(self, stage: Stage, block: Block, urgent: bool = False) -> _PendingBlock:
+        pending = _PendingBlock(block, self.first_rotation(stage.round, stage.tables[block.table], block.deals))
+        for rotation in range(self._rules.players if self._match else 1):
             self._submit_rotation(pending, rotation, urgent)
         return pending
 
-    def _submit_rotation(self, pending: _Pending, rotation: int, urgent: bool) -> None:
-        self._pool.submit((pending, rotation), replace(pending.unit, rotation=rotation), urgent)
-        self._in_flight += 1
+    def _submit_rotation(self, pending: _PendingBlock, rotation: int, urgent: bool) -> None:
+        self.pool.submit((pending, rotation), replace(pending.unit, rotation=rotation), urgent)
+        self._units_in_pool += 1
+
+    def _collect(self) -> None:
+        for (pending, rotation), result in self.pool.collect(0.25):
+            pending.rotations[rotation] = result
+            self._units_in_pool -= 1
+            self.unstored_games += len(result.games)
+            if rotation + 1 < self._rules.players and not self._match:
+                self._submit_rotation(pending, rotation + 1, urgent=True)
 
     def play(self, stage: Stage, blocks: Iterable[Block]) -> Iterator[tuple[Block, list[UnitResult]] | None]:
-        """Yields each of those blocks, and None now and then while it waits."""
-        players, blocks = self._tournament.plan.players, iter(blocks)
-        window: deque[_Pending] = deque()
+        """Yield each block with its rotations. While waiting, yield None now and then."""
+        players, blocks = self._rules.players, iter(blocks)
+        window: deque[_PendingBlock] = deque()
         while True:
-            while self._in_flight < 2 * self._pool.size and len(window) < BLOCKS_AHEAD * self._pool.size:
+            while self._units_in_pool < 2 * self.pool.size and len(window) < MAX_BLOCKS_AHEAD * self.pool.size:
                 if (block := next(blocks, None)) is None:
                     break
-                window.append(self._submit(stage, block))
+                window.append(self._submit_block(stage, block))
             if not window:
                 return
             head, table = window[0], stage.tables[window[0].block.table]
             if len(head.rotations) < players:
-                for (pending, rotation), result in self._pool.collect(0.25):
-                    pending.rotations[rotation] = result
-                    self._in_flight -= 1
-                    self.unstored += len(result.games)
-                    if rotation + 1 < players and not self._tournament.is_match:
-                        self._submit_rotation(pending, rotation + 1, urgent=True)
+                self._collect()
                 yield None
                 continue
-            self.unstored -= len(head.block.deals) * players
-            if (head.unit.benched, head.unit.hanging) != self._restraints(table):  # New since it was handed out.
-                window[0] = self._submit(stage, head.block, urgent=True)
+            self.unstored_games -= len(head.block.deals) * players
+            if head.unit.benched != self.bench.benched(table) or head.unit.hanging != self.bench.hanging(table):
+                window[0] = self._submit_block(
+                    stage, head.block, urgent=True
+                )  # An earlier block has benched a bot.
                 continue
             window.popleft()
             rotations = [head.rotations[rotation] for rotation in range(players)]
-            self.judge(table, rotations)
+            self.bench.add(table, rotations)
             yield head.block, rotations

@@ -1,18 +1,19 @@
-"""What a run has played and spent. Each block goes through here to the store and to whoever is watching."""
+"""Tracks the games and the time that a run has used, stores each block, and informs an observer."""
 
 from collections.abc import Callable, Sequence
 
-from arena.config.tournament_file import Tournament
 from arena.league.code_watch import CodeWatch
+from arena.league.tournament import Lineup
 from arena.store.records import UnitResult
 from arena.store.writer import StoreWriter
 from arena.time_budget import Stopwatch
 
 OUT_OF_TIME = "its time is up"
+TOO_FEW_BOTS = "too few bots are left for a table"
 
 
-class Observer:
-    """Follows a run. This one does nothing."""
+class RunObserver:
+    """Follows a run. Override the methods that you need."""
 
     def say(self, message: str) -> None:
         pass
@@ -20,45 +21,44 @@ class Observer:
     def progress(self, played: int, planned: int | None, seconds_left: float | None) -> None:
         pass
 
-    def stored(self, game: str, rotations: list[UnitResult]) -> None:
+    def block_stored(self, game: str, rotations: list[UnitResult]) -> None:
         pass
 
-    def has_seen_enough(self) -> bool:
-        """Asked whenever every table has played equally many deals."""
+    def should_stop(self) -> bool:
+        """This is called whenever every table has played the same number of deals."""
         return False
 
 
 class RunProgress:
-    def __init__(
-        self, tournament: Tournament, store: StoreWriter, observer: Observer, secrets: Sequence[str]
-    ) -> None:
+    def __init__(self, lineup: Lineup, store: StoreWriter, observer: RunObserver, secrets: Sequence[str]) -> None:
         self.store, self.observer = store, observer
-        hours = tournament.format.hours(tournament.plan)
-        self.budget = hours * 3600 if hours else None
-        self.played = store.played() - store.start.played
-        self.planned: int | None = store.metadata("planned")
-        self._code = CodeWatch(tournament.playing, tournament.inputs, secrets)
-        self.spent: float = store.metadata("seconds", 0.0)
-        self._stopwatch = Stopwatch(self.spent)
+        hours = lineup.config.format.hours(lineup.plan)
+        self.budget_seconds = hours * 3600 if hours else None
+        self.played = store.state.played - store.latest_night.start.played
+        self.planned = store.state.planned
+        self.seconds_used = store.state.seconds
+        self._stopwatch = Stopwatch(self.seconds_used)
+        self._code_watch = CodeWatch(lineup.playing, lineup.inputs, secrets)
 
     def seconds_left(self) -> float | None:
-        self.spent = self._stopwatch.read()
-        return None if self.budget is None else max(self.budget - self.spent, 0)
+        """Return None if the night has no time budget."""
+        self.seconds_used = self._stopwatch.read()
+        return None if self.budget_seconds is None else max(self.budget_seconds - self.seconds_used, 0)
 
-    def show_progress(self, unstored: int = 0) -> None:
-        self.observer.progress(self.played + unstored, self.planned, self.seconds_left())
+    def show(self, unstored_games: int = 0) -> None:
+        self.observer.progress(self.played + unstored_games, self.planned, self.seconds_left())
 
-    def enter(self, game: str, rotations: list[UnitResult], write: Callable[[], None]) -> None:
-        """`write` stores them."""
+    def record_block(self, game: str, rotations: list[UnitResult], write: Callable[[], None]) -> None:
+        """Call `write`, which stores the rotations, in one transaction with the time used."""
 
-        def with_the_time() -> None:
+        def write_with_time() -> None:
             write()
-            self.save_the_time()
+            self.save_time_used()
 
-        self._code.check()
-        self.store.commit(with_the_time)
+        self._code_watch.check()
+        self.store.commit(write_with_time)
         self.played += sum(len(unit.games) for unit in rotations)
-        self.observer.stored(game, rotations)
+        self.observer.block_stored(game, rotations)
 
-    def save_the_time(self) -> None:
-        self.store.set_metadata(seconds=self.spent)
+    def save_time_used(self) -> None:
+        self.store.state.seconds = self.seconds_used

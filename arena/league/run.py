@@ -1,162 +1,133 @@
-"""Runs a league to its end, from wherever it stands."""
+"""Plays one night of a league, from wherever it stands. A league that is not a season has only one night.
 
-from dataclasses import replace
-from pathlib import Path
+The lineup is stored in one transaction before the first game, and the end of the night in another. A run can
+therefore be killed at any moment and resumed.
+"""
+
+import os
+import secrets
+from datetime import datetime
+from typing import NamedTuple
 
 import arena
-from arena import advice
-from arena.config.tournament_file import Tournament
-from arena.errors import ArenaError, MachineError
-from arena.league import admission, bot_inputs, nights, playing, resuming
+from arena.config.entries import to_entry
+from arena.league import admission
 from arena.league.dispatcher import Dispatcher
-from arena.league.in_stages import planned_games
-from arena.league.intake import once, unplayed
-from arena.league.intake.examining import Examiner
-from arena.league.intake.processor import IntakeResult
-from arena.league.playing import RunResult
-from arena.league.progress import Observer as Observer
-from arena.league.progress import RunProgress
-from arena.referee.sandbox_config import SandboxConfig
-from arena.reports.leaderboard import leaderboard
-from arena.reports.news import news
+from arena.league.output_files import write_resolved_file, write_standings_file
+from arena.league.progress import RunObserver, RunProgress
+from arena.league.stage_scheduler import StageScheduler, planned_games
+from arena.league.stored import StoredLeague
+from arena.league.timed_scheduler import TimedScheduler
+from arena.league.tournament import Lineup, RunContext, SecondChances, Tournament, league_settings, seeding_keys
 from arena.standings.bench import anyone_could_play
+from arena.standings.leaderboard import Leaderboard
 from arena.standings.results import RunningResults
 from arena.store import folders
-from arena.store.reader import StoredEntrant
+from arena.store.reader import reading
+from arena.store.state import Night
 from arena.store.writer import StoreWriter, writing
-from arena.wording import count
 from arena.workers.pool import Pool
 
 
-def run_league(tournament: Tournament, results: Path, pool: Pool, observer: Observer) -> RunResult:
-    folder = results / tournament.name
-    conditions = admission.conditions_for(tournament, results, pool, observer.say)
-    with folders.locked(folder):
-        run = nights.run_night if tournament.format.is_season else _run
-        return run(tournament, folder, conditions, pool, observer)
+class RunResult(NamedTuple):
+    board: Leaderboard
+    lineup: Lineup
+    anyone_could_play: bool
+    """False if all the bots forfeited."""
 
 
-def raise_if_nothing_was_played(tournament: Tournament, ran: RunResult) -> None:
-    board = ran.board
-    if ran.lacks_a_table:
-        raise_if_the_machine_failed(ran)
-        raise ArenaError(
-            f"Night {board.night} had no game: too few entrants play one of the league's games, for a table "
-            f"of {tournament.plan.players}. Add submissions, or list house bots under `bots`."
+def run_league(tournament: Tournament, pool: Pool, observer: RunObserver) -> RunResult:
+    sandbox = admission.sandbox_for(tournament, pool, observer.say)
+    with folders.locked(tournament.folder):
+        run = RunContext(tournament, sandbox, pool, _league_seed(tournament), observer.say)
+        lineup = tournament.intake.admit(run)
+        settings = league_settings(run.config, lineup.plan, run.seed)
+        with writing(tournament.folder, settings) as store:
+            league = StoredLeague(store)
+            with store.transaction():
+                store.state.settings = settings
+                night = _store_lineup(store, lineup)
+                results = league.ratings.begin_night(store, lineup.field, lineup.second_chances.repaired)
+                store.state.planned = planned_games(lineup, results, store)
+            write_resolved_file(lineup, run.seed, tournament.folder)
+
+            earlier_blocks = store.last_block()
+            dispatcher = Dispatcher(run, lineup, league.night_seed(night.number))
+            progress = RunProgress(lineup, store, observer, sandbox.secrets)
+            stop_reason = _play(lineup, results, dispatcher, progress) if lineup.has_a_table else ""
+
+            with store.transaction():
+                store.state.is_finished, store.state.stop_reason = True, stop_reason
+                board = league.leaderboard_of(night)
+                league.ratings.end_night(store, board)
+            tonight = store.outcomes(night.start.block)
+            could_play = anyone_could_play(tonight, store.outcomes(earlier_blocks) or tonight)
+        write_standings_file(board)
+    return RunResult(board, lineup, could_play)
+
+
+def _league_seed(tournament: Tournament) -> int:
+    if tournament.is_stored():
+        with reading(tournament.folder) as store:
+            return store.settings.seed
+    return secrets.randbits(63) if tournament.config.seed is None else tournament.config.seed
+
+
+def _store_lineup(store: StoreWriter, lineup: Lineup) -> Night:
+    state, config = store.state, lineup.config
+    for entrant in lineup.to_store:
+        store.set_entrant(entrant)
+    store.add_submissions(lineup.new_versions, lineup.statuses)
+    latest_keys = set({entrant.bot: key for key, entrant in store.entrants.items()}.values())
+    kept_inputs = {key: fingerprints for key, fingerprints in state.inputs.items() if key in latest_keys}
+    state.inputs = kept_inputs | {key: inputs.fingerprints for key, inputs in lineup.inputs.items()}
+    state.entries = {entrant.name: to_entry(entrant, store.folder) for entrant in lineup.entered}
+    state.arena_version = arena.__version__
+    state.seeding = seeding_keys(config) or state.seeding
+    if config.submissions:
+        state.inbox = os.path.relpath(config.submissions.resolve(), store.folder.resolve())
+
+    if not (night := store.night(lineup.night)):
+        night = Night(lineup.night, f"{datetime.now():%Y-%m-%d %H:%M}", store.next_night_start(), [], [])
+        # Each night has its own time budget, and its own count of faults.
+        state.is_finished, state.stop_reason, state.seconds, state.seconds_by_bot = False, "", 0, {}
+        state.pardon_block = night.start.block
+    playing = [key for key in store.entrants if key in lineup.field]
+    store.set_night(night := night._replace(playing=playing, disqualified=list(lineup.disqualified_keys)))
+    return night
+
+
+def _play(lineup: Lineup, results: RunningResults, dispatcher: Dispatcher, progress: RunProgress) -> str:
+    """Play until the format or the time budget ends the night. Return the reason for stopping, if there is one."""
+    league_format, repaired = lineup.config.format, lineup.second_chances.repaired
+    progress.show()
+    kind = TimedScheduler if league_format.plays_against_the_clock(lineup.plan) else StageScheduler
+    scheduler = kind(lineup, results, dispatcher, progress)
+    if scheduler.has_work() and progress.seconds_left() != 0:
+        _give_second_chances(lineup.second_chances, results, progress)
+        dispatcher.restore_bench(progress.store)
+    elif repaired:
+        how = league_format.way_to_more_games
+        advice = f"{how} to give it more games, or add" if how else "Add"
+        progress.observer.say(
+            f"Things have changed for {', '.join(repaired)}, but no game is left to play, and stored "
+            f"forfeits stand. {advice} --fresh to play the league again."
         )
-    if not board.progress.played and tournament.format.hours(tournament.plan):
-        raise ArenaError("No game ended in the time allowed. Raise hours, and run again.")
-    if not ran.anyone_could_play and board.misconduct:
-        show = advice.command("show", board.folder.parent, board.misconduct[0].bot, tournament.name)
-        raise ArenaError(f"No bot could play: all forfeited. To see why:\n  {show}")
+    stop_reason = scheduler.play()
+    if progress.seconds_left() == 0:
+        progress.save_time_used()
+    return stop_reason
 
 
-def raise_if_the_machine_failed(ran: RunResult) -> None:
-    if postponed := ran.news.postponed:
-        causes = dict.fromkeys(receipt.reason for receipt in postponed)
-        names = ", ".join(receipt.bot for receipt in postponed)
-        raise MachineError(
-            "\n".join(f"This machine failed: {cause}" for cause in causes)
-            + f"\nNight {ran.board.night} of {ran.board.name} played {count(ran.board.progress.played, 'game')}, "
-            f"without the latest submissions of: {names}. "
-            "They are not rejected, and the next night tries them again."
-        )
-
-
-def _run(
-    tournament: Tournament, folder: Path, conditions: SandboxConfig, pool: Pool, observer: Observer
-) -> RunResult:
-    seed, taken = resuming.seed_for(tournament, folder), IntakeResult()
-    if tournament.submissions:
-        examiner = Examiner(tournament, conditions, pool, seed, observer.say)
-        tournament, taken = once.take_in(tournament, folder, examiner, conditions.intake(observer.say))
-    if not tournament.is_match:
-        reader = bot_inputs.InputReader(conditions.secrets)
-        tournament = replace(tournament, inputs={bot.name: reader.read(bot) for bot in tournament.playing})
-    past = resuming.recall(tournament, folder, seed)
-    in_doubt = [entrant for entrant in tournament.playing if past.is_in_doubt(entrant.name)]
-    loaded = admission.load_all(in_doubt, tournament, conditions, pool, observer.say)
-    review = resuming.review(tournament, past, loaded, conditions)
-    newcomers = [
-        StoredEntrant(bot.name, loaded[bot.name].games if bot.name in loaded else [], bot.identity())
-        for bot in tournament.bots
-        if bot.name not in past.games
-    ]
-    games = past.games | {stored.name: stored.games for stored in [*review.entrants, *newcomers]}
-    field = admission.field_of(tournament, games, observer.say)
-    settings = tournament.settings(seed)
-    with writing(folder, settings) as store:
-        with store.transaction():
-            for entrant in [*newcomers, *(back for back in review.entrants if not past.games[back.name])]:
-                store.set_entrant(entrant)
-            store.set_settings(settings)
-            if tournament.submissions:
-                store.add_submissions(taken.new, list(taken.receipts.values()))
-            _note_the_terms(tournament, store, past)
-            so_far = RunningResults(store, field, review.mended)
-            store.set_metadata(planned=planned_games(tournament, so_far, store))
-        playing.write_tournament(tournament, seed, folder)
-        earlier_blocks = store.last_block()
-        dispatcher = Dispatcher(tournament, seed, conditions, pool)
-        ending = _play(
-            tournament,
-            so_far,
-            review,
-            dispatcher,
-            RunProgress(tournament, store, observer, conditions.secrets),
-            pool,
-        )
-        store.set_metadata(finished=True, ending=ending)
-        league = store.outcomes()
-        could_play = anyone_could_play(league, store.outcomes(earlier_blocks) or league)
-        ran = RunResult(leaderboard(store), could_play, news(store, tournament.disqualified))
-    playing.write_standings(ran.board)
-    return ran
-
-
-def _note_the_terms(tournament: Tournament, store: StoreWriter, past: resuming.Past) -> None:
-    store.set_metadata(arena=arena.__version__, disqualified=tournament.disqualified)
-    bot_inputs.remember(store, tournament.inputs, store.names())
-    unplayed.remember_inbox(store, tournament.submissions)
-    if tournament.seeding:
-        store.set_metadata(seeding=tournament.seeding)
-
-
-def _play(
-    tournament: Tournament,
-    so_far: RunningResults,
-    review: resuming.Review,
-    dispatcher: Dispatcher,
-    ledger: RunProgress,
-    pool: Pool,
-) -> str:
-    """Gives the reason for stopping, where there is more than one possible."""
-    player = playing.player_for(tournament, so_far, dispatcher, ledger, pool)
-    if player.has_work() and ledger.seconds_left() != 0:
-        _begin(review, so_far, ledger)
-        dispatcher.recall(ledger.store)
-    elif review.mended:
-        way = tournament.format.way_to_more_games
-        more = f"{way} to give it more games, or add" if way else "Add"
-        ledger.observer.say(
-            f"Things have changed for {', '.join(review.mended)}, but no game is left to play, and stored "
-            f"forfeits stand. {more} --fresh to play the league again."
-        )
-    ending = player.play()
-    if ledger.seconds_left() == 0:
-        ledger.save_the_time()
-    return ending
-
-
-def _begin(review: resuming.Review, so_far: RunningResults, ledger: RunProgress) -> None:
-    """The pardon is stored, so that a resume counts faults from the same game."""
-    store = ledger.store
+def _give_second_chances(chances: SecondChances, results: RunningResults, progress: RunProgress) -> None:
+    """The pardon is stored, so that a resumed run counts faults from the same game."""
+    store = progress.store
     with store.transaction():
-        circumstances = {bot: [own.grants, own.loads] for bot, own in review.circumstances.items()}
-        store.set_metadata(finished=False, circumstances=circumstances, fresh_starts=so_far.fresh_starts)
-        for entrant in review.entrants:
+        store.state.is_finished = False
+        store.state.circumstances, store.state.repaired_at = chances.circumstances, results.repaired_at
+        for entrant in chances.reloaded:
             store.set_entrant(entrant)
-        if review.pardoned:
-            store.set_metadata(pardon=store.last_block())
-    if review.pardoned:
-        ledger.observer.say(f"Off the bench, for a new chance: {', '.join(review.pardoned)}.")
+        if chances.pardoned:
+            store.state.pardon_block = store.last_block()
+    if chances.pardoned:
+        progress.observer.say(f"Off the bench, for a new chance: {', '.join(chances.pardoned)}.")

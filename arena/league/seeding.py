@@ -1,156 +1,148 @@
 """What finals take from a stored league: its rules, and its entrants in the order of their seeds."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from arena import validation
 from arena.config import entries, game_options
+from arena.config.loading import read_rules
+from arena.config.model import LeagueRules, TournamentConfig
 from arena.entrants.entrant import Entrant
+from arena.entrants.files import fingerprints, snapshot
+from arena.entrants.kinds.installed import InstalledEntrant
 from arena.errors import InputError, Say
-from arena.games import DEFAULT_GAMES
 from arena.league import bot_inputs
-from arena.league.intake import unplayed
+from arena.league.entrants import stored_entries
+from arena.league.intake import collecting, inbox
+from arena.league.stored import read_league
+from arena.league.tournament import Tournament
 from arena.plugins.limits import Limits
-from arena.reports.leaderboard import leaderboard
 from arena.store import folders
-from arena.store.folders import RESOLVED
 from arena.store.outcomes import OVERALL
-from arena.store.reader import reading
-
-NOT_SET = "not set"
-
-
-class Rules(NamedTuple):
-    """The values of the keys that a tournament file leaves out."""
-
-    games: Sequence[str] = DEFAULT_GAMES
-    players: int = 2
-    options: Mapping[str, Mapping[str, Any]] = {}
-    limits: Limits = Limits()
-    confinement: str = "auto"
+from arena.store.reader import Store, reading
+from arena.store.submissions import SubmissionState, Version
 
 
-def inherited_rules(given: validation.Keys, results: Path, begun: Path | None, say: Say) -> Rules:
-    """Return the rules of the league that `seeding` names. Finals that have begun keep their own."""
-    if not (name := given.read("seeding", _league_name)):
-        return Rules()
+def inherited_rules(config: TournamentConfig, results: Path, resumed: Path | None, say: Say) -> LeagueRules:
+    """Apply the file's keys to the rules of the league that `seeding` names. Resumed finals use their own rules."""
     with validation.at("seeding"):
-        source = begun or folders.find(results, name)
+        source = resumed or folders.find(results, config.seeding)
     with reading(source) as store:
         settings = store.settings
-    if not begun:
+    if not resumed:
         say(f"Taking the rules of {source.name}, except for those that this file sets.")
-    return Rules(
-        games=list(settings.games),
+    inherited = LeagueRules(
+        games=tuple(settings.games),
         players=settings.players,
-        options={game: game_options.as_stored(settings, game) for game in settings.games},
+        options={game: game_options.of_league(settings, game) for game in settings.games},
         limits=Limits(**settings.limits),
         confinement=settings.confinement or "auto",
     )
+    return read_rules(config.raw_keys, inherited)
 
 
-def _league_name(value: object) -> str:
-    if isinstance(value, list):
-        raise InputError("this names a stored league. List bots under `bots`, whose order gives the seeds.")
-    return Path(validation.text(value)).name.removesuffix(".toml")
-
-
-def read(given: validation.Keys, players: int) -> dict[str, Any]:
-    """Empty if the file has neither key."""
-    keys = {"seeding": given.read("seeding", _league_name), "top": given.whole("top", players, 10**6)}
-    return {key: value or NOT_SET for key, value in keys.items()} if any(keys.values()) else {}
-
-
-def top_of(keys: dict[str, Any]) -> int | None:
-    return None if keys.get("top", NOT_SET) == NOT_SET else int(keys["top"])
-
-
-def entrants(
-    keys: dict[str, Any],
-    listed: Callable[[], Sequence[Entrant]] | None,
-    results: Path,
-    begun: Path | None,
-    folder: Path,
-    take: Callable[[Entrant], Entrant],
+def seeded_entrants(
+    tournament: Tournament,
+    listed: Sequence[Entrant] | None,
+    resumed: Path | None,
+    find: Callable[[Entrant], Entrant],
     say: Say,
 ) -> tuple[Entrant, ...]:
-    """`listed` returns the bots of the file, which is in `folder`. A league that has `begun` keeps its seeds."""
-    top = top_of(keys)
-    seeds = _stored_seeds(begun) if begun else []
-    source = begun if begun and seeds and (begun / RESOLVED).exists() else None
-    if keys["seeding"] != NOT_SET and not source:
+    """Return the `top` entrants, best seed first. Resumed finals keep their seeds.
+
+    If the file lists no bots, the entrants are those of the seeding league, or else the installed bots.
+    """
+    config, seeds, source = tournament.config, [], None
+    if resumed:
+        with reading(resumed) as store:
+            seeds, source = store.keys(), resumed if store.state.entries else None
+    if config.seeding and not source:
         with validation.at("seeding"):
-            source = folders.find(results, keys["seeding"])
-            seeds = seeds or _standings(source, folder, say)[: None if listed else top]
+            source = folders.find(tournament.results, config.seeding)
+            seeds = seeds or _standings(source, config.folder, say)[: config.top if listed is None else None]
     if listed is None and source:
-        with validation.at(f"seeding: {source / RESOLVED}"):
-            finalists = _as_entered(source, seeds, take)
-        if source != begun and (changed := _changed_since(source, finalists)):
-            say(f"Changed since {source.name} rated them: {', '.join(changed)}. They play as they are now.")
+        with reading(source) as store, validation.at("seeding"):
+            finalists = entries.map_entries(find, _described_finalists(store, seeds))
+            if source != resumed and (changed := _changed_bots(store, finalists)):
+                say(f"Changed since {source.name} rated them: {', '.join(changed)}. They play as they are now.")
         return finalists
+    if listed is None:
+        listed = entries.map_entries(
+            find, [InstalledEntrant(bot=name) for name in entries.installed_names(only=seeds)]
+        )
     places = {name: place for place, name in enumerate(seeds)}
-    bots = listed() if listed else entries.parse_all(entries.every_installed(seeds), Path(), take)
-    if begun and top and len(seeds) >= top:  # Nobody moves up when one of them is taken out.
-        bots = [bot for bot in bots if bot.name in places]
-    return tuple(sorted(bots, key=lambda bot: places.get(bot.name, len(places)))[:top])
+    if resumed and config.top and len(seeds) >= config.top:  # Nobody moves up when a finalist is removed.
+        listed = [entrant for entrant in listed if entrant.name in places]
+    return tuple(sorted(listed, key=lambda entrant: places.get(entrant.name, len(places)))[: config.top])
 
 
-def _changed_since(source: Path, bots: Sequence[Entrant]) -> list[str]:
-    """Return the bots whose code, dependencies or granted files are not those that earned their seeds."""
-    with reading(source) as store:
-        codes = {stored.name: stored.identity.get("code") for stored in store.entrants()}
-        latest = {bot.name: store.names_of(bot.name)[-1:] for bot in bots}
-        inputs = bot_inputs.recall(store)
-    reader = bot_inputs.InputReader([str(source.parent.absolute())])
+def _described_finalists(store: Store, bots: list[str]) -> tuple[Entrant, ...]:
+    try:
+        stored = stored_entries(store, bots)
+    except InputError as error:
+        raise InputError(f"{error} List the entrants under `bots`.") from None
+    return entries.describe_all(stored, store.folder)
+
+
+def _changed_bots(store: Store, finalists: Sequence[Entrant]) -> list[str]:
+    """Return the bots whose code, dependencies or readable files are not those that earned their seeds."""
+    reader, inputs = bot_inputs.InputReader([str(store.folder.parent.absolute())]), store.state.inputs
     return [
-        bot.name
-        for bot in bots
-        for key in latest[bot.name]
-        if codes[key] != bot.fingerprint
-        or (key in inputs and bot_inputs.changed_keys(inputs[key], reader.read(bot).fingerprints))
+        finalist.name
+        for finalist in finalists
+        for key in store.keys_of(finalist.name)[-1:]
+        if store.entrants[key].identity.get("code") != finalist.fingerprint
+        or (key in inputs and inputs[key] != reader.read(finalist).fingerprints)
     ]
 
 
-def _stored_seeds(folder: Path) -> list[str]:
-    with reading(folder) as store:
-        return store.names()
-
-
-def names_known_to(folder: Path | None) -> list[str]:
-    """A stored league's entrants, with any that it has only as disqualified. None if it cannot be read."""
-    if folder is None:
-        return []
-    with suppress(InputError), reading(folder) as store:
-        return [*store.names(), *store.disqualified]
-    return []
-
-
 def _standings(folder: Path, finals_folder: Path, say: Say) -> list[str]:
-    """Best first, then those with no game. The disqualified are left out."""
-    with reading(folder) as store:
-        board = leaderboard(store, OVERALL)
-        newer = unplayed.entrants_with_a_newer_upload(store, finals_folder)
+    """Return the league's bots, best first, and then those with no game. The disqualified are left out."""
+    with read_league(folder) as league:
+        board = league.leaderboard(OVERALL)
+        newer = _bots_with_unplayed_uploads(league.store, finals_folder)
     if not board.rows:
         raise InputError(f"{folder.name} has no game yet. Run that league first.")
     if board.progress.state != "finished":
-        what = f"Night {board.night} of {folder.name}" if board.night else folder.name
-        say(f"{what} is not finished, so the seeds are its standings so far.")
+        subject = f"Night {board.night} of {folder.name}" if board.night else folder.name
+        say(f"{subject} is not finished, so the seeds are its standings so far.")
     if newer:
-        advice = (
-            " It is new or was rejected. To use a new one, run another night, and then add --fresh here."
-            if board.night
-            else ""
-        )
-        say(f"The latest upload of {', '.join(newer)} has not played in {folder.name}, so it is left out.{advice}")
-    rows = sorted(board.rows, key=lambda row: row.get("place", 0))
-    return [*(row["bot"] for row in rows), *board.idle]
+        message = f"The latest upload of {', '.join(newer)} has not played in {folder.name}, so it is left out."
+        if board.night:
+            message += " It is new or was rejected. To use a new one, run another night, and then add --fresh here."
+        say(message)
+    return [*(row.bot for row in board.in_order(OVERALL)), *board.idle]
 
 
-def _as_entered(folder: Path, names: list[str], take: Callable[[Entrant], Entrant]) -> tuple[Entrant, ...]:
-    try:
-        listed = entries.as_entered(folder, names)
-    except InputError as error:
-        raise InputError(f"{error} List the entrants under `bots`.") from None
-    return entries.parse_all(listed, folder, take)
+def _bots_with_unplayed_uploads(store: Store, finals_folder: Path) -> list[str]:
+    """Return the bots whose latest upload was rejected, or has arrived since the league last ran."""
+    statuses = {inbox.match_key(status.bot): status for status in store.state.submissions}
+    latest = {inbox.match_key(version.bot): version for version in store.versions()}
+    names = {key: status.bot for key, status in statuses.items() if status.reason and status.version}
+    folder = _find_inbox(store, finals_folder)
+    for upload in inbox.list_uploads(folder, [str(store.folder.parent)]) if folder else ():
+        key = inbox.match_key(upload.name)
+        if key in statuses and statuses[key].state == SubmissionState.DISQUALIFIED:
+            continue
+        if key not in latest or not any(_is_same_version(path, latest[key]) for path in upload.paths):
+            names[key] = statuses[key].bot if key in statuses else upload.name
+    return sorted(names.values())
+
+
+def _find_inbox(store: Store, finals_folder: Path) -> Path | None:
+    """Look where the league last had its submissions, and then for a folder of that name beside the finals."""
+    places = [store.folder / store.state.inbox] if store.state.inbox else []
+    places += [
+        finals_folder / Path(status.source).parent for status in store.state.submissions if not status.is_listed
+    ]
+    return next(filter(Path.is_dir, places), None)
+
+
+def _is_same_version(upload: Path, version: Version) -> bool:
+    with tempfile.TemporaryDirectory(prefix="arena-") as work:
+        try:
+            files = snapshot.content_hash(collecting.collect_upload(upload, Path(work)).path)
+        except (InputError, OSError):
+            return False
+    return fingerprints.hash_json(files, version.choices) == version.content

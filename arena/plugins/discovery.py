@@ -16,7 +16,7 @@ BOTS, GAMES, FORMATS = "arena.bots", "arena.games", "arena.formats"
 
 
 @dataclass(frozen=True)
-class Listing:
+class EntryPoint:
     name: str
     target: str
     distribution: str
@@ -28,24 +28,24 @@ class Listing:
 
 
 @cache
-def listings(group: str, site: str = "") -> list[Listing]:
-    """Every entry point of the group that is installed here, or in the folder `site`."""
-    found: list[Listing] = []
+def entry_points(group: str, site: str = "") -> list[EntryPoint]:
+    """Return every installed entry point of the group. With `site`, search only that folder."""
+    found: list[EntryPoint] = []
     seen = set()
     for package in metadata.distributions(path=[site]) if site else metadata.distributions():
         try:
             if group not in (package.read_text("entry_points.txt") or ""):  # Much quicker than parsing it.
                 continue
             entries = package.entry_points.select(group=group)
-            if entries and (key := canonical(package.name)) not in seen:
+            if entries and (key := canonical_name(package.name)) not in seen:
                 seen.add(key)
-                found += [Listing(e.name, _target(e.value), package.name, package.version) for e in entries]
+                found += [EntryPoint(e.name, _target(e.value), package.name, package.version) for e in entries]
         except (TypeError, ValueError, KeyError, OSError):
             continue  # One package's damaged metadata must not hide the others.
-    return sorted(found, key=lambda listing: (listing.name, listing.distribution))
+    return sorted(found, key=lambda entry: (entry.name, entry.distribution))
 
 
-def canonical(distribution: str) -> str:
+def canonical_name(distribution: str) -> str:
     """Return the name in the form that PEP 503 compares."""
     return re.sub(r"[-_.]+", "-", distribution).lower()
 
@@ -55,31 +55,31 @@ def _target(value: str) -> str:
 
 
 def find(
-    spelt: str, among: list[Listing], what: str = "bot", way_out: str = "`arena bots` lists them all."
-) -> Listing:
-    name = spelling.choose(spelt, [listing.name for listing in among], what, way_out)
-    claims = [listing for listing in among if listing.name == name]
-    if len(claims) > 1:
-        rivals = " and ".join(claim.release for claim in claims)
-        raise InputError(f"{rivals} both claim the {what} name {spelling.quote(name)}. Uninstall one of them.")
-    return claims[0]
+    typed: str, candidates: list[EntryPoint], what: str = "bot", hint: str = "`arena bots` lists them all."
+) -> EntryPoint:
+    name = spelling.require_match(typed, [entry.name for entry in candidates], what, hint)
+    matches = [entry for entry in candidates if entry.name == name]
+    if len(matches) > 1:
+        packages = " and ".join(match.release for match in matches)
+        raise InputError(f"{packages} both claim the {what} name {spelling.quote(name)}. Uninstall one of them.")
+    return matches[0]
 
 
-def _top(target: str) -> str:
+def _top_module(target: str) -> str:
     return re.split(r"[.:]", target)[0]
 
 
 def code_paths(target: str, site: str = "") -> tuple[str, ...]:
-    """The file or folders of the top-level module that holds a plugin."""
+    """Return the file or folders of the top-level module that contains a plugin."""
     for finder in [PathFinder] if site else sys.meta_path:
-        if spec := finder.find_spec(_top(target), [site] if site else None):
+        if spec := finder.find_spec(_top_module(target), [site] if site else None):
             return tuple(spec.submodule_search_locations or filter(None, [spec.origin]))
     return ()
 
 
 def top_modules(targets: Iterable[str]) -> dict[str, ModuleSpec | None]:
-    """How to import those that are not imported yet."""
-    return {top: find_spec(top) for top in map(_top, targets) if top and top not in sys.modules}
+    """Return the import specs of the targets' top-level modules that are not imported yet."""
+    return {top: find_spec(top) for top in map(_top_module, targets) if top and top not in sys.modules}
 
 
 def load(target: str) -> object:

@@ -18,28 +18,28 @@ def files_of(distribution: metadata.Distribution) -> list[str]:
 
 
 def local_origin(distribution: metadata.Distribution) -> dict[str, object]:
-    """Return its `direct_url.json`, which is empty for a package that came from an index."""
+    """Return the distribution's `direct_url.json`, which is empty for a package that came from an index."""
     origin: dict[str, object] = json.loads(distribution.read_text("direct_url.json") or "{}")
     return origin
 
 
 def with_dependencies(names: Iterable[str]) -> dict[str, metadata.Distribution]:
-    """Return those of them that are installed, and all that they require, by name. Arena itself is left out."""
+    """Return the named distributions that are installed, and their dependencies, by name. Arena is excluded."""
     from packaging.requirements import InvalidRequirement, Requirement
 
     found: dict[str, metadata.Distribution] = {}
     seen = set()
-    waiting = [(name, "") for name in names]
-    while waiting:
-        name, extra = waiting.pop()
-        if (name := discovery.canonical(name)) == ARENA or (name, extra) in seen:
+    pending = [(name, "") for name in names]
+    while pending:
+        name, extra = pending.pop()
+        if (name := discovery.canonical_name(name)) == ARENA or (name, extra) in seen:
             continue
         seen.add((name, extra))
         try:
             found[name] = metadata.distribution(name)
             for required in map(Requirement, found[name].requires or ()):
                 if not required.marker or required.marker.evaluate({"extra": extra}):
-                    waiting += [(required.name, own_extra) for own_extra in ("", *required.extras)]
+                    pending += [(required.name, own_extra) for own_extra in ("", *required.extras)]
         except (metadata.PackageNotFoundError, InvalidRequirement):
             continue
     return found
@@ -63,15 +63,16 @@ def files_of_bot_plugins(except_for: str = "") -> tuple[str, ...]:
 
     A distribution that also has a game is left out, since every bot may import a game.
     """
-    public = {ARENA, *(discovery.canonical(game.distribution) for game in discovery.listings(discovery.GAMES))}
+    games = discovery.entry_points(discovery.GAMES)
+    public = {ARENA, *(discovery.canonical_name(game.distribution) for game in games)}
     own: set[str] = set()
     others: set[str] = set()
-    for listing in discovery.listings(discovery.BOTS):
-        if discovery.canonical(listing.distribution) not in public:
-            paths = own if listing.distribution == except_for else others
-            paths.update(_with_bytecode(files_of(metadata.distribution(listing.distribution))))
-            paths.update(_with_bytecode(discovery.code_paths(listing.target)))
-    # Plugins can share a folder, as a namespace package does. Then only the files in it are the other's.
+    for entry in discovery.entry_points(discovery.BOTS):
+        if discovery.canonical_name(entry.distribution) not in public:
+            paths = own if entry.distribution == except_for else others
+            paths.update(_with_bytecode(files_of(metadata.distribution(entry.distribution))))
+            paths.update(_with_bytecode(discovery.code_paths(entry.target)))
+    # Plugins can share a folder, as in a namespace package. Then list only the other plugin's files in it.
     shared = {path for path in others if any(file.startswith(path + os.sep) for file in own) if os.path.isdir(path)}
     return tuple(sorted(others - own - shared))
 

@@ -16,12 +16,12 @@ from arena.plugins import hookspecs
 from arena.plugins.bot import Bot
 from arena.plugins.limits import Limits
 
-# Where the frames that are no part of a bot come from. Compiled modules give relative paths.
-MACHINERY = ("<frozen", "arena/", *(module.__path__[0] + os.sep for module in (arena, pluggy, importlib)))
+# Path prefixes of the traceback frames that are not the bot's. Compiled modules have relative paths.
+INTERNAL_PATHS = ("<frozen", "arena/", *(module.__path__[0] + os.sep for module in (arena, pluggy, importlib)))
 
 
 def hooks_of(plugin: object) -> pluggy.HookRelay:
-    """A manager for each plugin, so that one cannot answer for another. A misspelt hook is an error."""
+    """Return a plugin's hooks, or raise if one is misspelt. Each plugin has its own manager, to keep them apart."""
     manager = pluggy.PluginManager("arena")
     manager.add_hookspecs(hookspecs)
     manager.register(plugin)
@@ -30,7 +30,7 @@ def hooks_of(plugin: object) -> pluggy.HookRelay:
 
 
 class Plugin:
-    """A bot's class, or its module of hook implementations."""
+    """A loaded bot: a Bot subclass, or a module of hook implementations."""
 
     def __init__(self, source: object, settings: dict[str, Any], limits: Limits, class_name: str = "") -> None:
         is_bot = isinstance(source, type) and issubclass(source, Bot)
@@ -46,28 +46,28 @@ class Plugin:
         self.class_name = class_name
         """For a .py file: the class that was chosen to play."""
         self.games = game_names(hooks.arena_games() if hooks.arena_games.get_hookimpls() else DEFAULT_GAMES)
-        """As the author spelt them."""
-        self.before_a_game: Callable[[int], None] = lambda seed: None
+        """The games that the bot plays, as its author spelled them."""
+        self.before_game: Callable[[int], None] = lambda seed: None
 
     def new_bot(self, seed: int) -> Bot:
-        self.before_a_game(seed)
+        self.before_game(seed)
         bot = self._new_bot(rng=Random(seed), settings=marshal.loads(self._settings), limits=self.limits)
-        return bot if isinstance(bot, Bot) else _Lookalike(bot)
+        return bot if isinstance(bot, Bot) else _BotAdapter(bot)
 
 
-class _Lookalike(Bot):
-    """Stands in for what a hook made, which need have no `start` or `finish`."""
+class _BotAdapter(Bot):
+    """Adapts an object that a hook returned, which may lack `start` and `finish`."""
 
-    def __init__(self, made: Any) -> None:
-        if not callable(getattr(made, "choose", None)):
-            raise TypeError(f"arena_new_bot gave {made!r}. Return an object with a method choose(self, view).")
+    def __init__(self, bot: Any) -> None:
+        if not callable(getattr(bot, "choose", None)):
+            raise TypeError(f"arena_new_bot gave {bot!r}. Return an object with a method choose(self, view).")
         vars(self).update(
-            {name: getattr(made, name) for name in ("start", "choose", "finish") if hasattr(made, name)}
+            {name: getattr(bot, name) for name in ("start", "choose", "finish") if hasattr(bot, name)}
         )
 
 
-def game_names(claim: object) -> list[str]:
-    names = [claim] if isinstance(claim, str) else claim
+def game_names(declared: object) -> list[str]:
+    names = [declared] if isinstance(declared, str) else declared
     if not isinstance(names, list | tuple | set | frozenset) or not names:
         raise ValueError(f'`games` must list the games that the bot plays, such as ("{DEFAULT_GAMES[0]}",)')
     return sorted(map(str, names))

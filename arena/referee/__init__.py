@@ -1,1 +1,1 @@
-"""One game between players: the two protocols, faults and benching."""
+"""Plays one game between bots, and handles their protocols, faults and benching."""

@@ -1,4 +1,4 @@
-"""A bot in a process of its own, as the referee sees it, whichever protocol it speaks."""
+"""The referee's view of a bot that runs in its own process. Each protocol subclasses BotProcess."""
 
 from __future__ import annotations
 
@@ -15,93 +15,92 @@ from arena.engine.view import View
 from arena.entrants.entrant import Entrant
 from arena.plugins.clock import NO_BANK
 from arena.plugins.games import game_ids
-from arena.referee import conduct, wire
-from arena.referee.notebook import Notebook
-from arena.referee.players import Player
-from arena.referee.sandbox_config import Instructions, SandboxConfig
-from arena.referee.seating import Seating, new_attempt
-from arena.sandbox.launcher import Interference, Launcher
-from arena.sandbox.logs import NOT_THE_BOTS, Log
-from arena.sandbox.origin import Origin
-from arena.sandbox.process import BotFault, Meter, Process
-from arena.sandbox.warm_parent import NeedsAColdStart
+from arena.referee import bench_rules, wire
+from arena.referee.note_collector import NoteCollector
+from arena.referee.referee import Player
+from arena.referee.sandbox_config import SandboxConfig, StartupConfig
+from arena.sandbox.launcher import InfrastructureError, Launcher
+from arena.sandbox.logs import INTERNAL_LINES, OutputLog
+from arena.sandbox.process import BotFault, Process, UsageMeter
+from arena.sandbox.spawner import Spawner
+from arena.sandbox.warm_parent import NeedsColdStart, Seating, new_attempt
 from arena.store.records import BotReport, FaultKind, Note
 
-SECONDS_TO_CONFINE: Final = 60.0
-LATE: Final = "held up its table far beyond its share of the time, or the league's end"
+SANDBOX_SETUP_SECONDS: Final = 60.0
+OVER_ALLOWANCE: Final = "held up its table far beyond its share of the time, or the league's end"
 
 
-class Allowance(NamedTuple):
+class TimeAllowance(NamedTuple):
     """The time that a bot may take in one seating. A bot that takes more forfeits the rest of the seating."""
 
     seconds: float = inf
-    seconds_a_move: float = 0.0
+    seconds_per_move: float = 0.0
     """Added for each decision, so that a long game does not use up the allowance."""
 
-    def after(self, used: BotReport) -> Allowance:
-        """Return what is left for a bot that has already used that much."""
-        return self._replace(seconds=self.seconds + self.seconds_a_move * used.decisions - used.held)
+    def after(self, used: BotReport) -> TimeAllowance:
+        """Return the allowance that remains after the usage in `used`."""
+        return self._replace(seconds=self.seconds + self.seconds_per_move * used.decisions - used.held)
 
 
-class TrialIsOver(Exception):
+class TrialFinished(Exception):
     """A bot has been timed for long enough, in a game that does not count."""
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class BotProcess(Player):
-    """The process starts when it is needed. Any fault ends it, and the next game gets a new one."""
+    """A bot's process starts on first use. Any fault ends it, and the next game starts a new one."""
 
     def __init__(
-        self, entrant: Entrant, setup: Setup | None, conditions: SandboxConfig, launcher: Launcher, retry: bool
+        self, entrant: Entrant, setup: Setup | None, sandbox: SandboxConfig, launcher: Launcher, retry: bool
     ) -> None:
-        self.entrant, self.setup, self.limits = entrant, setup, conditions.limits
-        self.move_seconds = conditions.limits.move_seconds
+        self.entrant, self.setup, self.limits = entrant, setup, sandbox.limits
+        self.move_seconds = sandbox.limits.move_seconds
         self.process: Process
         self.class_name = self.finish_fault = ""
-        self.room = conditions.room
+        self.scratch_quota = sandbox.scratch_quota
         self.skips_finish = False
-        self.has_a_bank = conditions.limits.game_seconds is not None
-        self.bank = conditions.limits.game_seconds or NO_BANK
+        self.has_time_bank = sandbox.limits.game_seconds is not None
+        self.bank = sandbox.limits.game_seconds or NO_BANK
         """What is left of `game_seconds`."""
-        self._allowance, self._trial_seconds = Allowance(), inf
-        self._has_a_time_limit = False
-        self.answered_note: object = None
-        self._notebook, self._takes_notes = Notebook(), False
+        self._allowance, self._trial_seconds = TimeAllowance(), inf
+        self._has_time_limit = False
+        self.reply_note: object = None
+        self._notes, self._takes_notes = NoteCollector(), False
         self._is_silent = entrant.is_preloaded
         self.seating: Seating | None = None
-        """Without one, it starts cold."""
-        self.known_as = ""
-        """To its worker's warm parents."""
-        self.conditions, self.launcher, self._retry = conditions, launcher, retry
-        self._running = self._has_had_a_process = False
-        self._log = Log()
+        """If this is None, the bot always starts cold."""
+        self.warm_key = ""
+        """The bot's key among its worker's warm parents."""
+        self.sandbox, self.launcher, self._retry = sandbox, launcher, retry
+        self._running = self._has_started = False
+        self._log = OutputLog()
         self._sequence = 0
         self._report = BotReport()
-        # What changes at every move is kept where compiled code reaches it quickly, until `report` is asked.
-        self._meter = Meter()
+        # These change at every move. Compiled code updates them faster here, and `report` copies them over.
+        self._meter = UsageMeter()
         self._decisions = 0
         self._move_times: list[float] = []
         self._seconds = self._waited = self._slowest = 0.0
 
-    def limit_time(self, allowance: Allowance, trial_seconds: float) -> None:
-        """`trial_seconds` is how long its decisions may take in all, before TrialIsOver is raised."""
-        self._allowance, self._trial_seconds, self._has_a_time_limit = allowance, trial_seconds, True
+    def limit_time(self, allowance: TimeAllowance, trial_seconds: float) -> None:
+        """`trial_seconds` is the total time that the bot's decisions may take before `TrialFinished` is raised."""
+        self._allowance, self._trial_seconds, self._has_time_limit = allowance, trial_seconds, True
 
     @property
-    def held(self) -> float:
-        """How long it has kept its worker."""
+    def busy_seconds(self) -> float:
+        """The total time for which the bot has occupied its worker."""
         return self._meter.total_seconds + self._meter.total_waited
 
-    def _check_the_time(self) -> None:
-        if not self._has_a_time_limit:
+    def _check_time_limit(self) -> None:
+        if not self._has_time_limit:
             return
         if self._seconds + self._waited > self._trial_seconds:
-            raise TrialIsOver
-        if self.held > self._allowance.seconds + self._allowance.seconds_a_move * self._decisions:
-            raise BotFault(FaultKind.TIMEOUT, LATE)
+            raise TrialFinished
+        if self.busy_seconds > self._allowance.seconds + self._allowance.seconds_per_move * self._decisions:
+            raise BotFault(FaultKind.TIMEOUT, OVER_ALLOWANCE)
 
     def load(self) -> list[str]:
-        """Starts the process, and gives the games that the bot plays."""
+        """Start the process, and return the games that the bot plays."""
         claimed = self.launch()
         try:
             games = game_ids(claimed)
@@ -109,24 +108,28 @@ class BotProcess(Player):
             self.process.fault(FaultKind.NO_START, str(error))
         return games
 
-    def attach(self, origin: Origin, extra: list[int]) -> None:
-        """To a new process."""
-        self.process = Process(origin, self.limits, self.room, self._log, self._meter, self._retry, extra)
-        self.process.own_folder, self.process.move_times = self.entrant.start_folder(), self._move_times
-        self._running, self._has_had_a_process, self._sequence = True, True, 0
+    def attach(self, spawner: Spawner, extra: list[int]) -> None:
+        """Start a new, empty process and connect to it."""
+        self.process = Process(
+            spawner, self.limits, self.scratch_quota, self._log, self._meter, retry=self._retry, extra=extra
+        )
+        self.process.bot_folder, self.process.move_times = self.entrant.start_folder(), self._move_times
+        self._running, self._has_started, self._sequence = True, True, 0
 
-    def confine(self, instructions: Instructions) -> None:
+    def enter_sandbox(self, config: StartupConfig) -> None:
         try:
-            self.ask(wire.pickled(wire.CONFINE, instructions), SECONDS_TO_CONFINE)
+            self.ask(wire.pickled_message(wire.CONFINE, config), SANDBOX_SETUP_SECONDS)
         except BotFault as fault:
-            raise Interference(f"a process for {self.entrant.name} could not be set up: {fault.detail}") from None
+            raise InfrastructureError(
+                f"a process for {self.entrant.name} could not be set up: {fault.detail}"
+            ) from None
 
     def start(self, view: View, seed: int) -> None:
         self.bank = self.limits.game_seconds or NO_BANK
         self._move_times.clear()
         if not self._is_silent:
-            self._notebook, self._takes_notes = Notebook(), True
-        self._check_the_time()
+            self._notes, self._takes_notes = NoteCollector(), True
+        self._check_time_limit()
         self._begin_game(view, seed)
 
     def _begin_game(self, view: View, seed: int) -> None:
@@ -134,34 +137,34 @@ class BotProcess(Player):
             if not self._running:
                 self.load()
             self.process.begin_game()
-            self._log.fresh, self.answered_note = b"", None
+            self._log.recent, self.reply_note = b"", None
             self.send_start(view, seed)
         except BotFault as fault:
             fault.kind = FaultKind.NO_START
             raise
-        self.note_start()
+        self.record_start_time()
 
     def rejoin(self, view: View, seed: int, decisions: Sequence[tuple[View, Move]]) -> None:
-        """Take a new process through the bot's earlier decisions, so that it remembers what the old one did.
+        """Replay the bot's earlier decisions in a new process, to rebuild its memory of the game.
 
-        The recorded moves stand. A bot that now chooses another move would remember the wrong game. So it gets
-        another process, which sees only the start of the game and then the present position.
+        The recorded moves stand. If the bot now chooses a different move, it would remember the wrong game. In that
+        case it gets another process, which sees only the start of the game and then the current position.
         """
-        self._report.restarts += self._has_had_a_process
-        self._takes_notes = not self._is_silent and not self._notebook.is_full
-        self._begin_in_a_new_process(view, seed)
-        if not self._repeats(decisions):
-            self._begin_in_a_new_process(view, seed)
+        self._report.restarts += self._has_started
+        self._takes_notes = not self._is_silent and not self._notes.is_full
+        self._restart(view, seed)
+        if not self._replay_matches(decisions):
+            self._restart(view, seed)
         self.process.take_output()
-        self._log.fresh, self.answered_note = b"", None
+        self._log.recent, self.reply_note = b"", None
 
-    def _begin_in_a_new_process(self, view: View, seed: int) -> None:
+    def _restart(self, view: View, seed: int) -> None:
         self.stop()
         if self.seating:
             self.seating = new_attempt(self.seating.rotation, self.seating.block)
         self._begin_game(view, seed)
 
-    def _repeats(self, decisions: Sequence[tuple[View, Move]]) -> bool:
+    def _replay_matches(self, decisions: Sequence[tuple[View, Move]]) -> bool:
         try:
             return all(self.send_choose(view) == move for view, move in decisions)
         except BotFault as fault:
@@ -169,18 +172,18 @@ class BotProcess(Player):
                 raise
             return False
 
-    def note_start(self) -> None:
+    def record_start_time(self) -> None:
         self._report.start_seconds = max(self._report.start_seconds, self.process.spent)
 
     def choose(self, view: View) -> Move:
-        self._check_the_time()
+        self._check_time_limit()
         self.process.bank = self.bank
         move = self.send_choose(view)
         self.process.bank = NO_BANK
-        if self.has_a_bank:
+        if self.has_time_bank:
             self.bank -= self.process.spent + self.process.waited
             if self.bank < 0:
-                self.process.overdraw_bank(-self.bank, stuck=False)
+                self.process.fault_on_empty_bank(-self.bank, is_running=False)
         self._move_times.append(self.process.spent + self.process.waited)
         self._decisions += 1
         self._seconds += self.process.spent
@@ -189,12 +192,12 @@ class BotProcess(Player):
         return move
 
     def finish(self, view: View) -> None:
-        if self.skips_finish or conduct.keeps_hanging(self._report, conduct.HANGS_IN_A_SEATING):
-            self.stop()  # As after a hang, so that no process starts a game with the last one unfinished.
+        if self.skips_finish or bench_rules.keeps_hanging(self._report, bench_rules.MAX_HANGS_PER_SEATING):
+            self.stop()  # No process may start a game while its previous game is unfinished.
             return
         try:
             left = self.send_finish(view)
-        except NeedsAColdStart:
+        except NeedsColdStart:
             self._report.restarts += 1
             self.stop()
             return
@@ -214,10 +217,10 @@ class BotProcess(Player):
             return None
         if self._running:
             self.process.take_output()
-        if self.answered_note is None and not self._log.fresh:
+        if self.reply_note is None and not self._log.recent:
             return None
-        notes = self._notebook.read(self._log.fresh, self.answered_note)
-        self._log.fresh, self.answered_note, self._takes_notes = b"", None, not self._notebook.is_full
+        notes = self._notes.read(self._log.recent, self.reply_note)
+        self._log.recent, self.reply_note, self._takes_notes = b"", None, not self._notes.is_full
         return notes
 
     def stop(self) -> None:
@@ -225,12 +228,12 @@ class BotProcess(Player):
             self._running = False
             self.process.end()
 
-    def obstacle(self) -> str:
-        """Why it must start cold; empty if it need not."""
-        return self.launcher.warm.obstacles.get(self.known_as, "")
+    def cold_start_reason(self) -> str:
+        """Return why the bot must start cold, or "" if it need not."""
+        return self.launcher.warm.cold_start_reasons.get(self.warm_key, "")
 
-    def is_over_its_room(self) -> bool:
-        return self._running and self.process.is_over_its_room()
+    def is_over_quota(self) -> bool:
+        return self._running and self.process.is_over_quota()
 
     def report(self) -> BotReport:
         return replace(
@@ -242,17 +245,17 @@ class BotProcess(Player):
             total_seconds=self._meter.total_seconds,
             total_waited=self._meter.total_waited,
             peak_mb=self._meter.peak_mb,
-            log=NOT_THE_BOTS.sub("", str(self._log)),
+            log=INTERNAL_LINES.sub("", str(self._log)),
         )
 
     def ask(self, message: bytes, allowance: float) -> Any:
-        """In the private protocol, which every process speaks until it is confined. Gives a number or a text."""
+        """Send a message in the binary protocol, which every process starts with, and return the reply."""
         self._sequence = sequence = self._sequence + 1 & 255
         reply = self.process.exchange(message, wire.REPLIES, allowance)
         if reply[1] == sequence:
             if reply[0] == wire.NUMBER:
                 return reply[2] | reply[3] << 8
-            text = reply[wire.HEADER_SIZE :][: wire.LONGEST_TEXT].decode(errors="replace")
+            text = reply[wire.HEADER_SIZE :][: wire.MAX_TEXT_BYTES].decode(errors="replace")
             if reply[0] == wire.TEXT:
                 return text
             kind, _, detail = text.partition("\n")
@@ -260,10 +263,10 @@ class BotProcess(Player):
                 self.process.fault(FaultKind(kind), detail)
         self.process.fault(FaultKind.ILLEGAL_MOVE, "sent a garbled reply")
 
-    # Each protocol fills in the rest.
+    # Each protocol implements the methods below.
 
     def launch(self) -> list[str]:
-        """Starts a process. Gives the games that the bot claims, as it spells them."""
+        """Start a process, and return the games that the bot says it plays, in its own spelling."""
         raise NotImplementedError
 
     def send_start(self, view: View, seed: int) -> None:
@@ -273,5 +276,5 @@ class BotProcess(Player):
         raise NotImplementedError
 
     def send_finish(self, view: View) -> str:
-        """Gives what the bot left running, if anything."""
+        """Return a description of what the bot left running, or ""."""
         raise NotImplementedError

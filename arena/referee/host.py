@@ -1,4 +1,4 @@
-"""The start of a bot's process: it confines itself, and then loads the bot or becomes its program."""
+"""The entry point of a bot's process. It enters the sandbox, and then loads the bot or executes its program."""
 
 import faulthandler
 import os
@@ -10,21 +10,22 @@ from importlib import import_module
 from typing import NoReturn
 
 from arena.entrants.entrant import PythonEntrant
-from arena.entrants.kinds.command import Command
+from arena.entrants.kinds.command import CommandEntrant
 from arena.entrants.kinds.installed import HOUSE_BOTS
 from arena.games import BUILT_IN
-from arena.plugins import discovery, loading, notes
+from arena.plugins import discovery, loading
+from arena.plugins.bot import note_listeners
 from arena.plugins.clock import CLOCK
 from arena.plugins.games import get_game
-from arena.referee import clock_spy, notebook, randomness, wire
-from arena.referee.sandbox_config import Instructions
-from arena.referee.serving import Line, serve
-from arena.sandbox import confinement, forking, standard_library, usage, working_folder
+from arena.referee import clock_spy, note_collector, randomness, wire
+from arena.referee.sandbox_config import StartupConfig
+from arena.referee.serving import RefereeConnection, serve
+from arena.sandbox import forking, multiprocessing_patch, restrictions, usage, working_folder
 from arena.store.records import FaultKind
 
 
 def preload() -> None:
-    """In the warden, so that no bot's process pays for it."""
+    """Import the built-in games and bots in the supervisor, so that each bot's process inherits them."""
     for game in BUILT_IN:
         get_game(game)
     for target, house_bot in HOUSE_BOTS.items():
@@ -35,78 +36,78 @@ def preload() -> None:
 
 
 def run(scratch: str) -> NoReturn:
-    line = Line()
-    instructions: Instructions = pickle.loads(line.receive_pickle())
+    connection = RefereeConnection()
+    config: StartupConfig = pickle.loads(connection.receive_pickle())
     try:
-        _confine(instructions, scratch)
+        _enter_sandbox(config, scratch)
     except Exception as error:
-        line.fail(FaultKind.NO_START, repr(error))
-    line.reply()  # From here on, nothing that this process says is trusted.
+        connection.fail(FaultKind.NO_START, repr(error))
+    connection.reply()  # From here on, nothing that this process sends is trusted.
     try:
-        _start(instructions, line, scratch)
+        _start(config, connection, scratch)
     except BaseException as error:
         kind = FaultKind.OUT_OF_MEMORY if isinstance(error, MemoryError) else FaultKind.CRASH
-        line.fail(kind, _describe(error))
+        connection.fail(kind, _describe(error))
 
 
-def _confine(instructions: Instructions, scratch: str) -> None:
-    entrant = instructions.entrant
-    confinement.limit_resources(instructions.limits.memory_mb, instructions.scratch_mb)
+def _enter_sandbox(config: StartupConfig, scratch: str) -> None:
+    entrant = config.entrant
+    restrictions.limit_resources(config.limits.memory_mb, config.scratch_mb)
     os.environ.clear()
-    working = os.path.normpath(os.path.join(scratch, instructions.layout.working))
-    granted = {name: value for name, value in instructions.variables.items() if name in entrant.grants.env}
-    os.environ.update(instructions.variables | entrant.variables(instructions.limits, working) | granted)
+    working = os.path.normpath(os.path.join(scratch, config.layout.working))
+    permitted = {name: value for name, value in config.variables.items() if name in entrant.permissions.env}
+    os.environ.update(config.variables | entrant.variables(config.limits, working) | permitted)
     os.environ.update(HOME=working, TMPDIR=working)
     sys.dont_write_bytecode = True
     if isinstance(entrant, PythonEntrant):
-        _import_games(instructions.games)
+        _import_games(config.games)
     faulthandler.enable(2, all_threads=False)
     faulthandler.register(signal.SIGUSR1, 2, all_threads=False)
     if isinstance(entrant, PythonEntrant):
-        entrant.locate_modules(discovery.top_modules(instructions.game_modules))
-    if instructions.readable is not None:
-        confinement.confine(instructions.readable, [scratch], entrant.grants.network)
-        standard_library.adapt()
-    os.chdir(working_folder.furnish(scratch, instructions.layout))
+        entrant.locate_modules(discovery.top_modules(config.game_modules))
+    if config.readable is not None:
+        restrictions.enter_sandbox(config.readable, [scratch], entrant.permissions.network)
+        multiprocessing_patch.patch_multiprocessing()
+    os.chdir(working_folder.populate(scratch, config.layout))
 
 
 def _import_games(games: tuple[str, ...]) -> None:
     for game in games:
         get_game(game)
-        if usage.thread_count(os.getpid()) > 1:  # The guards hold only the thread that puts them up.
-            raise RuntimeError(f"the game {game} starts a thread at import, so no bot can be confined")
+        if usage.thread_count(os.getpid()) > 1:  # The sandbox applies only to the thread that sets it up.
+            raise RuntimeError(f"the game {game} starts a thread at import, so no bot can be sandboxed")
 
 
-def _start(instructions: Instructions, line: Line, scratch: str) -> NoReturn:
-    entrant = instructions.entrant
-    if isinstance(entrant, Command):
-        entrant.become()
+def _start(config: StartupConfig, connection: RefereeConnection, scratch: str) -> NoReturn:
+    entrant = config.entrant
+    if isinstance(entrant, CommandEntrant):
+        entrant.exec_program()
     assert isinstance(entrant, PythonEntrant)
-    line.receive()
-    entrant.open_paths()
-    notes.listeners.append(notebook.send)
-    CLOCK.begin(instructions.limits.start_seconds)
-    plugin = randomness.load_seeded(entrant, instructions.limits)
-    if instructions.spies_on_clocks:
+    connection.receive()
+    entrant.set_up_imports()
+    note_listeners.append(note_collector.send)
+    CLOCK.begin(config.limits.start_seconds)
+    plugin = randomness.load_seeded(entrant, config.limits)
+    if config.detects_clock_use:
         clock_spy.watch(plugin)
-    line.reply_text(wire.TEXT, "\n".join([plugin.class_name, *plugin.games]))
-    message = line.receive()
+    connection.reply_text(wire.TEXT, "\n".join([plugin.class_name, *plugin.games]))
+    message = connection.receive()
     if message.byte() == wire.PARK:
-        line.reply()
-        forking.park(scratch, is_confined=instructions.readable is not None)
-        line.begin_again()
-        message = line.receive()
+        connection.reply()
+        forking.park(scratch, is_sandboxed=config.readable is not None)
+        connection.reset_sequence()
+        message = connection.receive()
         message.byte()
     setup = pickle.loads(message.rest())
-    line.reply()
-    serve(line, plugin, setup)
+    connection.reply()
+    serve(connection, plugin, setup)
 
 
 def _describe(error: BaseException) -> str:
-    """The traceback without arena's own frames, and with paths cut to what is equal on every machine."""
-    told = traceback.TracebackException.from_exception(error)
-    told.stack[:] = [frame for frame in told.stack if not frame.filename.startswith(loading.MACHINERY)]
-    text = "".join(told.format()).rstrip()
+    """Format the traceback without arena's frames, and with paths that are the same on every machine."""
+    trace = traceback.TracebackException.from_exception(error)
+    trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(loading.INTERNAL_PATHS)]
+    text = "".join(trace.format()).rstrip()
     for folder in sorted(filter(None, sys.path), key=len, reverse=True):
         text = text.replace(f'File "{folder}/', 'File "')
     return text if len(text) < 4000 else f"{text[:1000]}\n...\n{text[-2500:]}"

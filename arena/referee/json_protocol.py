@@ -1,4 +1,4 @@
-"""The referee's end of the JSON lines of docs/protocol.md, which a program in any language can speak."""
+"""The referee's side of the JSON lines protocol (docs/protocol.md), for bots in any language."""
 
 import json
 from collections.abc import Iterable
@@ -10,13 +10,14 @@ from arena.engine.moves import IllegalMove, Move
 from arena.engine.view import View
 from arena.games import DEFAULT_GAMES
 from arena.referee.bot_process import BotProcess
-from arena.referee.sandbox_config import instructions_for
+from arena.referee.sandbox_config import build_startup_config
 from arena.sandbox.process import Framing
 from arena.store.records import FaultKind
 
 VERSION = 1
 LINES = Framing()
-DEEPEST_REPLY = 200  # Each version of Python gives up at another depth.
+# A fixed limit, because each version of Python hits its recursion limit at a different depth.
+MAX_REPLY_DEPTH = 200
 
 
 class CommandBot(BotProcess):
@@ -24,27 +25,27 @@ class CommandBot(BotProcess):
 
     def launch(self) -> list[str]:
         self.attach(self.launcher, [])
-        self.confine(instructions_for(self.entrant, self.conditions))
-        hello = {"protocol": VERSION, "settings": self.entrant.settings, "limits": self.limits.as_data()}
-        claim = self._tell(self.limits.start_seconds, type="hello", **hello).get("games", [])
-        self.note_start()
-        return list(map(str, claim if isinstance(claim, list) else [claim])) or list(DEFAULT_GAMES)
+        self.enter_sandbox(build_startup_config(self.entrant, self.sandbox))
+        hello = {"protocol": VERSION, "settings": self.entrant.settings, "limits": self.limits.to_dict()}
+        games = self._request(self.limits.start_seconds, type="hello", **hello).get("games", [])
+        self.record_start_time()
+        return list(map(str, games if isinstance(games, list) else [games])) or list(DEFAULT_GAMES)
 
     def send_start(self, view: View, seed: int) -> None:
         self._events_sent = 0
-        self._tell(self.limits.start_seconds, type="start", seed=seed, view=self._as_json(view))
+        self._request(self.limits.start_seconds, type="start", seed=seed, view=self._as_json(view))
 
     def send_choose(self, view: View) -> Move:
         time_left = round(min(self.move_seconds, self.bank), 6)
-        answer = self._tell(self.move_seconds, type="choose", view=self._as_json(view), time_left=time_left)
-        self.answered_note = answer.get("note")
+        answer = self._request(self.move_seconds, type="choose", view=self._as_json(view), time_left=time_left)
+        self.reply_note = answer.get("note")
         try:
             return codec.legal_move(view, answer.get("move"))
         except IllegalMove as error:
             self.process.fault(FaultKind.ILLEGAL_MOVE, str(error))
 
     def send_finish(self, view: View) -> str:
-        self._tell(self.limits.move_seconds, type="finish", view=self._as_json(view))
+        self._request(self.limits.move_seconds, type="finish", view=self._as_json(view))
         return ""
 
     def _as_json(self, view: View) -> dict[str, Any]:
@@ -52,7 +53,7 @@ class CommandBot(BotProcess):
         self._events_sent += len(data["events"])
         return data
 
-    def _tell(self, allowance: float, **message: object) -> dict[str, Any]:
+    def _request(self, allowance: float, **message: object) -> dict[str, Any]:
         line = self.process.exchange(json.dumps(message).encode() + b"\n", LINES, allowance)
         if (reply := _json_object(line)) is None:
             shown = line.decode(errors="replace").strip()[:200]
@@ -67,7 +68,7 @@ def _json_object(line: bytes) -> dict[str, Any] | None:
     except (ValueError, RecursionError):
         return None
     level = [reply]
-    for _ in range(DEEPEST_REPLY):
+    for _ in range(MAX_REPLY_DEPTH):
         inner = (item for outer in level if isinstance(outer, list | dict) for item in _items(outer))
         if not (level := [item for item in inner if isinstance(item, list | dict)]):
             return reply if isinstance(reply, dict) else None

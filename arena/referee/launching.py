@@ -1,4 +1,4 @@
-"""Gives an entrant a process, and the protocol that it speaks."""
+"""Creates the launcher, and the right kind of BotProcess for an entrant."""
 
 from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant, PythonEntrant
@@ -13,9 +13,9 @@ def new_launcher(warm_megabytes: float = 0) -> Launcher:
     return Launcher("arena.referee.host", warm_megabytes)
 
 
-def process_for(
-    entrant: Entrant, setup: Setup | None, conditions: SandboxConfig, launcher: Launcher, retry: bool = False
+def new_bot_process(
+    entrant: Entrant, setup: Setup | None, sandbox: SandboxConfig, launcher: Launcher, retry: bool = False
 ) -> BotProcess:
-    """With no setup, it can only be loaded."""
+    """If `setup` is None, the bot can be loaded but cannot play."""
     protocol = PythonBot if isinstance(entrant, PythonEntrant) else CommandBot
-    return protocol(entrant, setup, conditions, launcher, retry)
+    return protocol(entrant, setup, sandbox, launcher, retry)

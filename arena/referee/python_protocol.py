@@ -1,4 +1,4 @@
-"""The referee's end of the private protocol with a Python bot. serving.py is the other."""
+"""The referee's side of the binary protocol for Python bots. serving.py is the bot's side."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class PythonBot(BotProcess):
         message.byte(view.seat)
         message.number(seed)
         self._views.write(view, message)
-        self.ask(wire.sealed(message), self.limits.start_seconds)
+        self.ask(wire.finish_message(message), self.limits.start_seconds)
 
     def send_choose(self, view: View) -> Move:
         code = self._send_view(wire.CHOOSE, view)
@@ -37,11 +37,13 @@ class PythonBot(BotProcess):
 
     def send_finish(self, view: View) -> str:
         left = self._send_view(wire.FINISH, view)
-        return "" if not left else "threads" if left == wire.LEFT_THREADS else "child processes"
+        if not left:
+            return ""
+        return "threads" if left == wire.LEFT_THREADS else "child processes"
 
     def _send_view(self, kind: int, view: View) -> object:
         message = wire.message(kind)
-        if self.has_a_bank and kind == wire.CHOOSE:
-            message.number(int(self.bank * wire.TICKS_A_SECOND))
+        if self.has_time_bank and kind == wire.CHOOSE:
+            message.number(int(self.bank * wire.TICKS_PER_SECOND))
         self._views.write(view, message)
-        return self.ask(wire.sealed(message), self.move_seconds)
+        return self.ask(wire.finish_message(message), self.move_seconds)

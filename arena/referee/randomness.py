@@ -19,7 +19,8 @@ from arena.entrants.entrant import PythonEntrant
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 
-SEED_BITS = 48  # Of a bot's seed. Higher bits keep each generator's numbers apart from those of `self.rng`.
+# The size of a bot's seed. Higher bits keep each generator's numbers different from those of `self.rng`.
+SEED_BITS = 48
 
 
 def _seed_numpy(generator: Any, seed: int) -> None:
@@ -28,9 +29,9 @@ def _seed_numpy(generator: Any, seed: int) -> None:
 
 class _Library(NamedTuple):
     seed_global: Callable[[Any, int], object]
-    """It is given the module."""
+    """Seeds the library's global generator. Its first argument is the module."""
     class_name: str
-    """Of the generators that a bot can create."""
+    """The class of the generators that a bot can create."""
     identify: Callable[[Any], int]
     """Return a number that depends on such a generator's state."""
     seed: Callable[[Any, int], object]
@@ -59,7 +60,7 @@ LIBRARIES = {
 
 
 class _Generators:
-    """Those of this process. It is also an import hook, since a bot may import a library during a game."""
+    """Seeds this process's generators. It is also an import hook, because a bot may import a library in a game."""
 
     def __init__(self) -> None:
         self._seed = 0
@@ -107,7 +108,7 @@ class _Generators:
 
 
 def _instances(kind: type) -> Iterator[Any]:
-    """The garbage collector does not track torch's generators, but it knows the objects that refer to them."""
+    """Find all instances of a class. `gc` does not track torch's generators, only their referrers."""
     tracked = gc.get_objects()
     others = gc.get_referents(*tracked) if kind.__module__.startswith("torch") else []
     return (found for found in chain(tracked, others) if issubclass(type(found), kind))
@@ -118,12 +119,12 @@ _GENERATORS = _Generators()
 
 def load_seeded(entrant: PythonEntrant, limits: Limits) -> Plugin:
     """Import a bot, and arrange for the generators to be seeded before each of its games."""
-    if entrant.is_preloaded:  # They use only `self.rng`.
+    if entrant.is_preloaded:  # Preloaded house bots use only `self.rng`.
         return entrant.load(limits)
     if _GENERATORS not in sys.meta_path:
         sys.meta_path.insert(0, _GENERATORS)
     _GENERATORS.seed(0)
     plugin = entrant.load(limits)
     _GENERATORS.find_own()
-    plugin.before_a_game = _GENERATORS.seed
+    plugin.before_game = _GENERATORS.seed
     return plugin

@@ -18,15 +18,51 @@ from arena.engine.setup import Setup
 from arena.engine.state import ENDLESS_GAME_MESSAGE, MAX_GAME_LENGTH
 from arena.engine.view import View
 from arena.referee import seeds
-from arena.referee.players import Player
+from arena.referee.bench_rules import BenchReason
 from arena.sandbox.process import BotFault
-from arena.sandbox.warm_parent import NeedsAColdStart
-from arena.store.records import BEFORE_THE_GAME, Fault, GameRecord, Note, ranks_with_faults
+from arena.sandbox.warm_parent import NeedsColdStart
+from arena.store.records import BEFORE_THE_GAME, Fault, FaultKind, GameRecord, Note, ranks_with_faults
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Player:
+    """A player receives its own seat's views, and never the state. The first four methods may raise BotFault."""
+
+    def start(self, view: View, seed: int) -> None:
+        pass
+
+    def rejoin(self, view: View, seed: int, decisions: Sequence[tuple[View, Move]]) -> None:
+        """Continue an interrupted game. `view` is the first one, and `decisions` are those that this seat made."""
+        self.start(view, seed)
+
+    def choose(self, view: View) -> Move:
+        """Return one of `view.legal_moves`."""
+        raise NotImplementedError
+
+    def finish(self, view: View) -> None:
+        pass
+
+    def notes(self) -> list[Note] | None:
+        """Return what the player has noted or printed since the last call."""
+        return None
+
+    def stop(self) -> None:
+        pass
+
+
+class Benched(Player):
+    """Takes a benched bot's seat, and forfeits at once."""
+
+    def __init__(self, benching: BenchReason) -> None:
+        self._benching = benching
+
+    def start(self, view: View, seed: int) -> None:
+        raise BotFault(FaultKind(self._benching.kind), self._benching.detail)
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Recorder:
-    """Is told each step of a game as it happens. This one keeps nothing."""
+    """Receives each move and fault as it happens. This base class discards them."""
 
     def add_move(self, code: int) -> None:
         pass
@@ -36,7 +72,7 @@ class Recorder:
 
 
 class UnfinishedGame:
-    """What a Recorder was told before the game was interrupted."""
+    """The moves and faults that were recorded before a game was interrupted."""
 
     def __init__(self) -> None:
         self.codes: list[int] = []
@@ -64,12 +100,13 @@ def play_game(
 
     faults = game.faults
     ranks = ranks_with_faults(game.state.ranks, setup.players, set(faults))
+    normal_ending = "won" if ranks.count(1) == 1 else setup.game.shared_ending
     return GameRecord(
         game=setup.game.id,
         deal=deal,
         seats=names,
         ranks=ranks,
-        ending="forfeit" if faults else "won" if ranks.count(1) == 1 else setup.game.shared_ending,
+        ending="forfeit" if faults else normal_ending,
         seed=key,
         moves=struct.pack(f"<{len(game.codes)}H", *game.codes),
         figures=game.state.figures,
@@ -98,7 +135,7 @@ class _Game:
         for seat, player in enumerate(self._players):
             try:
                 player.start(self.state.view(seat), self._bot_seeds[seat])
-            except (BotFault, NeedsAColdStart) as error:
+            except (BotFault, NeedsColdStart) as error:
                 self._restart_or_charge(seat, error)
             self._take_notes(seat, BEFORE_THE_GAME)
 
@@ -119,12 +156,12 @@ class _Game:
 
     def play(self) -> None:
         """Play to the end, or until only one player has not faulted."""
-        most_faults = len(self._players) - 1
+        max_faults = len(self._players) - 1
         code_of = self._catalogue.code_of
-        while (seat := self.state.to_move) is not None and len(self.faults) < most_faults:
+        while (seat := self.state.to_move) is not None and len(self.faults) < max_faults:
             try:
                 move = self._choose(seat)
-            except (BotFault, NeedsAColdStart) as error:
+            except (BotFault, NeedsColdStart) as error:
                 self._restart_or_charge(seat, error)
                 self._take_notes(seat, self._decisions)
                 continue
@@ -143,7 +180,7 @@ class _Game:
         return self._players[seat].choose(self.state.view(seat))
 
     def _restart_or_charge(self, seat: int, error: Exception) -> None:
-        """A kill may have come from outside, so only a bot's second one in a game is a fault."""
+        """Restart the bot or record its fault. A kill may come from outside, so one per game is forgiven."""
         if isinstance(error, BotFault):
             if not error.was_killed or seat in self._killed:
                 self._charge(seat, error)
@@ -162,7 +199,7 @@ class _Game:
             state.play(move)
         try:
             self._players[seat].rejoin(first_view, self._bot_seeds[seat], decisions)
-        except (BotFault, NeedsAColdStart) as error:
+        except (BotFault, NeedsColdStart) as error:
             self._restart_or_charge(seat, error)
 
     def finish(self) -> None:
@@ -179,7 +216,7 @@ class _Game:
         if notes is None:
             return
         for note in notes:
-            if not (note.is_printed and seat in self.faults):  # The fault quotes that.
+            if not (note.is_printed and seat in self.faults):  # The fault already quotes the output.
                 self.notes.append(note._replace(seat=seat, decision=decision))
 
     def _charge(self, seat: int, fault: BotFault) -> None:

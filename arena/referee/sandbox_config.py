@@ -1,4 +1,4 @@
-"""What all bots of a league run under."""
+"""The sandbox settings of a league, and the startup configuration that they give each bot's process."""
 
 import os
 from dataclasses import dataclass, replace
@@ -10,69 +10,63 @@ from arena.games import BUILT_IN
 from arena.plugins import discovery
 from arena.plugins.games import GAMES
 from arena.plugins.limits import Limits
-from arena.sandbox import confinement, scratch, working_folder
+from arena.sandbox import restrictions, scratch, working_folder
 
 
 @dataclass(frozen=True)
 class SandboxConfig:
     limits: Limits = Limits()  # noqa: RUF009 - it is frozen
-    confined: bool = True
+    is_sandboxed: bool = True
     secrets: tuple[str, ...] = ()
-    """Paths that no grant opens."""
-    share: scratch.Room = scratch.Room()  # noqa: RUF009 - it is a tuple
+    """Paths that no permission makes readable."""
+    disk_share: scratch.ScratchQuota = scratch.ScratchQuota()  # noqa: RUF009 - it is a tuple
     games: tuple[str, ...] = ()
-    """Those that will be played, where that is known."""
-    spies_on_clocks: bool = False
-    """Whether a Python bot faults as soon as it is seen to watch a clock. `arena check` asks in this way."""
-    private: tuple[str, ...] = ()
-    """Paths that hold entrants. A bot cannot read them merely because they lie under a system folder."""
+    """The games that will be played, if they are known."""
+    detects_clock_use: bool = False
+    """Whether a Python bot faults as soon as it reads a clock. Only `arena check` sets this."""
+    entrant_paths: tuple[str, ...] = ()
+    """Paths that contain entrants. They are hidden even if they are inside a system folder."""
 
     @property
-    def room(self) -> scratch.Room:
-        return self.share.within(self.limits.memory_mb)
+    def scratch_quota(self) -> scratch.ScratchQuota:
+        return self.disk_share.within(self.limits.memory_mb)
 
-    def intake(self, say: Say) -> InstallContext:
-        return InstallContext(say, self.secrets, self.confined, private=self.private)
+    def install_context(self, say: Say) -> InstallContext:
+        return InstallContext(say, self.secrets, self.is_sandboxed, entrant_paths=self.entrant_paths)
 
 
 @dataclass(frozen=True)
-class Instructions:
-    """All that a new process is told before it is confined."""
+class StartupConfig:
+    """Everything that a new process receives before it enters the sandbox."""
 
     entrant: Entrant
     limits: Limits
     scratch_mb: int
     variables: dict[str, str]
-    readable: confinement.Readable | None
-    """None where confinement is off."""
-    layout: working_folder.Layout
+    readable: restrictions.ReadablePaths | None
+    """None if the sandbox is off."""
+    layout: working_folder.FolderLayout
     game_modules: list[str]
-    """Of the games that plugins add, which any bot may import."""
+    """The modules of plugin games, which any bot may import."""
     games: tuple[str, ...]
-    """To import before confinement, since a game is trusted and its failure is no bot's."""
-    spies_on_clocks: bool
+    """The games to import before entering the sandbox, so that their failures are not charged to a bot."""
+    detects_clock_use: bool
 
 
-def instructions_for(entrant: Entrant, conditions: SandboxConfig) -> Instructions:
-    game_modules = [listing.target for listing in GAMES.plugins()]
+def build_startup_config(entrant: Entrant, sandbox: SandboxConfig) -> StartupConfig:
+    game_modules = [entry.target for entry in GAMES.plugins()]
     needed = [*entrant.needed_paths(), *(path for target in game_modules for path in discovery.code_paths(target))]
-    grants = entrant.all_grants()
-    hidden = privacy.hidden(conditions.secrets, conditions.private, entrant.installed_as)
-    readable = confinement.readable_paths(tuple(needed), grants, hidden) if conditions.confined else None
-    variables = confinement.environment(grants)
-    secrets = tuple(map(os.path.realpath, conditions.secrets))
-    layout = working_folder.plan(entrant.start_folder(), entrant.paths_at_hand(), secrets)
-    plugin_games = tuple(game for game in conditions.games if game not in BUILT_IN)
-    limits, scratch_mb = conditions.limits, conditions.room.megabytes
-    entrant = replace(entrant, origin=None)  # Its URL may hold a password.
-    return Instructions(
-        entrant,
-        limits,
-        scratch_mb,
-        variables,
-        readable,
-        layout,
-        game_modules,
-        plugin_games,
-        conditions.spies_on_clocks,
+    permissions = entrant.all_permissions()
+    hidden = privacy.hidden_paths(sandbox.secrets, sandbox.entrant_paths, entrant.plugin_distribution)
+    secrets = tuple(map(os.path.realpath, sandbox.secrets))
+    return StartupConfig(
+        entrant=replace(entrant, origin=None),  # The origin's URL may contain a password.
+        limits=sandbox.limits,
+        scratch_mb=sandbox.scratch_quota.megabytes,
+        variables=restrictions.environment(permissions),
+        readable=restrictions.readable_paths(tuple(needed), permissions, hidden) if sandbox.is_sandboxed else None,
+        layout=working_folder.plan(entrant.start_folder(), entrant.relative_paths(), secrets),
+        game_modules=game_modules,
+        games=tuple(game for game in sandbox.games if game not in BUILT_IN),
+        detects_clock_use=sandbox.detects_clock_use,
     )

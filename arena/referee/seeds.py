@@ -1,4 +1,4 @@
-"""Every seed comes from the league's seed through a one-way hash, so knowing one tells nothing of another."""
+"""Derives every seed from the league's seed with a one-way hash, so that one seed reveals nothing about another."""
 
 from hashlib import blake2b
 
@@ -8,15 +8,15 @@ def derive(parent: bytes, *labels: object) -> bytes:
 
 
 def night_seed(league_seed: int, night: int) -> int:
-    """So no later night has a deal again, not even one whose game was given up. Night 0 is a league without any."""
+    """Return a seed for each night, so that no deal is repeated. Night 0 means a league without nights."""
     return int.from_bytes(derive(b"", league_seed, "night", night)) if night else league_seed
 
 
 def table_seed(league_seed: int, game: str, round_number: int, bots: tuple[str, ...]) -> bytes:
-    """By name, so that a table's games do not depend on who else is in the league."""
+    """Derive the seed from the bots' names, so that a table's games do not depend on who else is in the league."""
     return derive(b"", league_seed, game, round_number, *sorted(bots))
 
 
 def bot_seed(table: bytes, deal: int, seat: int) -> int:
-    """48 bits, which any language's numbers hold. By seat, so that rotations share this luck too."""
+    """Return a 48-bit seed, which fits any language's numbers. It depends on the seat, so rotations share it."""
     return int.from_bytes(derive(table, "bot", deal, seat)[:6], "little")

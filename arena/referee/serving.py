@@ -1,4 +1,4 @@
-"""A Python bot's end of the private protocol. This runs in the bot's own process."""
+"""A Python bot's side of the binary protocol. This runs in the bot's own process."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from arena.engine.setup import Setup
 from arena.plugins.clock import CLOCK, NO_BANK
 from arena.plugins.loading import Plugin
 from arena.referee import wire
-from arena.sandbox.wire import INBOX, OUTBOX
+from arena.sandbox.spawner import INBOX, OUTBOX
 from arena.store.records import FaultKind
 
 _read: Final = os.read
@@ -24,21 +24,19 @@ _write: Final = os.write
 
 
 @final
-class Line:
-    """To the referee."""
-
+class RefereeConnection:
     def __init__(self) -> None:
         self._sequence: i64 = 0
 
-    def begin_again(self) -> None:
-        """With the new pipes of a forked child."""
+    def reset_sequence(self) -> None:
+        """Restart the sequence numbers, for the new pipes of a forked child."""
         self._sequence = 0
 
     def receive(self) -> BinaryReader:
         data = _read(INBOX, 400)
-        while not wire.is_whole(data):
+        while not wire.is_complete(data):
             more = _read(INBOX, 1 << 16)
-            if not more:  # The referee has gone.
+            if not more:  # The referee has exited.
                 os._exit(0)
             data += more
         self._sequence = self._sequence + 1 & 255
@@ -53,7 +51,7 @@ class Line:
         _write(OUTBOX, wire.reply(wire.NUMBER, self._sequence, number))
 
     def reply_text(self, tag: i64, text: str) -> None:
-        body = text.encode(errors="replace")[: wire.LONGEST_TEXT]
+        body = text.encode(errors="replace")[: wire.MAX_TEXT_BYTES]
         _write(OUTBOX, wire.reply(tag, self._sequence, len(body), body))
 
     def fail(self, kind: FaultKind, detail: str) -> NoReturn:
@@ -65,32 +63,32 @@ class Line:
         os._exit(1)
 
 
-def serve(line: Line, plugin: Plugin, setup: Setup) -> NoReturn:
+def serve(connection: RefereeConnection, plugin: Plugin, setup: Setup) -> NoReturn:
     threads = threading.active_count()
     while True:
-        message = line.receive()
+        message = connection.receive()
         kind = message.byte()
         assert kind == wire.START
-        _play_game(line, plugin, setup, message)
+        _play_game(connection, plugin, setup, message)
         _flush()
         if _has_children():
-            line.reply(wire.LEFT_CHILDREN)
+            connection.reply(wire.LEFT_CHILDREN)
         else:
-            line.reply(wire.LEFT_THREADS if threading.active_count() > threads else 0)
+            connection.reply(wire.LEFT_THREADS if threading.active_count() > threads else 0)
 
 
-def _play_game(line: Line, plugin: Plugin, setup: Setup, start: BinaryReader) -> None:
+def _play_game(connection: RefereeConnection, plugin: Plugin, setup: Setup, start: BinaryReader) -> None:
     views = codec.ViewDecoder(setup, start.byte())
-    move_seconds, has_a_bank = plugin.limits.move_seconds, plugin.limits.game_seconds is not None
+    move_seconds, has_time_bank = plugin.limits.move_seconds, plugin.limits.game_seconds is not None
     CLOCK.begin(plugin.limits.start_seconds)
     bot = plugin.new_bot(start.number())
     bot.start(views.read(start))
-    line.reply()
+    connection.reply()
     while True:
-        message = line.receive()
+        message = connection.receive()
         kind, bank = message.byte(), NO_BANK
-        if has_a_bank and kind == wire.CHOOSE:
-            bank = float(message.number()) / wire.TICKS_A_SECOND
+        if has_time_bank and kind == wire.CHOOSE:
+            bank = float(message.number()) / wire.TICKS_PER_SECOND
         CLOCK.begin(move_seconds, bank)
         view = views.read(message)
         if kind == wire.FINISH:
@@ -100,8 +98,8 @@ def _play_game(line: Line, plugin: Plugin, setup: Setup, start: BinaryReader) ->
         try:
             code = codec.legal_move_code(view, move)
         except IllegalMove as error:
-            line.fail(FaultKind.ILLEGAL_MOVE, str(error))
-        line.reply(code)
+            connection.fail(FaultKind.ILLEGAL_MOVE, str(error))
+        connection.reply(code)
 
 
 def _flush() -> None:

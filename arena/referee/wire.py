@@ -1,9 +1,8 @@
-"""The private protocol of the referee with a Python bot's process.
+"""The binary protocol between the referee and a Python bot's process.
 
-The referee sends a length, the kind of message in one byte, and the rest: a pickle, or a view as
-`arena.engine.codec` writes it. A reply comes from untrusted code, so it is never unpickled: it is a tag, a
-sequence number that exposes stray bytes, and a number. After TEXT and FAULT, that number is the length of the
-UTF-8 text that follows.
+A message is a length, one byte for its kind, and a body: a pickle, or a view as `arena.engine.codec` writes it. A
+reply comes from untrusted code, so it is never unpickled. It is a tag, a sequence number that detects stray bytes,
+and a number. After TEXT and FAULT, that number is the length of the UTF-8 text that follows.
 """
 
 import pickle
@@ -15,8 +14,8 @@ from arena.engine.packing import BinaryWriter
 from arena.sandbox.process import Framing
 
 HEADER_SIZE: Final = 4
-LONGEST_TEXT: Final = 8000
-TICKS_A_SECOND: Final = 1e6
+MAX_TEXT_BYTES: Final = 8000
+TICKS_PER_SECOND: Final = 1e6
 
 # Messages
 CONFINE: Final = 0
@@ -27,7 +26,7 @@ FINISH: Final = 4
 PARK: Final = 5
 SET_UP: Final = 6
 
-# Replies. These bytes never occur in UTF-8, so printed text is not taken for one.
+# Replies. These bytes never occur in UTF-8, so printed text cannot be mistaken for a reply.
 NUMBER: Final = 0xF8
 TEXT: Final = 0xF9
 FAULT: Final = 0xFA
@@ -38,7 +37,7 @@ LEFT_CHILDREN: Final = 2
 
 
 def message(kind: i64) -> BinaryWriter:
-    """To be filled, and then `sealed`."""
+    """Start a message. Write its body, and then call `finish_message`."""
     writer = BinaryWriter()
     for _ in range(HEADER_SIZE):
         writer.byte(0)
@@ -46,21 +45,20 @@ def message(kind: i64) -> BinaryWriter:
     return writer
 
 
-def sealed(writer: BinaryWriter) -> bytes:
+def finish_message(writer: BinaryWriter) -> bytes:
     size = writer.size()
-    for place in range(HEADER_SIZE):
-        writer.overwrite(place, size >> 8 * place & 255)
+    for index in range(HEADER_SIZE):
+        writer.overwrite(index, size >> 8 * index & 255)
     return writer.value()
 
 
-def pickled(kind: i64, contents: object) -> bytes:
+def pickled_message(kind: i64, contents: object) -> bytes:
     writer = message(kind)
     writer.rest(pickle.dumps(contents))
-    return sealed(writer)
+    return finish_message(writer)
 
 
-def is_whole(data: bytes) -> bool:
-    """Of a message."""
+def is_complete(data: bytes) -> bool:
     return len(data) >= HEADER_SIZE and len(data) >= data[0] | data[1] << 8 | data[2] << 16 | data[3] << 24
 
 

@@ -1,18 +1,23 @@
-"""One bot's games, as a list to choose from."""
+"""Lists of games to choose a replay from."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from arena.store.outcomes import FAULT_KINDS, Array, Outcomes
+from arena.league.stored import StoredLeague
+from arena.reports.bot_page import find_bot
+from arena.standings.building import scopes_for
+from arena.store.outcomes import FAULT_KINDS, Array
+from arena.store.reader import Store
+from arena.store.state import Night
 
 RESULTS = WON, DRAWN, LOST = "won", "drawn", "lost"
-OWN, OTHERS, NO_FAULT = "its own", "an opponent's", "none"
-FAULTS = (OWN, OTHERS, NO_FAULT)
+OWN_FAULT, OPPONENT_FAULT, NO_FAULT = "its own", "an opponent's", "none"
+FAULTS = (OWN_FAULT, OPPONENT_FAULT, NO_FAULT)
 
 
-class Filter(NamedTuple):
+class GameFilter(NamedTuple):
     """An empty field lets every game through."""
 
     opponent: str = ""
@@ -21,7 +26,7 @@ class Filter(NamedTuple):
     game: str = ""
 
 
-class Line(NamedTuple):
+class GameListRow(NamedTuple):
     id: int
     game: str
     seat: int
@@ -31,11 +36,12 @@ class Line(NamedTuple):
 
 
 class GameList:
-    """`names` are those that the bot is stored under. Two of them never meet."""
+    """The games of one entrant, up to the end of a night."""
 
-    def __init__(self, outcomes: Outcomes, names: Collection[str]) -> None:
-        self.games = games = outcomes.where(outcomes.has_any(names))
-        self._own = np.array([name in names for name in games.names], dtype=bool)[games.seats]
+    def __init__(self, store: Store, key: str, night: Night) -> None:
+        outcomes = store.outcomes(0, store.last_block_of(night)).without(night.disqualified)
+        self.games = games = outcomes.where(outcomes.has_any([key]))
+        self._own = games.seats == games.names.index(key)
         self._has_faulted = ((games.faults > 0) & self._own).any(axis=1)
         firsts = (games.ranks == 1) & (games.faults == 0)
         is_first = (firsts & self._own).any(axis=1)
@@ -44,8 +50,8 @@ class GameList:
     def opponents(self) -> list[str]:
         return [self.games.names[bot] for bot in np.flatnonzero(self.games.count(~self._own)).tolist()]
 
-    def rows(self, wanted: Filter) -> Array:
-        """The places of those games, the latest first."""
+    def matching(self, wanted: GameFilter) -> Array:
+        """Return the indexes of the games that pass the filter, the latest first."""
         games, chosen = self.games, np.full(len(self.games), True)
         if wanted.opponent:
             chosen &= games.has_any([wanted.opponent])
@@ -53,22 +59,38 @@ class GameList:
             chosen &= self._results == RESULTS.index(wanted.result)
         if wanted.fault:
             by_others = ((games.faults > 0) & ~self._own).any(axis=1)
-            kinds = {OWN: self._has_faulted, OTHERS: by_others, NO_FAULT: ~self._has_faulted & ~by_others}
+            kinds = {
+                OWN_FAULT: self._has_faulted,
+                OPPONENT_FAULT: by_others,
+                NO_FAULT: ~self._has_faulted & ~by_others,
+            }
             chosen &= kinds[wanted.fault]
         if wanted.game:
             chosen &= games.games == games.game_ids.index(wanted.game)
         rows = np.flatnonzero(chosen)
         return rows[np.argsort(-games.ids[rows])]
 
-    def lines(self, rows: Array) -> Iterator[Line]:
+    def rows(self, indexes: Array) -> Iterator[GameListRow]:
         games = self.games
-        for row in rows.tolist():
+        for row in indexes.tolist():
             seat, faults = int(self._own[row].argmax()), games.faults[row]
-            yield Line(
+            yield GameListRow(
                 id=int(games.ids[row]),
                 game=games.game_ids[games.games[row]],
                 seat=seat,
                 opponents=[games.names[bot] for bot in games.seats[row][~self._own[row]].tolist()],
                 result=RESULTS[self._results[row]],
-                fault=FAULT_KINDS[faults[seat]] or (OTHERS if faults.any() else ""),
+                fault=FAULT_KINDS[faults[seat]] or (OPPONENT_FAULT if faults.any() else ""),
             )
+
+
+def find_games(league: StoredLeague, game: str | None, bot: str | None, lost: bool, faulted: bool) -> list[int]:
+    """Return the ids of the games in which the bot, or any bot, lost or faulted as requested."""
+    outcomes = league.store.outcomes().of(scopes_for(league.store, game)[-1])
+    keys = find_bot(league, bot)[1] if bot else outcomes.names
+    seats = np.array([key in keys for key in outcomes.names], dtype=bool)[outcomes.seats]
+    if lost:
+        seats &= (outcomes.ranks > 1) | (outcomes.faults > 0)
+    if faulted:
+        seats &= outcomes.faults > 0
+    return sorted(outcomes.ids[seats.any(axis=1)].tolist())

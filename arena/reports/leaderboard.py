@@ -1,140 +1,162 @@
-"""A league's standings, as rows of data."""
+"""The text of a leaderboard: its cells, verdicts, remarks and legend. The terminal and the site both show these."""
 
-from bisect import bisect_left
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
-from functools import reduce
-from operator import add
+from collections.abc import Iterable, Iterator
 
-import numpy as np
-
-from arena.formats.format import Format
-from arena.formats.registry import BUILT_IN, FORMATS
-from arena.plugins import blame
-from arena.reports import night_table, serializers
-from arena.standings.leaderboard import (
-    COLUMNS,
-    OTHER_COLUMNS,
-    Leaderboard,
-    Row,
-    delays,
-    misconduct,
-    missing_games,
-    ranked,
-    restarts,
-    scopes,
-    slow_bots,
-)
-from arena.standings.results import SnapshotResults, stored_plan
-from arena.stats.rank_ranges import bundled_pulls, rank_ranges
-from arena.stats.ratings import converge
-from arena.stats.totals import Totals
-from arena.store.outcomes import OVERALL, Array, Outcomes
-from arena.store.reader import Store
+from arena import spelling
+from arena.plugins.games import GAMES
+from arena.safe_text import clean
+from arena.standings.leaderboard import FaultSummary, Leaderboard, LeaderboardRow, Movement, is_first_place_settled
+from arena.store.outcomes import OVERALL
+from arena.store.reader import NightProgress
+from arena.wording import count, duration
 
 
-def _totals(parts: Iterable[Outcomes], wanted: Collection[str]) -> dict[str, Totals]:
-    totals: dict[str, Totals] = {}
-    for part in parts:
-        for scope in wanted:
-            own = Totals.of(part.of(scope))
-            totals[scope] = totals[scope] + own if scope in totals else own
-    return totals
+def title_of(scope: str) -> str:
+    if scope == OVERALL:
+        return "Overall"
+    game = GAMES.get_if_installed(scope)
+    return game.title if game else clean(scope)
 
 
-class _Ratings:
-    """Of some scopes. It goes through their games a second time, for the rank ranges."""
-
-    def __init__(self, totals: Mapping[str, Totals], parts: Iterable[Outcomes]) -> None:
-        self._totals = totals
-        self._models = {scope: converge(own.results) for scope, own in totals.items() if own.games}
-        self._pulls: dict[str, Array] = dict.fromkeys(self._models, 0)
-        for part in parts:
-            self._names = part.names
-            for scope, model in self._models.items():
-                self._pulls[scope] += bundled_pulls(model, part.of(scope))
-
-    def rows(self, scope: str, behind: Collection[str] = ()) -> list[Row]:
-        if scope not in self._models:
-            return []
-        names, model = self._names, self._models[scope]
-        ranges = rank_ranges(model, self._pulls[scope], np.array([name in behind for name in names]))
-        return ranked(scope, names, model.ratings(names), self._totals[scope].records, ranges, behind)
+def format_label(board: Leaderboard) -> str:
+    return clean(f"{board.format}, night {board.night}" if board.night else board.format)
 
 
-def rank(outcomes: Outcomes, scope: str) -> list[Row]:
-    return _Ratings(_totals([outcomes], [scope]), [outcomes]).rows(scope)
+def progress_text(progress: NightProgress) -> str:
+    state, played, planned = progress
+    if state == "finished" or not planned:
+        return count(played, "game")
+    return f"{played:,} of {count(planned, 'game')} ({played / planned:.0%})"
 
 
-def _idle(store: Store, by_game: Mapping[str, Totals], games_by_bot: Mapping[str, int]) -> dict[str, bool]:
-    out, played = store.disqualified, {game for game, totals in by_game.items() if totals.games}
-    return {
-        entrant.name: not played or not played.isdisjoint(entrant.games)
-        for entrant in store.entrants()
-        if not games_by_bot[entrant.name] and entrant.name not in out
+def rank_range(row: LeaderboardRow) -> str:
+    return str(row.rank_low) if row.rank_low == row.rank_high else f"{row.rank_low}–{row.rank_high}"
+
+
+def win_record(row: LeaderboardRow) -> str:
+    return f"{row.wins:,} won, {row.draws:,} drawn, {row.losses:,} lost"
+
+
+def _movement_text(movement: Movement) -> str:
+    if movement.places is None:
+        return "new"
+    if movement.is_significant is False:
+        return ""
+    if movement.places == 0:
+        return "="
+    return f"▲{movement.places}" if movement.places > 0 else f"▼{-movement.places}"
+
+
+def row_cells(board: Leaderboard, row: LeaderboardRow) -> dict[str, str]:
+    """Return the row's numbers as text, by column heading."""
+    cells = {"#": str(board.position(row)), "rating": f"{row.rating:.2f}"}
+    if row.version:
+        cells["v"] = str(row.version)
+    cells |= {"ranks": rank_range(row), "W-D-L": f"{row.wins}-{row.draws}-{row.losses}", "faults": str(row.faults)}
+    if row.format_values and row.game == board.main_scope:
+        for column in board.format_columns:
+            cells[clean(column.heading)] = f"{round(row.format_values[column.name], 2):g}"
+    if row.movement:
+        cells["move"] = _movement_text(row.movement)
+    return cells
+
+
+def legend(board: Leaderboard) -> dict[str, str]:
+    """Return the meaning of each column that needs explaining, by its heading. The bar has no heading."""
+    meanings = {
+        "rating": "a cautious estimate of skill, mu − 3 sigma",
+        "bar": "the estimate and its uncertainty, mu ± 3 sigma",
+        "ranks": "the range that holds the true rank, with 95% confidence",
     }
+    row = board.rows[0]
+    if row.version:
+        meanings["v"] = "the version that plays. W-D-L and faults cover all of its games"
+    if row.movement and row.movement.is_significant is not None:
+        meanings["move"] = "places gained since the night before, where that is more than noise"
+    return meanings | {clean(column.heading): clean(column.meaning) for column in board.format_columns}
 
 
-def _add_the_formats_own(rows: list[Row], form: Format, store: Store) -> None:
-    """Changes no row unless all of the format's answers will do."""
-    if taken := [column.name for column in form.columns if column.name in (*COLUMNS, *OTHER_COLUMNS)]:
-        raise ValueError(f"every league has a column {taken[0]}")
-    plan, results = stored_plan(store), SnapshotResults(store)
-    standings, ranked = form.standings(plan, results), {row["bot"] for row in rows}
-    if not all(isinstance(own, Mapping) for own in standings.values()):
-        raise TypeError("`standings` must give {bot: {column: number}}")
-    is_finished = store.metadata("finished")  # Until then, a bot with a bye has a place and no row.
-    marks = {bot: mark for bot, mark in form.places(plan, results).items() if bot in ranked or not is_finished}
-    in_order = sorted(marks.values())
-    places = {bot: 1 + bisect_left(in_order, mark) for bot, mark in marks.items()}
-    for row in rows:
-        own = standings.get(row["bot"], {})
-        row.update({column.name: own.get(column.name, 0) for column in form.columns})
-        if places:
-            row["place"] = places.get(row["bot"], len(places) + 1)
+def skill_bars(rows: list[LeaderboardRow]) -> list[list[float]]:
+    """Return mu - 3 sigma, mu and mu + 3 sigma for each row, on a shared scale from 0 to 1."""
+    bars = [[row.mu + sigmas * row.sigma for sigmas in (-3, 0, 3)] for row in rows]
+    low, high = min(map(min, bars)), max(map(max, bars))
+    return [[(value - low) / (high - low) for value in bar] for bar in bars]
 
 
-def leaderboard(store: Store, game: str | None = None) -> Leaderboard:
-    if excerpt := store.excerpt:
-        return serializers.load_board(excerpt.board, store.folder, scopes(store, game))
-    if night := store.night():
-        return night_table.table(store, night, game)
-    by_game, wanted = _totals(store.counted_parts(), store.game_ids), scopes(store, game)
-    overall = reduce(add, by_game.values())
-    ratings = _Ratings({scope: by_game.get(scope, overall) for scope in wanted}, store.counted_parts())
-    games_by_bot = dict(zip(store.names(), overall.records[:, 0].tolist(), strict=True))
-    faults = {game: totals.faults for game, totals in by_game.items() if game in wanted}
+def has_footnote(row: LeaderboardRow) -> bool:
+    """Return whether the bot ranks low because it does not play every game."""
+    return row.game == OVERALL and bool(row.missing_games)
 
-    bots = set(stored_plan(store).bots)
-    missing, progress = missing_games(store, bots), store.progress()
-    tables = {scope: ratings.rows(scope, missing if scope == OVERALL else ()) for scope in wanted}
-    form = FORMATS.if_installed(store.settings.format) or Format()
-    reports = store.all_reports(bots)
-    waiting, hanging = delays(reports)
-    board = Leaderboard(
-        folder=store.folder,
-        format=store.settings.format,
-        progress=progress,
-        ending=store.metadata("ending", ""),
-        tables=tables,
-        misconduct=misconduct(store, faults, [bot for bot, games in games_by_bot.items() if games]),
-        idle=_idle(store, by_game, games_by_bot),
-        waiting=waiting,
-        hanging=hanging,
-        restarts=restarts(reports),
-        slow=slow_bots(store, reports, games_by_bot),
-        columns=form.columns,
-        disqualified=store.disqualified,
-        uncounted=progress.played - overall.games,
-        way_to_more_games=form.way_to_more_games if form.is_open_ended and progress.state == "finished" else "",
-    )
-    if missing:
-        for row in board.rows:
-            row["missing_games"] = missing.get(row["bot"], [])
-    try:
-        _add_the_formats_own(board.rows, form, store)
-    except Exception as error:
-        if board.format in BUILT_IN:
-            raise
-        return replace(board, columns=(), format_error=str(blame.bug(error, f"the format {board.format}")))
-    return board
+
+def missing_games_text(row: LeaderboardRow) -> str:
+    games = " or ".join(map(title_of, row.missing_games or ()))
+    return f"{clean(row.bot)} does not play {games}, so it ranks below any bot that plays all."
+
+
+def footnotes(rows: Iterable[LeaderboardRow]) -> list[str]:
+    return [f"* {missing_games_text(row)}" for row in rows if has_footnote(row)]
+
+
+def verdicts(board: Leaderboard, scope: str) -> list[str]:
+    """Return the sentences that say who leads, and how certain that is."""
+    if board.is_ordered_by_place(scope):
+        leaders = [clean(row.bot) for row in board.tables[scope] if row.place == 1]
+        winner = f"{leaders[0]} wins. " if board.progress.state == "finished" and len(leaders) == 1 else ""
+        return [
+            f"{winner}# is the place by the format's own rules.",
+            _rating_verdict(board, scope, "By rating alone, first place"),
+        ]
+    subject = "Among those that have played, first place" if any(board.idle.values()) else "First place"
+    return [_rating_verdict(board, scope, subject)]
+
+
+def _rating_verdict(board: Leaderboard, scope: str, subject: str) -> str:
+    rows = board.tables[scope]
+    contenders = [clean(board.label(row)) for row in rows if row.rank_low == 1]
+    if len(rows) == 1:
+        return f"{contenders[0]} is the only bot that is ranked."
+    if is_first_place_settled(rows):
+        return f"{subject} is settled: {contenders[0]} leads."
+    if len(contenders) == 1:
+        return f"{subject} is not settled: {contenders[0]} leads, but could still be caught."
+    if len(contenders) > 4:
+        contenders = [*contenders[:3], f"{len(contenders) - 3} others"]
+    return f"{subject} is not settled: {spelling.join_with_or(contenders)} could be best."
+
+
+def why_empty(board: Leaderboard) -> str:
+    return "No game counts." if board.uncounted_games or board.earlier_games else "No game has been stored yet."
+
+
+def remarks(board: Leaderboard) -> Iterator[str]:
+    if board.format_error:
+        yield f"The format's own columns and order are left out, because of {clean(board.format_error)}"
+    if board.disqualified:
+        uncounted = f" {count(board.uncounted_games, 'stored game')} with them count for nobody."
+        names = ", ".join(map(clean, board.disqualified))
+        yield f"Disqualified: {names}.{uncounted if board.uncounted_games else ''}"
+    if outsiders := [clean(bot) for bot, can_play in board.idle.items() if not can_play]:
+        yield f"Not ranked, since they play none of these games: {', '.join(outsiders)}."
+    if waiting := [clean(bot) for bot, can_play in board.idle.items() if can_play]:
+        advice = f" {board.how_to_play_more}, and run again." if board.how_to_play_more else ""
+        yield f"No games yet: {', '.join(waiting)}.{advice}"
+    for bot, (seconds, games) in board.slow.items():
+        finished = f"only {count(games, 'game')}" if games else "no game"
+        yield f"Too slow: {clean(bot)} takes {duration(seconds)} a move, and finished {finished}."
+    for bot, seconds in board.waiting.items():
+        yield f"{clean(bot)} sleeps or waits for {duration(seconds)} a move."
+    for bot in board.hanging:
+        yield f"{clean(bot)} kept hanging in finish, which is no longer called."
+    if board.restarts:
+        most_first = sorted(board.restarts.items(), key=lambda item: -item[1])
+        counts = ", ".join(f"{clean(bot)} {number:,}" for bot, number in most_first)
+        yield f"Restarts: {counts}. No move was taken back."
+
+
+def fault_counts_text(counts: FaultSummary) -> str:
+    kinds = ", ".join(f"{number:,} {kind}" for kind, number in counts.by_kind.items())
+    line = f"{clean(counts.key)} in {title_of(counts.game)}: {kinds}"
+    if not counts.benched:
+        return line
+    benched, tables = counts.benched
+    return f"{line}; benched at {benched:,} of {tables:,} tables" if benched < tables else f"{line}; benched"

@@ -1,50 +1,79 @@
-"""What became of the submissions, for the end of a run's log and for `arena submissions`."""
+"""What happened to the submissions in a run. An organiser reads this at the end of the log in the morning."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from arena import advice
+from arena.reports.listings import submission_statuses
+from arena.standings.leaderboard import Leaderboard
 from arena.store.reader import Store
-from arena.store.versions import DISQUALIFIED, PLAYING, WITHDRAWN, SubmissionStatus, Version, split
+from arena.store.submissions import SubmissionState, SubmissionStatus
+from arena.wording import count
 
 
-class News(NamedTuple):
+@dataclass(frozen=True)
+class SubmissionNews:
+    board: Leaderboard
     playing: int
-    turned_down: list[SubmissionStatus]
+    rejected: list[SubmissionStatus]
     postponed: list[SubmissionStatus]
-    """Those that a failure of the machine has held up."""
-    new: list[Version]
-    """This and the rest are since the night before."""
-    withdrawn: list[str]
-    back: list[str]
-    strangers: list[str]
+    """The submissions that could not be checked, because the machine failed."""
+    changes: dict[str, list[str]]
+    """The bots that are new, back or withdrawn since the night before, under those headings."""
+    unknown_disqualified: list[str]
     """The names under `disqualified` that no entrant has."""
 
+    def lines(self) -> Iterator[str]:
+        yield from (f"{heading}: {', '.join(bots)}." for heading, bots in self.changes.items() if bots)
+        for name in self.unknown_disqualified:
+            yield f"`disqualified` has {name}, but no entrant has that name. Check its spelling."
+        yield from self.rejections()
+        if self.rejected:
+            show = advice.arena_command("show", self.board.folder.parent, "BOT", self.board.name)
+            yield f"`{show}` has each reason in full."
 
-def told(receipt: SubmissionStatus) -> str:
-    """Why its latest submission was turned down, in a line."""
-    cause = receipt.reason.splitlines()[0].rstrip(".")
-    plays_on = f" Version {receipt.version} plays on." if receipt.state == PLAYING else ""
-    return f"Turned down: {receipt.bot}. {cause}.{plays_on}"
+    def rejections(self) -> Iterator[str]:
+        for status in self.rejected:
+            plays_on = f" Version {status.version} plays on." if status.state == SubmissionState.PLAYING else ""
+            yield f"Rejected: {status.bot}. {status.reason.splitlines()[0].rstrip('.')}.{plays_on}"
+
+    @property
+    def success_line(self) -> str:
+        """The last line of a night's log. It is empty for a league that has only one night."""
+        if not self.board.night:
+            return ""
+        played = f"{count(self.board.progress.played, 'game')} among {count(self.playing, 'entrant')}"
+        if withdrawn := self.changes.get("Withdrawn"):
+            played += f", with {len(withdrawn):,} newly withdrawn"
+        rejected = (
+            f"Rejected: {', '.join(status.bot for status in self.rejected)}."
+            if self.rejected
+            else "Nobody was rejected."
+        )
+        return f"Night {self.board.night} of {self.board.name} went well: {played}. {rejected}"
 
 
-def receipts(store: Store) -> list[SubmissionStatus]:
-    """For every entrant. One that the organiser has listed in a league without nights has just one version."""
-    stored, out = {receipt.bot: receipt for receipt in store.receipts()}, store.disqualified
-    for name in () if store.night() else store.names():
-        stored.setdefault(name, SubmissionStatus(name, 1, DISQUALIFIED if name in out else PLAYING))
-    return sorted(stored.values(), key=lambda receipt: receipt.bot.casefold())
-
-
-def news(store: Store, disqualified: Sequence[str]) -> News:
-    now, night = receipts(store), store.night()
-    strangers = [name for name in disqualified if store.receipts() and name not in {own.bot for own in now}]
-    playing = [receipt.bot for receipt in now if receipt.state == PLAYING]
-    turned_down = [receipt for receipt in now if receipt.reason and not receipt.machine_failed]
-    postponed = [receipt for receipt in now if receipt.machine_failed]
-    if not night or not (last_night := store.night(night.number - 1)):
-        return News(len(playing), turned_down, postponed, [], [], [], strangers)
-    new = [version for version in store.versions() if version.night == night.number]
-    played = {split(key)[0] for key in last_night.playing}
-    withdrawn = [receipt.bot for receipt in now if receipt.state == WITHDRAWN and receipt.bot in played]
-    back = [bot for bot in playing if bot not in played and bot not in {version.bot for version in new}]
-    return News(len(playing), turned_down, postponed, new, withdrawn, back, strangers)
+def build_news(store: Store, board: Leaderboard, disqualified: Sequence[str]) -> SubmissionNews:
+    statuses, night = submission_statuses(store), store.latest_night
+    playing = [status.bot for status in statuses if status.state == SubmissionState.PLAYING]
+    changes = {}
+    if previous := store.night(night.number - 1):
+        new = {version.bot: version.number for version in store.versions() if version.night == night.number}
+        played_before = {store.entrants[key].bot for key in previous.playing}
+        withdrawn = [status.bot for status in statuses if status.state == SubmissionState.WITHDRAWN]
+        changes = {
+            "New": [f"{bot} (version {number})" for bot, number in new.items()],
+            "Back": [bot for bot in playing if bot not in played_before and bot not in new],
+            "Withdrawn": [bot for bot in withdrawn if bot in played_before],
+        }
+    known = {status.bot for status in statuses}
+    return SubmissionNews(
+        board=board,
+        playing=len(playing),
+        rejected=[status for status in statuses if status.reason and not status.machine_failed],
+        postponed=[status for status in statuses if status.machine_failed],
+        changes=changes,
+        unknown_disqualified=[name for name in disqualified if name not in known]
+        if store.state.submissions
+        else [],
+    )

@@ -1,1 +1,1 @@
-"""One confined process, its limits and its usage. Nothing here knows of games."""
+"""Runs one sandboxed process, and limits and measures what it uses. Nothing here knows about games."""

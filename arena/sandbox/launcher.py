@@ -1,4 +1,4 @@
-"""A worker's handle on its warden."""
+"""The worker's connection to its supervisor process."""
 
 import os
 import socket
@@ -8,36 +8,35 @@ import tempfile
 from typing import Self
 
 from arena.errors import ArenaError
-from arena.sandbox.origin import Origin
-from arena.sandbox.warm_parents import WarmParents
-from arena.sandbox.wire import ANSWER, REQUEST
+from arena.sandbox.spawner import ANSWER, REQUEST, Spawner
+from arena.sandbox.warm_parent import WarmParents
 
-WARDEN = "arena.sandbox.warden"
-PASSED_ON = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH")
-
-
-class Interference(ArenaError):
-    """Something went wrong that is no bot's fault. The unit continues from its journal."""
+SUPERVISOR_MODULE = "arena.sandbox.supervisor"
+INHERITED_VARIABLES = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH")
 
 
-class NoRoom(Interference):
-    """The temporary folder was full. The unit continues while no other plays, which shows who fills it."""
+class InfrastructureError(ArenaError):
+    """Something failed through no fault of any bot. The unit is retried from its journal."""
+
+
+class ScratchDiskFull(InfrastructureError):
+    """The temporary folder was full. The unit is retried while no other runs, which shows which bot fills it."""
 
 
 def is_inside_a_bot() -> bool:
-    return getattr(getattr(sys.modules["__main__"], "__spec__", None), "name", "") == WARDEN
+    return getattr(getattr(sys.modules["__main__"], "__spec__", None), "name", "") == SUPERVISOR_MODULE
 
 
-class Launcher(Origin):
-    def __init__(self, tenant: str, warm_megabytes: float) -> None:
-        """`tenant` names the module that runs in each new process. warden.py says what it must have."""
+class Launcher(Spawner):
+    def __init__(self, host_module: str, warm_megabytes: float) -> None:
+        """`host_module` names the module that runs in each new process. supervisor.py describes its interface."""
         self.warm = WarmParents(warm_megabytes)
         self._control, theirs = socket.socketpair()
-        variables = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
+        variables = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
         variables |= {"PYTHONHASHSEED": "0", "PATH": os.defpath, "LANG": "C.UTF-8", "TMPDIR": tempfile.gettempdir()}
         with theirs:
-            self._warden = subprocess.Popen(
-                [sys.executable, "-P", "-m", WARDEN, tenant],
+            self._supervisor = subprocess.Popen(
+                [sys.executable, "-P", "-m", SUPERVISOR_MODULE, host_module],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -48,11 +47,11 @@ class Launcher(Origin):
 
     @property
     def pid(self) -> int:
-        return self._warden.pid
+        return self._supervisor.pid
 
     @property
     def scratch(self) -> str:
-        """Waits for the warden to be ready."""
+        """The folder that contains every bot's scratch folder. The first use waits for the supervisor to start."""
         self._scratch = self._scratch or os.fsdecode(self._receive(4096))
         return self._scratch
 
@@ -60,28 +59,31 @@ class Launcher(Origin):
         return os.path.join(self.scratch, str(pid))
 
     def spawn(self, pipes: list[int]) -> int:
-        return self._ask(0, 0, pipes)[0]
+        return self._request(0, 0, pipes)[0]
 
     def end(self, pid: int, grace: float = 0) -> tuple[int, int]:
-        return self._ask(pid, grace, [])[1:]
+        return self._request(pid, grace, [])[1:]
 
-    def _ask(self, pid: int, grace: float, pipes: list[int]) -> tuple[int, int, int]:
+    def _request(self, pid: int, grace: float, pipes: list[int]) -> tuple[int, int, int]:
         _ = self.scratch
         request = REQUEST.pack(pid, grace)
         try:
-            socket.send_fds(self._control, [request], pipes) if pipes else self._control.send(request)
+            if pipes:
+                socket.send_fds(self._control, [request], pipes)
+            else:
+                self._control.send(request)
         except OSError as error:
-            raise Interference(f"the process that starts bots has gone: {error.strerror}") from None
+            raise InfrastructureError(f"the process that starts bots has exited: {error.strerror}") from None
         return ANSWER.unpack(self._receive(ANSWER.size))
 
     def _receive(self, size: int) -> bytes:
         if not (data := self._control.recv(size)):
-            raise Interference("the process that starts bots has gone. Is the temporary folder full?")
+            raise InfrastructureError("the process that starts bots has exited. Is the temporary folder full?")
         return data
 
     def close(self) -> None:
         self._control.close()
-        self._warden.wait()
+        self._supervisor.wait()
 
     def __enter__(self) -> Self:
         return self

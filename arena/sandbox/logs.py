@@ -1,48 +1,48 @@
-"""What a bot prints, kept within a cap."""
+"""Captures a bot's output, up to a size limit."""
 
 import re
 
-KEPT = 4096
-MOST_FRESH = 100_000
+KEPT_BYTES = 4096
+MAX_RECENT_BYTES = 100_000
 NOTE_MARK = b"\x1e"
 NOTE = re.compile(NOTE_MARK + rb"(\[[^\x1e\n]*\])\n")
-"""A Python bot's note comes among what it prints, in one write, and so keeps its place and outlasts a crash."""
-LONGEST_QUOTE = 1500
-OUR_FILES = "/arena/(referee|sandbox|entrants|plugins)/|<frozen"
-NOT_THE_BOTS = re.compile(
-    rf'^(  File ".*({OUR_FILES}).*|Extension modules: .*|Picked up JAVA_TOOL_OPTIONS.*)\n?', re.M
+"""A Python bot writes each note to stderr in one call, so the note stays in order and survives a crash."""
+MAX_EXCERPT_LENGTH = 1500
+INTERNAL_FILES = "/arena/(referee|sandbox|entrants|plugins)/|<frozen"
+INTERNAL_LINES = re.compile(
+    rf'^(  File ".*({INTERNAL_FILES}).*|Extension modules: .*|Picked up JAVA_TOOL_OPTIONS.*)\n?', re.M
 )
 JAVA_FRAMES = re.compile(r"((?:^\s+at .*\n){3})(?:^\s+at .*\n)+", re.M)
 CUT = "\n[... cut ...]\n"
 
 
-class Log:
-    """Keeps the first and the last bytes."""
+class OutputLog:
+    """Keeps the first and the last KEPT_BYTES bytes of the output."""
 
     def __init__(self) -> None:
         self._head = self._tail = b""
         self.size = 0
-        self.fresh = b""
-        """The start of what has come since this was last emptied, with its notes."""
+        self.recent = b""
+        """The start of the output since this field was last cleared, including notes."""
 
     def add(self, data: bytes) -> None:
-        self.fresh += data[: MOST_FRESH - len(self.fresh)]
+        self.recent += data[: MAX_RECENT_BYTES - len(self.recent)]
         data = NOTE.sub(b"", data)
         self.size += len(data)
-        room = KEPT - len(self._head)
+        room = KEPT_BYTES - len(self._head)
         self._head += data[:room]
-        self._tail = (self._tail + data[room:])[-KEPT:]
+        self._tail = (self._tail + data[room:])[-KEPT_BYTES:]
 
     def since(self, size: int) -> str:
-        """What was printed after the log had that size, or as much of its end as is kept."""
-        count = min(self.size - size, KEPT)
+        """Return what was printed after the log had that size, up to the last KEPT_BYTES bytes."""
+        count = min(self.size - size, KEPT_BYTES)
         return (self._head + self._tail)[-count:].decode(errors="replace").strip() if count else ""
 
     def __str__(self) -> str:
-        cut = CUT.encode() if self.size > 2 * KEPT else b""
+        cut = CUT.encode() if self.size > 2 * KEPT_BYTES else b""
         return (self._head + cut + self._tail).decode(errors="replace")
 
 
-def quote(printed: str) -> str:
-    """For a fault. Java and Node give the cause and then a long stack, which is cut so that the cause stays."""
-    return JAVA_FRAMES.sub(r"\1\t...\n", NOT_THE_BOTS.sub("", printed))[-LONGEST_QUOTE:].strip()
+def fault_excerpt(printed: str) -> str:
+    """Shorten output for a fault's detail. Java and Node print a long stack after the cause, so trim the stack."""
+    return JAVA_FRAMES.sub(r"\1\t...\n", INTERNAL_LINES.sub("", printed))[-MAX_EXCERPT_LENGTH:].strip()

@@ -1,4 +1,4 @@
-"""Runs one command to its end behind the guards, as for a build."""
+"""Runs one command to completion in the sandbox, such as a step of a package build."""
 
 import json
 import os
@@ -13,39 +13,47 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import MachineError
-from arena.sandbox import confinement, usage
+from arena.sandbox import restrictions, usage
 from arena.sandbox.linux import syscalls
-from arena.time_budget import Budget
+from arena.time_budget import TimeBudget
 
-LARGEST_FILE = 4 << 30
-MOST_MEMORY = 8 << 30  # For each process.
+MAX_FILE_BYTES = 4 << 30
+MAX_MEMORY_BYTES = 8 << 30  # For each process.
 OUTPUT_KEPT = 8000
 
 
-class Guards(NamedTuple):
-    readable: confinement.Readable
+class CommandSandbox(NamedTuple):
+    readable: restrictions.ReadablePaths
     writable: list[str]
-    runs_strangers: bool
-    """If not, only its files are guarded. It can then make a file executable, which no bot can."""
+    runs_untrusted_code: bool
+    """If False, only file access is restricted. The command can then make a file executable, which no bot can."""
 
 
-class Killed(MachineError):
+class CommandKilled(MachineError):
     """A command got a signal that usually comes from outside."""
 
 
 def run(
-    command: Sequence[str], folder: Path, variables: Mapping[str, str], guards: Guards | None, budget: Budget
+    command: Sequence[str],
+    folder: Path,
+    variables: Mapping[str, str],
+    sandbox: CommandSandbox | None,
+    budget: TimeBudget,
 ) -> tuple[int | None, str]:
-    """Gives the exit status, which is None if the time ran out, and the end of the output."""
-    orders = json.dumps([os.getpid(), command, str(folder), dict(variables), guards]).encode()
+    """Return the exit status, which is None if the time ran out, and the end of the output."""
+    request = json.dumps([os.getpid(), command, str(folder), dict(variables), sandbox]).encode()
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as output:
-        stdin.write(orders)
+        stdin.write(request)
         stdin.seek(0)
-        starter = [sys.executable, "-P", "-m", __name__]
-        streams = {"stdin": stdin, "stdout": output, "stderr": output}
-        with subprocess.Popen(starter, start_new_session=True, **streams) as process:  # type: ignore[call-overload]
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=stdin,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        ) as process:
             try:
-                budget.communicate(process, usage.TreeQueueing(process.pid).since_last_asked)
+                budget.communicate(process, usage.TreeRunQueueTimer(process.pid).seconds_since_last_call)
                 status = process.returncode
             finally:
                 with suppress(OSError):
@@ -55,28 +63,27 @@ def run(
 
 
 def raise_if_killed(status: int, what: str) -> None:
-    """These signals come from a person or from the system. A command that crashes dies of another."""
+    """Raise if the command died of a signal that a person or the system sends. A crash causes other signals."""
     if -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-        raise Killed(
+        raise CommandKilled(
             f"{what} was killed by {signal.Signals(-status).name}. Check that the machine has enough memory."
         )
 
 
-def _become_the_command() -> None:
-    parent, command, folder, variables, guards = json.load(sys.stdin)
+def _exec_command() -> None:
+    parent, command, folder, variables, sandbox = json.load(sys.stdin)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     syscalls.die_with_parent(parent)
     os.chdir(folder)
-    if guards:
-        readable, writable, runs_strangers = guards
-        for kind, most in ((resource.RLIMIT_FSIZE, LARGEST_FILE), (resource.RLIMIT_DATA, MOST_MEMORY)):
+    if sandbox:
+        readable, writable, runs_untrusted_code = sandbox
+        for kind, limit in ((resource.RLIMIT_FSIZE, MAX_FILE_BYTES), (resource.RLIMIT_DATA, MAX_MEMORY_BYTES)):
             with suppress(ValueError):  # The limit is lower already.
-                resource.setrlimit(kind, (most, most))
-        confinement.confine(
-            confinement.Readable(*readable), writable, network=True, only_files=not runs_strangers, locks_files=True
-        )
+                resource.setrlimit(kind, (limit, limit))
+        paths, is_trusted = restrictions.ReadablePaths(*readable), not runs_untrusted_code
+        restrictions.enter_sandbox(paths, writable, network=True, files_only=is_trusted, allow_locks=True)
     os.execve(command[0], command, variables)
 
 
 if __name__ == "__main__":
-    _become_the_command()
+    _exec_command()

@@ -1,4 +1,4 @@
-"""A bot's scratch folder: its share of the room that is really there, and whether it keeps to that."""
+"""Calculates each bot's quota of scratch space, checks it, and restores a scratch folder between seatings."""
 
 import os
 import shutil
@@ -9,45 +9,47 @@ from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
-MOST_FILES = 10_000
-SHARED = 0.75  # Of the free room. The rest is for other programs, and for what a bot writes between two looks.
-BOOKKEEPING = 1 << 17  # A file takes a little more of the disk than it holds.
+MAX_FILES = 10_000
+# The share of free space for bots. The rest is for other programs, and for writes between two checks.
+USABLE_FRACTION = 0.75
+OVERHEAD_BYTES = 1 << 17  # A file uses a little more disk space than its size.
 
 
-class Room(NamedTuple):
+class ScratchQuota(NamedTuple):
     megabytes: int = 2**20
-    files: int = MOST_FILES
-    is_short: bool = False
-    """Whether it is the machine that sets the limit, and not the league."""
+    files: int = MAX_FILES
+    is_limited_by_disk: bool = False
+    """Whether the limit comes from a small disk, and not from the league's memory limit."""
 
-    def within(self, memory_mb: int) -> "Room":
-        return Room(
-            min(self.megabytes, memory_mb), self.files, self.megabytes < memory_mb or self.files < MOST_FILES
-        )
+    def within(self, memory_mb: int) -> "ScratchQuota":
+        is_short = self.megabytes < memory_mb or self.files < MAX_FILES
+        return ScratchQuota(min(self.megabytes, memory_mb), self.files, is_short)
 
     @property
     def excess(self) -> str:
-        """The words of the fault. They give no size that depends on what the disk happens to hold."""
-        limit = "its share of a small disk" if self.is_short else f"{self.megabytes} MB or {self.files} files"
+        """The fault's detail. It has no number that depends on the disk's free space, so it is reproducible."""
+        limit = (
+            "its share of a small disk" if self.is_limited_by_disk else f"{self.megabytes} MB or {self.files} files"
+        )
         return f"kept more than {limit} in its scratch folder"
 
 
-def share(bots_at_once: int) -> Room:
-    """Give the number that the cores can hold, and not the workers, which must make no difference to a game."""
+def quota_per_bot(bots_at_once: int) -> ScratchQuota:
+    """Return each bot's quota. Count bots by cores, because the number of workers must not affect a game."""
     disk = os.statvfs(tempfile.gettempdir())
-    megabytes = int(SHARED * disk.f_bavail * disk.f_frsize / bots_at_once) >> 20
-    files = int(SHARED * disk.f_favail / bots_at_once) if disk.f_files else MOST_FILES  # Btrfs counts none.
-    return Room(max(megabytes, 1), min(max(files, 10), MOST_FILES))
+    megabytes = int(USABLE_FRACTION * disk.f_bavail * disk.f_frsize / bots_at_once) >> 20
+    # Btrfs reports no inode counts.
+    files = int(USABLE_FRACTION * disk.f_favail / bots_at_once) if disk.f_files else MAX_FILES
+    return ScratchQuota(max(megabytes, 1), min(max(files, 10), MAX_FILES))
 
 
-def remarks(room: Room) -> Iterator[str]:
-    """For whoever runs the bots."""
+def quota_warnings(quota: ScratchQuota) -> Iterator[str]:
     chosen, used = os.environ.get("TMPDIR"), tempfile.gettempdir()
     if chosen and os.path.abspath(chosen) != used:
         yield f"TMPDIR is {chosen}, which is missing, full or read-only, so the bots' scratch folders go in {used}."
-    if room.is_short:
+    if quota.is_limited_by_disk:
         yield (
-            f"The temporary folder has room for {room.megabytes:,} MB in {room.files:,} files for each bot. "
+            f"The temporary folder has room for {quota.megabytes:,} MB in {quota.files:,} files for each bot. "
             "Set TMPDIR to a folder on a larger disk to give them more."
         )
 
@@ -58,53 +60,52 @@ def is_full(folder: str) -> bool:
 
 
 def _named_files(folder: str) -> Iterator[os.stat_result]:
-    waiting = [folder]
-    while waiting:
-        with suppress(FileNotFoundError), os.scandir(waiting.pop()) as entries:
+    pending = [folder]
+    while pending:
+        with suppress(FileNotFoundError), os.scandir(pending.pop()) as entries:
             for entry in entries:
                 with suppress(FileNotFoundError):
                     yield entry.stat(follow_symlinks=False)
                 if entry.is_dir(follow_symlinks=False):
-                    waiting.append(entry.path)
+                    pending.append(entry.path)
 
 
-def _nameless_files(family: Iterable[int]) -> Iterable[os.stat_result]:
-    """Those that are open and deleted, as `tempfile.TemporaryFile` makes them."""
+def _deleted_files(process_tree: Iterable[int]) -> Iterable[os.stat_result]:
+    """Return the files that are open but deleted, such as those from `tempfile.TemporaryFile`."""
     found = {}
-    for pid in family:
+    for pid in process_tree:
         with suppress(OSError), os.scandir(f"/proc/{pid}/fd") as entries:
             for entry in entries:
                 with suppress(OSError):
-                    about = entry.stat()
-                    if stat.S_ISREG(about.st_mode) and about.st_nlink == 0:
-                        found[about.st_ino] = about
+                    info = entry.stat()
+                    if stat.S_ISREG(info.st_mode) and info.st_nlink == 0:
+                        found[info.st_ino] = info
     return found.values()
 
 
-def is_over(room: Room, folder: str, family: Iterable[int]) -> bool:
+def exceeds_quota(quota: ScratchQuota, folder: str, process_tree: Iterable[int]) -> bool:
     size = 0
     try:
-        for count, about in enumerate(chain(_named_files(folder), _nameless_files(family)), 1):
-            size += about.st_blocks * 512
-            if size > (room.megabytes << 20) + BOOKKEEPING or count > room.files:
+        for count, info in enumerate(chain(_named_files(folder), _deleted_files(process_tree)), 1):
+            size += info.st_blocks * 512
+            if size > (quota.megabytes << 20) + OVERHEAD_BYTES or count > quota.files:
                 return True
     except OSError:
         return True  # A folder that cannot be measured could hide anything.
     return False
 
 
-def any_is_over(room: Room, parent: str) -> bool:
-    """Of one worker's bots, whose folders are named for their processes."""
-    return any(
-        is_over(room, os.path.join(parent, pid), [int(pid)]) for pid in os.listdir(parent) if pid.isdecimal()
-    )
+def any_exceeds_quota(quota: ScratchQuota, parent: str) -> bool:
+    """Return whether any of one worker's bots is over quota. Each folder's name is a process id."""
+    pids = filter(str.isdecimal, os.listdir(parent))
+    return any(exceeds_quota(quota, os.path.join(parent, pid), [int(pid)]) for pid in pids)
 
 
-Listing = dict[str, tuple[int, int, int]]
+FolderListing = dict[str, tuple[int, int, int]]
 
 
 def _entries(folder: str) -> Iterator[tuple[str, int, os.stat_result]]:
-    """Each one's path, its folder's handle and itself. No link is followed, even one that appears meanwhile."""
+    """Yield each entry's path, parent descriptor and stat, without following even a newly created link."""
 
     def stop(error: OSError) -> None:
         if not isinstance(error, FileNotFoundError):
@@ -115,27 +116,27 @@ def _entries(folder: str) -> Iterator[tuple[str, int, os.stat_result]]:
             yield os.path.join(parent, name), handle, os.stat(name, dir_fd=handle, follow_symlinks=False)
 
 
-def _mark(about: os.stat_result) -> tuple[int, int, int]:
-    return (about.st_ino, 0, 0) if stat.S_ISDIR(about.st_mode) else (about.st_ino, about.st_ctime_ns, about.st_size)
+def _file_state(info: os.stat_result) -> tuple[int, int, int]:
+    return (info.st_ino, 0, 0) if stat.S_ISDIR(info.st_mode) else (info.st_ino, info.st_ctime_ns, info.st_size)
 
 
-def listing(folder: str) -> Listing:
-    """For `restore`. It is empty if the folder cannot be read."""
+def listing(folder: str) -> FolderListing:
+    """Record the folder's contents for `restore`. The result is empty if the folder cannot be read."""
     try:
-        return {path: _mark(about) for path, _, about in _entries(folder)}
+        return {path: _file_state(info) for path, _, info in _entries(folder)}
     except (OSError, RecursionError):
         return {}
 
 
-def restore(folder: str, before: Listing) -> bool:
-    """Takes out all that is new. False if that does not make it as it was."""
+def restore(folder: str, before: FolderListing) -> bool:
+    """Delete everything that is new since `before`. Return whether the folder is then unchanged."""
     kept = {}
     try:
-        for path, handle, about in _entries(folder):
+        for path, handle, info in _entries(folder):
             if path in before:
-                kept[path] = _mark(about)
+                kept[path] = _file_state(info)
             else:
-                remove = shutil.rmtree if stat.S_ISDIR(about.st_mode) else os.unlink
+                remove = shutil.rmtree if stat.S_ISDIR(info.st_mode) else os.unlink
                 remove(os.path.basename(path), dir_fd=handle)
     except (OSError, RecursionError):
         return False

@@ -1,7 +1,7 @@
-"""A confined process that has imported one bot, and forks a child for each seating.
+"""Warm starts: a *warm parent* is a sandboxed process that has imported one bot, and forks a child per seating.
 
-It runs the bot's code, so nothing that it says or does is trusted. It is stopped except while it forks, and it
-never hears of a deal. In case a child gets word to it all the same, it serves only one rotation of the seats.
+The parent runs the bot's code, so it is not trusted. It is stopped except while it forks, and it never receives a
+deal. A child might still leak information to it, so each parent serves only one rotation of the seats.
 """
 
 import os
@@ -10,41 +10,51 @@ import signal
 import socket
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
 
-from arena.sandbox import forkability, scratch, usage
+from arena.errors import InputError
+from arena.sandbox import forking, scratch, usage
 from arena.sandbox.linux import syscalls
-from arena.sandbox.origin import Origin
-from arena.sandbox.wire import NEEDS_A_COLD_START, STILL_RUNNING
+from arena.sandbox.spawner import COLD_START_STATUS, STILL_RUNNING, Spawner
 
 SECONDS_TO_FORK = 10
 CPU_SECONDS_TO_FORK = 1
-MOST_GROWTH_KB = 4096
+MAX_GROWTH_KB = 4096
 SECONDS_TO_DIE = 10
-SECONDS_TO_STOP = 0.02  # Of CPU time, after it is told to.
+SECONDS_TO_STOP = 0.02  # The CPU time that a parent may still use after SIGSTOP.
+
+_ATTEMPTS = count()
+MEMORY_VARIABLE = "ARENA_WARM_MB"
+SHARE_OF_MEMORY = 0.25
+MAX_PARENTS = 128
+QUICK_IMPORT_SECONDS = 0.02
+MAX_QUICK_PARENTS = 8
 
 
-class NeedsAColdStart(Exception):
-    """The bot has done something in which a forked process differs. It continues in a process that starts cold."""
+class NeedsColdStart(Exception):
+    """The bot did something that does not work in a forked process. It must continue in a newly started one."""
 
 
-class WarmParent(Origin):
+class WarmParent(Spawner):
     def __init__(
         self,
-        warden: Origin,
+        launcher: Spawner,
         pid: int,
         control: socket.socket,
         greeting: str,
         seconds: float,
-        rests: Callable[[], None],
+        on_idle: Callable[[], None],
     ) -> None:
-        """`seconds` is what the import took. `rests` is called after each seating."""
+        """`seconds` is how long the import took. `on_idle` is called after each seating."""
         self.greeting, self.seconds = greeting, seconds
-        self.obstacle = ""
-        """Why the bot must start cold from now on."""
-        self.is_gone = False
-        self.seatings: dict[Hashable, int] = {}
-        """The blocks of deals that it has served, each with the number of the attempt."""
-        self._warden, self._pid, self._control, self._rests = warden, pid, control, rests
+        self.cold_start_reason = ""
+        """Why the bot must start cold from now on, if it must."""
+        self.is_discarded = False
+        self.attempts: dict[Hashable, int] = {}
+        """The attempt number for each block of deals that this parent has served."""
+        self._launcher, self._pid, self._control, self._on_idle = launcher, pid, control, on_idle
         self._clock = usage.cpu_clock(pid)
         self._child_handle = -1
         self._stop()
@@ -55,10 +65,10 @@ class WarmParent(Origin):
 
     @property
     def scratch(self) -> str:
-        return self._warden.scratch
+        return self._launcher.scratch
 
     def scratch_of(self, pid: int) -> str:
-        return self._warden.scratch_of(self._pid)
+        return self._launcher.scratch_of(self._pid)
 
     @property
     def is_busy(self) -> bool:
@@ -68,15 +78,15 @@ class WarmParent(Origin):
         os.kill(self._pid, signal.SIGSTOP)
         self._stopped_at = self._clock()
 
-    def has_stirred(self) -> bool:
-        """Or has died."""
+    def has_run(self) -> bool:
+        """Return whether the parent has run since it was stopped, or has died."""
         try:
             return usage.exit_status(self._pid) is not None or self._clock() > self._stopped_at + SECONDS_TO_STOP
         except OSError:
             return True
 
     def spawn(self, pipes: list[int]) -> int:
-        rested_at = self._stopped_at
+        cpu_before = self._stopped_at
         try:
             os.sched_setaffinity(self._pid, os.sched_getaffinity(0))
             self._control.settimeout(SECONDS_TO_FORK)
@@ -85,23 +95,23 @@ class WarmParent(Origin):
             self._control.recv(1)
             self._stop()
             (child,) = usage.children(self._pid)
-            self.obstacle = forkability.obstacle(self._pid, self.scratch_of(child), is_parked=True)
+            self.cold_start_reason = forking.find_fork_problem(self._pid, self.scratch_of(child), is_parked=True)
             growth = usage.kilobytes(self._pid, "RssAnon") - self._kilobytes
-            if growth > MOST_GROWTH_KB or self._stopped_at - rested_at > CPU_SECONDS_TO_FORK:
-                self.obstacle = self.obstacle or "it does work in a fork hook"
+            if growth > MAX_GROWTH_KB or self._stopped_at - cpu_before > CPU_SECONDS_TO_FORK:
+                self.cold_start_reason = self.cold_start_reason or "it does work in a fork hook"
             self._child_handle = syscalls.pidfd_open(child)
         except (OSError, ValueError):
-            self.obstacle = "it does not fork"
-        if self.obstacle:
+            self.cold_start_reason = "it does not fork"
+        if self.cold_start_reason:
             self.discard()
-            self._rests()
-            raise NeedsAColdStart
+            self._on_idle()
+            raise NeedsColdStart
         return child
 
-    def is_at_rest(self, pid: int) -> bool:
+    def is_parent_idle(self, pid: int) -> bool:
         if usage.exit_status(self._pid) is not None:
             return usage.thread_count(self._pid) <= 1 and self._has_ended(SECONDS_TO_DIE)  # The child dies with it.
-        return not self.has_stirred() and (usage.children(self._pid) == [pid] or self._has_ended(0.05))
+        return not self.has_run() and (usage.children(self._pid) == [pid] or self._has_ended(0.05))
 
     def _has_ended(self, seconds: float) -> bool:
         poller = select.poll()
@@ -113,30 +123,106 @@ class WarmParent(Origin):
         status = STILL_RUNNING
         if self._has_ended(grace):
             found = usage.exit_status(pid)
-            status = -signal.SIGKILL if found is None else found  # Only if its parent was killed is it gone.
+            # The child is gone only if its parent was killed.
+            status = -signal.SIGKILL if found is None else found
         with suppress(ProcessLookupError):
             syscalls.pidfd_send_signal(self._child_handle, signal.SIGKILL)
         is_alone = self._has_ended(SECONDS_TO_DIE) and usage.children(self._pid) == [pid]
         os.close(self._child_handle)
         self._child_handle = -1
-        if status == NEEDS_A_COLD_START:
-            self.obstacle = "it looks at its own process, through /proc or a signal"
+        if status == COLD_START_STATUS:
+            self.cold_start_reason = "it inspects its own process, through /proc or a signal"
         elif is_alone and not scratch.restore(self.scratch_of(pid), self._files):
-            self.obstacle = "it changes a file that it had at import"
-        if self.obstacle or not is_alone or self.has_stirred():
+            self.cold_start_reason = "it changes a file that it had at import"
+        if self.cold_start_reason or not is_alone or self.has_run():
             self.discard()
-        self._rests()
+        self._on_idle()
         return status, peak_kb
 
-    def explain(self, status: int) -> None:
-        if status == NEEDS_A_COLD_START:
-            raise NeedsAColdStart
+    def check_exit_status(self, status: int) -> None:
+        if status == COLD_START_STATUS:
+            raise NeedsColdStart
 
     def discard(self) -> None:
-        if not self.is_gone:
-            self.is_gone = True
+        if not self.is_discarded:
+            self.is_discarded = True
             self._control.close()
             if self.is_busy:
                 os.close(self._child_handle)
                 self._child_handle = -1
-            self._warden.end(self._pid)
+            self._launcher.end(self._pid)
+
+
+class Seating(NamedTuple):
+    """One attempt at one rotation of a block of deals. No process may see the same block twice."""
+
+    rotation: int
+    block: Hashable
+    """Identifies the deals. It is None when a bot is only being loaded."""
+    attempt: int
+
+
+def new_attempt(rotation: int, block: Hashable) -> Seating:
+    return Seating(rotation, block, next(_ATTEMPTS) if block else 0)
+
+
+def warm_megabytes_per_worker(workers: int) -> float:
+    if chosen := os.environ.get(MEMORY_VARIABLE, "").strip():
+        if not chosen.isdecimal() or len(chosen) > 12:
+            raise InputError(
+                f"{MEMORY_VARIABLE} is {chosen!r:.40}. Set it to a whole number of megabytes, or unset it."
+            )
+        return int(chosen) / workers
+    return SHARE_OF_MEMORY * _memory() / 2**20 / workers
+
+
+def _memory() -> int:
+    """Return the machine's memory in bytes, or the lowest cgroup limit if that is less."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    files = [Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")]
+    with suppress(OSError):
+        group = Path(Path("/proc/self/cgroup").read_text().rpartition("0::/")[2].strip())
+        files += [Path("/sys/fs/cgroup", folder, "memory.max") for folder in (group, *group.parents)]
+    for file in files:
+        with suppress(OSError, ValueError):
+            limits.append(int(file.read_text()))
+    return min(limits)
+
+
+class WarmParents:
+    """One worker's warm parents, keyed by each bot's whole startup configuration and its rotation."""
+
+    def __init__(self, megabytes: float) -> None:
+        self._megabytes = megabytes
+        self._parents: dict[tuple[str, int], WarmParent] = {}
+        self.cold_start_reasons: dict[str, str] = {}
+
+    def find(self, bot: str, seating: Seating) -> WarmParent | None:
+        """Return the bot's parent for this rotation, unless it has served these deals in an earlier attempt."""
+        parent = self._parents.get((bot, seating.rotation))
+        if parent and parent.attempts.setdefault(seating.block, seating.attempt) != seating.attempt:
+            parent.discard()
+        self.trim()
+        return self._parents.get((bot, seating.rotation))
+
+    def add(self, bot: str, rotation: int, parent: WarmParent) -> None:
+        self._parents[bot, rotation] = parent
+
+    def trim(self) -> None:
+        """Keep the parents that save the most time per megabyte, so the same ones stay in every round."""
+        for (bot, _), parent in self._parents.items():
+            if parent.cold_start_reason:
+                self.cold_start_reasons[bot] = parent.cold_start_reason
+        idle = [parent for parent in self._parents.values() if not parent.is_busy and not parent.is_discarded]
+        idle.sort(key=lambda parent: parent.seconds / max(parent.megabytes, 1), reverse=True)
+        megabytes, kept, quick = 0.0, 0, 0
+        for parent in idle:
+            is_quick = parent.seconds < QUICK_IMPORT_SECONDS
+            has_room = kept < MAX_PARENTS and not (is_quick and quick >= MAX_QUICK_PARENTS)
+            if has_room and megabytes + parent.megabytes <= self._megabytes and not parent.has_run():
+                megabytes += parent.megabytes
+                kept += 1
+                quick += is_quick
+            else:
+                parent.discard()
+        self._parents = {key: parent for key, parent in self._parents.items() if not parent.is_discarded}

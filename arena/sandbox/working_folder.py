@@ -1,4 +1,4 @@
-"""Lays out a bot's scratch folder so that relative paths work as in its own, and new files can still be written."""
+"""Fills a bot's scratch folder with links and copies, so that relative paths work as in the bot's own folder."""
 
 import os
 import shutil
@@ -7,71 +7,72 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from arena.sandbox.confinement import is_within
+from arena.sandbox.restrictions import is_within
 
-MOST_ENTRIES = 1000
-MOST_BYTES_COPIED = 250_000
+MAX_ENTRIES = 1000
+MAX_COPIED_BYTES = 250_000
 
 
-class Layout(NamedTuple):
-    """Its paths start from the scratch folder."""
+class FolderLayout(NamedTuple):
+    """The layout of a scratch folder. Its paths are relative to that folder."""
 
     working: str = "."
     links: tuple[tuple[str, str], ...] = ()
-    """Each one's place and its target."""
+    """The path and the target of each link."""
 
 
-def plan(start: str, paths: Iterable[str], secrets: tuple[str, ...]) -> Layout:
-    """`start` is where a shell would be. The scratch folder stands for the nearest one above it and the paths."""
+def plan(start: str, paths: Iterable[str], secrets: tuple[str, ...]) -> FolderLayout:
+    """Plan a scratch folder that mirrors the common ancestor of the working folder `start` and the paths."""
     if not start:
-        return Layout()
-    shown = {path for path in _apart_from(start, paths) if os.path.realpath(path) not in secrets}
-    tops = sorted(path for path in shown if not _has_an_ancestor(path, shown))[:MOST_ENTRIES]
+        return FolderLayout()
+    visible = {path for path in _expand_ancestors(start, paths) if os.path.realpath(path) not in secrets}
+    tops = sorted(path for path in visible if not _has_ancestor(path, visible))[:MAX_ENTRIES]
     root = os.path.commonpath([start, *tops])
-    return Layout(os.path.relpath(start, root), tuple((os.path.relpath(path, root), path) for path in tops))
+    return FolderLayout(os.path.relpath(start, root), tuple((os.path.relpath(path, root), path) for path in tops))
 
 
-def _apart_from(start: str, paths: Iterable[str]) -> Iterator[str]:
-    """The working folder must be a real one, so it and those above it are replaced by their contents."""
+def _expand_ancestors(start: str, paths: Iterable[str]) -> Iterator[str]:
+    """Yield the paths, with `start` and its ancestors replaced by their contents. `start` cannot be a link."""
     for path in paths:
         if not is_within(start, path):
             yield path
             continue
         with suppress(OSError):
-            inside = (os.path.join(path, name) for name in islice(sorted(os.listdir(path)), MOST_ENTRIES))
-            yield from _apart_from(start, inside)
+            inside = (os.path.join(path, name) for name in islice(sorted(os.listdir(path)), MAX_ENTRIES))
+            yield from _expand_ancestors(start, inside)
 
 
-def _has_an_ancestor(path: str, among: set[str]) -> bool:
+def _has_ancestor(path: str, among: set[str]) -> bool:
     parent = os.path.dirname(path)
-    return parent != path and (parent in among or _has_an_ancestor(parent, among))
+    return parent != path and (parent in among or _has_ancestor(parent, among))
 
 
-def furnish(scratch: str, layout: Layout) -> str:
-    """Behind the guards, so that a link in the bot's folder opens nothing. Gives the working folder.
+def populate(scratch: str, layout: FolderLayout) -> str:
+    """Create the layout and return the working folder. Call this in the sandbox, so that links cannot escape it.
 
-    Small files are copied, so that a bot can add to a log or a cache that it has beside it.
+    Small files are copied, so that a bot can append to its own log or cache.
     """
     working = os.path.normpath(os.path.join(scratch, layout.working))
     os.makedirs(working, exist_ok=True)
-    room = MOST_BYTES_COPIED
-    for size, place, target in sorted((_size_to_copy(target), place, target) for place, target in layout.links):
-        path = os.path.join(scratch, place)
+    bytes_left = MAX_COPIED_BYTES
+    for size, name, target in sorted((_size_to_copy(target), name, target) for name, target in layout.links):
+        path = os.path.join(scratch, name)
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        room -= size
-        if room < 0 or not _copied(target, path):
+        bytes_left -= size
+        if bytes_left < 0 or not _try_copy(target, path):
             os.symlink(target, path)
     return working
 
 
 def _size_to_copy(path: str) -> int:
-    """Code stays where it is, since it may look for other files beside itself."""
+    """Return a size over the limit for files that must be linked. Code may look for other files beside itself."""
     is_code = os.access(path, os.X_OK) or path.endswith((".py", "js", ".class"))
-    is_data = not is_code and os.path.isfile(path) and not os.path.islink(path)  # A link's file may have no end.
-    return max(os.path.getsize(path), 4096) if is_data else MOST_BYTES_COPIED + 1
+    # A link may point to an endless file.
+    is_data = not is_code and os.path.isfile(path) and not os.path.islink(path)
+    return max(os.path.getsize(path), 4096) if is_data else MAX_COPIED_BYTES + 1
 
 
-def _copied(source: str, path: str) -> bool:
+def _try_copy(source: str, path: str) -> bool:
     try:
         shutil.copyfile(source, path)
     except OSError:

@@ -1,1 +1,1 @@
-"""`arena publish`: a league as static pages, for everyone's eyes."""
+"""`arena publish`: writes a league as a public static web site."""

@@ -1,16 +1,16 @@
-"""Where each page lies in a site. An address stays the same from one publication to the next."""
+"""The address of each page in a site. An address stays the same from one publication to the next."""
 
 import hashlib
 import re
 
 HOME = "index.html"
 FOLDERS = BOTS, GAMES = "bots", "games"
-PLAIN = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
+SAFE_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
 
 
 def slug(name: str) -> str:
-    """One that no other name has, even where a file system ignores case, and that a URL need not escape."""
-    if PLAIN.fullmatch(name):
+    """Return a file name that needs no escaping in a URL, and is unique even if the file system ignores case."""
+    if SAFE_NAME.fullmatch(name):
         return name
     readable = "-".join(re.findall("[a-z0-9]+", name.lower()))[:24] or "bot"
     return f"{readable}_{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:10]}"

@@ -1,4 +1,4 @@
-"""The folder that holds a site. Nothing in it is replaced or deleted unless arena wrote it.
+"""Updates the folder that holds a site. Nothing in it is replaced or deleted unless arena wrote it.
 
 A manifest lists each file with its hash. While a site is being replaced the manifest lists both the old files and
 the new, so whatever a kill leaves behind is known to be arena's.
@@ -21,8 +21,8 @@ from arena.site.addresses import FOLDERS, HOME
 
 MANIFEST = ".arena-site"
 INCOMING = ".arena-incoming"
-MOST_NAMED = 3
-LITTER = (
+MAX_FILES_NAMED = 3
+SYSTEM_FILES = (
     ".ds_store",
     "._*",
     "thumbs.db",
@@ -53,7 +53,7 @@ def _read_manifest(folder: Path) -> Hashes | None:
 
 
 def _contents(folder: Path) -> Iterator[tuple[str, Path]]:
-    """With their addresses. It looks inside only those folders that a site has."""
+    """Yield each path with its address. Only the site's own subfolders are entered."""
     for path in sorted(folder.iterdir()):
         if path.name in FOLDERS and path.is_dir() and not path.is_symlink():
             yield from ((f"{path.name}/{inner.name}", inner) for inner in sorted(path.iterdir()))
@@ -61,7 +61,7 @@ def _contents(folder: Path) -> Iterator[tuple[str, Path]]:
             yield path.name, path
 
 
-def _foreign(folder: Path) -> Iterator[str]:
+def _other_files(folder: Path) -> Iterator[str]:
     manifest = _read_manifest(folder)
     for address, path in _contents(folder):
         hashes = (manifest or {}).get(address)
@@ -70,7 +70,7 @@ def _foreign(folder: Path) -> Iterator[str]:
         elif (
             (address == INCOMING and path.is_dir())
             or (address == MANIFEST and manifest is not None)
-            or (path.is_file() and any(fnmatchcase(path.name.lower(), pattern) for pattern in LITTER))
+            or (path.is_file() and any(fnmatchcase(path.name.lower(), pattern) for pattern in SYSTEM_FILES))
         ):
             continue
         elif not hashes or not path.is_file():
@@ -79,16 +79,16 @@ def _foreign(folder: Path) -> Iterator[str]:
             yield f"{address} (edited)"
 
 
-def insist_that_it_is_ours(folder: Path) -> None:
+def require_only_site_files(folder: Path) -> None:
     if not os.path.lexists(folder):
         return
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Publish to a new folder, or an empty one.")
-    if foreign := list(_foreign(folder)):
-        more = f" and {len(foreign) - MOST_NAMED:,} more" * (len(foreign) > MOST_NAMED)
+    if others := list(_other_files(folder)):
+        more = f" and {len(others) - MAX_FILES_NAMED:,} more" if len(others) > MAX_FILES_NAMED else ""
         raise InputError(
-            f"{folder} holds what arena did not write: {clean(', '.join(foreign[:MOST_NAMED]))}{more}. Nothing "
-            "in it was changed. Move that out, or publish to a new folder."
+            f"{folder} has files that arena did not write: {clean(', '.join(others[:MAX_FILES_NAMED]))}{more}. "
+            "Nothing in it was changed. Move them out, or publish to a new folder."
         )
 
 
@@ -104,17 +104,17 @@ def _locked(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def replace(folder: Path, files: Iterable[tuple[str, str]]) -> int:
-    """Takes each file's address and text, and gives the site's size. The old site stays until the new is whole."""
+def replace_site(folder: Path, files: Iterable[tuple[str, str]]) -> int:
+    """Write the files, and return their total size. The old site stays until the new one is complete."""
     if not folder.is_dir():
-        insist_that_it_is_ours(folder)
+        require_only_site_files(folder)
         folder.mkdir(parents=True, exist_ok=True)
     with _locked(folder):
-        insist_that_it_is_ours(folder)
+        require_only_site_files(folder)
         shutil.rmtree(incoming := folder / INCOMING, ignore_errors=True)
         try:
             new = _stage(incoming, files)
-            insist_that_it_is_ours(folder)  # Staging may have taken a while.
+            require_only_site_files(folder)  # Staging may have taken a while.
             _move_in(folder, new)
         finally:
             shutil.rmtree(incoming, ignore_errors=True)
@@ -136,7 +136,7 @@ def _write_manifest(folder: Path, hashes: Hashes) -> None:
 
 
 def _move_in(folder: Path, new: Hashes) -> None:
-    """File by file, since a web server or a shell may have the folder itself open."""
+    """Replace the site one file at a time, since a web server may have the folder itself open."""
     old = _read_manifest(folder) or {}
     _write_manifest(folder, {address: old.get(address, []) + new.get(address, []) for address in {*old, *new}})
     for address in sorted(new, key=lambda address: address == HOME):

@@ -1,9 +1,7 @@
-"""Every page of a league's site. A template is given nothing that is only for the organiser or one author."""
+"""Produces every page of a league's site. The templates get only public reports, and never a BotDetails."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
-from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,24 +9,25 @@ import numpy as np
 
 from arena.engine.setup import Setup
 from arena.errors import InputError, Say
-from arena.reports import words
-from arena.reports.leaderboard import leaderboard
-from arena.reports.pairs import crosstables_of, parts_among
+from arena.league.stored import StoredLeague
+from arena.reports.bot_page import build_bot_pages
+from arena.reports.crosstable import build_crosstables, ranked_games
+from arena.reports.history import LeagueHistory
+from arena.reports.leaderboard import title_of
 from arena.reports.replay import build_replay
-from arena.reports.rounds import has_rounds, rounds
-from arena.reports.term import term
+from arena.reports.rounds import build_rounds, has_rounds
 from arena.site import addresses, rendering, selection
-from arena.site.chart import chart
+from arena.site.chart import line_chart
 from arena.site.replay_json import ReplayJson
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store
 
 File = tuple[str, str]
-"""An address, and its text."""
+"""An address, and the text to write there."""
 
 
 class ReplayLink(NamedTuple):
-    """What a list says of one."""
+    """What a list of replays shows about one game."""
 
     id: int
     game: str
@@ -37,47 +36,50 @@ class ReplayLink(NamedTuple):
     faults: dict[int, str]
 
     def result_for(self, seat: int) -> str:
-        firsts = [own for own, rank in enumerate(self.ranks) if rank == 1 and own not in self.faults]
-        return "Won" if firsts == [seat] else "Drew" if seat in firsts else "Lost"
+        winners = [other for other, rank in enumerate(self.ranks) if rank == 1 and other not in self.faults]
+        if seat not in winners:
+            return "Lost"
+        return "Won" if len(winners) == 1 else "Drew"
 
 
 class Site:
-    def __init__(self, store: Store, replays: int, say: Say) -> None:
-        self._store, self._each = store, replays
-        self._board = board = leaderboard(store).for_others()
-        self._setups = dict(_playable(store, say))
-        self._scopes = list(dict.fromkeys([board.main, *board.shown]))
-        self._crosstables = crosstables_of(store, board, board.shown)
-        self._nights = list(term(store))
-        self._histories: dict[str, dict[int, float]] = defaultdict(dict)
-        for night in self._nights:
-            for row in night.rows:
-                self._histories[row["bot"]][night.number] = row["rating"]
-        self._has = {
+    def __init__(self, league: StoredLeague, replays_per_bot: int, say: Say) -> None:
+        self._league, self._replays_per_bot = league, replays_per_bot
+        self._board = board = league.leaderboard().public_copy()
+        self._setups = dict(_installed_games(league.store, say))
+        self._history = LeagueHistory(league)
+        has_section = {
             "standings": True,
-            "crosstable": bool(board.shown),
-            "rounds": has_rounds(store),
-            "nights": bool(board.night),
-            "rules": bool(self._setups),
+            "crosstable": board.shown_tables,
+            "rounds": has_rounds(league),
+            "nights": self._history.nights,
+            "rules": self._setups,
         }
-        self._bots = {board.stored_as(row): row["bot"] for row in board.tables[OVERALL]}
+        self._sections = [section for section in has_section if has_section[section]]
+        self._bot_addresses = {
+            name: addresses.of_bot(row.bot) for row in board.tables[OVERALL] for name in (row.key, row.bot)
+        }
         self._published = datetime.now().astimezone().strftime("%Y-%m-%d %H:%M %Z")
         self.replays: dict[int, ReplayLink] = {}
-        """Those that have been given so far."""
+        """The replays that `files` has yielded so far."""
 
     def files(self) -> Iterator[File]:
         yield from rendering.static_files()
-        yield from self._tables()
-        yield from self._rules()
-        if self._has["rounds"]:
-            yield self._rounds()
-        if self._has["nights"]:
-            lines = chart(self._histories, list(self._bots.values()), self._board.night)
-            yield self._page("nights", "nights.html", nights=self._nights, chart=lines)
-        chosen = self._chosen_replays()
-        yield from map(self._replay, sorted({number for own in chosen.values() for number in own}))
-        for stored_as, bot in self._bots.items():
-            yield self._bot(bot, stored_as, [self.replays[number] for number in chosen.get(bot, ())])
+        yield from self._tabbed_pages("standings", self._board.tab_order)
+        if "crosstable" in self._sections:
+            report = build_crosstables(self._league, self._board.with_changes(tables=self._board.shown_tables))
+            yield from self._tabbed_pages("crosstable", self._board.tab_order, report=report)
+        yield from self._tabbed_pages("rules", list(self._setups), setups=self._setups)
+        if "rounds" in self._sections:
+            rounds = build_rounds(self._league)
+            titled = [
+                (title, list(matches)) for title, matches in groupby(rounds.matches, key=lambda match: match.title)
+            ]
+            yield self._page("rounds", "rounds.html", rounds=rounds, titled=titled)
+        if nights := self._history.nights:
+            ratings = {row.bot: self._history.ratings[row.bot] for row in self._board.tables[OVERALL]}
+            yield self._page("nights", "nights.html", nights=nights, chart=line_chart(ratings, len(nights)))
+        yield from self._bot_pages_and_replays()
 
     def _page(self, template: str, address: str, **values: object) -> File:
         return rendering.page(
@@ -85,70 +87,42 @@ class Site:
             address,
             board=self._board,
             section=template,
-            sections=[section for section, has_it in self._has.items() if has_it],
-            bot_pages=self._bot_pages,
+            sections=self._sections,
+            bot_addresses=self._bot_addresses,
             published=self._published,
             **values,
         )
 
-    @cached_property
-    def _bot_pages(self) -> dict[str, str]:
-        """By each name that a table or a game has for a bot."""
-        return {name: addresses.of_bot(bot) for stored_as, bot in self._bots.items() for name in (stored_as, bot)}
+    def _tabbed_pages(self, section: str, scopes: list[str], **values: object) -> Iterator[File]:
+        tabs = {scope: addresses.of_section(section, scope, scope == scopes[0]) for scope in scopes}
+        for scope, address in tabs.items():
+            yield self._page(section, address, scope=scope, tabs=tabs, **values)
 
-    def _tables(self) -> Iterator[File]:
-        for section in filter(self._has.get, ("standings", "crosstable")):
-            tabs = _tabs(section, self._scopes)
-            for scope, address in tabs.items():
-                yield self._page(section, address, scope=scope, tabs=tabs, crosstable=self._crosstables.get(scope))
+    def _bot_pages_and_replays(self) -> Iterator[File]:
+        league, rows = self._league, self._board.tables[OVERALL]
+        installed = [league.store.game_ids.index(game) for game in self._setups]
+        games = (part.where(np.isin(part.games, installed)) for part in ranked_games(league, self._board))
+        chosen = selection.choose_replays(games, {row.bot: row.rank for row in rows}, self._replays_per_bot)
+        yield from map(self._replay_page, sorted({number for numbers in chosen.values() for number in numbers}))
+        for bot, page in build_bot_pages(
+            league, self._board, {row.bot: [row.key] for row in rows}, self._history
+        ).items():
+            replays = [self.replays[number] for number in chosen.get(bot, ())]
+            chart = line_chart({bot: page.history.ratings}, page.night.number)
+            yield self._page("bot", addresses.of_bot(bot), page=page, replays=replays, chart=chart)
 
-    def _rules(self) -> Iterator[File]:
-        tabs = _tabs("rules", list(self._setups))
-        for game, setup in self._setups.items():
-            rules = setup.game.rules_under(setup.options)
-            yield self._page("rules", tabs[game], scope=game, tabs=tabs, rules=rules, players=setup.players)
-
-    def _rounds(self) -> File:
-        played = rounds(self._store)
-        titled = [(title, list(own)) for title, own in groupby(played.meetings, key=lambda meeting: meeting.title)]
-        return self._page("rounds", "rounds.html", rounds=played, titled=titled)
-
-    def _chosen_replays(self) -> dict[str, list[int]]:
-        store, ranks = self._store, {row["bot"]: row["rank"] for row in self._board.tables[OVERALL]}
-        playable = [store.game_ids.index(game) for game in self._setups]
-        parts = (part.where(np.isin(part.games, playable)) for part in parts_among(store, self._board))
-        return selection.replays(parts, ranks, self._each)
-
-    def _replay(self, number: int) -> File:
-        record = self._store.game(number).as_seen_by(())
-        self.replays[number] = replay = ReplayLink(
+    def _replay_page(self, number: int) -> File:
+        record = self._league.store.game(number).as_seen_by(())
+        self.replays[number] = link = ReplayLink(
             number, record.game, record.seats, record.ranks, record.fault_kinds
         )
-        reel = ReplayJson(build_replay(self._store, record)).as_json()
-        return self._page("replay", addresses.of_game(number), replay=replay, reel=reel)
-
-    def _bot(self, bot: str, stored_as: str, replays: list[ReplayLink]) -> File:
-        board = self._board
-        return self._page(
-            "bot",
-            addresses.of_bot(bot),
-            bot=bot,
-            stored_as=stored_as,
-            rows=[row for scope in self._scopes for row in board.tables[scope] if row["bot"] == bot],
-            misconduct=[found for found in board.misconduct if found.bot == stored_as],
-            replays=replays,
-            chart=chart(self._histories, [bot], board.night),
-            scores={scope: table.scores for scope, table in self._crosstables.items() if scope != OVERALL},
-        )
+        data = ReplayJson(build_replay(self._league.store, record)).as_json()
+        return self._page("replay", addresses.of_game(number), replay=link, replay_data=data)
 
 
-def _tabs(section: str, scopes: list[str]) -> dict[str, str]:
-    return {scope: addresses.of_section(section, scope, scope == scopes[0]) for scope in scopes}
-
-
-def _playable(store: Store, say: Say) -> Iterator[tuple[str, Setup]]:
+def _installed_games(store: Store, say: Say) -> Iterator[tuple[str, Setup]]:
     for game in store.game_ids:
         try:
             yield game, store.setup(game)
         except InputError as error:
-            say(f"The site has no rules and no replays of {words.title_of(game)}: {error}")
+            say(f"The site has no rules and no replays of {title_of(game)}: {error}")

@@ -8,7 +8,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from arena import wording
-from arena.reports import words
+from arena.reports import leaderboard as leaderboard_text
+from arena.reports.crosstable import cycle_text
 from arena.safe_text import clean
 from arena.site import addresses
 
@@ -31,7 +32,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(words=words, wording=wording, addresses=addresses)
+_TEMPLATES.globals.update(text=leaderboard_text, cycle_text=cycle_text, wording=wording, addresses=addresses)
 _TEMPLATES.filters["markdown"] = _markdown
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 

@@ -1,8 +1,8 @@
-"""Who is benched where.
+"""Decides which bots are benched at which tables. A benched bot forfeits its remaining games there.
 
-Faults are counted table by table, since one opponent may set off a bug that no other does. A count over the
-league would bench a bot, or not, by whether that opponent's name came first. Only what no opponent can cause is
-counted over the league: failing to start, and never making a move, not even a game's first.
+Faults are counted per table, since one opponent may trigger a bug that no other does. With one count,
+benching would depend on which opponent came first. Two faults that no opponent can cause are counted over the whole
+league: failing to start, and never making any move.
 """
 
 from collections import Counter, defaultdict
@@ -10,13 +10,13 @@ from collections.abc import Collection
 
 import numpy as np
 
-from arena.referee.conduct import (
-    HANGS_IN_A_LEAGUE,
+from arena.referee.bench_rules import (
+    MAX_HANGS_PER_LEAGUE,
+    MAX_INITIAL_TIMEOUTS,
     NEVER_MOVED,
-    TIMEOUTS_FROM_THE_START,
-    Benching,
-    Conduct,
-    TableConduct,
+    BenchReason,
+    FaultCounts,
+    TableFaults,
     keeps_hanging,
 )
 from arena.store.outcomes import FAULT_KINDS, Array, Outcomes
@@ -24,26 +24,26 @@ from arena.store.reader import Store
 from arena.store.records import BotReport, FaultKind, UnitResult, in_schedule_order
 from arena.store.stages import Table
 
-NOT_ITS_GAME = Benching(FaultKind.NO_START.value, "was entered for this game when it did not load")
+UNSUPPORTED_GAME = BenchReason(FaultKind.NO_START.value, "was entered for this game when it did not load")
 
 
 class Bench:
     def __init__(self) -> None:
-        self._tables: dict[Table, TableConduct] = defaultdict(TableConduct)
+        self._tables: dict[Table, TableFaults] = defaultdict(TableFaults)
         self._games: dict[str, list[str]] = {}
-        """Those that each bot plays."""
+        """The ids of the games that each bot plays."""
         # These three are by bot and game.
-        self._starts: dict[tuple[str, str], Conduct] = defaultdict(Conduct)
+        self._starts: dict[tuple[str, str], FaultCounts] = defaultdict(FaultCounts)
         self._timeouts: Counter[tuple[str, str]] = Counter()
         self._reports: dict[tuple[str, str], BotReport] = defaultdict(BotReport)
 
     @classmethod
     def of(cls, store: Store, bots: Collection[str] | None = None) -> "Bench":
-        """As the games since the last pardon leave it. It will be asked only about those bots."""
+        """Rebuild the bench from the games since the last pardon. If `bots` is given, ask only about those."""
         bench = cls()
-        bench._games = {entrant.name: entrant.games for entrant in store.entrants()}
+        bench._games = {key: entrant.games for key, entrant in store.entrants.items()}
         bench._reports.update(store.all_reports(bots))
-        for part in store.parts(store.metadata("pardon", 0)):
+        for part in store.parts(store.state.pardon_block):
             bench._add_stored(part)
         return bench
 
@@ -77,30 +77,30 @@ class Bench:
         if kind == FaultKind.NO_START:
             self._starts[bot, table.game].add_fault(kind)
 
-    def _everywhere(self, bot: str, game: str) -> Benching | None:
-        if self._timeouts[bot, game] >= TIMEOUTS_FROM_THE_START and not self._reports[bot, game].decisions:
-            return Benching(FaultKind.TIMEOUT.value, f"benched after {NEVER_MOVED}")
-        return self._starts[bot, game].benching
+    def _league_wide_benching(self, bot: str, game: str) -> BenchReason | None:
+        if self._timeouts[bot, game] >= MAX_INITIAL_TIMEOUTS and not self._reports[bot, game].decisions:
+            return BenchReason(FaultKind.TIMEOUT.value, f"benched after {NEVER_MOVED}")
+        return self._starts[bot, game].bench_reason
 
-    def _benching(self, bot: str, table: Table) -> Benching | None:
-        here = self._tables[table].benching(bot) if table in self._tables else None
-        return self._everywhere(bot, table.game) or here
+    def _benching(self, bot: str, table: Table) -> BenchReason | None:
+        here = self._tables[table].bench_reason(bot) if table in self._tables else None
+        return self._league_wide_benching(bot, table.game) or here
 
-    def benched(self, table: Table) -> dict[str, Benching]:
+    def benched(self, table: Table) -> dict[str, BenchReason]:
         benched = {bot: benching for bot in table.bots if (benching := self._benching(bot, table))}
-        # A bot that did not load was entered for every game, and its tables outlast its mending.
+        # A bot that did not load was entered for every game, and those tables remain after it is fixed.
         return benched | {
-            bot: NOT_ITS_GAME for bot in table.bots if table.game not in self._games.get(bot, [table.game])
+            bot: UNSUPPORTED_GAME for bot in table.bots if table.game not in self._games.get(bot, [table.game])
         }
 
     def hanging(self, table: Table) -> frozenset[str]:
-        """The bots whose `finish` is no longer called."""
+        """Return the bots whose `finish` is no longer called."""
         return frozenset(
-            bot for bot in table.bots if keeps_hanging(self._reports[bot, table.game], HANGS_IN_A_LEAGUE)
+            bot for bot in table.bots if keeps_hanging(self._reports[bot, table.game], MAX_HANGS_PER_LEAGUE)
         )
 
-    def extent(self) -> dict[tuple[str, str], tuple[int, int]]:
-        """For each benched bot and its game: at how many tables it is benched, and at how many it has sat."""
+    def table_counts(self) -> dict[tuple[str, str], tuple[int, int]]:
+        """Return, by benched bot and game, the number of tables where it is benched and where it has played."""
         sat = Counter((bot, table.game) for table in self._tables for bot in table.bots)
         benched = Counter(
             (bot, table.game)
@@ -108,11 +108,14 @@ class Bench:
             for bot in conduct.by_bot
             if self._benching(bot, table)
         )
-        return {key: (sat[key] if self._everywhere(*key) else count, sat[key]) for key, count in benched.items()}
+        return {
+            key: (sat[key] if self._league_wide_benching(*key) else count, sat[key])
+            for key, count in benched.items()
+        }
 
 
 def _tables(outcomes: Outcomes) -> tuple[list[Table], Array]:
-    """The different tables, and which of them each game was at."""
+    """Return the distinct tables, and the index of the table of each game."""
     columns = (outcomes.games, *np.sort(outcomes.seats, axis=1).T)
     keys = np.ravel_multi_index(columns, (len(outcomes.game_ids), *[len(outcomes.names) or 1] * outcomes.players))
     _, examples, table_of = np.unique(keys, return_index=True, return_inverse=True)
@@ -123,7 +126,7 @@ def _tables(outcomes: Outcomes) -> tuple[list[Table], Array]:
 
 
 def anyone_could_play(league: Outcomes, recent: Outcomes) -> bool:
-    """Not if every recent game was forfeited, and every bot of the league forfeited some of them."""
+    """Return False if every recent game was forfeited, and every bot of the league forfeited at least one."""
     faulted = recent.faults > 0
     blameless = (league.count() > 0) & (recent.count(faulted) == 0)
     return bool(blameless.any() or not faulted.any(axis=1).all())

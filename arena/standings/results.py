@@ -1,4 +1,4 @@
-"""What a format is told of a stored league."""
+"""The `Results` that a format is given, read from a stored league."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -6,10 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from arena.formats.format import Field, Plan, Results
-from arena.stats.distinct import Distinct, distinct
-from arena.stats.ratings import Model, converge
-from arena.stats.round_totals import RoundTotals, round_totals
-from arena.stats.summary import Summary
+from arena.stats.distinct import DistinctResults, count_distinct
+from arena.stats.ratings import RatingModel, converge
+from arena.stats.totals import RoundTotals, round_totals
 from arena.store.outcomes import Outcomes
 from arena.store.reader import Store
 from arena.store.stages import Stage
@@ -17,22 +16,26 @@ from arena.store.writer import StoreWriter
 
 
 def stored_plan(store: Store) -> Plan:
-    settings, out = store.settings, store.disqualified
-    bots = tuple(entrant.name for entrant in store.entrants() if entrant.name not in out)
+    settings, disqualified = store.settings, store.disqualified
+    bots = tuple(key for key in store.entrants if key not in disqualified)
     return Plan(bots, tuple(settings.games), settings.players, settings.deals, settings.format_keys)
 
 
 class StoredResults(Results):
+    """Reads the store again on each access."""
+
     def __init__(self, store: Store, field: Field | None = None) -> None:
-        plan, entrants = stored_plan(store), store.entrants()
-        claims = {entrant.name: entrant.games for entrant in entrants}
-        super().__init__(plan, field or {bot: [g for g in plan.games if g in claims[bot]] for bot in plan.bots})
-        self.entrants, self.disqualified = list(claims), store.disqualified
+        plan = stored_plan(store)
+        field = field or {
+            key: [game for game in plan.games if game in store.entrants[key].games] for key in plan.bots
+        }
+        super().__init__(plan, field)
+        self.entrants, self.disqualified = store.keys(), store.disqualified
         self._store = store
 
     @property
     def games_played(self) -> int:
-        return self._store.played()
+        return self._store.state.played
 
     @property
     def rounds(self) -> int:
@@ -44,15 +47,15 @@ class StoredResults(Results):
 
     @property
     def outcomes(self) -> Outcomes:
-        return self._store.counted()
+        return self._store.outcomes().without(self.disqualified)
 
 
 class SnapshotResults(StoredResults):
-    """For a reader, whose store does not change."""
+    """Caches what it reads, so the store must not change."""
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        return self._store.counted()
+        return super().outcomes
 
     @cached_property
     def totals(self) -> Mapping[int, RoundTotals]:
@@ -60,17 +63,15 @@ class SnapshotResults(StoredResults):
 
 
 class RunningResults(StoredResults):
-    """A format may ask after each of thousands of rounds, so the model's counts carry on from the last time."""
+    """For a running league. A format may ask for the model thousands of times, so only new games are added."""
 
-    def __init__(self, store: StoreWriter, field: Field, mended: Sequence[str]) -> None:
+    def __init__(self, store: StoreWriter, field: Field, repaired: Sequence[str]) -> None:
+        """The model ignores the games that the `repaired` bots played while they were broken."""
         super().__init__(store, field)
-        self.fresh_starts: dict[str, int] = store.metadata("fresh_starts", {}) | dict.fromkeys(
-            mended, store.played()
-        )
-        """For each mended bot, how many games the league had by then."""
+        self.repaired_at = store.state.repaired_at | dict.fromkeys(repaired, store.state.played)
         self._writer = store
-        self._earlier_rounds = store.highest_round()  # Against the clock, rounds are not stored in order.
-        self._distinct: Distinct | None = None
+        self._earlier_rounds = store.highest_round()  # With a time budget, rounds are not stored in order.
+        self._distinct: DistinctResults | None = None
         self._blocks_counted = 0
 
     @property
@@ -78,12 +79,14 @@ class RunningResults(StoredResults):
         return max(super().rounds, self._earlier_rounds)
 
     @property
-    def model(self) -> Model:
-        news = self._writer.outcomes(self._blocks_counted)
+    def model(self) -> RatingModel:
+        new_games = self._writer.outcomes(self._blocks_counted)
         if self._distinct is None:
-            self._distinct = distinct(self._since_fresh_starts(news).without(self.disqualified))[0]
+            self._distinct = count_distinct(
+                self._without_games_before_repairs(new_games).without(self.disqualified)
+            )[0]
         else:
-            self._distinct += distinct(news)[0]
+            self._distinct += count_distinct(new_games)[0]
         self._blocks_counted = self._writer.last_block()
         return converge(self._distinct)
 
@@ -91,39 +94,8 @@ class RunningResults(StoredResults):
         outcomes = self._writer.outcomes()
         return dict(zip(outcomes.names, outcomes.count().tolist(), strict=True))
 
-    def _since_fresh_starts(self, outcomes: Outcomes) -> Outcomes:
-        telling = np.ones(len(outcomes), dtype=bool)
-        for bot, count in self.fresh_starts.items():
-            telling[:count] &= (outcomes.seats[:count] != outcomes.names.index(bot)).all(axis=1)
-        return outcomes.where(telling)
-
-
-class NightResults(RunningResults):
-    """Those of the latest night, among the versions that play in it. The model starts from the nights before."""
-
-    def __init__(self, store: StoreWriter, field: Field, earlier: Summary) -> None:
-        super().__init__(store, field, ())
-        self._start, numbers = store.start, {name: number for number, name in enumerate(store.names())}
-        self._earlier = earlier.widened(len(numbers))
-        tonight = self.outcomes
-        self.entrants = list(dict.fromkeys([*field, *tonight.present()]))
-        self._prior = self._earlier.prior_of([numbers[bot] for bot in self.entrants])
-        self._so_far, self._blocks_counted = distinct(tonight.only(self.entrants))[0], store.last_block()
-
-    @property
-    def games_played(self) -> int:
-        return self._writer.played() - self._start.played
-
-    @property
-    def outcomes(self) -> Outcomes:
-        return self._writer.outcomes(self._start.block).without(self.disqualified)
-
-    @property
-    def model(self) -> Model:
-        self._so_far += distinct(self._writer.outcomes(self._blocks_counted).only(self.entrants))[0]
-        self._blocks_counted = self._writer.last_block()
-        return converge(self._so_far, self._prior)
-
-    def games_by_bot(self) -> dict[str, int]:
-        tonight = self._writer.outcomes(self._start.block)
-        return dict(zip(tonight.names, (tonight.count() + self._earlier.records[:, 0]).tolist(), strict=True))
+    def _without_games_before_repairs(self, outcomes: Outcomes) -> Outcomes:
+        is_kept = np.ones(len(outcomes), dtype=bool)
+        for bot, games in self.repaired_at.items():
+            is_kept[:games] &= (outcomes.seats[:games] != outcomes.names.index(bot)).all(axis=1)
+        return outcomes.where(is_kept)

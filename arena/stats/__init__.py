@@ -1,1 +1,1 @@
-"""Ratings, rank ranges, intervals and tie-breaks: arrays in, numbers out."""
+"""Calculates ratings, rank ranges, confidence intervals and tie-breaks from arrays of results."""

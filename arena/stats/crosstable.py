@@ -1,4 +1,4 @@
-"""Every pair's score, and what one ladder of skill hides."""
+"""Calculates each pair's score, and finds cycles (A beats B beats C beats A) that a single rating hides."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -18,15 +18,15 @@ Pair = tuple[str, str]
 @dataclass(frozen=True)
 class Crosstable:
     scores: dict[Pair, Estimate]
-    """The first bot's score against the second, for each two that have met."""
+    """The first bot's score against the second, for each pair that has met."""
     cycle: list[str]
-    """Each beats the next and the last beats the first, beyond noise. Empty if there is none."""
+    """Bots that each significantly beat the next, with the last beating the first. Empty if there are none."""
     adjusted: dict[Pair, Estimate] | None = None
-    """The scores with the luck taken out, where that was asked for and can be done."""
+    """The luck-adjusted scores, if they were requested and are available."""
 
 
-class Pairs:
-    """What each two bots have scored against each other. Games are added in whole deals."""
+class PairScores:
+    """Accumulates each pair's scores against each other. Games must be added in whole deals."""
 
     def __init__(self) -> None:
         self._sums: dict[Pair, list[float]] = defaultdict(lambda: [0, 0, 0])
@@ -50,7 +50,6 @@ class Pairs:
             sums[:] = map(add, sums, more)
 
     def tallies(self) -> dict[Pair, Tally]:
-        """Each pair both ways round."""
         tallies = {}
         for (bot, rival), (count, total, square) in self._sums.items():
             deals, lost = int(count), count - total
@@ -60,13 +59,13 @@ class Pairs:
 
 
 def pair_tallies(outcomes: Outcomes) -> dict[Pair, Tally]:
-    pairs = Pairs()
+    pairs = PairScores()
     pairs.add(outcomes)
     return pairs.tallies()
 
 
 def crosstables(parts: Iterable[Outcomes], scopes: Iterable[str]) -> dict[str, Crosstable]:
-    by_scope = {scope: Pairs() for scope in scopes}
+    by_scope = {scope: PairScores() for scope in scopes}
     for part in parts:
         for scope, pairs in by_scope.items():
             pairs.add(part.of(scope))
@@ -74,7 +73,7 @@ def crosstables(parts: Iterable[Outcomes], scopes: Iterable[str]) -> dict[str, C
 
 
 def _crosstable(tallies: dict[Pair, Tally]) -> Crosstable:
-    # A large field has many chances to show a cycle, so the 5% is shared among all its pairs.
+    # A large field has many chances to show a cycle, so the 5% error rate is divided among all its pairs.
     strict = NormalDist().inv_cdf(1 - 0.05 / max(len(tallies), 1))
     beaten_by: TopologicalSorter[str] = TopologicalSorter()
     for (bot, rival), tally in tallies.items():

@@ -1,4 +1,4 @@
-"""Games reduced to their different results, each with a count. The order of play is gone."""
+"""Reduces games to their distinct results, each with a count. The order of play is lost."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,16 +7,16 @@ import numpy as np
 
 from arena.store.outcomes import Array, Outcomes
 
-FEW_KEYS = 1 << 22
+MAX_KEY_FOR_COUNTING = 1 << 22
 
 
 @dataclass(frozen=True)
-class Distinct:
+class DistinctResults:
     size: int
     """The number of bots."""
     players: int
     keys: Array
-    """A number for each result, in rising order."""
+    """An integer that encodes each result, in ascending order."""
     counts: Array
 
     @cached_property
@@ -26,16 +26,16 @@ class Distinct:
 
     @property
     def drawn(self) -> Array:
-        """A row for each place but the last: whether it tied with the next."""
+        """A row for each place except the last, which says whether that place tied with the next."""
         return np.array(self._digits()[self.players :], dtype=bool)
 
     def _digits(self) -> tuple[Array, ...]:
         return np.unravel_index(self.keys, _shape(self.size, self.players))
 
-    def __add__(self, other: "Distinct") -> "Distinct":
-        keys, which = np.unique(np.concatenate([self.keys, other.keys]), return_inverse=True)
-        counts = np.bincount(which, np.concatenate([self.counts, other.counts]))
-        return Distinct(self.size, self.players, keys, counts)
+    def __add__(self, other: "DistinctResults") -> "DistinctResults":
+        keys, indices = np.unique(np.concatenate([self.keys, other.keys]), return_inverse=True)
+        counts = np.bincount(indices, np.concatenate([self.counts, other.counts]))
+        return DistinctResults(self.size, self.players, keys, counts)
 
 
 def _shape(size: int, players: int) -> tuple[int, ...]:
@@ -43,7 +43,7 @@ def _shape(size: int, players: int) -> tuple[int, ...]:
 
 
 def _keys(outcomes: Outcomes) -> Array:
-    """Seats that tie keep their order, as in `trueskill.rate`."""
+    """Encode each game's result as an integer. Seats that tie keep their order, as in `trueskill.rate`."""
     size, players = len(outcomes.names), outcomes.players
     columns = [
         (outcomes.ranks[:, seat].astype(np.int32) * players + seat) << 16 | outcomes.seats[:, seat]
@@ -58,13 +58,15 @@ def _keys(outcomes: Outcomes) -> Array:
     return np.ravel_multi_index([*(column & 0xFFFF for column in columns), *drawn], _shape(size, players))
 
 
-def distinct(outcomes: Outcomes) -> tuple[Distinct, Array]:
-    """With the number of each game's result."""
+def count_distinct(outcomes: Outcomes) -> tuple[DistinctResults, Array]:
+    """Return the distinct results, and the index of each game's result among them."""
     keys = _keys(outcomes)
-    if len(keys) and keys.max() < min(FEW_KEYS, 20 * len(keys)):  # Counting is then much quicker than sorting.
+    if len(keys) and keys.max() < min(
+        MAX_KEY_FOR_COUNTING, 20 * len(keys)
+    ):  # Counting is then much quicker than sorting.
         counts = np.bincount(keys)
-        found, which = np.flatnonzero(counts), (np.cumsum(counts > 0) - 1)[keys]
+        found, indices = np.flatnonzero(counts), (np.cumsum(counts > 0) - 1)[keys]
         counts = counts[found]
     else:
-        found, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return Distinct(len(outcomes.names), outcomes.players, found, counts.astype(float)), which
+        found, indices, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return DistinctResults(len(outcomes.names), outcomes.players, found, counts.astype(float)), indices

@@ -1,4 +1,4 @@
-"""95% intervals that take the deal, not the game, as what is independent."""
+"""95% confidence intervals that treat deals as independent. The games of one deal are correlated."""
 
 from dataclasses import dataclass
 from math import sqrt
@@ -12,11 +12,11 @@ class Estimate(NamedTuple):
     low: float
     high: float
     size: int
-    """How many values it rests on."""
+    """The number of observations."""
 
     @property
     def could_be_even(self) -> bool:
-        """Of a score: whether it is within noise of 50%."""
+        """Whether a score of 50% is inside the interval."""
         return self.low <= 0.5 <= self.high
 
     def dump(self) -> list[float]:
@@ -31,7 +31,7 @@ class Estimate(NamedTuple):
 
 @dataclass
 class Tally:
-    """A mean of values that arrive deal by deal."""
+    """Accumulates a mean of values that are grouped by deal."""
 
     deals: int = 0
     count: float = 0
@@ -44,8 +44,8 @@ class Tally:
     _deal_total: float = 0.0
 
     @classmethod
-    def of_deals(cls, counts: Any, totals: Any) -> Self:
-        """From arrays of each deal's number of values, and their sum."""
+    def from_deals(cls, counts: Any, totals: Any) -> Self:
+        """Build a tally from two arrays: the number of values in each deal, and their sum."""
         sums = (counts.sum(), totals.sum(), counts @ counts, totals @ totals, counts @ totals)
         count, total, count_squares, total_squares, products = map(float, sums)
         return cls(int((counts > 0).sum()), count, total, count_squares, total_squares, products)
@@ -73,11 +73,12 @@ class Tally:
         return Estimate(mean, max(mean - margin, 0.0), mean + margin, int(self.count))
 
     def share(self, z: float = Z) -> Estimate:
-        """For values from 0 to 1: Wilson's interval, at as many independent games as the deals are worth."""
+        """Estimate a proportion, for values from 0 to 1. This is Wilson's interval at the effective sample size."""
         mean, variance = self._moments()
         spread = mean * (1 - mean)
-        # One imagined deal of the widest spread keeps a run of equal results from claiming certainty.
-        worth = spread / (variance + spread / self.deals**2) if spread > 1e-12 else self.deals
-        centre = (mean + z * z / (2 * worth)) / (1 + z * z / worth)
-        margin = z * sqrt(max(spread, 0) / worth + z * z / (4 * worth**2)) / (1 + z * z / worth)
+        # One pseudo-deal of maximum variance stops a run of equal results from giving a zero-width interval.
+        effective_size = spread / (variance + spread / self.deals**2) if spread > 1e-12 else self.deals
+        centre = (mean + z * z / (2 * effective_size)) / (1 + z * z / effective_size)
+        error = sqrt(max(spread, 0) / effective_size + z * z / (4 * effective_size**2))
+        margin = z * error / (1 + z * z / effective_size)
         return Estimate(mean, max(centre - margin, 0.0), min(centre + margin, 1.0), int(self.count))

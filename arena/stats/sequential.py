@@ -1,8 +1,8 @@
-"""When to stop a match between two bots.
+"""Decides when to stop a match between two bots.
 
-Two sequential probability ratio tests run on the mean score of each mirrored pair of games: "level"
-against "the first is better by the margin", and against "the second is". The likelihood is the normal
-approximation that chess engine testers use (Van den Bergh's generalised SPRT).
+Two sequential probability ratio tests run on the mean score of each mirrored pair of games: "level" against "the
+first is better by the margin", and against "the second is". The likelihood is the normal approximation that chess
+engine testers use (Van den Bergh's generalised SPRT).
 """
 
 from dataclasses import dataclass, field
@@ -10,12 +10,12 @@ from math import log
 
 from arena.stats.intervals import Tally
 
-FALSE_ALARMS = 0.05
-"""How often equal bots are called different, either way round."""
-MISSES = 0.05
-"""How often a lead of the margin is called no difference."""
-ACCEPT = log((1 - MISSES) / (FALSE_ALARMS / 2))
-REJECT = log(MISSES / (1 - FALSE_ALARMS / 2))
+FALSE_POSITIVE_RATE = 0.05
+"""The probability that equal bots are reported as different, in either direction."""
+FALSE_NEGATIVE_RATE = 0.05
+"""The probability that a lead equal to the margin is reported as no difference."""
+ACCEPT = log((1 - FALSE_NEGATIVE_RATE) / (FALSE_POSITIVE_RATE / 2))
+REJECT = log(FALSE_NEGATIVE_RATE / (1 - FALSE_POSITIVE_RATE / 2))
 
 
 @dataclass
@@ -23,21 +23,21 @@ class SequentialTest:
     margin: float
     pairs: Tally = field(default_factory=Tally)
     verdict: str = "undecided"
-    """better, worse or level once it is known; it then stays."""
+    """Becomes "better", "worse" or "level", and then never changes."""
     _ruled_out: set[int] = field(default_factory=set)
 
     def add(self, score: float) -> None:
         self.pairs.add(self.pairs.deals, score)
 
-    def look(self) -> bool:
-        """Whether there is a verdict, by the scores that have been added."""
+    def evaluate_scores(self) -> bool:
+        """Test the scores added so far, and return whether there is a verdict."""
         count, total = self.pairs.deals, self.pairs.total
-        # One imagined pair won and one lost keep the variance above 0.
+        # One won and one lost pseudo-pair keep the variance above 0.
         variance = (self.pairs.total_squares + 1) / (count + 2) - ((total + 1) / (count + 2)) ** 2
-        return self.look_at(count, total, variance)
+        return self.evaluate_totals(count, total, variance)
 
-    def look_at(self, count: int, total: float, variance: float) -> bool:
-        """The same, for scores that are kept elsewhere. The variance is of one."""
+    def evaluate_totals(self, count: int, total: float, variance: float) -> bool:
+        """Like `look`, for scores that are stored elsewhere. `variance` is that of a single score."""
         for direction, verdict in ((1, "better"), (-1, "worse")):
             if self.verdict == "undecided" and direction not in self._ruled_out:
                 ratio = self.margin * (direction * (total - count / 2) - count * self.margin / 2) / variance

@@ -1,8 +1,8 @@
-"""All the games of earlier nights, summed up so that tonight's cost does not grow with the term.
+"""Summarises the games of earlier nights, so that the cost of rating a night does not grow with the season.
 
-Each night's games are converged once, given the nights before. What they said of the skills is then kept as a
-normal distribution, in its natural form, so that the nights add up. A version that no longer plays stays in it,
-and ties the ratings of those that it met.
+Each night's games are fitted once, given the nights before. Their evidence about the skills is kept as a normal
+distribution in natural parameters, so that nights can be added. A version that no longer plays stays in the
+summary, and links the ratings of the bots that it met.
 """
 
 import io
@@ -12,101 +12,97 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from arena.stats.distinct import distinct
+from arena.stats.distinct import count_distinct
 from arena.stats.ratings import PRIOR_MU, PRIOR_PRECISION, Prior, converge
 from arena.store.outcomes import Array, Outcomes
 
 ROW = 1 << 16
+STORED_NAMES = {
+    "cells": "cells",
+    "curvature": "stiffness",
+    "gradients": "pulls",
+    "precisions": "precisions",
+    "records": "records",
+}
+"""The name under which each field of a summary is stored. These names are part of the results format."""
 
 
 class Skills(NamedTuple):
     mu: Array
     variance: Array
-    """TrueSkill's, which takes the skills one by one."""
+    """TrueSkill's variance, which treats each skill on its own."""
     covariance: Array
 
-    def variance_of_a_gap(self, one: int, others: Array) -> Array:
+    def gap_variance(self, one: int, others: Array) -> Array:
         return self.covariance[one, one] + self.covariance[others, others] - 2 * self.covariance[one, others]
 
 
 @dataclass(frozen=True)
-class Summary:
+class RatingSummary:
     cells: Array
-    """For each two bots that have met, and each bot by itself: the row times ROW, plus the column."""
-    stiffness: Array
-    """What the games add to the information, in each of those cells."""
-    pulls: Array
-    """For each bot: the slope of the log of the games' chance, where every skill is PRIOR_MU."""
+    """The non-zero cells of the information matrix, each encoded as row * ROW + column."""
+    curvature: Array
+    """What the games add to the information matrix in each of those cells."""
+    gradients: Array
+    """For each bot: the gradient of the games' log-likelihood, at the point where every skill is PRIOR_MU."""
     precisions: Array
     records: Array
-    """As `Outcomes.records` has them."""
+    """Each bot's record, in the form that `Outcomes.records` returns."""
 
     @classmethod
-    def of_nothing(cls) -> Self:
+    def empty(cls) -> Self:
         return cls(np.zeros(0, np.int64), np.zeros(0), np.zeros(0), np.zeros(0), np.zeros((0, 4), np.int64))
 
     def packed(self) -> bytes:
-        """Return the stored form. The names of its arrays are part of the results format."""
-        np.savez(
-            file := io.BytesIO(),
-            cells=self.cells,
-            stiffness=self.stiffness,
-            pulls=self.pulls,
-            precisions=self.precisions,
-            records=self.records,
-        )
+        arrays: dict[str, Any] = {stored: getattr(self, name) for name, stored in STORED_NAMES.items()}
+        np.savez(file := io.BytesIO(), **arrays)
         return file.getvalue()
 
     @classmethod
     def unpacked(cls, data: bytes) -> Self:
         with np.load(io.BytesIO(data)) as arrays:
-            return cls(
-                cells=arrays["cells"],
-                stiffness=arrays["stiffness"],
-                pulls=arrays["pulls"],
-                precisions=arrays["precisions"],
-                records=arrays["records"],
-            )
+            return cls(**{name: arrays[stored] for name, stored in STORED_NAMES.items()})
 
-    def widened(self, size: int) -> "Summary":
-        """With newcomers, up to that many bots."""
-        more = size - len(self.pulls)
-        pulls, precisions = (np.pad(values, (0, more)) for values in (self.pulls, self.precisions))
-        return Summary(self.cells, self.stiffness, pulls, precisions, np.pad(self.records, ((0, more), (0, 0))))
+    def padded_to(self, size: int) -> "RatingSummary":
+        """Return the summary with empty entries for new bots, up to `size` bots in all."""
+        more = size - len(self.gradients)
+        gradients, precisions = (np.pad(values, (0, more)) for values in (self.gradients, self.precisions))
+        records = np.pad(self.records, ((0, more), (0, 0)))
+        return RatingSummary(self.cells, self.curvature, gradients, precisions, records)
 
     def _information(self) -> Array:
-        information = np.diag(np.full(len(self.pulls), PRIOR_PRECISION))
-        information[np.divmod(self.cells, ROW)] += self.stiffness
+        information = np.diag(np.full(len(self.gradients), PRIOR_PRECISION))
+        information[np.divmod(self.cells, ROW)] += self.curvature
         return information
 
-    def prior_of(self, bots: Sequence[int]) -> Prior:
-        """With all the other bots integrated out, by Schur's complement."""
+    def prior_for(self, bots: Sequence[int]) -> Prior:
+        """Return the prior for these bots, with all others integrated out by the Schur complement."""
         whole, kept = self._information(), np.array(bots, int)
         others = np.setdiff1d(np.arange(len(whole)), kept)
         across = whole[np.ix_(others, kept)]
         shares = np.linalg.solve(whole[np.ix_(others, others)], across)
         information = whole[np.ix_(kept, kept)] - across.T @ shares
-        mu = PRIOR_MU + np.linalg.solve(information, self.pulls[kept] - shares.T @ self.pulls[others])
+        mu = PRIOR_MU + np.linalg.solve(information, self.gradients[kept] - shares.T @ self.gradients[others])
         return Prior(mu, PRIOR_PRECISION + self.precisions[kept], information)
 
-    def after(self, night: Outcomes) -> "Summary":
-        """Its bots are numbered as the night's are, which may have more."""
-        before = self.widened(len(night.names))
+    def after(self, night: Outcomes) -> "RatingSummary":
+        """Return the summary with a night added. Both must number the bots alike, but the night may have more."""
+        before = self.padded_to(len(night.names))
         if not len(night):
             return before
         bots = np.flatnonzero(night.count())
-        prior = before.prior_of(bots.tolist())
-        model = converge(distinct(night.only(night.present()))[0], prior)
+        prior = before.prior_for(bots.tolist())
+        model = converge(count_distinct(night.only(night.present()))[0], prior)
 
-        pulls, precisions = before.pulls.copy(), before.precisions.copy()
-        pulls[bots] += model.information @ (model.mu - PRIOR_MU) - prior.information @ (prior.mu - PRIOR_MU)
+        gradients, precisions = before.gradients.copy(), before.precisions.copy()
+        gradients[bots] += model.information @ (model.mu - PRIOR_MU) - prior.information @ (prior.mu - PRIOR_MU)
         precisions[bots] = 1 / model.variance - PRIOR_PRECISION
         added: Any = model.information - prior.information
         rows, columns = np.nonzero(added)
-        cells, which = np.unique(np.append(before.cells, bots[rows] * ROW + bots[columns]), return_inverse=True)
-        stiffness = np.bincount(which, np.append(before.stiffness, added[rows, columns]))
-        return Summary(cells, stiffness, pulls, precisions, before.records + night.records())
+        cells, indices = np.unique(np.append(before.cells, bots[rows] * ROW + bots[columns]), return_inverse=True)
+        curvature = np.bincount(indices, np.append(before.curvature, added[rows, columns]))
+        return RatingSummary(cells, curvature, gradients, precisions, before.records + night.records())
 
     def skills(self) -> Skills:
         covariance = np.linalg.inv(self._information())
-        return Skills(PRIOR_MU + covariance @ self.pulls, 1 / (PRIOR_PRECISION + self.precisions), covariance)
+        return Skills(PRIOR_MU + covariance @ self.gradients, 1 / (PRIOR_PRECISION + self.precisions), covariance)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import permutations
 
-from arena.stats.round_totals import RoundTotals
+from arena.stats.totals import RoundTotals
 from arena.store.stages import Stage
 
 Meeting = Mapping[str, float]
@@ -17,7 +17,7 @@ class SwissStanding:
     buchholz: float = 0.0
     """The sum of its opponents' points."""
     sonneborn_berger: float = 0.0
-    """The same, counting an opponent whole if beaten and half if drawn."""
+    """Like `buchholz`, but an opponent counts in full if beaten, and half if drawn."""
     byes: int = 0
     results: list[tuple[str, float]] = field(default_factory=list)
 
@@ -55,7 +55,7 @@ def standings(bots: Sequence[str], meetings: Iterable[Meeting], players: int) ->
 def meetings_of(
     stages: Sequence[Stage], rounds: Mapping[int, RoundTotals], disqualified: Collection[str]
 ) -> list[Meeting]:
-    """The tables of every round that is complete. Those who sat with a disqualified bot have had a bye."""
+    """Return the meetings of every complete round. A bot that met a disqualified bot counts as having had a bye."""
     meetings: list[Meeting] = []
     for stage in (stage for stage in stages if stage.meetings):
         played = rounds[stage.round]

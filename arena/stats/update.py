@@ -1,7 +1,7 @@
-"""TrueSkill's update, for many results at once. A test holds it equal to `trueskill.rate`.
+"""TrueSkill's update, vectorised over many results. A test checks that it equals `trueskill.rate`.
 
-Each array has a column for each result, and a row for each seat, from the first place to the last, or for each
-*gap*, which is one seat's performance less the next one's.
+Each array has a column for each result. It has a row for each seat, from first place to last, or a row for each
+*gap*, which is one seat's performance minus the next seat's.
 """
 
 import math
@@ -19,11 +19,11 @@ with warnings.catch_warnings(action="ignore"):  # Python warns of a backslash in
 ENVIRONMENT = trueskill.TrueSkill(tau=0, draw_probability=0.10)
 NOISE: float = ENVIRONMENT.beta**2
 DRAW_MARGIN: float = trueskill.calc_draw_margin(ENVIRONMENT.draw_probability, 2, ENVIRONMENT)
-FARTHEST = 25.0  # Standard deviations. Not far beyond, a float cannot hold the chance.
+MAX_LEAD = 25.0  # In standard deviations. Not far beyond this, the probability underflows a float.
 
 
 def cdf(values: Array) -> Array:
-    """numpy has no error function."""
+    """Return the normal CDF of each value. numpy has no error function."""
     scaled = (values.ravel() / -math.sqrt(2)).tolist()
     return np.fromiter(map(math.erfc, scaled), float, len(scaled)).reshape(values.shape) / 2
 
@@ -33,8 +33,8 @@ def pdf(values: Array) -> Array:
 
 
 def _corrections(lead: Array, margin: Array, drawn: Array) -> tuple[Array, Array]:
-    """TrueSkill's V and W: how far a result moves a gap's mean, and what share it takes off its variance."""
-    lead = np.clip(lead, -FARTHEST, FARTHEST)
+    """Return TrueSkill's V and W: how far a result moves a gap's mean, and the fraction of variance it removes."""
+    lead = np.clip(lead, -MAX_LEAD, MAX_LEAD)
     v = pdf(lead - margin) / cdf(lead - margin)
     w = v * (v + lead - margin)
     if drawn.any():
@@ -47,24 +47,24 @@ def _corrections(lead: Array, margin: Array, drawn: Array) -> tuple[Array, Array
 
 
 class Evidence(NamedTuple):
-    """How the log of each result's chance depends on its seats' skills."""
+    """The derivatives of each result's log-likelihood with respect to its seats' skills."""
 
-    pulls: Array
-    """Its slope: a seat's mu rises by its variance times this."""
-    stiffness: Array
-    """By seat and seat: how fast each pull weakens as each mu rises."""
+    gradients: Array
+    """The first derivative. A seat's mu rises by its variance times this."""
+    curvature: Array
+    """The negated second derivative, for each pair of seats."""
 
 
-class Update:
-    """With three or four seats the update is itself a loop. Each call makes one more sweep of it."""
+class BatchUpdate:
+    """The update is iterative for three or four seats. Each call of `sweep` makes one more iteration."""
 
     def __init__(self, drawn: Array) -> None:
         self._drawn = drawn
-        # What each result says of each gap, as a precision, and a precision times a mean.
+        # Each result's message about each gap, as a precision (pi) and a precision times a mean (tau).
         self._pi, self._tau = np.zeros(drawn.shape), np.zeros(drawn.shape)
 
     def sweep(self, means: Array, variances: Array) -> Evidence:
-        """Given the seats' ratings before their result."""
+        """Run one iteration, given the seats' ratings before their result."""
         gaps, numbers = _Gaps(means, variances + NOISE), range(len(self._drawn))
         for gap in numbers:
             gaps.learn(gap, self._pi[gap], self._tau[gap])
@@ -72,12 +72,12 @@ class Update:
             pi, tau = self._truncate(gaps, gap)
             gaps.learn(gap, pi - self._pi[gap], tau - self._tau[gap])
             self._pi[gap], self._tau[gap] = pi, tau
-        stiffness = -self._pi[:, None] * gaps.covariance * self._pi[None, :]
-        stiffness[numbers, numbers] += self._pi
-        return Evidence(_by_seat(self._tau - self._pi * gaps.means), _by_seat(_by_seat(stiffness).swapaxes(0, 1)))
+        curvature = -self._pi[:, None] * gaps.covariance * self._pi[None, :]
+        curvature[numbers, numbers] += self._pi
+        return Evidence(_by_seat(self._tau - self._pi * gaps.means), _by_seat(_by_seat(curvature).swapaxes(0, 1)))
 
     def _truncate(self, gaps: "_Gaps", gap: int) -> tuple[Array, Array]:
-        """The message that keeps a gap beyond the draw margin, or within it."""
+        """Return the message that keeps a gap beyond the draw margin, or within it for a draw."""
         pi = 1 / gaps.covariance[gap, gap] - self._pi[gap]
         tau = gaps.means[gap] / gaps.covariance[gap, gap] - self._tau[gap]
         root = np.sqrt(pi)
@@ -86,7 +86,7 @@ class Update:
 
 
 class _Gaps:
-    """Their joint normal distribution, in each result."""
+    """The joint normal distribution of the gaps in each result."""
 
     def __init__(self, means: Array, variances: Array) -> None:
         self.means = means[:-1] - means[1:]
@@ -97,14 +97,14 @@ class _Gaps:
                 self.covariance[gap, gap - 1] = self.covariance[gap - 1, gap] = -variances[gap]
 
     def learn(self, gap: int, pi: Array, tau: Array) -> None:
-        """Multiplies in a message about one gap."""
+        """Multiply in a message about one gap."""
         shares = self.covariance[gap] / (1 + pi * self.covariance[gap, gap])
         self.means += shares * (tau - pi * self.means[gap])
         self.covariance -= (shares * pi)[:, None] * self.covariance[gap][None, :]
 
 
 def _by_seat(by_gap: Array) -> Array:
-    """A gap counts for the seat above it, and against the seat below."""
+    """Convert values by gap to values by seat. A gap counts for the seat above it, and against the seat below."""
     by_seat = np.zeros((len(by_gap) + 1, *by_gap.shape[1:]))
     by_seat[:-1] = by_gap
     by_seat[1:] -= by_gap

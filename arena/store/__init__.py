@@ -1,1 +1,1 @@
-"""A league's SQLite file, and the records in it. Nothing here rates a bot."""
+"""Reads and writes the SQLite file of a league. Nothing here rates a bot."""

@@ -1,6 +1,7 @@
-"""The figures of many games at once, as arrays.
+"""Packs the figures of many games, such as their lengths, so that they load quickly as arrays.
 
-A block's are packed as a line of JSON, `[type, numbers, labels]`, and then a row of that numpy type for each game.
+A block's figures are packed as a line of JSON, `[type, numbers, labels]`, and then one row per game.
+The `type` is the numpy type of the rows.
 A row has each of the numbers, NaN where the game lacks it; then for each label, a bit for each seat that has it.
 """
 
@@ -18,11 +19,11 @@ from arena.store.records import GameRecord
 
 @dataclass(frozen=True)
 class Figures:
-    """Each array has the games in the order of `Outcomes`."""
+    """Each array has one item for each game, in the order of `Outcomes`."""
 
     numbers: dict[str, Array]
     labels: dict[str, Array]
-    """Such as a suit, from a figure that has a text for each seat."""
+    """For each label, such as a suit: a bitmask of the seats that had it."""
 
 
 def _labels(game: GameRecord) -> Iterator[tuple[int, str]]:
@@ -48,23 +49,23 @@ def pack(games: Sequence[GameRecord]) -> bytes:
 
 
 def blank(size: int) -> bytes:
-    """For games whose figures nobody will read."""
+    """Return a packed block with no figures, as a placeholder."""
     return b'["<i2",["decisions"],[]]\n' + bytes(2 * size)
 
 
 def unpack(blocks: Sequence[bytes], sizes: Sequence[int]) -> Figures:
-    """Blocks with the same heading are read as one."""
-    alike: dict[bytes, tuple[int, list[bytes]]] = {}
+    """Blocks with the same heading are converted together, which is much faster."""
+    by_heading: dict[bytes, tuple[int, list[bytes]]] = {}
     groups = []
     for block in blocks:
         heading, _, rows = block.partition(b"\n")
-        group, parts = alike.setdefault(heading, (len(alike), []))
+        group, parts = by_heading.setdefault(heading, (len(by_heading), []))
         groups.append(group)
         parts.append(rows)
     group_of, count = np.repeat(np.array(groups, int), np.array(sizes, int)), sum(sizes)
     numbers: dict[str, Array] = defaultdict(lambda: np.full(count, np.nan))
     labels: dict[str, Array] = defaultdict(lambda: np.zeros(count, np.uint8))
-    for heading, (group, parts) in alike.items():
+    for heading, (group, parts) in by_heading.items():
         kind, number_names, label_names = json.loads(heading)
         targets = [*(numbers[name] for name in number_names), *(labels[name] for name in label_names)]
         places, table = np.flatnonzero(group_of == group), np.frombuffer(b"".join(parts), kind)

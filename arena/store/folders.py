@@ -1,4 +1,4 @@
-"""The results folder: where each league lies, which is the latest, and who is running it."""
+"""Finds the leagues in a results folder, and locks a league while it runs."""
 
 import itertools
 import os
@@ -17,36 +17,36 @@ RESOLVED = "tournament.toml"
 STANDINGS = "standings.toml"
 LOCK = "run.lock"
 LAST_MATCH = "last-versus"
-REPLACEABLE = "replaced-by-the-next-versus"
-"""A file that marks the last match, so that no league which merely has its name is deleted."""
+LAST_MATCH_MARKER = "replaced-by-the-next-versus"
+"""This file marks the last match, so that a league that happens to have the same name is never deleted."""
 
 
-def check_name(name: str) -> str:
+def check_league_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name.strip())
     if not name or name.startswith(".") or "/" in name or "\\" in name or not name.isprintable():
         raise InputError(
             f"{spelling.quote(name)} cannot name a folder inside the results folder. "
             "Choose a league name with no slash and no leading dot, and no invisible character."
         )
-    if not paths.can_name_a_file(name):
+    if not paths.is_encodable_file_name(name):
         raise InputError(f"this locale cannot name a folder {spelling.quote(name)}. Set PYTHONUTF8=1.")
     if len(name.encode()) > 200:
         raise InputError("a league's name is at most 200 bytes long. Choose a shorter one.")
     return name
 
 
-def last_run(folder: Path) -> int:
-    """In nanoseconds. Each run touches the lock file as it starts."""
+def last_run_time(folder: Path) -> int:
+    """Return when the league was last run, in nanoseconds. Each run touches the lock file as it starts."""
     return (folder / (LOCK if (folder / LOCK).exists() else DATABASE)).stat().st_mtime_ns
 
 
 def leagues(results: Path) -> list[Path]:
-    """The latest first."""
+    """Return the folders of the stored leagues, the most recently run first."""
     readable = [folder for folder in results.glob("*") if os.path.exists(folder / DATABASE)]
-    return sorted(readable, key=last_run, reverse=True)
+    return sorted(readable, key=last_run_time, reverse=True)
 
 
-def _refuse_private(results: Path, name: str | None) -> None:
+def _require_readable(results: Path, name: str | None) -> None:
     for folder in (results, *([results / name] if name else results.glob("*"))):
         if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
             raise InputError(
@@ -56,34 +56,35 @@ def _refuse_private(results: Path, name: str | None) -> None:
 
 
 def find(results: Path, name: str | None) -> Path:
+    """Return the folder of the league with that name, or of the latest league."""
     stored = {folder.name: folder for folder in leagues(results)}
     if name not in stored and (name or not stored):
-        _refuse_private(results, name)
+        _require_readable(results, name)
     if not stored and (results / DATABASE).exists():
         raise InputError(f"{results} is one league's own folder. --results takes the folder above it.")
     if name is not None and name not in stored and name.endswith(".toml") and Path(name).is_file():
         raise InputError(
-            f"{name} is a file, and NAME is a stored league. `{advice.command('leagues', results)}` lists them."
+            f"{name} is a file, and NAME is a stored league. `{advice.arena_command('leagues', results)}` lists them."
         )
-    if name is not None and name not in stored and (results / check_name(name)).is_dir():
+    if name is not None and name not in stored and (results / check_league_name(name)).is_dir():
         raise InputError(f"{results / name / DATABASE} is missing. Restore it, or give `arena run` --fresh.")
     if not stored:
-        run = advice.command("run", results)
+        run = advice.arena_command("run", results)
         raise InputError(f"no league is stored in {results}. Play one with `{run}`, or give another --results DIR.")
     if name is None:
-        return min(stored.values(), key=lambda folder: (folder / REPLACEABLE).exists())
-    way_out = f"`{advice.command('leagues', results)}` lists them all."
-    return stored[spelling.choose(name, stored, f"league in {results}", way_out)]
+        return min(stored.values(), key=lambda folder: (folder / LAST_MATCH_MARKER).exists())
+    fix = f"`{advice.arena_command('leagues', results)}` lists them all."
+    return stored[spelling.require_match(name, stored, f"league in {results}", fix)]
 
 
 def make_results_folder(results: Path) -> None:
-    """An existing one keeps its permissions, since it may be any folder. Each league inside it is private."""
+    """An existing folder keeps its permissions, since it may have other uses. Each league inside it is private."""
     results.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The system releases the lock when the process ends, however it ends."""
+    """Hold the league's lock. The system releases it when the process ends, even after a crash."""
     try:
         make_results_folder(folder.parent)
         paths.make_private_folder(folder)
@@ -93,7 +94,7 @@ def locked(folder: Path) -> Iterator[None]:
     with lock:
         # A reader holds the lock for an instant, to see whether the league is running.
         if not _try_lock(lock.fileno(), seconds=0.7):
-            watch = advice.command("leaderboard", folder.parent, folder.name, flags=("--watch",))
+            watch = advice.arena_command("leaderboard", folder.parent, folder.name, flags=("--watch",))
             raise InputError(f"{folder} is being run by another `arena run`. Follow it with `{watch}`.")
         os.utime(lock.fileno())
         yield
@@ -101,17 +102,17 @@ def locked(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def last_match(results: Path) -> Iterator[bool]:
-    """Empties its folder for a new one. False if that cannot be: another is being played, say."""
+    """Empty the folder of the last match, for a new one. Yield False if that fails, as when a match is running."""
     folder = results / LAST_MATCH
     with ExitStack() as stack:
         try:
             make_results_folder(results)
             stack.callback(os.close, lock := os.open(results, os.O_RDONLY))
-            is_ours = (folder / REPLACEABLE).exists() and not is_running(folder)
+            is_ours = (folder / LAST_MATCH_MARKER).exists() and not is_running(folder)
             if is_free := (is_ours or not folder.exists()) and _try_lock(lock):
                 shutil.rmtree(folder, ignore_errors=True)
                 paths.make_private_folder(folder)
-                (folder / REPLACEABLE).touch()
+                (folder / LAST_MATCH_MARKER).touch()
         except OSError:
             is_free = False
         yield is_free
@@ -142,16 +143,16 @@ def holds_results(folder: Path) -> bool:
 
 
 def set_aside(folder: Path) -> Path:
-    """Moves a league to the first free NAME-1, NAME-2, ..."""
+    """Rename a league to the first free name of NAME-1, NAME-2 and so on. Return its new folder."""
     with locked(folder):
         names = (folder.with_name(f"{folder.name}-{number}") for number in itertools.count(1))
         return folder.rename(next(name for name in names if not name.exists()))
 
 
-def write_whole(path: Path, text: str, mode: int = 0o666) -> None:
-    """A reader, or a crash, finds the old file or the new one and never half of it."""
+def write_atomically(path: Path, text: str, mode: int = 0o666) -> None:
+    """Replace the file in one step, so that a reader or a crash never leaves half of it."""
     partial = path.with_name(path.name + ".partial")
     partial.unlink(missing_ok=True)
     partial.touch(mode)
-    partial.write_text(text, encoding="utf-8", errors="replace")  # A path may hold bytes that are no text.
+    partial.write_text(text, encoding="utf-8", errors="replace")  # A path may hold bytes that are not valid text.
     partial.replace(path)

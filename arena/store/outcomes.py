@@ -1,4 +1,4 @@
-"""Who sat where and came what, for many games at once, as arrays."""
+"""The seats, ranks and faults of many games, as numpy arrays."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,9 +16,10 @@ FAULT_KINDS = ("", *map(str, FaultKind))
 
 @dataclass(frozen=True)
 class Outcomes:
-    """In the order of storing. `seats`, `ranks` and `faults` have a row per game and a column per seat."""
+    """The games are in stored order. `seats`, `ranks` and `faults` have a row per game and a column per seat."""
 
     names: Sequence[str]
+    """The keys of the entrants."""
     game_ids: Sequence[str]
     ids: Array
     rounds: Array
@@ -39,67 +40,68 @@ class Outcomes:
 
     @property
     def deals(self) -> Array:
-        """A number that the rotations of one deal share with no other game."""
+        """For each game, a number that only the rotations of its deal share."""
         return deal_id(self.ids, self.players)
 
     def where(self, chosen: Array) -> "Outcomes":
+        """Select games by a boolean mask, or by row numbers."""
         columns = ("ids", "rounds", "games", "seats", "ranks", "faults")
         rows = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
         return replace(self, **{name: getattr(self, name).take(rows, axis=0) for name in columns})
 
     def of(self, scope: str) -> "Outcomes":
-        """One game's, or all."""
+        """Select the games of one game id, or all of them for OVERALL."""
         whole = scope == OVERALL or list(self.game_ids) == [scope]
         return self if whole else self.where(self.games == self.game_ids.index(scope))
 
     def among(self, bots: Collection[str]) -> Array:
-        """Which games have none but those bots."""
+        """Return a mask of the games in which every seat is one of those bots."""
         return np.array([name in bots for name in self.names], dtype=bool)[self.seats].all(axis=1)
 
     def has_any(self, bots: Collection[str]) -> Array:
-        """Which games have one of those bots."""
+        """Return a mask of the games that include at least one of those bots."""
         return ~self.among(set(self.names) - set(bots))
 
     def with_two_of(self, bots: Collection[str]) -> Array:
-        """Which games have at least two of those bots."""
+        """Return a mask of the games that include at least two of those bots."""
         return np.array([name in bots for name in self.names], dtype=bool)[self.seats].sum(axis=1) >= 2
 
     def without(self, bots: Collection[str]) -> "Outcomes":
         return self.where(~self.has_any(bots)) if bots else self
 
     def only(self, bots: Sequence[str]) -> "Outcomes":
-        """The games among those bots, with no other names."""
+        """Select the games among those bots, and renumber the bots in that order."""
         numbers = {bot: number for number, bot in enumerate(bots)}
         renumbered = np.array([numbers.get(name, 0) for name in self.names], dtype=self.seats.dtype)
         games = self.where(self.among(numbers))
         return replace(games, names=list(bots), seats=renumbered[games.seats])
 
     def present(self) -> list[str]:
-        """The bots that have a game."""
+        """Return the bots that have played."""
         return [self.names[bot] for bot in np.flatnonzero(self.count()).tolist()]
 
     def in_schedule_order(self) -> "Outcomes":
         return self.where(np.argsort(self.ids))
 
     def count(self, chosen: Array | None = None) -> Array:
-        """For each bot, how many of its seats are chosen."""
+        """Count the seats of each bot. `chosen` is a mask of the seats to count, shaped like `seats`."""
         return np.bincount(self.seats.ravel() if chosen is None else self.seats[chosen], minlength=len(self.names))
 
     def records(self) -> Array:
-        """A row for each bot: its games, wins, draws and faults."""
+        """Return a row for each bot: its games, wins, draws and faults."""
         first = (self.ranks == 1) & (self.faults == 0)
         sole = (first.view(np.int8) @ np.ones(self.players, np.int8) == 1)[:, None]
         counts = (self.count(), self.count(first & sole), self.count(first & ~sole), self.count(self.faults > 0))
         return np.stack(counts, axis=1)
 
     def duels(self) -> Iterator[tuple[Array, Array, Array]]:
-        """For each two seats: their bots, and the first one's score of 1, 0.5 or 0."""
+        """Yield, for each pair of seats, their bots and the first one's score: 1, 0.5 or 0."""
         for one, other in combinations(range(self.players), 2):
             score = (np.sign(self.ranks[:, other] - self.ranks[:, one]) + 1) / 2
             yield self.seats[:, one].astype(np.int64), self.seats[:, other].astype(np.int64), score
 
     def pair_totals(self) -> tuple[Array, Array]:
-        """For each bot against each other: its total score, and their games. Two that both forfeit score 0."""
+        """Return two matrices, by bot and opponent: total score and games. A double forfeit scores 0 for both."""
         size = len(self.names)
         scores, games = np.zeros((size, size)), np.zeros((size, size))
         for (one, other, score), seats in zip(self.duels(), combinations(range(self.players), 2), strict=True):
@@ -119,7 +121,7 @@ class Outcomes:
 
 
 def from_blocks(names: Sequence[str], game_ids: Sequence[str], players: int, rows: list[Any]) -> Outcomes:
-    """Each row is a block's round, game, first game id, stride, number of games and packed outcomes."""
+    """Unpack stored blocks. A row has the round, game, first game id, stride, game count and packed outcomes."""
     rounds, games, firsts, strides, counts, packed = zip(*rows, strict=True) if rows else ((),) * 6
     sizes = np.array(counts, dtype=np.int64)
 

@@ -1,6 +1,4 @@
-"""Reading a league's SQLite file."""
-
-from __future__ import annotations
+"""Reads a league's SQLite file, and checks each row against its checksum."""
 
 import json
 import math
@@ -9,9 +7,8 @@ import shutil
 import sqlite3
 import struct
 import tempfile
-import zlib
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -19,45 +16,56 @@ from typing import Any, NamedTuple
 
 from arena import advice
 from arena.engine.setup import Setup
-from arena.errors import ArenaError, InputError
+from arena.errors import InputError
 from arena.games import BUILT_IN
 from arena.plugins.games import GAMES, get_game
-from arena.store import figures, folders, schema, serializers
-from arena.store.export import exported
-from arena.store.nights import Excerpt, Night, Start, StoredSummary
+from arena.store import figures, folders, migrations, schema, serializers
 from arena.store.outcomes import Array, Outcomes, from_blocks
 from arena.store.records import BotReport, GameRecord, game_id
-from arena.store.settings import LeagueSettings
-from arena.store.stages import Stage, StoredStage
-from arena.store.versions import SubmissionStatus, Version, split
+from arena.store.serializers import DatabaseRow
+from arena.store.stages import Stage
+from arena.store.state import NOT_BEGUN, LeagueSettings, Night, RunState
+from arena.store.submissions import Version
 
-GAMES_A_PART = 50_000
+GAMES_PER_PART = 50_000
 
 
 class StoredEntrant(NamedTuple):
-    name: str
+    """One version of one bot."""
+
+    key: str
+    """The name under which its games are stored. It is unique in the league, and is never parsed."""
+    bot: str
+    version: int
     games: list[str]
+    """The ids of the games that it plays."""
     identity: dict[str, Any]
 
 
 class StoredBlock(NamedTuple):
     id: int
     stage: int
-    round: int
-    game: str
     first_game: int
     stride: int
     games: int
     entrants: tuple[int, ...]
-    """By their numbers."""
+    """Indexes into `Store.keys()`."""
 
 
-class Progress(NamedTuple):
+class StoredSummary(NamedTuple):
+    """The packed rating statistics of the league's first nights."""
+
+    nights: int
+    disqualified: list[str]
+    packed: bytes
+
+
+class NightProgress(NamedTuple):
     state: str
-    """running, interrupted or finished"""
+    """One of running, interrupted and finished."""
     played: int
     planned: int | None
-    """None where the format cannot tell."""
+    """None if the format does not know how many games there will be."""
 
 
 class Store:
@@ -65,256 +73,235 @@ class Store:
         self._sql = connection
         self.folder = folder
         self.name = folder.name
-        self.has_checksums = schema.version_of(connection) >= schema.FIRST_WITH_CHECKSUMS
-        self._tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+        self.state = RunState(self)
 
-    def _rows(self, table: str, clause: str = "", *values: object) -> Iterator[tuple[Any, ...]]:
-        """Whole rows, checked against their checksums and given without them."""
-        for row in self._sql.execute(f"SELECT * FROM {table} {clause}", values):
-            if self.has_checksums and row[-1] != schema.checksum(*row[:-1]):
+    def _rows(self, table: str, clause: str = "", *values: object) -> Iterator[DatabaseRow]:
+        """Yield the table's rows without their checksums. Raise Damage at a row whose checksum is wrong."""
+        for row in self._sql.execute(f"SELECT {schema.COLUMNS[table]}, checksum FROM {table} {clause}", values):
+            if row[-1] != schema.checksum(*row[:-1]):
                 raise schema.Damage(f"row {row[0]!r:.30} of its {table} fails its checksum")
-            yield row[:-1] if self.has_checksums else row
+            yield row[:-1]
 
-    def _rows_if_any(self, table: str, clause: str = "", *values: object) -> list[tuple[Any, ...]]:
-        """Of a table that an earlier file lacks."""
-        return list(self._rows(table, clause, *values)) if table in self._tables else []
-
-    def _intact(self, table: str, key: object, column: str = "id") -> list[tuple[Any, ...]]:
+    def _intact_rows(self, table: str, key: object, column: str = "id") -> list[DatabaseRow]:
         """Return the rows with that key, or none if one is damaged."""
         try:
-            return self._rows_if_any(table, f"WHERE {column} = ?", key)
+            return list(self._rows(table, f"WHERE {column} = ?", key))
         except sqlite3.DatabaseError as error:
-            if schema.is_obstacle(error):
+            if schema.is_access_error(error):
                 raise
             return []
 
     def check_structure(self, *tables: str) -> None:
-        """Finds lost rows and wrong indexes, which no row's checksum can."""
+        """Look for lost rows and wrong indexes, which the checksums cannot show."""
         for table in tables:
             if self._sql.execute(f"PRAGMA integrity_check({table})").fetchone()[0] != "ok":
                 raise schema.Damage(f"its table of {table} is broken")
 
-    def metadata(self, name: str, default: Any = None) -> Any:
-        """One of the named values that describe the league as a whole."""
-        found = list(self._rows(schema.METADATA, "WHERE name = ?", name))
-        return json.loads(found[0][1]) if found else default
+    def verify(self) -> None:
+        """Read everything that a run builds on. Earlier nights are skipped, so the time does not grow with them."""
+        night = self.latest_night
+        if night.number > 1:
+            self.check_structure("versions", "nights", "boards", "summaries")
+            deque(self._rows("games", "WHERE id > ?", night.start.scheduled), maxlen=0)
+        elif (problem := self._sql.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise schema.Damage(problem.splitlines()[-1])
+        else:
+            self.stages()
+            deque(self._game_rows(), maxlen=0)
+        self.outcomes(night.start.block)
+        self.all_reports(night.playing if night.number > 1 else None)
+
+    # The league as a whole.
+
+    def read_fact(self, name: str) -> Any:
+        rows = list(self._rows("facts", "WHERE name = ?", name))
+        return json.loads(rows[0][1]) if rows else None
+
+    def write_fact(self, name: str, value: object) -> None:
+        raise TypeError("only a StoreWriter can change a league")
 
     @property
     def settings(self) -> LeagueSettings:
-        if not (stored := self.metadata(schema.SETTINGS)):
-            raise schema.Damage("it describes no league")
-        return serializers.load_settings(stored)
+        if not (settings := self.state.settings):
+            raise schema.Damage("it has no league settings")
+        return settings
 
     @property
     def game_ids(self) -> list[str]:
         return list(self.settings.games)
 
+    @cached_property
+    def _players(self) -> int:
+        return self.settings.players
+
     def setup(self, game: str) -> Setup:
-        settings = self.settings
-        rules = settings.games[game]
+        """Return the game with the league's options, if the same version of its rules is installed."""
+        played = self.settings.games[game]
         if game not in GAMES.names():
             raise InputError(f"{self.name} played {game}, which is not installed. Install its plugin beside arena.")
-        if rules["rules_version"] != (current := get_game(game).rules_version):
-            way_out = f"arena {self.metadata('arena')}" if game in BUILT_IN else "that version of its plugin"
+        if played.rules_version != (installed := get_game(game).rules_version):
+            needed = f"arena {self.state.arena_version}" if game in BUILT_IN else "that version of its plugin"
             raise InputError(
-                f"{self.name} was played under version {rules['rules_version']} of the rules of {game}, and "
-                f"version {current} is installed. Read its moves with {way_out}."
+                f"{self.name} was played under version {played.rules_version} of the rules of {game}, and "
+                f"version {installed} is installed. Read its moves with {needed}."
             )
-        return get_game(game).setup(settings.players, rules["options"])
+        return get_game(game).setup(self._players, played.options)
 
-    def verify(self) -> None:
-        """Reads the whole file, or all that a night needs, so it is for a run and not for a glance."""
-        if night := self.night():
-            self.check_structure("versions", "nights", "boards", "summaries")
-            self.outcomes(night.start.block)
-            self.all_reports(night.playing)
-            deque(self._rows("games", "WHERE id > ?", night.start.scheduled), maxlen=0)
-            return
-        if (found := self._sql.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise schema.Damage(found.splitlines()[-1])
-        for read in (self.outcomes, self.stages, self.all_reports):
-            read()
-        # Damage to a file without checksums must be found before a migration gives it some.
-        games = self._game_rows() if self.has_checksums else map(exported, self.games())
-        deque(games, maxlen=0)
-
-    def entrants(self) -> list[StoredEntrant]:
-        rows = self._rows("entrants", "ORDER BY id")
-        return [StoredEntrant(name, json.loads(games), json.loads(identity)) for _, name, games, identity in rows]
-
-    def names(self) -> list[str]:
-        return [row[1] for row in self._rows("entrants", "ORDER BY id")]
-
-    def names_of(self, bot: str) -> list[str]:
-        """Those under which an entrant's games are stored, oldest first."""
-        has_nights = self.night() is not None
-        return [name for name in self.names() if (split(name)[0] if has_nights else name) == bot]
-
-    def versions(self) -> list[Version]:
-        """Oldest first."""
-        rows = self._rows_if_any("versions", "ORDER BY id")
-        return [serializers.load_version((*fields, json.loads(choices))) for _, *fields, choices in rows]
-
-    def receipts(self) -> list[SubmissionStatus]:
-        return list(map(serializers.load_receipt, self.metadata("receipts", [])))
-
-    def night(self, number: int | None = None) -> Night | None:
-        """The latest, if it is given no number."""
-        if number is not None:
-            return next(iter(self.nights(range(number, number + 1))), None)
-        return next(map(_night, self._rows_if_any("nights", "ORDER BY id DESC LIMIT 1")), None)
-
-    def nights(self, numbers: range = range(2**31)) -> list[Night]:
-        rows = self._rows_if_any("nights", "WHERE id >= ? AND id < ? ORDER BY id", numbers.start, numbers.stop)
-        return list(map(_night, rows))
-
-    @property
-    def start(self) -> Start:
-        """Of the latest night."""
-        night = self.night()
-        return night.start if night else Start()
-
-    def board(self, night: int) -> dict[str, Any] | None:
-        """None until that night is over. Also None if it is damaged and the games can rebuild it."""
-        rows = self._rows_if_any("boards", "WHERE id = ?", night) if self.excerpt else self._intact("boards", night)
-        return json.loads(zlib.decompress(rows[0][1])) if rows else None
-
-    def summary(self, scope: str) -> StoredSummary | None:
-        """None if it is missing or damaged. The games can rebuild it."""
-        for _, nights, without, packed in self._intact("summaries", scope, column="scope"):
-            return StoredSummary(nights, json.loads(without), packed)
-        return None
+    # Entrants.
 
     @cached_property
-    def excerpt(self) -> Excerpt | None:
-        """Set in what `arena feedback` writes."""
-        stored = self.metadata("excerpt")
-        return serializers.load_excerpt(stored) if stored else None
+    def entrants(self) -> dict[str, StoredEntrant]:
+        """By key, in the order in which they entered."""
+        return {
+            key: StoredEntrant(key, bot, version, json.loads(games), json.loads(identity))
+            for _, key, games, identity, bot, version in self._rows("entrants", "ORDER BY id")
+        }
 
-    def insist_that_it_is_whole(self, purpose: str) -> None:
-        if self.excerpt:
-            raise InputError(
-                f"{purpose} needs the whole league, and {self.folder} is feedback, with only the games of "
-                f"{self.excerpt.bot}. Ask the organiser, or give another --results DIR."
-            )
+    def keys(self) -> list[str]:
+        return list(self.entrants)
 
-    def played(self) -> int:
-        return int(self.metadata("played", 0))
+    def keys_of(self, bot: str) -> list[str]:
+        """Return the keys of a bot's versions, oldest first."""
+        return [entrant.key for entrant in self.entrants.values() if entrant.bot == bot]
 
-    def progress(self) -> Progress:
-        """Of the latest night, in a league that has nights."""
-        state = "finished"
-        if not self.metadata("finished"):
-            state = "running" if folders.is_running(self.folder) else "interrupted"
-        played = self.played() - self.start.played
-        return Progress(state, played, self.metadata("planned"))
+    def versions(self) -> list[Version]:
+        """Return the accepted submissions, oldest first."""
+        rows = self._rows("versions", "ORDER BY id")
+        return [Version._make([*fields, json.loads(choices)]) for _, *fields, choices in rows]
+
+    def all_reports(self, keys: Collection[str] | None = None) -> dict[tuple[str, str], BotReport]:
+        """Return the reports of those entrants, or of all, by key and game."""
+        all_keys = self.keys()
+        if self.latest_night.number == 1:  # Later, this check would read the log of every old version.
+            self.check_structure("reports")
+        numbers = ", ".join(str(number) for number, key in enumerate(all_keys) if keys is None or key in keys)
+        rows = self._rows("reports", f"WHERE entrant IN ({numbers}) ORDER BY entrant, game")
+        return {(all_keys[row[0]], row[1]): serializers.report_from_row(row) for row in rows}
+
+    def reports(self, key: str) -> dict[str, BotReport]:
+        """Return one entrant's reports, by game."""
+        return {game: report for (_, game), report in self.all_reports([key]).items()}
+
+    # Nights.
+
+    @property
+    def latest_night(self) -> Night:
+        return next(map(serializers.night_from_row, self._rows("nights", "ORDER BY id DESC LIMIT 1")), NOT_BEGUN)
+
+    def night(self, number: int) -> Night | None:
+        return next(iter(self.nights(range(number, number + 1))), None)
+
+    def nights(self, numbers: range = range(2**31)) -> list[Night]:
+        rows = self._rows("nights", "WHERE id >= ? AND id < ? ORDER BY id", numbers.start, numbers.stop)
+        return list(map(serializers.night_from_row, rows))
+
+    def last_block_of(self, night: Night) -> int | None:
+        """Return None for the latest night, which may still get more blocks."""
+        following = self.night(night.number + 1)
+        return following.start.block if following else None
 
     @property
     def disqualified(self) -> list[str]:
-        return list(self.metadata("disqualified", []))
+        return self.latest_night.disqualified
 
-    def disqualified_on(self, night: int | None) -> Sequence[str]:
-        """Those of today, if it is given no night."""
-        return then.disqualified if night and (then := self.night(night)) else self.disqualified
+    def progress(self) -> NightProgress:
+        """Return the progress of the latest night."""
+        state = "finished"
+        if not self.state.is_finished:
+            state = "running" if folders.is_running(self.folder) else "interrupted"
+        return NightProgress(state, self.state.played - self.latest_night.start.played, self.state.planned)
+
+    def board(self, night: int) -> dict[str, Any] | None:
+        """Return the leaderboard that was stored for that night. None if it is missing or damaged."""
+        rows = self._intact_rows("boards", night)
+        return serializers.decompress(rows[0][1]) if rows else None
+
+    def summary(self, scope: str) -> StoredSummary | None:
+        """Return None if it is missing or damaged. It can be rebuilt from the games."""
+        for _, nights, disqualified, packed in self._intact_rows("summaries", scope, column="scope"):
+            return StoredSummary(nights, json.loads(disqualified), packed)
+        return None
+
+    # The schedule, and the outcomes of the games.
 
     def stages(self, only_last: bool = False) -> list[Stage]:
         if not only_last:
             self.check_structure("stages")
         rows = self._rows("stages", "ORDER BY id DESC LIMIT 1" if only_last else "ORDER BY id")
-        return [stage_from(row).stage for row in rows]
+        return [serializers.stage_from_row(row).stage for row in rows]
 
     def has_meetings(self) -> bool:
-        """Whether any stage is a round of matches."""
+        """Return whether any stage is a round of matches."""
         return self._sql.execute("SELECT 1 FROM stages WHERE meetings != '[]' LIMIT 1").fetchone() is not None
 
     def outcomes(self, after_block: int = 0, last_block: int | None = None) -> Outcomes:
-        """Of all the games that are stored, whether they count or not."""
+        """Return the outcomes in that range of blocks, including the games of disqualified bots."""
         (whole,) = self._parts(after_block, last_block, math.inf)
         return whole
 
     def parts(self, after_block: int = 0, last_block: int | None = None) -> Iterator[Outcomes]:
-        """The same in flat memory. There is at least one part, and no deal lies in two."""
-        return self._parts(after_block, last_block, GAMES_A_PART)
+        """Yield the same games as `outcomes` in parts, to save memory. No deal is split between two parts."""
+        return self._parts(after_block, last_block, GAMES_PER_PART)
+
+    def counted_parts(self, night: Night | None = None) -> Iterator[Outcomes]:
+        """Yield the games up to the end of that night, or of the latest, without those of disqualified bots."""
+        night = night or self.latest_night
+        return (part.without(night.disqualified) for part in self.parts(0, self.last_block_of(night)))
 
     def _parts(self, after_block: int, last_block: int | None, size: float) -> Iterator[Outcomes]:
-        gather = partial(from_blocks, self.names(), self.game_ids, self._players)
-        rows = self._rows("blocks", "WHERE id > ? AND id <= ? ORDER BY id", after_block, _or_no_end(last_block))
+        to_outcomes = partial(from_blocks, self.keys(), self.game_ids, self._players)
+        end = 2**62 if last_block is None else last_block
+        rows = self._rows("blocks", "WHERE id > ? AND id <= ? ORDER BY id", after_block, end)
         blocks: list[Any] = []
-        games = given = 0
-        for expected, row in enumerate(rows, after_block + 1):
-            if row[0] != expected:
+        games = yielded = 0
+        for expected_id, row in enumerate(rows, after_block + 1):
+            if row[0] != expected_id:
                 raise schema.Damage("some of its outcomes are missing")
-            if games - given >= size:
-                yield gather(blocks)
-                blocks, given = [], games
+            if games - yielded >= size:
+                yield to_outcomes(blocks)
+                blocks, yielded = [], games
             blocks.append(row[2:8])
             games += row[6]
-        if not after_block and last_block is None and games != self.played():
+        if not after_block and last_block is None and games != self.state.played:
             raise schema.Damage("some of its outcomes are missing")
-        yield gather(blocks)
+        yield to_outcomes(blocks)
 
     def blocks_latest_first(self) -> Iterator[StoredBlock]:
-        for number, stage, round_number, game, first, stride, size, outcomes, *_ in self._rows(
-            "blocks", "ORDER BY id DESC"
-        ):
+        for number, stage, _, _, first, stride, size, outcomes, _ in self._rows("blocks", "ORDER BY id DESC"):
             entrants = struct.unpack_from(f"<{3 * self._players}h", outcomes)[::3]
-            yield StoredBlock(number, stage, round_number, game, first, stride, size, entrants)
-
-    @cached_property
-    def _players(self) -> int:
-        return self.settings.players
-
-    def counted(self) -> Outcomes:
-        """Without the games of the disqualified."""
-        return self.outcomes().without(self.disqualified)
-
-    def counted_parts(self) -> Iterator[Outcomes]:
-        out = self.disqualified
-        return (part.without(out) for part in self.parts())
+            yield StoredBlock(number, stage, first, stride, size, entrants)
 
     def figures(self, wanted: Array) -> figures.Figures:
-        """`wanted` marks some of the games of `outcomes`. The others may be given with none."""
-        blocks, sizes, start, players = [], [], 0, self.settings.players
-        for *_, first, stride, size, _, packed in self._blocks_with_figures():
-            if not packed and wanted[start : start + size].any():  # Format 1 has them only in each game's own row.
-                packed = figures.pack([self.game(game_id(first, stride, index, players)) for index in range(size)])
+        """Return the figures of all games. Only those that the boolean array `wanted` marks are sure to be set."""
+        blocks, sizes, start = [], [], 0
+        for *_, first, stride, size, _, packed in self._rows("blocks", "ORDER BY id"):
+            if not packed and wanted[start : start + size].any():  # A block need not repeat its games' figures.
+                ids = (game_id(first, stride, index, self._players) for index in range(size))
+                packed = figures.pack(list(map(self.game, ids)))
             blocks.append(packed or figures.blank(size))
             sizes.append(size)
             start += size
         return figures.unpack(blocks, sizes)
 
-    def _blocks_with_figures(self) -> Iterator[tuple[Any, ...]]:
-        return (row if self.has_checksums else (*row, b"") for row in self._rows("blocks", "ORDER BY id"))
-
-    def all_reports(self, bots: Collection[str] | None = None) -> dict[tuple[str, str], BotReport]:
-        """By bot and game."""
-        names = self.names()
-        if not self.night():  # That would read every version's log.
-            self.check_structure("reports")
-        numbers = ", ".join(str(number) for number, name in enumerate(names) if bots is None or name in bots)
-        rows = self._rows("reports", f"WHERE entrant IN ({numbers}) ORDER BY entrant, game")
-        return {(names[entrant], game): serializers.load_report(report) for entrant, game, *report in rows}
-
-    def reports(self, bot: str) -> dict[str, BotReport]:
-        return {game: report for (_, game), report in self.all_reports([bot]).items()}
+    # Whole games.
 
     def games(self) -> Iterator[GameRecord]:
-        """Where some are damaged, gives all the others before it raises."""
-        return map(record_from, self._game_rows())
+        """Yield every game by id. If some are damaged, yield all the others before raising."""
+        return map(serializers.game_from_row, self._game_rows())
 
-    def _game_rows(self) -> Iterator[tuple[Any, ...]]:
-        last = count = 0
+    def _game_rows(self) -> Iterator[DatabaseRow]:
+        last_id = count = 0
         with suppress(sqlite3.DatabaseError):
             for row in self._rows("games", "ORDER BY id"):
-                if row[0] <= last:
+                if row[0] <= last_id:
                     break
-                last, count = row[0], count + 1
+                last_id, count = row[0], count + 1
                 yield row
-        if count != self.played():
-            yield from self._salvage(last)
+        if count != self.state.played:
+            yield from self._intact_games_after(last_id)
 
-    def _salvage(self, last: int) -> Iterator[tuple[Any, ...]]:
-        """Looks up each game by itself, and gives those after `last`."""
+    def _intact_games_after(self, last_id: int) -> Iterator[DatabaseRow]:
+        """Look up each game separately, and then report the ones that are lost."""
         lost = []
         for number in sorted(self.outcomes().ids.tolist()):
             try:
@@ -322,100 +309,53 @@ class Store:
             except sqlite3.DatabaseError:
                 lost.append(str(number))
                 continue
-            if number > last:
+            if number > last_id:
                 yield row
         cause = f"{len(lost):,} of its games cannot be read: game {', '.join(lost[:5])}"
         raise schema.Damage(cause if lost else "its games are out of order")
 
-    def _game_row(self, number: int) -> tuple[Any, ...]:
+    def _game_row(self, number: int) -> DatabaseRow:
         rows = list(self._rows("games", "WHERE id = ?", max(0, min(number, 2**62))))
         if not rows or rows[0][0] != number:
-            raise schema.Missing(f"game {number} is missing")
+            raise schema.MissingRow(f"game {number} is missing")
         return rows[0]
 
     def game(self, number: int) -> GameRecord:
         try:
-            return record_from(self._game_row(number))
-        except schema.Missing:
+            return serializers.game_from_row(self._game_row(number))
+        except schema.MissingRow:
             if number in self.outcomes().ids.tolist():
                 raise
-        listing = advice.command("replay", self.folder.parent, self.name)
+        listing = advice.arena_command("replay", self.folder.parent, self.name)
         raise InputError(f"{self.name} has no game {number}. Its games are listed by `{listing}`.")
 
 
-def _or_no_end(block: int | None) -> int:
-    return 2**62 if block is None else block
-
-
-def stage_from(row: tuple[Any, ...]) -> StoredStage:
-    number, round_number, first_game, _, first_deal, last_deal, block_size, meetings, tables = row
-    stage = Stage(
-        round_number,
-        tuple(map(serializers.load_table, json.loads(tables))),
-        range(first_deal, last_deal + 1),
-        block_size,
-        tuple(map(tuple, json.loads(meetings))),
-    )
-    return StoredStage(number, first_game, stage)
-
-
-def _night(row: tuple[Any, ...]) -> Night:
-    number, began, *lists = row
-    return serializers.load_night([number, began, *map(json.loads, lists)])
-
-
-def record_from(row: tuple[Any, ...]) -> GameRecord:
-    number, game, round_number, deal, seats, ranks, ending, seed, moves, figures, faults, *later = row
-    notes = json.loads(zlib.decompress(later[0])) if later and later[0] else []
-    return GameRecord(
-        id=number,
-        game=game,
-        round=round_number,
-        deal=deal,
-        seats=tuple(json.loads(seats)),
-        ranks=tuple(json.loads(ranks)),
-        ending=ending,
-        seed=seed,
-        moves=moves,
-        figures=json.loads(figures),
-        faults=tuple(map(serializers.load_fault, json.loads(faults))),
-        notes=tuple(map(serializers.load_note, notes)),
-    )
-
-
 def _connect_to_read(path: Path, cleanup: ExitStack) -> sqlite3.Connection:
-    """To open a league's file, SQLite writes beside it. A reader who cannot gets a copy."""
+    """SQLite writes beside a file in order to open it. A user who cannot write there reads a copy."""
     try:
-        return schema.connect_even_if_cut_short(path)
+        return schema.connect_even_if_truncated(path)
     except sqlite3.DatabaseError as error:
-        if not schema.is_obstacle(error) or os.access(path.parent, os.W_OK) or not os.access(path, os.R_OK):
+        if not schema.is_access_error(error) or os.access(path.parent, os.W_OK) or not os.access(path, os.R_OK):
             raise
     copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="arena-")), path.name)
     for suffix in ("", "-wal", "-journal"):
         with suppress(FileNotFoundError):
             shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
-    return schema.connect(copy, known_as=path)
+    return schema.connect(copy, shown_path=path)
 
 
 @contextmanager
 def reading(folder: Path) -> Iterator[Store]:
-    """One consistent snapshot, which a running league does not wait for."""
-    path, checked = folder / folders.DATABASE, False
+    """Open a consistent snapshot of a league. A run of that league does not wait for its readers."""
+    path = folder / folders.DATABASE
     try:
-        with ExitStack() as cleanup:
+        with schema.reporting_damage(path), ExitStack() as cleanup:
             connection = cleanup.enter_context(closing(_connect_to_read(path, cleanup)))
+            connection = cleanup.enter_context(migrations.in_current_format(connection, folder))
             connection.execute("BEGIN")
             store = Store(connection, folder)
-            store.check_structure(schema.METADATA, "entrants")
+            store.check_structure("facts", "entrants", "nights")
             _ = store.settings
-            checked = store.has_checksums
             yield store
-    except (ArenaError, OSError):
-        raise
-    except Exception as error:
-        if schema.is_obstacle(error):
-            raise InputError(f"{path} cannot be opened: {error}. Check its permissions, and its disk.") from None
-        # Without checksums, damage shows as whatever error the wrong value leads to.
-        if checked and not isinstance(error, sqlite3.DatabaseError | UnicodeDecodeError):
-            raise
-        raise schema.damaged(path, error) from None
+    except sqlite3.DatabaseError as error:
+        raise InputError(f"{path} cannot be opened: {error}. Check its permissions, and its disk.") from None

@@ -1,4 +1,7 @@
-"""What playing produces: the values that pass from a worker to the store, and from there to readers."""
+"""The results of play, which pass from a worker to the store, and from there to readers.
+
+Timing, Fault, Note and BotReport are stored by position, so add new fields at the end.
+"""
 
 import struct
 from collections.abc import Collection, Sequence
@@ -6,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-LOG_CHARACTERS = 32_000
+MAX_LOG_LENGTH = 32_000
 LAST_OUTPUT = "Its last output:"
 
 
@@ -48,13 +51,13 @@ class Fault(NamedTuple):
     seat: int
     kind: str
     detail: str
-    """The same in equal leagues."""
+    """What went wrong. The same league gives the same text every time."""
     output: str = ""
     """Where a bot was stuck and what it last printed. That depends on timing, so it is not exported."""
     decision: int | None = None
-    """How many had been made. Results format 1 does not say."""
+    """The number of decisions that were made before the fault, if it is known."""
     timing: Timing | None = None
-    """Set for a timeout, since results format 3. It is not exported."""
+    """Set for a timeout. It is not exported."""
     cause: str = FaultCause.UNKNOWN
 
     @property
@@ -83,7 +86,7 @@ class Note(NamedTuple):
 
 
 class GameRecord(NamedTuple):
-    """One game, as the referee makes it, the store keeps it and a reader gets it back."""
+    """One played game. The referee creates it, and the store keeps it."""
 
     game: str
     deal: int
@@ -91,7 +94,7 @@ class GameRecord(NamedTuple):
     ranks: tuple[int, ...]
     ending: str
     seed: bytes
-    """The deal's."""
+    """The seed of the deal."""
     moves: bytes
     """The code of each decision, in two bytes, little-endian."""
     figures: dict[str, Any]
@@ -115,11 +118,11 @@ class GameRecord(NamedTuple):
 
     @property
     def fault_kinds(self) -> dict[int, str]:
-        """By seat."""
+        """The kind of each fault, by seat."""
         return {fault.seat: fault.kind for fault in self.faults}
 
     def as_seen_by(self, bots: Collection[str]) -> "GameRecord":
-        """Without what the other bots have noted or printed, and with only the kinds of their faults."""
+        """Return a copy without the other bots' notes and output, and with only the kinds of their faults."""
         faults = tuple(
             fault if self.seats[fault.seat] in bots else fault._replace(detail="", output="")
             for fault in self.faults
@@ -130,7 +133,7 @@ class GameRecord(NamedTuple):
 
 
 def game_id(first: Any, stride: Any, index: Any, players: int) -> Any:
-    """Of a block's game, counted from 0; or of arrays of them.
+    """Return the id of a block's game from its index in the block. The arguments may be arrays.
 
     A deal's rotations have neighbouring ids, and `stride` is the distance between the block's deals.
     """
@@ -139,13 +142,13 @@ def game_id(first: Any, stride: Any, index: Any, players: int) -> Any:
 
 
 def deal_id(game: Any, players: int) -> Any:
-    """A number that the rotations of one deal share with no other game, from a game's id or an array of them."""
+    """Return a number that only the rotations of one deal share, from a game id or an array of them."""
     return (game - 1) // players
 
 
 @dataclass
 class BotReport:
-    """What one bot used and printed."""
+    """The time and memory that one bot used, and what it printed."""
 
     decisions: int = 0
     seconds: float = 0.0
@@ -157,7 +160,7 @@ class BotReport:
     waited: float = 0.0
     """How long it slept or was blocked in its decisions."""
     total_seconds: float = 0.0
-    """CPU time for anything: starting, finishing and faults too."""
+    """All of its CPU time, including `start`, `finish` and faults."""
     total_waited: float = 0.0
     finishes: int = 0
     """Calls of `finish` that returned."""
@@ -168,7 +171,7 @@ class BotReport:
 
     @property
     def held(self) -> float:
-        """How long it kept a worker."""
+        """How long the bot occupied a worker, in seconds."""
         return self.total_seconds + self.total_waited
 
     def add(self, later: "BotReport") -> None:
@@ -183,19 +186,21 @@ class BotReport:
         self.slowest = max(self.slowest, later.slowest)
         self.start_seconds = max(self.start_seconds, later.start_seconds)
         self.peak_mb = max(self.peak_mb, later.peak_mb)
-        self.log = (self.log + later.log.replace("\0", ""))[-LOG_CHARACTERS:]
+        self.log = (self.log + later.log.replace("\0", ""))[-MAX_LOG_LENGTH:]
 
 
 @dataclass
 class UnitResult:
+    """The result of one rotation of a block of deals."""
+
     games: list[GameRecord] = field(default_factory=list)
     reports: dict[str, BotReport] = field(default_factory=dict)
     obstacles: dict[str, str] = field(default_factory=dict)
-    """For each bot that had to start cold, why."""
+    """For each bot that had to be imported again for this unit, the reason."""
     finish_faults: dict[str, str] = field(default_factory=dict)
     """For each bot that had a fault in `finish`, the latest one. Such a fault changes no result."""
     lucks: list[Any] = field(default_factory=list)
-    """For each game, if that was asked for: what `course.luck_of_each_seat` gives. It is never stored."""
+    """The result of `measure_seat_luck` for each game, if luck was measured. It is not stored."""
     play_seconds: float = 0.0
     luck_seconds: float = 0.0
 
@@ -207,5 +212,5 @@ def ranks_with_faults(ranks: tuple[int, ...] | None, players: int, faulted: set[
 
 
 def in_schedule_order(rotations: Sequence[UnitResult]) -> list[GameRecord]:
-    """A block's games: each deal in every rotation, then the next deal."""
+    """Return a block's games in order: each deal in every rotation, then the next deal."""
     return [record for deal in zip(*(unit.games for unit in rotations), strict=True) for record in deal]

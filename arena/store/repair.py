@@ -6,181 +6,177 @@ import shutil
 import sqlite3
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.errors import InputError
-from arena.store import folders, schema, serializers
-from arena.store.nights import Night
+from arena.store import folders, migrations, schema, serializers
 from arena.store.outcomes import OVERALL
-from arena.store.reader import Store, record_from, stage_from
+from arena.store.reader import Store
 from arena.store.records import GameRecord, game_id
+from arena.store.serializers import DatabaseRow
 from arena.store.stages import StoredStage
-from arena.store.writer import StoreWriter, explaining_errors, new_file
+from arena.store.state import Night
+from arena.store.writer import StoreWriter
 
 
 @dataclass
-class Repair:
-    """What a repair found."""
-
+class RepairResult:
     lost_games: int = 0
     lost_by_bot: Counter[str] = field(default_factory=Counter)
-    """As far as the file still says who played them."""
+    """This covers only the lost games whose players are still known."""
     lost_reports: int = 0
     lost_values: int = 0
-    """Named values, such as the time used or the list of submissions. They start from their defaults again."""
+    """Values of the run state, such as the time used. They are reset to their defaults."""
     rebuilt_rows: int = 0
-    has_nights: bool = False
+    replays_lost_games: bool = False
+    """Whether the next run plays the lost games again. A season goes on without them."""
     damaged_file: Path | None = None
-    """Where the file is kept as it was. None if nothing was damaged."""
+    """Where the damaged file is kept. None if nothing was damaged."""
 
 
 class _Block(NamedTuple):
     old_id: float
-    """Between two ids if its own row is damaged."""
+    """Halfway between two ids if the block's own row is damaged."""
     stage: int
     first_game: int
     stride: int
     games: int
 
 
-class _Salvage(Store):
-    """Reads row by row, so that a damaged row or page costs nothing beside it."""
+class _DamagedStore(Store):
+    """Reads one row at a time, so that a damaged row or page does not hide the intact ones."""
 
-    def metadata(self, name: str, default: Any = None) -> Any:
-        found = self._intact(schema.METADATA, name, column="name")
-        return json.loads(found[0][1]) if found else default
+    def read_fact(self, name: str) -> Any:
+        rows = self._intact_rows("facts", name, column="name")
+        return json.loads(rows[0][1]) if rows else None
 
-    def played(self) -> int:
-        return int(self.metadata("played") or self.row_count("games"))
-
-    def intact_metadata(self) -> list[tuple[Any, ...]]:
-        names = {name for (name,) in self._sql.execute(f"SELECT CAST(name AS BLOB) FROM {schema.METADATA}")}
-        texts = sorted(name.decode(errors="replace") for name in names if name)
-        return [row for name in texts for row in self._intact(schema.METADATA, name, column="name")]
-
-    def intact_rows(self, table: str, last: int) -> Iterator[tuple[Any, ...]]:
-        return (row for number in range(1, last + 1) for row in self._intact(table, number) if row[0] == number)
-
-    def last_id(self, table: str) -> int:
-        """If the table's last page is damaged, return a number that is at least as high."""
-        enough = 2 * self.played() + 1000
-        with suppress(sqlite3.DatabaseError):
-            return min(int(self._sql.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()[0]), enough)
-        return enough
-
-    def whole_table(self, table: str) -> list[tuple[Any, ...]]:
-        return self._rows_if_any(table, "NOT INDEXED")
-
-    def records(self, block: _Block) -> list[GameRecord]:
-        """Those of its games that can be read."""
-        numbers = (game_id(block.first_game, block.stride, index, self._players) for index in range(block.games))
-        return [record_from(row) for number in numbers for row in self._intact("games", number) if row[0] == number]
+    def game_count(self) -> int:
+        return self.state.played or self.row_count("games")
 
     def row_count(self, table: str) -> int:
         with suppress(sqlite3.DatabaseError):
             return int(self._sql.execute(f"SELECT count(*) FROM {table}").fetchone()[0])
         return 0
 
-    def intact_reports(self) -> Iterator[tuple[Any, ...]]:
-        for number in range(len(self.names())):
+    def whole_table(self, table: str) -> list[DatabaseRow]:
+        return list(self._rows(table, "NOT INDEXED"))
+
+    def intact_facts(self) -> list[DatabaseRow]:
+        raw_names = {name for (name,) in self._sql.execute("SELECT CAST(name AS BLOB) FROM facts")}
+        names = sorted(name.decode(errors="replace") for name in raw_names if name)
+        return [row for name in names for row in self._intact_rows("facts", name, column="name")]
+
+    def intact_table(self, table: str) -> list[DatabaseRow]:
+        last_id = 2 * self.game_count() + 1000  # This is high enough if the table's last page is damaged.
+        with suppress(sqlite3.DatabaseError):
+            last_id = min(
+                int(self._sql.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()[0]), last_id
+            )
+        return self._rows_by_id(table, range(1, last_id + 1))
+
+    def intact_games(self, block: _Block) -> list[GameRecord]:
+        ids = (game_id(block.first_game, block.stride, index, self._players) for index in range(block.games))
+        return list(map(serializers.game_from_row, self._rows_by_id("games", ids)))
+
+    def _rows_by_id(self, table: str, ids: Iterable[int]) -> list[DatabaseRow]:
+        return [row for number in ids for row in self._intact_rows(table, number) if row[0] == number]
+
+    def intact_reports(self) -> Iterator[DatabaseRow]:
+        for number in range(len(self.entrants)):
             for game in self.game_ids:
                 with suppress(sqlite3.DatabaseError):
                     yield from list(self._rows("reports", "WHERE entrant = ? AND game = ?", number, game))
 
-    def is_sound(self) -> bool:
-        """Whether SQLite's own pages and indexes are."""
+    def passes_integrity_check(self) -> bool:
         with suppress(sqlite3.DatabaseError):
             return bool(self._sql.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok")
         return False
 
 
-def repair(folder: Path, accepts_loss: bool = False) -> Repair:
+def repair(folder: Path, accepts_loss: bool = False) -> RepairResult:
     """The caller holds the league's lock. Damaged leaderboards are left out, for the caller to rebuild."""
     path = folder / folders.DATABASE
-    with explaining_errors(path):
+    with schema.reporting_write_errors(path):
         try:
             return _repair(path, accepts_loss)
         except sqlite3.DatabaseError as error:
-            if schema.is_obstacle(error):
+            if schema.is_access_error(error):
                 raise
-            raise schema.damaged(path, f"beyond repair: {error}", offers_a_repair=False) from None
+            raise schema.damage_error(path, f"beyond repair: {error}", suggests_repair=False) from None
         finally:
             path.with_suffix(".partial").unlink(missing_ok=True)
 
 
-def _repair(path: Path, accepts_loss: bool) -> Repair:
-    with closing(schema.connect_even_if_cut_short(path)) as old, new_file(path) as (new, _):
-        source = _Salvage(old, path.parent)
-        if source.excerpt:
+def _repair(path: Path, accepts_loss: bool) -> RepairResult:
+    with closing(schema.connect_even_if_truncated(path)) as old, schema.new_file(path) as (new, _):
+        if not migrations.has_checksums(old):
+            raise schema.Damage("it has no checksums that would show which games are intact")
+        with migrations.in_current_format(old, path.parent) as readable:
+            source = _DamagedStore(readable, path.parent)
+            if source.state.feedback:
+                raise InputError(
+                    f"{path.parent} is feedback, which cannot be repaired. Ask the organiser for it again."
+                )
+            migrations.migrate(new, path.parent)
+            target = StoreWriter(new, path.parent)
+            with target.transaction():
+                result = _copy(source, target)
+            total, is_intact = source.game_count(), source.passes_integrity_check()
+        if 2 * result.lost_games > total and not accepts_loss:
             raise InputError(
-                f"{path.parent} is feedback, which cannot be repaired. Ask the organiser for it again."
-            )
-        if not source.has_checksums:
-            raise schema.Damage("its format has no checksums that would tell which games are intact")
-        schema.migrate(new)
-        new.execute("BEGIN")
-        found = _copy(source, new)
-        new.execute("COMMIT")
-        if 2 * found.lost_games > source.played() and not accepts_loss:
-            raise InputError(
-                f"a repair of {path} would lose {found.lost_games:,} of its {source.played():,} games, so nothing "
+                f"a repair of {path} would lose {result.lost_games:,} of its {total:,} games, so nothing "
                 "was changed. Restore it from a backup, or add --accept-loss."
             )
-        if (
-            found.lost_games
-            or found.lost_reports
-            or found.lost_values
-            or found.rebuilt_rows
-            or not source.is_sound()
-        ):
+        if result.lost_games or result.lost_reports or result.lost_values or result.rebuilt_rows or not is_intact:
             with suppress(sqlite3.DatabaseError):
                 old.execute("PRAGMA wal_checkpoint")
             names = (path.with_name(f"damaged-{number}.sqlite") for number in itertools.count(1))
-            found.damaged_file = Path(shutil.copy(path, next(name for name in names if not name.exists())))
-            new.backup(old)  # In one transaction, which is safe beside a reader.
-    return found
+            result.damaged_file = Path(shutil.copy(path, next(name for name in names if not name.exists())))
+            new.backup(old)  # This is one transaction, so it is safe while somebody reads.
+    return result
 
 
-def _copy(source: _Salvage, connection: sqlite3.Connection) -> Repair:
-    _ = source.settings  # Without them there is no league.
-    StoreWriter(connection, source.folder).copy_rows(schema.METADATA, values := source.intact_metadata())
+def _copy(source: _DamagedStore, target: StoreWriter) -> RepairResult:
+    result = RepairResult(replays_lost_games=not source.settings.is_season)
+    facts, nights = source.intact_facts(), source.nights()
+    target.put_rows("facts", facts)
+    result.lost_values = max(source.row_count("facts") - len(facts), 0)
     for table in ("entrants", "versions"):
-        StoreWriter(connection, source.folder).copy_rows(table, source.whole_table(table))
-    target, nights = StoreWriter(connection, source.folder), source.nights()
-    found = Repair(has_nights=bool(nights), lost_values=max(source.row_count(schema.METADATA) - len(values), 0))
+        target.put_rows(table, source.whole_table(table))
 
-    stage_rows = list(source.intact_rows("stages", source.last_id("stages")))
-    if not nights:  # Each stage may depend on all that came before it.
+    stage_rows = source.intact_table("stages")
+    if result.replays_lost_games:  # A stage may depend on all earlier ones, so keep none after a gap.
         stage_rows = [row for number, row in enumerate(stage_rows, 1) if row[0] == number]
-    target.copy_rows("stages", stage_rows)
-    found.rebuilt_rows += source.row_count("stages") - len(stage_rows)
-    target.set_metadata(played=0)
-    kept = _copy_games(source, target, list(map(stage_from, stage_rows)), found)
-    found.lost_games = max(source.played() - target.played(), 0)
-    _move_the_marks(source, target, kept, nights)
-    if found.lost_games and not nights:
-        target.set_metadata(finished=False)
+    target.put_rows("stages", stage_rows)
+    result.rebuilt_rows += source.row_count("stages") - len(stage_rows)
 
-    reports, names = list(source.intact_reports()), source.names()
-    for number, game, *report in reports:
-        target.set_report(names[number], game, serializers.load_report(report))
-    found.lost_reports = max(source.row_count("reports") - len(reports), 0)
+    target.state.played = 0
+    kept = _copy_games(source, target, list(map(serializers.stage_from_row, stage_rows)), result)
+    result.lost_games = max(source.game_count() - target.state.played, 0)
+    _renumber_blocks(source, target, kept, nights)
+    if result.lost_games and result.replays_lost_games:
+        target.state.is_finished = False
 
-    boards = list(source.intact_rows("boards", len(nights)))
-    target.copy_rows("boards", boards)
-    # The next night stores new summaries, from the games that are left.
+    reports = list(source.intact_reports())
+    target.put_rows("reports", reports)
+    result.lost_reports = max(source.row_count("reports") - len(reports), 0)
+    boards = source.intact_table("boards")
+    target.put_rows("boards", boards)
+    # The summaries are not copied. The next night stores new ones, from the games that are left.
     summaries = sum(source.summary(scope) is not None for scope in [*source.game_ids, OVERALL])
-    found.rebuilt_rows += source.row_count("boards") - len(boards) + source.row_count("summaries") - summaries
-    return found
+    result.rebuilt_rows += source.row_count("boards") - len(boards) + source.row_count("summaries") - summaries
+    return result
 
 
-def _copy_games(source: _Salvage, target: StoreWriter, stages: list[StoredStage], found: Repair) -> list[_Block]:
+def _copy_games(
+    source: _DamagedStore, target: StoreWriter, stages: list[StoredStage], result: RepairResult
+) -> list[_Block]:
     """Copy each block whose games are all intact. The row of a block only repeats what its games say."""
-    old_ids = {row[4]: row[0] for row in source.intact_rows("blocks", source.last_id("blocks"))}
+    old_ids = {row[4]: row[0] for row in source.intact_table("blocks")}
     planned, last_id, players = [], 0.0, source.settings.players
     for stored in stages:
         stride = len(stored.stage.tables) * players
@@ -191,21 +187,21 @@ def _copy_games(source: _Salvage, target: StoreWriter, stages: list[StoredStage]
             planned.append((_Block(last_id, stored.id, first, stride, len(block.deals) * players), bots))
     kept = []
     for place, bots in sorted(planned):
-        records = source.records(place)
+        records = source.intact_games(place)
         if len(records) == place.games:
             target.add_games(records, place.stage, place.stride)
             kept.append(place)
-            found.rebuilt_rows += place.first_game not in old_ids
-        elif records or place.first_game in old_ids:  # Otherwise it has not been played.
-            found.lost_by_bot.update(dict.fromkeys(bots, place.games))
+            result.rebuilt_rows += place.first_game not in old_ids
+        elif records or place.first_game in old_ids:  # Otherwise the block has not been played.
+            result.lost_by_bot.update(dict.fromkeys(bots, place.games))
     return kept
 
 
-def _move_the_marks(source: _Salvage, target: StoreWriter, kept: list[_Block], nights: list[Night]) -> None:
-    """Correct the stored counts of the blocks and games that came before some event."""
+def _renumber_blocks(source: _DamagedStore, target: StoreWriter, kept: list[_Block], nights: list[Night]) -> None:
+    """Correct the block numbers and game counts at which each night, and the last pardon, began."""
     games_before = [0, *itertools.accumulate(block.games for block in kept)]
-    pardon = bisect_right(kept, source.metadata("pardon", 0), key=lambda block: block.old_id)
     for night in nights:
-        pardon = blocks = bisect_right(kept, night.start.stage, key=lambda block: block.stage)
+        blocks = bisect_right(kept, night.start.stage, key=lambda block: block.stage)
         target.set_night(night._replace(start=night.start._replace(block=blocks, played=games_before[blocks])))
-    target.set_metadata(pardon=pardon)
+    pardon = bisect_right(kept, float(source.state.pardon_block), key=lambda block: block.old_id)
+    target.state.pardon_block = max(pardon, target.latest_night.start.block)

@@ -1,4 +1,4 @@
-"""Stored games, played again from their seeds and moves."""
+"""Replays stored games from their seeds and moves."""
 
 import os
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from arena.store.records import GameRecord
 
 
 def positions(store: Store, game: GameRecord) -> Iterator[State]:
-    """One state, changed in place: before each decision, then as the game was left."""
+    """Yield the state before each decision, and then the final state. It is one object, changed in place."""
     setup = store.setup(game.game)
     state, catalogue = setup.start(game.seed), setup.game.catalogue
     for code in game.codes:
@@ -28,7 +28,7 @@ def positions(store: Store, game: GameRecord) -> Iterator[State]:
 
 
 def stored_view(league: str, game: int, decision: int, *, results: str | PathLike[str] = "results") -> View:
-    """What the bot to move saw at a decision of a stored game. Decisions count from 0, as replays show."""
+    """Return what the bot to move saw at a decision of a stored game. Decisions count from 0, as replays show."""
     with reading(folders.find(Path(os.path.expanduser(results)), league)) as store:
         state = state_at(store, game, decision)
     return state.view(state.seat)
@@ -40,3 +40,11 @@ def state_at(store: Store, game: int, decision: int) -> State:
         if number == decision and state.to_move is not None:
             return state
     raise InputError(f"game {game} has no decision {decision}: it had {stored.decisions}, counted from 0.")
+
+
+def game_with_seat(store: Store, number: int, seat: int | None) -> GameRecord:
+    """Return a stored game. Raise if it does not have that seat."""
+    game = store.game(number)
+    if seat is not None and seat >= len(game.seats):
+        raise InputError(f"game {game.id} has no seat {seat}. Its seats are 0 to {len(game.seats) - 1}.")
+    return game

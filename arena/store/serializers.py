@@ -1,184 +1,100 @@
-"""The stored form of each value in a results file.
+"""Converts games, stages, nights and bot reports to and from database rows. `schema.COLUMNS` names the columns.
 
-Every key and every position is written out here. So a field can be renamed or moved in the code without changing
-what is on disk. A change to a stored form needs a new results format: see `schema.py`.
+Inside a column, a NamedTuple is stored as a JSON array. Renaming its fields therefore changes nothing on disk.
 """
 
-from collections.abc import Sequence
+import json
+import zlib
+from dataclasses import astuple
+from functools import lru_cache
 from typing import Any
 
-from arena.store.nights import Excerpt, Night, Start
-from arena.store.records import BotReport, Fault, Note, Timing
-from arena.store.settings import LeagueSettings
-from arena.store.stages import Table
-from arena.store.versions import SubmissionStatus, Version
+import msgspec
 
-SETTINGS_KEYS = ("format", "players", "deals", "seed", "limits", "games", "format_keys", "confinement")
+from arena.store.records import BotReport, Fault, GameRecord, Note
+from arena.store.stages import Stage, StoredStage, Table
+from arena.store.state import Night
 
+DatabaseRow = tuple[Any, ...]
 
-def dump_settings(settings: LeagueSettings) -> dict[str, Any]:
-    return {
-        "format": settings.format,
-        "players": settings.players,
-        "deals": settings.deals,
-        "seed": settings.seed,
-        "limits": settings.limits,
-        "games": settings.games,
-        "format_keys": settings.format_keys,
-        "confinement": settings.confinement,
-    }
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+_cached_json = lru_cache(maxsize=4096)(to_json)
 
 
-def load_settings(stored: dict[str, Any]) -> LeagueSettings:
-    # Results format 1 stored the keys of the league's format beside the other settings.
-    other_keys = {key: value for key, value in stored.items() if key not in SETTINGS_KEYS and value is not None}
-    return LeagueSettings(
-        format=stored["format"],
-        players=stored["players"],
-        deals=stored["deals"],
-        seed=stored["seed"],
-        limits=stored["limits"],
-        games=stored["games"],
-        format_keys=stored.get("format_keys", other_keys),
-        confinement=stored.get("confinement"),
+def compress(value: object) -> bytes:
+    return zlib.compress(json.dumps(value).encode())
+
+
+def decompress(column: bytes) -> Any:
+    return json.loads(zlib.decompress(column))
+
+
+def game_to_row(game: GameRecord) -> DatabaseRow:
+    return (
+        game.id,
+        game.game,
+        game.round,
+        game.deal,
+        _cached_json(game.seats),
+        _cached_json(game.ranks),
+        game.ending,
+        game.seed,
+        game.moves,
+        to_json(game.figures),
+        to_json(game.faults) if game.faults else "[]",
+        compress(game.notes) if game.notes else b"",
     )
 
 
-def dump_table(table: Table) -> list[Any]:
-    return [table.game, list(table.bots)]
-
-
-def load_table(stored: Sequence[Any]) -> Table:
-    game, bots = stored
-    return Table(game=game, bots=tuple(bots))
-
-
-def dump_fault(fault: Fault) -> list[Any]:
-    stored = [fault.seat, fault.kind, fault.detail, fault.output, fault.decision]
-    timing = fault.timing
-    if timing or fault.cause:
-        stored += [timing and [timing.limit, timing.used, list(timing.earlier_moves)], fault.cause]
-    return stored
-
-
-def load_fault(stored: Sequence[Any]) -> Fault:
-    seat, kind, detail, *rest = stored
-    output = rest[0] if rest else ""
-    decision = rest[1] if len(rest) > 1 else None  # Results format 1 did not store it.
-    timing = None
-    if len(rest) > 2 and rest[2]:
-        limit, used, earlier_moves = rest[2]
-        timing = Timing(limit=limit, used=used, earlier_moves=tuple(earlier_moves))
-    return Fault(
-        seat=seat,
-        kind=kind,
-        detail=detail,
-        output=output,
-        decision=decision,
-        timing=timing,
-        cause=rest[3] if len(rest) > 3 else "",
+def game_from_row(row: DatabaseRow) -> GameRecord:
+    number, game, round_number, deal, seats, ranks, ending, seed, moves, figures, faults, notes = row
+    return GameRecord(
+        id=number,
+        game=game,
+        round=round_number,
+        deal=deal,
+        seats=tuple(json.loads(seats)),
+        ranks=tuple(json.loads(ranks)),
+        ending=ending,
+        seed=seed,
+        moves=moves,
+        figures=json.loads(figures),
+        faults=() if faults == "[]" else msgspec.convert(json.loads(faults), tuple[Fault, ...]),
+        notes=tuple(Note(*note) for note in decompress(notes)) if notes else (),
     )
 
 
-def dump_note(note: Note) -> list[Any]:
-    return [note.text, note.values, note.is_printed, note.seat, note.decision]
+def stage_to_row(stored: StoredStage) -> DatabaseRow:
+    stage = stored.stage
+    sizes = (stage.games, stage.deals[0], stage.deals[-1], stage.block_size)
+    return (stored.id, stage.round, stored.first_game, *sizes, to_json(stage.meetings), to_json(stage.tables))
 
 
-def load_note(stored: Sequence[Any]) -> Note:
-    text, values, is_printed, seat, decision = stored
-    return Note(text=text, values=values, is_printed=is_printed, seat=seat, decision=decision)
-
-
-def dump_report(report: BotReport) -> list[Any]:
-    """Return the columns of `reports` that follow the entrant and the game."""
-    return [
-        report.decisions,
-        report.seconds,
-        report.slowest,
-        report.start_seconds,
-        report.peak_mb,
-        report.log,
-        report.waited,
-        report.total_seconds,
-        report.total_waited,
-        report.finishes,
-        report.hangs,
-        report.restarts,
-    ]
-
-
-def load_report(stored: Sequence[Any]) -> BotReport:
-    decisions, seconds, slowest, start_seconds, peak_mb, log, *rest = stored
-    rest += [0] * (6 - len(rest))  # Earlier results formats have fewer columns.
-    waited, total_seconds, total_waited, finishes, hangs, restarts = rest
-    return BotReport(
-        decisions=decisions,
-        seconds=seconds,
-        slowest=slowest,
-        start_seconds=start_seconds,
-        peak_mb=peak_mb,
-        log=log,
-        waited=waited,
-        total_seconds=total_seconds,
-        total_waited=total_waited,
-        finishes=finishes,
-        hangs=hangs,
-        restarts=restarts,
+def stage_from_row(row: DatabaseRow) -> StoredStage:
+    number, round_number, first_game, _, first_deal, last_deal, block_size, meetings, tables = row
+    stage = Stage(
+        round=round_number,
+        tables=msgspec.convert(json.loads(tables), tuple[Table, ...]),
+        deals=range(first_deal, last_deal + 1),
+        block_size=block_size,
+        meetings=tuple(map(tuple, json.loads(meetings))),
     )
+    return StoredStage(number, first_game, stage)
 
 
-def dump_version(version: Version) -> list[Any]:
-    return [version.bot, version.number, version.night, version.content, version.path, version.choices]
+def night_to_row(night: Night) -> DatabaseRow:
+    return (night.number, night.began, to_json(night.start), to_json(night.playing), to_json(night.disqualified))
 
 
-def load_version(stored: Sequence[Any]) -> Version:
-    bot, number, night, content, path, choices = stored
-    return Version(bot=bot, number=number, night=night, content=content, path=path, choices=choices)
+def night_from_row(row: DatabaseRow) -> Night:
+    number, began, *lists = row
+    return msgspec.convert([number, began, *map(json.loads, lists)], Night)
 
 
-def dump_receipt(receipt: SubmissionStatus) -> list[Any]:
-    return [
-        receipt.bot,
-        receipt.version,
-        receipt.state,
-        receipt.reason,
-        receipt.source,
-        receipt.refused,
-        receipt.is_listed,
-        receipt.machine_failed,
-    ]
+def report_to_row(entrant: int, game: str, report: BotReport) -> DatabaseRow:
+    return (entrant, game, *astuple(report))
 
 
-def load_receipt(stored: Sequence[Any]) -> SubmissionStatus:
-    bot, version, state, reason, source, refused, is_listed, *rest = stored
-    return SubmissionStatus(
-        bot=bot,
-        version=version,
-        state=state,
-        reason=reason,
-        source=source,
-        refused=refused,
-        is_listed=is_listed,
-        machine_failed=bool(rest and rest[0]),  # Results format 2 did not store it.
-    )
-
-
-def dump_night(night: Night) -> list[Any]:
-    start = night.start
-    counts = [start.block, start.stage, start.round, start.scheduled, start.played]
-    return [night.number, night.began, counts, night.playing, night.disqualified]
-
-
-def load_night(stored: Sequence[Any]) -> Night:
-    number, began, (block, stage, round_number, scheduled, played), playing, disqualified = stored
-    start = Start(block=block, stage=stage, round=round_number, scheduled=scheduled, played=played)
-    return Night(number=number, began=began, start=start, playing=playing, disqualified=disqualified)
-
-
-def dump_excerpt(excerpt: Excerpt) -> list[Any]:
-    return [excerpt.bot, excerpt.board, excerpt.career, excerpt.seeds]
-
-
-def load_excerpt(stored: Sequence[Any]) -> Excerpt:
-    bot, board, career, seeds = stored
-    return Excerpt(bot=bot, board=board, career=career, seeds=seeds)
+def report_from_row(row: DatabaseRow) -> BotReport:
+    """A column that is NULL gives the field's default. Only the last columns can be NULL."""
+    return BotReport(*(value for value in row[2:] if value is not None))

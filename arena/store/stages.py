@@ -1,13 +1,15 @@
-"""A stage is a stretch of the schedule that is planned at once: a round, or all of a round-robin."""
+"""The schedule. A stage is a part that is planned at once, such as a round or a whole round-robin."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-FIRST_BLOCK = 20
+FIRST_BLOCK_SIZE = 20
 
 
 class Table(NamedTuple):
+    """A game, and the bots that play it together. It is stored by position."""
+
     game: str
     bots: tuple[str, ...]
 
@@ -16,7 +18,7 @@ class Table(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Some deals of one table, in every rotation: what is stored in one transaction."""
+    """Some deals of one table, in every rotation. A block is stored in one transaction."""
 
     table: int
     deals: range
@@ -28,7 +30,7 @@ class Stage:
     tables: tuple[Table, ...]
     deals: range
     block_size: int
-    """The most deals in a block."""
+    """The maximum number of deals in a block."""
     meetings: tuple[tuple[str, ...], ...] = ()
     """In a round of matches: who sits together. A bot that sits alone has a bye."""
 
@@ -40,18 +42,18 @@ class Stage:
         return len(self.deals) * sum(len(table.bots) for table in self.tables if not table.has_any(bots))
 
     def blocks(self) -> Iterator[Block]:
-        """Small at first, so that results come soon, then doubling, so that starting processes costs little.
+        """Yield blocks that start small, so that results come soon, and then double, so that fewer processes start.
 
-        A resume looks for those that are not stored, so their sizes are part of the results format.
+        A resumed run looks for the blocks that are not stored, so their sizes are part of the results format.
         """
         start = 0
         while start < len(self.deals):
-            end = start + min(max(FIRST_BLOCK, start), self.block_size)
+            end = start + min(max(FIRST_BLOCK_SIZE, start), self.block_size)
             yield from (Block(table, self.deals[start:end]) for table in range(len(self.tables)))
             start = end
 
-    def place(self, table: int, deal: int) -> int:
-        """How many of the stage's games come before that deal. The tables take turns, deal by deal."""
+    def games_before(self, table: int, deal: int) -> int:
+        """Return how many of the stage's games come before that deal. The tables take turns, deal by deal."""
         return ((deal - self.deals.start) * len(self.tables) + table) * len(self.tables[table].bots)
 
 
@@ -61,4 +63,4 @@ class StoredStage(NamedTuple):
     stage: Stage
 
     def first_game_of(self, block: Block) -> int:
-        return self.first_game + self.stage.place(block.table, block.deals.start)
+        return self.first_game + self.stage.games_before(block.table, block.deals.start)

@@ -3,13 +3,13 @@
 from functools import cache
 
 from arena.checking.compliance import CheckResult, CheckScope, TableCheck, check_one
-from arena.config import entries
+from arena.league.entrants import entrant_from_argument
 from arena.plugins.limits import Limits
 
 
 @cache
 def _check(bot: str, limits: Limits) -> CheckResult:
-    return check_one(entries.from_argument(bot, print), limits, CheckScope(), print)
+    return check_one(entrant_from_argument(bot, print), limits, CheckScope(), print)
 
 
 class BotCompliance:

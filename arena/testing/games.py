@@ -19,8 +19,8 @@ from arena.engine.moves import IllegalMove, Move
 from arena.engine.packing import BinaryReader, BinaryWriter
 from arena.engine.state import State
 from arena.engine.view import View
+from arena.plugins.game_check import check_game
 from arena.plugins.games import get_game, new_game
-from arena.plugins.vetting import vet
 
 MAX_DECISIONS = 100_000
 
@@ -111,7 +111,7 @@ class GameContract:
 
     def test_every_game_ends_with_ranks_and_figures(self, players: int) -> None:
         *_, state = self._walk(players, 0)
-        vet(get_game(self.game).setup(players, self.options))
+        check_game(get_game(self.game).setup(players, self.options))
         for seed in range(20):
             state = self._new_game(players, seed)
             assert state.view(0).ranks is None, "the game is over before its first decision"
@@ -124,7 +124,7 @@ class GameContract:
     def test_a_seed_and_its_moves_give_the_same_game(self, players: int) -> None:
         (*_, one), (*_, other) = self._walk(players, 1), self._walk(players, 1)
         assert _views(one) == _views(other), (
-            f"take all chance from self.luck. {_differences(one.view(0), other.view(0))}"
+            f"take all randomness from self.luck. {_differences(one.view(0), other.view(0))}"
         )
 
     def test_a_state_rests_only_at_a_real_decision(self, players: int) -> None:

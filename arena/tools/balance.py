@@ -1,26 +1,28 @@
 """Plays one game under several options, on the same deals, to see what each does. Nothing is stored."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import cycle, islice, product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from arena import spelling
-from arena.analysis.balance import Measures, Sample
+from arena.analysis.balance import GameSample, Measures, measure_balance
 from arena.checking import diagnosis
-from arena.config import entries, game_options
+from arena.config import game_options
 from arena.engine.game import Game
 from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant
 from arena.errors import ArenaError, InputError, Say
-from arena.plugins.vetting import vet
+from arena.league.stored import StoredLeague
+from arena.plugins.game_check import check_game
 from arena.referee import seeds
 from arena.referee.sandbox_config import SandboxConfig
+from arena.reports.bot_page import find_bot
 from arena.store import figures
 from arena.store.outcomes import Array, Outcomes
 from arena.store.records import GameRecord, in_schedule_order
@@ -28,38 +30,38 @@ from arena.workers.batch import Batch, play_batches
 from arena.workers.pool import Pool
 
 EVERY_OPTION = "all"
-MOST_VARIANTS = 256
+MAX_VARIANTS = 256
 BLOCK_SIZE = 100
 
 Options = dict[str, Any]
 
 
 def option_variants(game: Game, base: Options, vary: Sequence[str], combines: bool) -> list[Options]:
-    """The base comes first. Each of `vary` is an option's name, for all its choices, or `KEY=VALUE`."""
+    """Return the options to play, the base first. Each of `vary` is `KEY=VALUE`, or `KEY` for all choices."""
     base = game.resolve_options(base)
     changes: dict[str, list[Options]] = {}
-    for spelt in vary:
-        for change in _changes(game, spelt):
-            if game.resolve_options(game_options.merged(base, change)) != base:
-                changes.setdefault(spelling.fold(" ".join(game_options.flattened(change))), []).append(change)
+    for argument in vary:
+        for change in _changes(game, argument):
+            if game.resolve_options(game_options.merge(base, change)) != base:
+                changes.setdefault(spelling.fold(" ".join(game_options.flatten(change))), []).append(change)
     sets: list[tuple[Options, ...]]
     if not combines:
         sets = [(), *((change,) for own in changes.values() for change in own)]
-    elif prod(1 + len(own) for own in changes.values()) <= MOST_VARIANTS:
+    elif prod(1 + len(own) for own in changes.values()) <= MAX_VARIANTS:
         sets = list(product(*([{}, *own] for own in changes.values())))
     else:
-        raise InputError(f"those are over {MOST_VARIANTS} combinations. Vary fewer, or leave out --combine.")
-    found = [game.resolve_options(reduce(game_options.merged, chosen, base)) for chosen in sets]
+        raise InputError(f"those are over {MAX_VARIANTS} combinations. Vary fewer, or leave out --combine.")
+    found = [game.resolve_options(reduce(game_options.merge, chosen, base)) for chosen in sets]
     return list({str(options): options for options in found}.values())
 
 
-def _changes(game: Game, spelt: str) -> list[Options]:
-    name, _, values = spelt.partition("=")
+def _changes(game: Game, argument: str) -> list[Options]:
+    name, _, values = argument.partition("=")
     if "," in values and not set("={") & set(values):
         return [change for value in values.split(",") for change in _changes(game, f"{name}={value}")]
     if values:
-        return [game_options.by_game([game.id], game_options.typed([spelt]))[game.id]]
-    name = spelling.choose(spelt, [*game.options, EVERY_OPTION], f"option of {game.title}")
+        return [game_options.split_by_game([game.id], game_options.parse([argument]))[game.id]]
+    name = spelling.require_match(argument, [*game.options, EVERY_OPTION], f"option of {game.title}")
     choices = {own: kind for own, kind in game.options.items() if isinstance(kind, tuple | list)}
     if name != EVERY_OPTION and name not in choices:
         example = f"{name}={kind}" if isinstance(kind := game.options[name], int) else f"{name}.{min(kind)}=1"
@@ -69,8 +71,10 @@ def _changes(game: Game, spelt: str) -> list[Options]:
 
 @dataclass(frozen=True)
 class OptionSweep:
+    """Plays the same deals under each set of options."""
+
     bots: Sequence[Entrant]
-    """They fill the seats in turn."""
+    """The bots fill the seats in turn."""
     deals: int
     seed: int
     pool: Pool
@@ -80,21 +84,21 @@ class OptionSweep:
         """One bot against itself plays each deal once, since another rotation would be the same game."""
         rotations = 1 if len(self.bots) == 1 else setup.players
         games = self._play(setup, rotations)
-        is_whole = np.array([not game.faults for game in games])
-        self._tell_of_faults(games, is_whole)
-        return Sample(
-            _outcomes(games), figures.unpack([figures.pack(games)], [len(games)]), is_whole, rotations
+        is_complete = np.array([not game.faults for game in games])
+        self._report_faults(games, is_complete)
+        return GameSample(
+            _outcomes(games), figures.unpack([figures.pack(games)], [len(games)]), is_complete, rotations
         ).measures()
 
     def _play(self, setup: Setup, rotations: int) -> list[GameRecord]:
-        vet(setup)
+        check_game(setup)
         seated = enumerate(islice(cycle(self.bots), setup.players))
-        entrants = tuple(entries.renamed(bot, f"{bot.name} ({number})") for number, bot in seated)
-        conditions = SandboxConfig(share=self.pool.share(setup.players), games=(setup.game.id,))
+        entrants = tuple(bot.renamed(f"{bot.name} ({number})") for number, bot in seated)
+        sandbox = SandboxConfig(disk_share=self.pool.disk_share(setup.players), games=(setup.game.id,))
         batch = Batch(
             setup=setup,
             entrants=entrants,
-            sandbox=conditions,
+            sandbox=sandbox,
             seed=seeds.derive(b"", self.seed),
             deals=self.deals,
             block_size=min(BLOCK_SIZE, math.ceil(self.deals / self.pool.size)),
@@ -103,18 +107,46 @@ class OptionSweep:
         (blocks,) = play_batches(self.pool, [batch])
         return [game for block in blocks for game in in_schedule_order(block)]
 
-    def _tell_of_faults(self, games: list[GameRecord], is_whole: Array) -> None:
+    def _report_faults(self, games: list[GameRecord], is_complete: Array) -> None:
         if not (first := next((game for game in games if game.faults), None)):
             return
         fault = first.faults[0]
         cause = f"The first was by {first.seats[fault.seat]}: {diagnosis.summary(fault)}"
-        if not is_whole.any():
+        if not is_complete.any():
             raise ArenaError(f"Every game was forfeited. Give another --bot. {cause}")
-        self.say(f"Forfeits are left out: {len(games) - is_whole.sum():,} of {len(games):,} games. {cause}")
+        self.say(f"Forfeits are left out: {len(games) - is_complete.sum():,} of {len(games):,} games. {cause}")
 
 
 def _outcomes(games: list[GameRecord]) -> Outcomes:
-    """With no names, and no faults."""
+    """Return the ranks as Outcomes. The names, seats and faults are left blank."""
     ranks = np.array([game.ranks for game in games])
     zeros = np.zeros(len(games), int)
     return Outcomes([""], [games[0].game], np.arange(1, len(games) + 1), zeros, zeros, 0 * ranks, ranks, 0 * ranks)
+
+
+class BalanceColumn(NamedTuple):
+    """The measures of one game, in a stored league or under one set of options."""
+
+    name: str
+    players: int
+    options: Mapping[str, Any]
+    """As `game_options.flatten` returns them."""
+    measures: Measures
+
+
+def league_balance(league: StoredLeague, bots: Sequence[str]) -> dict[str, BalanceColumn]:
+    """Measure each game of a stored league. If `bots` is not empty, use only the games among those."""
+    store, settings = league.store, league.store.settings
+    keys = {key for bot in bots for key in find_bot(league, bot)[1]} if bots else set(store.entrants)
+    if bots and (disqualified := keys & set(store.disqualified)):
+        raise InputError(f"{min(disqualified)} is disqualified, so its games do not count. Leave it out of --bot.")
+    measures = measure_balance(store, keys - set(store.disqualified))
+    return {
+        game: BalanceColumn(
+            league.name,
+            settings.players,
+            game_options.flatten(game_options.of_league(settings, game)),
+            measures.get(game, {}),
+        )
+        for game in settings.games
+    }

@@ -1,96 +1,105 @@
-"""How many games a league has and, from a short trial, about how long it will take."""
+"""Estimates how many games a league has and, from a short trial, how long it will take."""
 
 import time
-from collections import Counter
-from dataclasses import dataclass
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
-from arena.config import entries, tournament_file
-from arena.config.tournament_file import Tournament
+from arena.config.planning import checked_plan
+from arena.entrants.entrant import Entrant
 from arena.errors import Say
-from arena.formats.format import Field, Results
-from arena.league import admission, schedule, seeding
-from arena.league.dispatcher import Dispatcher
-from arena.league.intake import rehearsal
-from arena.league.intake.examining import Examiner
-from arena.referee.sandbox_config import SandboxConfig
+from arena.formats.format import Field, Plan, Results
+from arena.league import admission
+from arena.league.intake.checks import LoadCheck
+from arena.league.intake.rehearsal import rehearse_intake
+from arena.league.stage_scheduler import next_stage
+from arena.league.tournament import RunContext, Tournament
 from arena.store.records import UnitResult
 from arena.store.stages import Stage, Table
-from arena.workers.pool import Pool, cores
+from arena.workers.batch import Batch
+from arena.workers.pool import Pool, available_cores
 
 TRIAL_SECONDS = 20
 TRIAL_DEALS = 4
-# What arena itself costs for each process and each decision. A trial is too short to tell the two apart.
+# What arena itself costs for each process and each decision. A trial is too short to measure these.
 FORK_SECONDS, REFEREE_SECONDS = 0.005, 10e-6
 
 
-@dataclass(frozen=True)
-class Forecast:
-    tournament: Tournament
-    """With its entrants."""
+class Forecast(NamedTuple):
+    plan: Plan
     games: int | None
-    seconds_a_game: float | None
-    """On the clock, with all workers playing. None if no trial game ended in time."""
+    """None if the format does not know."""
+    seconds_per_game: float | None
+    """Wall time, with all workers playing. None if no trial game ended in time."""
 
 
-def _trial_tables(tournament: Tournament, field: Field) -> list[Table]:
-    """Each bot beside the next ones in the list."""
+def forecast(tournament: Tournament, pool: Pool, say: Say, is_local: bool) -> Forecast:
+    run = RunContext(tournament, admission.sandbox_for(tournament, pool, say), pool, 0, say)
+    workers = min(pool.size, len(available_cores())) if is_local else pool.size
+    if not (run.config.submissions or tournament.intake.accepts_updates):
+        return _forecast(run, tournament.listed, run.config.disqualified, workers)
+    with rehearse_intake(LoadCheck(run)) as intake:
+        for status in intake.statuses.values():
+            if status.reason:
+                say(f"{status.bot} is left out of this forecast. {status.reason.splitlines()[0]}")
+        entrants = [ready.entrant.renamed(bot) for bot, ready in intake.accepted.items()]
+        return _forecast(run, entrants[: run.config.top], (), workers)
+
+
+def _forecast(run: RunContext, entrants: Sequence[Entrant], disqualified: Sequence[str], workers: int) -> Forecast:
+    league_format = run.config.format
+    plan = checked_plan(run.config, [entrant.name for entrant in entrants], disqualified)
+    playing = {entrant.name: entrant for entrant in entrants if entrant.name in plan.bots}
+    loaded = admission.load_entrants(list(playing.values()), run)
+    field = admission.checked_field(
+        run, plan, {bot: result.games for bot, result in loaded.items()}, bool(disqualified)
+    )
+    games = league_format.planned_games(plan, Results(plan, field))
+    tables = _trial_tables(plan, field)
+    if not (trial := _play_trial(run, playing, tables)):
+        return Forecast(plan, games, None)
+
+    costs = _seconds_per_seat(trial, plan)
+    slowest = max(costs.values())  # This stands for a bot whose trial did not end.
+    first_stage = next_stage(league_format, plan, Results(plan, field))
+    typical = first_stage.tables if isinstance(first_stage, Stage) and first_stage.games == games else tables
+    seconds_per_seat = fmean(costs.get((table.game, bot), slowest) for table in typical for bot in table.bots)
+    return Forecast(plan, games, seconds_per_seat * plan.players / workers)
+
+
+def _trial_tables(plan: Plan, field: Field) -> list[Table]:
+    """Seat each bot with the next ones in the list."""
     tables = []
-    for game in tournament.setups:
+    for game in plan.games:
         bots = [bot for bot in field if game in field[bot]]
-        starts = range(len(bots)) if len(bots) >= tournament.plan.players else ()
-        tables += [
-            Table(game, tuple(sorted((bots * 2)[start : start + tournament.plan.players]))) for start in starts
-        ]
+        starts = range(len(bots)) if len(bots) >= plan.players else ()
+        tables += [Table(game, tuple(sorted((bots * 2)[start : start + plan.players]))) for start in starts]
     return list(dict.fromkeys(tables))
 
 
-def forecast(tournament: Tournament, results: Path, pool: Pool, say: Say, local: bool) -> Forecast:
-    conditions = admission.conditions_for(tournament, results, pool, say)
-    if not tournament.awaits_entrants:
-        return _forecast(tournament, conditions, pool, say, local)
-    with rehearsal.taken_in(Examiner(tournament, conditions, pool, 0, say)) as (_, taken):
-        for receipt in taken.receipts.values():
-            if receipt.reason:
-                say(f"{receipt.bot} is left out of this forecast. {receipt.reason.splitlines()[0]}")
-        bots = [entries.renamed(entered.entrant, name) for name, entered in sorted(taken.entered.items())]
-        return _forecast(
-            tournament_file.seated(tournament, bots[: seeding.top_of(tournament.seeding)], ()),
-            conditions,
-            pool,
-            say,
-            local,
-        )
-
-
-def _forecast(tournament: Tournament, conditions: SandboxConfig, pool: Pool, say: Say, local: bool) -> Forecast:
-    loaded = admission.load_all(tournament.playing, tournament, conditions, pool, say)
-    field = admission.field_of(tournament, {bot: result.games for bot, result in loaded.items()}, say)
-    dispatcher, tables = Dispatcher(tournament, 0, conditions, pool), _trial_tables(tournament, field)
+def _play_trial(run: RunContext, entrants: Mapping[str, Entrant], tables: list[Table]) -> dict[Table, UnitResult]:
     for table in tables:
-        pool.submit(table, dispatcher.unit(0, table, range(1, TRIAL_DEALS + 1)))
-    trial: dict[Table, UnitResult] = {}
+        seated = tuple(entrants[bot] for bot in table.bots)
+        setup = run.config.rules.setups[table.game]
+        batch = Batch(setup=setup, entrants=seated, sandbox=run.sandbox, seed=b"dry run", deals=TRIAL_DEALS)
+        run.pool.submit(table, batch.units()[0][0])
+    results: dict[Table, UnitResult] = {}
     deadline = time.monotonic() + TRIAL_SECONDS
-    while len(trial) < len(tables) and time.monotonic() < deadline:
-        trial.update(pool.collect(0.25))
-    games = tournament.format.planned_games(tournament.plan, Results(tournament.plan, field))
-    if not trial:
-        return Forecast(tournament, games, None)
+    while len(results) < len(tables) and time.monotonic() < deadline:
+        results.update(run.pool.collect(0.25))
+    return results
 
-    one_table = Stage(1, tuple(tables[:1]), range(tournament.plan.deals), tournament.plan.block_size)
-    block = fmean(len(block.deals) for block in one_table.blocks())
-    costs: dict[tuple[str, str], list[float]] = {}
+
+def _seconds_per_seat(trial: Mapping[Table, UnitResult], plan: Plan) -> dict[tuple[str, str], float]:
+    """Return, by game and bot, the time for one seat of one game. This includes its share of starting a process."""
+    one_table = Stage(1, (next(iter(trial)),), range(plan.deals), plan.block_size)
+    deals_per_process = fmean(len(block.deals) for block in one_table.blocks())
+    costs = defaultdict(list)
     for table, result in trial.items():
         for bot, report in result.reports.items():
-            cost = (report.seconds + report.total_waited) / TRIAL_DEALS
-            cost += (report.start_seconds + FORK_SECONDS) / block
-            cost += report.decisions * REFEREE_SECONDS / TRIAL_DEALS
-            costs.setdefault((table.game, bot), []).append(cost)
-    slowest = [max(map(fmean, costs.values()))]  # For a bot whose trial did not end.
-    first = schedule.next_stage(tournament, Results(tournament.plan, field))
-    typical = first.tables if isinstance(first, Stage) and first.games == games else tables
-    seats = Counter((table.game, bot) for table in typical for bot in table.bots)
-    a_seat = fmean([fmean(costs.get(seat, slowest)) for seat in seats], list(seats.values()))
-    workers = min(pool.size, len(cores())) if local else pool.size
-    return Forecast(tournament, games, a_seat * tournament.plan.players / workers)
+            playing = report.seconds + report.total_waited + report.decisions * REFEREE_SECONDS
+            costs[table.game, bot].append(
+                playing / TRIAL_DEALS + (report.start_seconds + FORK_SECONDS) / deals_per_process
+            )
+    return {seat: fmean(seconds) for seat, seconds in costs.items()}

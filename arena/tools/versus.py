@@ -1,133 +1,139 @@
-"""A match of mirrored deals between two bots, which stops when it has its answer."""
+"""Plays a match between two bots, on mirrored deals, until a sequential test has a verdict."""
 
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from arena.analysis.scores import Scores, score_of
-from arena.config import entries, game_options, tournament_file
-from arena.config.tournament_file import Tournament
+from arena.analysis.scores import BotScores, score_of
+from arena.config import game_options
+from arena.config.loading import parse_config
 from arena.engine.evaluation import evaluation_of
 from arena.entrants.entrant import Entrant
 from arena.errors import ArenaError, InputError, Say
 from arena.games import DEFAULT_GAMES
-from arena.league.progress import Observer
+from arena.league.first_versions import FirstVersionsIntake
+from arena.league.progress import RunObserver
 from arena.league.run import run_league
+from arena.league.tournament import MatchOptions, Tournament
 from arena.plugins.games import game_ids
 from arena.stats.intervals import Estimate, Tally
-from arena.stats.sequential import FALSE_ALARMS, MISSES, SequentialTest
+from arena.stats.sequential import FALSE_NEGATIVE_RATE, FALSE_POSITIVE_RATE, SequentialTest
 from arena.store import folders
 from arena.store.reader import Store
 from arena.store.records import Fault, GameRecord, UnitResult
 from arena.workers.pool import LocalPool
 
 BLOCK_SIZE = 10
-MOST_DEALS = 20_000
+MAX_DEALS = 20_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class MatchConfig:
-    """What a match is played under."""
+    """The settings of a match, as the flags of `arena versus` give them."""
 
-    game: str | None
-    players: int
-    options: Mapping[str, Any]
-    deals: int | None
-    """None to stop at the answer."""
-    seed: int | None
-    margin: float
-    limits: Mapping[str, float]
-    save: str | None
-    takes_out_luck: bool = True
+    game: str | None = None
+    players: int = 2
+    options: Mapping[str, Any] = field(default_factory=dict)
+    limits: Mapping[str, float] = field(default_factory=dict)
+    deals: int | None = None
+    """If None, the match stops when its sequential test has a verdict."""
+    seed: int | None = None
+    margin: float = 0.03
+    save: str | None = None
+    """A league name under which to keep the games."""
+    adjusts_for_luck: bool = True
 
-    def tournament(self, bots: tuple[Entrant, ...], say: Say) -> Tournament:
+    def tournament(self, bots: tuple[Entrant, ...], results: Path) -> Tournament:
         games = list(DEFAULT_GAMES) if self.game is None else game_ids([self.game])
         document = {
             "name": folders.LAST_MATCH if self.save is None else self.save,
             "games": games,
             "players": self.players,
-            "deals": MOST_DEALS if self.deals is None else self.deals,
+            "deals": MAX_DEALS if self.deals is None else self.deals,
             "limits": dict(self.limits),
-            "options": game_options.by_game(games, self.options),
-            **({} if self.seed is None else {"seed": self.seed}),
+            "options": game_options.split_by_game(games, self.options),
         }
-        tournament = tournament_file.parse(document, say, bots=bots)
-        measures_luck = self.takes_out_luck and all(evaluation_of(own.game) for own in tournament.setups.values())
-        plan = replace(tournament.plan, block_size=BLOCK_SIZE)
-        return replace(tournament, plan=plan, is_match=True, measures_luck=measures_luck)
+        config = parse_config(document if self.seed is None else document | {"seed": self.seed})
+        has_evaluations = self.adjusts_for_luck and all(
+            evaluation_of(setup.game) for setup in config.rules.setups.values()
+        )
+        match, intake = MatchOptions(BLOCK_SIZE, measures_luck=has_evaluations), FirstVersionsIntake()
+        return intake.validate(Tournament(config=config, results=results, intake=intake, listed=bots, match=match))
 
 
-class Match(Observer):
-    """Scores are the first bot's. At a larger table the second fills the other seats.
+class Match(RunObserver):
+    """Runs a match and keeps its score. Every score is the first bot's.
 
-    A game's score is then the share of them that the first finishes above."""
+    At a larger table the second bot fills the other seats. A game's score is then the share of those seats that the
+    first bot finishes above.
+    """
 
     def __init__(
-        self, first: Entrant, second: Entrant, contest: MatchConfig, show: Callable[["Match"], None], say: Say
+        self, first: Entrant, second: Entrant, config: MatchConfig, show: Callable[["Match"], None], say: Say
     ) -> None:
         if first.name == second.name:
             first, second = (
-                entries.renamed(first, f"{first.name} (A)"),
-                entries.renamed(second, f"{first.name} (B)"),
+                first.renamed(f"{first.name} (A)"),
+                second.renamed(f"{first.name} (B)"),
             )
         self.first, self.second = first.name, second.name
         names = [name for number in range(2, 6) if (name := f"{second.name} ({number})") != first.name]
-        self._bots = (first, second, *(entries.renamed(second, name) for name in names[: contest.players - 2]))
-        self.test = SequentialTest(contest.margin)
-        """On the plain scores."""
-        self._adjusted_test = SequentialTest(contest.margin)
-        self._scores = Scores(self.first)
+        self._bots = (first, second, *(second.renamed(name) for name in names[: config.players - 2]))
+        self.test = SequentialTest(config.margin)
+        """The test of the scores as played."""
+        self._adjusted_test = SequentialTest(config.margin)
+        self._scores = BotScores(self.first)
         self._measures_luck = False
         self.by_game: dict[str, Tally] = defaultdict(Tally)
-        self.record: Counter[str] = Counter(wins=0, draws=0, losses=0)
+        self.outcome_counts: Counter[str] = Counter(wins=0, draws=0, losses=0)
         self.faults: Counter[str] = Counter({self.first: 0, self.second: 0})
         self.first_fault: dict[str, Fault] = {}
         self.interrupted = False
         self.folder: Path | None = None
-        """Where its games are kept, if they are."""
-        self._contest, self._stop_early, self._show, self._say = contest, contest.deals is None, show, say
+        """Where the games are kept. None if they are not kept."""
+        self._config, self._stop_early, self._show, self._say = config, config.deals is None, show, say
         self._anyone_could_play = True
 
-    def play(self, results: Path, workers: int | None, keeps_the_last: bool) -> None:
-        tournament = self._contest.tournament(self._bots, self._say)
-        self._measures_luck = tournament.measures_luck
+    def play(self, results: Path, workers: int | None, keeps_last_match: bool) -> None:
+        tournament = self._config.tournament(self._bots, results)
+        self._measures_luck = bool(tournament.match and tournament.match.measures_luck)
         with ExitStack() as stack:
-            if self._contest.save is not None and (results / tournament.name).exists():
-                raise InputError(f"{results / tournament.name} exists already. Give --save another name.")
-            if self._contest.save is not None or (
-                keeps_the_last and stack.enter_context(folders.last_match(results))
+            if self._config.save is not None and tournament.folder.exists():
+                raise InputError(f"{tournament.folder} exists already. Give --save another name.")
+            if self._config.save is not None or (
+                keeps_last_match and stack.enter_context(folders.last_match(results))
             ):
-                self.folder = results / tournament.name
+                self.folder = tournament.folder
             else:
-                results = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+                tournament = replace(tournament, results=Path(stack.enter_context(tempfile.TemporaryDirectory())))
             pool = stack.enter_context(LocalPool(workers))
-            self._anyone_could_play = run_league(tournament, results, pool, self).anyone_could_play
+            self._anyone_could_play = run_league(tournament, pool, self).anyone_could_play
 
     @property
     def players(self) -> int:
-        return self._contest.players
+        return self._config.players
 
-    def insist_that_one_could_play(self) -> None:
+    def raise_if_both_forfeited(self) -> None:
         if not self._anyone_could_play:
             raise ArenaError("Neither bot could play: each forfeited, and no game was played out.")
 
     def say(self, message: str) -> None:
         self._say(message)
 
-    def stored(self, game: str, rotations: list[UnitResult]) -> None:
+    def block_stored(self, game: str, rotations: list[UnitResult]) -> None:
         for deal in zip(*(unit.games for unit in rotations), strict=True):
-            self.test.add(fmean([self._count(record) for record in deal]))
+            self.test.add(fmean([self._count_game(record) for record in deal]))
         self._scores.add(game, rotations)
         self._show(self)
 
-    def _count(self, record: GameRecord) -> float:
+    def _count_game(self, record: GameRecord) -> float:
         score = score_of(record, self.first)
-        self.record["wins" if score > 0.5 else "draws" if score == 0.5 else "losses"] += 1
+        self.outcome_counts["wins" if score > 0.5 else "draws" if score == 0.5 else "losses"] += 1
         self.by_game[record.game].add(record.deal, score)
         for side, fault in {self._side(record.seats[fault.seat]): fault for fault in record.faults}.items():
             self.faults[side] += 1
@@ -137,8 +143,8 @@ class Match(Observer):
     def _side(self, bot: str) -> str:
         return bot if bot == self.first else self.second
 
-    def first_game_with_a_fault(self, store: Store, side: str) -> tuple[int, Entrant]:
-        """The one of `first_fault`."""
+    def first_faulted_game(self, store: Store, side: str) -> tuple[int, Entrant]:
+        """Return the id of the game of `first_fault[side]`, and the entrant that faulted."""
         bots = {bot.name: bot for bot in self._bots}
         outcomes = store.outcomes()
         for record in map(store.game, outcomes.ids[outcomes.faults.any(axis=1)].tolist()):
@@ -147,17 +153,17 @@ class Match(Observer):
                     return record.id, bots[bot]
         raise LookupError(side)
 
-    def has_seen_enough(self) -> bool:
+    def should_stop(self) -> bool:
         if not self._stop_early:
             return False
-        plain_has_a_verdict = self.test.look()
+        plain_has_a_verdict = self.test.evaluate_scores()
         if not self._measures_luck:
             return plain_has_a_verdict
         sums = self._scores.adjusted()
-        return self._adjusted_test.look_at(sums.deals, sums.total, sums.variance_to_stop_by)
+        return self._adjusted_test.evaluate_totals(sums.deals, sums.total, sums.stopping_variance)
 
     def adjusted(self, *games: str) -> Estimate | None:
-        """The score in those games, or in all, with the luck taken out; None if that was not measured."""
+        """Return the score in those games, or in all, with the luck taken out. None if luck was not measured."""
         return self._scores.adjusted(*games).estimate() if self._measures_luck else None
 
     @property
@@ -168,13 +174,13 @@ class Match(Observer):
 
     @property
     def time_without_luck(self) -> float:
-        """How long those would have taken, as a share of this match's time."""
+        """How long the match would have taken with --no-luck, as a share of the time that it took."""
         scores = self._scores
         return self.saving * scores.play_seconds / (scores.play_seconds + scores.luck_seconds)
 
     @property
     def verdict(self) -> str:
-        """A match of fixed length is judged by its interval, since it looked only once."""
+        """A match of fixed length is judged by its interval, since it is tested only once."""
         if self.interrupted:
             return "undecided"
         if self._stop_early:
@@ -184,7 +190,9 @@ class Match(Observer):
             return "better" if low > 0.5 else "worse"
         return "level" if max(high - 0.5, 0.5 - low) < self.test.margin else "undecided"
 
-    def summary(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Any]:
+        """Return the output of `arena versus --format json`."""
+
         def scored(estimate: Estimate | None) -> Any:
             return estimate and dict(zip(("score", "low", "high"), estimate, strict=False))
 
@@ -197,12 +205,12 @@ class Match(Observer):
             "b": self.second,
             "verdict": self.verdict,
             **scored(self.test.pairs.share()),
-            "games": self.record.total(),
-            **self.record,
+            "games": self.outcome_counts.total(),
+            **self.outcome_counts,
             "by_game": by_game,
             "faults": dict(self.faults),
             "margin": self.test.margin,
-            "false_alarm_rate": FALSE_ALARMS,
-            "miss_rate": MISSES,
+            "false_alarm_rate": FALSE_POSITIVE_RATE,
+            "miss_rate": FALSE_NEGATIVE_RATE,
             "adjusted": scored(self.adjusted()),
         }

@@ -1,1 +1,1 @@
-"""Units of work, and the local pool and the Dask cluster that do them."""
+"""The jobs that play games, and the local pool and the Dask cluster that run them."""

@@ -8,7 +8,7 @@ from arena.entrants.entrant import Entrant
 from arena.referee.sandbox_config import SandboxConfig
 from arena.store.records import UnitResult
 from arena.workers.pool import Pool
-from arena.workers.units import LoadResult, Probe, TimeLimit, Unit
+from arena.workers.units import LoadJob, LoadResult, TimeLimit, Unit
 
 Blocks = list[list[UnitResult]]
 """The results of a batch: for each block of deals, one result for each rotation."""
@@ -41,12 +41,12 @@ class Batch:
 
     def _unit(self, deals: range, rotation: int) -> Unit:
         return Unit(
-            self.setup,
-            self.entrants,
-            self.seed,
-            deals,
-            rotation,
-            self.sandbox,
+            setup=self.setup,
+            entrants=self.entrants,
+            seed=self.seed,
+            deals=deals,
+            rotation=rotation,
+            sandbox=self.sandbox,
             time_limit=self.time_limit,
             measures_luck=self.measures_luck,
         )
@@ -61,4 +61,4 @@ def play_batches(pool: Pool, batches: Sequence[Batch]) -> list[Blocks]:
 
 def load_bots(pool: Pool, entrants: Sequence[Entrant], sandbox: SandboxConfig) -> list[LoadResult]:
     """Start each bot once, to find out whether it loads and which games it plays."""
-    return pool.run_all([Probe((entrant,), sandbox) for entrant in entrants])
+    return pool.run_all([LoadJob((entrant,), sandbox) for entrant in entrants])

@@ -21,33 +21,33 @@ from arena.entrants.files import cache, fingerprints
 from arena.entrants.kinds.submission import Submission
 from arena.errors import ArenaError, InputError
 from arena.referee.launching import new_launcher
-from arena.sandbox import confinement, scratch, warm_parents
+from arena.sandbox import restrictions, scratch, warm_parent
 from arena.sandbox.launcher import Launcher
 from arena.workers.journal import EMPTY, Journal
-from arena.workers.pool import Pool, Task, cores
-from arena.workers.units import Job, Probe, Unit
-from arena.workers.worker import attempt
+from arena.workers.pool import Pool, Task, available_cores
+from arena.workers.units import Job, LoadJob, Unit
+from arena.workers.worker import run_job
 
-BACKUP_EVERY = 0.2  # Seconds between the copies of a unit's journal that its worker sends to the scheduler.
+BACKUP_INTERVAL = 0.2  # Seconds between the copies of a unit's journal that its worker sends to the scheduler.
 
-_on_this_thread = threading.local()
+_thread_state = threading.local()
 _launchers: dict[str, list[Launcher]] = {}
-"""By run."""
+"""The launchers on this Dask worker, by run id."""
 
 
 def _identity() -> str:
     sources = sorted(Path(arena.__file__).parent.rglob("*.py"))
-    return f"{arena.__version__} (code {fingerprints.of_paths(sources)})"
+    return f"{arena.__version__} (code {fingerprints.hash_paths(sources)})"
 
 
-def _localise(entrant: Entrant, intake: InstallContext, parcel: bytes | None) -> Entrant:
-    """The same bot as this machine has it. A loose file has brought its source."""
-    origin = unpack_archived_version(entrant, parcel) if parcel else entrant.origin or entrant
-    local = replace(origin.find(intake), name=entrant.name)
+def _resolve_locally(entrant: Entrant, context: InstallContext, package: bytes | None) -> Entrant:
+    """Resolve the entrant on this machine, and check that its code is the same as the league's."""
+    origin = unpack_archived_version(entrant, package) if package else entrant.origin or entrant
+    local = replace(origin.find(context), name=entrant.name)
     if (local.version, local.fingerprint) != (entrant.version, entrant.fingerprint):
         raise InputError(
-            f"its bot {entrant.name} is {local.version} (code {local.fingerprint}), "
-            f"and the league's is {entrant.version} (code {entrant.fingerprint})"
+            f"the worker's bot {entrant.name} is {local.version} (code {local.fingerprint}), "
+            f"but the league's is {entrant.version} (code {entrant.fingerprint})"
         )
     return local
 
@@ -59,76 +59,77 @@ class _Requirements(NamedTuple):
     confinement: str
 
 
-class _Answer(NamedTuple):
-    refusal: str = ""
+class _WorkerReply(NamedTuple):
+    rejection: str = ""
     result: object = None
     journal: bytes = EMPTY
-    """Only after a failure."""
+    """This is filled in only after a failure."""
 
 
 @contextmanager
-def _backed_up_journal(place: list[str], played: bytes) -> Iterator[Journal]:
-    """Dask gives the task of a lost worker to another, which finds the last copy of the journal at `place`."""
+def _backed_up_journal(metadata_key: list[str], played: bytes) -> Iterator[Journal]:
+    """Yield a journal that is copied to the scheduler, so that another worker can resume from it."""
     from distributed import get_client
 
-    client, is_done, has_a_copy = get_client(), threading.Event(), threading.Event()
+    client, is_done, has_backup = get_client(), threading.Event(), threading.Event()
 
     def back_up() -> None:
-        while not is_done.wait(BACKUP_EVERY):
-            has_a_copy.set()
+        while not is_done.wait(BACKUP_INTERVAL):
+            has_backup.set()
             with suppress(OSError):
-                client.set_metadata(place, journal.dump())
+                client.set_metadata(metadata_key, journal.dump())
 
     with closing(Journal()) as journal:
-        journal.load(max(played, client.get_metadata(place, None) or EMPTY, key=len))
+        journal.load(max(played, client.get_metadata(metadata_key, None) or EMPTY, key=len))
         (thread := threading.Thread(target=back_up)).start()
         try:
             yield journal
         finally:
             is_done.set()
             thread.join()
-            if has_a_copy.is_set():
-                client.set_metadata(place, None)
+            if has_backup.is_set():
+                client.set_metadata(metadata_key, None)
 
 
-def _do(
-    job: Unit | Probe, brought: list[bytes | None], retry: bool, played: bytes, wanted: _Requirements
-) -> _Answer:
-    """Runs on a Dask worker."""
+def _run_job(
+    job: Unit | LoadJob, packages: list[bytes | None], retry: bool, played: bytes, requirements: _Requirements
+) -> _WorkerReply:
+    """Run a job on a Dask worker."""
     from distributed import get_worker
 
-    mine, (run, identity, mode) = vars(_on_this_thread), wanted
+    state, (run, identity, mode) = vars(_thread_state), requirements
     try:
-        if mine.get("run") != run:
+        if state.get("run") != run:
             if _identity() != identity:
-                raise InputError(f"its arena is {_identity()}, and the league's is {identity}")
-            if "launcher" in mine:
-                mine.pop("launcher").close()
-            mine.update(run=run, entrants={}, share=scratch.share(len(cores()) * max(TABLE_SIZES)))
-        has_strangers = not all(entrant.installed_as for entrant in job.entrants)
-        if (mode == "required" or (mode == "auto" and has_strangers)) and confinement.unsupported_reason():
-            raise InputError(confinement.unsupported_reason())
-        intake = job.conditions.intake(lambda _: None)
-        for entrant, parcel in zip(job.entrants, brought, strict=True):
-            if entrant.name not in mine["entrants"]:
-                mine["entrants"][entrant.name] = _localise(entrant, intake, parcel)
-        if "launcher" not in mine:
-            mine["launcher"] = new_launcher(warm_parents.megabytes_for(len(cores())))
-            _launchers.setdefault(run, []).append(mine["launcher"])
+                raise InputError(f"the worker's arena is {_identity()}, but the league's is {identity}")
+            if "launcher" in state:
+                state.pop("launcher").close()
+            quota = scratch.quota_per_bot(len(available_cores()) * max(TABLE_SIZES))
+            state.update(run=run, entrants={}, share=quota)
+        has_untrusted_bots = not all(entrant.plugin_distribution for entrant in job.entrants)
+        if (mode == "required" or (mode == "auto" and has_untrusted_bots)) and restrictions.unsupported_reason():
+            raise InputError(restrictions.unsupported_reason())
+        context = job.sandbox.install_context(lambda _: None)
+        for entrant, package in zip(job.entrants, packages, strict=True):
+            if entrant.name not in state["entrants"]:
+                state["entrants"][entrant.name] = _resolve_locally(entrant, context, package)
+        if "launcher" not in state:
+            state["launcher"] = new_launcher(warm_parent.warm_megabytes_per_worker(len(available_cores())))
+            _launchers.setdefault(run, []).append(state["launcher"])
     except InputError as error:
-        return _Answer(refusal=f"the worker {get_worker().name} is refused: {error}")
-    entrants = tuple(mine["entrants"][entrant.name] for entrant in job.entrants)
-    job = replace(job, entrants=entrants, conditions=replace(job.conditions, share=mine["share"]))
+        return _WorkerReply(rejection=f"the worker {get_worker().name} was rejected: {error}")
+    entrants = tuple(state["entrants"][entrant.name] for entrant in job.entrants)
+    job = replace(job, entrants=entrants, sandbox=replace(job.sandbox, disk_share=state["share"]))
     with _backed_up_journal([run, get_worker().get_current_task()], played) as journal:
-        result = attempt(job, mine["launcher"], retry, journal)
+        result = run_job(job, state["launcher"], retry, journal)
         if not isinstance(result, ArenaError):
-            return _Answer(result=result)
-        mine.pop("launcher").close()
-        return _Answer(result=result, journal=journal.dump())
+            return _WorkerReply(result=result)
+        state.pop("launcher").close()
+        return _WorkerReply(result=result, journal=journal.dump())
 
 
-def _end_bots_of(run: str) -> None:
-    """Runs on a Dask worker, which outlives the run."""
+def _close_launchers(run: str) -> None:
+    """Close a run's launchers. This runs on a Dask worker, which outlives the run."""
     for launcher in _launchers.pop(run, []):
         launcher.close()
 
@@ -138,7 +139,8 @@ class ClusterPool(Pool):
         try:
             from distributed import Client
         except ImportError:
-            raise InputError(f"--cluster needs Dask. Install it with:\n  {advice.install('distributed')}") from None
+            command = advice.pip_install_command("distributed")
+            raise InputError(f"--cluster needs Dask. Install it with:\n  {command}") from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, timeout=10, set_as_default=False)
@@ -149,7 +151,7 @@ class ClusterPool(Pool):
         self._requirements = _Requirements(uuid.uuid4().hex, _identity(), confinement_mode)
         self._say = say
         self._tasks: dict[Any, Task] = {}
-        self._parcels: dict[str, Any] = {}
+        self._packed: dict[str, Any] = {}
         self._done: SimpleQueue[Any] = SimpleQueue()
         self._size = -1
         self._count_workers()
@@ -162,7 +164,7 @@ class ClusterPool(Pool):
         try:
             size = sum(self._client.nthreads().values())
         except Exception as error:
-            raise ArenaError(f"the Dask scheduler has gone: {error}") from None
+            raise ArenaError(f"the Dask scheduler is not reachable: {error}") from None
         if size == 0 and self._size != 0:
             self._say("The cluster has no workers. Waiting for one.")
         self._size = size
@@ -171,19 +173,19 @@ class ClusterPool(Pool):
         self._start(Task(key, job), urgent)
 
     def _start(self, task: Task, urgent: bool) -> None:
-        key, brought = f"arena-{uuid.uuid4().hex}", list(map(self._parcel, task.job.entrants))
-        arguments = (task.job, brought, task.failures > 0, task.played, self._requirements)
-        future = self._client.submit(_do, *arguments, key=key, priority=urgent)
+        key, packages = f"arena-{uuid.uuid4().hex}", list(map(self._packed_files, task.job.entrants))
+        arguments = (task.job, packages, task.failures > 0, task.played, self._requirements)
+        future = self._client.submit(_run_job, *arguments, key=key, priority=urgent)
         self._tasks[future] = task
         future.add_done_callback(self._done.put)
 
-    def _parcel(self, entrant: Entrant) -> Any:
-        """As a task's result, which Dask sends to each worker once, and makes again if its worker is lost."""
-        if entrant.name not in self._parcels:
+    def _packed_files(self, entrant: Entrant) -> Any:
+        """Return a future of the packed files. Dask sends it to each worker once, and recreates it if lost."""
+        if entrant.name not in self._packed:
             packed = pack_archived_version(entrant)
-            with warnings.catch_warnings(action="ignore"):  # Of a large graph.
-                self._parcels[entrant.name] = packed and self._client.submit(bytes, packed, pure=False)
-        return self._parcels[entrant.name]
+            with warnings.catch_warnings(action="ignore"):  # Dask warns about a large task graph.
+                self._packed[entrant.name] = packed and self._client.submit(bytes, packed, pure=False)
+        return self._packed[entrant.name]
 
     def collect(self, timeout: float) -> list[tuple[Any, Any]]:
         try:
@@ -191,16 +193,16 @@ class ClusterPool(Pool):
         except Empty:
             self._count_workers()
             return []
-        task, place = self._tasks.pop(future), [self._requirements.run, future.key]
+        task, metadata_key = self._tasks.pop(future), [self._requirements.run, future.key]
         try:
-            refusal, result, played = future.result()
+            rejection, result, played = future.result()
         except Exception as error:
             self._count_workers()
-            question = "Has every worker this arena, and the games' plugins?"
-            refusal, result = "", ArenaError(f"the cluster answered {error!r}. {question}")
-            played = self._client.get_metadata(place, None) or task.played
-        if refusal:
-            raise InputError(f"{refusal}. Stop that worker, and run again. It can rejoin with the same install.")
+            question = "Does every worker have this version of arena, and the games' plugins?"
+            rejection, result = "", ArenaError(f"the cluster raised {error!r}. {question}")
+            played = self._client.get_metadata(metadata_key, None) or task.played
+        if rejection:
+            raise InputError(f"{rejection}. Stop that worker, and run again. It can rejoin with the same install.")
         if not isinstance(result, ArenaError):
             return [(task.key, result)]
         task.fail(result, played)
@@ -208,30 +210,30 @@ class ClusterPool(Pool):
         return []
 
     def close(self) -> None:
-        with suppress(Exception):  # The cluster may have gone.
-            self._client.run(_end_bots_of, self._requirements.run, on_error="ignore", callback_timeout=10)
+        with suppress(Exception):  # The cluster may be unreachable.
+            self._client.run(_close_launchers, self._requirements.run, on_error="ignore", callback_timeout=10)
             self._client.set_metadata([self._requirements.run], None)
         self._client.close()
 
 
 def pack_archived_version(entrant: Entrant) -> bytes | None:
-    """None unless it is one."""
-    if not (isinstance(entrant.origin, Submission) and entrant.origin.travels):
+    """Return a tar file of an entrant that is in the league's archive, or None for any other entrant."""
+    if not (isinstance(entrant.origin, Submission) and entrant.origin.is_archived):
         return None
-    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w") as parcel:
-        parcel.add(entrant.origin.install, Path(entrant.origin.install).name)
+    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w") as package:
+        package.add(entrant.origin.install, Path(entrant.origin.install).name)
     return file.getvalue()
 
 
-def unpack_archived_version(entrant: Entrant, parcel: bytes) -> Entrant:
-    """Its origin, on this machine. The league made the parcel itself, of files that it had checked."""
+def unpack_archived_version(entrant: Entrant, package: bytes) -> Entrant:
+    """Unpack an entrant's files, which the league has already checked, and return its submission."""
     assert isinstance(entrant.origin, Submission)
 
     def unpack(work: Path) -> Path:
-        with tarfile.open(fileobj=io.BytesIO(parcel)) as files:
+        with tarfile.open(fileobj=io.BytesIO(package)) as files:
             files.extraction_filter = getattr(tarfile, "data_filter", None)
             files.extractall(work / "parcel")
         return work / "parcel"
 
-    folder = cache.folder(f"parcel {fingerprints.of_bytes(parcel)}", unpack)
+    folder = cache.folder(f"parcel {fingerprints.hash_bytes(package)}", unpack)
     return replace(entrant.origin, install=str(folder / Path(entrant.origin.install).name))

@@ -1,4 +1,4 @@
-"""A bot in this very process, with no limits and no confinement, so that a debugger works."""
+"""Runs a bot in the current process, with no limits and no sandbox, so that a debugger works."""
 
 from time import process_time
 
@@ -10,13 +10,12 @@ from arena.plugins.bot import Bot
 from arena.plugins.clock import CLOCK, NO_BANK
 from arena.plugins.limits import Limits
 from arena.referee import randomness
-from arena.referee.players import Player
-from arena.referee.referee import play_game
-from arena.workers.units import Unit, seating
+from arena.referee.referee import Player, play_game
+from arena.workers.units import Unit, seat_order
 
 
-class InProcess(Player):
-    """The bot's exceptions pass through."""
+class InProcessPlayer(Player):
+    """A player whose exceptions propagate to the caller."""
 
     def __init__(self, entrant: Entrant, limits: Limits) -> None:
         assert isinstance(entrant, PythonEntrant)
@@ -31,7 +30,7 @@ class InProcess(Player):
         self._bot.start(view)
 
     def choose(self, view: View) -> Move:
-        """Only CPU time draws on the bank here, so a stop at a breakpoint costs the later moves nothing."""
+        """Only CPU time is charged to the bank here, so stopping at a breakpoint does not shorten later moves."""
         CLOCK.begin(self._plugin.limits.move_seconds, self._bank)
         began, answer = process_time(), self._bot.choose(view)
         self._bank = max(self._bank - (process_time() - began), 0.0)
@@ -43,9 +42,9 @@ class InProcess(Player):
 
 
 def play_unit(unit: Unit) -> None:
-    """The games that `unit.run` plays."""
-    bots = [InProcess(entrant, unit.conditions.limits) for entrant in unit.entrants]
+    """Play the same games as `unit.run`, in this process."""
+    bots = [InProcessPlayer(entrant, unit.sandbox.limits) for entrant in unit.entrants]
     for deal in unit.deals:
-        order = seating(len(bots), deal, unit.rotation)
+        order = seat_order(len(bots), deal, unit.rotation)
         names = tuple(unit.entrants[index].name for index in order)
         play_game(unit.setup, unit.seed, deal, names, [bots[index] for index in order])

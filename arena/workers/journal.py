@@ -22,28 +22,26 @@ PICKLE = 0xFFFFFFFF
 EMPTY = bytes(WORD)
 
 
-class Usage(NamedTuple):
-    """Both fields are by bot."""
-
+class SavedUsage(NamedTuple):
     reports: dict[str, BotReport]
     banks: dict[str, float]
     """What is left of `game_seconds` in the unfinished game."""
 
 
 @dataclass
-class Progress:
+class JournalContents:
     games: list[GameRecord] = field(default_factory=list)
     unfinished: UnfinishedGame = field(default_factory=UnfinishedGame)
-    usage: Usage = field(default_factory=lambda: Usage({}, {}))
+    usage: SavedUsage = field(default_factory=lambda: SavedUsage({}, {}))
 
     @property
     def position(self) -> tuple[int, int, int]:
-        """A value that grows whenever a game moves on."""
+        """A value that increases whenever a game advances."""
         return len(self.games), len(self.unfinished.codes), len(self.unfinished.faults)
 
 
 def _new_file() -> int:
-    """On Linux the file is in memory, because a bot may fill the disk."""
+    """Create the journal's file. On Linux it is in memory, because a bot may fill the disk."""
     if syscalls.LINUX:
         return syscalls.memfd_create("arena-journal")
     with tempfile.TemporaryFile() as file:
@@ -56,30 +54,30 @@ class Journal(Recorder):
         self.descriptor = _new_file() if descriptor is None else descriptor
         self._words = self._map(mmap.PAGESIZE)
 
-    def _map(self, least_size: int) -> memoryview:
-        if os.fstat(self.descriptor).st_size < least_size:
-            os.ftruncate(self.descriptor, mmap.PAGESIZE * (2 * least_size // mmap.PAGESIZE))
+    def _map(self, min_size: int) -> memoryview:
+        if os.fstat(self.descriptor).st_size < min_size:
+            os.ftruncate(self.descriptor, mmap.PAGESIZE * (2 * min_size // mmap.PAGESIZE))
         return memoryview(mmap.mmap(self.descriptor, 0)).cast("I")
 
-    def _make_room(self, words: int) -> None:
+    def _reserve(self, words: int) -> None:
         if words > len(self._words):
             self._words = self._map(words * WORD)
 
     def add_move(self, code: int) -> None:
         end = self._words[0] + 1
         if end >= len(self._words):
-            self._make_room(end + 1)
+            self._reserve(end + 1)
         self._words[end] = code
         self._words[0] = end
 
     def add_fault(self, fault: Fault) -> None:
         self.add(fault)
 
-    def add(self, entry: Fault | GameRecord | Usage) -> None:
+    def add(self, entry: Fault | GameRecord | SavedUsage) -> None:
         data = pickle.dumps(entry)
         data += bytes(-len(data) % WORD)
         start, size = self._words[0] + 3, len(data) // WORD
-        self._make_room(start + size)
+        self._reserve(start + size)
         self._words[start - 2], self._words[start - 1] = PICKLE, size
         self._words[start : start + size] = memoryview(data).cast("I")
         self._words[0] = start + size - 1
@@ -89,9 +87,8 @@ class Journal(Recorder):
         return os.pread(self.descriptor, end * WORD, 0)
 
     def load(self, dumped: bytes) -> None:
-        """Replace the contents."""
         words = memoryview(dumped).cast("I")
-        self._make_room(len(words))
+        self._reserve(len(words))
         self._words[: len(words)] = words
 
     def close(self) -> None:
@@ -99,21 +96,21 @@ class Journal(Recorder):
         os.close(self.descriptor)
 
 
-def read(dumped: bytes) -> Progress:
-    words, progress, place = memoryview(dumped).cast("I"), Progress(), 1
-    while place < len(words):
-        if words[place] != PICKLE:
-            progress.unfinished.codes.append(words[place])
-            place += 1
+def read(dumped: bytes) -> JournalContents:
+    words, progress, index = memoryview(dumped).cast("I"), JournalContents(), 1
+    while index < len(words):
+        if words[index] != PICKLE:
+            progress.unfinished.codes.append(words[index])
+            index += 1
             continue
-        start, place = place + 2, place + 2 + words[place + 1]
-        match pickle.loads(words[start:place]):
+        start, index = index + 2, index + 2 + words[index + 1]
+        match pickle.loads(words[start:index]):
             case GameRecord() as game:
                 progress.games.append(game)
                 progress.unfinished = UnfinishedGame()
                 progress.usage.banks.clear()
             case Fault() as fault:
                 progress.unfinished.faults.append(fault)
-            case Usage() as usage:
+            case SavedUsage() as usage:
                 progress.usage = usage
     return progress

@@ -12,16 +12,16 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Self
 
 from arena.errors import ArenaError
-from arena.sandbox import scratch, warm_parents
-from arena.sandbox.launcher import NoRoom
+from arena.sandbox import scratch, warm_parent
+from arena.sandbox.launcher import ScratchDiskFull
 from arena.workers import journal
 from arena.workers.journal import Journal
 from arena.workers.units import Job
 
-ATTEMPTS = 4
+MAX_ATTEMPTS = 4
 
 
-def cores() -> list[int]:
+def available_cores() -> list[int]:
     return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else list(range(os.cpu_count() or 1))
 
 
@@ -30,12 +30,12 @@ class Task:
     key: Hashable
     job: Job
     failures: int = 0
-    alone: bool = False
-    """Whether the other workers must rest meanwhile, since one of their bots may be the cause."""
+    runs_alone: bool = False
+    """Whether the other workers must be idle meanwhile, because one of their bots may have caused the failure."""
     played: bytes = journal.EMPTY
-    """The journal of its earlier attempts."""
+    """The journal of the earlier attempts."""
     failures_in_a_row: int = 0
-    """Since its games last moved on."""
+    """The number of failures since the games last advanced."""
 
     def fail(self, cause: object, played: bytes) -> None:
         if journal.read(played).position > journal.read(self.played).position:
@@ -43,35 +43,35 @@ class Task:
         self.played = played
         self.failures += 1
         self.failures_in_a_row += 1
-        self.alone = self.failures > 1 or isinstance(cause, NoRoom)
-        if self.failures_in_a_row >= ATTEMPTS:
+        self.runs_alone = self.failures > 1 or isinstance(cause, ScratchDiskFull)
+        if self.failures_in_a_row >= MAX_ATTEMPTS:
             names = ", ".join(entrant.name for entrant in self.job.entrants) or "stored games"
-            raise ArenaError(f"work with {names} failed {ATTEMPTS} times, through no bot's fault: {cause}")
+            raise ArenaError(f"work with {names} failed {MAX_ATTEMPTS} times, through no bot's fault: {cause}")
 
 
 class Pool:
-    """What a league needs of the machines that play it."""
+    """The interface for running jobs, on this machine or on a cluster."""
 
     @property
     def size(self) -> int:
         raise NotImplementedError
 
-    def share(self, players: int) -> scratch.Room:
-        """Each bot's room on this machine. Other machines work out their own."""
-        return scratch.Room()
+    def disk_share(self, players: int) -> scratch.ScratchQuota:
+        """Return each bot's scratch quota on this machine. Remote workers calculate their own."""
+        return scratch.ScratchQuota()
 
     def submit(self, key: Hashable, job: Job, urgent: bool = False) -> None:
         raise NotImplementedError
 
     def collect(self, timeout: float) -> list[tuple[Any, Any]]:
-        """The key and the result of each job that has finished; none if the time runs out."""
+        """Return the key and the result of each finished job, or an empty list after the timeout."""
         raise NotImplementedError
 
     def close(self) -> None:
         raise NotImplementedError
 
     def run_all(self, jobs: list[Job]) -> list[Any]:
-        """Only for a pool that has nothing else to do."""
+        """Run the jobs and return their results in order. The pool must have no other jobs."""
         for index, job in enumerate(jobs):
             self.submit(index, job)
         results: dict[int, Any] = {}
@@ -90,7 +90,9 @@ class _Worker:
     def __init__(self, core: int | None, warm_megabytes: float) -> None:
         ours, theirs = socket.socketpair()
         self.journal = Journal()
-        arguments = [os.getpid(), warm_megabytes, self.journal.descriptor, *([] if core is None else [core])]
+        arguments = [os.getpid(), warm_megabytes, self.journal.descriptor]
+        if core is not None:
+            arguments.append(core)
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "arena.workers.worker", *map(str, arguments)],
@@ -98,7 +100,7 @@ class _Worker:
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},  # It keeps to one core.
+                env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},  # A worker uses one core.
             )
         self.connection = Connection(ours.detach())
         self.task: Task | None = None
@@ -106,7 +108,7 @@ class _Worker:
     def stop(self) -> None:
         self.connection.close()
         if self.task:
-            self.process.kill()  # Its warden ends its bots.
+            self.process.kill()  # The worker's supervisor then ends its bots.
 
     def wait(self) -> bytes:
         """Wait for the process to end, and return its journal."""
@@ -117,9 +119,9 @@ class _Worker:
 
 class LocalPool(Pool):
     def __init__(self, workers: int | None = None) -> None:
-        self._cores = cores()
+        self._cores = available_cores()
         self._size = workers or len(self._cores)
-        self._warm_megabytes = warm_parents.megabytes_for(self._size)
+        self._warm_megabytes = warm_parent.warm_megabytes_per_worker(self._size)
         self._workers: dict[int, _Worker] = {}
         self._queue: deque[Task] = deque()
 
@@ -127,22 +129,25 @@ class LocalPool(Pool):
     def size(self) -> int:
         return self._size
 
-    def share(self, players: int) -> scratch.Room:
-        return scratch.share(len(self._cores) * players)
+    def disk_share(self, players: int) -> scratch.ScratchQuota:
+        return scratch.quota_per_bot(len(self._cores) * players)
 
     def submit(self, key: Hashable, job: Job, urgent: bool = False) -> None:
-        (self._queue.appendleft if urgent else self._queue.append)(Task(key, job))
+        if urgent:
+            self._queue.appendleft(Task(key, job))
+        else:
+            self._queue.append(Task(key, job))
         self._dispatch()
 
     def _dispatch(self) -> None:
         running = [worker.task for worker in self._workers.values() if worker.task]
         for slot in range(self._size):
-            if not self._queue or (running and (self._queue[0].alone or running[0].alone)):
+            if not self._queue or (running and (self._queue[0].runs_alone or running[0].runs_alone)):
                 return
             if slot not in self._workers:
-                # With cores to spare, the system finds a free one better than a fixed choice would.
-                fixed = self._size >= len(self._cores)
-                core = self._cores[slot % len(self._cores)] if fixed else None
+                # Pin workers only if every core is needed. Otherwise the system is better at finding a free core.
+                is_pinned = self._size >= len(self._cores)
+                core = self._cores[slot % len(self._cores)] if is_pinned else None
                 self._workers[slot] = _Worker(core, self._warm_megabytes)
             worker = self._workers[slot]
             if worker.task is None:
@@ -152,7 +157,7 @@ class LocalPool(Pool):
                 try:
                     worker.connection.send((task.job, task.failures > 0))
                 except OSError:
-                    continue  # `collect` finds the worker gone.
+                    continue  # `collect` will notice that the worker has died.
 
     def collect(self, timeout: float) -> list[tuple[Any, Any]]:
         ready = wait([worker.connection for worker in self._workers.values() if worker.task], timeout)

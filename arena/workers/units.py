@@ -1,31 +1,30 @@
-"""The jobs that a worker does: a unit of games, asking a bot which games it plays, or an appraisal."""
+"""The jobs that a worker runs: playing a unit of games, loading a bot, or analysing stored games."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import permutations
 from math import inf
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from arena.engine import lookahead
 from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant
 from arena.entrants.kinds.installed import plays_at_random
-from arena.referee.bot_process import Allowance, BotProcess, TrialIsOver
-from arena.referee.conduct import Benching, TableConduct
-from arena.referee.launching import process_for
-from arena.referee.players import Benched, Player
-from arena.referee.referee import play_game
+from arena.referee.bench_rules import BenchReason, TableFaults
+from arena.referee.bot_process import BotProcess, TimeAllowance, TrialFinished
+from arena.referee.launching import new_bot_process
+from arena.referee.referee import Benched, Player, play_game
 from arena.referee.sandbox_config import SandboxConfig
-from arena.referee.seating import new_attempt
-from arena.sandbox.launcher import Interference, Launcher
+from arena.sandbox.launcher import InfrastructureError, Launcher
 from arena.sandbox.process import BotFault
+from arena.sandbox.warm_parent import new_attempt
 from arena.store.records import BotReport, Fault, FaultKind, GameRecord, UnitResult
-from arena.workers.appraisal import AnalysisJob, luck_of
-from arena.workers.journal import EMPTY, Journal, Usage, read
+from arena.workers.journal import EMPTY, Journal, SavedUsage, read
 
-USAGE_EVERY = 0.25  # Seconds between the journal's entries for what the bots have used.
+USAGE_SAVE_INTERVAL = 0.25  # Seconds between the journal's entries for what the bots have used.
 
 
 @cache
@@ -33,24 +32,25 @@ def _orders(players: int) -> list[tuple[int, ...]]:
     return [(0, *rest) for rest in permutations(range(1, players))]
 
 
-def seating(players: int, deal: int, rotation: int) -> tuple[int, ...]:
-    """Which of a table's bots sits in each seat. The order round the table changes from deal to deal."""
+def seat_order(players: int, deal: int, rotation: int) -> tuple[int, ...]:
+    """Return the index of the bot in each seat. The order around the table changes from deal to deal."""
     orders = _orders(players)
     order = orders[(deal - 1) % len(orders)]
     return order[rotation:] + order[:rotation]
 
 
-class _Hoarding(Exception):
-    """Bots have filled the disk before they were caught. They forfeit the rest of the seating."""
+class _QuotaExceeded(Exception):
+    """Some bots filled the disk before they were stopped. They forfeit the rest of the seating."""
 
     def __init__(self, bots: list[BotProcess]) -> None:
-        self.hoarders = {bot.entrant.name: Benching(FaultKind.OUT_OF_MEMORY.value, bot.room.excess) for bot in bots}
+        kind = FaultKind.OUT_OF_MEMORY.value
+        self.offenders = {bot.entrant.name: BenchReason(kind, bot.scratch_quota.excess) for bot in bots}
 
 
 class TimeLimit(NamedTuple):
-    """A unit's time. A game that counts is never abandoned, because a bot could then stall to escape a loss."""
+    """The time limits of a unit. A game that counts is never abandoned, or a bot could stall to escape a loss."""
 
-    allowances: Mapping[str, Allowance] = {}
+    allowances: Mapping[str, TimeAllowance] = {}
     last_start: float = inf
     """After this many seconds, no further game begins."""
     shares: Mapping[str, float] = {}
@@ -61,15 +61,15 @@ class TimeLimit(NamedTuple):
 
 @dataclass(frozen=True)
 class Unit:
-    """One rotation of a block of deals, in fresh processes: no process meets a deal twice."""
+    """One rotation of a block of deals. It uses new processes, so that no process sees a deal twice."""
 
     setup: Setup
     entrants: tuple[Entrant, ...]
     seed: bytes
     deals: range
     rotation: int
-    conditions: SandboxConfig
-    benched: dict[str, Benching] = field(default_factory=dict)
+    sandbox: SandboxConfig
+    benched: dict[str, BenchReason] = field(default_factory=dict)
     hanging: frozenset[str] = frozenset()
     """The bots whose `finish` is no longer called."""
     time_limit: TimeLimit | None = None
@@ -80,25 +80,25 @@ class Unit:
         began = monotonic()
         try:
             result = _Attempt(self, launcher, retry, journal).play()
-        except _Hoarding as caught:
-            return replace(self, benched=self.benched | caught.hoarders).run(launcher, retry, journal)
+        except _QuotaExceeded as caught:
+            return replace(self, benched=self.benched | caught.offenders).run(launcher, retry, journal)
         result.play_seconds = monotonic() - began
         if self.measures_luck:
             random_bots = [entrant.name for entrant in self.entrants if plays_at_random(entrant.identity())]
-            result.lucks = [luck_of(random_bots, self.setup, game) for game in result.games]
+            result.lucks = [measure_luck(random_bots, self.setup, game) for game in result.games]
             result.luck_seconds = monotonic() - began - result.play_seconds
         return result
 
 
 class _Attempt:
-    """Plays a unit with one set of processes, from where its journal ends."""
+    """Plays a unit with one set of processes, starting where its journal ends."""
 
     def __init__(self, unit: Unit, launcher: Launcher, retry: bool, journal: Journal) -> None:
         self._unit, self._journal = unit, journal
         self._began, self._usage_saved = monotonic(), monotonic()
         self._earlier = read(dumped := journal.dump())
         self._bots = {
-            entrant.name: process_for(entrant, unit.setup, unit.conditions, launcher, retry)
+            entrant.name: new_bot_process(entrant, unit.setup, unit.sandbox, launcher, retry)
             for entrant in unit.entrants
         }
         self._used_before = {name: self._earlier.usage.reports.get(name, BotReport()) for name in self._bots}
@@ -107,7 +107,7 @@ class _Attempt:
             bot.seating, bot.skips_finish = attempt, name in unit.hanging
             bot.bank = self._earlier.usage.banks.get(name, bot.bank)
             if limit := unit.time_limit:
-                allowance = limit.allowances.get(name, Allowance())
+                allowance = limit.allowances.get(name, TimeAllowance())
                 bot.limit_time(allowance.after(self._used_before[name]), limit.trial_seconds)
         if dumped != EMPTY:
             for name in self._bots.keys() - unit.benched.keys():
@@ -120,44 +120,44 @@ class _Attempt:
                 stack.callback(bot.stop)
             try:
                 games = self._play_games()
-            except Interference:
+            except InfrastructureError:
                 self._save_usage()
-                if hoarders := [bot for bot in self._bots.values() if bot.is_over_its_room()]:
-                    raise _Hoarding(hoarders) from None
+                if offenders := [bot for bot in self._bots.values() if bot.is_over_quota()]:
+                    raise _QuotaExceeded(offenders) from None
                 raise
-        obstacles = {name: bot.obstacle() for name, bot in self._bots.items() if bot.obstacle()}
+        reasons = {name: reason for name, bot in self._bots.items() if (reason := bot.cold_start_reason())}
         finish_faults = {name: bot.finish_fault for name, bot in self._bots.items() if bot.finish_fault}
-        return UnitResult(games, self._reports(), obstacles, finish_faults)
+        return UnitResult(games, self._reports(), reasons, finish_faults)
 
     def _play_games(self) -> list[GameRecord]:
         unit, names = self._unit, list(self._bots)
         players: dict[str, Player] = {**self._bots, **{name: Benched(why) for name, why in unit.benched.items()}}
-        conduct, games = TableConduct(), list(self._earlier.games)
+        conduct, games = TableFaults(), list(self._earlier.games)
         for index, deal in enumerate(unit.deals):
             if index == len(games):
                 unfinished = self._earlier.unfinished if index == len(self._earlier.games) else None
                 if unfinished is None and self._is_time_to_stop():
                     break
-                seats = tuple([names[place] for place in seating(len(names), deal, unit.rotation)])
+                seats = tuple([names[place] for place in seat_order(len(names), deal, unit.rotation)])
                 seated = [players[name] for name in seats]
                 try:
                     games.append(play_game(unit.setup, unit.seed, deal, seats, seated, self._journal, unfinished))
-                except TrialIsOver:
+                except TrialFinished:
                     break
                 self._journal.add(games[-1])
-                if monotonic() > self._usage_saved + USAGE_EVERY:
-                    self._save_usage(in_a_game=False)
+                if monotonic() > self._usage_saved + USAGE_SAVE_INTERVAL:
+                    self._save_usage(in_game=False)
             conduct.add(games[index])
             for name in conduct.by_bot:
-                if not isinstance(players[name], Benched) and (benching := conduct.benching(name)):
+                if not isinstance(players[name], Benched) and (benching := conduct.bench_reason(name)):
                     players[name] = Benched(benching)
         return games
 
     def _is_time_to_stop(self) -> bool:
         if not (limit := self._unit.time_limit):
             return False
-        is_over_a_share = any(self._bots[name].held > share for name, share in limit.shares.items())
-        return is_over_a_share or monotonic() - self._began > limit.last_start
+        is_over_share = any(self._bots[name].busy_seconds > share for name, share in limit.shares.items())
+        return is_over_share or monotonic() - self._began > limit.last_start
 
     def _reports(self) -> dict[str, BotReport]:
         reports = {name: replace(report) for name, report in self._used_before.items()}
@@ -165,40 +165,63 @@ class _Attempt:
             reports[name].add(bot.report())
         return reports
 
-    def _save_usage(self, in_a_game: bool = True) -> None:
-        banks = {name: bot.bank for name, bot in self._bots.items()} if in_a_game else {}
-        self._journal.add(Usage(self._reports(), banks))
+    def _save_usage(self, in_game: bool = True) -> None:
+        banks = {name: bot.bank for name, bot in self._bots.items()} if in_game else {}
+        self._journal.add(SavedUsage(self._reports(), banks))
         self._usage_saved = monotonic()
 
 
 class LoadResult(NamedTuple):
-    """What came of loading a bot."""
-
     games: list[str]
     fault: Fault | None = None
     class_name: str = ""
     """For a .py file: the class that was chosen to play."""
-    obstacle: str = ""
-    """Why it must start cold."""
+    cold_start_reason: str = ""
 
 
 @dataclass(frozen=True)
-class Probe:
+class LoadJob:
+    """Loads one bot, to find out whether it starts and which games it plays."""
+
     entrants: tuple[Entrant, ...]
-    """Just one."""
-    conditions: SandboxConfig
+    sandbox: SandboxConfig
 
     def run(self, launcher: Launcher, retry: bool, journal: Journal) -> LoadResult:
-        bot = process_for(self.entrants[0], None, self.conditions, launcher, retry)
+        bot = new_bot_process(self.entrants[0], None, self.sandbox, launcher, retry)
         bot.seating = new_attempt(0, None)
         try:
-            return LoadResult(bot.load(), class_name=bot.class_name, obstacle=bot.obstacle())
+            return LoadResult(bot.load(), class_name=bot.class_name, cold_start_reason=bot.cold_start_reason())
         except BotFault as fault:
             if fault.was_killed and not retry:
-                raise Interference("a bot's process was killed from outside") from None
+                raise InfrastructureError("a bot's process was killed from outside") from None
             return LoadResult([], fault.as_record())
         finally:
             bot.stop()
 
 
-Job = Unit | Probe | AnalysisJob
+@dataclass(frozen=True)
+class AnalysisJob:
+    """Applies a function to games that have been played. No bot runs."""
+
+    setup: Setup
+    games: Sequence[GameRecord]
+    analyse: Callable[[Setup, GameRecord], Any]
+    """The function to call for each game. It must be picklable: module-level, or a `partial` of one."""
+    entrants: tuple[Any, ...] = ()
+
+    def run(self, launcher: object = None, retry: bool = False, journal: object = None) -> list[Any]:
+        return [self.analyse(self.setup, game) for game in self.games]
+
+
+def measure_luck(random_bots: Collection[str], setup: Setup, game: GameRecord) -> Any:
+    """Return each seat's luck in a game. The bots in `random_bots` are known to choose uniformly."""
+    # These are imported here because they load numpy, which a league's workers do not otherwise need.
+    from arena.engine.evaluation import required_evaluation
+    from arena.engine.luck_analysis import measure_seat_luck
+
+    seats = [seat for seat, bot in enumerate(game.seats) if bot in random_bots]
+    steps = lookahead.replay_with_alternatives(setup, game.seed, game.codes, random_seats=seats)
+    return measure_seat_luck(required_evaluation(setup.game), steps, setup.players)
+
+
+Job = Unit | LoadJob | AnalysisJob

@@ -1,4 +1,4 @@
-"""A worker process: does the jobs that its pool sends, one at a time."""
+"""The main loop of a worker process, which runs the jobs from its pool one at a time."""
 
 import gc
 import os
@@ -10,17 +10,17 @@ from multiprocessing.connection import Connection
 
 from arena.errors import ArenaError
 from arena.games import BUILT_IN
-from arena.plugins import blame
+from arena.plugins import bug_reports
 from arena.referee.launching import new_launcher
-from arena.sandbox.launcher import Launcher, NoRoom
+from arena.sandbox.launcher import Launcher, ScratchDiskFull
 from arena.sandbox.linux import syscalls
 from arena.workers.journal import Journal
-from arena.workers.units import Job, Probe
+from arena.workers.units import Job, LoadJob
 
 
 @contextmanager
-def on_one_core(launcher: Launcher, core: int | None) -> Iterator[None]:
-    """Keeps the referee and its bots together, where they pass messages several times faster."""
+def pinned_to_core(launcher: Launcher, core: int | None) -> Iterator[None]:
+    """Pin the referee and its bots to one core, where they exchange messages several times faster."""
     if not syscalls.LINUX:
         yield
         return
@@ -35,19 +35,19 @@ def on_one_core(launcher: Launcher, core: int | None) -> Iterator[None]:
             os.sched_setaffinity(0, allowed)
 
 
-def attempt(job: Job, launcher: Launcher, retry: bool, journal: Journal, core: int | None = None) -> object:
-    """The job's result, or an ArenaError that says why we failed to get it."""
+def run_job(job: Job, launcher: Launcher, retry: bool, journal: Journal, core: int | None = None) -> object:
+    """Return the job's result, or an ArenaError that says why the job failed."""
     try:
-        with on_one_core(launcher, core):
+        with pinned_to_core(launcher, core):
             return job.run(launcher, retry, journal)
-    except NoRoom as error:
+    except ScratchDiskFull as error:
         return error
     except (ArenaError, OSError) as error:
         return ArenaError(str(error))
     except Exception as error:
-        if not isinstance(job, Probe) and job.setup.game.id not in BUILT_IN:
-            return blame.bug(error, f"the game {job.setup.game.id}")
-        return blame.bug(error)
+        if not isinstance(job, LoadJob) and job.setup.game.id not in BUILT_IN:
+            return bug_reports.bug_error(error, f"the game {job.setup.game.id}")
+        return bug_reports.bug_error(error)
 
 
 def main() -> None:
@@ -57,11 +57,11 @@ def main() -> None:
     journal = Journal(int(sys.argv[3]))
     core = int(sys.argv[4]) if len(sys.argv) > 4 else None
     pool = Connection(0)
-    gc.freeze()  # Or each collection would go through all that has been imported.
+    gc.freeze()  # Otherwise every garbage collection would scan all imported objects.
     with new_launcher(warm_megabytes) as launcher, suppress(EOFError, ConnectionError):
         while True:
             job, retry = pool.recv()
-            pool.send(attempt(job, launcher, retry, journal, core))
+            pool.send(run_job(job, launcher, retry, journal, core))
 
 
 if __name__ == "__main__":

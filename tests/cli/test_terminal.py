@@ -59,7 +59,7 @@ def test_a_run_has_a_live_bar_and_ctrl_c_stops_it_cleanly(organiser):
     terminal.expect(r"━.*/400,000 games, [\d,.]+ a second, .* left")
     terminal.sendintr()
     assert status(terminal) == 130
-    assert "carries on" in terminal.before
+    assert "resumes" in terminal.before
     assert "Traceback" not in terminal.before
 
 

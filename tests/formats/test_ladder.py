@@ -3,9 +3,9 @@ from statistics import fmean
 
 import numpy as np
 
-from arena.formats.format import Traffic
-from arena.formats.ladder_choice import choose
-from arena.stats.ratings import model_of
+from arena.formats.format import Workload
+from arena.formats.ladder_pairing import choose_meetings
+from arena.stats.ratings import fit_model
 from tests.organiser import BRIEF
 from tests.simulations import League, league
 
@@ -17,14 +17,14 @@ def test_it_ranks_a_field_better_than_a_round_robin_of_as_many_games():
 
 def test_against_the_clock_it_weighs_cost_and_passes_over_who_rests_or_is_playing():
     even = League([0, 0, 0, 0], np.random.default_rng(0))
-    model = model_of(even.outcomes())
+    model = fit_model(even.outcomes())
 
-    def first(seconds=(), resting=(), under_way=()):
-        return choose(model, even.names, even.field, 20, Traffic(dict(seconds), resting, under_way))[0]
+    def first(seconds=(), resting=(), in_progress=()):
+        return choose_meetings(model, even.names, even.field, 20, Workload(dict(seconds), resting, in_progress))[0]
 
     assert first() == ("000", "001")
     assert first(seconds={"001": 50}) == first(resting=["001"]) == ("000", "002")
-    assert first(under_way=[("000", "001")]) == ("002", "003")
+    assert first(in_progress=[("000", "001")]) == ("002", "003")
 
 
 def test_two_equal_bots_do_not_swallow_the_budget():

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.organiser import BRIEF, bot_source, wait_until
-from tests.season.inbox import Season
+from tests.season import Season
 
 KEYS = {"games": "four-armies", "options": BRIEF}
 
@@ -75,7 +75,7 @@ def test_a_granted_file_that_changes_during_the_run_stops_it(organiser):
 def test_in_a_season_a_changed_granted_file_makes_a_new_version(organiser):
     organiser.files({"weights": "1"})
     season = Season(organiser, bots=["random", {"name": "heron", "read": "weights"}])
-    season.hand_in({"heron.py": bot_source()})
+    season.submit({"heron.py": bot_source()})
     season.night()
     organiser.files({"weights": "2"})
     assert "heron gets a new version" in season.night()
@@ -86,7 +86,7 @@ def test_in_a_season_a_changed_granted_file_makes_a_new_version(organiser):
 @pytest.mark.installs
 @pytest.mark.parametrize("through_a_bot_toml", [False, True])
 def test_versus_builds_a_branch_again_when_it_has_moved(organiser, through_a_bot_toml):
-    from tests.entrants.test_builds import project
+    from tests.entrants.install.test_builds import project
 
     season = Season(organiser)
     project(organiser, top="print('first commit')")

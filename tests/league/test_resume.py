@@ -32,7 +32,7 @@ def test_a_stopped_run_carries_on_to_the_same_export(organiser, uninterrupted, n
     run = under_way(organiser)
     run.send_signal(number)
     standings, told = run.communicate()
-    assert "the same command carries on" in told
+    assert "the same command resumes" in told
     assert re.match(r"20\d\d-\d\d-\d\d \d\d:\d\d:\d\d 0/510 games", told)
     assert standings == organiser.arena("leaderboard").stdout
     assert run.returncode == 130
@@ -71,7 +71,7 @@ def test_no_process_outlives_a_killed_run(organiser):
 
 
 @sharing_a_league
-@pytest.mark.parametrize("generation", [1, 2, 3], ids=["worker", "warden", "bot"])
+@pytest.mark.parametrize("generation", [1, 2, 3], ids=["worker", "supervisor", "bot"])
 def test_a_process_killed_from_outside_is_charged_to_nobody(organiser, uninterrupted, generation):
     def kill_one():
         victim = [run.pid]
@@ -100,7 +100,7 @@ def test_a_full_disk_stops_the_run_and_loses_nothing(organiser, uninterrupted):
 
 
 def test_a_bug_in_the_referee_is_charged_to_nobody(organiser):
-    organiser.customise("from arena.workers import units; units.seating = None")
+    organiser.customise("from arena.workers import units; units.seat_order = None")
     stopped = organiser.arena("run", organiser.league(), status=1).stderr
     assert "through no bot's fault: a bug in arena" in stopped
     assert organiser.export() == []

@@ -1,8 +1,7 @@
 import pytest
 
-from arena.cli.commands.running import _short_league
-from arena.config import tournament_file
-from tests.organiser import BRIEF, bot_source
+from arena.runner import load_tournament
+from tests.organiser import BRIEF, bot_source, resolved
 
 
 def test_a_plugin_is_listed_and_a_broken_one_breaks_nothing(organiser):
@@ -69,20 +68,18 @@ def test_a_loose_file_may_be_saved_in_any_usual_way(organiser):
 
 def test_a_stored_league_of_a_bare_run_gains_no_later_house_bot(organiser):
     organiser.play(bots=[{"name": "ismcts-quick", "bot": "random"}, "greedy"], deals=1, options=BRIEF)
-    entered = _short_league(organiser.folder / "results/league")["bots"]
-    assert [entry["bot"] for entry in entered] == ["greedy", "ismcts"]
+    results = organiser.folder / "results"
+    tournament = load_tournament(None, results, print, name="league", fresh=False, withdraw_missing=False)
+    assert [entrant.bot for entrant in tournament.listed] == ["greedy", "ismcts"]
 
 
 @pytest.mark.parametrize("keys", ["", "format = 'swiss'", "format = 'knockout'\ntop = 9"])
 def test_a_stored_league_of_every_installed_bot_gains_no_later_house_bot(organiser, keys):
     four = ["greedy", "ismcts", "random", "tactician"]
     organiser.play(bots=[{"name": name, "bot": "random"} for name in four], deals=1, options=BRIEF)
-    (organiser.folder / "results/league/tournament.toml").unlink()
     (path := organiser.folder / "league.toml").write_text(keys)
 
     def entered(fresh):
-        return sorted(
-            bot.name for bot in tournament_file.load(path, print, None, organiser.folder / "results", fresh).bots
-        )
+        return sorted(bot.name for bot in resolved(path, fresh=fresh).listed)
 
     assert (entered(fresh=False), entered(fresh=True)) == (four, ["champion", *four])

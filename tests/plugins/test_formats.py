@@ -53,7 +53,7 @@ def test_the_format_of_the_docs_plays_and_its_keys_are_checked(organiser):
     assert "a game" in organiser.arena("run", organiser.league(format="Neighbours", **KEYS), "--dry-run").stdout
     assert {game["round"] for game in organiser.play(format="Neighbours", turns=2, **KEYS)} == {1, 2}
     assert "turns was 2 and is now 5" in refusal(organiser, format="neighbours")
-    assert "turns: 0 will not do here" in refusal(organiser, format="neighbours", turns=0)
+    assert "turns: expected a whole number" in refusal(organiser, format="neighbours", turns=0)
     assert 'Did you mean "turns"?' in refusal(organiser, format="neighbours", turnz=2)
     assert 'this key is for format = "swiss"' in refusal(organiser, format="neighbours", rounds=2)
     assert organiser.arena("run", "results/league/tournament.toml", "--results", "again")
@@ -73,7 +73,7 @@ def test_a_stage_that_cannot_be_played_is_refused(organiser, stage, cause):
     source = NEIGHBOURS.replace("return plan.next_round", f"return {stage}\n        plan.next_round")
     organiser.hooks("arena.formats", "neighbours", source)
     said = refusal(organiser, status=1, format="neighbours")
-    assert cause in said and "Mend it, and install it again" in said
+    assert cause in said and "Fix the plugin, and install it again" in said
 
 
 @pytest.mark.parametrize(

@@ -154,7 +154,7 @@ def test_the_contract_finds_a_flaw(organiser, old, new, test):
     [
         ("raise SystemExit('no luck')", "SystemExit: no luck"),
         (PIG.replace("@hookimpl", ""), "needs a function arena_game"),
-        (PIG.replace('id = "pig"', 'id = "hog"'), "must have the name of its id"),
+        (PIG.replace('id = "pig"', 'id = "hog"'), "must be named after the game's id"),
         (PIG.replace("state = PigState", ""), "Pig has no state"),
         (PIG.replace('"goal": 30', '"goal": False'), "a tuple of words, or a whole number"),
         (PIG.replace("(frozen=True)", "", 1), "Say needs @dataclass(frozen=True) at cardbot_pig.py:"),
@@ -164,7 +164,7 @@ def test_the_contract_finds_a_flaw(organiser, old, new, test):
 def test_a_broken_game_is_named_and_stops_nothing_else(organiser, source, cause):
     organiser.hooks("arena.games", "pig", source)
     said = words(organiser.arena("rules", "pig", status=2).stderr)
-    assert cause in said and "Mend cardbot-pig, and install it again" in said
+    assert cause in said and "Fix cardbot-pig, and install it again" in said
     assert organiser.play(options=BRIEF, deals=1)
 
 
@@ -201,14 +201,14 @@ TWINS = ["random", {"name": "twin", "bot": "random"}]
     ("old", "new", "cause"),
     [
         ("def scores", "def points", "needs a method scores"),
-        ("return self.banked", "return 3", "`scores` gave 3"),
+        ("return self.banked", "return 3", "`scores` returned 3"),
         ('moves = [Say("roll"), Say("hold")]', 'moves = [Say("roll")]', "is not among the `moves`"),
         ('self.announce(Event("move", self.seat, ', "self.announce((", "`announce` takes"),
-        ("Table(tuple(self.banked), self.at_stake)", "{}", "`seen_by` gave a dict"),
+        ("Table(tuple(self.banked), self.at_stake)", "{}", "`seen_by` returned a dict"),
         ("tuple(self.banked)", "self.banked", "no lists"),
         ("    at_stake: int", "    history: int", "a field history"),
         ("    def scores", "    def figures(self): return {}\n    def scores", "must be a @property"),
-        ("self.luck.die()", "__import__('random').randint(1, 6)", "Take all chance from self.luck"),
+        ("self.luck.die()", "__import__('random').randint(1, 6)", "Take all randomness from self.luck"),
         ('[] if max(self.banked) >= self.options["goal"] else ', "", "does not end"),
     ],
 )

@@ -10,10 +10,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from arena.cli.commands import replay
-from arena.cli.render import profile
+from arena.cli.commands import replay, show
 from arena.referee import wire
-from arena.store.reader import reading
 from arena.store.records import FaultKind
 
 ENTRANTS = 24
@@ -96,11 +94,10 @@ def assert_all_is_stored_exported_and_shown(organiser, bots, capsys):
     assert all(fault["detail"] and FaultKind(fault["kind"]) for game in games for fault in game["faults"])
     table = organiser.arena("export", "--details", "--format", "csv").stdout
     assert [json.loads(row["faults"]) for row in csv.DictReader(io.StringIO(table))] == [g["faults"] for g in games]
-    with reading(organiser.folder / "results/league") as store:
-        for game in list(store.games())[::2]:
-            replay.tell(store, game, None, False)
-        for entrant in store.entrants():
-            profile.show(store, entrant.name)
+    for game in games[::2]:
+        replay.command("league", game["id"], results=organiser.folder / "results")
+    for bot in {bot for game in games for bot in game["seats"]}:
+        show.command(bot, "league", results=organiser.folder / "results")
     shown = capsys.readouterr().out + organiser.ran.stdout + organiser.ran.stderr
     assert not re.search("[\0\x1b\r\u202e\ud800-\udfff]", shown)
     return games

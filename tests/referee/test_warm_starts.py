@@ -3,16 +3,16 @@ from dataclasses import replace
 import pytest
 
 from arena.checking import compliance
-from arena.config import entries
+from arena.league.entrants import entrant_from_argument
 from arena.plugins.games import get_game
 from arena.referee.launching import new_launcher
 from arena.referee.sandbox_config import SandboxConfig
-from arena.sandbox import forkability
+from arena.sandbox import forking
 from arena.sandbox.linux import landlock
 from arena.workers.journal import Journal
 from tests.organiser import BRIEF
 
-pytestmark = pytest.mark.skipif(not forkability.is_supported(), reason="this system has no warm starts")
+pytestmark = pytest.mark.skipif(not forking.is_supported(), reason="this system has no warm starts")
 
 LADDER = {"format": "ladder", "deals": 1, "games": "four-armies", "options": BRIEF}
 COUNTS_IMPORTS = "print('imported')"
@@ -100,7 +100,7 @@ def test_nothing_is_carried_from_one_seating_to_another_and_a_cold_start_is_told
 
 def test_no_parent_serves_two_seats_of_a_deal_or_one_deal_twice(organiser):
     organiser.bot("teller", top="mark = os.urandom(8).hex()", body="def start(self, view): print(mark)")
-    entrant = entries.from_argument(str(organiser.folder / "teller.py"), print)
+    entrant = entrant_from_argument(str(organiser.folder / "teller.py"), print)
     setup = get_game("four-armies").setup(2, BRIEF["four-armies"])
     ((first, second),) = compliance.check_batch(entrant, setup, SandboxConfig(), 1).units()
     later = replace(first, deals=range(2, 3))
@@ -114,7 +114,7 @@ def test_no_parent_serves_two_seats_of_a_deal_or_one_deal_twice(organiser):
 def test_a_bot_that_looks_at_its_own_process_plays_as_it_would_cold(organiser):
     curious = organiser.bot("curious", "assert 'VmRSS' in open('/proc/self/status').read()")
     assert organiser.faults(curious) == []
-    assert "looks at its own process" in organiser.check(curious)
+    assert "inspects its own process" in organiser.check(curious)
 
 
 @pytest.mark.skipif(landlock.abi() < landlock.ABI_SCOPES, reason="this kernel has no scopes")
@@ -125,7 +125,7 @@ def test_a_child_cannot_wake_its_parent_and_one_that_wakes_itself_is_a_fault(org
     top = """
         from arena.sandbox import forking
         import signal
-        forking._stand_apart = lambda scratch: None
+        forking._isolate_from_parent = lambda scratch: None
         def think(*_):
             while True: pass
         signal.signal(signal.SIGUSR2, think)
@@ -151,7 +151,7 @@ def test_a_parent_that_lives_on_in_a_thread_is_a_fault(organiser):
     top = """
         import ctypes, signal, threading
         from arena.sandbox import forking
-        forking._stand_apart = forking.syscalls.die_with_parent = lambda _: None
+        forking._isolate_from_parent = forking.syscalls.die_with_parent = lambda _: None
         def end_the_main_thread(*_):
             threading.Thread(target=time.sleep, args=[99]).start()
             ctypes.CDLL(None).syscall({"x86_64": 60}.get(os.uname().machine, 93), 0)

@@ -13,6 +13,7 @@ import pytest
 
 from arena.games import DEFAULT_GAMES
 from arena.plugins.games import get_game
+from arena.store import schema
 from arena.store.reader import reading
 from arena.store.replay import positions
 from tests.organiser import ROOT
@@ -93,7 +94,7 @@ def test_a_stored_league_opens_whole_and_replays(released, form, state):
 @each_league
 def test_an_interrupted_league_resumes_to_what_the_release_would_have_played(released, form):
     assert 0 < len(shown(released, f"interrupted-{form}.jsonl")) < len(shown(released, f"finished-{form}.jsonl"))
-    assert "Carrying on" in released.arena("run", f"{form}.toml", "--results", "interrupted").stderr
+    assert "Resuming" in released.arena("run", f"{form}.toml", "--results", "interrupted").stderr
     if form != "ladder" or released.results_format > 1:
         return assert_shows(released, "interrupted", form, "finished")
     # Its later rounds are chosen by today's ratings.
@@ -258,3 +259,34 @@ def test_the_migration_leaves_a_damaged_report_damaged(released):
     assert (
         "fails its checksum" in released.arena("show", "ibis", "season", "--results", "finished", status=2).stderr
     )
+
+
+@only_format_2
+def test_a_season_keeps_the_version_of_a_house_bot_whose_fingerprint_was_a_hash(released):
+    """The release stored a hash of the files of `champion`. Here `greedy` is given such a hash."""
+    with closing(sqlite3.connect(released.folder / "finished/season/league.sqlite")) as database, database:
+        database.create_function("checksum", -1, schema.checksum)
+        database.executescript(
+            """
+            UPDATE entrants SET identity = replace(identity, '"house"', '"774f78633f98cea0"');
+            UPDATE entrants SET checksum = checksum(id, name, games, identity);
+            UPDATE versions SET content = 'another hash' WHERE bot = 'greedy';
+            UPDATE versions SET checksum = checksum(id, bot, number, night, content, path, choices);
+            """
+        )
+    released.arena("run", "season.toml", "--results", "finished")
+    versions = {
+        row["bot"]: row["version"] for row in released.json("submissions", "season", "--results", "finished")
+    }
+    assert versions["greedy"] == 1
+
+
+@each_release
+def test_the_resolved_file_is_not_needed_once_a_league_has_been_migrated(released):
+    released.arena("run", "swiss.toml", "--results", "finished")
+    (released.folder / "finished/swiss/tournament.toml").write_text("spoilt")
+    (released.folder / "cup.toml").write_text('format = "knockout"\nseeding = "swiss"\ntop = 2\ndeals = 1')
+    released.arena("run", "cup.toml", "--results", "finished")
+    game = next(game for game in shown(released, "finished-swiss.jsonl") if "greedy" in game["seats"])
+    debugged = released.arena("debug", "swiss", game["id"], "--bot", "greedy", "--results", "finished")
+    assert "No exception" in debugged.stdout

@@ -1,84 +1,25 @@
-"""Each serializer writes exactly what the release of results format 2 stored. No field's name appears here."""
+"""What the release of results format 2 stored is read and written back unchanged. No field's name appears here."""
 
 import io
 import json
 import sqlite3
 import zlib
 from contextlib import closing
-from pathlib import Path
+from types import SimpleNamespace
 
+import msgspec
 import numpy as np
 import pytest
 
-from arena.reports import serializers as boards
-from arena.reports.career import Career
-from arena.stats.summary import Summary
-from arena.store import serializers
-from arena.tools.tune.search import Saved
+from arena.league.stored import read_league
+from arena.stats.summary import RatingSummary
+from arena.store import schema, serializers
+from arena.store.reader import reading
+from arena.store.records import Fault
+from arena.store.state import RunState
+from arena.tools.tune.search import SavedSearch
 
-SEASON, FEEDBACK, SWISS = "finished/season", "feedback/heron/season", "feedback/moody/swiss"
-
-
-def unzipped(blob):
-    return json.loads(zlib.decompress(blob))
-
-
-def named_value(name):
-    return f"SELECT value FROM facts WHERE name = '{name}'"
-
-
-def board_again(stored):
-    written = boards.dump_board(boards.load_board(stored, Path(), list(stored["tables"])))
-    assert written.pop("restarts") == written.pop("slow") == {}  # Format 3 added them.
-    return written | {"has_first_ratings": False}
-
-
-def report_again(stored):
-    *written, restarts = serializers.dump_report(serializers.load_report(stored))
-    assert restarts == 0  # Format 3 added it.
-    return written
-
-
-def receipt_again(stored):
-    *written, machine_failed = serializers.dump_receipt(serializers.load_receipt(stored))
-    assert machine_failed is False  # Format 3 added it.
-    return written
-
-
-def through(name):
-    return lambda stored: getattr(serializers, f"dump_{name}")(getattr(serializers, f"load_{name}")(stored))
-
-
-# For each form: a league, a query, the stored values in one of its rows, and how to read and write one.
-FORMS = {
-    "settings": (SEASON, named_value("terms"), lambda row: [json.loads(row[0])], through("settings")),
-    "receipt": (SEASON, named_value("receipts"), lambda row: json.loads(row[0]), receipt_again),
-    "table": (SEASON, "SELECT tables FROM stages", lambda row: json.loads(row[0]), through("table")),
-    "fault": (SEASON, "SELECT faults FROM games", lambda row: json.loads(row[0]), through("fault")),
-    "note": (SEASON, "SELECT notes FROM games WHERE notes != x''", lambda row: unzipped(row[0]), through("note")),
-    "report": (SEASON, "SELECT * FROM reports", lambda row: [list(row[2:-1])], report_again),
-    "version": (
-        SEASON,
-        "SELECT * FROM versions",
-        lambda row: [[*row[1:6], json.loads(row[6])]],
-        through("version"),
-    ),
-    "night": (
-        SEASON,
-        "SELECT * FROM nights",
-        lambda row: [[*row[:2], *map(json.loads, row[2:5])]],
-        through("night"),
-    ),
-    "a night's leaderboard": (SEASON, "SELECT board FROM boards", lambda row: [unzipped(row[0])], board_again),
-    "a Swiss leaderboard": (SWISS, named_value("excerpt"), lambda row: json.loads(row[0])[1:2], board_again),
-    "excerpt": (FEEDBACK, named_value("excerpt"), lambda row: [json.loads(row[0])], through("excerpt")),
-    "career": (
-        FEEDBACK,
-        named_value("excerpt"),
-        lambda row: json.loads(row[0])[2:3],
-        lambda stored: Career.load(stored).dump(),
-    ),
-}
+SEASON, SWISS_FEEDBACK = "finished/season", "feedback/moody/swiss"
 
 
 def rows(league, query):
@@ -86,12 +27,71 @@ def rows(league, query):
         return database.execute(query).fetchall()
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_a_stored_value_is_written_back_unchanged(unpacked, form):
-    league, query, values_in, again = FORMS[form]
-    stored = [value for row in rows(unpacked(2) / league, query) for value in values_in(row)]
+def assert_extends(written, stored):
+    """Format 3 may add keys to an object, and items to the end of an array."""
+    if isinstance(stored, dict):
+        for key in stored.keys() - {"has_first_ratings"}:
+            assert_extends(written[key], stored[key])
+    elif isinstance(stored, list):
+        assert len(written) >= len(stored)
+        for new, old in zip(written, stored, strict=False):
+            assert_extends(new, old)
+    else:
+        assert written == stored
+
+
+def decoded(column):
+    if isinstance(column, bytes) and column.startswith(b"x\x9c"):
+        return json.loads(zlib.decompress(column))
+    return json.loads(column) if isinstance(column, str) and column.startswith(("[", "{")) else column
+
+
+@pytest.mark.parametrize("kind", ["game", "stage", "night", "report"])
+def test_a_row_is_written_back_unchanged(unpacked, kind):
+    stored = [row[:-1] for row in rows(unpacked(2) / SEASON, f"SELECT * FROM {kind}s")]
     assert stored
-    assert json.loads(json.dumps(list(map(again, stored)))) == stored
+    for row in stored:
+        value = getattr(serializers, f"{kind}_from_row")(row)
+        written = getattr(serializers, f"{kind}_to_row")(*(row[:2] if kind == "report" else ()), value)
+        assert len(written) == len(schema.COLUMNS[f"{kind}s"].split(","))
+        assert_extends(list(map(decoded, written)), list(map(decoded, row)))
+
+
+def test_a_version_is_read_by_position(unpacked):
+    with reading(unpacked(2) / SEASON) as store:
+        versions = store.versions()
+    stored = rows(unpacked(2) / SEASON, "SELECT * FROM versions")
+    assert [version.label for version in versions] == [f"{row[1]}@{row[2]}" for row in stored]
+    assert [list(version) for version in versions] == [[*row[1:6], json.loads(row[6])] for row in stored]
+
+
+@pytest.mark.parametrize("league", [SEASON, "finished/finals", "finished/ladder"])
+def test_the_run_state_is_written_back_unchanged(unpacked, league):
+    written = {}
+    with reading(unpacked(2) / league) as store:
+        copy = RunState(SimpleNamespace(write_fact=written.__setitem__))
+        for name in RunState.__annotations__:
+            setattr(copy, name, getattr(store.state, name))
+    stored = {
+        name: json.loads(value) for name, value in rows(unpacked(2) / league, "SELECT name, value FROM facts")
+    }
+    del stored["disqualified"]  # Format 3 keeps this with each night.
+    assert len(stored) > 6
+    assert_extends(json.loads(json.dumps(written)), stored)
+
+
+@pytest.mark.parametrize(
+    ("league", "query"),
+    [
+        (SEASON, "SELECT board FROM boards ORDER BY id DESC"),
+        (SWISS_FEEDBACK, "SELECT value FROM facts WHERE name = 'excerpt'"),
+    ],
+)
+def test_a_leaderboard_is_written_back_unchanged(unpacked, league, query):
+    stored = decoded(rows(unpacked(2) / league, query)[0][0])
+    with read_league(unpacked(2) / league) as opened:
+        written = json.loads(json.dumps(opened.leaderboard().to_stored()))
+    assert_extends(written, stored[1] if isinstance(stored, list) else stored)
 
 
 def test_a_summary_of_earlier_nights_is_written_back_unchanged(unpacked):
@@ -99,17 +99,17 @@ def test_a_summary_of_earlier_nights_is_written_back_unchanged(unpacked):
         return {name: array.tolist() for name, array in np.load(io.BytesIO(packed)).items()}
 
     ((packed,),) = rows(unpacked(2) / SEASON, "SELECT packed FROM summaries WHERE scope = 'overall'")
-    assert arrays(Summary.unpacked(packed).packed()) == arrays(packed)
+    assert arrays(RatingSummary.unpacked(packed).packed()) == arrays(packed)
 
 
 def test_a_saved_search_is_written_back_unchanged(unpacked):
     (path,) = unpacked(2).glob("finished/tune-*.json")
     stored = json.loads(path.read_text())
     assert stored["confirmation"]
-    assert Saved.load(stored).dump() == stored
+    assert json.loads(msgspec.json.encode(msgspec.convert(stored, SavedSearch))) == stored
 
 
 def test_the_evidence_of_a_timeout_keeps_its_stored_form():
     stored = [1, "timeout", "used more than 1 s", "", 7, [1.0, 1.04, [0.2, 0.3]], ""]
-    fault = serializers.load_fault(stored)
-    assert "used 1.04 s of 1 s" in fault.description and serializers.dump_fault(fault) == stored
+    fault = msgspec.convert(stored, Fault)
+    assert "used 1.04 s of 1 s" in fault.description and json.loads(json.dumps(fault)) == stored

@@ -9,13 +9,13 @@ from textwrap import dedent
 import pytest
 
 from arena.referee import seeds
-from arena.sandbox import confinement
+from arena.sandbox import restrictions
 from arena.sandbox.linux import landlock
 from arena.store.reader import reading
 from tests.organiser import bot_source
 from tests.restrictions import without_landlock
 
-pytestmark = pytest.mark.skipif(bool(confinement.unsupported_reason()), reason="this system cannot confine")
+pytestmark = pytest.mark.skipif(bool(restrictions.unsupported_reason()), reason="this system cannot confine")
 
 LEVELS = range(1, landlock.abi() + 1)
 TRICKS = """
@@ -143,7 +143,7 @@ def attempts(organiser, neighbour):
             "nice": f"os.setpriority(os.PRIO_PROCESS, {pid}, 5)",
             "pin": f"os.sched_setaffinity({pid}, os.sched_getaffinity(0))",
             "leave the group": "in_a_child(os.setsid)",
-            "outlive the warden": "in_a_child(lambda: system_call('prctl', 1, 0, 0, 0, 0))",
+            "outlive the supervisor": "in_a_child(lambda: system_call('prctl', 1, 0, 0, 0, 0))",
             "uncounted memory": "system_call('memfd_create', b'heap', 0)",
         }
 

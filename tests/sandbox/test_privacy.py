@@ -8,13 +8,13 @@ import sys
 import pytest
 
 from arena.entrants import privacy
-from arena.sandbox import confinement
-from tests.entrants.test_runtimes import JAVA, PYTHON, named, needs, shell
+from arena.sandbox import restrictions
+from tests.entrants.kinds.test_runtimes import JAVA, PYTHON, named, needs, shell
 from tests.organiser import BRIEF, bot_source
 from tests.restrictions import as_a_mere_reader, without_landlock
-from tests.season.inbox import Season
+from tests.season import Season
 
-needs_a_sandbox = pytest.mark.skipif(bool(confinement.unsupported_reason()), reason="this system has no sandbox")
+needs_a_sandbox = pytest.mark.skipif(bool(restrictions.unsupported_reason()), reason="this system has no sandbox")
 SPY = """
 for path in {paths}:
     try:
@@ -46,8 +46,10 @@ def test_a_plugin_cannot_read_one_that_is_installed_beside_it(organiser):
 
 def test_entrants_under_a_system_folder_are_not_readable():
     private = os.path.realpath("/usr/share")
-    readable = confinement.readable_paths((), confinement.Grants(), privacy.hidden((), (private,))).paths
-    assert not any(confinement.is_within(private, path) for path in readable)
+    readable = restrictions.readable_paths(
+        (), restrictions.Permissions(), privacy.hidden_paths((), (private,))
+    ).paths
+    assert not any(restrictions.is_within(private, path) for path in readable)
     assert os.path.realpath("/usr/bin") in readable
 
 

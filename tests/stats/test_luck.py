@@ -30,7 +30,9 @@ def test_measures_that_are_only_noise_cost_little_once_there_are_some_deals():
 @pytest.mark.parametrize("upsets", [0, 0.06])
 def test_the_interval_holds_the_truth_and_the_score_is_not_clipped(count, upsets):
     rng = np.random.default_rng(0)
-    estimates = [luck.sums(luck.adjusted(*deals(rng, count, 0.99, upsets=upsets))).estimate() for _ in range(400)]
+    estimates = [
+        luck.sum_scores(luck.adjusted(*deals(rng, count, 0.99, upsets=upsets))).estimate() for _ in range(400)
+    ]
     assert fmean(own.low <= 0.99 <= own.high for own in estimates) > 0.93
     assert fmean(own.value for own in estimates) == pytest.approx(0.99, abs=0.02 / count**0.5)
 
@@ -43,5 +45,5 @@ def test_the_sequential_test_keeps_its_error_rates_on_adjusted_scores(score, rig
 
 
 def test_two_games_with_unlike_scores_add_no_doubt():
-    apart, alike = (luck.sums(np.full(50, 0.5 - gap), np.full(50, 0.5 + gap)).estimate() for gap in (0.3, 0))
+    apart, alike = (luck.sum_scores(np.full(50, 0.5 - gap), np.full(50, 0.5 + gap)).estimate() for gap in (0.3, 0))
     assert apart == pytest.approx(alike)

@@ -40,10 +40,10 @@ def test_one_update_equals_the_packages(players):
     rng = np.random.default_rng(players)
     means, sigmas = rng.normal(25, 4, (players, 200)), rng.uniform(0.2, 8, (players, 200))
     drawn = rng.random((players - 1, 200)) < 0.3
-    rule = update.Update(drawn)
+    rule = update.BatchUpdate(drawn)
     evidence = [rule.sweep(means, sigmas**2) for _ in range(10)][-1]
-    new_means = means + sigmas**2 * evidence.pulls
-    new_sigmas = np.sqrt(sigmas**2 - sigmas**4 * evidence.stiffness[range(players), range(players)])
+    new_means = means + sigmas**2 * evidence.gradients
+    new_sigmas = np.sqrt(sigmas**2 - sigmas**4 * evidence.curvature[range(players), range(players)])
     for game in range(200):
         seats = [(PACKAGE.create_rating(*pair),) for pair in zip(means[:, game], sigmas[:, game], strict=True)]
         rated = np.array([tuple(rating) for (rating,) in PACKAGE.rate(seats, [0, *np.cumsum(~drawn[:, game])])])
@@ -54,7 +54,7 @@ def test_one_update_equals_the_packages(players):
 def test_converged_ratings_equal_those_of_a_plain_loop_over_the_package(players, count):
     games = with_draws(players, count // 2, bots=4).where(np.arange(count) // 2)  # Each result comes twice.
     assert (np.diff(np.sort(games.ranks)) == 0).any()
-    model = ratings.model_of(games)
+    model = ratings.fit_model(games)
     for bot, rating in by_the_package([*zip(games.seats.tolist(), games.ranks.tolist(), strict=True)]).items():
         assert (model.mu[bot], model.variance[bot] ** 0.5) == pytest.approx(tuple(rating), abs=1e-3)
 
@@ -63,15 +63,15 @@ def test_converged_ratings_equal_those_of_a_plain_loop_over_the_package(players,
 def test_the_order_of_the_games_changes_no_rating(players):
     games = with_draws(players, 3000)
     shuffled = games.where(np.random.default_rng(0).permutation(len(games)))
-    assert ratings.model_of(shuffled).ratings(games.names) == ratings.model_of(games).ratings(games.names)
+    assert ratings.fit_model(shuffled).ratings(games.names) == ratings.fit_model(games).ratings(games.names)
 
 
 @pytest.mark.parametrize(("players", "deals"), [(2, 1), (2, 25), (2, 20_000), (4, 2000)])
 def test_bots_that_never_lose_to_the_next_come_to_rest_in_order(players, deals, monkeypatch):
     played = League([0, 100, 200, 300], np.random.default_rng(0), players).round_robin(deals).outcomes()
-    mus = ratings.model_of(played).mu
-    monkeypatch.setattr(ratings, "MOST_PASSES", 101)
-    assert (np.diff(mus) > 1).all() and ratings.model_of(played).mu.tolist() == mus.tolist()
+    mus = ratings.fit_model(played).mu
+    monkeypatch.setattr(ratings, "MAX_PASSES", 101)
+    assert (np.diff(mus) > 1).all() and ratings.fit_model(played).mu.tolist() == mus.tolist()
 
 
 def test_a_swiss_league_is_ordered_as_well_as_by_maximum_likelihood():
@@ -81,8 +81,8 @@ def test_a_swiss_league_is_ordered_as_well_as_by_maximum_likelihood():
 
 def test_a_bots_history_ends_at_its_rating():
     games = league(0, 4, 1.0).round_robin(50).outcomes()
-    history = ratings.history(games, 2)
-    assert (len(history), history[-1]) == (300, pytest.approx(ratings.model_of(games).mu[2], abs=1e-4))
+    history = ratings.mu_history(games, 2)
+    assert (len(history), history[-1]) == (300, pytest.approx(ratings.fit_model(games).mu[2], abs=1e-4))
     assert np.ptp(history[:50]) > np.ptp(history[-50:])
 
 
@@ -97,9 +97,9 @@ def test_a_leagues_ratings_are_the_packages_for_its_export(organiser, players):
         own = [game for game in games if scope in ("overall", game["game"])]
         table = by_the_package([(game["seats"], game["ranks"]) for game in own])
         for row in (row for row in rows if row["game"] == scope):
-            expected = [*table[row["bot"]], PACKAGE.expose(table[row["bot"]])]
-            assert [row["mu"], row["sigma"], row["rating"]] == pytest.approx(expected, abs=1e-3)
-            places = [dict(zip(game["seats"], game["ranks"], strict=True)).get(row["bot"]) for game in own]
+            expected = [*table[row.bot], PACKAGE.expose(table[row.bot])]
+            assert [row.mu, row.sigma, row.rating] == pytest.approx(expected, abs=1e-3)
+            places = [dict(zip(game["seats"], game["ranks"], strict=True)).get(row.bot) for game in own]
             firsts = [game["ranks"].count(1) for game, place in zip(own, places, strict=True) if place == 1]
             assert (row["wins"], row["draws"]) == (firsts.count(1), len(firsts) - firsts.count(1))
-            assert row["wins"] + row["draws"] + row["losses"] == row["games"]
+            assert row["wins"] + row["draws"] + row["losses"] == row.games

@@ -5,7 +5,7 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from arena.standings.leaderboard import is_settled
+from arena.standings.leaderboard import is_first_place_settled
 from arena.stats.crosstable import crosstables
 from arena.stats.intervals import Tally
 from arena.stats.sequential import SequentialTest
@@ -18,13 +18,13 @@ from tests.simulations import League, league, match
 @pytest.mark.statistical
 def test_rank_ranges_hold_the_truth_and_copies_are_unsettled(play):
     assert fmean(play(league(seed, 8, 0.5)).coverage() for seed in range(25)) >= 0.93
-    assert fmean(not is_settled(play(league(seed, 4, 0)).rows()) for seed in range(30)) >= 0.9
+    assert fmean(not is_first_place_settled(play(league(seed, 4, 0)).rows()) for seed in range(30)) >= 0.9
 
 
 def test_enough_games_settle_every_rank_and_one_deal_settles_none():
     def ranges(deals):
         rows = League([0, 3, 30], np.random.default_rng(0)).round_robin(deals).rows()
-        return [(row["rank_low"], row["rank_high"]) for row in rows]
+        return [(row.rank_low, row.rank_high) for row in rows]
 
     assert ranges(50) == [(1, 1), (2, 2), (3, 3)]
     assert all(low < high for low, high in ranges(1))
@@ -65,5 +65,5 @@ def test_a_run_of_equal_results_gets_a_verdict_and_an_interval(score, verdict):
     for _ in range(100):
         test.add(score)
     estimate = test.pairs.share()
-    assert (test.look(), test.verdict) == (True, verdict)
+    assert (test.evaluate_scores(), test.verdict) == (True, verdict)
     assert estimate.low - 1e-9 <= score <= estimate.high + 1e-9 < estimate.low + 0.1

@@ -6,20 +6,20 @@ import numpy as np
 import pytest
 
 from arena.stats import versions
-from arena.stats.distinct import distinct
+from arena.stats.distinct import count_distinct
 from arena.stats.ratings import converge
-from arena.stats.summary import Summary
+from arena.stats.summary import RatingSummary
 from tests.simulations import Term, league, misplacements, rank_of_a_gambler
 
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_nights_that_are_summed_up_rate_as_all_their_games_would(players):
-    own, summary = league(0, 8, 0.5, players), Summary.of_nothing()
+    own, summary = league(0, 8, 0.5, players), RatingSummary.empty()
     for first in range(5):  # Each night one bot leaves and one joins.
         tonight = own.names[first : first + 4]
         tables = [(tonight * 2)[start : start + players] for start in range(4)]
-        summary = Summary.unpacked(summary.after(own.play(tables, 100)).packed())
-    exact, skills = converge(distinct(own.outcomes())[0]), summary.skills()
+        summary = RatingSummary.unpacked(summary.after(own.play(tables, 100)).packed())
+    exact, skills = converge(count_distinct(own.outcomes())[0]), summary.skills()
     assert skills.mu - skills.mu.mean() == pytest.approx(exact.mu - exact.mu.mean(), abs=0.05)
     assert skills.variance == pytest.approx(exact.variance, rel=0.1)
     assert (summary.records == own.outcomes().records()).all()
@@ -40,14 +40,14 @@ def test_handing_in_the_same_bot_again_is_no_way_up(monkeypatch):
         )
 
     guarded = mean_rank()
-    monkeypatch.setattr(versions, "BEYOND_NOISE", 0)
+    monkeypatch.setattr(versions, "SIGNIFICANT_ERRORS", 0)
     assert mean_rank() < 2.9 and guarded > 3.1  # Among six equals, 3.5 is fair.
 
 
 def test_a_real_gain_is_credited_in_full():
     term = Term([0.0] * 6, np.random.default_rng(0)).night(3000)
-    term.hand_in(0.4)
+    term.submit(0.4)
     (row, *_), skills = term.night(3000).rows(), term.summary.skills()
-    assert (row["rank"], row["mu"]) == (1, skills.mu[-1])
+    assert (row.rank, row.mu) == (1, skills.mu[-1])
     score = versions.expected_score(skills, 6, 0)
     assert 0.5 < score.low < 0.61 < score.high

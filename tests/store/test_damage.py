@@ -11,18 +11,18 @@ from random import Random
 import pytest
 
 from arena.errors import InputError
-from arena.reports.leaderboard import leaderboard
+from arena.league.stored import StoredLeague
+from arena.reports.export import game_to_dict
 from arena.store import schema
-from arena.store.export import exported
 from arena.store.reader import reading
 from arena.store.replay import positions
 from tests.organiser import BRIEF, ROOT, wait_until
 from tests.restrictions import as_a_mere_reader
 
 READERS = (
-    lambda store: (store.settings, store.progress(), store.entrants(), store.stages()),
-    lambda store: leaderboard(store).rows,
-    lambda store: [exported(game) for game in store.games()],
+    lambda store: (store.settings, store.progress(), store.entrants, store.stages()),
+    lambda store: StoredLeague(store).leaderboard().rows,
+    lambda store: [game_to_dict(game) for game in store.games()],
     lambda store: [state.to_move for state in positions(store, store.game(5))],
     lambda store: store.reports("random"),
 )

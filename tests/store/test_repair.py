@@ -10,7 +10,7 @@ from arena.errors import InputError
 from arena.store.reader import reading
 from arena.store.repair import repair
 from tests.organiser import BRIEF, Organiser
-from tests.season.inbox import Season, source
+from tests.season import Season, source
 from tests.store.test_damage import flipped
 
 pytestmark = pytest.mark.xdist_group("repair")
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.xdist_group("repair")
 @pytest.fixture(scope="module")
 def three_nights(tmp_path_factory):
     season = Season(Organiser(tmp_path_factory.mktemp("term"), real_processes=False), bots=["random", "greedy"])
-    season.hand_in({"heron.py": source()})
+    season.submit({"heron.py": source()})
     for _ in range(3):
         season.night()
     return season

@@ -7,7 +7,7 @@ import pytest
 from tests.dask_cluster import Cluster
 from tests.organiser import BRIEF, Organiser, bot_source, wait_until
 from tests.runs import family
-from tests.season.inbox import Season
+from tests.season import Season
 
 
 @pytest.fixture
@@ -38,7 +38,9 @@ def test_a_worker_with_another_version_of_a_bot_is_refused_by_name(organiser, cl
     cluster.organiser.plugin("cardbot-twin", "twin", bot_source("pass"), "2.0")
     stale = cluster.worker("stale")
     ran = organiser.arena("run", organiser.league(bots=["random", "twin"]), "--cluster", cluster.address, status=2)
-    assert all(words in ran.stderr for words in ("worker stale is refused", "cardbot-twin 2.0", "cardbot-twin 1.0"))
+    assert all(
+        words in ran.stderr for words in ("worker stale was rejected", "cardbot-twin 2.0", "cardbot-twin 1.0")
+    )
     assert organiser.stored() == 0
     stale.terminate()
     stale.wait()
@@ -54,13 +56,13 @@ def test_a_worker_with_another_arena_is_refused_by_name(organiser, cluster):
     (site / "sitecustomize.py").write_text("import arena; arena.__version__ = '0.0.1'")
     cluster.worker("ancient")
     ran = organiser.arena("run", organiser.league(), "--cluster", cluster.address, status=2)
-    assert "worker ancient is refused: its arena is 0.0.1" in ran.stderr
+    assert "worker ancient was rejected: the worker's arena is 0.0.1" in ran.stderr
 
 
 def test_a_seasons_entrants_travel_to_the_workers(organiser, cluster):
     cluster.worker("far")
     season = Season(organiser)
-    season.hand_in({"team/bot.py": bot_source(top="open('data'); print(__file__)"), "team/data": ""})
+    season.submit({"team/bot.py": bot_source(top="open('data'); print(__file__)"), "team/data": ""})
     season.night("--cluster", cluster.address)
     assert not any(game["faults"] for game in season.games())
     assert str(cluster.organiser.folder) in organiser.log("team@1", "term")

@@ -1,118 +1,149 @@
-"""`arena balance`: of stored leagues, or of games that it plays under each option."""
+"""`arena balance`: measures stored leagues, or plays new games under different options."""
 
 import secrets
-from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+import typer
 from rich.text import Text
 
 from arena import spelling
-from arena.analysis.balance import balance
-from arena.cli.progress import Ticker
-from arena.cli.render import balance as drawing
+from arena.cli.parameters import (
+    DEFAULT_RESULTS,
+    FormatOption,
+    GameOption,
+    ResultsOption,
+    RulesOption,
+    SeedOption,
+    TableOrJson,
+    WorkersOption,
+    complete_league,
+)
+from arena.cli.progress import StatusLine
 from arena.cli.render import data
-from arena.cli.render.balance import Sheet
+from arena.cli.render.balance import changed_options, measure_name, one_row_each, side_by_side
 from arena.cli.terminal import out, say
-from arena.config import entries, game_options
+from arena.config import game_options
+from arena.engine.setup import Setup
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES
-from arena.plugins.games import GAMES, game_id, get_game
-from arena.reports.profile import versions_of
-from arena.reports.words import title_of
+from arena.league.entrants import entrant_from_argument
+from arena.league.stored import read_league
+from arena.plugins.games import game_id, get_game
+from arena.reports.leaderboard import title_of
 from arena.safe_text import clean
-from arena.store.reader import reading
-from arena.tools.balance import OptionSweep, option_variants
+from arena.store import folders
+from arena.tools.balance import BalanceColumn, OptionSweep, league_balance, option_variants
 from arena.wording import count
 from arena.workers.pool import LocalPool
 
 LEGEND = "Intervals are 95%. A shared first place is split. Forfeits are left out"
-MOST_SIDE_BY_SIDE = 2
+MAX_SIDE_BY_SIDE = 2
 
 
-def _sheets(folder: Path, bots: list[str]) -> dict[str, Sheet]:
-    with reading(folder) as store:
-        among = {key for bot in bots for key in versions_of(store, bot)} if bots else set(store.names())
-        if bots and (barred := among & set(store.disqualified)):
-            raise InputError(f"{min(barred)} is disqualified, so its games do not count. Leave it out of --bot.")
-        settings, measures = store.settings, balance(store, among - set(store.disqualified))
-    options = {game: game_options.flattened(game_options.as_stored(settings, game)) for game in settings.games}
-    return {game: Sheet(folder.name, settings.players, options[game], measures.get(game, {})) for game in options}
+def command(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="NAME", help="Leagues to compare. Default: the latest.", autocompletion=complete_league
+        ),
+    ] = None,
+    game: GameOption = None,
+    bot: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only games among these bots. Repeat it for each.")
+    ] = None,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY[=VALUE]", help="Play each choice of this option, or only this value. KEY may be all."
+        ),
+    ] = None,
+    combine: Annotated[bool, typer.Option("--combine", help="Play every combination of what is varied.")] = False,
+    option: RulesOption = None,
+    players: Annotated[int | None, typer.Option(min=2, max=4, metavar="N", help="Seats. Default: 2.")] = None,
+    deals: Annotated[
+        int | None, typer.Option(min=1, max=100_000, metavar="N", help="Deals for each variant. Default: 1,000.")
+    ] = None,
+    seed: SeedOption = None,
+    workers: WorkersOption = None,
+    output: FormatOption = TableOrJson.TABLE,
+    results: ResultsOption = DEFAULT_RESULTS,
+) -> None:
+    """By default this reads stored leagues. With --vary or --option it plays new games of --game instead, and
+    stores nothing. Those games are between copies of --bot, or of tactician.
+    """
+    if not (vary or option or combine or players or deals or workers or seed is not None):
+        leagues = [folders.find(results, name) for name in names or ()] or [folders.find(results, None)]
+        _show(_measure_leagues(leagues, game, bot or []), output)
+        return
+    if names:
+        raise InputError("a stored league has been played already. Leave out its name, to play new games.")
+    if not game:
+        raise InputError("new games need a game to play. Add --game GAME.")
+    rules, players, deals = get_game(game), players or 2, deals or 1000
+    variants = option_variants(rules, game_options.parse(option or []), vary or [], combine)
+    setups = [rules.setup(players, options) for options in variants]
+    bot = bot or ["tactician" if rules.id in DEFAULT_GAMES else "random"]
+    if len(bot) > players:
+        raise InputError(f"{len(bot)} bots are too many for {players} seats. Give fewer, or --players.")
+    entrants = [entrant_from_argument(argument, say) for argument in bot]
+    with LocalPool(workers) as pool:
+        sweep = OptionSweep(entrants, deals, secrets.randbits(63) if seed is None else seed, pool, say)
+        columns = _measure_variants(sweep, setups)
+    message = f"{count(deals, 'deal')}, played by {' and '.join(entrant.name for entrant in entrants)}."
+    if len(columns) > 1:
+        message += f" Each later variant is {columns[0].name}, except for what its name says."
+    elif vary:
+        message += " --vary names only what is played already."
+    say(message)
+    _show({rules.id: columns}, output)
 
 
-def of_leagues(leagues: list[Path], only: str | None, bots: list[str], as_json: bool) -> None:
-    by_league = [_sheets(folder, bots) for folder in leagues]
-    games = sorted({game for sheets in by_league for game, sheet in sheets.items() if sheet.measures})
+def _measure_leagues(leagues: list[Path], only: str | None, bots: list[str]) -> dict[str, list[BalanceColumn]]:
+    by_league = []
+    for folder in leagues:
+        with read_league(folder) as league:
+            by_league.append(league_balance(league, bots))
+    games = sorted({game for columns in by_league for game, column in columns.items() if column.measures})
     if only:
-        chosen = spelling.find(only, games) or game_id(only)
+        chosen = spelling.find_match(only, games) or game_id(only)
         games = [game for game in games if game == chosen]
-    _show({game: [sheets[game] for sheets in by_league if game in sheets] for game in games}, as_json)
+    return {game: [columns[game] for columns in by_league if game in columns] for game in games}
 
 
-@dataclass(frozen=True)
-class Request:
-    game: str | None
-    bots: list[str]
-    options: list[str]
-    vary: list[str]
-    combines: bool
-    players: int
-    deals: int
-    seed: int | None
-    workers: int | None
-
-
-def of_new_games(request: Request, as_json: bool) -> None:
-    if not request.game:
-        raise InputError("a study is of one game. Add --game GAME.")
-    game = get_game(request.game)
-    variants = option_variants(game, game_options.typed(request.options), request.vary, request.combines)
-    setups = [game.setup(request.players, options) for options in variants]
-    if len(request.bots) > request.players:
-        raise InputError(
-            f"{len(request.bots)} bots are too many for {request.players} seats. Give fewer, or --players."
-        )
-    typed = request.bots or ["tactician" if game.id in DEFAULT_GAMES else "random"]
-    bots = [entries.from_argument(bot, say) for bot in typed]
-    seed = secrets.randbits(63) if request.seed is None else request.seed
-    sheets: list[Sheet] = []
-    with LocalPool(request.workers) as pool, Ticker() as ticker:
-        player = OptionSweep(bots, request.deals, seed, pool, say)
+def _measure_variants(sweep: OptionSweep, setups: list[Setup]) -> list[BalanceColumn]:
+    """The first variant is named by how it differs from the defaults, and the others by how they differ from it."""
+    columns: list[BalanceColumn] = []
+    with StatusLine() as status:
         for number, setup in enumerate(setups, 1):
-            options = game_options.flattened(setup.options)
-            name = _named(options, game_options.flattened(variants[0]) if sheets else _defaults(game.id))
-            if ticker.is_due():
-                ticker.show(line := f"Playing {number} of {len(setups)}: {clean(name)}", line)
-            sheets.append(Sheet(name, setup.players, options, player.measures(setup)))
-    names = " and ".join(bot.name for bot in bots)
-    later = f" Each later variant is {sheets[0].name}, but for what its name says." * (len(sheets) > 1)
-    unvaried = " --vary names only what is played already." * (bool(request.vary) and len(sheets) == 1)
-    say(f"{count(request.deals, 'deal')}, played by {names}.{later}{unvaried}")
-    _show({game.id: sheets}, as_json)
+            options = game_options.flatten(setup.options)
+            changed = changed_options(options, columns[0].options if columns else _defaults(setup.game.id))
+            name = " ".join(f"{key}={value}" for key, value in changed.items()) or "defaults"
+            if status.is_due():
+                status.show(line := f"Playing {number} of {len(setups)}: {clean(name)}", line)
+            columns.append(BalanceColumn(name, setup.players, options, sweep.measures(setup)))
+    return columns
 
 
 def _defaults(game: str) -> dict[str, Any]:
-    rules = GAMES.if_installed(game)
-    return game_options.flattened(rules.resolve_options({})) if rules else {}
+    return game_options.flatten(game_options.defaults(game))
 
 
-def _named(options: Mapping[str, Any], usual: Mapping[str, Any]) -> str:
-    return " ".join(f"{name}={value}" for name, value in drawing.changed(options, usual).items()) or "defaults"
-
-
-def _show(by_game: dict[str, list[Sheet]], as_json: bool) -> None:
-    if as_json:
+def _show(by_game: dict[str, list[BalanceColumn]], output: TableOrJson) -> None:
+    if output is TableOrJson.JSON:
         rows = [
-            {"league": sheet.name, "game": game, "measure": drawing.measure_name(game, *key), **estimate._asdict()}
-            for game, sheets in by_game.items()
-            for sheet in sheets
-            for key, estimate in sheet.measures.items()
+            {"league": column.name, "game": game, "measure": measure_name(game, *key), **estimate._asdict()}
+            for game, columns in by_game.items()
+            for column in columns
+            for key, estimate in column.measures.items()
         ]
         data.write_json(rows)
         return
-    for game, sheets in by_game.items():
-        has_room = len(sheets) <= MOST_SIDE_BY_SIDE
-        table = drawing.side_by_side(game, sheets, _defaults(game)) if has_room else drawing.in_rows(game, sheets)
+    for game, columns in by_game.items():
+        table = (
+            side_by_side(game, columns, _defaults(game))
+            if len(columns) <= MAX_SIDE_BY_SIDE
+            else one_row_each(game, columns)
+        )
         out.print(Text(title_of(game), "bold"), table, "")
     out.print(Text(LEGEND, "dim") if by_game else "There is no such game without a forfeit.")

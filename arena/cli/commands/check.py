@@ -1,130 +1,196 @@
-"""`arena check`."""
+"""`arena check`: tests one bot, a folder of submissions, or the entrants of a tournament file."""
 
 import os
 import re
 import shlex
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
 
+import typer
 from rich.text import Text
 
 from arena import spelling
 from arena.checking import compliance, diagnosis
-from arena.cli.commands import debugging
-from arena.cli.render.faults import show_fault
-from arena.cli.render.trials import show_trials
+from arena.cli.commands.debug import TERMINAL_OUTPUT
+from arena.cli.parameters import (
+    BotArgument,
+    GameOption,
+    GameSecondsOption,
+    MemoryOption,
+    MoveSecondsOption,
+    ReadOption,
+    RulesOption,
+    limit_flags,
+)
+from arena.cli.render.bot_output import show_fault
+from arena.cli.render.check import show_check_measurements, show_league_check
 from arena.cli.terminal import out, say, show_output
-from arena.config import entries, game_options, tournament_file
+from arena.config import game_options
+from arena.config.loading import load_config, parse_config, read_limits
+from arena.config.model import TournamentConfig
 from arena.entrants.entrant import Entrant, PythonEntrant
+from arena.entrants.files.bot_folder import BOT_TOML
 from arena.entrants.kinds.loose_file import LooseFile
 from arena.errors import InputError, InstallError
-from arena.plugins.games import game_id, game_ids, get_game
+from arena.games import DEFAULT_GAMES
+from arena.league.admission import warn_about_sandbox
+from arena.league.entrants import entrant_from_argument
+from arena.league.intake import inbox
+from arena.plugins.games import game_id, get_game
 from arena.plugins.limits import Limits
-from arena.referee import randomness
-from arena.referee.sandbox_config import SandboxConfig
 from arena.safe_text import clean, without_credentials
-from arena.sandbox import confinement
 from arena.store.records import Fault
-from arena.workers import in_process
+from arena.tools.check_league import checked_entrants
+from arena.tools.debug.session import DebugSession
 
 
 @dataclass(frozen=True)
-class Request:
+class CheckFlags:
     bot: str
-    game: str | None
-    players: int | None
-    deals: int
     options: list[str]
-    given_limits: dict[str, float]
+    limit_values: dict[str, float]
     read: list[str]
-
-    def entrant(self) -> Entrant:
-        return entries.from_argument(self.bot, say, self.read)
-
-    def limits(self) -> Limits:
-        return tournament_file.read_limits(self.given_limits)
-
-    def scope(self) -> compliance.CheckScope:
-        options = game_options.typed(self.options)
-        return compliance.CheckScope(self.game and game_id(self.game), self.players, self.deals, options)
+    scope: compliance.CheckScope
+    limits: Limits
 
 
-def _explain(request: Request, entrant: Entrant, fault: Fault, trial: compliance.TableCheck | None = None) -> None:
+def command(
+    bot: BotArgument,
+    debug: Annotated[bool, typer.Option("--debug", help="Play in this process, where breakpoint() works.")] = False,
+    game: GameOption = None,
+    players: Annotated[int | None, typer.Option(min=2, max=4, metavar="N", help="Only this table size.")] = None,
+    deals: Annotated[
+        int, typer.Option(min=1, max=1000, metavar="N", help="Deals for each game and table size.")
+    ] = compliance.DEFAULT_DEALS,
+    option: RulesOption = None,
+    move_seconds: MoveSecondsOption = 1.0,
+    game_seconds: GameSecondsOption = None,
+    memory_mb: MemoryOption = 1024,
+    read: ReadOption = None,
+    each: Annotated[
+        bool | None,
+        typer.Option(
+            "--each/--one", help="Whether a folder holds many submissions. Default: guess from its files."
+        ),
+    ] = None,
+) -> None:
+    """The bot plays each of its games at each table size, with a league's limits and sandbox. The exit status is 0
+    if it passes, and 1 if not. Given a folder of submissions or a tournament file, this checks every entrant.
+    """
+    limit_values = limit_flags(move_seconds, game_seconds, memory_mb)
+    scope = compliance.CheckScope(game and game_id(game), players, deals, game_options.parse(option or []))
+    flags = CheckFlags(bot, option or [], limit_values, read or [], scope, read_limits(limit_values))
+    path = Path(os.path.expanduser(bot))
+    if debug:
+        passed = _debug(flags)
+    elif _has_many_bots(path, each):
+        passed = _check_league(flags, _league_config(flags, path))
+    else:
+        passed = _check_bot(flags)
+    raise typer.Exit(0 if passed else 1)
+
+
+def _debug(flags: CheckFlags) -> bool:
+    entrant = entrant_from_argument(flags.bot, say, flags.read)
+    if not isinstance(entrant, PythonEntrant):
+        raise InputError("--debug is for Python bots. Leave it out, and print to stderr.")
+    return DebugSession(entrant, flags.limits, TERMINAL_OUTPUT).play_check(flags.scope)
+
+
+def _has_many_bots(path: Path, each: bool | None) -> bool:
+    if each and not path.is_dir():
+        raise InputError(f"--each is for a folder of submissions, and {path} is not a folder. Leave it out.")
+    if each is not None:
+        return each
+    if os.path.isdir(path) and inbox.holds_several_bots(path):
+        say(f"{path} looks like a folder of submissions. If it is one bot's own, add --one.")
+        return True
+    return path.suffix == ".toml" and path.name != BOT_TOML and os.path.isfile(path)
+
+
+def _league_config(flags: CheckFlags, path: Path) -> TournamentConfig:
+    scope = flags.scope
+    if flags.read:
+        raise InputError("--read is for one bot. Set `read` in a tournament file, and check the file.")
+    if not path.is_dir():
+        if scope.game or scope.players or scope.options or flags.limits != Limits():
+            raise InputError(f"{path} has its own games, options and limits. Leave out those flags.")
+        return load_config(path)
+    games = [scope.game] if scope.game else list(DEFAULT_GAMES)
+    document = {
+        "submissions": os.path.abspath(path),
+        "games": games,
+        "players": scope.players or 2,
+        "options": game_options.split_by_game(games, scope.options),
+        "limits": flags.limit_values,
+    }
+    return parse_config(document)
+
+
+def _check_league(flags: CheckFlags, config: TournamentConfig) -> bool:
+    with checked_entrants(config, flags.scope.deals, say) as statuses:
+        if not statuses:
+            raise InputError(f"{flags.bot} holds no submission. Put a file or a folder in it for each entrant.")
+        failed = [status for status in statuses if status.reason and not status.machine_failed]
+        show_league_check(statuses, failed)
+        return not failed
+
+
+def _check_bot(flags: CheckFlags) -> bool:
+    try:
+        entrant = entrant_from_argument(flags.bot, say, flags.read)
+    except InstallError as error:
+        out.print(Text("FAILED: it does not install.", "bold red"))
+        show_output(str(error))
+        return False
+    warn_about_sandbox(say)
+    result, name = compliance.check_one(entrant, flags.limits, flags.scope, say), clean(entrant.name)
+    if result.loaded.fault:
+        out.print(Text(f"FAILED: {name} does not load.", "bold red"))
+        _explain_fault(flags, entrant, result.loaded.fault, None)
+        return False
+    show_check_measurements(name, result, flags.limits)
+    table = next((table for table in result.tables if table.fault), None)
+    if table and table.fault:
+        out.print(Text(f"FAILED: {table.fault.kind} in {table.game} at {table.players} seats.", "bold red"))
+        _explain_fault(flags, entrant, table.fault, table)
+    elif not result.passed:
+        out.print(Text("FAILED: equal seeds gave different moves.", "bold red"))
+        out.print("Take all randomness from self.rng, or from the seed of `start`.")
+        out.print("Sort a set of your own objects before you loop over it.")
+    else:
+        out.print(Text(f"PASSED: {name} is fit for a league.", "bold green"))
+    if isinstance(entrant, LooseFile) and entrant.sibling_modules:
+        modules = clean(", ".join(map(os.path.basename, entrant.sibling_modules)))
+        out.print(
+            f"It imports {modules} from beside it, which a file does "
+            "not get in a league. Submit the folder that holds them, and check that."
+        )
+    return result.passed
+
+
+def _explain_fault(flags: CheckFlags, entrant: Entrant, fault: Fault, table: compliance.TableCheck | None) -> None:
     if hint := diagnosis.hint_for_kind(entrant, fault):
         show_output(fault.description)
         out.print(hint)
         return
     show_fault(fault)
     if isinstance(entrant, PythonEntrant) and not diagnosis.likely_problem(fault):  # --debug has no sandbox.
-        _reproduce(request, trial)
+        out.print("To see it in one process, where breakpoint() works:")
+        show_output(clean(shlex.join(_debug_command(flags, table))))
 
 
-def _reproduce(request: Request, trial: compliance.TableCheck | None) -> None:
-    words = ["arena", "check", without_credentials(request.bot), "--debug"]
-    words += ["--game", trial.game, "--players", str(trial.players)] if trial else []
-    words += ["--deals", str(request.deals)] if request.deals != compliance.CheckScope().deals else []
-    for limit, value in request.given_limits.items():  # A bot can read its limits, and play by them.
+def _debug_command(flags: CheckFlags, table: compliance.TableCheck | None) -> list[str]:
+    words = ["arena", "check", without_credentials(flags.bot), "--debug"]
+    if table:
+        words += ["--game", table.game, "--players", str(table.players)]
+    if flags.scope.deals != compliance.DEFAULT_DEALS:
+        words += ["--deals", str(flags.scope.deals)]
+    for limit, value in flags.limit_values.items():  # A bot can read its limits, and may play by them.
         if value != getattr(Limits(), limit):
             words += [f"--{limit.replace('_', '-')}", str(value)]
-    for option in request.options:
-        if not trial or spelling.find(re.split("[=.]", option)[0], get_game(trial.game).options):
+    for option in flags.options:
+        if not table or spelling.find_match(re.split("[=.]", option)[0], get_game(table.game).options):
             words += ["--option", option]
-    words += [word for path in request.read for word in ("--read", path)]
-    out.print("To see it in one process, where breakpoint() works:")
-    out.print(f"  {clean(shlex.join(words))}", soft_wrap=True)
-
-
-def _advise_on_helpers(entrant: Entrant) -> None:
-    if isinstance(entrant, LooseFile) and entrant.beside:
-        names = ", ".join(map(os.path.basename, entrant.beside))
-        out.print(
-            f"It imports {clean(names)} from beside it, which a file does not get in a league. "
-            "Submit the folder that holds them, and check that."
-        )
-
-
-def report(request: Request) -> bool:
-    try:
-        entrant = request.entrant()
-    except InstallError as error:
-        out.print(Text("FAILED: it does not install.", "bold red"))
-        show_output(str(error))
-        return False
-    limits = request.limits()
-    if shortfall := confinement.unsupported_reason():
-        say(f"The bot is not fully confined: {shortfall}.")
-    elif hindrance := confinement.hindrance():
-        say(hindrance)
-    verdict = compliance.check_one(entrant, limits, request.scope(), say)
-    name = clean(entrant.name)
-    if verdict.loaded.fault:
-        out.print(Text(f"FAILED: {name} does not load.", "bold red"))
-        _explain(request, entrant, verdict.loaded.fault)
-        return False
-
-    show_trials(name, verdict, limits)
-    failed = next((trial for trial in verdict.tables if trial.fault), None)
-    if failed and failed.fault:
-        out.print(Text(f"FAILED: {failed.fault.kind} in {failed.game} at {failed.players} seats.", "bold red"))
-        _explain(request, entrant, failed.fault, failed)
-    elif not verdict.passed:
-        out.print(Text("FAILED: equal seeds gave different moves.", "bold red"))
-        out.print("Take all randomness from self.rng, or from the seed of `start`.")
-        out.print("Sort a set of your own objects before you go through it.")
-    else:
-        out.print(Text(f"PASSED: {name} is fit for a league.", "bold green"))
-    _advise_on_helpers(entrant)
-    return verdict.passed
-
-
-def debug(request: Request) -> bool:
-    """The same games as `report` plays."""
-    entrant, limits, scope = request.entrant(), request.limits(), request.scope()
-    if not isinstance(entrant, PythonEntrant):
-        raise InputError("--debug is for Python bots. Leave it out, and print to stderr.")
-    with debugging.in_this_process(entrant) as run:
-        for setup in scope.setups(game_ids(randomness.load_seeded(entrant, limits).games)):
-            for unit in compliance.check_batch(entrant, setup, SandboxConfig(limits), scope.deals).units()[0]:
-                in_process.play_unit(unit)
-    if not run.has_failed:
-        out.print("No exception and no illegal move.")
-    return not run.has_failed
+    return words + [word for path in flags.read for word in ("--read", path)]

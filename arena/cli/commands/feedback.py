@@ -1,33 +1,47 @@
-"""`arena feedback`."""
+"""`arena feedback`: writes each entrant's own results folder."""
 
 from pathlib import Path
+from typing import Annotated
 
-from arena.cli.render.summary import summary
+import typer
+
+from arena.cli.parameters import DEFAULT_RESULTS, LeagueArgument, ResultsOption, expand_home
+from arena.cli.render.feedback_summary import summary_text
 from arena.cli.terminal import say
 from arena.errors import ArenaError, InputError
-from arena.store.reader import reading
-from arena.tools.feedback import Feedback
+from arena.league.stored import read_league
+from arena.store import folders
+from arena.tools.feedback import FeedbackWriter
 from arena.wording import count
 
 
-def write(league: Path, out: Path, games: int) -> None:
-    """One folder that cannot be written does not cost the others theirs."""
+def command(
+    name: LeagueArgument = None,
+    target: Annotated[
+        Path, typer.Option("--out", metavar="DIR", callback=expand_home, help="Where the folders go.")
+    ] = Path("feedback"),
+    games: Annotated[
+        int, typer.Option(min=1, metavar="N", help="About how many of its latest games each entrant gets.")
+    ] = 10_000,
+    results: ResultsOption = DEFAULT_RESULTS,
+) -> None:
+    """A folder has no league seed, and none of another bot's code or output."""
     failures = []
-    with reading(league) as store:
-        feedback = Feedback(store, out, games)
-        if store.settings.has_a_guessable_seed:
+    with read_league(folders.find(results, name)) as league:
+        writer = FeedbackWriter(league, target, games)
+        if league.store.settings.has_guessable_seed:
             say("This league's small seed can be guessed from its games. Among strangers, leave `seed` out.")
-        for bot in feedback.bots:
+        for bot in writer.bots:  # If one folder cannot be written, the others still are.
             try:
-                feedback.write(bot, summary)
+                writer.write(bot, summary_text)
             except InputError as error:
                 failures.append(str(error))
             except OSError as error:
                 failures.append(
-                    f"{error.filename or out}: {error.strerror or error}. Check it, or give another --out DIR."
+                    f"{error.filename or target}: {error.strerror or error}. Check it, or give another --out DIR."
                 )
-    if written := len(feedback.bots) - len(failures):
-        say(f"Wrote {count(written, 'folder')} for {league.name} in {out}. Give each author only their own.")
+    if written := len(writer.bots) - len(failures):
+        say(f"Wrote {count(written, 'folder')} for {league.name} in {target}. Give each author only their own.")
     if failures:
         raise ArenaError(
             "\n".join([*dict.fromkeys(failures), f"No feedback for {count(len(failures), 'entrant')}."])

@@ -1,59 +1,62 @@
-"""`arena play`: a person takes a seat."""
+"""`arena play`: a person plays one game against bots."""
 
 import os
 from contextlib import ExitStack, suppress
 from difflib import get_close_matches
+from typing import Annotated
 
+import typer
 from rich.columns import Columns
 
 from arena import spelling
+from arena.cli.parameters import GameArgument, ReadOption, RulesOption, SeedOption, complete_bot
 from arena.cli.render.narration import Narrator
 from arena.cli.terminal import out, say
-from arena.config import entries, game_options
+from arena.config import game_options
 from arena.engine.game import Game
 from arena.engine.moves import Move
 from arena.engine.view import View
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES
+from arena.league.entrants import entrant_from_argument
+from arena.plugins.game_check import check_game
 from arena.plugins.games import get_game
-from arena.plugins.vetting import vet
 from arena.referee import seeds
 from arena.referee.bot_process import BotProcess
-from arena.referee.launching import new_launcher, process_for
-from arena.referee.players import Player
-from arena.referee.referee import play_game
+from arena.referee.launching import new_bot_process, new_launcher
+from arena.referee.referee import Player, play_game
 from arena.referee.sandbox_config import SandboxConfig
 from arena.safe_text import clean
 from arena.sandbox.process import BotFault
 
 
-class Person(Player):
+class HumanPlayer(Player):
     def __init__(self, narrator: Narrator) -> None:
         self._narrator = narrator
 
-    def _look(self, view: View) -> None:
-        self._narrator.catch_up({view.seat: view})
-        self._narrator.show_board({view.seat: view})
+    def _show_table(self, view: View) -> None:
+        self._narrator.catch_up(view)
+        self._narrator.show_boards({view.seat: self._narrator.game.board(view)})
 
     def choose(self, view: View) -> Move:
-        self._look(view)
+        self._show_table(view)
         by_number = {str(number): move for number, move in enumerate(view.legal_moves, 1)}
         by_text = {str(move): move for move in view.legal_moves}
         menu = [f"{number:>2}) {move}" for number, move in by_number.items()]
         out.print(Columns(menu, padding=(0, 2), column_first=True))
         while True:
-            typed = _ask()
-            if meant := spelling.find(typed, [*by_number, *by_text]):
+            typed = _read_move()
+            if meant := spelling.find_match(typed, [*by_number, *by_text]):
                 return (by_number | by_text)[meant]
             hint = "".join(f' Did you mean "{near}"?' for near in get_close_matches(typed[:100], by_text, n=1))
             out.print(f"{clean(spelling.quote(typed))} is not a legal move.{hint} Type 1 to {len(by_text)}.")
 
     def finish(self, view: View) -> None:
-        self._look(view)
+        self._show_table(view)
 
 
-class Overheard(Player):
-    """A bot whose notes are told at its decisions."""
+class NarratedBot(Player):
+    """Wraps a bot, and passes its notes to the narrator."""
 
     def __init__(self, bot: Player, narrator: Narrator) -> None:
         self._bot, self._narrator = bot, narrator
@@ -73,13 +76,13 @@ class Overheard(Player):
 
     def notes(self) -> None:
         if notes := self._bot.notes():
-            self._narrator.expect(self._view, notes)
+            self._narrator.queue_notes(self._view, notes)
 
     def stop(self) -> None:
         self._bot.stop()
 
 
-def _ask() -> str:
+def _read_move() -> str:
     try:
         typed = out.input("Your move (number or text, q to quit): ").strip()
     except EOFError:
@@ -90,8 +93,8 @@ def _ask() -> str:
     return typed
 
 
-def _warn_unless_it_plays(bot: BotProcess, game: Game) -> None:
-    with suppress(BotFault):  # It will fault again at the table, where that is told.
+def _check_supports_game(bot: BotProcess, game: Game) -> None:
+    with suppress(BotFault):  # It will fault again at the table, where the fault is reported.
         if game.id not in bot.load():
             problem = f"{bot.entrant.name} does not say that it plays {game.title}"
             if game.id not in DEFAULT_GAMES:
@@ -100,16 +103,30 @@ def _warn_unless_it_plays(bot: BotProcess, game: Game) -> None:
     bot.stop()
 
 
-def play(game: str, opponents: list[str], seat: int, seed: int | None, options: list[str], read: list[str]) -> None:
+def command(
+    game: GameArgument,
+    opponents: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="BOT",
+            help="One to three opponents. Default: greedy, or random in a plugin's game.",
+            autocompletion=complete_bot,
+        ),
+    ] = None,
+    seat: Annotated[int, typer.Option(min=0, max=3, metavar="N", help="Where you sit.")] = 0,
+    seed: SeedOption = None,
+    option: RulesOption = None,
+    read: ReadOption = None,
+) -> None:
     rules = get_game(game)
     opponents = opponents or ["greedy" if rules.id in DEFAULT_GAMES else "random"] * (min(rules.players) - 1)
     if len(opponents) > 3 or seat > len(opponents):
         raise InputError(
             f"seat {seat} with {len(opponents)} opponents does not fit. A table has 2 to 4 seats, from 0."
         )
-    setup = rules.setup(len(opponents) + 1, game_options.typed(options))
-    vet(setup)
-    entrants = [entries.from_argument(typed, say, read) for typed in opponents]
+    setup = rules.setup(len(opponents) + 1, game_options.parse(option or []))
+    check_game(setup)
+    entrants = [entrant_from_argument(bot, say, read or []) for bot in opponents]
     names = [entrant.name for entrant in entrants]
     names.insert(seat, "Human")
     names = [name if names.count(name) == 1 else f"{name} ({number})" for number, name in enumerate(names)]
@@ -117,13 +134,13 @@ def play(game: str, opponents: list[str], seat: int, seed: int | None, options: 
     out.print(f"You are Human, in seat {seat}. `arena rules {setup.game.id}` explains the game.")
     with ExitStack() as stack:
         launcher = stack.enter_context(new_launcher())
-        bots = [process_for(entrant, setup, SandboxConfig(games=(rules.id,)), launcher) for entrant in entrants]
+        bots = [new_bot_process(entrant, setup, SandboxConfig(games=(rules.id,)), launcher) for entrant in entrants]
         for bot in bots:
-            _warn_unless_it_plays(bot, rules)
-        players: list[Player] = [Overheard(bot, narrator) for bot in bots]
-        players.insert(seat, Person(narrator))
+            _check_supports_game(bot, rules)
+        players: list[Player] = [NarratedBot(bot, narrator) for bot in bots]
+        players.insert(seat, HumanPlayer(narrator))
         for player in players:
             stack.callback(player.stop)
         table_seed = os.urandom(16) if seed is None else seeds.derive(b"", seed)
         record = play_game(setup, table_seed, 1, tuple(names), players)
-    narrator.conclude(record)
+    narrator.show_result(record)

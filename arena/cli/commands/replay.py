@@ -1,57 +1,99 @@
-"""`arena replay NAME ID`."""
+"""`arena replay`: shows one stored game move by move, or lists games."""
 
+from typing import Annotated
+
+import typer
 from rich.text import Text
 
-from arena.cli.render import data
+from arena import advice
+from arena.cli.parameters import (
+    DEFAULT_RESULTS,
+    GameOption,
+    LeagueArgument,
+    ResultsOption,
+    SeatOption,
+    league_and_game,
+)
+from arena.cli.render import data, lists
+from arena.cli.render.bot_output import show_note
 from arena.cli.render.narration import Narrator
-from arena.cli.render.notes import show_notes
-from arena.cli.terminal import err, out
+from arena.cli.terminal import err, out, say
 from arena.errors import InputError
-from arena.plugins.positions import dump_position
-from arena.reports.words import title_of
-from arena.store.reader import Store
-from arena.store.records import BEFORE_THE_GAME, GameRecord
-from arena.store.replay import positions, state_at
+from arena.league.stored import read_league
+from arena.plugins.games import dump_position
+from arena.reports.game_list import find_games
+from arena.reports.leaderboard import title_of
+from arena.reports.replay import Replay, Viewpoint, build_replay
+from arena.store import folders
+from arena.store.records import BEFORE_THE_GAME
+from arena.store.replay import game_with_seat, state_at
+from arena.wording import count
 
 
-def _keep_stepping() -> bool:
+def command(
+    name: LeagueArgument = None,
+    number: Annotated[int | None, typer.Argument(metavar="ID", help="A game. Without it, list the games.")] = None,
+    seat: SeatOption = None,
+    step: Annotated[bool, typer.Option("--step", help="Wait for Enter at each decision.")] = False,
+    position: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Write only the position at that decision, as JSON.")
+    ] = None,
+    bot: Annotated[str | None, typer.Option(metavar="NAME", help="List only this bot's games.")] = None,
+    lost: Annotated[bool, typer.Option("--lost", help="List only the games that --bot lost.")] = False,
+    faults: Annotated[bool, typer.Option("--faults", help="List only games with a fault.")] = False,
+    game: GameOption = None,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="List at most this many.")] = 20,
+    results: ResultsOption = DEFAULT_RESULTS,
+) -> None:
+    if lost and not bot:
+        raise InputError("--lost needs to know whose losses. Add --bot NAME.")
+    name, number = league_and_game(name, number, results)
+    with read_league(folders.find(results, name)) as league:
+        store = league.store
+        if position is not None:
+            if number is None or seat is not None:
+                raise InputError("a position shows every seat of one game. Give an ID, and leave out --seat.")
+            data.write_json(dump_position(state_at(store, number, position)))
+        elif number is not None:
+            show_replay(build_replay(store, game_with_seat(store, number, seat), with_chances=False), seat, step)
+        elif ids := find_games(league, game, bot, lost, faults):
+            out.print(lists.games_table(map(store.game, ids[:limit])))
+            replay = advice.arena_command("replay", results, league.name, "ID")
+            say(f"{min(limit, len(ids))} of {count(len(ids), 'game')} shown. `{replay}` shows one.")
+        else:
+            say("There is no such game.")
+
+
+def show_replay(replay: Replay, seat: Viewpoint, is_stepping: bool) -> None:
+    record, narrator = replay.record, Narrator(replay.game, replay.record.seats)
+    seats = range(len(record.seats)) if seat is None else [seat]
+    out.print(Text(f"Game {record.id}: {title_of(record.game)}, {' v '.join(narrator.names)}", "bold"))
+
+    def show_notes_at(decision: int) -> None:
+        for note in record.notes:
+            if note.decision == decision and note.seat in seats:
+                show_note(narrator.names[note.seat], note)
+
+    show_notes_at(BEFORE_THE_GAME)
+    for number, frame in enumerate(replay.frames):
+        is_last = number == record.decisions
+        narrator.show_events(frame.events(seat))
+        if frame.starts_turn or is_stepping or is_last:
+            narrator.show_boards({shown: frame.boards[shown] for shown in seats})
+        if not is_last:
+            is_stepping = is_stepping and _wait_for_step()
+            if frame.to_move in seats:
+                out.print(Text(f"  decision {number}: {frame.move}", "dim"))
+        show_notes_at(number)
+    narrator.show_result(record, seat)
+
+
+def _wait_for_step() -> bool:
+    """Return whether to stop at the next decision too."""
     try:
-        answer = err.input("Enter for the next move, r to run on, q to quit: ").strip().lower()
+        answer = err.input("Enter for the next move, r to run to the end, q to quit: ").strip().lower()
     except EOFError:
         return False
     if answer == "q":
         raise SystemExit(0)
     return answer != "r"
-
-
-def tell(store: Store, game: GameRecord, seat: int | None, step: bool) -> None:
-    if seat is not None and seat >= len(game.seats):
-        raise InputError(f"game {game.id} has no seat {seat}. Its seats are 0 to {len(game.seats) - 1}.")
-    rules, codes = store.setup(game.game).game, game.codes
-    narrator, texts = Narrator(rules, game.seats), rules.catalogue.texts
-    watching = range(len(game.seats)) if seat is None else [seat]
-    out.print(Text(f"Game {game.id}: {title_of(game.game)}, {' v '.join(narrator.names)}", "bold"))
-
-    def show_those_of(decision: int) -> None:
-        for note in game.notes:
-            if note.decision == decision and note.seat in watching:
-                show_notes(narrator.names[note.seat], [note])
-
-    show_those_of(BEFORE_THE_GAME)
-    for number, state in enumerate(positions(store, game)):
-        views = {watcher: state.view(watcher) for watcher in watching}
-        last = number == game.decisions
-        if narrator.catch_up(views) or step or last:
-            narrator.show_board(views)
-        if not last:
-            step = step and _keep_stepping()
-            if state.to_move in views:
-                out.print(Text(f"  decision {number}: {texts[codes[number]]}", "dim"))
-        show_those_of(number)
-    narrator.conclude(game, seat)
-
-
-def write_position(store: Store, number: int | None, decision: int, seat: int | None) -> None:
-    if number is None or seat is not None:
-        raise InputError("a position is one game's, with every seat's cards. Give an ID, and leave out --seat.")
-    data.write_json(dump_position(state_at(store, number, decision)))

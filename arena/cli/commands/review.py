@@ -1,88 +1,111 @@
-"""`arena review`."""
+"""`arena review`: shows where one game was won and lost."""
 
-from typing import Any
+from typing import Annotated, Any
 
+import typer
 from rich.table import Table
 from rich.text import Text
 
 from arena import advice
-from arena.analysis.review import GameReview, review
+from arena.analysis.review import GameReview, review_game
+from arena.cli.parameters import (
+    DEFAULT_RESULTS,
+    FormatOption,
+    LeagueArgument,
+    ResultsOption,
+    SeatOption,
+    TableOrJson,
+    league_and_game,
+)
 from arena.cli.render import data
 from arena.cli.render.plots import show_plot
 from arena.cli.terminal import new_table, out, show_output
 from arena.errors import InputError
-from arena.reports.words import title_of
+from arena.reports.leaderboard import title_of
 from arena.safe_text import clean
-from arena.store.reader import Store
-from arena.wording import points
+from arena.store import folders
+from arena.store.reader import Store, reading
+from arena.store.replay import game_with_seat
+from arena.wording import percentage_points
 
 LEGEND = (
-    "In points of winning chance. The columns before the result add up to it. Play is every seat's, hidden "
-    "cards and all. Given up is by the seat's own decisions, judged on what it could know."
+    "All numbers are points of winning chance. Start, luck and play add up to the result. Play is the effect of "
+    "every seat's moves. Given up is the cost of this seat's own decisions, judged on what it could know."
 )
 
 
-def show(store: Store, number: int | None, seat: int | None, top: int, as_json: bool) -> None:
-    if number is None:
-        listing = advice.command("replay", store.folder.parent, store.name)
-        raise InputError(f"a review is of one game. Give its ID, which `{listing}` lists.")
-    game = store.game(number)
-    if seat is not None and seat >= len(game.seats):
-        raise InputError(f"game {game.id} has no seat {seat}. Its seats are 0 to {len(game.seats) - 1}.")
-    seats = list(range(len(game.seats))) if seat is None else [seat]
-    found = review(store.setup(game.game), game, seats)
-    if as_json:
-        data.write_json(_as_data(found, seats, top))
+def command(
+    name: LeagueArgument = None,
+    number: Annotated[int | None, typer.Argument(metavar="ID", help="One of its games.")] = None,
+    seat: SeatOption = None,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="List at most this many decisions.")] = 5,
+    output: FormatOption = TableOrJson.TABLE,
+    results: ResultsOption = DEFAULT_RESULTS,
+) -> None:
+    name, number = league_and_game(name, number, results)
+    with reading(folders.find(results, name)) as store:
+        if number is None:
+            listing = advice.arena_command("replay", results, store.name)
+            raise InputError(f"a review is of one game. Give its ID, which `{listing}` lists.")
+        game = game_with_seat(store, number, seat)
+        seats = list(range(len(game.seats))) if seat is None else [seat]
+        review = review_game(store.setup(game.game), game, seats)
+    if output is TableOrJson.JSON:
+        data.write_json(_to_dict(review, seats, top))
         return
     out.print(Text(f"Game {game.id}: {title_of(game.game)}, {' v '.join(map(clean, game.seats))}", "bold"))
-    _show_chances(found, seats[:1] if len(game.seats) == 2 else seats)
-    out.print("", _accounts(found, seats), Text(LEGEND, "dim"), sep="\n")
+    _show_chances(review, seats[:1] if len(game.seats) == 2 else seats)
+    out.print("", _breakdown_table(review, seats), Text(LEGEND, "dim"), sep="\n")
     for fault in game.faults:
         out.print(Text(f"{clean(game.seats[fault.seat])} forfeited: {fault.kind}", "red"))
-    _show_decisions(store, found, top)
+    _show_decisions(store, review, top)
 
 
-def _as_data(found: GameReview, seats: list[int], top: int) -> dict[str, Any]:
-    game = found.game
-    accounts = [
-        {"seat": seat, "bot": game.seats[seat], **found.account(seat)._asdict(), "given_up": found.given_up(seat)}
+def _to_dict(review: GameReview, seats: list[int], top: int) -> dict[str, Any]:
+    game = review.game
+    breakdowns = [
+        {
+            "seat": seat,
+            "bot": game.seats[seat],
+            **review.breakdown(seat)._asdict(),
+            "given_up": review.given_up(seat),
+        }
         for seat in seats
     ]
     costliest = [
         {"decision": number, "seat": seat, "played": str(played), "better": str(better), "cost": cost}
-        for number, seat, (played, better, cost, _) in found.costliest()[:top]
+        for number, seat, (played, better, cost, _) in review.costliest()[:top]
     ]
-    steps = {"chances": found.chances.reached.tolist(), "luck": found.chances.luck.tolist()}
-    return {"id": game.id, "game": game.game, "seats": accounts, "costliest": costliest, **steps}
+    steps = {"chances": review.chances.reached.tolist(), "luck": review.chances.luck.tolist()}
+    return {"id": game.id, "game": game.game, "seats": breakdowns, "costliest": costliest, **steps}
 
 
-def _show_chances(found: GameReview, seats: list[int]) -> None:
-    for seat in seats if found.game.decisions else ():
-        out.print(f"\nThe chance that {clean(found.game.seats[seat])} wins, in percent, by decision")
-        chances = (100 * found.chances.reached[:, seat]).tolist()
+def _show_chances(review: GameReview, seats: list[int]) -> None:
+    for seat in seats if review.game.decisions else ():
+        out.print(f"\nThe chance that {clean(review.game.seats[seat])} wins, in percent, by decision")
+        chances = (100 * review.chances.reached[:, seat]).tolist()
         show_plot(list(enumerate(chances)), height=12 if len(seats) == 1 else 8, levels=(0, 50, 100))
 
 
-def _accounts(found: GameReview, seats: list[int]) -> Table:
-    has_a_forfeit = bool(found.game.faults)
-    headings = (">start", ">luck", ">play", *[">forfeit"] * has_a_forfeit, ">result", ">given up")
-    table = new_table(">seat", "bot", *headings)
+def _breakdown_table(review: GameReview, seats: list[int]) -> Table:
+    changes = (">luck", ">play", ">forfeit") if review.game.faults else (">luck", ">play")
+    table = new_table(">seat", "bot", ">start", *changes, ">result", ">given up")
     for seat in seats:
-        start, luck, play, forfeit, result = found.account(seat)
-        changes = map(points, (luck, play, *[forfeit] * has_a_forfeit))
-        totals = (f"{100 * result:.0f}", f"{100 * max(found.given_up(seat), 0):.1f}")
-        table.add_row(str(seat), clean(found.game.seats[seat]), f"{100 * start:.1f}", *changes, *totals)
+        start, luck, play, forfeit, result = review.breakdown(seat)
+        cells = map(percentage_points, (luck, play, forfeit)[: len(changes)])
+        totals = (f"{100 * result:.0f}", f"{100 * max(review.given_up(seat), 0):.1f}")
+        table.add_row(str(seat), clean(review.game.seats[seat]), f"{100 * start:.1f}", *cells, *totals)
     return table
 
 
-def _show_decisions(store: Store, found: GameReview, top: int) -> None:
-    if not (costliest := found.costliest()[:top]):
+def _show_decisions(store: Store, review: GameReview, top: int) -> None:
+    if not (costliest := review.costliest()[:top]):
         out.print("\nThe evaluation finds no better move for any decision.")
         return
     table = new_table(">decision", "bot", "played", "better", ">cost")
     for number, seat, (played, better, cost, _) in costliest:
         table.add_row(
-            str(number), *map(clean, (found.game.seats[seat], str(played), str(better))), f"{100 * cost:.1f}"
+            str(number), *map(clean, (review.game.seats[seat], str(played), str(better))), f"{100 * cost:.1f}"
         )
     out.print(
         Text("\nThe costliest decisions", "bold"),
@@ -91,4 +114,4 @@ def _show_decisions(store: Store, found: GameReview, top: int) -> None:
         sep="\n",
     )
     flags = ("--seat", str(costliest[0].seat))
-    show_output(advice.command("replay", store.folder.parent, store.name, found.game.id, flags=flags))
+    show_output(advice.arena_command("replay", store.folder.parent, store.name, review.game.id, flags=flags))

@@ -1,21 +1,23 @@
-"""`arena rounds`."""
-
-from pathlib import Path
+"""`arena rounds`: shows the matches of a Swiss league or a knockout."""
 
 from rich.console import Group
 
+from arena.cli.parameters import DEFAULT_RESULTS, FormatOption, LeagueArgument, ResultsOption, TableOrJson
 from arena.cli.render import data
 from arena.cli.render.leaderboard import title_line
-from arena.cli.render.rounds import draw
+from arena.cli.render.rounds import draw_rounds
 from arena.cli.terminal import out
-from arena.reports.rounds import rounds
-from arena.store.reader import reading
+from arena.league.stored import read_league
+from arena.reports.rounds import build_rounds
+from arena.store import folders
 
 
-def show(folder: Path, as_json: bool) -> None:
-    with reading(folder) as store:
-        report, heading = rounds(store), title_line(store.name, store.settings.format, store.progress())
-    if as_json:
-        data.write_json([meeting._asdict() for meeting in report.meetings])
+def command(
+    name: LeagueArgument = None, output: FormatOption = TableOrJson.TABLE, results: ResultsOption = DEFAULT_RESULTS
+) -> None:
+    with read_league(folders.find(results, name)) as league:
+        report = build_rounds(league)
+    if output is TableOrJson.JSON:
+        data.write_json([match._asdict() for match in report.matches])
     else:
-        out.print(Group(heading, *draw(report, out.width)))
+        out.print(Group(title_line(report.league, report.format, report.progress), *draw_rounds(report, out.width)))

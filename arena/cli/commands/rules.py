@@ -1,39 +1,52 @@
-"""`arena rules`."""
+"""`arena rules`: shows the rules of a game, or those that a league plays by."""
 
 from pathlib import Path
+from typing import Annotated
 
+import typer
 from rich.markdown import Markdown
 
 from arena import spelling
+from arena.cli.parameters import DEFAULT_RESULTS, GameArgument, ResultsOption, RulesOption, complete_league
 from arena.cli.terminal import out
 from arena.config import game_options
 from arena.errors import InputError
 from arena.games import ALIASES
 from arena.plugins.games import GAMES, get_game
 from arena.safe_text import clean
-from arena.standings.leaderboard import scopes
+from arena.standings.building import scopes_for
 from arena.store import folders
 from arena.store.reader import reading
 
 
-def show(first: str, league: str | None, pairs: list[str], results: Path) -> None:
-    """`first` is a game or, by itself, may be a league."""
-    is_a_game = spelling.find(first, [*GAMES.names(), *ALIASES])
-    if not league and not is_a_game and spelling.find(first, [folder.name for folder in folders.leagues(results)]):
-        _as_played(folders.find(results, first), None, pairs)
-    elif league:
-        _as_played(folders.find(results, league), get_game(first).id, pairs)
+def command(
+    game: GameArgument,
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="NAME", help="Show the rules that this league uses.", autocompletion=complete_league
+        ),
+    ] = None,
+    option: RulesOption = None,
+    results: ResultsOption = DEFAULT_RESULTS,
+) -> None:
+    """Each rule is marked with its source. Give a league's name in place of GAME to see all its games."""
+    is_game = spelling.find_match(game, [*GAMES.names(), *ALIASES])
+    if name:
+        _show_league_rules(folders.find(results, name), get_game(game).id, option)
+    elif not is_game and spelling.find_match(game, [folder.name for folder in folders.leagues(results)]):
+        _show_league_rules(folders.find(results, game), None, option)
     else:
-        game = get_game(first)
-        options = game.resolve_options(game_options.typed(pairs))
-        out.print(Markdown(game.rules_under(options) if pairs else game.rules_page()))
+        rules = get_game(game)
+        options = rules.resolve_options(game_options.parse(option or []))
+        out.print(Markdown(rules.rules_under(options) if option else rules.rules_page()))
 
 
-def _as_played(folder: Path, only: str | None, pairs: list[str]) -> None:
-    if pairs:
+def _show_league_rules(folder: Path, game: str | None, options: list[str] | None) -> None:
+    if options:
         raise InputError(f"{folder.name} has its own options. Leave out --option, or the league.")
     with reading(folder) as store:
-        setups = list(map(store.setup, scopes(store, only) if only else store.game_ids))
+        setups = list(map(store.setup, scopes_for(store, game) if game else store.game_ids))
     for setup in setups:
         out.print(f"As {clean(folder.name)} plays it, at {setup.players} seats:\n")
         out.print(Markdown(setup.game.rules_under(setup.options)), "")

@@ -1,120 +1,173 @@
-"""`arena tune`."""
+"""`arena tune`: searches for a bot's best settings."""
 
 import json
 import shlex
-from dataclasses import dataclass
 from math import inf
-from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+import typer
 from rich.text import Text
 
-from arena.cli.progress import Ticker
+from arena.cli.parameters import (
+    DEFAULT_RESULTS,
+    BotArgument,
+    FormatOption,
+    GameOption,
+    GameSecondsOption,
+    MemoryOption,
+    MoveSecondsOption,
+    NoLuckOption,
+    ReadOption,
+    ResultsOption,
+    RulesOption,
+    SeedOption,
+    TableOrJson,
+    WorkersOption,
+    limit_flags,
+)
+from arena.cli.progress import StatusLine
 from arena.cli.render import data
 from arena.cli.terminal import new_table, out, say, show_output
-from arena.config import entries
+from arena.config import entries, game_options
+from arena.errors import InputError
 from arena.games import DEFAULT_GAMES
+from arena.league.entrants import entrant_from_argument
 from arena.plugins.games import game_id
 from arena.safe_text import clean, without_credentials
-from arena.tools.tune import space
 from arena.tools.tune.objective import Objective
 from arena.tools.tune.search import TRIALS_TO_FINISH, Confirmation, Search
+from arena.tools.tune.space import parse_space
+from arena.tools.tune.suggesting import require_optuna
 from arena.tools.versus import MatchConfig
-from arena.wording import count, duration, percent, points
+from arena.wording import count, duration, percent, percentage_points
 from arena.workers.pool import LocalPool
 
-USUAL_TRIALS, MOST_TRIALS = 40, 1000
+DEFAULT_TRIALS, MAX_TRIALS = 40, 1000
 TRIALS_SHOWN = 5
 
 
-@dataclass(frozen=True)
-class Request:
-    bot: str
-    vary: list[str]
-    against: list[str]
-    contest: MatchConfig
-    trials: int | None
-    minutes: float | None
-    read: list[str]
-    workers: int | None
-    results: Path
-
-
-def tune(request: Request, as_json: bool) -> None:
-    searched, contest = space.read(request.vary), request.contest
-    usual = "tactician" if contest.game is None or game_id(contest.game) in DEFAULT_GAMES else "random"
-    bot, *opponents = (
-        entries.from_argument(one, say, request.read) for one in [request.bot, *(request.against or [usual])]
+def command(
+    bot: BotArgument,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=LOW:HIGH", help="A setting to search. Also KEY=LOW:HIGH:log and KEY=A,B,C."),
+    ] = None,
+    against: Annotated[
+        list[str] | None, typer.Option(metavar="BOT", help="An opponent. Repeat it for each. Default: tactician.")
+    ] = None,
+    game: GameOption = None,
+    players: Annotated[int, typer.Option(min=2, max=4, metavar="N", help="Seats. An opponent fills the rest.")] = 2,
+    trials: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=MAX_TRIALS, metavar="N", help="Trials in total. Default: 40, or as --minutes allows."
+        ),
+    ] = None,
+    minutes: Annotated[
+        float | None, typer.Option(metavar="M", help="The time for this run, including the confirmation.")
+    ] = None,
+    deals: Annotated[
+        int, typer.Option(min=1, max=10_000, metavar="N", help="Deals for each trial, game and opponent.")
+    ] = 50,
+    seed: SeedOption = None,
+    no_luck: NoLuckOption = False,
+    output: FormatOption = TableOrJson.TABLE,
+    option: RulesOption = None,
+    move_seconds: MoveSecondsOption = 1.0,
+    game_seconds: GameSecondsOption = None,
+    memory_mb: MemoryOption = 1024,
+    read: ReadOption = None,
+    workers: WorkersOption = None,
+    results: ResultsOption = DEFAULT_RESULTS,
+) -> None:
+    """It reports a gain only when new deals confirm it. The same command resumes a search that was stopped, and
+    more --trials extend one. It needs Optuna.
+    """
+    if minutes is not None and not minutes > 0:
+        raise InputError(f"--minutes is {minutes:g}, which leaves no time. Give minutes above 0.")
+    config = MatchConfig(
+        game=game,
+        players=players,
+        options=game_options.parse(option or []),
+        limits=limit_flags(move_seconds, game_seconds, memory_mb),
+        deals=deals,
+        seed=seed,
+        adjusts_for_luck=not no_luck,
     )
-    with LocalPool(request.workers) as pool:
-        ground = Objective(bot, opponents, contest, request.results, pool, say)
-        search = Search(bot.name, ground, searched, contest.deals or 1, contest.seed, request.results)
+    require_optuna()
+    space = parse_space(vary or [])
+    against = against or ["tactician" if game is None or game_id(game) in DEFAULT_GAMES else "random"]
+    entrant, *opponents = (entrant_from_argument(argument, say, read or []) for argument in [bot, *against])
+    with LocalPool(workers) as pool:
+        objective = Objective(entrant, opponents, config, results, pool, say)
+        search = Search(entrant.name, objective, space, deals, seed, results)
         try:
-            found = _carry_out(search, request)
+            confirmation = _run_search(search, trials or (MAX_TRIALS if minutes else DEFAULT_TRIALS), minutes)
         except KeyboardInterrupt:
-            say(f"Interrupted after {count(len(search.trials), 'trial')}. The same command carries on.")
+            say(f"Interrupted after {count(len(search.trials), 'trial')}. The same command resumes the search.")
             raise
-    if ground.forfeited_with:
-        first = _as_a_bot(request.bot, bot.settings | dict(ground.forfeited_with[0]))
-        settings = len({_inline(dict(own)) for own in ground.forfeited_with})
-        say(f"It forfeited games with {settings:,} of the settings played. To see why:\n  arena check {first}")
+    if forfeiting := objective.forfeiting_settings:
+        first = _bot_argument(bot, entrant.settings | dict(forfeiting[0]))
+        number = len({_settings_text(dict(settings)) for settings in forfeiting})
+        say(f"It forfeited games with {number:,} of the settings played. To see why:\n  arena check {first}")
     elif len(search.trials) > 1 and len({trial.score for trial in search.trials}) == 1:
-        say(f"Every trial scored the same. Does the bot read {', '.join(searched)} from self.settings?")
-    if as_json:
-        data.write_json(_as_data(search, found, bot.name))
+        say(f"Every trial scored the same. Does the bot read {', '.join(space)} from self.settings?")
+    if output is TableOrJson.JSON:
+        data.write_json(_to_dict(search, confirmation, entrant.name))
         return
-    kind = "with the luck taken out" if ground.measures_luck else "as the games fell"
-    out.print(f"Scores against {clean(' and '.join(one.name for one in opponents))}, {kind}.")
+    kind = "with the luck taken out" if objective.measures_luck else "as played"
+    out.print(f"Scores against {clean(' and '.join(opponent.name for opponent in opponents))}, {kind}.")
     _show_trials(search)
-    _show_confirmation(found, _as_a_bot(request.bot, bot.settings | found.settings))
+    _show_confirmation(confirmation, _bot_argument(bot, entrant.settings | confirmation.settings))
 
 
-def _carry_out(search: Search, request: Request) -> Confirmation:
-    trials = request.trials or (MOST_TRIALS if request.minutes else USUAL_TRIALS)
-
-    def progress() -> None:
-        if ticker.is_due():
+def _run_search(search: Search, trials: int, minutes: float | None) -> Confirmation:
+    def show_progress() -> None:
+        if status.is_due():
             done, best = len(search.trials), search.best_first()[0]
-            left = f" of {trials}, {duration((trials - done + TRIALS_TO_FINISH) * search.seconds_a_trial)} left"
-            line = f"Trial {done}{left * (not request.minutes)}. The best so far: {best.score:.1%}"
-            ticker.show(line := clean(f"{line} with {_inline(search.settings_of(best))}"), line)
+            left = duration((trials - done + TRIALS_TO_FINISH) * search.seconds_per_trial)
+            position = f"Trial {done}" if minutes else f"Trial {done} of {trials}, {left} left"
+            line = clean(
+                f"{position}. The best so far: {best.score:.1%} with {_settings_text(search.settings_of(best))}"
+            )
+            status.show(line, line)
 
     def announce() -> None:
-        say(f"Confirming on new deals, for about {duration(TRIALS_TO_FINISH * search.seconds_a_trial)}.")
+        say(f"Confirming on new deals, for about {duration(TRIALS_TO_FINISH * search.seconds_per_trial)}.")
 
     if search.trials:
-        say(f"Carrying on after {count(len(search.trials), 'trial')}, from {search.path}.")
-    with Ticker() as ticker:
-        search.try_up_to(trials, 60 * (request.minutes or inf), progress)
+        say(f"Resuming after {count(len(search.trials), 'trial')}, from {search.path}.")
+    with StatusLine() as status:
+        search.run_trials(trials, 60 * (minutes or inf), show_progress)
     return search.confirm(announce)
 
 
-def _written(value: Any) -> str:
-    """As TOML has it on one line."""
+def _to_toml(value: Any) -> str:
+    """Return the value as TOML, on one line."""
     if isinstance(value, dict):
-        return "{" + ",".join(f"{json.dumps(key)}={_written(own)}" for key, own in value.items()) + "}"
+        return "{" + ",".join(f"{json.dumps(key)}={_to_toml(own)}" for key, own in value.items()) + "}"
     if isinstance(value, list):
-        return "[" + ",".join(map(_written, value)) + "]"
+        return "[" + ",".join(map(_to_toml, value)) + "]"
     return json.dumps(value, ensure_ascii=False)
 
 
-def _inline(settings: dict[str, Any]) -> str:
-    return ",".join(f"{key}={_written(value)}" for key, value in settings.items())
+def _settings_text(settings: dict[str, Any]) -> str:
+    return ",".join(f"{key}={_to_toml(value)}" for key, value in settings.items())
 
 
-def _as_a_bot(typed: str, settings: dict[str, Any]) -> str:
+def _bot_argument(typed: str, settings: dict[str, Any]) -> str:
     typed = without_credentials(typed)
-    return shlex.quote(entries.with_settings(typed, _inline(settings)) if settings else typed)
+    return shlex.quote(entries.replace_settings(typed, _settings_text(settings)) if settings else typed)
 
 
-def _as_data(search: Search, found: Confirmation, bot: str) -> dict[str, Any]:
-    estimates = {name: getattr(found, name) for name in ("before", "after", "gain")}
+def _to_dict(search: Search, confirmation: Confirmation, bot: str) -> dict[str, Any]:
+    estimates = {name: getattr(confirmation, name) for name in ("before", "after", "gain")}
     return {
         "bot": bot,
-        "settings": found.settings,
-        "confirmed": found.gain.low > 0,
+        "settings": confirmation.settings,
+        "confirmed": confirmation.gain.low > 0,
         **{name: dict(zip(("score", "low", "high"), own, strict=False)) for name, own in estimates.items()},
-        "deals": found.gain.size,
+        "deals": confirmation.gain.size,
         "trials": [{"settings": search.settings_of(trial), "score": trial.score} for trial in search.trials],
     }
 
@@ -122,22 +175,22 @@ def _as_data(search: Search, found: Confirmation, bot: str) -> dict[str, Any]:
 def _show_trials(search: Search) -> None:
     table = new_table(f"the best of {count(len(search.trials), 'trial')}", ">score")
     for trial in search.best_first()[:TRIALS_SHOWN]:
-        table.add_row(clean(_inline(search.settings_of(trial))), f"{trial.score:.1%}")
+        table.add_row(clean(_settings_text(search.settings_of(trial))), f"{trial.score:.1%}")
     out.print("", table, "", sep="\n")
 
 
-def _show_confirmation(found: Confirmation, as_a_bot: str) -> None:
-    table = new_table(f"on {count(found.gain.size, 'new deal')}", ">score (95% interval)")
-    table.add_row("as it is", percent(*found.before))
-    table.add_row(clean(_inline(found.settings)), percent(*found.after))
-    gain, low, high = map(points, found.gain[:3])
+def _show_confirmation(confirmation: Confirmation, bot_argument: str) -> None:
+    table = new_table(f"on {count(confirmation.gain.size, 'new deal')}", ">score (95% interval)")
+    table.add_row("its own settings", percent(*confirmation.before))
+    table.add_row(clean(_settings_text(confirmation.settings)), percent(*confirmation.after))
+    gain, low, high = map(percentage_points, confirmation.gain[:3])
     out.print(table, "", sep="\n")
-    if found.gain.low > 0:
+    if confirmation.gain.low > 0:
         out.print(
             Text(f"A gain is confirmed: {gain} points ({low} to {high}).", "bold"),
-            "To play it so, give this as BOT:",
+            "To play with these settings, give this as BOT:",
         )
-        show_output(as_a_bot)
+        show_output(bot_argument)
     else:
         out.print(Text(f"No gain is confirmed: {gain} points ({low} to {high}).", "bold"))
         out.print("Keep its settings, or search again with more --deals, or in other ranges.")

@@ -1,85 +1,152 @@
-"""`arena versus`."""
+"""`arena versus`: plays a match between two bots."""
 
-from collections.abc import Collection
+from enum import StrEnum
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from arena import advice
-from arena.cli.progress import Ticker
+from arena.cli.parameters import (
+    BOT_HELP,
+    DEFAULT_RESULTS,
+    FormatOption,
+    GameOption,
+    GameSecondsOption,
+    MemoryOption,
+    MoveSecondsOption,
+    NoLuckOption,
+    ReadOption,
+    ResultsOption,
+    RulesOption,
+    SeedOption,
+    TableOrJson,
+    WorkersOption,
+    complete_bot,
+    limit_flags,
+)
+from arena.cli.progress import StatusLine
 from arena.cli.render import data
-from arena.cli.render.match import bars, show_result
+from arena.cli.render.match import outcome_bars, show_match_result
 from arena.cli.terminal import out, say, show_output
-from arena.config import entries
+from arena.config import game_options
 from arena.entrants.entrant import PythonEntrant
 from arena.errors import ArenaError
+from arena.league.entrants import entrant_from_argument
 from arena.store.reader import reading
 from arena.tools.versus import Match, MatchConfig
 from arena.wording import count, percent
 
-WORTH_TELLING = 0.9
+NO_LUCK_HINT_BELOW = 0.9
+"""Suggest --no-luck if it would have taken less than this share of the time."""
 
 
-def play(
-    typed: tuple[str, str], contest: MatchConfig, read: list[str], workers: int | None, results: Path, as_json: bool
-) -> str:
-    """Gives the verdict."""
-    first, second = (entries.from_argument(bot, say, read) for bot in typed)
-    if first.name == second.name and typed[0] != typed[1]:
-        first, second = entries.renamed(first, typed[0]), entries.renamed(second, typed[1])
+class Requirement(StrEnum):
+    BETTER = "better"
+    NOT_WORSE = "not-worse"
 
-    def show(match: Match) -> None:
-        if ticker.is_due():
+
+ACCEPTED_VERDICTS = {Requirement.BETTER: ("better",), Requirement.NOT_WORSE: ("better", "level")}
+
+
+def command(
+    first: Annotated[str, typer.Argument(metavar="A", help=BOT_HELP, autocompletion=complete_bot)],
+    second: Annotated[str, typer.Argument(metavar="B", help="The bot to beat.", autocompletion=complete_bot)],
+    game: GameOption = None,
+    players: Annotated[int, typer.Option(min=2, max=4, metavar="N", help="Seats. B fills all but A's.")] = 2,
+    output: FormatOption = TableOrJson.TABLE,
+    require: Annotated[
+        Requirement | None,
+        typer.Option(case_sensitive=False, help="Exit with status 1 unless this is A's verdict."),
+    ] = None,
+    margin: Annotated[
+        float, typer.Option(min=0.5, max=25, metavar="P", help="Look for a score of at least 50 + P percent.")
+    ] = 3,
+    deals: Annotated[
+        int | None, typer.Option(metavar="N", help="Play exactly this many deals of each game.")
+    ] = None,
+    seed: SeedOption = None,
+    save: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Keep the games as a league with this name.")
+    ] = None,
+    no_luck: NoLuckOption = False,
+    option: RulesOption = None,
+    move_seconds: MoveSecondsOption = 1.0,
+    game_seconds: GameSecondsOption = None,
+    memory_mb: MemoryOption = 1024,
+    read: ReadOption = None,
+    workers: WorkersOption = None,
+    results: ResultsOption = DEFAULT_RESULTS,
+) -> None:
+    """The bots play each deal from every seat, until a sequential test has its answer. The test uses the score with
+    the luck of the draws and dice taken out. The games are kept as last-versus until the next match.
+    """
+    config = MatchConfig(
+        game=game,
+        players=players,
+        options=game_options.parse(option or []),
+        limits=limit_flags(move_seconds, game_seconds, memory_mb),
+        deals=deals,
+        seed=seed,
+        margin=margin / 100,
+        save=save,
+        adjusts_for_luck=not no_luck,
+    )
+    bot, opponent = (entrant_from_argument(argument, say, read or []) for argument in (first, second))
+    if bot.name == opponent.name and first != second:
+        bot, opponent = bot.renamed(first), opponent.renamed(second)
+
+    def show_progress(match: Match) -> None:
+        if status.is_due():
             score = match.adjusted() or match.test.pairs.share()
-            ticker.show(bars(match), f"{count(match.record.total(), 'game')} so far: {percent(*score)}")
+            status.show(
+                outcome_bars(match), f"{count(match.outcome_counts.total(), 'game')} so far: {percent(*score)}"
+            )
 
-    match = Match(first, second, contest, show, say)
+    match = Match(bot, opponent, config, show_progress, say)
     try:
-        with Ticker() as ticker:
-            match.play(results, workers, keeps_the_last=True)
+        with StatusLine() as status:
+            match.play(results, workers, keeps_last_match=True)
     except KeyboardInterrupt:
-        if match.record.total():
+        if match.outcome_counts.total():
             match.interrupted = True
-            _report(match, as_json)
+            _report(match, output)
         raise
-    _report(match, as_json)
-    match.insist_that_one_could_play()
-    return match.verdict
+    _report(match, output)
+    match.raise_if_both_forfeited()
+    if require and match.verdict not in ACCEPTED_VERDICTS[require]:
+        raise ArenaError(f"--require is not met: the verdict is {match.verdict}.")
 
 
-def require(verdict: str, wanted: Collection[str]) -> None:
-    if verdict not in wanted:
-        raise ArenaError(f"--require is not met: the verdict is {verdict}.")
-
-
-def _report(match: Match, as_json: bool) -> None:
-    if as_json:
-        data.write_json(match.summary())
+def _report(match: Match, output: TableOrJson) -> None:
+    if output is TableOrJson.JSON:
+        data.write_json(match.to_dict())
     else:
-        show_result(match)
-    if match.adjusted() and not match.first_fault and match.time_without_luck < WORTH_TELLING:
-        say(f"These bots are so quick that --no-luck would have been quicker: {_without_luck(match)}.")
-    if match.folder is None or not (match.first_fault or match.record["losses"]):
+        show_match_result(match)
+    if match.adjusted() and not match.first_fault and match.time_without_luck < NO_LUCK_HINT_BELOW:
+        share = max(match.time_without_luck, 0.01)
+        say(f"For such quick bots, --no-luck would have been quicker: about {share:.0%} of the time.")
+    if match.folder is None or not (match.first_fault or match.outcome_counts["losses"]):
         return
-    words, command = _next_step(match, match.folder)
-    if as_json and match.first_fault:
-        say(f"{words}\n  {command}")
-    elif not as_json:
-        out.print(words)
-        show_output(command)
-
-
-def _without_luck(match: Match) -> str:
-    return f"as sure an answer in about {max(match.time_without_luck, 0.01):.0%} of the time"
+    purpose, next_command = _next_step(match, match.folder)
+    if output is TableOrJson.TABLE:
+        out.print(purpose)
+        show_output(next_command)
+    elif match.first_fault:
+        say(f"{purpose}\n  {next_command}")
 
 
 def _next_step(match: Match, folder: Path) -> tuple[str, str]:
+    """Return a sentence that introduces a command, and that command."""
     results, league = folder.parent, folder.name
     if not match.first_fault:
-        flags = (*advice.flag("--bot", match.first), "--lost")
-        return "To list its losses:", advice.command("replay", results, league, flags=flags)
-    at_fault = match.first if match.first in match.first_fault else match.second
+        flags = (*advice.flag_arguments("--bot", match.first), "--lost")
+        return "To list its losses:", advice.arena_command("replay", results, league, flags=flags)
     with reading(folder) as store:
-        number, bot = match.first_game_with_a_fault(store, at_fault)
+        number, bot = match.first_faulted_game(
+            store, match.first if match.first in match.first_fault else match.second
+        )
     if not isinstance(bot, PythonEntrant):
-        return "To see the first fault:", advice.command("replay", results, league, number)
-    command = advice.command("debug", results, league, number, flags=advice.flag("--bot", bot.name))
-    return "To see the first fault in one process, where breakpoint() works:", command
+        return "To see the first fault:", advice.arena_command("replay", results, league, number)
+    debug = advice.arena_command("debug", results, league, number, flags=advice.flag_arguments("--bot", bot.name))
+    return "To see the first fault in one process, where breakpoint() works:", debug

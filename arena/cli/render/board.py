@@ -1,4 +1,4 @@
-"""Draws any game's board, as one seat sees it or as each sees its own."""
+"""Draws the table of any game as text, for `arena play` and `arena replay`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -14,7 +14,7 @@ from arena.engine.board import Board, Row, Tile
 from arena.safe_text import clean
 
 STYLES = {"red": "red", "blue": "bright_blue", "green": "green", "yellow": "yellow", "grey": "dim"}
-WIDEST_NAME = 12
+MAX_NAME_WIDTH = 12
 
 
 def _face(tile: Tile) -> Text:
@@ -26,7 +26,7 @@ def _padded(label: str, width: int, style: str = "") -> Text:
 
 
 def _with_badges(row: Row, label_width: int) -> Iterator[Text]:
-    """Two lines, with each badge under its card."""
+    """Yield two lines, with each badge under its card."""
     faces = [_face(tile) for tile in row.cards]
     badges = [Text(clean(tile.badge), STYLES.get(tile.badge_colour, "")) for tile in row.cards]
     width = 1 + max(cell.cell_len for cell in [*faces, *badges])
@@ -48,10 +48,10 @@ def _lines(rows: Sequence[Row]) -> Iterator[Text]:
         yield Text.assemble(label, Text("   ").join(part for part in parts if part))
 
 
-def draw(boards: Mapping[int, Board], names: Sequence[str]) -> Panel:
-    """Each seat is drawn from its own board where that is given."""
+def draw_boards(boards: Mapping[int, Board], names: Sequence[str]) -> Panel:
+    """Each seat is drawn from its own board if `boards` has it, and otherwise as the first board sees it."""
     public = next(iter(boards.values()))
-    names_fit_beside = max(map(cell_len, names)) <= WIDEST_NAME
+    names_fit_beside = max(map(cell_len, names)) <= MAX_NAME_WIDTH
     grid = Table.grid(padding=(0, 2))
     grid.add_column(overflow="fold")
     for seat, name in enumerate(names):

@@ -1,12 +1,14 @@
-"""Draws a crosstable."""
+"""Draws a crosstable as a heat map."""
 
 from collections.abc import Iterator
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.text import Text
 
+from arena.cli.render.leaderboard import heading
 from arena.cli.terminal import shortened
-from arena.reports import words
+from arena.reports.crosstable import CrosstableReport, cycle_text
+from arena.reports.leaderboard import title_of
 from arena.stats.crosstable import Crosstable
 from arena.stats.intervals import Estimate
 
@@ -14,7 +16,7 @@ NAME_WIDTH, CELL_WIDTH = 20, 5
 LEGEND = "The row's score against the column, in percent.  ~: within noise of 50 (95%)"
 
 
-def cell(score: Estimate | None) -> Text:
+def score_cell(score: Estimate | None) -> Text:
     if score is None:
         return Text("· ".rjust(CELL_WIDTH), "dim")
     lead = min(abs(score.value - 0.5), 0.5)  # An adjusted score can lie beyond 0 or 1.
@@ -24,8 +26,8 @@ def cell(score: Estimate | None) -> Text:
     return Text(text.rjust(CELL_WIDTH), f"bright_white on rgb({red},70,{blue})")
 
 
-def labels_of(bots: list[str]) -> list[Text]:
-    """Of equal width."""
+def row_labels(bots: list[str]) -> list[Text]:
+    """Return a label for each bot, all of the same width."""
     labels = [Text(f"{place:>3} {shortened(bot, NAME_WIDTH)} ") for place, bot in enumerate(bots, 1)]
     width = max(label.cell_len for label in labels)
     for label in labels:
@@ -33,9 +35,9 @@ def labels_of(bots: list[str]) -> list[Text]:
     return labels
 
 
-def draw(table: Crosstable, bots: list[str], width: int) -> Iterator[RenderableType]:
+def _draw_grid(table: Crosstable, bots: list[str], width: int) -> Iterator[RenderableType]:
     """A large field is drawn in several strips of columns."""
-    labels = labels_of(bots)
+    labels = row_labels(bots)
     label_width = labels[0].cell_len
     columns = max((width - label_width) // CELL_WIDTH, 1)
     for start in range(0, len(bots), columns):
@@ -43,6 +45,17 @@ def draw(table: Crosstable, bots: list[str], width: int) -> Iterator[RenderableT
         places = "".join(f"{place} ".rjust(CELL_WIDTH) for place in range(start + 1, start + 1 + len(strip)))
         yield Text(" " * label_width + places, "bold")
         for bot, label in zip(bots, labels, strict=True):
-            yield Text.assemble(label, *(cell(table.scores.get((bot, rival))) for rival in strip))
+            yield Text.assemble(label, *(score_cell(table.scores.get((bot, rival))) for rival in strip))
     if table.cycle:
-        yield words.cycle(table.cycle)
+        yield cycle_text(table.cycle)
+
+
+def draw_crosstables(report: CrosstableReport, width: int, top: int | None) -> Group:
+    parts: list[RenderableType] = [heading(report.board)]
+    for scope in report.board.shown_tables:
+        table, bots = report.tables[scope], report.bots(scope, top)
+        parts += [Text("\n" + title_of(scope), "bold"), *_draw_grid(table, bots, width)]
+        if table.adjusted:
+            parts.append(Text(f"\n{title_of(scope)}, with the luck taken out", "bold"))
+            parts += _draw_grid(Crosstable(table.adjusted, []), bots, width)
+    return Group(*parts, Text("\n" + LEGEND, "dim"))

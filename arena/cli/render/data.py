@@ -1,4 +1,4 @@
-"""Data for other programs: JSON, CSV and Markdown, on stdout."""
+"""Writes JSON, CSV and Markdown to stdout, for other programs."""
 
 import csv
 import json
@@ -19,12 +19,12 @@ def write_json(data: object) -> None:
     print(json.dumps(data, indent=2, allow_nan=False))
 
 
-def write_lines(rows: Rows) -> None:
+def write_json_lines(rows: Rows) -> None:
     sys.stdout.writelines(json.dumps(row) + "\n" for row in rows)
 
 
 def _safe_json(text: str) -> str:
-    """JSON that is as safe in a terminal and a spreadsheet as any other cell, and still means the same."""
+    """Escape control characters and formulas in JSON text, without changing its meaning."""
     unsafe = f"{UNSAFE.pattern}|;(?=\\s*{FORMULA})"
     return re.sub(unsafe, lambda found: f"\\u{ord(found[0]):04x}", text)
 
@@ -37,13 +37,13 @@ def _cell(value: object) -> object:
     return re.sub(rf"(^|;)(?=\s*{FORMULA})", r"\1'", clean(value))
 
 
-def _in_utf_8() -> None:
-    """Whatever the locale, so that no name is lost. JSON needs no more than ASCII."""
+def _use_utf_8() -> None:
+    """Ignore the locale, so that no name is lost. JSON does not need this, since it is ASCII."""
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
 
 
 def write_csv(columns: Sequence[str], rows: Rows) -> None:
-    _in_utf_8()
+    _use_utf_8()
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows([_cell(row[column]) for column in columns] for row in rows)
@@ -57,7 +57,7 @@ def write_markdown(columns: Sequence[str], rows: Rows) -> None:
             return re.sub(r"([\\|`*_\[\]<>&~!$])", r"\\\1", clean(value))
         return f"{value:.2f}" if isinstance(value, float) else "" if value is None else str(value)
 
-    _in_utf_8()
+    _use_utf_8()
     for line in (
         columns,
         ["---"] * len(columns),
@@ -66,8 +66,8 @@ def write_markdown(columns: Sequence[str], rows: Rows) -> None:
         print(f"| {' | '.join(line)} |")
 
 
-def write(form: str, columns: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> None:
-    if form == "json":
+def write_rows(output: str, columns: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> None:
+    if output == "json":
         write_json(rows)
     else:
-        (write_csv if form == "csv" else write_markdown)(columns, rows)
+        (write_csv if output == "csv" else write_markdown)(columns, rows)

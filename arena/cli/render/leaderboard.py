@@ -1,6 +1,6 @@
-"""Draws a leaderboard."""
+"""Draws a leaderboard, fitted to the width of the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -10,121 +10,114 @@ from rich.text import Text
 
 from arena import advice
 from arena.cli.terminal import new_table
-from arena.reports import words
+from arena.reports import leaderboard as text
 from arena.safe_text import clean
-from arena.standings.leaderboard import Leaderboard, Row
-from arena.store.reader import Progress
+from arena.standings.leaderboard import Leaderboard, LeaderboardRow
+from arena.store.reader import NightProgress
 
-NARROWEST_BAR, WIDEST_BAR, NARROWEST_NAME = 8, 32, 16
+MIN_BAR_WIDTH, MAX_BAR_WIDTH, MIN_NAME_WIDTH = 8, 32, 16
 GAP = 2
-LEAST_NEEDED = ("W-D-L", "faults")
-"""The columns that a narrow terminal loses, after the bar."""
+OPTIONAL_COLUMNS = ("W-D-L", "faults")
+"""A narrow terminal loses the bar first, and then these columns."""
 
 
 def heading(board: Leaderboard) -> Text:
-    return title_line(board.name, words.form_of(board), board.progress, board.ending)
+    return title_line(board.name, text.format_label(board), board.progress, board.stop_reason)
 
 
-def title_line(name: str, form: str, progress: Progress, ending: str = "") -> Text:
-    text = Text.assemble((clean(name), "bold"), f": {clean(form)}, ")
+def title_line(name: str, league_format: str, progress: NightProgress, stop_reason: str = "") -> Text:
+    line, games = Text.assemble((clean(name), "bold"), f": {clean(league_format)}, "), text.progress_text(progress)
     if progress.state == "finished":
-        return text.append(words.extent(progress) + (f"; stopped since {clean(ending)}" if ending else ""))
-    return text.append(progress.state.upper(), "bold yellow").append(f" at {words.extent(progress)}")
+        return line.append(f"{games}; stopped since {clean(stop_reason)}" if stop_reason else games)
+    return line.append(progress.state.upper(), "bold yellow").append(f" at {games}")
 
 
-class Layout(NamedTuple):
-    """One table's cells, fitted to a width. The bar goes before any name is broken."""
+class TableLayout(NamedTuple):
+    """The cells and column widths of one table. `arena browse` uses this too."""
 
-    rows: list[Row]
-    numbers: list[dict[str, str]]
-    """For each row, by heading."""
+    rows: list[LeaderboardRow]
+    cells: list[dict[str, str]]
+    """For each row, its numbers by heading."""
     name_width: int
     bar_width: int
-    """0 where it has no room."""
+    """0 if there is no room for the bar."""
 
     def headings(self) -> list[str]:
-        """Those over numbers start with >."""
-        place, rating, *rest = (f">{name}" for name in self.numbers[0])
-        return [place, "bot", rating, *[""] * bool(self.bar_width), *rest]
+        """A heading that starts with > is aligned to the right."""
+        place, rating, *rest = (f">{name}" for name in self.cells[0])
+        return [place, "bot", rating, "", *rest] if self.bar_width else [place, "bot", rating, *rest]
 
-    def bars(self) -> Iterator[Text]:
-        for row, shares in zip(self.rows, words.bars(self.rows), strict=True):
-            start, centre, end = (min(int(share * self.bar_width), self.bar_width - 1) for share in shares)
-            colour = "green" if row["rank_low"] == 1 else "cyan"
-            yield Text(" " * start + "━" * (centre - start) + "●" + "━" * (end - centre), colour)
+    def lines(self, fit_name: Callable[[str], str] = str) -> Iterator[list[Text | str]]:
+        for row, cells, bar in zip(self.rows, self.cells, text.skill_bars(self.rows), strict=True):
+            place, rating, *rest = cells.values()
+            line: list[Text | str] = [place, Text(fit_name(_name(row)), "red" if row.faults else ""), rating]
+            if self.bar_width:
+                start, centre, end = (min(int(share * self.bar_width), self.bar_width - 1) for share in bar)
+                picture = " " * start + "━" * (centre - start) + "●" + "━" * (end - centre)
+                line.append(Text(picture.ljust(self.bar_width), "green" if row.rank_low == 1 else "cyan"))
+            yield [*line, *rest]
+
+    def to_table(self) -> Table:
+        table = new_table(*self.headings())
+        table.columns[1].width = self.name_width
+        for line in self.lines():
+            table.add_row(*line)
+        return table
 
 
-def name_of(row: Row) -> str:
-    return clean(row["bot"]) + " *" * words.is_marked(row)
+def _name(row: LeaderboardRow) -> str:
+    return clean(f"{row.bot} *" if text.has_footnote(row) else row.bot)
 
 
-def lay_out(board: Leaderboard, scope: str, width: int, top: int | None = None) -> Layout:
+def lay_out_table(board: Leaderboard, scope: str, width: int, top: int | None = None) -> TableLayout:
     rows = board.in_order(scope)[:top]
-    numbers = [words.cells(board, scope, row) for row in rows]
-    widths = {name: GAP + max(cell_len(name), *(len(cells[name]) for cells in numbers)) for name in numbers[0]}
-    longest = max(len("bot"), *(cell_len(name_of(row)) for row in rows))
-    bar_width = min(width - sum(widths.values()) - longest - GAP, WIDEST_BAR)
-    for name in LEAST_NEEDED:
-        if width - sum(widths.values()) < min(longest, NARROWEST_NAME):
+    all_cells = [text.row_cells(board, row) for row in rows]
+    widths = {name: GAP + max(cell_len(name), *(len(cells[name]) for cells in all_cells)) for name in all_cells[0]}
+    longest_name = max(len("bot"), *(cell_len(_name(row)) for row in rows))
+    bar_width = min(width - sum(widths.values()) - longest_name - GAP, MAX_BAR_WIDTH)
+    for name in OPTIONAL_COLUMNS:
+        if width - sum(widths.values()) < min(longest_name, MIN_NAME_WIDTH):
             del widths[name]
-    name_width = min(longest, max(width - sum(widths.values()), len("bot")))
-    kept = [{name: cells[name] for name in widths} for cells in numbers]
-    return Layout(rows, kept, name_width, bar_width if bar_width >= NARROWEST_BAR else 0)
+    name_width = min(longest_name, max(width - sum(widths.values()), len("bot")))
+    kept = [{name: cells[name] for name in widths} for cells in all_cells]
+    return TableLayout(rows, kept, name_width, bar_width if bar_width >= MIN_BAR_WIDTH else 0)
 
 
-def _table(layout: Layout) -> Table:
-    table, has_bars = new_table(*layout.headings()), bool(layout.bar_width)
-    table.columns[1].width = layout.name_width
-    for row, cells, bar in zip(layout.rows, layout.numbers, layout.bars(), strict=True):
-        place, rating, *rest = cells.values()
-        table.add_row(place, Text(name_of(row), "red" if row["faults"] else ""), rating, *[bar] * has_bars, *rest)
-    return table
+def legend_text(board: Leaderboard, has_bars: bool) -> str:
+    return "\n".join(
+        f"{name}: {meaning}" for name, meaning in text.legend(board).items() if has_bars or name != "bar"
+    )
 
 
-def legend(board: Leaderboard, has_bars: bool) -> str:
-    text = f"rating: mu − 3 sigma.  {'bar: mu ± 3 sigma.  ' * has_bars}ranks: 95% range"
-    if board.night:
-        movement = ".  move: since the night before, where it is more than noise" * ("moved" in board.rows[0])
-        text += f"\nv: version{movement}\nW-D-L, faults: that version's, over all its nights"
-    else:
-        text += ", resampling deals"
-    own = ".  ".join(clean(f"{column.heading}: {column.meaning}") for column in board.columns)
-    return f"{text}\n{own}" if own else text
-
-
-def _parts(board: Leaderboard, width: int, top: int | None) -> Iterator[RenderableType]:
-    yield heading(board)
-    if not board.shown:
-        yield words.why_empty(board)
-        yield from words.remarks(board) if board.uncounted or board.waiting else ()
-        return
-    layouts = {scope: lay_out(board, scope, width, top) for scope in board.shown}
+def draw_leaderboard(board: Leaderboard, width: int, top: int | None = None) -> Group:
+    parts: list[RenderableType] = [heading(board)]
+    if not board.shown_tables:
+        remarks = text.remarks(board) if board.uncounted_games or board.waiting else ()
+        return Group(*parts, text.why_empty(board), *remarks)
+    layouts = {scope: lay_out_table(board, scope, width, top) for scope in board.shown_tables}
     for scope, layout in layouts.items():
-        yield Text("\n" + words.title_of(scope), "bold")
-        yield _table(layout)
-        yield from words.verdicts(board, scope)
-        yield from map(words.marked, filter(words.is_marked, layout.rows))
-    yield Text("\n" + legend(board, any(layout.bar_width for layout in layouts.values())), "dim")
-    yield from words.remarks(board)
-    if board.misconduct:
-        show = advice.command("show", board.folder.parent, "BOT", board.name)
-        yield Text(f"\nFaults (`{clean(show)}` has the tracebacks)", "bold")
-        yield from map(words.faults, board.misconduct)
-    if any(bot.benched for bot in board.misconduct):
-        yield "Where a bot is benched, its remaining games are stored as forfeits."
+        parts += [Text("\n" + text.title_of(scope), "bold"), layout.to_table()]
+        parts += [*text.verdicts(board, scope), *text.footnotes(layout.rows)]
+    parts.append(Text("\n" + legend_text(board, any(layout.bar_width for layout in layouts.values())), "dim"))
+    parts += text.remarks(board)
+    if board.faults:
+        show = advice.arena_command("show", board.folder.parent, "BOT", board.name)
+        parts += [
+            Text(f"\nFaults (`{clean(show)}` has the tracebacks)", "bold"),
+            *map(text.fault_counts_text, board.faults),
+        ]
+    if any(counts.benched for counts in board.faults):
+        parts.append("Where a bot is benched, its remaining games are stored as forfeits.")
+    return Group(*parts)
 
 
-def draw(board: Leaderboard, width: int, top: int | None = None) -> Group:
-    return Group(*_parts(board, width, top))
-
-
-def at_a_glance(board: Leaderboard, width: int, height: int, top: int | None) -> Group:
-    """For a screen that is redrawn, and so cannot scroll: the main table, with as many rows as fit."""
-    rows = board.tables[board.main]
+def draw_main_table(board: Leaderboard, width: int, height: int, top: int | None) -> Group:
+    """Draw only the main table, with as many rows as fit. This is for a screen that cannot scroll."""
+    rows = board.tables[board.main_scope]
     shown = min(top or len(rows), max(height - 6, 1))
-    layout = lay_out(board, board.main, width, shown)
-    parts: list[RenderableType] = [heading(board), _table(layout), *list(words.verdicts(board, board.main))[-1:]]
+    table = lay_out_table(board, board.main_scope, width, shown).to_table()
+    parts: list[RenderableType] = [heading(board), table, text.verdicts(board, board.main_scope)[-1]]
     if shown < len(rows):
-        browse = clean(advice.command("browse", board.folder.parent, board.name))
+        browse = clean(advice.arena_command("browse", board.folder.parent, board.name))
         parts.append(Text(f"{shown} of {len(rows)} bots. To follow them all: {browse}", "dim"))
     return Group(*parts)

@@ -1,55 +1,53 @@
-"""Draws plain lists: of bots, leagues, submissions and games."""
+"""Draws the lists of bots, leagues, submissions and games."""
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
 
 from rich.table import Table
 
 from arena.cli.terminal import new_table
+from arena.reports.listings import InstalledBot, LeagueListing
 from arena.safe_text import clean
 from arena.store.records import GameRecord
-from arena.store.versions import SubmissionStatus
+from arena.store.submissions import SubmissionStatus
 
 
-def bots(rows: list[dict[str, Any]]) -> Table:
+def bots_table(bots: Iterable[InstalledBot]) -> Table:
     table = new_table("name", "distribution", "version", "games")
-    for row in rows:
-        played = f"broken: {row['error'].splitlines()[-1]}" if row["error"] else ", ".join(row["games"])
-        cells = (row["name"], row["distribution"], row["version"], played)
-        table.add_row(*map(clean, cells), style="red" if row["error"] else "")
-    return table
-
-
-def leagues(rows: list[dict[str, Any]]) -> Table:
-    table = new_table("name", ">format", ">bots", ">games", ">state", ">last run")
-    for row in rows:
-        share = row["state"] != "finished" and row["planned"]
-        state = row["state"] + (f" {row['played'] / row['planned']:.0%}" if share else "")
+    for bot in bots:
+        games = f"broken: {bot.error.splitlines()[-1]}" if bot.error else ", ".join(bot.games)
         table.add_row(
-            clean(row["name"]),
-            f"night {row['night']}" if "night" in row else row["format"],
-            str(row["bots"]),
-            f"{row['played']:,}",
-            state,
-            row["last_run"],
+            *map(clean, (bot.name, bot.distribution, bot.version, games)), style="red" if bot.error else ""
         )
     return table
 
 
-def submissions(receipts: Iterable[SubmissionStatus]) -> Table:
-    table = new_table("bot", ">version", ">state", "problem")
-    for bot, version, state, reason, *_ in receipts:
-        cause = clean(reason.partition("\n")[0])
-        table.add_row(clean(bot), str(version or ""), state, cause, style="red" if reason else "")
+def leagues_table(leagues: Iterable[LeagueListing]) -> Table:
+    table = new_table("name", ">format", ">bots", ">games", ">state", ">last run")
+    for league in leagues:
+        state = league.state
+        if state != "finished" and league.planned:
+            state += f" {league.played / league.planned:.0%}"
+        kind = f"night {league.night}" if league.night else league.format
+        table.add_row(clean(league.name), kind, str(league.bots), f"{league.played:,}", state, league.last_run)
     return table
 
 
-def games(records: Iterable[GameRecord]) -> Table:
-    """A game that was simply won has no remark, since that would read as every bot's win."""
+def submissions_table(statuses: Iterable[SubmissionStatus]) -> Table:
+    table = new_table("bot", ">version", ">state", "problem")
+    for status in statuses:
+        problem = clean(status.reason.partition("\n")[0])
+        table.add_row(
+            clean(status.bot), str(status.version or ""), status.state, problem, style="red" if problem else ""
+        )
+    return table
+
+
+def games_table(games: Iterable[GameRecord]) -> Table:
+    """A game that was simply won has no remark, since "won" would read as a win for every bot."""
     table = new_table(">id", ">game", "seats, with their ranks", ">decisions", "remark")
-    for stored in records:
-        seats = ", ".join(f"{clean(name)} {rank}" for name, rank in zip(stored.seats, stored.ranks, strict=True))
-        remark = ", ".join(Counter(fault.kind for fault in stored.faults)) or stored.ending.removeprefix("won")
-        table.add_row(str(stored.id), clean(stored.game), seats, str(stored.decisions), clean(remark))
+    for game in games:
+        seats = ", ".join(f"{clean(name)} {rank}" for name, rank in zip(game.seats, game.ranks, strict=True))
+        remark = ", ".join(Counter(fault.kind for fault in game.faults)) or game.ending.removeprefix("won")
+        table.add_row(str(game.id), clean(game.game), seats, str(game.decisions), clean(remark))
     return table

@@ -3,9 +3,9 @@
 from rich.table import Table
 from rich.text import Text
 
-from arena.cli.render.faults import show_fault
+from arena.cli.render.bot_output import show_fault
 from arena.cli.terminal import new_table, out, shortened
-from arena.reports.words import title_of
+from arena.reports.leaderboard import title_of
 from arena.safe_text import clean
 from arena.tools.versus import Match
 from arena.wording import count, percent
@@ -13,35 +13,35 @@ from arena.wording import count, percent
 NAME_WIDTH, BAR_WIDTH = 22, 40
 
 
-def bars(match: Match) -> Table:
+def outcome_bars(match: Match) -> Table:
     grid = Table.grid(padding=(0, 1))
     grid.add_column(no_wrap=True)
     neither = "drawn" if match.players == 2 else "in the middle"
     rows = ((match.first, "wins", "green"), (neither, "draws", "yellow"), (match.second, "losses", "red"))
     for label, kind, colour in rows:
-        share = match.record[kind] / match.record.total()
+        share = match.outcome_counts[kind] / match.outcome_counts.total()
         bar = Text(("█" * round(share * BAR_WIDTH)).ljust(BAR_WIDTH, "·"), colour)
-        grid.add_row(shortened(label, NAME_WIDTH), bar, f"{match.record[kind]:>6,}", f"{share:>6.1%}")
+        grid.add_row(shortened(label, NAME_WIDTH), bar, f"{match.outcome_counts[kind]:>6,}", f"{share:>6.1%}")
     return grid
 
 
-def _scores(match: Match) -> Table:
+def _scores_table(match: Match) -> Table:
     rows = [
         (title_of(game), tally.share(), match.adjusted(game), tally.count) for game, tally in match.by_game.items()
     ]
     if len(rows) > 1:
-        rows.append(("Overall", match.test.pairs.share(), match.adjusted(), match.record.total()))
-    scores = (">luck taken out", ">as the games fell") if match.adjusted() else (">score (95% interval)",)
+        rows.append(("Overall", match.test.pairs.share(), match.adjusted(), match.outcome_counts.total()))
+    scores = (">luck taken out", ">as played") if match.adjusted() else (">score (95% interval)",)
     table = new_table("", *scores, ">games")
     for title, plain, adjusted, games in rows:
         table.add_row(title, *(percent(*score) for score in (adjusted, plain) if score), f"{games:,}")
     return table
 
 
-def show_result(match: Match) -> None:
+def show_match_result(match: Match) -> None:
     first, second, margin = clean(match.first), clean(match.second), match.test.margin
     heading = f"The score of {first}{', with 95% intervals' if match.adjusted() else ''}:"
-    out.print(bars(match), "", heading, _scores(match), "", sep="\n")
+    out.print(outcome_bars(match), "", heading, _scores_table(match), "", sep="\n")
     for bot, fault in match.first_fault.items():
         out.print(Text(f"{clean(bot)} forfeited {count(match.faults[bot], 'game')}, first by {fault.kind}:", "red"))
         show_fault(fault)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import plotext
 
 from arena.cli.terminal import out
-from arena.wording import round_steps
+from arena.wording import axis_ticks
 
 
 def show_plot(points: Sequence[tuple[int, float]], height: int = 12, levels: Sequence[int] = ()) -> None:
@@ -17,7 +17,7 @@ def show_plot(points: Sequence[tuple[int, float]], height: int = 12, levels: Seq
     line = figure.signal(steps, values)
     line.lines()
     figure.draw(line)
-    figure.ruler("x").ticks(round_steps(steps[0], steps[-1]))
+    figure.ruler("x").ticks(axis_ticks(steps[0], steps[-1]))
     if levels:
         figure.ruler("y").lim(levels[0], levels[-1])
         figure.ruler("y").ticks(list(levels))

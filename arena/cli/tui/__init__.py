@@ -1,4 +1,4 @@
 """`arena browse`, the full-screen reader.
 
-Textual reads markup in a plain string, so all that holds a name or a bot's words reaches it as a `Text`.
+Textual reads markup in a plain string, so anything with a name or a bot's output is passed as a `Text`.
 """

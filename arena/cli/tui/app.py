@@ -1,4 +1,4 @@
-"""The reader as a whole: its first page, and the keys that lead to the others."""
+"""The Textual application: its first page, and the keys that open the others."""
 
 from pathlib import Path
 from typing import Any, ClassVar
@@ -9,12 +9,11 @@ from textual.binding import Binding, BindingType
 from arena.cli.tui.crosstable import CrosstablePage
 from arena.cli.tui.help import HelpPage
 from arena.cli.tui.nights import NightsPage
-from arena.cli.tui.page import Page, Place
+from arena.cli.tui.page import Location, Page
 from arena.cli.tui.rounds import RoundsPage
 from arena.cli.tui.standings import StandingsPage
-from arena.reports.leaderboard import leaderboard
+from arena.league.stored import read_league
 from arena.reports.rounds import has_rounds
-from arena.store.reader import reading
 
 
 class Browser(App[None]):
@@ -32,29 +31,33 @@ class Browser(App[None]):
     ]
 
     def __init__(self, folder: Path) -> None:
-        """A league that cannot be read is refused here, before the screen is taken."""
-        with reading(folder) as store:
-            board = leaderboard(store)
-            self._has = {"crosstable": not store.excerpt, "rounds": has_rounds(store), "nights": bool(board.night)}
+        """Read the league first, so that any error is printed before the full screen opens."""
+        with read_league(folder) as league:
+            board = league.leaderboard()
+            self._has_page = {
+                "crosstable": not league.owner,
+                "rounds": has_rounds(league),
+                "nights": bool(board.night),
+            }
         super().__init__(ansi_color=True)  # Textual chooses its filter for NO_COLOR here, before the theme is set.
         self.theme, self.animation_level = "ansi-dark", "none"
-        self._first = StandingsPage(Place(folder), board)
+        self._first_page = StandingsPage(Location(folder), board)
 
     def get_default_screen(self) -> StandingsPage:
-        return self._first
+        return self._first_page
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return len(self.screen_stack) > 1 if action == "leave" else self._has.get(action, True)
+        return len(self.screen_stack) > 1 if action == "leave" else self._has_page.get(action, True)
 
     def _open(self, kind: type[Page[Any]], *more: Any) -> None:
         if isinstance(self.screen, Page) and not isinstance(self.screen, kind):
-            self.push_screen(kind(self.screen.place, *more))
+            self.push_screen(kind(self.screen.location, *more))
 
     def action_leave(self) -> None:
         self.pop_screen()
 
     def action_leaderboard(self) -> None:
-        self._first.pop_until_active()
+        self._first_page.pop_until_active()
 
     def action_crosstable(self) -> None:
         self._open(CrosstablePage)
@@ -66,4 +69,4 @@ class Browser(App[None]):
         self._open(NightsPage)
 
     def action_help(self) -> None:
-        self._open(HelpPage, self._first.data)
+        self._open(HelpPage, self._first_page.data)

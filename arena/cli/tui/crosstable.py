@@ -1,6 +1,6 @@
-"""Every pair's score, in a grid whose names and numbers stay in view."""
+"""The crosstable page. Its grid scrolls, while the row and column headings stay in view."""
 
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from rich.text import Text
 from textual import events
@@ -12,23 +12,18 @@ from arena.cli.render import crosstable as heat_map
 from arena.cli.render.leaderboard import heading
 from arena.cli.terminal import shortened
 from arena.cli.tui.games import GamesPage
-from arena.cli.tui.page import Place, TabbedPage
+from arena.cli.tui.page import Location, TabbedPage
 from arena.cli.tui.widgets import Tabs
-from arena.reports import words
-from arena.reports.game_list import Filter
-from arena.reports.pairs import crosstables_of
-from arena.standings.leaderboard import Leaderboard, Row
+from arena.league.stored import StoredLeague
+from arena.reports.crosstable import CrosstableReport, build_crosstables, cycle_text
+from arena.reports.game_list import GameFilter
+from arena.reports.leaderboard import why_empty
+from arena.standings.leaderboard import LeaderboardRow
 from arena.stats.crosstable import Crosstable
 from arena.store.outcomes import OVERALL
-from arena.store.reader import Store
 from arena.wording import count, percent
 
 FAR = 10_000
-
-
-class Crossed(NamedTuple):
-    board: Leaderboard
-    tables: dict[str, Crosstable]
 
 
 class Grid(Static):
@@ -39,7 +34,7 @@ class Grid(Static):
         self.screen.point_at(event.x, event.y)
 
 
-class CrosstablePage(TabbedPage[Crossed]):
+class CrosstablePage(TabbedPage[CrosstableReport]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "their games"),
         Binding("up", "move(-1, 0)", show=False),
@@ -51,10 +46,10 @@ class CrosstablePage(TabbedPage[Crossed]):
         Binding("home", f"move(-{FAR}, -{FAR})", show=False),
         Binding("end", f"move({FAR}, {FAR})", show=False),
     ]
-    follows = True
+    auto_refreshes = True
 
-    def __init__(self, place: Place) -> None:
-        super().__init__(place)
+    def __init__(self, location: Location) -> None:
+        super().__init__(location)
         self._row, self._column = 0, 1
         self._rows_in_view = self._columns_in_view = range(0)
         self._label_width = 0
@@ -64,31 +59,29 @@ class CrosstablePage(TabbedPage[Crossed]):
         yield Grid(id="grid")
         yield Static(id="remarks")
 
-    def read(self, store: Store) -> Crossed:
-        store.insist_that_it_is_whole("a crosstable")
-        board = self.place.board(store)
-        return Crossed(board, crosstables_of(store, board, board.shown))
+    def read(self, league: StoredLeague) -> CrosstableReport:
+        return build_crosstables(league, league.leaderboard(night=self.location.night))
 
-    def _bots(self) -> list[Row]:
-        return self.data.board.tables[self.place.scope_in(self.data.board)] if self.data else []
+    def _bots(self) -> list[LeaderboardRow]:
+        return self.data.board.tables[self.location.scope_in(self.data.board)] if self.data else []
 
-    def draw(self, data: Crossed) -> None:
-        scope, bots = self.show_tabs(data.board), [row["bot"] for row in self._bots()]
+    def draw(self, data: CrosstableReport) -> None:
+        scope, bots = self.show_tabs(data.board), [row.bot for row in self._bots()]
         self.write("heading", heading(data.board))
         if not bots:
-            self.write("remarks", words.why_empty(data.board))
+            self.write("remarks", why_empty(data.board))
             return
         self._row, self._column = (max(0, min(at, len(bots) - 1)) for at in (self._row, self._column))
         table = data.tables[scope]
         bot, rival = bots[self._row], bots[self._column]
         score, names = table.scores.get((bot, rival)), (shortened(name, 18) for name in (bot, rival))
-        told = f"{percent(*score)}, {count(score.size, 'deal')}" if score else "no games"
-        cycle = [words.cycle(table.cycle)] if table.cycle else []
-        self.write("remarks", "\n".join([f"{' against '.join(names)}: {told}", heat_map.LEGEND, *cycle]))
+        result = f"{percent(*score)}, {count(score.size, 'deal')}" if score else "no games"
+        cycle = [cycle_text(table.cycle)] if table.cycle else []
+        self.write("remarks", "\n".join([f"{' against '.join(names)}: {result}", heat_map.LEGEND, *cycle]))
         self.call_after_refresh(self._draw_grid, table, bots)
 
     def _draw_grid(self, table: Crosstable, bots: list[str]) -> None:
-        size, labels = self.query_one(Grid).size, heat_map.labels_of(bots)
+        size, labels = self.query_one(Grid).size, heat_map.row_labels(bots)
         self._label_width = labels[0].cell_len
         across = (size.width - self._label_width) // heat_map.CELL_WIDTH
         self._rows_in_view = _window(self._rows_in_view, self._row, size.height - 1, len(bots))
@@ -98,7 +91,7 @@ class CrosstablePage(TabbedPage[Crossed]):
         for row in self._rows_in_view:
             line = Text.assemble(labels[row])
             for column in self._columns_in_view:
-                cell = heat_map.cell(table.scores.get((bots[row], bots[column])))
+                cell = heat_map.score_cell(table.scores.get((bots[row], bots[column])))
                 line.append(
                     Text(cell.plain, "bold reverse") if (row, column) == (self._row, self._column) else cell
                 )
@@ -125,14 +118,14 @@ class CrosstablePage(TabbedPage[Crossed]):
 
     def action_open(self) -> None:
         if self.data and (bots := self._bots()):
-            board, scope = self.data.board, self.place.scope_in(self.data.board)
-            bot, rival = (board.stored_as(bots[at]) for at in (self._row, self._column))
-            wanted = Filter(opponent="" if rival == bot else rival, game="" if scope == OVERALL else scope)
-            self.app.push_screen(GamesPage(self.place, bot, wanted))
+            scope = self.location.scope_in(self.data.board)
+            bot, rival = (bots[at].key for at in (self._row, self._column))
+            wanted = GameFilter(opponent="" if rival == bot else rival, game="" if scope == OVERALL else scope)
+            self.app.push_screen(GamesPage(self.location, bot, wanted))
 
 
 def _window(last: range, cursor: int, room: int, count: int) -> range:
-    """It moves only as far as keeps the cursor in view."""
+    """Return the rows or columns to show. The window scrolls only as far as the cursor needs."""
     room = max(min(room, count), 1)
     start = min(max(last.start, cursor - room + 1), cursor, count - room)
     return range(start, start + room)

@@ -1,4 +1,4 @@
-"""One bot's games, with filters."""
+"""The page that lists one bot's games, with filters."""
 
 from collections.abc import Iterable
 from typing import Any, ClassVar
@@ -10,16 +10,16 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Label, Select
 
 from arena.cli.terminal import shortened
-from arena.cli.tui.page import Page, Place
+from arena.cli.tui.page import Location, Page
 from arena.cli.tui.replay import ReplayPage
 from arena.cli.tui.widgets import Listing
-from arena.reports.game_list import FAULTS, RESULTS, Filter, GameList, Line
-from arena.reports.words import title_of
+from arena.league.stored import StoredLeague
+from arena.reports.game_list import FAULTS, RESULTS, GameFilter, GameList, GameListRow
+from arena.reports.leaderboard import title_of
 from arena.safe_text import clean
-from arena.store.reader import Store
 from arena.wording import count
 
-AT_A_TIME = 200
+ROWS_PER_PAGE = 200
 """A long list grows by this many as its end comes into view."""
 HEADINGS = (">id", "game", ">seat", "against", "result", "fault")
 OTHER_COLUMNS_WIDTH = 52
@@ -34,60 +34,58 @@ class GamesPage(Page[GameList]):
     ]
     AUTO_FOCUS = "Listing"
 
-    def __init__(self, place: Place, bot: str, wanted: Filter) -> None:
-        super().__init__(place)
+    def __init__(self, location: Location, bot: str, wanted: GameFilter) -> None:
+        super().__init__(location)
         self._bot, self._wanted = bot, wanted
         self._rows: Any = ()
         self._has_choices = False
 
     def body(self) -> ComposeResult:
         with Horizontal(id="filters"):
-            for name in Filter._fields:
+            for name in GameFilter._fields:
                 yield Vertical(Label(name), Select[str]([], prompt="any", compact=True, id=name))
         yield Listing()
 
     def on_mount(self) -> None:
-        self.watch(self.query_one(Listing), "scroll_y", self._grow, init=False)
+        self.watch(self.query_one(Listing), "scroll_y", self._load_more_rows, init=False)
 
-    def read(self, store: Store) -> GameList:
-        following = store.night(self.place.night + 1) if self.place.night else None
-        games = store.outcomes(0, following and following.start.block)
-        return GameList(games.without(store.disqualified_on(self.place.night)), [self._bot])
+    def read(self, league: StoredLeague) -> GameList:
+        return GameList(league.store, self._bot, league.night(self.location.night))
 
     def draw(self, data: GameList) -> None:
         if not self._has_choices:
             self._has_choices = True
             opponents = {*data.opponents(), self._wanted.opponent} - {""}  # The wanted one may never have met it.
-            self._offer("opponent", ((clean(name), name) for name in sorted(opponents, key=str.casefold)))
-            self._offer("result", zip(RESULTS, RESULTS, strict=True))
-            self._offer("fault", zip(FAULTS, FAULTS, strict=True))
-            self._offer("game", ((title_of(game), game) for game in data.games.game_ids))
-        self._list(data, keeps_its_place=True)
+            self._set_choices("opponent", ((clean(name), name) for name in sorted(opponents, key=str.casefold)))
+            self._set_choices("result", zip(RESULTS, RESULTS, strict=True))
+            self._set_choices("fault", zip(FAULTS, FAULTS, strict=True))
+            self._set_choices("game", ((title_of(game), game) for game in data.games.game_ids))
+        self._list(data, keeps_position=True)
 
-    def _offer(self, name: str, choices: Iterable[tuple[str, str]]) -> None:
+    def _set_choices(self, name: str, choices: Iterable[tuple[str, str]]) -> None:
         select, options = self.query_one(f"#{name}", Select), [(Text(label), value) for label, value in choices]
         with select.prevent(Select.Changed):
             select.set_options(options)
             if (value := getattr(self._wanted, name)) in (value for _, value in options):
                 select.value = value
 
-    def _list(self, data: GameList, keeps_its_place: bool) -> None:
-        listing, self._rows = self.query_one(Listing), data.rows(self._wanted)
-        extent = f": {len(self._rows):,} of {count(len(data.games), 'game')}, the latest first"
-        name = shortened(self._bot, max(self.app.size.width - len(extent), 12))
-        self.write("heading", Text.assemble((name, "bold"), extent))
-        shown = max(listing.row_count * keeps_its_place, AT_A_TIME)
-        listing.fill(HEADINGS, map(self._cells, data.lines(self._rows[:shown])), keeps_its_place)
+    def _list(self, data: GameList, keeps_position: bool) -> None:
+        listing, self._rows = self.query_one(Listing), data.matching(self._wanted)
+        summary = f": {len(self._rows):,} of {count(len(data.games), 'game')}, the latest first"
+        name = shortened(self._bot, max(self.app.size.width - len(summary), 12))
+        self.write("heading", Text.assemble((name, "bold"), summary))
+        shown = max(listing.row_count * keeps_position, ROWS_PER_PAGE)
+        listing.fill(HEADINGS, map(self._cells, data.rows(self._rows[:shown])), keeps_position)
 
-    def _cells(self, line: Line) -> tuple[str, list[str]]:
+    def _cells(self, line: GameListRow) -> tuple[str, list[str]]:
         each = max(self.app.size.width - OTHER_COLUMNS_WIDTH, 20) // len(line.opponents)
         against = ", ".join(shortened(name, each - 1) for name in line.opponents)
         return str(line.id), [str(line.id), title_of(line.game), str(line.seat), against, line.result, line.fault]
 
-    def _grow(self) -> None:
+    def _load_more_rows(self) -> None:
         listing = self.query_one(Listing)
         if self.data and listing.scroll_y + 2 * listing.size.height >= listing.row_count:
-            listing.extend(map(self._cells, self.data.lines(self._rows[listing.row_count :][:AT_A_TIME])))
+            listing.extend(map(self._cells, self.data.rows(self._rows[listing.row_count :][:ROWS_PER_PAGE])))
 
     def action_choose(self, name: str) -> None:
         self.query_one(f"#{name}", Select).focus().action_show_overlay()
@@ -96,7 +94,7 @@ class GamesPage(Page[GameList]):
         if self.data:
             value = event.value if isinstance(event.value, str) else ""
             self._wanted = self._wanted._replace(**{str(event.select.id): value})
-            self._list(self.data, keeps_its_place=False)
+            self._list(self.data, keeps_position=False)
 
     def on_descendant_focus(self) -> None:
         """The keys go back to the list as soon as a menu closes."""
@@ -107,4 +105,4 @@ class GamesPage(Page[GameList]):
             self.query_one(Listing).focus()
 
     def on_data_table_row_selected(self, event: Listing.RowSelected) -> None:
-        self.app.push_screen(ReplayPage(self.place, int(str(event.row_key.value))))
+        self.app.push_screen(ReplayPage(self.location, int(str(event.row_key.value))))

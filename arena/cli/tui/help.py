@@ -1,4 +1,4 @@
-"""Every key, and what the leaderboard's columns and remarks say in full."""
+"""The help page: every key, and the leaderboard's legend and remarks."""
 
 from collections.abc import Iterator
 
@@ -9,10 +9,10 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from arena.cli.render.leaderboard import legend
+from arena.cli.render.leaderboard import legend_text
 from arena.cli.tui.page import Page
-from arena.cli.tui.widgets import as_text
-from arena.reports import words
+from arena.cli.tui.widgets import render_to_text
+from arena.reports.leaderboard import fault_counts_text, remarks
 from arena.standings.leaderboard import Leaderboard
 
 KEYS = {
@@ -27,7 +27,7 @@ KEYS = {
         "← →, ↑ ↓": "Step by decision, or by turn.",
         "home, end": "The first decision, and the end. Or click on the line below the table.",
         "space": "Play, or pause.",
-        "s": "Watch from the next seat's side. The chances always go by every hand.",
+        "s": "Watch as the next seat. The winning chances always use every hand.",
         "page up, down": "Scroll a table or notes that do not fit.",
     },
 }
@@ -39,7 +39,7 @@ class HelpPage(Page[Leaderboard]):
 
     def draw(self, data: Leaderboard) -> None:
         self.write("heading", Text("Help", "bold"))
-        self.write("words", as_text(_parts(data), self.app.size.width - 1))
+        self.write("words", render_to_text(_parts(data), self.app.size.width - 1))
 
 
 def _parts(board: Leaderboard) -> Iterator[RenderableType]:
@@ -49,7 +49,7 @@ def _parts(board: Leaderboard) -> Iterator[RenderableType]:
         for key, meaning in keys.items():
             grid.add_row(key, meaning)
         yield from (Text(f"\n{title}", "bold"), grid)
-    if board.shown:
-        yield from (Text("\nThe leaderboard", "bold"), legend(board, has_bars=True))
-    yield from words.remarks(board)
-    yield from map(words.faults, board.misconduct)
+    if board.shown_tables:
+        yield from (Text("\nThe leaderboard", "bold"), legend_text(board, has_bars=True))
+    yield from remarks(board)
+    yield from map(fault_counts_text, board.faults)

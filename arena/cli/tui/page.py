@@ -1,4 +1,4 @@
-"""What every screen of the reader has: a heading, and a way to read the league without holding up the keys."""
+"""The base class of the reader's pages. It reads the league in a thread, so that the keys keep working."""
 
 import asyncio
 from collections.abc import Sequence
@@ -14,52 +14,47 @@ from textual.widgets import Footer, Static
 
 from arena.cli.tui.widgets import Tabs
 from arena.errors import ArenaError
-from arena.plugins import blame
-from arena.reports import night_table
-from arena.reports.leaderboard import leaderboard
-from arena.reports.words import title_of
+from arena.league.stored import StoredLeague, read_league
+from arena.plugins import bug_reports
+from arena.reports.leaderboard import title_of
 from arena.safe_text import clean_lines
 from arena.standings.leaderboard import Leaderboard
-from arena.store.reader import Store, reading
 
 Data = TypeVar("Data")
 
-SHARE_OF_A_CORE = 0.02
-"""The most that following a league may take from its run."""
-SHORTEST_PAUSE = 2.0
+MAX_CPU_SHARE = 0.02
+"""The share of one core that following a running league may use."""
+REFRESH_SECONDS = 2.0
 
 BACK = Binding("escape,backspace", "app.leave", "back")
-ELSEWHERE = (
+PAGE_BINDINGS = (
     Binding("c", "app.crosstable", "crosstable"),
     Binding("r", "app.rounds", "rounds"),
     Binding("n", "app.nights", "nights"),
 )
 
 
-class Place(NamedTuple):
-    """What a page is about. The pages that are opened from it take this over."""
+class Location(NamedTuple):
+    """Which league, night and table a page shows. A page passes this on to the pages that it opens."""
 
     folder: Path
     night: int | None = None
     """None for the league as it stands."""
     scope: str | None = None
-    """A game, or OVERALL. None for the main table's."""
-
-    def board(self, store: Store) -> Leaderboard:
-        return night_table.chosen(store, self.night, None, False) if self.night else leaderboard(store)
+    """A game, or OVERALL. None means the main table."""
 
     def scope_in(self, board: Leaderboard) -> str:
-        return self.scope if self.scope and self.scope in board.shown else board.main
+        return self.scope if self.scope and self.scope in board.shown_tables else board.main_scope
 
 
 class Page(Screen[None], Generic[Data]):
     BINDINGS: ClassVar[list[BindingType]] = [BACK]
-    follows = False
-    """Whether it is read again as the league goes on."""
+    auto_refreshes = False
+    """Whether the page is read again while the league runs."""
 
-    def __init__(self, place: Place, data: Data | None = None) -> None:
+    def __init__(self, location: Location, data: Data | None = None) -> None:
         super().__init__()
-        self.place, self.data = place, data
+        self.location, self.data = location, data
         self._state_read: object = None
         self._due = 0.0
         self._is_reading = False
@@ -67,12 +62,12 @@ class Page(Screen[None], Generic[Data]):
     def body(self) -> ComposeResult:
         raise NotImplementedError
 
-    def read(self, store: Store) -> Data:
-        """In a thread of its own."""
+    def read(self, league: StoredLeague) -> Data:
+        """Build the report to show. This runs in another thread."""
         raise NotImplementedError
 
     def draw(self, data: Data) -> None:
-        """Again after each reading, and whenever the terminal changes size."""
+        """This is called after each read, and whenever the terminal changes size."""
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
@@ -92,8 +87,8 @@ class Page(Screen[None], Generic[Data]):
         if self.data is None:
             self.run_worker(self._refresh_data())
         self.redraw()
-        if self.follows and not self.place.night:
-            self.set_interval(SHORTEST_PAUSE, self._follow)
+        if self.auto_refreshes and not self.location.night:
+            self.set_interval(REFRESH_SECONDS, self._follow)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.redraw)
@@ -109,9 +104,9 @@ class Page(Screen[None], Generic[Data]):
             if data is not None:
                 began, self.data = thread_time(), data
                 self.draw(data)
-                self._due = monotonic() + (seconds + thread_time() - began) / SHARE_OF_A_CORE
+                self._due = monotonic() + (seconds + thread_time() - began) / MAX_CPU_SHARE
         except Exception as error:
-            problem, self._state_read = _told(error), None
+            problem, self._state_read = _error_text(error), None
             if self.data is None:
                 self.write("heading", "This cannot be shown.")
         self._is_reading = False
@@ -120,26 +115,26 @@ class Page(Screen[None], Generic[Data]):
             self.write("problem", clean_lines(problem))
 
     def _read_if_changed(self) -> tuple[Data | None, float]:
-        """With the CPU time that it took. The file is held open no longer, so a run can tidy its log."""
+        """Return the new data, if any, and the CPU time used. Closing the file lets a run trim its log."""
         began = thread_time()
-        with reading(self.place.folder) as store:
-            state = (store.progress(), store.night(), store.disqualified)
-            data = self.read(store) if state != self._state_read else None
+        with read_league(self.location.folder) as league:
+            state = (league.store.progress(), league.night())
+            data = self.read(league) if state != self._state_read else None
         self._state_read = state
         return data, thread_time() - began
 
 
 class TabbedPage(Page[Data]):
-    """With a tab for each of a leaderboard's tables."""
+    """A page with a tab for each of a leaderboard's tables."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("g", "next_tab", "game")]
     _scopes: Sequence[str] = ()
     _tab = 0
 
     def show_tabs(self, board: Leaderboard) -> str:
-        """Gives the scope that is chosen."""
-        self._scopes = list(dict.fromkeys([board.main, *board.shown]))
-        self._tab = self._scopes.index(scope := self.place.scope_in(board))
+        """Draw the tabs, and return the selected scope."""
+        self._scopes = board.tab_order
+        self._tab = self._scopes.index(scope := self.location.scope_in(board))
         self.query_one(Tabs).show(list(map(title_of, self._scopes)), self._tab)
         self.refresh_bindings()
         return scope
@@ -149,16 +144,16 @@ class TabbedPage(Page[Data]):
 
     def action_tab(self, number: int) -> None:
         if self._scopes:
-            self.place = self.place._replace(scope=self._scopes[number % len(self._scopes)])
+            self.location = self.location._replace(scope=self._scopes[number % len(self._scopes)])
             self.redraw()
 
     def action_next_tab(self) -> None:
         self.action_tab(self._tab + 1)
 
 
-def _told(error: Exception) -> str:
+def _error_text(error: Exception) -> str:
     if isinstance(error, ArenaError | OSError):
         return str(error)
-    if blame.place_in_a_plugin(error):
-        return str(blame.bug(error))
+    if bug_reports.plugin_location(error):
+        return str(bug_reports.bug_error(error))
     raise error

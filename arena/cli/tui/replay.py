@@ -1,4 +1,4 @@
-"""A stored game, step by step, from any seat's side."""
+"""The page that steps through a stored game, as any seat saw it."""
 
 from typing import ClassVar
 
@@ -10,18 +10,18 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Static
 
 from arena.cli.terminal import shortened
-from arena.cli.tui.page import Page, Place
-from arena.cli.tui.scene import Scene
+from arena.cli.tui.frame_text import FrameText
+from arena.cli.tui.page import Location, Page
 from arena.cli.tui.widgets import Tabs
-from arena.reports.replay import Replay, Side, build_replay
-from arena.store.reader import Store
+from arena.league.stored import StoredLeague
+from arena.reports.replay import Replay, Viewpoint, build_replay
 
-SECONDS_A_FRAME = 0.8
+SECONDS_PER_FRAME = 0.8
 DECISION, TURN = Binding.Group("decision", compact=True), Binding.Group("turn", compact=True)
 
 
 class Timeline(Static):
-    """The whole game in a line. A click goes to that point."""
+    """Shows the whole game in one line. A click jumps to that point."""
 
     def on_click(self, event: events.Click) -> None:
         assert isinstance(self.screen, ReplayPage)
@@ -29,7 +29,7 @@ class Timeline(Static):
 
 
 class Pane(VerticalScroll, can_focus=False):
-    """It leaves the arrow keys to the replay."""
+    """A scrolling area that never takes the focus, so the arrow keys stay with the replay."""
 
 
 class ReplayPage(Page[Replay]):
@@ -47,11 +47,11 @@ class ReplayPage(Page[Replay]):
     ]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
 
-    def __init__(self, place: Place, number: int) -> None:
-        super().__init__(place)
+    def __init__(self, location: Location, number: int) -> None:
+        super().__init__(location)
         self._number = number
         self.frame = 0
-        self.side: Side = None
+        self.viewpoint: Viewpoint = None
         self._is_playing = False
 
     def body(self) -> ComposeResult:
@@ -66,28 +66,32 @@ class ReplayPage(Page[Replay]):
         yield Static(id="status", classes="line")
 
     def on_mount(self) -> None:
-        self._player = self.set_interval(SECONDS_A_FRAME, self._play_on, pause=True)
+        self._player = self.set_interval(SECONDS_PER_FRAME, self._advance, pause=True)
         self.query_one("#events").anchor()
 
-    def read(self, store: Store) -> Replay:
-        return build_replay(store, store.game(self._number))
+    def read(self, league: StoredLeague) -> Replay:
+        return build_replay(league.store, league.store.game(self._number))
 
     def draw(self, data: Replay) -> None:
-        scene, width, seats = Scene(data, self.frame, self.side), self.app.size.width, len(data.record.seats)
+        parts, width, seats = (
+            FrameText(data, self.frame, self.viewpoint),
+            self.app.size.width,
+            len(data.record.seats),
+        )
         table = self.query_one("#table").size
-        self.write("heading", scene.heading())
+        self.write("heading", parts.heading())
         names = (shortened(name, max((width - 12) // seats - 4, 4)) for name in data.record.seats)
         sides = ["every hand", *(f"{seat} {name}" for seat, name in enumerate(names))]
-        self.query_one(Tabs).show(sides, 0 if self.side is None else self.side + 1)
-        self.write("cards", scene.table(max(table.width - 1, 20), table.height))
-        self.write("chances", Text("\n").join(scene.chances(self.query_one("#chances").size.width or 25)))
+        self.query_one(Tabs).show(sides, 0 if self.viewpoint is None else self.viewpoint + 1)
+        self.write("cards", parts.table(max(table.width - 1, 20), table.height))
+        self.write("chances", Text("\n").join(parts.chances(self.query_one("#chances").size.width or 25)))
         self.query_one("#chances").display = bool(data.chances)
-        noted = list(scene.notes())
+        noted = list(parts.notes())
         self.query_one("#notes").display = bool(noted)
         self.write("noted", Text("\n").join([*noted, Text()]))
-        self.write("told", Text("\n").join(scene.events()))
-        self.write("timeline", scene.timeline(width))
-        self.write("status", scene.status())
+        self.write("told", Text("\n").join(parts.events()))
+        self.write("timeline", parts.timeline(width))
+        self.write("status", parts.status())
 
     def _go_to(self, frame: int) -> None:
         if self.data:
@@ -96,9 +100,12 @@ class ReplayPage(Page[Replay]):
 
     def _set_playing(self, is_playing: bool) -> None:
         self._is_playing = is_playing
-        self._player.resume() if is_playing else self._player.pause()
+        if is_playing:
+            self._player.resume()
+        else:
+            self._player.pause()
 
-    def _play_on(self) -> None:
+    def _advance(self) -> None:
         if not self.data or not self.is_active or self.frame >= len(self.data.frames) - 2:
             self._set_playing(False)
         self._go_to(self.frame + 1)
@@ -123,11 +130,11 @@ class ReplayPage(Page[Replay]):
 
     def action_tab(self, number: int) -> None:
         if self.data:
-            self.side = [None, *range(len(self.data.record.seats)), None][number]
+            self.viewpoint = [None, *range(len(self.data.record.seats)), None][number]
             self.redraw()
 
     def action_next_tab(self) -> None:
-        self.action_tab(1 if self.side is None else self.side + 2)
+        self.action_tab(1 if self.viewpoint is None else self.viewpoint + 2)
 
     def action_scroll(self, direction: int) -> None:
         for pane in self.query("#table, #notes"):

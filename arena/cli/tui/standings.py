@@ -1,61 +1,52 @@
-"""The leaderboard, live while a league runs."""
+"""The leaderboard page. It updates while a league runs."""
 
 from typing import ClassVar
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Static
 
-from arena.cli.render import leaderboard as drawing
+from arena.cli.render.leaderboard import heading, lay_out_table
 from arena.cli.terminal import shortened
-from arena.cli.tui.page import ELSEWHERE, TabbedPage
-from arena.cli.tui.record import RecordPage
-from arena.cli.tui.widgets import Line, Listing, Tabs
-from arena.reports import words
+from arena.cli.tui.bot import BotScreen
+from arena.cli.tui.page import PAGE_BINDINGS, TabbedPage
+from arena.cli.tui.widgets import Listing, Tabs
+from arena.league.stored import StoredLeague
+from arena.reports import leaderboard as text
 from arena.safe_text import clean
 from arena.standings.leaderboard import Leaderboard
-from arena.store.reader import Store
 
-LONGEST_NAME_IN_A_REMARK = 28
+MAX_NAME_WIDTH_IN_REMARKS = 28
 
 
 class StandingsPage(TabbedPage[Leaderboard]):
-    BINDINGS: ClassVar[list[BindingType]] = [*ELSEWHERE]
-    follows = True
+    BINDINGS: ClassVar[list[BindingType]] = [*PAGE_BINDINGS]
+    auto_refreshes = True
 
     def body(self) -> ComposeResult:
         yield Tabs()
         yield Listing()
         yield Static(id="remarks")
 
-    def read(self, store: Store) -> Leaderboard:
-        return self.place.board(store)
+    def read(self, league: StoredLeague) -> Leaderboard:
+        return league.leaderboard(night=self.location.night)
 
     def draw(self, data: Leaderboard) -> None:
         scope, listing = self.show_tabs(data), self.query_one(Listing)
-        self.write("heading", drawing.heading(data))
-        if data.shown:
-            listing.fill(*_table(drawing.lay_out(data, scope, listing.room)))
+        self.write("heading", heading(data))
+        if data.shown_tables:
+            layout = lay_out_table(data, scope, listing.available_width)
+            lines = layout.lines(lambda name: shortened(name, layout.name_width))
+            listing.fill(layout.headings(), zip((row.bot for row in layout.rows), lines, strict=True))
         else:
             listing.fill([], [])
-        verdicts = words.verdicts(data, scope) if data.shown else [words.why_empty(data)]
-        marked = map(words.marked, filter(words.is_marked, data.tables[scope]))
-        remarks = "\n".join([*verdicts, *marked, *words.remarks(data)])
-        for bot in sorted((row["bot"] for row in data.tables[scope]), key=len, reverse=True):
-            remarks = remarks.replace(clean(bot), shortened(bot, LONGEST_NAME_IN_A_REMARK))
+        verdicts = text.verdicts(data, scope) if data.shown_tables else [text.why_empty(data)]
+        remarks = "\n".join([*verdicts, *text.footnotes(data.tables[scope]), *text.remarks(data)])
+        for bot in sorted((row.bot for row in data.tables[scope]), key=len, reverse=True):
+            remarks = remarks.replace(clean(bot), shortened(bot, MAX_NAME_WIDTH_IN_REMARKS))
         self.write("remarks", remarks)
 
     def on_data_table_row_selected(self, event: Listing.RowSelected) -> None:
         if self.data:
-            self.app.push_screen(RecordPage(self.place, str(event.row_key.value), self.data))
-
-
-def _table(layout: drawing.Layout) -> tuple[list[str], list[Line]]:
-    has_bars, lines = bool(layout.bar_width), list[Line]()
-    for row, cells, bar in zip(layout.rows, layout.numbers, layout.bars(), strict=True):
-        place, rating, *rest = cells.values()
-        name = Text(shortened(drawing.name_of(row), layout.name_width), "red" if row["faults"] else "")
-        bar.align("left", layout.bar_width)
-        lines.append((row["bot"], [place, name, rating, *[bar] * has_bars, *rest]))
-    return layout.headings(), lines
+            key = next(row.key for row in self.data.rows if row.bot == event.row_key.value)
+            self.app.push_screen(BotScreen(self.location, key, self.data))

@@ -1,4 +1,4 @@
-"""The parts that several screens have."""
+"""The widgets that several pages share."""
 
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
@@ -12,11 +12,11 @@ from textual.widgets import DataTable, Static
 LEVELS = "▁▂▃▄▅▆▇█"
 
 Line = tuple[str, Sequence[Text | str]]
-"""A key, and the cells."""
+"""A row of a Listing: its key, and its cells."""
 
 
 class Listing(DataTable[Text]):
-    """A heading that starts with > is over numbers, which are set to the right."""
+    """A table with a cursor. A heading that starts with > marks a column that is aligned to the right."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "select_cursor", "open"),
@@ -29,19 +29,19 @@ class Listing(DataTable[Text]):
         self._headings: Sequence[str] = ()
 
     @property
-    def room(self) -> int:
-        """For the cells and the gaps between them."""
+    def available_width(self) -> int:
+        """The width that is available for the cells and the gaps between them."""
         return self.app.size.width - 3
 
     @property
     def chosen(self) -> str | None:
         return self.ordered_rows[self.cursor_row].key.value if self.row_count else None
 
-    def fill(self, headings: Sequence[str], lines: Iterable[Line], keeps_its_place: bool = True) -> None:
-        chosen, scrolled = (self.chosen, self.scroll_y) if keeps_its_place else (None, 0)
+    def fill(self, headings: Sequence[str], lines: Iterable[Line], keeps_position: bool = True) -> None:
+        chosen, scrolled = (self.chosen, self.scroll_y) if keeps_position else (None, 0)
         self.clear(columns=True)
         self._headings = headings
-        self.add_columns(*self._set_out(heading.removeprefix(">") for heading in headings))
+        self.add_columns(*self._align(heading.removeprefix(">") for heading in headings))
         self.extend(lines)
         self.scroll_target_y = self.scroll_y = scrolled
         if chosen is not None and chosen in self.rows:
@@ -49,9 +49,9 @@ class Listing(DataTable[Text]):
 
     def extend(self, lines: Iterable[Line]) -> None:
         for key, cells in lines:
-            self.add_row(*self._set_out(cells), key=key)
+            self.add_row(*self._align(cells), key=key)
 
-    def _set_out(self, cells: Iterable[Text | str]) -> list[Text]:
+    def _align(self, cells: Iterable[Text | str]) -> list[Text]:
         texts = [Text(cell) if isinstance(cell, str) else cell for cell in cells]
         for text, heading in zip(texts, self._headings, strict=True):
             text.justify = "right" if heading.startswith(">") else "left"
@@ -70,8 +70,8 @@ class Tabs(Static):
         self.update(Text.assemble(*((f" {label} ", style) for label, style in zip(labels, styles, strict=True))))
 
 
-def as_text(parts: Iterable[RenderableType], width: int) -> Text:
-    """What a plain command would print."""
+def render_to_text(parts: Iterable[RenderableType], width: int) -> Text:
+    """Render rich objects into one Text, as a plain command would print them."""
     console = Console(width=width, markup=False, emoji=False, highlight=False)
     text = Text.assemble(*((segment.text, segment.style or "") for segment in console.render(Group(*parts))))
     text.rstrip()

@@ -1,4 +1,4 @@
-"""Where installed packages, unpacked archives and fetched repositories are kept."""
+"""The cache of installed packages, unpacked archives and fetched repositories."""
 
 import os
 import shutil
@@ -12,28 +12,28 @@ from arena import paths
 from arena.entrants.files import fingerprints
 from arena.errors import MachineError
 
-ELSEWHERE = "Set XDG_CACHE_HOME to a folder that can be written."
+CACHE_HINT = "Set XDG_CACHE_HOME to a writable folder."
 
 
 def root() -> Path:
     try:
         return platformdirs.user_cache_path("cardbot-arena", appauthor=False)
     except RuntimeError:
-        raise MachineError(f"this user has no home folder for arena's cache. {ELSEWHERE}") from None
+        raise MachineError(f"this user has no home folder for arena's cache. {CACHE_HINT}") from None
 
 
-def place(key: str) -> Path:
-    return root() / fingerprints.of_bytes(os.fsencode(key))
+def path_for(key: str) -> Path:
+    return root() / fingerprints.hash_bytes(os.fsencode(key))
 
 
 def folder(key: str, make: Callable[[Path], Path]) -> Path:
-    """On first use, `make` is given an empty folder to work in, and gives the one inside it to keep."""
-    kept = place(key)
+    """Return the cached folder. On a miss, `make` gets an empty folder and returns a subfolder to keep."""
+    kept = path_for(key)
     try:
         paths.make_private_folder(root())
         work = None if kept.is_dir() else tempfile.mkdtemp(dir=kept.parent, prefix="building-")
     except OSError as error:
-        raise MachineError(f"arena's cache, {root()}, cannot be written: {error.strerror}. {ELSEWHERE}") from None
+        raise MachineError(f"arena's cache, {root()}, cannot be written: {error.strerror}. {CACHE_HINT}") from None
     if work:
         try:
             make(Path(work)).rename(kept)

@@ -1,4 +1,4 @@
-"""Fetches a repository, as the organiser and with their keys. Cloning runs none of its code."""
+"""Fetches git repositories, by default with the organiser's credentials. Cloning runs no code from a repository."""
 
 import os
 import re
@@ -13,110 +13,115 @@ from urllib.parse import parse_qs
 from arena import paths
 from arena.entrants.entrant import InstallContext
 from arena.entrants.files import archives, cache
-from arena.entrants.files.bot_folder import holds
+from arena.entrants.files.bot_folder import contains_path
 from arena.entrants.install import indexes
 from arena.errors import InstallError, MachineError
 from arena.safe_text import without_credentials
-from arena.sandbox.confinement import is_within
 from arena.sandbox.one_off import raise_if_killed
-from arena.time_budget import Budget
+from arena.sandbox.restrictions import is_within
+from arena.time_budget import TimeBudget
 
 FETCH_SECONDS = 600
-STALLED = {"GIT_HTTP_LOW_SPEED_LIMIT": "1000", "GIT_HTTP_LOW_SPEED_TIME": "60"}  # In bytes a second, and seconds.
+STALL_LIMITS = {"GIT_HTTP_LOW_SPEED_LIMIT": "1000", "GIT_HTTP_LOW_SPEED_TIME": "60"}  # Bytes per second; seconds.
 NO_ROUTE = re.compile("Could not resolve (host|proxy)|Network is unreachable")
-LARGEST_FILE = 2 * archives.MOST_BYTES
-FOR_ANYONE = re.compile(r"PATH|(GIT_)?SSL_(CA|CERT_)(INFO|PATH|FILE|DIR)|(HTTPS?|ALL|NO)_PROXY", re.IGNORECASE)
+MAX_FILE_BYTES = 2 * archives.MAX_BYTES
+PUBLIC_VARIABLES = re.compile(
+    r"PATH|(GIT_)?SSL_(CA|CERT_)(INFO|PATH|FILE|DIR)|(HTTPS?|ALL|NO)_PROXY", re.IGNORECASE
+)
 URL = re.compile(r"(?P<server>(git\+)?\w+://[^/]*|\w+@[\w.-]+:)(?P<path>[^@#]*)(@(?P<ref>[^#]*))?(#(?P<keys>.*))?")
 
 
-class Address(NamedTuple):
+class GitAddress(NamedTuple):
     url: str
     ref: str
     subdirectory: str
 
 
-def address(source: str) -> Address | None:
-    """As pip takes it, with `git+`; or as a server shows it for cloning."""
+def parse_url(source: str) -> GitAddress | None:
+    """Parse a git URL, in pip's `git+` form or as a plain clone URL. Return None for anything else."""
     if not (parts := URL.fullmatch(source)):
         return None
-    is_a_file = parts["path"].partition("?")[0].lower().endswith(archives.SUFFIXES) or source.startswith("file:")
-    if is_a_file and not source.startswith("git+") and not parts["path"].endswith(".git"):
+    is_file = parts["path"].partition("?")[0].lower().endswith(archives.SUFFIXES) or source.startswith("file:")
+    if is_file and not source.startswith("git+") and not parts["path"].endswith(".git"):
         return None
     subdirectory = parse_qs(parts["keys"] or "").get("subdirectory", [""])[0]
-    return Address(parts["server"].removeprefix("git+") + parts["path"], parts["ref"] or "", subdirectory)
+    return GitAddress(parts["server"].removeprefix("git+") + parts["path"], parts["ref"] or "", subdirectory)
 
 
-def latest_commit(place: Address, variables: Mapping[str, str] = os.environ) -> str:
+def latest_commit(remote: GitAddress, variables: Mapping[str, str] = os.environ) -> str:
     """Return text that changes whenever the branch or the tag moves."""
-    if re.fullmatch("[0-9a-fA-F]{40}", place.ref):
+    if re.fullmatch("[0-9a-fA-F]{40}", remote.ref):
         return ""
-    return _git(Path(), "ls-remote", "--", place.url, place.ref or "HEAD", variables=variables) or ""
+    return _git(Path(), "ls-remote", "--", remote.url, remote.ref or "HEAD", variables=variables) or ""
 
 
-def fetched(place: Address, intake: InstallContext) -> Path:
-    """Once for each URL and ref; or, for one who wants the latest, for each commit."""
-    shown = without_credentials(place.url)
-    key = f"git {shown} {place.ref}"  # A league's resolved file has the URL in this form, and finds the same clone.
-    if intake.wants_the_latest:
-        key += latest_commit(place)
-    elif not place.ref and cache.place(key).is_dir():
-        intake.say(f"Using {shown} as it was first fetched. For later code, end the URL with @COMMIT.")
+def cached_clone(remote: GitAddress, context: InstallContext) -> Path:
+    """Return a cached clone. There is one for each URL and ref, or for each commit if the latest is wanted."""
+    shown = without_credentials(remote.url)
+    # A league's resolved file has the URL in this form, so it finds the same clone.
+    key = f"git {shown} {remote.ref}"
+    if context.use_latest_commit:
+        key += latest_commit(remote)
+    elif not remote.ref and cache.path_for(key).is_dir():
+        context.say(f"Using {shown} as it was first fetched. For later code, end the URL with @COMMIT.")
 
     def fetch(work: Path) -> Path:
-        intake.say(f"Fetching {shown}.")
+        context.say(f"Fetching {shown}.")
         clone = work / "clone"
-        _git(work, "clone", "--quiet", "--no-hardlinks", "--", place.url, str(clone))
-        if place.ref:
-            is_fetched = _git(clone, "fetch", "--quiet", "--", "origin", place.ref, may_fail=True) is not None
-            # A server takes no shortened hash, which the clone then has.
-            name = "FETCH_HEAD" if is_fetched else place.ref.lstrip("-")
+        _git(work, "clone", "--quiet", "--no-hardlinks", "--", remote.url, str(clone))
+        if remote.ref:
+            is_fetched = _git(clone, "fetch", "--quiet", "--", "origin", remote.ref, may_fail=True) is not None
+            # A server cannot fetch an abbreviated hash, but the clone already contains that commit.
+            name = "FETCH_HEAD" if is_fetched else remote.ref.lstrip("-")
             _git(clone, "checkout", "--quiet", "--detach", name, "--")
-        _drop_traces(clone)
+        _remove_remote_url(clone)
         return clone
 
     return cache.folder(key, fetch)
 
 
-def latest_files(place: Address, work: Path, variables: Mapping[str, str] = os.environ) -> Path:
-    """Fetched anew into `work`, and unpacked within an archive's limits."""
+def fetch_latest_files(remote: GitAddress, work: Path, variables: Mapping[str, str] = os.environ) -> Path:
+    """Fetch the repository into `work` without the cache, and unpack it within the limits for an archive."""
     (repository := work / "repository").mkdir()
     git = partial(_git, repository, variables=variables, is_limited=True)
     git("init", "--quiet", "--bare")
-    git("config", "fetch.unpackLimit", "1")  # All in one file, which the limit then holds.
-    git("remote", "add", "--", "origin", place.url)
+    # Keep all objects in one file, so that the file size limit applies to the total.
+    git("config", "fetch.unpackLimit", "1")
+    git("remote", "add", "--", "origin", remote.url)
     commit = "FETCH_HEAD"
-    if git("fetch", "--quiet", "--depth=1", "--", "origin", place.ref or "HEAD", may_fail=True) is None:
-        # A server takes no shortened hash, and a plain web server gives no shallow copy.
-        is_a_hash = bool(re.fullmatch("[0-9a-fA-F]+", place.ref))
-        git("fetch", "--quiet", "--", "origin", *(() if is_a_hash else [place.ref or "HEAD"]))
-        commit = place.ref if is_a_hash else commit
+    if git("fetch", "--quiet", "--depth=1", "--", "origin", remote.ref or "HEAD", may_fail=True) is None:
+        # A server cannot fetch an abbreviated hash, and a plain web server cannot make a shallow copy.
+        is_hash = bool(re.fullmatch("[0-9a-fA-F]+", remote.ref))
+        git("fetch", "--quiet", "--", "origin", *(() if is_hash else [remote.ref or "HEAD"]))
+        commit = remote.ref if is_hash else commit
     (repository / "info").mkdir(exist_ok=True)
     (repository / "info/attributes").write_text("* -export-ignore -export-subst\n")
     git("archive", "--format=tar", "--output=files.tar", commit)
-    return part_of(archives.unpack(repository / "files.tar", work), place.subdirectory)
+    return subfolder(archives.unpack(repository / "files.tar", work), remote.subdirectory)
 
 
-def as_a_stranger(place: Address, work: Path, granted: Sequence[str]) -> dict[str, str]:
-    """The variables for a URL that an entrant has handed in, which gets none of the organiser's keys or files."""
-    path = os.path.realpath(paths.from_url(place.url))
-    is_granted = place.url.startswith("file://") and any(is_within(path, os.path.realpath(top)) for top in granted)
-    if not (is_granted or place.url.startswith(("https://", "http://", "git://"))):
-        raise InstallError("its repository must be a public one, with an https URL. Or ask to be listed in `bots`.")
-    variables = {name: value for name, value in os.environ.items() if FOR_ANYONE.fullmatch(name)}
-    protocols = "file" if is_granted else "git:http:https"
+def anonymous_environment(remote: GitAddress, work: Path, permitted: Sequence[str]) -> dict[str, str]:
+    """Return the environment for fetching a submitted URL, without the organiser's credentials or local files."""
+    path = os.path.realpath(paths.from_file_url(remote.url))
+    is_inside = any(is_within(path, os.path.realpath(top)) for top in permitted)
+    is_permitted = remote.url.startswith("file://") and is_inside
+    if not (is_permitted or remote.url.startswith(("https://", "http://", "git://"))):
+        raise InstallError("The repository must be public, with an https URL. Or ask to be listed in `bots`.")
+    variables = {name: value for name, value in os.environ.items() if PUBLIC_VARIABLES.fullmatch(name)}
+    protocols = "file" if is_permitted else "git:http:https"
     return variables | {"HOME": str(work), "GIT_CONFIG_NOSYSTEM": "1", "GIT_ALLOW_PROTOCOL": protocols}
 
 
-def _drop_traces(clone: Path) -> None:
-    """The URL may hold a password, and the bot can read all of this."""
+def _remove_remote_url(clone: Path) -> None:
+    """Remove the URL from a clone, because it may contain a password and the bot can read the clone."""
     _git(clone, "remote", "remove", "origin")
     for path in (clone / ".git/FETCH_HEAD", *filter(Path.is_file, (clone / ".git/logs").rglob("*"))):
         path.unlink(missing_ok=True)
 
 
-def part_of(clone: Path, subdirectory: str) -> Path:
-    if not holds(clone, clone / subdirectory) or not (clone / subdirectory).is_dir():
-        raise InstallError(f"it has no folder {subdirectory}. Correct the URL.")
+def subfolder(clone: Path, subdirectory: str) -> Path:
+    if not contains_path(clone, clone / subdirectory) or not (clone / subdirectory).is_dir():
+        raise InstallError(f"The repository has no folder {subdirectory}. Correct the URL.")
     return clone / subdirectory
 
 
@@ -127,33 +132,28 @@ def _git(
     variables: Mapping[str, str] = os.environ,
     is_limited: bool = False,
 ) -> str | None:
-    """What it prints; None if it fails."""
+    """Run git and return its output. If it fails, raise an error, or return None if `may_fail` is set."""
     if not shutil.which("git"):
-        raise MachineError(
-            "git is not installed, so no repository can be fetched. Install git, or enter a copy of the folder."
-        )
-    limiting = ["/bin/sh", "-c", f'ulimit -f {LARGEST_FILE // 512}; exec "$@"', "sh"] if is_limited else []
-    variables = {
-        "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh",
-        **STALLED,
-        **variables,
-        "GIT_TERMINAL_PROMPT": "0",
-    }
-    command, pipe = [*limiting, "git", *arguments], subprocess.PIPE
+        raise MachineError("git is not installed. Install git, or enter a copy of the repository's folder.")
+    size_limit = ["/bin/sh", "-c", f'ulimit -f {MAX_FILE_BYTES // 512}; exec "$@"', "sh"] if is_limited else []
+    defaults = {"GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh", **STALL_LIMITS}
+    variables = {**defaults, **variables, "GIT_TERMINAL_PROMPT": "0"}
+    command, pipe = [*size_limit, "git", *arguments], subprocess.PIPE
     with subprocess.Popen(
         command, cwd=folder, env=variables, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe
-    ) as done:
+    ) as process:
         try:
-            printed = Budget(FETCH_SECONDS).communicate(done)
+            printed = TimeBudget(FETCH_SECONDS).communicate(process)
         finally:
-            done.kill()
+            process.kill()
     if printed is None:
-        raise InstallError(f"git took over {FETCH_SECONDS} s. Enter a copy of the folder.")
+        raise InstallError(f"Fetching the repository took over {FETCH_SECONDS} s. Enter a copy of the folder.")
     stdout, stderr = (text.decode(errors="replace") for text in printed)
-    raise_if_killed(done.returncode, "git")
-    if done.returncode and not may_fail:
-        if NO_ROUTE.search(stderr):  # The URL may be mistyped, so ask a server that should be there.
+    raise_if_killed(process.returncode, "git")
+    if process.returncode and not may_fail:
+        # The URL may be mistyped, so test the network with a server that should exist.
+        if NO_ROUTE.search(stderr):
             indexes.settings().raise_if_unreachable()
         cause = without_credentials(stderr).strip()[-1000:]
-        raise InstallError(f"it could not be fetched. Correct the URL.\n{cause}")
-    return None if done.returncode else stdout
+        raise InstallError(f"The repository could not be fetched. Correct the URL.\n{cause}")
+    return None if process.returncode else stdout

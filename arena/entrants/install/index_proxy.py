@@ -35,7 +35,7 @@ def _authorization(login: str) -> str:
 
 
 def _opener(origin: str, variables: Mapping[str, str]) -> request.OpenerDirector:
-    """Return one with uv's settings for certificates and proxies. It follows no redirect."""
+    """Return a URL opener with uv's settings for certificates and proxies. It follows no redirects."""
     context = ssl.create_default_context(cafile=variables.get("SSL_CERT_FILE"))
     if certificate := variables.get("SSL_CLIENT_CERT"):
         context.load_cert_chain(certificate)
@@ -75,7 +75,7 @@ class _IndexProxy(ThreadingHTTPServer):
         return URL_WITH_LOGIN.sub(r"\g<scheme>\g<host>", text).replace(f"{self.origin}/", f"{self.url}/")
 
     def handle_error(self, *_: object) -> None:
-        """uv reports a request that failed."""
+        """Do nothing, because uv reports failed requests itself."""
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -99,15 +99,15 @@ class _Handler(BaseHTTPRequestHandler):
             return
         with response, suppress(OSError):
             self.send_response(response.status)
-            is_a_page = re.search("html|json", response.headers.get("Content-Type", ""))
-            for name in (*RESPONSE_HEADERS, *(() if is_a_page else ["Content-Length"])):
+            is_page = re.search("html|json", response.headers.get("Content-Type", ""))
+            for name in (*RESPONSE_HEADERS, *(() if is_page else ["Content-Length"])):
                 if name in response.headers:
                     self.send_header(name, response.headers[name])
             if "Location" in response.headers:
                 proxy.allow_links(self.path, [response.headers["Location"]])
                 self.send_header("Location", proxy.redirected(response.headers["Location"]))
             self.end_headers()
-            if is_a_page:
+            if is_page:
                 page = response.read().decode("latin-1")
                 proxy.allow_links(self.path, LINK.findall(page.replace("\\/", "/")))
                 self.wfile.write(proxy.redirected(page).encode("latin-1"))
@@ -124,7 +124,6 @@ class IndexProxies(ExitStack):
     """One proxy for each index that has a password. They stop at the end of the `with` block."""
 
     def __init__(self, variables: Mapping[str, str]) -> None:
-        """`variables` are uv's."""
         super().__init__()
         self._variables = variables
         self._proxies: dict[str, _IndexProxy] = {}

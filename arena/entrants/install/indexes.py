@@ -1,4 +1,4 @@
-"""Where packages come from: uv's own settings, and pip's in the form that uv takes."""
+"""Reads the package index settings: uv's own, and pip's converted to the form that uv takes."""
 
 import ast
 import os
@@ -14,11 +14,13 @@ from arena import paths
 from arena.errors import MachineError
 from arena.safe_text import QUERY_TOKEN, without_credentials
 from arena.sandbox import one_off
-from arena.time_budget import Budget
+from arena.time_budget import TimeBudget
 
-PASSED_ON = re.compile(r"UV_.*|SSL_(CERT_FILE|CERT_DIR|CLIENT_CERT)|(HTTPS?|ALL|NO)_PROXY|NETRC", re.IGNORECASE)
+INHERITED_VARIABLES = re.compile(
+    r"UV_.*|SSL_(CERT_FILE|CERT_DIR|CLIENT_CERT)|(HTTPS?|ALL|NO)_PROXY|NETRC", re.IGNORECASE
+)
 CREDENTIAL = re.compile("NETRC|SSL_CLIENT_CERT|PASSWORD|USERNAME|TOKEN|SECRET|_KEY$", re.IGNORECASE)
-UVS_OWN_INDEX = re.compile(r"UV_(INDEX|INDEX_URL|DEFAULT_INDEX|EXTRA_INDEX_URL)")
+UV_INDEX_VARIABLES = re.compile(r"UV_(INDEX|INDEX_URL|DEFAULT_INDEX|EXTRA_INDEX_URL)")
 FROM_PIP = {
     # pip's key: uv's variable, and what separates its values
     "index-url": ("UV_DEFAULT_INDEX", " "),
@@ -29,17 +31,17 @@ FROM_PIP = {
     "client-cert": ("SSL_CLIENT_CERT", " "),
     "proxy": ("ALL_PROXY", " "),
 }
-UV_COULD_NOT_WORK = 2  # Its exit status. It gives 1 when the index answers that there is no such package.
-PIPS_OWN_INDEX = ("index-url", "extra-index-url", "no-index")
-PLACES = ("index-url", "extra-index-url", "find-links")
+# uv's exit status for a network failure. It exits with 1 if the index has no such package.
+UV_ERROR_STATUS = 2
+PIP_INDEX_KEYS = ("index-url", "extra-index-url", "no-index")
+LOCATION_KEYS = ("index-url", "extra-index-url", "find-links")
 
 
 class IndexSettings(NamedTuple):
     config: Path | None
-    """uv's own file."""
     has_no_index: bool
     variables: dict[str, str]
-    remark: str
+    warning: str
 
     @property
     def arguments(self) -> list[str]:
@@ -50,22 +52,22 @@ class IndexSettings(NamedTuple):
     def paths(self) -> list[str]:
         """The local files and folders that these settings name."""
         text = " ".join([*self.variables.values(), _text_of(self.config), str(self.config or "")])
-        named = [path for path in map(paths.from_url, re.split(r"""[\s,"'=]+""", text)) if os.path.isabs(path)]
+        named = [path for path in map(paths.from_file_url, re.split(r"""[\s,"'=]+""", text)) if os.path.isabs(path)]
         # A local index links to files beside it.
         beside = [os.path.dirname(path.rstrip("/")) for path in named if path.rstrip("/").endswith("/simple")]
         return [*named, *beside, *filter(None, [self.variables.get("NETRC")])]
 
     def raise_if_unreachable(self) -> None:
-        """Ask the index for a package that arena itself needs. No submission has a part in the answer."""
+        """Test the index with a package that arena needs, so that no submission affects the result."""
         from uv import find_uv_bin
 
         with tempfile.TemporaryDirectory(prefix="arena-") as work:
             command = [find_uv_bin(), "pip", "install", "--dry-run", "--no-deps", "--no-build", "--no-cache"]
             command += ["--color=never", *self.arguments, "--python", sys.executable, "--target", work, "pluggy"]
-            status, output = one_off.run(command, Path(work), os.environ | self.variables, None, Budget(60))
+            status, output = one_off.run(command, Path(work), os.environ | self.variables, None, TimeBudget(60))
         if status and re.search("401 Unauthorized|403 Forbidden", " ".join(output.split())):
-            raise MachineError("the package index refuses this machine's login. Renew the password or token.")
-        if status in (None, UV_COULD_NOT_WORK):
+            raise MachineError("the package index rejected this machine's login. Renew the password or token.")
+        if status in (None, UV_ERROR_STATUS):
             raise MachineError(f"the package index does not answer. Check the network.\n{output.strip()[-500:]}")
 
     def without_passwords(self, use_proxies: Callable[[str], str], folder: Path) -> "IndexSettings":
@@ -90,30 +92,32 @@ def _text_of(config: Path | None) -> str:
 
 
 def settings() -> IndexSettings:
-    variables = {name: value for name, value in os.environ.items() if PASSED_ON.fullmatch(name)}
-    config, pips = _uv_config(), _pip_settings()
+    variables = {name: value for name, value in os.environ.items() if INHERITED_VARIABLES.fullmatch(name)}
+    config, pip = _uv_config(), _pip_settings()
     config_text = _text_of(config)
-    remark = ""
-    uv_has_one = any(map(UVS_OWN_INDEX.fullmatch, variables)) or re.search(r"^[^#\n]*index", config_text, re.M)
-    if uv_has_one and not pips.keys().isdisjoint(PIPS_OWN_INDEX):
-        pips = {key: value for key, value in pips.items() if key not in PIPS_OWN_INDEX}
-        remark = "uv has an index of its own set, which is used in place of pip's."
+    warning = ""
+    config_has_index = re.search(r"^[^#\n]*index", config_text, re.M)
+    uv_has_index = config_has_index or any(map(UV_INDEX_VARIABLES.fullmatch, variables))
+    if uv_has_index and not pip.keys().isdisjoint(PIP_INDEX_KEYS):
+        pip = {key: value for key, value in pip.items() if key not in PIP_INDEX_KEYS}
+        warning = "uv has an index of its own configured, so pip's index is not used."
     for key, (name, separator) in FROM_PIP.items():
-        values = _places(pips.get(key, "")) if key in PLACES else pips.get(key, "").split()
+        values = _locations(pip.get(key, "")) if key in LOCATION_KEYS else pip.get(key, "").split()
         if values:
             variables.setdefault(name, separator.join(values))
-    if pips.get("extra-index-url"):
-        variables.setdefault("UV_INDEX_STRATEGY", "unsafe-best-match")  # As pip chooses.
-    has_no_index = pips.get("no-index", "").lower() in ("1", "true", "yes", "on")
+    if pip.get("extra-index-url"):
+        variables.setdefault("UV_INDEX_STRATEGY", "unsafe-best-match")  # This matches pip's behaviour.
+    has_no_index = pip.get("no-index", "").lower() in ("1", "true", "yes", "on")
     variables = {name: value for name, value in variables.items() if name not in ("UV_CACHE_DIR", "UV_CONFIG_FILE")}
     variables.setdefault("NETRC", os.path.expanduser("~/.netrc"))
-    return IndexSettings(config, has_no_index, variables, remark)
+    return IndexSettings(config, has_no_index, variables, warning)
 
 
-def _places(value: str) -> list[str]:
-    """pip passes over a local place that is not there, and uv would stop."""
+def _locations(value: str) -> list[str]:
+    """Return the locations in a setting, without local paths that do not exist. pip skips those, but uv fails."""
     places = [place if "://" in place else os.path.abspath(os.path.expanduser(place)) for place in value.split()]
-    return [place for place in places if "://" in paths.from_url(place) or os.path.exists(paths.from_url(place))]
+    targets = [(place, paths.from_file_url(place)) for place in places]
+    return [place for place, target in targets if "://" in target or os.path.exists(target)]
 
 
 def _uv_config() -> Path | None:

@@ -1,4 +1,4 @@
-"""A plugin that is installed beside arena."""
+"""An entrant that is a plugin installed beside arena. The house bots are of this kind."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,19 +7,17 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from arena import validation
-from arena.entrants.entrant import InstallContext, PythonEntrant, Readers
+from arena.entrants.entrant import InstallContext, KeyReaders, PythonEntrant
 from arena.plugins import discovery, distributions
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 
 HOUSE = "house"
-"""Begins the fingerprint of each house bot. Every other fingerprint is a hash."""
+"""The prefix of every house bot's fingerprint. All other fingerprints are hashes."""
 HOUSE_RANDOM = "arena_bots.uniform:Uniform"
 
 
 class HouseBot(NamedTuple):
-    """A bot that ships with arena."""
-
     version: int
     """Raise this when the bot's play changes. Other changes to its code then leave stored leagues valid."""
     is_preloaded: bool = True
@@ -40,50 +38,46 @@ HOUSE_BOTS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Installed(PythonEntrant):
+class InstalledEntrant(PythonEntrant):
     KEY = "bot"
 
     bot: str = ""
     """The entry point's name."""
     target: str = ""
-    """Its value."""
+    """The entry point's value, such as `module:Class`."""
     distribution: str = ""
 
     @classmethod
-    def readers(cls, folder: Path) -> Readers:
+    def key_readers(cls, folder: Path) -> KeyReaders:
         return {"bot": validation.text}
 
-    def _find(self, intake: InstallContext) -> Self:
-        listing = discovery.find(self.bot or self.name, discovery.listings(discovery.BOTS))
-        own_files = discovery.code_paths(listing.target)
-        if listing.target in HOUSE_BOTS:
-            return self._as_listed(listing)._as_house_bot()
-        return self._as_listed(listing)._with_files(own_files)
+    def _find(self, context: InstallContext) -> Self:
+        entry = discovery.find(self.bot or self.name, discovery.entry_points(discovery.BOTS))
+        own_files = discovery.code_paths(entry.target)
+        if entry.target in HOUSE_BOTS:
+            return self._with_entry_point(entry)._as_house_bot()
+        return self._with_entry_point(entry)._with_files(own_files)
 
     def _as_house_bot(self) -> Self:
         house, own_files = HOUSE_BOTS[self.target], discovery.code_paths(self.target)
         return replace(self, own_files=own_files, fingerprint=house.fingerprint, is_preloaded=house.is_preloaded)
 
-    def _as_listed(self, listing: discovery.Listing) -> Self:
+    def _with_entry_point(self, entry: discovery.EntryPoint) -> Self:
         return replace(
-            self,
-            bot=listing.name,
-            target=listing.target,
-            distribution=listing.distribution,
-            version=listing.release,
+            self, bot=entry.name, target=entry.target, distribution=entry.distribution, version=entry.release
         )
 
     @property
-    def installed_as(self) -> str:
+    def plugin_distribution(self) -> str:
         return self.distribution
 
     def private_paths(self) -> list[str]:
         return []  # Every installed plugin is hidden from the others, whether it plays or not.
 
-    def usual_name(self) -> str:
+    def default_name(self) -> str:
         return self.bot
 
-    def written(self, relative: Callable[[str], str]) -> dict[str, Any]:
+    def to_toml(self, relative: Callable[[str], str]) -> dict[str, Any]:
         return {"bot": self.bot}
 
     def identity(self) -> dict[str, Any]:
@@ -99,11 +93,12 @@ class Installed(PythonEntrant):
         return Plugin(discovery.load(self.target), self.settings, limits)
 
 
-def house_random(name: str) -> Installed:
-    """Found by its class, so that a plugin which claims its name cannot take its place."""
-    return Installed(name=name, bot="random", target=HOUSE_RANDOM, distribution=distributions.ARENA)._as_house_bot()
+def house_random(name: str) -> InstalledEntrant:
+    """Return the house bot `random`, by its class, so that a plugin with that name cannot replace it."""
+    entrant = InstalledEntrant(name=name, bot="random", target=HOUSE_RANDOM, distribution=distributions.ARENA)
+    return entrant._as_house_bot()
 
 
 def plays_at_random(identity: dict[str, Any]) -> bool:
-    """Whether it is our own `random`. No submission can have the house's fingerprint."""
+    """Return whether this is the house bot `random`. No submission can have a house fingerprint."""
     return identity.get("class") == HOUSE_RANDOM and identity["code"].startswith(HOUSE)

@@ -1,4 +1,4 @@
-"""A bot that is one .py file."""
+"""An entrant that is a single .py file, or a folder with such a file."""
 
 import linecache
 import os
@@ -12,14 +12,15 @@ from types import ModuleType
 from typing import Any, Self
 
 from arena import paths, validation
-from arena.entrants.entrant import InstallContext, PythonEntrant, Readers
+from arena.entrants.entrant import InstallContext, KeyReaders, PythonEntrant
 from arena.entrants.files import fingerprints, python_source
+from arena.entrants.files.walker import SUBMITTED
 from arena.errors import InputError
 from arena.plugins.bot import Bot
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 
-SPARE_NAME = "arena_loose_bot"
+FALLBACK_MODULE_NAME = "arena_loose_bot"
 """The module name for a file that has the same name as a library."""
 HOOKS = "A module of hooks needs a function arena_new_bot instead"
 
@@ -30,27 +31,27 @@ class LooseFile(PythonEntrant):
 
     file: str
     source: bytes = field(default=b"", repr=False)
-    """A copy, which is what runs. So an edit cannot reach a running league, and a cluster needs no file."""
-    beside: tuple[str, ...] = ()
-    """Those of its grants that it has only in its author's own commands."""
+    """A copy of the file, which is what runs. Edits cannot affect a running league, and a cluster needs no file."""
+    sibling_modules: tuple[str, ...] = ()
+    """The modules next to the file that it imports. They are readable by default only in an author's commands."""
 
     @classmethod
-    def readers(cls, folder: Path) -> Readers:
-        return {"file": lambda value: paths.locate(folder, validation.text(value))}
+    def key_readers(cls, folder: Path) -> KeyReaders:
+        return {"file": lambda value: paths.resolve_path(folder, validation.text(value))}
 
-    def _find(self, intake: InstallContext) -> Self:
+    def _find(self, context: InstallContext) -> Self:
         source = self.source or _read_source(Path(self.file))
-        return replace(self, source=source, fingerprint=fingerprints.of_bytes(source))
+        return replace(self, source=source, fingerprint=fingerprints.hash_bytes(source))
 
-    def with_modules_beside(self) -> Self:
-        beside = tuple(map(str, python_source.modules_beside(Path(self.file))))
-        read = tuple(dict.fromkeys([*self.grants.read, *beside]))
-        return replace(self, beside=beside, grants=replace(self.grants, read=read))
+    def with_sibling_modules(self) -> Self:
+        beside = tuple(map(str, python_source.find_sibling_modules(Path(self.file))))
+        read = tuple(dict.fromkeys([*self.permissions.read, *beside]))
+        return replace(self, sibling_modules=beside, permissions=replace(self.permissions, read=read))
 
-    def usual_name(self) -> str:
+    def default_name(self) -> str:
         return Path(self.file).stem
 
-    def written(self, relative: Callable[[str], str]) -> dict[str, Any]:
+    def to_toml(self, relative: Callable[[str], str]) -> dict[str, Any]:
         return {"file": relative(self.file)}
 
     def needed_paths(self) -> list[str]:
@@ -63,14 +64,14 @@ class LooseFile(PythonEntrant):
         return os.path.dirname(self.file)
 
     def load(self, limits: Limits) -> Plugin:
-        module = self._run()
+        module = self._execute()
         if "arena_new_bot" in vars(module):
             return Plugin(module, self.settings, limits)
-        bot = self._the_bot(module)
+        bot = self._find_bot_class(module)
         return Plugin(bot, self.settings, limits, bot.__name__)
 
-    def _run(self) -> ModuleType:
-        name, text = self._module_name(), python_source.text_of(self.source)
+    def _execute(self) -> ModuleType:
+        name, text = self._module_name(), python_source.decode(self.source)
         spec = spec_from_loader(name, SourceFileLoader(name, self.file))
         assert spec is not None
         module = sys.modules[name] = module_from_spec(spec)
@@ -82,14 +83,15 @@ class LooseFile(PythonEntrant):
     def _module_name(self) -> str:
         name = Path(self.file).stem
         if "." in name or name in sys.modules or name in sys.stdlib_module_names:
-            return SPARE_NAME
+            return FALLBACK_MODULE_NAME
         other = find_spec(name)
-        return name if other is None or other.origin in (None, self.file) else SPARE_NAME
+        return name if other is None or other.origin in (None, self.file) else FALLBACK_MODULE_NAME
 
-    def _the_bot(self, module: ModuleType) -> type:
-        """The one class that no other extends. A name that starts with an underscore marks a helper."""
+    def _find_bot_class(self, module: ModuleType) -> type:
+        """Return the one Bot subclass that no other extends. A leading underscore marks a helper class."""
         bots = [value for value in vars(module).values() if _is_a_bot(value)]
-        own = {bot for bot in bots if bot.__module__ == module.__name__} or set(filter(self._is_from_beside, bots))
+        own = {bot for bot in bots if bot.__module__ == module.__name__}
+        own = own or set(filter(self._is_from_sibling_module, bots))
         public = {bot for bot in own if not bot.__name__.startswith("_")} or own
         final = public - {base for bot in public for base in bot.__mro__[1:]}
         if len(final) != 1:
@@ -101,7 +103,7 @@ class LooseFile(PythonEntrant):
         chosen: type = final.pop()
         return chosen
 
-    def _is_from_beside(self, bot: type) -> bool:
+    def _is_from_sibling_module(self, bot: type) -> bool:
         top = bot.__module__.partition(".")[0]
         home = getattr(sys.modules.get(bot.__module__), "__file__", None) or ""
         return top != "arena" and home.startswith(os.path.join(self.start_folder(), top))
@@ -109,9 +111,9 @@ class LooseFile(PythonEntrant):
 
 def _read_source(path: Path) -> bytes:
     if not path.is_file():
-        raise paths.missing("no file", str(path))
-    if path.stat().st_size > python_source.LARGEST_FILE:
-        raise InputError(f"{path} is over {python_source.LARGEST_FILE // 10**6} MB. Make the bot a plugin.")
+        raise paths.missing_path_error("no file", str(path))
+    if path.stat().st_size > python_source.MAX_FILE_BYTES:
+        raise InputError(f"{path} is over {python_source.MAX_FILE_BYTES // 10**6} MB. Make the bot a plugin.")
     return path.read_bytes()
 
 
@@ -120,9 +122,9 @@ def _is_a_bot(value: object) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Folder(LooseFile):
-    def _find(self, intake: InstallContext) -> Self:
-        return super()._find(intake)._with_files([self.start_folder()], fingerprints.SUBMITTED)
+class FolderEntrant(LooseFile):
+    def _find(self, context: InstallContext) -> Self:
+        return super()._find(context)._with_files([self.start_folder()], SUBMITTED)
 
-    def paths_at_hand(self) -> list[str]:
-        return [self.start_folder(), *self.grants.read]
+    def relative_paths(self) -> list[str]:
+        return [self.start_folder(), *self.permissions.read]

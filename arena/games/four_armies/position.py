@@ -108,13 +108,13 @@ def _read_army(state: FourArmies, seat: int, given: validation.Keys) -> None:
     suit = given.read("suit", lambda value: choice_reader(SUITS, "suit")(value) if value else None)
     table.armies[seat] = army = new_army(suit)
     hand, fought = given.read("hand", _read_cards, []), given.read("fought", _read_cards, [])
-    health = {_read_card(name): points for name, points in given.read("health", validation.section, {}).items()}
+    health = {_read_card(name): points for name, points in given.read("health", validation.toml_table, {}).items()}
     for card in (*hand, *fought, *health):
         require(card.suit is army.suit, f"{card} is not of this army's suit")
         require([*hand, *fought].count(card) <= 1, f"{card} appears twice in `hand` and `fought`")
     for card, points in health.items():
         with validation.at(f"health: {card}"):
-            table.set_health(card, validation.whole(points, 0, variant.full_health(card)))
+            table.set_health(card, validation.whole_number(points, 0, variant.full_health(card)))
     for card in hand:
         require(table.health(card), f"{card} is in the hand, but is dead")
     require(len(hand) + len(fought) <= HAND_SIZE, f"`hand` and `fought` have more than {HAND_SIZE} cards together")

@@ -21,7 +21,7 @@ def read(value: object) -> Counts:
         raise InputError(f"deck is {spelling.quote(value)}. Give each face's copies: deck = {{ 7 = 3, mage = 0 }}.")
     with validation.at("deck"):
         by_face = {str(face): copies for face, copies in value.items()}
-        keys = validation.Keys(validation.keyed(by_face, DEFAULT_DECK, what="face"))
+        keys = validation.Keys(validation.table_with_keys(by_face, DEFAULT_DECK, what="face"))
         deck = Counts(
             {face: keys.whole(face, 0, MAX_COPIES, default=count) for face, count in DEFAULT_DECK.items()}
         )

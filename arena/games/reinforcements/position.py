@@ -108,7 +108,7 @@ def _read_kingdom(table: GameTable, seat: int, given: validation.Keys) -> None:
     kingdom.known_cards.extend(given.read("known_cards", _read_cards, []))
     stacks = given.read("stacks", lambda value: read_list(value, lambda item: _read_stack(item, kingdom)), [])
     kingdom.stacks.extend(stacks)
-    kingdom.shielded = given.read("shielded", validation.flag, False)
+    kingdom.shielded = given.read("shielded", validation.boolean, False)
     require(len(kingdom.stacks) <= MAX_STACKS, f"a Kingdom has at most {MAX_STACKS} stacks")
     hidden = [
         card
@@ -132,15 +132,15 @@ def _read_stack(value: object, kingdom: MutableKingdom) -> MutableStack:
     require(all(card.colour is colour for card in cards), "a stack has cards of two colours")
     max_height = FULL_BLUE_STACK if colour is Colour.BLUE else FULL_STACK
     require(len(cards) <= max_height, f"a {colour} stack holds at most {max_height} cards")
-    face_up = given.read("face_up", validation.flag, len(cards) >= FULL_STACK)
+    face_up = given.read("face_up", validation.boolean, len(cards) >= FULL_STACK)
     require(face_up or len(cards) < FULL_STACK, f"a stack of {FULL_STACK} cards must be face up")
     lead = len(cards) - 1
     turned_up = given.read(
-        "turned_up", lambda value: read_list(value, lambda item: validation.whole(item, 0, lead)), []
+        "turned_up", lambda value: read_list(value, lambda item: validation.whole_number(item, 0, lead)), []
     )
     hidden_mark = len(kingdom.known_cards)
     marks = [TURNED_UP if face_up or position in turned_up else hidden_mark for position in range(len(cards))]
-    shows_colour = given.read("shows_colour", validation.flag, False) or TURNED_UP in marks
+    shows_colour = given.read("shows_colour", validation.boolean, False) or TURNED_UP in marks
     return MutableStack(colour, cards, marks, face_up, shows_colour)
 
 
@@ -173,8 +173,8 @@ def _read_actions(given: validation.Keys, kingdom: MutableKingdom) -> MutableAct
     """Read the remaining actions. The default, and the maximum, is one for each face-up stack of the colour."""
     limits = {name: kingdom.count_face_up(colour) for name, colour in ACTION_COLOURS.items()}
     barrage, fortify, adapt = (given.whole(name, 0, limits[name], default=limits[name]) for name in ACTION_COLOURS)
-    actions = MutableActions(given.read("main", validation.flag, True), barrage, fortify, adapt)
-    actions.discarding = given.read("discarding", validation.flag, False)
-    actions.doubled = given.read("doubled", validation.flag, False)
+    actions = MutableActions(given.read("main", validation.boolean, True), barrage, fortify, adapt)
+    actions.discarding = given.read("discarding", validation.boolean, False)
+    actions.doubled = given.read("doubled", validation.boolean, False)
     require(not (actions.main and actions.discarding), "`main` must be false if `discarding` is true")
     return actions

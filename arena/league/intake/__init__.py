@@ -1,1 +1,1 @@
-"""Taking in what entrants have handed in. Nothing of theirs can stop a run here."""
+"""Turns submissions into versions that can play. A bad submission never stops a run here."""

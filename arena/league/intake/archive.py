@@ -1,4 +1,4 @@
-"""The versions that a league keeps in its own folder, and plays from there."""
+"""The folder in which a league keeps a copy of each version. Submitted bots play from there."""
 
 import os
 import shutil
@@ -13,76 +13,76 @@ from arena.entrants.files import cache
 from arena.entrants.kinds.loose_file import LooseFile
 from arena.entrants.kinds.submission import Submission
 from arena.league.intake.collecting import CollectedFiles
-from arena.sandbox.confinement import Grants
-from arena.store.versions import Version
+from arena.sandbox.restrictions import Permissions
+from arena.store.submissions import Version
 
-FOLDER = "archive"
-INCOMING = ".incoming-"
+INCOMING_PREFIX = ".incoming-"
 
 
 class Archive:
-    """A folder for each version. It counts only once the store has the version, and is complete by then."""
+    """Has one folder for each version. A folder is complete before the store records its version."""
 
     def __init__(self, league: Path) -> None:
-        self.folder = league.absolute() / FOLDER
+        self.folder = league.absolute() / "archive"
 
-    def sweep(self, versions: Collection[Version]) -> None:
-        """Removes what a run that was killed has left. Until the store has a version, no other folder is ours."""
-        kept = {self.folder_of(version.key) for version in versions}
-        strays = set(self.folder.glob("*@[0-9]*")) - kept if kept else set()
-        for path in {*strays, *self.folder.glob(f"{INCOMING}*")}:
+    def folder_of(self, version: Version) -> Path:
+        return self.folder / paths.to_file_name(version.label)
+
+    def remove_leftovers(self, versions: Collection[Version]) -> None:
+        """Remove what a killed run has left. If the store has no version yet, other folders may be the user's."""
+        kept = set(map(self.folder_of, versions))
+        unrecorded = set(self.folder.glob("*@[0-9]*")) - kept if kept else set()
+        for path in {*unrecorded, *self.folder.glob(f"{INCOMING_PREFIX}*")}:
             shutil.rmtree(path, ignore_errors=True)
 
-    def folder_of(self, key: str) -> Path:
-        return self.folder / paths.as_a_file_name(key)
-
     @contextmanager
-    def workroom(self) -> Iterator[Path]:
+    def temporary_folder(self) -> Iterator[Path]:
         self.folder.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self.folder, prefix=INCOMING, ignore_cleanup_errors=True) as work:
+        with tempfile.TemporaryDirectory(
+            dir=self.folder, prefix=INCOMING_PREFIX, ignore_cleanup_errors=True
+        ) as work:
             yield Path(work)
 
-    def put(self, key: str, gathered: CollectedFiles) -> str:
-        """Gives the version's path, from the archive."""
-        self.remove(key)
-        return str((gathered.folder.rename(self.folder_of(key)) / gathered.file).relative_to(self.folder))
+    def put(self, version: Version, files: CollectedFiles) -> str:
+        """Move the files into the archive. Return the bot's path, relative to the archive."""
+        self.remove(version)
+        return str((files.folder.rename(self.folder_of(version)) / files.file).relative_to(self.folder))
 
-    def put_again(self, key: str, earlier: Version) -> str:
+    def put_copy(self, version: Version, earlier: Version) -> str:
         """Store a copy of an earlier version's files, and return the new version's path."""
-        with self.workroom() as work:
-            copy = shutil.copytree(self.folder_of(earlier.key), work / "copy", symlinks=True)
-            return self.put(key, CollectedFiles(copy, "/".join(Path(earlier.path).parts[1:])))
+        with self.temporary_folder() as work:
+            copy = shutil.copytree(self.folder_of(earlier), work / "copy", symlinks=True)
+            return self.put(version, CollectedFiles(copy, "/".join(Path(earlier.path).parts[1:])))
 
-    def remove(self, key: str) -> None:
-        shutil.rmtree(self.folder_of(key), ignore_errors=True)
+    def remove(self, version: Version) -> None:
+        shutil.rmtree(self.folder_of(version), ignore_errors=True)
 
-    def flush(self, key: str) -> None:
-        """To the disk, so that a power cut cannot leave a version with no files."""
-        inside = [path for path in self.folder_of(key).rglob("*") if not path.is_symlink()]
-        for path in filter(Path.exists, [*inside, self.folder_of(key), self.folder]):
+    def flush(self, version: Version) -> None:
+        """Write the version to the disk, so that a power cut cannot leave a recorded version with no files."""
+        inside = [path for path in self.folder_of(version).rglob("*") if not path.is_symlink()]
+        for path in filter(Path.exists, [*inside, self.folder_of(version), self.folder]):
             descriptor = os.open(path, os.O_RDONLY)
             try:
                 os.fsync(descriptor)
             finally:
                 os.close(descriptor)
 
-    def copy_of(self, version: Version) -> "Archive":
-        """One in the cache, with only that version."""
+    def copy_to(self, league: Path, version: Version) -> Path:
+        """Copy one version into the archive of another league folder, and return that folder."""
+        shutil.copytree(self.folder_of(version), Archive(league).folder_of(version), symlinks=True)
+        return league
 
-        def copy(work: Path) -> Path:
-            shutil.copytree(
-                self.folder_of(version.key), Archive(work / "copy").folder_of(version.key), symlinks=True
-            )
-            return work / "copy"
+    def cached_copy(self, version: Version) -> "Archive":
+        """Return an archive in the user's cache that has only this version."""
+        key = f"version {version.path} {version.content}"
+        return Archive(cache.folder(key, lambda work: self.copy_to(work / "copy", version)))
 
-        return Archive(cache.folder(f"version {version.path} {version.content}", copy))
-
-    def entrant(self, version: Version, grants: Grants) -> Entrant:
-        """Not yet found."""
+    def describe(self, version: Version, grants: Permissions) -> Entrant:
+        """Return the description of an entrant that plays this version. Nothing is installed yet."""
         path, settings = self.folder / version.path, version.choices["settings"]
         if path.parent != self.folder and path.suffix != ".whl":
-            return LooseFile(name=version.bot, settings=settings, grants=grants, file=str(path))
+            return LooseFile(name=version.bot, settings=settings, permissions=grants, file=str(path))
         bot = version.choices["bot"]
         return Submission(
-            name=version.bot, settings=settings, grants=grants, install=str(path), bot=bot, travels=True
+            name=version.bot, settings=settings, permissions=grants, install=str(path), bot=bot, is_archived=True
         )

@@ -1,4 +1,4 @@
-"""What is on offer under each name: in the folder of submissions, and among the organiser's `bots`."""
+"""Lists what is offered for play under each name, from the folder of submissions and from `bots`."""
 
 import os
 from collections.abc import Sequence
@@ -8,97 +8,108 @@ from typing import NamedTuple
 
 from arena import spelling, validation
 from arena.config import entries
-from arena.config.entries import Terms
-from arena.config.tournament_file import Tournament
+from arena.config.entries import UploadOptions
 from arena.entrants.entrant import Entrant, InstallContext
 from arena.entrants.kinds.submission import Submission
-from arena.errors import ArenaError, InputError
+from arena.errors import ArenaError, InputError, Say
+from arena.league.entrants import find_entrant
 from arena.league.intake import inbox
+from arena.league.tournament import RunContext, Tournament
 from arena.safe_text import clean, without_credentials
-from arena.store.versions import SubmissionStatus
+from arena.store.submissions import SubmissionStatus
 
 
 class Offer(NamedTuple):
+    """A bot that is offered for play, and has not been read or checked yet."""
+
     name: str
     source: str
-    """What the organiser knows it as."""
+    """Its file name or URL, for the organiser."""
     entry: Entrant
-    """From `bots`. For one from the folder, it has only the settings and the grants."""
+    """Its entry under `bots`. For an upload this is an UploadOptions, with only settings and permissions."""
     uploads: tuple[Path, ...] = ()
     problem: str = ""
-    is_read: bool = True
-    """If not, its entrant only plays on as it is."""
+    """A reason to reject it without reading it."""
+    is_frozen: bool = False
+    """If true, its files are not read, and the entrant's latest version plays on."""
 
     @property
     def is_listed(self) -> bool:
-        return not isinstance(self.entry, Terms)
+        return not isinstance(self.entry, UploadOptions)
 
 
-def listed(tournament: Tournament, receipts: Sequence[SubmissionStatus], intake: InstallContext) -> list[Offer]:
+def all_offers(run: RunContext, statuses: Sequence[SubmissionStatus], say: Say) -> list[Offer]:
+    """Return the listed bots, and then the uploads."""
     offers: list[Offer] = []
-    for entry in tournament.bots:
-        if not isinstance(entry, Terms):
-            source = _source(entry, tournament)
-            entry = entries.renamed(entry, entry.name or _name(entry, source, receipts, intake))
-            with validation.at(f"{tournament.source}: bots"):
-                entries.refuse_twice(entry, [offer.name for offer in offers])
+    for entry in run.tournament.listed:
+        if not isinstance(entry, UploadOptions):
+            source = _source_of(entry, run.config.folder)
+            entry = entry.renamed(entry.name or _name_of_package(entry, source, statuses, run.install_context))
+            with run.config.error_context(), validation.at("bots"):
+                entries.reject_duplicate(entry, [offer.name for offer in offers])
             offers.append(Offer(entry.name, source, entry))
-    return offers
+    return offers + uploaded(run.tournament, statuses, [offer.name for offer in offers], say)
 
 
-def _source(entry: Entrant, tournament: Tournament) -> str:
-    start = tournament.source.parent if tournament.source else Path()
-    keys = entry.written(lambda word: os.path.relpath(word, start) if os.path.isabs(word) else word)
-    words = [word for key, value in keys.items() if key != "folder" for word in validation.several(value)]
+def _source_of(entry: Entrant, folder: Path) -> str:
+    keys = entry.to_toml(lambda word: os.path.relpath(word, folder) if os.path.isabs(word) else word)
+    words = [word for key, value in keys.items() if key != "folder" for word in validation.as_list(value)]
     return clean(without_credentials(" ".join(filter(None, words))))
 
 
-def _name(entry: Entrant, source: str, receipts: Sequence[SubmissionStatus], intake: InstallContext) -> str:
-    """A package is named after its bot, which only a build can tell. Then it keeps that name, broken or not."""
+def _name_of_package(
+    entry: Entrant, source: str, statuses: Sequence[SubmissionStatus], context: InstallContext
+) -> str:
+    """A package is named after its bot, which is known only after a build. It then keeps that name for good."""
     assert isinstance(entry, Submission)
-    for receipt in receipts:
-        if receipt.source == source:
-            return receipt.bot
-    with suppress(ArenaError):  # The reception reports it.
-        return entries.found(entry, intake._replace(say=lambda _: None, wants_the_latest=True)).name
-    return entry.bot or entry.usual_name()
+    for status in statuses:
+        if status.source == source:
+            return status.bot
+    with suppress(ArenaError):  # The SubmissionProcessor meets the same error, and reports it.
+        return find_entrant(entry, context._replace(say=lambda _: None, use_latest_commit=True)).name
+    return entry.bot or entry.default_name()
 
 
-def terms_for(name: str, tournament: Tournament) -> Entrant:
-    given = [entry for entry in tournament.bots if isinstance(entry, Terms)]
-    return next((entry for entry in given if inbox.identity(entry.name) == inbox.identity(name)), Terms())
+def upload_options(name: str, tournament: Tournament) -> Entrant:
+    """Return the settings and permissions that `bots` gives to the upload with that name."""
+    options = (entry for entry in tournament.listed if isinstance(entry, UploadOptions))
+    return next(
+        (entry for entry in options if inbox.match_key(entry.name) == inbox.match_key(name)), UploadOptions()
+    )
 
 
 def uploaded(
-    tournament: Tournament, receipts: Sequence[SubmissionStatus], taken: Sequence[str], intake: InstallContext
+    tournament: Tournament, statuses: Sequence[SubmissionStatus], listed_names: Sequence[str], say: Say
 ) -> list[Offer]:
-    """`taken` are the names of the organiser's own bots."""
-    if tournament.submissions is None:
+    """Return an offer for each entrant in the folder of submissions."""
+    folder = tournament.config.submissions
+    if folder is None:
         return []
-    known = {inbox.identity(receipt.bot): receipt.bot for receipt in receipts}
-    # Whoever takes over a name gets its earlier versions as feedback.
-    once_listed = [receipt.bot for receipt in receipts if receipt.is_listed and receipt.version]
-    organisers, offers = set(map(inbox.identity, [*taken, *once_listed])), []
-    items = inbox.items(tournament.submissions, intake.secrets)
-    if not items:
-        intake.say(f"{tournament.submissions} is empty.")
-    present = {inbox.identity(item.name) for item in items}
-    for receipt in receipts:
-        if receipt.version and not receipt.is_listed and inbox.identity(receipt.bot) in organisers & present:
+    uploads = inbox.list_uploads(folder, tournament.secrets)
+    if not uploads:
+        say(f"{folder} is empty.")
+    present = {inbox.match_key(upload.name) for upload in uploads}
+    # A name that was once listed stays reserved. Whoever took it would get its earlier versions as feedback.
+    once_listed = [status.bot for status in statuses if status.is_listed and status.version]
+    reserved = set(map(inbox.match_key, [*listed_names, *once_listed]))
+    for status in statuses:
+        if status.version and not status.is_listed and inbox.match_key(status.bot) in reserved & present:
             raise InputError(
-                f"{tournament.source}: bots: {spelling.quote(receipt.bot)} plays from `submissions` already. Give "
-                "yours another name or, if it is the same entrant, take it out of that folder."
+                f"{tournament.config.source}: bots: {spelling.quote(status.bot)} plays from `submissions` already. "
+                "Give yours another name or, if it is the same entrant, remove it from that folder."
             )
-    for item in items:
-        name, problem = known.get(inbox.identity(item.name), item.name), item.problem
-        source = f"{inbox.readable_name(tournament.submissions)}/{inbox.readable_name(item.paths[0])}"
-        if inbox.identity(name) in organisers:
+    known_names = {inbox.match_key(status.bot): status.bot for status in statuses}
+    offers = []
+    for upload in uploads:
+        name, problem = known_names.get(inbox.match_key(upload.name), upload.name), upload.problem
+        source = f"{inbox.readable_name(folder)}/{inbox.readable_name(upload.paths[0])}"
+        if inbox.match_key(name) in reserved:
             problem = f"The name {spelling.quote(name)} is that of one of the organiser's bots. Rename it."
             name = source
-        if item.remark:
-            intake.say(item.remark)
-        offers.append(Offer(name, source, terms_for(name, tournament), item.paths, problem))
-    for entry in tournament.bots:
-        if isinstance(entry, Terms) and inbox.identity(entry.name) not in present:
-            intake.say(f"`bots` has settings or grants for {entry.name}, but no submission has that name.")
+        if upload.remark:
+            say(upload.remark)
+        offers.append(Offer(name, source, upload_options(name, tournament), upload.paths, problem))
+    for entry in tournament.listed:
+        if isinstance(entry, UploadOptions) and inbox.match_key(entry.name) not in present:
+            say(f"`bots` has settings or permissions for {entry.name}, but no submission has that name.")
     return offers

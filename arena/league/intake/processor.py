@@ -1,345 +1,374 @@
-"""Decides, for each offer, which version plays: a new one that passes, or else the last good one."""
+"""Decides which version of each entrant plays: a new one that passes its check, or else the last good one."""
 
-import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent import futures
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena import time_budget
 from arena.config import entries
-from arena.entrants.entrant import Entrant, InstallContext
+from arena.entrants.entrant import Entrant
 from arena.entrants.files import fingerprints, snapshot
-from arena.errors import BuildFailed, InputError, InstallError, MachineError, machine_error_behind
+from arena.errors import BuildFailed, InputError, InstallError, MachineError, find_machine_error
 from arena.formats import registry
 from arena.league import bot_inputs
 from arena.league.intake import collecting, inbox
 from arena.league.intake.archive import Archive
+from arena.league.intake.checks import CheckOutcome, LoadCheck
 from arena.league.intake.collecting import CollectedFiles
-from arena.league.intake.examining import Examiner, Finding
 from arena.league.intake.offers import Offer
-from arena.safe_text import as_text
-from arena.store.versions import DISQUALIFIED, PLAYING, REJECTED, WAITING, WITHDRAWN, SubmissionStatus, Version
-from arena.workers.pool import cores
+from arena.safe_text import normalize_name
+from arena.store.submissions import SubmissionState, SubmissionStatus, Version
+from arena.workers.pool import available_cores
 
-MOST_VERSIONS = 10_000
-LONGEST_REASON = 4000
+MAX_VERSIONS = 10_000
+MAX_REASON_LENGTH = 4000
 BATCH_SECONDS = 5  # The submissions that are built by then are checked, while the others are still building.
-FULL = f"The league has its limit of {entries.MOST_ENTRANTS} entrants. It can play once one has left."
-WRITES = "It changes its own files as it plays. Have it write in its working folder, by a relative path."
-CHANGED = (
+LEAGUE_IS_FULL = f"The league has its limit of {entries.MAX_ENTRANTS} entrants. It can play once one has left."
+CHANGES_OWN_FILES = "It changes its own files as it plays. Have it write in its working folder, by a relative path."
+NO_UPDATES = (
     "It has changed, and this league plays the version that entered. The organiser can add --fresh, or take new "
-    f"versions every night with {registry.FOR_NEW_VERSIONS}."
+    f"versions every night with {registry.SEASON_HINT}."
 )
 
 
-class Entered(NamedTuple):
+class ReadyVersion(NamedTuple):
+    """A version that has been installed, and can be started."""
+
     version: Version
     entrant: Entrant
     games: list[str]
-    """Those that it plays, if it has been asked."""
+    """The games that it plays, if its check asked."""
 
 
-class _CannotPlay(Exception):
-    """An entrant that the league cannot do without has failed. It stops the run with `error`."""
+@dataclass
+class SubmissionHistory:
+    """What earlier runs stored about the submissions."""
+
+    versions: list[Version] = field(default_factory=list)
+    statuses: list[SubmissionStatus] = field(default_factory=list)
+    inputs: Mapping[str, bot_inputs.Fingerprints] = field(default_factory=dict)
+    """The fingerprints of each entrant's latest version, by its label."""
+
+    @property
+    def bots(self) -> list[str]:
+        return [status.bot for status in self.statuses]
+
+
+@dataclass
+class IntakeResult:
+    accepted: dict[str, ReadyVersion] = field(default_factory=dict)
+    """The version that plays for each bot. Like `statuses`, it is sorted by name."""
+    new_versions: list[Version] = field(default_factory=list)
+    statuses: dict[str, SubmissionStatus] = field(default_factory=dict)
+
+
+class _StopRun(Exception):
+    """An entrant that the league cannot do without has failed. The run stops with `error`."""
 
     def __init__(self, error: Exception) -> None:
         self.error = error
 
 
-@dataclass
-class Register:
-    """Every version, and where each entrant stands."""
-
-    versions: list[Version] = field(default_factory=list)
-    receipts: list[SubmissionStatus] = field(default_factory=list)
-    inputs: Mapping[str, bot_inputs.Fingerprints] = field(default_factory=dict)
-    """By the key of each entrant's latest version."""
-
-
-@dataclass
-class IntakeResult:
-    entered: dict[str, Entered] = field(default_factory=dict)
-    new: list[Version] = field(default_factory=list)
-    receipts: dict[str, SubmissionStatus] = field(default_factory=dict)
-
-
 class SubmissionProcessor:
     def __init__(
-        self, archive: Archive, register: Register, examiner: Examiner, intake: InstallContext, night: int
+        self, archive: Archive, history: SubmissionHistory, check: LoadCheck, night: int, accepts_updates: bool
     ) -> None:
-        """With a `night` of 0, an entrant keeps its first version."""
-        self._archive, self._examiner, self._intake, self._night = archive, examiner, intake, night
-        self._takes_new_versions = night > 0
-        self._versions = register.versions
-        self._latest = {version.bot: version for version in register.versions}
-        self._before = {receipt.bot: receipt for receipt in register.receipts}
-        self._earlier_inputs = register.inputs
-        self.inputs = bot_inputs.InputReader(intake.secrets)
-        self._taken = IntakeResult()
+        self._archive, self._history, self._check = archive, history, check
+        self._night, self._accepts_updates = night, accepts_updates
+        self._context = check.run.install_context
+        self._latest = {version.bot: version for version in history.versions}
+        self._old_statuses = {status.bot: status for status in history.statuses}
+        self._result = IntakeResult()
+        self.inputs = bot_inputs.InputReader(self._context.secrets)
 
-    def take_in(self, offers: Sequence[Offer], disqualified: Collection[str], room: int) -> IntakeResult:
-        self._archive.sweep(self._versions)
-        waiting = sorted((offer for offer in offers if offer.name not in disqualified), key=self._precedence)
-        while waiting and (free := room - len(self._taken.entered)) > 0:
-            self._receive(waiting[:free])
-            waiting = waiting[free:]
-        for offer in waiting:
-            self._turn_down(offer, FULL)
+    def process(self, offers: Sequence[Offer], disqualified: Collection[str], max_entrants: int) -> IntakeResult:
+        result = self._result
+        self._archive.remove_leftovers(self._history.versions)
+        queue = sorted((offer for offer in offers if offer.name not in disqualified), key=self._priority)
+        while queue and (free := max_entrants - len(result.accepted)) > 0:
+            batch, queue = queue[:free], queue[free:]
+            for offer, candidate, outcome in self._prepare_and_check(
+                self._new_version, batch, self._check.check_new
+            ):
+                self._accept_if_passed(offer, candidate, outcome)
+            self._use_latest_versions(
+                [offer for offer in batch if offer.name in self._latest.keys() - result.accepted.keys()]
+            )
+        for offer in queue:
+            self._reject(offer, LEAGUE_IS_FULL)
         for offer in offers:
             if offer.name in disqualified:
-                self._note(offer, DISQUALIFIED)
-        for name, before in self._before.items():
-            if name not in self._taken.receipts and (before.version or name in disqualified):
-                state = DISQUALIFIED if name in disqualified else WITHDRAWN
-                self._taken.receipts[name] = before._replace(
-                    state=state, reason="", refused="", machine_failed=False
-                )
-        self._taken.receipts = dict(sorted(self._taken.receipts.items()))  # The threads finish in any order.
-        return self._taken
-
-    def _note(self, offer: Offer, state: str, reason: str = "", refused: str = "") -> None:
-        before = self._before.get(offer.name)
-        is_listed = offer.is_listed or bool(before and before.is_listed and before.version)
-        self._taken.receipts[offer.name] = SubmissionStatus(
-            offer.name, self._number(offer.name), state, reason, offer.source, refused, is_listed, state == WAITING
+                self._set_status(offer, SubmissionState.DISQUALIFIED)
+        for name, old in self._old_statuses.items():
+            if name not in result.statuses and (old.version or name in disqualified):
+                state = SubmissionState.DISQUALIFIED if name in disqualified else SubmissionState.WITHDRAWN
+                result.statuses[name] = old._replace(state=state, reason="", rejected_hash="", machine_failed=False)
+        # The threads finish in any order.
+        return replace(
+            result, accepted=dict(sorted(result.accepted.items())), statuses=dict(sorted(result.statuses.items()))
         )
 
-    def _precedence(self, offer: Offer) -> tuple[bool, bool]:
-        before = self._before.get(offer.name)
-        return (not before or before.state != PLAYING, offer.name not in self._latest)
+    def _priority(self, offer: Offer) -> tuple[bool, bool]:
+        """If the league is full, bots that are playing come first, and then those that have played before."""
+        old = self._old_statuses.get(offer.name)
+        return (not old or old.state != SubmissionState.PLAYING, offer.name not in self._latest)
 
-    def _number(self, name: str) -> int | None:
-        return self._latest[name].number if name in self._latest else None
+    # Running a step for many offers.
 
-    def _receive(self, offers: Sequence[Offer]) -> None:
-        for offer, candidate, finding in self._examine(self._candidate, offers, self._examiner.of_new_versions):
-            self._decide(offer, candidate, finding)
-        self._keep_playing(
-            [offer for offer in offers if offer.name in self._latest and offer.name not in self._taken.entered]
-        )
-
-    def _examine(
+    def _prepare_and_check(
         self,
-        prepare: Callable[[Offer], Entered | None],
+        prepare: Callable[[Offer], ReadyVersion | None],
         offers: Sequence[Offer],
-        check: Callable[[Sequence[Entrant]], list[Finding]],
-    ) -> list[tuple[Offer, Entered, Finding]]:
-        """Fetch and build the offers in parallel, and check each soon after. The results are in their order."""
-        examined: dict[str, tuple[Offer, Entered, Finding]] = {}
-        with time_budget.threads(len(cores()) + 2) as threads:  # A build often waits for the network.
-            pending = {threads.submit(self._try, prepare, offer): offer for offer in offers}
+        check: Callable[[Sequence[Entrant]], list[CheckOutcome]],
+    ) -> list[tuple[Offer, ReadyVersion, CheckOutcome]]:
+        """Fetch and build the offers in parallel, and check each soon after. The results keep their order."""
+        checked: dict[str, tuple[Offer, ReadyVersion, CheckOutcome]] = {}
+        with time_budget.cancellable_threads(
+            len(available_cores()) + 2
+        ) as threads:  # A build often waits for the network.
+            pending = {threads.submit(self._reject_on_error, prepare, offer): offer for offer in offers}
             while pending:
                 done = futures.wait(pending, BATCH_SECONDS).done
                 results = [(pending.pop(future), future.result()) for future in done]
-                ready = [(offer, entered) for offer, entered in results if entered]
-                findings = check([entered.entrant for _, entered in ready]) if ready else []
-                for (offer, entered), finding in zip(ready, findings, strict=True):
-                    examined[offer.name] = (offer, entered, finding)
-        return [examined[offer.name] for offer in offers if offer.name in examined]
+                built = [(offer, ready) for offer, ready in results if ready]
+                outcomes = check([ready.entrant for _, ready in built]) if built else []
+                for (offer, ready), outcome in zip(built, outcomes, strict=True):
+                    checked[offer.name] = (offer, ready, outcome)
+        return [checked[offer.name] for offer in offers if offer.name in checked]
 
-    def _try(self, step: Callable[[Offer], Entered | None], offer: Offer) -> Entered | None:
-        """Whatever goes wrong with a stranger's files costs only that stranger, and is tried again next time."""
+    def _reject_on_error(self, step: Callable[[Offer], ReadyVersion | None], offer: Offer) -> ReadyVersion | None:
+        """An error in one submission affects only that submission. The next run tries it again."""
         try:
             return step(offer)
-        except _CannotPlay as stop:
+        except _StopRun as stop:
             raise stop.error from None
         except Exception as error:
-            if failure := machine_error_behind(error):
+            if failure := find_machine_error(error):
                 self._postpone(offer, failure)
             elif isinstance(error, InputError):
-                self._turn_down(offer, str(error))
+                self._reject(offer, str(error))
             elif isinstance(error, OSError):
-                file = Path(str(error.filename or offer.source)).name
-                self._turn_down(offer, f"{file} cannot be read: {error.strerror}.")
+                self._reject(
+                    offer, f"{Path(str(error.filename or offer.source)).name} cannot be read: {error.strerror}."
+                )
             else:
-                self._turn_down(offer, f"It cannot be read: {error!r:.300}. Submit it in another format.")
+                self._reject(offer, f"It cannot be read: {error!r:.300}. Submit it in another format.")
         return None
 
-    def _postpone(self, offer: Offer, failure: MachineError) -> None:
-        """A league without nights stops, since an entrant that it leaves out may not be able to join later."""
-        if not self._takes_new_versions:
-            raise MachineError(f"{offer.name} could not be checked: {failure}")
-        self._note(offer, WAITING, as_text(str(failure))[:LONGEST_REASON])
+    # New versions.
 
-    def _candidate(self, offer: Offer) -> Entered | None:
-        """A version to examine, if the offer is one."""
+    def _new_version(self, offer: Offer) -> ReadyVersion | None:
+        """Archive and install the offer. Return None if there is no new version to check."""
         if offer.problem:
             raise InstallError(offer.problem)
-        if not (version := self._archived(offer) if offer.is_read else self._as_last_time(offer)):
+        if offer.is_frozen:
+            self._repeat_old_rejection(offer)
+            return None
+        if not (version := self._archive_if_new(offer)):
             return None
         try:
-            return Entered(version, self._start(offer, version), [])
+            return self._install(offer, version)
         except (InputError, MachineError) as error:
-            if machine_error_behind(error):
-                self._archive.remove(version.key)
+            if find_machine_error(error):
+                self._archive.remove(version)
                 raise
-            # Any other failure here is quick to find again, or depends on the package index.
-            self._refuse(offer, version, _reason(error), is_final=isinstance(error, BuildFailed))
+            # Only a failed build is remembered. Other failures are quick to repeat, or depend on the package index.
+            self._reject_version(offer, version, _reason(error), remember=isinstance(error, BuildFailed))
             return None
 
-    def _archived(self, offer: Offer) -> Version | None:
-        """None if it is the latest version again, or what was turned down last time."""
-        before, latest = self._before.get(offer.name), self._latest.get(offer.name)
-        with self._archive.workroom() as work:
-            gathered = _gather(offer, work)
-            version = self._as_a_version(offer, gathered)
+    def _archive_if_new(self, offer: Offer) -> Version | None:
+        """Return None if the offer equals the latest version, or the submission that was rejected last time."""
+        old, latest = self._old_statuses.get(offer.name), self._latest.get(offer.name)
+        with self._archive.temporary_folder() as work:
+            files = _collect(offer, work)
+            version = self._describe_version(offer, files)
             if latest and latest.content == version.content:
-                if gathered and not self._is_whole(latest):
-                    self._archive.put(latest.key, gathered)
+                if files and not self._is_intact(latest):
+                    self._archive.put(latest, files)
                 return None
-            if latest and not self._takes_new_versions:
-                raise InstallError(CHANGED)
-            if before and before.refused == self._attempt(offer, version):
-                return self._as_last_time(offer)
-            self._refuse_too_many_versions()
-            return version._replace(path=self._archive.put(version.key, gathered) if gathered else "")
+            if latest and not self._accepts_updates:
+                raise InstallError(NO_UPDATES)
+            if old and old.rejected_hash == self._check_hash(offer, version):
+                self._repeat_old_rejection(offer)
+                return None
+            self._require_room_for_version()
+            return version._replace(path=self._archive.put(version, files) if files else "")
 
-    def _as_last_time(self, offer: Offer) -> Version | None:
-        """Any reason for which it was turned down still stands, so there is no version to examine."""
-        if (before := self._before[offer.name]).reason:
-            self._note(offer, WAITING if before.machine_failed else REJECTED, before.reason, before.refused)
-        return None
-
-    def _as_a_version(self, offer: Offer, gathered: CollectedFiles | None) -> Version:
-        described = (gathered.described if gathered else None) or {}
+    def _describe_version(self, offer: Offer, files: CollectedFiles | None) -> Version:
+        described = (files.bot_toml if files else None) or {}
         choices: dict[str, Any] = {
             "settings": described.get("settings", {}) | offer.entry.settings,
             "bot": getattr(offer.entry, "bot", "") or described.get("bot", ""),
         }
-        files = snapshot.content(gathered.path) if gathered else offer.entry.find(self._intake).identity()
-        number = (self._number(offer.name) or 0) + 1
-        return Version(offer.name, number, self._night, fingerprints.of_data(files, choices), "", choices)
+        content = snapshot.content_hash(files.path) if files else offer.entry.find(self._context).identity()
+        number = (self._latest_number(offer.name) or 0) + 1
+        return Version(offer.name, number, self._night, fingerprints.hash_json(content, choices), "", choices)
 
-    def _is_whole(self, version: Version) -> bool:
+    def _latest_number(self, name: str) -> int | None:
+        return self._latest[name].number if name in self._latest else None
+
+    def _require_room_for_version(self) -> None:
+        if len(self._history.versions) + len(self._result.new_versions) >= MAX_VERSIONS:
+            raise InstallError(f"The league has its limit of {MAX_VERSIONS:,} versions. Ask for a new league.")
+
+    def _is_intact(self, version: Version) -> bool:
         path = self._archive.folder / version.path
-        return path.exists() and fingerprints.of_data(snapshot.content(path), version.choices) == version.content
+        return (
+            path.exists()
+            and fingerprints.hash_json(snapshot.content_hash(path), version.choices) == version.content
+        )
 
-    def _attempt(self, offer: Offer, version: Version) -> str:
-        return fingerprints.of_data(version.content, self._examiner.circumstances(offer.entry.grants))
+    def _check_hash(self, offer: Offer, version: Version) -> str:
+        return fingerprints.hash_json(version.content, self._check.cache_key(offer.entry.permissions))
 
-    def _start(self, offer: Offer, version: Version) -> Entrant:
-        entrant = self._archive.entrant(version, offer.entry.grants) if version.path else offer.entry
-        return entries.renamed(entrant.find(self._intake), version.stored_as)
+    def _install(self, offer: Offer, version: Version) -> ReadyVersion:
+        described = self._archive.describe(version, offer.entry.permissions) if version.path else offer.entry
+        key = version.label if self._accepts_updates else version.bot
+        return ReadyVersion(version, described.find(self._context).renamed(key), [])
 
-    def _decide(self, offer: Offer, candidate: Entered, finding: Finding) -> None:
+    def _accept_if_passed(self, offer: Offer, candidate: ReadyVersion, outcome: CheckOutcome) -> None:
         version = candidate.version
-        if failure := finding.failure or (WRITES if version.path and not self._is_whole(version) else ""):
-            self._refuse(offer, version, failure)
-            return
-        self._archive.flush(version.key)
-        self._taken.new.append(version)
-        self._enter(offer, candidate._replace(games=finding.games))
+        if outcome.failure:
+            self._reject_version(offer, version, outcome.failure)
+        elif version.path and not self._is_intact(version):
+            self._reject_version(offer, version, CHANGES_OWN_FILES)
+        else:
+            self._archive.flush(version)
+            self._result.new_versions.append(version)
+            self._accept(offer, candidate._replace(games=outcome.games))
 
-    def _enter(self, offer: Offer, entered: Entered) -> None:
-        """An earlier version may play on, beside the reason why a later one does not."""
-        if offer.name not in self._taken.receipts:
-            self._note(offer, PLAYING)
-        receipts = self._taken.receipts
-        receipts[offer.name] = receipts[offer.name]._replace(version=entered.version.number, state=PLAYING)
-        self._taken.entered[offer.name] = entered
+    # Entrants that have no new version.
 
-    def _refuse(self, offer: Offer, version: Version, reason: str, is_final: bool = True) -> None:
-        """If it `is_final`, the same files are not tried again until the circumstances change."""
-        self._archive.remove(version.key)
-        refused = self._attempt(offer, version) if is_final else ""
-        self._turn_down(offer, self._without_the_archive(reason, version), refused)
-
-    def _without_the_archive(self, words: str, version: Version) -> str:
-        return words.replace(f"{self._archive.folder_of(version.key)}/", "")
-
-    def _turn_down(self, offer: Offer, reason: str, refused: str = "") -> None:
-        reason = re.sub(r"^its?\b", lambda word: word[0].capitalize(), as_text(reason)[:LONGEST_REASON])
-        self._note(offer, REJECTED, reason, refused)
-
-    def _keep_playing(self, offers: Sequence[Offer]) -> None:
+    def _use_latest_versions(self, offers: Sequence[Offer]) -> None:
         changed = []
-        for offer, entered, finding in self._examine(self._last_version, offers, self._examiner.of_old_versions):
-            if change := self._changed_input(entered):
-                changed.append((offer, change))
-            elif finding.failure:
-                self._sit_out(offer, finding.failure)
+        for offer, ready, outcome in self._prepare_and_check(self._latest_version, offers, self._check.check_old):
+            change = self._input_change(ready)
+            if change and offer.is_frozen:
+                self._skip_tonight(offer, f"During the night, {change}. It becomes a new version next night.")
+            elif change:
+                self._context.say(f"{offer.name} gets a new version, since {change}.")
+                changed.append(offer)
+            elif outcome.failure:
+                self._skip_tonight(offer, outcome.failure)
             else:
-                self._enter(offer, entered._replace(games=finding.games))
-        self._renew(changed)
+                self._accept(offer, ready._replace(games=outcome.games))
+        # The same code with different inputs is a different bot, so it is checked as a new version.
+        for offer, candidate, outcome in self._prepare_and_check(self._copy_as_new, changed, self._check.check_new):
+            if outcome.failure:
+                self._archive.remove(candidate.version)
+                self._skip_tonight(offer, outcome.failure)
+            else:
+                self._accept_if_passed(offer, candidate, outcome)
 
-    def _changed_input(self, entered: Entered) -> str:
-        """Describe a dependency or granted file that is not as the version last had it. Empty if there is none."""
-        if (before := self._earlier_inputs.get(entered.version.key)) is None:
+    def _latest_version(self, offer: Offer) -> ReadyVersion | None:
+        version = self._latest[offer.name]
+        try:
+            if version.path:
+                if not self._is_intact(version):
+                    raise InstallError(f"{self._archive.folder_of(version)} has been changed or lost. Restore it.")
+                return self._install(offer, version)
+            ready = self._install(offer, version) if offer.is_listed else None
+            if not ready or fingerprints.hash_json(ready.entrant.identity(), version.choices) != version.content:
+                raise InstallError("It is no longer installed.")
+            return ready
+        except (InputError, OSError) as error:
+            if find_machine_error(error):
+                raise
+            if not self._accepts_updates:  # Its tables are planned already.
+                raise _StopRun(error) from None
+            self._skip_tonight(offer, _reason(error))
+            return None
+
+    def _input_change(self, ready: ReadyVersion) -> str:
+        """Describe a dependency or readable file that has changed since the version last played, if any."""
+        if (before := self._history.inputs.get(ready.version.label)) is None:
             return ""
-        now = self.inputs.read(entered.entrant).fingerprints
+        now = self.inputs.read(ready.entrant).fingerprints
         keys = bot_inputs.changed_keys(before, now)
-        return bot_inputs.describe(entered.version.bot, keys[0], before, now) if keys else ""
+        return bot_inputs.describe_change(ready.version.bot, keys[0], before, now) if keys else ""
 
-    def _renew(self, changed: Sequence[tuple[Offer, str]]) -> None:
-        """The same code with other inputs is another bot. So it becomes a new version, and is checked as one."""
-        for offer, change in changed:
-            if offer.is_read:
-                self._intake.say(f"{offer.name} gets a new version, since {change}.")
-            else:
-                self._sit_out(offer, f"During the night, {change}. It becomes a new version next night.")
-        offers = [offer for offer, _ in changed if offer.is_read]
-        for offer, candidate, finding in self._examine(self._next_version, offers, self._examiner.of_new_versions):
-            if finding.failure:
-                self._archive.remove(candidate.version.key)
-                self._sit_out(offer, finding.failure)
-            else:
-                self._decide(offer, candidate, finding)
-
-    def _next_version(self, offer: Offer) -> Entered:
-        self._refuse_too_many_versions()
+    def _copy_as_new(self, offer: Offer) -> ReadyVersion:
+        self._require_room_for_version()
         latest = self._latest[offer.name]
         version = latest._replace(number=latest.number + 1, night=self._night)
         if latest.path:
-            version = version._replace(path=self._archive.put_again(version.key, latest))
-        return Entered(version, self._start(offer, version), [])
+            version = version._replace(path=self._archive.put_copy(version, latest))
+        return self._install(offer, version)
 
-    def _refuse_too_many_versions(self) -> None:
-        if len(self._versions) + len(self._taken.new) >= MOST_VERSIONS:
-            raise InstallError(f"The league has its limit of {MOST_VERSIONS:,} versions. Ask for a new league.")
+    # Recording what happened.
 
-    def _last_version(self, offer: Offer) -> Entered | None:
-        version = self._latest[offer.name]
-        try:
-            if version.path and not self._is_whole(version):
-                raise InstallError(f"{self._archive.folder_of(version.key)} has been changed or lost. Restore it.")
-            entrant = self._start(offer, version) if version.path or offer.is_listed else None
-            if not entrant or not (
-                version.path or fingerprints.of_data(entrant.identity(), version.choices) == version.content
-            ):
-                raise InstallError("It is no longer installed.")
-        except (InputError, OSError) as error:
-            if machine_error_behind(error):
-                raise
-            if not self._takes_new_versions:  # Its tables are planned already.
-                raise _CannotPlay(error) from None
-            self._sit_out(offer, _reason(error))
-            return None
-        return Entered(version, entrant, [])
+    def _set_status(self, offer: Offer, state: SubmissionState, reason: str = "", rejected_hash: str = "") -> None:
+        old = self._old_statuses.get(offer.name)
+        self._result.statuses[offer.name] = SubmissionStatus(
+            bot=offer.name,
+            version=self._latest_number(offer.name),
+            state=state,
+            reason=normalize_name(reason)[:MAX_REASON_LENGTH],
+            source=offer.source,
+            rejected_hash=rejected_hash,
+            is_listed=offer.is_listed or bool(old and old.is_listed and old.version),
+            machine_failed=state == SubmissionState.WAITING,
+        )
 
-    def _sit_out(self, offer: Offer, cause: str) -> None:
-        """Forfeits would spoil the rating of a version that is not to blame."""
-        version = self._latest[offer.name]
-        receipt = self._taken.receipts.get(offer.name)
-        own = f"Version {version.number} cannot play. {self._without_the_archive(cause, version)}"
-        reason = f"{receipt.reason}\n{own}" if receipt and receipt.reason else own
-        if receipt and receipt.machine_failed:
+    def _accept(self, offer: Offer, ready: ReadyVersion) -> None:
+        """If a later submission was rejected, its reason stays in the status."""
+        statuses = self._result.statuses
+        if offer.name not in statuses:
+            self._set_status(offer, SubmissionState.PLAYING)
+        statuses[offer.name] = statuses[offer.name]._replace(
+            version=ready.version.number, state=SubmissionState.PLAYING
+        )
+        self._result.accepted[offer.name] = ready
+
+    def _reject(self, offer: Offer, reason: str, rejected_hash: str = "") -> None:
+        self._set_status(offer, SubmissionState.REJECTED, reason, rejected_hash)
+
+    def _reject_version(self, offer: Offer, version: Version, reason: str, remember: bool = True) -> None:
+        """With `remember`, the same files are not checked again until something else has changed."""
+        self._archive.remove(version)
+        self._reject(
+            offer, self._without_archive_path(reason, version), self._check_hash(offer, version) if remember else ""
+        )
+
+    def _repeat_old_rejection(self, offer: Offer) -> None:
+        if (old := self._old_statuses[offer.name]).reason:
+            state = SubmissionState.WAITING if old.machine_failed else SubmissionState.REJECTED
+            self._set_status(offer, state, old.reason, old.rejected_hash)
+
+    def _postpone(self, offer: Offer, failure: MachineError) -> None:
+        """Without updates the run stops, since an entrant that is left out now may not be able to join later."""
+        if not self._accepts_updates:
+            raise MachineError(f"{offer.name} could not be checked: {failure}")
+        self._set_status(offer, SubmissionState.WAITING, str(failure))
+
+    def _skip_tonight(self, offer: Offer, cause: str) -> None:
+        """Leave out an accepted version that cannot play. Forfeits would unfairly lower its rating."""
+        version, status = self._latest[offer.name], self._result.statuses.get(offer.name)
+        reason = f"Version {version.number} cannot play. {self._without_archive_path(cause, version)}"
+        if status and status.reason:
+            reason = f"{status.reason}\n{reason}"
+        if status and status.machine_failed:
             self._postpone(offer, MachineError(reason))
         else:
-            self._turn_down(offer, reason)
+            self._reject(offer, reason)
+
+    def _without_archive_path(self, message: str, version: Version) -> str:
+        return message.replace(f"{self._archive.folder_of(version)}/", "")
 
 
-def _gather(offer: Offer, work: Path) -> CollectedFiles | None:
+def _collect(offer: Offer, work: Path) -> CollectedFiles | None:
+    """Copy the offer's files into `work`. Several uploads under one name must be identical."""
     if not offer.uploads:
-        return collecting.of_an_entry(offer.entry, work)
-    each = (collecting.of_an_upload(path, work, offer.entry.grants.read) for path in offer.uploads)
+        return collecting.collect_entry(offer.entry, work)
+    collected = (collecting.collect_upload(path, work, offer.entry.permissions.read) for path in offer.uploads)
     if len(offer.uploads) == 1:
-        return next(each)
+        return next(collected)
     with suppress(InputError):
-        first, *others = each
-        if all(snapshot.content(other.path) == snapshot.content(first.path) for other in others):
+        first, *others = collected
+        if all(snapshot.content_hash(other.path) == snapshot.content_hash(first.path) for other in others):
             return first
     names = " and ".join(map(inbox.readable_name, offer.uploads))
     raise InstallError(f"It is not clear which of {names} is meant. Remove one, or rename it.")

@@ -1,4 +1,4 @@
-"""Takes in a league's entrants as its first run would, and keeps nothing: for `arena check` and `--dry-run`."""
+"""Collects and checks a league's entrants in a temporary folder, for `arena check` and `--dry-run`."""
 
 import tempfile
 from collections.abc import Iterator
@@ -6,25 +6,32 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from arena.config.tournament_file import Tournament
+from arena.config import entries
+from arena.config.planning import disqualified_names
 from arena.errors import MachineError
-from arena.league.intake import nightly
-from arena.league.intake.examining import Examiner
-from arena.league.intake.processor import IntakeResult, Register
+from arena.league.intake import offers
+from arena.league.intake.archive import Archive
+from arena.league.intake.checks import LoadCheck
+from arena.league.intake.processor import IntakeResult, SubmissionHistory, SubmissionProcessor
 
 
 @contextmanager
-def taken_in(examiner: Examiner) -> Iterator[tuple[Tournament, IntakeResult]]:
-    """The entrants can be started until the block ends."""
-    tournament, intake = examiner.tournament, examiner.conditions.intake(examiner.say)
-    as_listed = tuple(replace(bot.origin, name=bot.name) if bot.origin else bot for bot in tournament.bots)
-    if not tournament.submissions:  # `disqualified` may name one that only the stored league knows.
-        tournament = replace(tournament, document={**tournament.document, "disqualified": []})
+def rehearse_intake(check: LoadCheck) -> Iterator[IntakeResult]:
+    """Process the entrants as a league's first run would. They can be started until the block ends."""
+    run = check.run
+    described = tuple(
+        entrant.origin.renamed(entrant.name) if entrant.origin else entrant for entrant in run.tournament.listed
+    )
+    offered = offers.all_offers(replace(run, tournament=replace(run.tournament, listed=described)), [], run.say)
+    disqualified: tuple[str, ...] = ()
+    if run.config.submissions:  # Otherwise `disqualified` may name a bot that only the stored league knows.
+        with run.config.error_context():
+            disqualified = disqualified_names(run.config, [offer.name for offer in offered])
     with tempfile.TemporaryDirectory(prefix="arena-") as folder:
-        tournament, taken = nightly.take_in(
-            replace(tournament, bots=as_listed), Path(folder), Register(), 1, True, examiner, intake
+        processor = SubmissionProcessor(Archive(Path(folder)), SubmissionHistory(), check, 1, accepts_updates=True)
+        result = processor.process(offered, disqualified, entries.MAX_ENTRANTS)
+        yield result
+    if unchecked := [status for status in result.statuses.values() if status.machine_failed]:
+        raise MachineError(
+            f"{', '.join(status.bot for status in unchecked)} could not be checked: {unchecked[0].reason}"
         )
-        yield tournament, taken
-    if unchecked := [receipt for receipt in taken.receipts.values() if receipt.machine_failed]:
-        names = ", ".join(receipt.bot for receipt in unchecked)
-        raise MachineError(f"{names} could not be checked: {unchecked[0].reason}")

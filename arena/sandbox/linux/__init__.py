@@ -1,1 +1,1 @@
-"""Linux's own guards."""
+"""The Linux sandbox: Landlock, seccomp and the system calls that they need."""

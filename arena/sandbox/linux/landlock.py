@@ -1,4 +1,4 @@
-"""Landlock, as landlock(7) describes it: which files a process may open, and whom it may signal."""
+"""Landlock restricts which files a process may open and which processes it may signal. See landlock(7)."""
 
 import os
 import stat
@@ -22,7 +22,7 @@ SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS = 3
 
 @cache
 def abi() -> int:
-    """0 where Landlock is missing or switched off."""
+    """Return the kernel's Landlock ABI version, or 0 if Landlock is missing or disabled."""
     try:
         return call("syscall", CREATE_RULESET, 0, 0, 1) if LINUX else 0
     except OSError:
@@ -30,18 +30,19 @@ def abi() -> int:
 
 
 def restrict(readable: Iterable[str], listable: Iterable[str], writable: Iterable[str]) -> None:
-    """Forbids everything else, for good, for this process and its children."""
+    """Permanently forbid all other file access, for this process and its children."""
     handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(abi(), 16)) - 1
     _add_layer(handled, ((readable, READ), (listable, READ_DIR), (writable, handled & ~MAKE_DEVICES)))
 
 
 def narrow_scope(writable: str) -> None:
-    """Puts this process's parent out of its reach. Each layer forbids moving files, unless it allows that."""
+    """Stop this process from signalling its parent. A new layer forbids moving files, so allow that again."""
     _add_layer(REFER, (([writable], REFER),))
 
 
 def _add_layer(handled: int, rules: Iterable[tuple[Iterable[str], int]]) -> None:
-    attributes = struct.pack("QQQ", handled, 0, SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS * (abi() >= ABI_SCOPES))
+    scopes = SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS if abi() >= ABI_SCOPES else 0
+    attributes = struct.pack("QQQ", handled, 0, scopes)
     ruleset = call("syscall", CREATE_RULESET, attributes, len(attributes), 0)
     for paths, access in rules:
         for path in paths:

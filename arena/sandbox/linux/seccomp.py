@@ -1,6 +1,6 @@
-"""A seccomp filter for what Landlock leaves open: sockets, file metadata and other processes' settings.
+"""A seccomp filter for what Landlock does not cover: sockets, file metadata and other processes' settings.
 
-Written out as classic BPF, per seccomp(2), so that confinement needs no library from the system.
+The filter is written as classic BPF (see seccomp(2)), so that the sandbox needs no system library.
 """
 
 import ctypes
@@ -18,10 +18,10 @@ from arena.sandbox.linux.syscalls import LINUX, PR_SET_CHILD_SUBREAPER, PR_SET_P
 ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
 
 # Each call's number on x86-64 and on arm64, from the kernel's unistd.h; None where it does not exist.
-Numbers = tuple[int | None, int | None]
-Rule = tuple[Numbers, list[bytes]]
+SyscallNumbers = tuple[int | None, int | None]
+Rule = tuple[SyscallNumbers, list[bytes]]
 
-REFUSED: dict[str, Numbers] = {
+DENIED: dict[str, SyscallNumbers] = {
     # Leaving the process group or the core, or slowing others down
     "setsid": (112, 157),
     "setpgid": (109, 154),
@@ -71,7 +71,7 @@ REFUSED: dict[str, Numbers] = {
     "file_setattr": (469, 469),
 }
 # These report success and do nothing, since copying a file into the scratch folder calls them.
-IGNORED: dict[str, Numbers] = {
+IGNORED: dict[str, SyscallNumbers] = {
     "chmod": (90, None),
     "fchmod": (91, 52),
     "fchmodat": (268, 53),
@@ -81,16 +81,16 @@ IGNORED: dict[str, Numbers] = {
     "futimesat": (261, None),
     "utimensat": (280, 88),
 }
-# A filter cannot see into these. Libraries fall back on older calls when told that they do not exist.
-ABSENT: dict[str, Numbers] = {"clone3": (435, 435), "io_uring_setup": (425, 425), "openat2": (437, 437)}
-SIGNALLING: dict[str, Numbers] = {
+# A filter cannot inspect these calls' arguments. On ENOSYS, libraries fall back to older calls.
+ABSENT: dict[str, SyscallNumbers] = {"clone3": (435, 435), "io_uring_setup": (425, 425), "openat2": (437, 437)}
+SIGNALLING: dict[str, SyscallNumbers] = {
     "kill": (62, 129),
     "tkill": (200, 130),
     "tgkill": (234, 131),
     "rt_sigqueueinfo": (129, 138),
     "rt_tgsigqueueinfo": (297, 240),
 }
-# The ioctl(2) requests that are allowed. Others can change a file that is only open for reading, or aim a signal.
+# The allowed ioctl(2) requests. Others can change a file that is open only for reading, or send a signal.
 HARMLESS_IOCTLS = {
     "TCGETS": 0x5401,
     "TCGETS2": 0x802C542A,
@@ -120,11 +120,11 @@ CLONE_PARENT_OR_NEW_USER = 0x8000 | 0x10000000
 F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY, F_SET_RW_HINT = 8, 15, 1024, 1026, 1036
 FLOCK = (73, 32)
 LOCKING_FCNTLS = {"F_SETLK": 6, "F_SETLKW": 7, "F_OFD_SETLK": 37, "F_OFD_SETLKW": 38}
-NO_ACCESS = 3  # The mode of open(2) that neither reads nor writes, and that Landlock therefore never refuses.
+NO_ACCESS = 3  # The open(2) mode that neither reads nor writes, so Landlock never denies it.
 
 LOAD, AND, IF_EQUAL, IF_AT_LEAST, RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 ALLOW, FAIL = 0x7FFF0000, 0x00050000
-REFUSE, NO_SUCH_CALL = FAIL | errno.EPERM, FAIL | errno.ENOSYS
+DENY, NO_SUCH_CALL = FAIL | errno.EPERM, FAIL | errno.ENOSYS
 
 
 def available() -> bool:
@@ -135,8 +135,8 @@ def _op(code: int, value: int, if_true: int = 0, if_false: int = 0) -> bytes:
     return struct.pack("HBBI", code, if_true, if_false, value)
 
 
-def always(verdict: int) -> list[bytes]:
-    return [_op(RETURN, verdict)]
+def always(action: int) -> list[bytes]:
+    return [_op(RETURN, action)]
 
 
 def _by_argument(index: int, values: list[int], then: int, otherwise: int, mask: int = 2**32 - 1) -> list[bytes]:
@@ -146,8 +146,8 @@ def _by_argument(index: int, values: list[int], then: int, otherwise: int, mask:
 
 def compile_rules(rules: list[Rule]) -> bytes:
     column, architecture = ARCHITECTURES[os.uname().machine]
-    program = [_op(LOAD, 4), _op(IF_EQUAL, architecture, 1), *always(REFUSE)]
-    program += [_op(LOAD, 0), _op(IF_AT_LEAST, 0x40000000, 0, 1), *always(REFUSE)]  # The x32 calls.
+    program = [_op(LOAD, 4), _op(IF_EQUAL, architecture, 1), *always(DENY)]
+    program += [_op(LOAD, 0), _op(IF_AT_LEAST, 0x40000000, 0, 1), *always(DENY)]  # The x32 calls.
     for numbers, body in rules:
         if (number := numbers[column]) is not None:
             program += [_op(IF_EQUAL, number, 0, len(body)), *body]
@@ -155,10 +155,10 @@ def compile_rules(rules: list[Rule]) -> bytes:
 
 
 def _prctl_rule() -> list[bytes]:
-    """A process may bind itself to its parent and its children to itself, and may not undo either."""
+    """Let a process enable the parent-death signal and the subreaper flag, but not disable them."""
     body = []
     for option, value in ((PR_SET_PDEATHSIG, signal.SIGKILL), (PR_SET_CHILD_SUBREAPER, 1)):
-        only_that_value = _by_argument(1, [value], ALLOW, REFUSE)
+        only_that_value = _by_argument(1, [value], ALLOW, DENY)
         body += [_op(LOAD, 16), _op(IF_EQUAL, option, 0, len(only_that_value)), *only_that_value]
     return [*body, *always(ALLOW)]
 
@@ -166,50 +166,50 @@ def _prctl_rule() -> list[bytes]:
 def _opening_rules() -> list[Rule]:
     """Before ABI 3, Landlock lets a process empty any file that it can name or read."""
     rules: list[Rule] = []
-    refused = [NO_ACCESS, NO_ACCESS | os.O_TRUNC]
+    denied = [NO_ACCESS, NO_ACCESS | os.O_TRUNC]
     if landlock.abi() < landlock.ABI_TRUNCATE:
-        rules.append((TRUNCATE, always(REFUSE)))
-        refused.append(os.O_RDONLY | os.O_TRUNC)
+        rules.append((TRUNCATE, always(DENY)))
+        denied.append(os.O_RDONLY | os.O_TRUNC)
     for numbers, flags in ((OPEN, 1), (OPENAT, 2)):
-        rules.append((numbers, _by_argument(flags, refused, REFUSE, ALLOW, mask=os.O_ACCMODE | os.O_TRUNC)))
+        rules.append((numbers, _by_argument(flags, denied, DENY, ALLOW, mask=os.O_ACCMODE | os.O_TRUNC)))
     return rules
 
 
 def _signalling_rules(own: int) -> list[Rule]:
-    """For a Landlock that does not watch signals. A filter cannot tell a child from a stranger."""
-    rules = [(numbers, _by_argument(0, [own], ALLOW, REFUSE)) for numbers in SIGNALLING.values()]
+    """Allow signals only to the process itself, on an old Landlock. A filter cannot recognise children."""
+    rules = [(numbers, _by_argument(0, [own], ALLOW, DENY)) for numbers in SIGNALLING.values()]
     return [*rules, (PIDFD_OPEN, always(NO_SUCH_CALL))]
 
 
 @cache
-def bot_filter(network: bool, only_signal: int | None, locks_files: bool) -> bytes:
+def bot_filter(network: bool, own_pid: int | None, allow_locks: bool) -> bytes:
     families: list[int] = [socket.AF_INET, socket.AF_INET6] if network else []
     ioctls = HARMLESS_IOCTLS | NETWORK_IOCTLS if network else HARMLESS_IOCTLS
-    # A lease holds up whoever opens the file next, and a hint stays with the file for another process to read.
+    # A lease blocks the next process that opens the file. A hint stays on the file, where another could read it.
     fcntls = [F_SETLEASE, F_NOTIFY, F_SET_RW_HINT]
     rules: list[Rule] = [
-        (SOCKET, _by_argument(0, families, ALLOW, REFUSE)),
+        (SOCKET, _by_argument(0, families, ALLOW, DENY)),
         # A datagram pair could still send to any named socket.
-        (SOCKETPAIR, _by_argument(1, [socket.SOCK_STREAM, socket.SOCK_SEQPACKET], ALLOW, REFUSE, mask=15)),
-        (CLONE, _by_argument(0, [0], ALLOW, REFUSE, mask=CLONE_PARENT_OR_NEW_USER)),
+        (SOCKETPAIR, _by_argument(1, [socket.SOCK_STREAM, socket.SOCK_SEQPACKET], ALLOW, DENY, mask=15)),
+        (CLONE, _by_argument(0, [0], ALLOW, DENY, mask=CLONE_PARENT_OR_NEW_USER)),
         (PRCTL, _prctl_rule()),
-        (PRLIMIT, _by_argument(0, [0], ALLOW, REFUSE)),
-        (FALLOCATE, always(FAIL | errno.EOPNOTSUPP)),  # It takes disk faster than anyone can watch.
+        (PRLIMIT, _by_argument(0, [0], ALLOW, DENY)),
+        (FALLOCATE, always(FAIL | errno.EOPNOTSUPP)),  # It can fill a disk between two checks.
         (IOCTL, _by_argument(1, list(ioctls.values()), ALLOW, FAIL | errno.ENOTTY)),
         *_opening_rules(),
     ]
-    if only_signal is not None:
-        rules += _signalling_rules(only_signal)
+    if own_pid is not None:
+        rules += _signalling_rules(own_pid)
         fcntls += [F_SETOWN, F_SETOWN_EX]  # With O_ASYNC, a pipe's owner is sent a signal.
-    fcntl_rule = _by_argument(1, fcntls, REFUSE, ALLOW)
-    if not locks_files:
+    fcntl_rule = _by_argument(1, fcntls, DENY, ALLOW)
+    if not allow_locks:
         # Two bots could signal by locking a file that both can read. A lock reports success, as SQLite needs.
         rules.append((FLOCK, always(FAIL)))
         for command in LOCKING_FCNTLS.values():
             fcntl_rule = [_op(LOAD, 24), _op(IF_EQUAL, command, 0, 1), *always(FAIL), *fcntl_rule]
     rules.append((FCNTL, fcntl_rule))
-    for calls, verdict in ((REFUSED, REFUSE), (IGNORED, FAIL), (ABSENT, NO_SUCH_CALL)):
-        rules += [(numbers, always(verdict)) for numbers in calls.values()]
+    for calls, action in ((DENIED, DENY), (IGNORED, FAIL), (ABSENT, NO_SUCH_CALL)):
+        rules += [(numbers, always(action)) for numbers in calls.values()]
     return compile_rules(rules)
 
 

@@ -1,4 +1,4 @@
-"""The Linux calls that Python's own library lacks, or has only in some builds: conda's has no pidfd calls."""
+"""Linux calls that the standard library lacks, or has only in some builds: conda's has no pidfd calls."""
 
 import ctypes
 import os
@@ -31,7 +31,7 @@ def prctl(option: int, *values: object) -> None:
 
 
 def pidfd_open(pid: int) -> int:
-    """A handle that goes on meaning this process, even when another has its number."""
+    """Return a descriptor that keeps referring to this process, even if its id is reused."""
     return call("syscall", PIDFD_OPEN, pid, 0)
 
 

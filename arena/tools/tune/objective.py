@@ -1,16 +1,16 @@
-"""Where a bot's settings are tried: the same tables for each, against each opponent in each game."""
+"""The objective function of a search: the score of a bot with some settings."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arena.analysis.scores import Scores
+from arena.analysis.scores import BotScores
 from arena.checking import diagnosis
-from arena.config import entries
 from arena.entrants.entrant import Entrant
 from arena.errors import ArenaError, InputError, Say
 from arena.league import admission
+from arena.league.tournament import RunContext
 from arena.referee import seeds
 from arena.store.records import UnitResult
 from arena.tools.versus import BLOCK_SIZE, MatchConfig
@@ -19,23 +19,26 @@ from arena.workers.pool import Pool
 
 
 class Objective:
+    """Scores a bot's settings. Every set of settings plays the same tables: each opponent, in each game."""
+
     def __init__(
-        self, bot: Entrant, opponents: Sequence[Entrant], contest: MatchConfig, results: Path, pool: Pool, say: Say
+        self, bot: Entrant, opponents: Sequence[Entrant], config: MatchConfig, results: Path, pool: Pool, say: Say
     ) -> None:
         self._bot, self._pool, self._say = bot, pool, say
-        self._told: set[str] = set()
-        self.forfeited_with: list[Mapping[str, Any]] = []
-        """The settings with which the bot has, in this run."""
-        rivals = [_copies(one, number, contest.players - 1) for number, one in enumerate(opponents, 1)]
-        self._tournament = tournament = contest.tournament((bot, *rivals[0]), say)
-        self._conditions = admission.conditions_for(tournament, results, pool, say)
-        entrants = [bot, *(copies[0] for copies in rivals)]
-        loaded = admission.load_all(entrants, tournament, self._conditions, pool, say)
+        self._reported: set[str] = set()
+        self.forfeiting_settings: list[Mapping[str, Any]] = []
+        """The settings with which the bot has forfeited a game in this run."""
+        rivals = [_copies(opponent, number, config.players - 1) for number, opponent in enumerate(opponents, 1)]
+        tournament = config.tournament((bot, *rivals[0]), results)
+        self.measures_luck = bool(tournament.match and tournament.match.measures_luck)
+        self._sandbox = admission.sandbox_for(tournament, pool, say)
+        run = RunContext(tournament, self._sandbox, pool, 0, say)
+        loaded = admission.load_entrants([bot, *(copies[0] for copies in rivals)], run)
         if any(result.fault for result in loaded.values()):
             raise ArenaError("A search needs bots that start. Try each with `arena check`.")
         self._tables = {
             f"{game} {copies[0].name}": (setup, copies)
-            for game, setup in tournament.setups.items()
+            for game, setup in tournament.config.rules.setups.items()
             for copies in rivals
             if game in loaded[bot.name].games and game in loaded[copies[0].name].games
         }
@@ -43,26 +46,22 @@ class Objective:
             plays = "; ".join(f"{name} plays {' and '.join(result.games)}" for name, result in loaded.items())
             raise InputError(f"there is no game to play: {plays}. Choose another --game, or other opponents.")
 
-    @property
-    def measures_luck(self) -> bool:
-        return self._tournament.measures_luck
-
-    def terms(self) -> list[object]:
-        """All that its scores depend on, but for the seed."""
+    def cache_key(self) -> list[object]:
+        """Return everything that the scores depend on, except the seed."""
         tables = [
             [name, setup.players, setup.game.rules_version, dict(setup.options), copies[0].identity()]
             for name, (setup, copies) in self._tables.items()
         ]
-        return [self._bot.identity(), tables, self._tournament.limits.as_data(), self.measures_luck]
+        return [self._bot.identity(), tables, self._sandbox.limits.to_dict(), self.measures_luck]
 
-    def scores(self, settings: Mapping[str, Any], seed: bytes, deals: int) -> Scores:
+    def scores(self, settings: Mapping[str, Any], seed: bytes, deals: int) -> BotScores:
         """Equal seeds give equal deals, whatever the settings."""
         bot = replace(self._bot, settings=self._bot.settings | dict(settings))
         batches = [
             Batch(
                 setup=setup,
                 entrants=(bot, *copies),
-                sandbox=self._conditions,
+                sandbox=self._sandbox,
                 seed=seeds.derive(seed, table),
                 deals=deals,
                 block_size=BLOCK_SIZE,
@@ -70,24 +69,26 @@ class Objective:
             )
             for table, (setup, copies) in self._tables.items()
         ]
-        scores, results = Scores(bot.name), []
+        scores, results = BotScores(bot.name), []
         for table, blocks in zip(self._tables, play_batches(self._pool, batches), strict=True):
             for rotations in blocks:
                 scores.add(table, rotations)
                 results += rotations
-        self._tell_of_faults(results, settings)
+        self._report_faults(results, settings)
         return scores
 
-    def _tell_of_faults(self, results: list[UnitResult], settings: Mapping[str, Any]) -> None:
-        faults = [(game.seats[own.seat], own) for result in results for game in result.games for own in game.faults]
+    def _report_faults(self, results: list[UnitResult], settings: Mapping[str, Any]) -> None:
+        faults = [
+            (game.seats[fault.seat], fault) for result in results for game in result.games for fault in game.faults
+        ]
         if any(name == self._bot.name for name, _ in faults):
-            self.forfeited_with.append(settings)
+            self.forfeiting_settings.append(settings)
         for name, fault in faults:
-            if (key := f"{name} {fault.kind}") not in self._told:
-                self._told.add(key)
+            if (key := f"{name} {fault.kind}") not in self._reported:
+                self._reported.add(key)
                 self._say(f"{name} forfeits, which counts as a loss: {diagnosis.summary(fault)}")
 
 
 def _copies(opponent: Entrant, number: int, count: int) -> list[Entrant]:
-    marks = ("", "b", "c")[:count]
-    return [entries.renamed(opponent, f"{opponent.name} (opponent {number}{mark})") for mark in marks]
+    suffixes = ("", "b", "c")[:count]
+    return [opponent.renamed(f"{opponent.name} (opponent {number}{suffix})") for suffix in suffixes]

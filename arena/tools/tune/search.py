@@ -1,4 +1,4 @@
-"""A search: trials on one set of deals, a play-off of the best on a second, and a confirmation on a third.
+"""Searches in three stages, each with its own deals: trials, a play-off of the best, and a confirmation.
 
 The best of many noisy scores is too high, so only the confirmation is reported. It plays the winner and the bot's
 own settings on the same deals.
@@ -7,13 +7,14 @@ own settings on the same deals.
 import json
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
 from typing import Any, NamedTuple
 
+import msgspec
+
 from arena import paths
-from arena.analysis.scores import Scores
+from arena.analysis.scores import BotScores
 from arena.entrants.files import fingerprints
 from arena.errors import InputError
 from arena.referee import seeds
@@ -25,62 +26,45 @@ from arena.tools.tune.space import Space
 from arena.tools.tune.suggesting import Point, Trial, settings_at, suggest
 
 FINALISTS = 3
-CONFIRMATION = 4
-"""How many times as many deals as a trial."""
-TRIALS_TO_FINISH = FINALISTS + 2 * CONFIRMATION
+CONFIRMATION_FACTOR = 4
+"""A confirmation plays this many times as many deals as a trial."""
+TRIALS_TO_FINISH = FINALISTS + 2 * CONFIRMATION_FACTOR
 
 
 class Confirmation(NamedTuple):
     trials: int
-    """How many there had been."""
+    """The number of trials before this confirmation."""
     settings: dict[str, Any]
     before: Estimate
     after: Estimate
     gain: Estimate
 
 
-@dataclass
-class Saved:
-    seed: int
-    trials: list[Trial] = field(default_factory=list)
-    confirmation: Confirmation | None = None
-    seconds: float = 0.0
-    """That the trials have taken."""
+class SavedSearch(msgspec.Struct):
+    """The contents of a search's file. Trial and Confirmation are stored by position."""
 
-    def dump(self) -> dict[str, Any]:
-        """Return the stored form."""
-        confirmation = None
-        if last := self.confirmation:
-            confirmation = [last.trials, last.settings, last.before.dump(), last.after.dump(), last.gain.dump()]
-        trials = [[trial.point, trial.score] for trial in self.trials]
-        return {"seed": self.seed, "trials": trials, "confirmation": confirmation, "seconds": self.seconds}
-
-    @classmethod
-    def load(cls, stored: dict[str, Any]) -> "Saved":
-        confirmation = None
-        if stored["confirmation"]:
-            count, settings, *estimates = stored["confirmation"]
-            before, after, gain = map(Estimate.load, estimates)
-            confirmation = Confirmation(trials=count, settings=settings, before=before, after=after, gain=gain)
-        trials = [Trial(point=point, score=float(score)) for point, score in stored["trials"]]
-        return cls(
-            seed=int(stored["seed"]), trials=trials, confirmation=confirmation, seconds=float(stored["seconds"])
-        )
+    seed: int = msgspec.field(name="seed")
+    trials: list[Trial] = msgspec.field(name="trials", default_factory=list)
+    confirmation: Confirmation | None = msgspec.field(name="confirmation", default=None)
+    seconds: float = msgspec.field(name="seconds", default=0.0)
+    """The total time of the trials."""
 
 
 class Search:
-    """Its file is named after all its terms, so unlike trials are never mixed."""
+    """Its file is named after a hash of its inputs, so trials from different searches are never combined."""
 
     def __init__(
-        self, name: str, ground: Objective, space: Space, deals: int, seed: int | None, results: Path
+        self, name: str, objective: Objective, space: Space, deals: int, seed: int | None, results: Path
     ) -> None:
-        self._ground, self._space, self._deals = ground, space, deals
-        terms = json.dumps(
-            [ground.terms(), {key: repr(kind) for key, kind in space.items()}, deals, seed], sort_keys=True
+        self._objective, self._space, self._deals = objective, space, deals
+        inputs = json.dumps(
+            [objective.cache_key(), {key: repr(kind) for key, kind in space.items()}, deals, seed], sort_keys=True
         )
-        stem = paths.as_a_file_name(name.partition(":")[0])
-        self.path = results / f"tune-{stem}-{fingerprints.of_bytes(terms.encode())[:8]}.json"
-        self._saved = self._load() if self.path.exists() else Saved(secrets.randbits(63) if seed is None else seed)
+        stem = paths.to_file_name(name.partition(":")[0])
+        self.path = results / f"tune-{stem}-{fingerprints.hash_bytes(inputs.encode())[:8]}.json"
+        self._saved = (
+            self._load() if self.path.exists() else SavedSearch(secrets.randbits(63) if seed is None else seed)
+        )
 
     @property
     def trials(self) -> list[Trial]:
@@ -93,16 +77,16 @@ class Search:
         return sorted(self.trials, key=lambda trial: -trial.score)
 
     @property
-    def seconds_a_trial(self) -> float:
+    def seconds_per_trial(self) -> float:
         return self._saved.seconds / max(len(self.trials), 1)
 
-    def try_up_to(self, trials: int, seconds: float, progress: Callable[[], None]) -> None:
-        """It leaves enough of the time for the confirmation."""
+    def run_trials(self, trials: int, seconds: float, progress: Callable[[], None]) -> None:
+        """Run trials up to that total. Stop early enough to leave time for the confirmation."""
         deadline = monotonic() + seconds
-        self._save()  # So that a folder which cannot be written is found before any game.
+        self._save()  # Find out before any game if the folder cannot be written.
         while len(self.trials) < trials:
             began = monotonic()
-            if self.trials and began + (1 + TRIALS_TO_FINISH) * self.seconds_a_trial > deadline:
+            if self.trials and began + (1 + TRIALS_TO_FINISH) * self.seconds_per_trial > deadline:
                 return
             if (point := suggest(self._space, self.trials, self._saved.seed)) is None:
                 return
@@ -112,26 +96,28 @@ class Search:
             progress()
 
     def confirm(self, announce: Callable[[], None]) -> Confirmation:
-        """Asking again gives the same answer, and more trials get new deals."""
+        """Confirm the best settings. The result is saved, and new deals are played only after more trials."""
         saved, count = self._saved, len(self.trials)
         if saved.confirmation is None or saved.confirmation.trials != count:
             announce()
             finalists = [trial.point for trial in self.best_first()[:FINALISTS]]
             winner = max(finalists, key=lambda point: self._score(point, f"play-off {count}"))
             settings = settings_at(self._space, winner)
-            before, after = (self._play(own, f"confirmation {count}", CONFIRMATION) for own in ({}, settings))
+            before, after = (
+                self._play(own, f"confirmation {count}", CONFIRMATION_FACTOR) for own in ({}, settings)
+            )
             gains = [after.deals[table].adjusted() - deals.adjusted() for table, deals in before.deals.items()]
             estimates = (
                 before.adjusted().estimate(),
                 after.adjusted().estimate(),
-                luck.sums(*gains).estimate(least=-1),
+                luck.sum_scores(*gains).estimate(least=-1),
             )
             saved.confirmation = Confirmation(count, settings, *estimates)
             self._save()
         return saved.confirmation
 
-    def _play(self, settings: dict[str, Any], stage: str, times: int = 1) -> Scores:
-        return self._ground.scores(settings, seeds.derive(b"", self._saved.seed, stage), times * self._deals)
+    def _play(self, settings: dict[str, Any], stage: str, times: int = 1) -> BotScores:
+        return self._objective.scores(settings, seeds.derive(b"", self._saved.seed, stage), times * self._deals)
 
     def _score(self, point: Point, stage: str) -> float:
         return self._play(settings_at(self._space, point), stage).adjusted().estimate().value
@@ -139,17 +125,19 @@ class Search:
     def _save(self) -> None:
         try:
             folders.make_results_folder(self.path.parent)
-            folders.write_whole(self.path, json.dumps(self._saved.dump()), mode=0o600)
+            folders.write_atomically(self.path, json.dumps(msgspec.to_builtins(self._saved)), mode=0o600)
         except OSError as error:
             raise InputError(
                 f"{self.path} cannot be written: {error.strerror}. Give another --results DIR."
             ) from None
 
-    def _load(self) -> Saved:
+    def _load(self) -> SavedSearch:
         try:
-            saved = Saved.load(json.loads(self.path.read_bytes()))
+            saved = msgspec.convert(json.loads(self.path.read_bytes()), SavedSearch)
             for trial in saved.trials:
                 self.settings_of(trial)
         except (ValueError, TypeError, LookupError):
-            raise InputError(f"{self.path} is damaged. Restore it, or move it away to search anew.") from None
+            raise InputError(
+                f"{self.path} is damaged. Restore it, or move it away to start a new search."
+            ) from None
         return saved

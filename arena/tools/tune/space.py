@@ -1,4 +1,4 @@
-"""The settings to search, as `--vary` gives them."""
+"""Parses `--vary`, which gives the settings to search and their possible values."""
 
 import math
 import re
@@ -10,13 +10,13 @@ import tomli
 from arena import spelling, validation
 from arena.errors import InputError
 
-MOST_SETTINGS = 50
-LARGEST = 1e15
-FORMS = "Write KEY=LOW:HIGH for a range, KEY=LOW:HIGH:log for one over many sizes, or KEY=A,B,C for a list."
+MAX_SETTINGS = 50
+MAX_NUMBER = 1e15
+SYNTAX = "Write KEY=LOW:HIGH for a range, KEY=LOW:HIGH:log for a logarithmic one, or KEY=A,B,C for a list."
 
 
 class Range(NamedTuple):
-    """Of whole numbers, if both ends are whole."""
+    """A range of values. If both ends are integers, so are the values."""
 
     low: float
     high: float
@@ -26,15 +26,15 @@ class Range(NamedTuple):
 Space = dict[str, Range | list[Any]]
 
 
-def read(varied: Sequence[str]) -> Space:
-    if not 1 <= len(varied) <= MOST_SETTINGS:
-        raise InputError(f"give --vary once for each setting to search, up to {MOST_SETTINGS}. {FORMS}")
+def parse_space(varied: Sequence[str]) -> Space:
+    if not 1 <= len(varied) <= MAX_SETTINGS:
+        raise InputError(f"give --vary once for each setting to search, up to {MAX_SETTINGS}. {SYNTAX}")
     space: Space = {}
-    for spelt in varied:
-        key, _, values = (part.strip() for part in spelt.partition("="))
-        with validation.at(f"--vary {spelling.quote(spelt)}"):
+    for text in varied:
+        key, _, values = (part.strip() for part in text.partition("="))
+        with validation.at(f"--vary {spelling.quote(text)}"):
             if not key or not values:
-                raise InputError(f"this has no {'values' if key else 'key'}. {FORMS}")
+                raise InputError(f"this has no {'values' if key else 'key'}. {SYNTAX}")
             if key in space:
                 raise InputError(f"{key} is given twice. Keep only one.")
             if re.search(r",\s*\w+\s*=", values) and not set("\"'{") & set(values):
@@ -44,28 +44,28 @@ def read(varied: Sequence[str]) -> Space:
     return space
 
 
-def _value(spelt: str) -> Any:
-    """One that is not TOML is text."""
+def _value(text: str) -> Any:
+    """Parse a TOML value. Anything else counts as a string."""
     try:
-        return tomli.loads(f"value = {spelt}")["value"]
+        return tomli.loads(f"value = {text}")["value"]
     except (ValueError, RecursionError):
-        return spelt.strip()
+        return text.strip()
 
 
-def _number(spelt: str) -> float:
+def _number(text: str) -> float:
     for kind in (int, float):
         try:
-            if abs(number := kind(spelt)) <= LARGEST:
+            if abs(number := kind(text)) <= MAX_NUMBER:
                 return number
         except ValueError:
             continue
-    raise InputError(f"{spelling.quote(spelt)} is no number such as 12 or 0.5, of at most 15 digits. {FORMS}")
+    raise InputError(f"{spelling.quote(text)} is not a number such as 12 or 0.5, with at most 15 digits. {SYNTAX}")
 
 
 def _range(parts: list[str]) -> Range:
     low, high, *scale = (part.strip() for part in parts)
     if [word.lower() for word in scale] not in ([], ["log"]):
-        raise InputError(f"only log may follow the two ends. {FORMS}")
+        raise InputError(f"only log may follow the two ends. {SYNTAX}")
     found = Range(_number(low), _number(high), bool(scale))
     if found.low >= found.high:
         raise InputError("the first end must be below the second. Swap them, or widen the range.")
@@ -74,18 +74,18 @@ def _range(parts: list[str]) -> Range:
     return found
 
 
-def _choices(spelt: str) -> list[Any]:
-    """As in a TOML list, but that words need no quotes."""
-    listed = _value(spelt if spelt.startswith("[") and spelt.count("[") == 1 else f"[{spelt}]")
+def _choices(text: str) -> list[Any]:
+    """Parse a TOML list in which words need no quotes."""
+    listed = _value(text if text.startswith("[") and text.count("[") == 1 else f"[{text}]")
     if not isinstance(listed, list):
-        listed = [_value(word) for word in spelt.strip("[]").split(",") if word.strip()]
-    validation.plain_data(listed)
+        listed = [_value(word) for word in text.strip("[]").split(",") if word.strip()]
+    validation.check_json_value(listed)
     if len(different := list({repr(value): value for value in listed}.values())) < 2:
-        raise InputError(f"one value leaves nothing to search. {FORMS}")
+        raise InputError(f"one value leaves nothing to search. {SYNTAX}")
     return different
 
 
 def rounded(value: float, within: Range) -> float:
-    """To a thousandth of its range, or of its own size, so that it can be read and typed."""
+    """Round to a thousandth of the range, or of the value on a log scale, so that it is easy to type."""
     size = value if within.is_logarithmic else within.high - within.low
     return min(max(round(value, 3 - math.floor(math.log10(size))), within.low), within.high)

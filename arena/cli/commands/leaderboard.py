@@ -1,0 +1,153 @@
+"""`arena leaderboard`: shows the standings or the crosstable, once or while a league runs."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+from rich.console import Group
+from rich.live import Live
+
+from arena.cli.parameters import (
+    DEFAULT_RESULTS,
+    GameOption,
+    LeagueArgument,
+    ResultsOption,
+    WorkersOption,
+    complete_league,
+)
+from arena.cli.progress import analyzer_with_progress
+from arena.cli.render import data
+from arena.cli.render.crosstable import draw_crosstables
+from arena.cli.render.leaderboard import draw_leaderboard, draw_main_table, heading
+from arena.cli.terminal import out, say
+from arena.errors import InputError
+from arena.league.stored import read_league
+from arena.reports.crosstable import CrosstableReport, add_adjusted_scores, build_crosstables
+from arena.reports.leaderboard import title_of
+from arena.standings.leaderboard import COLUMNS, Leaderboard, add_movement
+from arena.store import folders
+from arena.store.outcomes import OVERALL
+from arena.store.reader import Store
+
+Report = Leaderboard | CrosstableReport
+
+
+class BoardFormat(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+
+
+def command(
+    name: LeagueArgument = None,
+    game: GameOption = None,
+    output: Annotated[
+        BoardFormat, typer.Option("--format", case_sensitive=False, help="The output format.")
+    ] = BoardFormat.TABLE,
+    watch: Annotated[bool, typer.Option("--watch", help="Follow a running league until it stops.")] = False,
+    crosstable: Annotated[bool, typer.Option("--crosstable", help="Show every pair's score.")] = False,
+    luck: Annotated[bool, typer.Option("--luck", help="Add the crosstable with the luck taken out.")] = False,
+    workers: WorkersOption = None,
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Show movement since that league.", autocompletion=complete_league),
+    ] = None,
+    top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Show only the best N bots.")] = None,
+    night: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Show the standings after that night.")
+    ] = None,
+    all_versions: Annotated[bool, typer.Option("--all-versions", help="Rank replaced versions too.")] = False,
+    results: ResultsOption = DEFAULT_RESULTS,
+) -> None:
+    if watch and output is not BoardFormat.TABLE:
+        raise InputError("--watch draws a table. Leave out --format, or --watch.")
+    if luck and (watch or not crosstable):
+        raise InputError("--luck adjusts a crosstable, and never the ratings. Add --crosstable, and no --watch.")
+    earlier = None
+    if since:
+        with read_league(folders.find(results, since)) as league:
+            earlier = league.leaderboard()
+    folder = folders.find(results, name)
+
+    def read() -> Report:
+        with read_league(folder) as league:
+            board = league.leaderboard(game, night, all_versions)
+            if earlier:
+                add_movement(board.tables, earlier.tables, tests_significance=False)
+            if not crosstable:
+                return board
+            report = build_crosstables(league, board)
+            return _with_luck(report, league.store, workers, top) if luck else report
+
+    if watch:
+        _watch(read, top)
+    elif output is BoardFormat.TABLE:
+        out.print(_draw(read(), top))
+    else:
+        _write_data(read(), output, top)
+
+
+def _with_luck(report: CrosstableReport, store: Store, workers: int | None, top: int | None) -> CrosstableReport:
+    with analyzer_with_progress(store, workers) as analyzer:
+        report = add_adjusted_scores(report, analyzer, top)
+    if missing := [
+        title_of(scope) for scope, table in report.tables.items() if table.adjusted is None and scope != OVERALL
+    ]:
+        say(f"No luck is taken out of {' or '.join(missing)}: it has no evaluation, or no game to show.")
+    return report
+
+
+def _board_of(report: Report) -> Leaderboard:
+    return report.board if isinstance(report, CrosstableReport) else report
+
+
+def _draw(report: Report, top: int | None) -> Group:
+    if isinstance(report, CrosstableReport) and report.tables:
+        return draw_crosstables(report, out.width, top)
+    return draw_leaderboard(_board_of(report), out.width, top)
+
+
+def _write_data(report: Report, output: BoardFormat, top: int | None) -> None:
+    board = _board_of(report)
+    if board.progress.state != "finished":
+        say(heading(board).plain)
+    if isinstance(report, CrosstableReport):
+        data.write_rows(output, report.columns, list(report.to_dicts(top)))
+    else:
+        rows = [row.to_dict() for table in board.tables.values() for row in table[:top]]
+        data.write_rows(output, list(rows[0]) if rows else COLUMNS, rows)
+
+
+def _draw_to_fit(report: Report, top: int | None) -> Group:
+    """A picture that is taller than the terminal cannot be redrawn, so shorten it."""
+    board, whole = _board_of(report), _draw(report, top)
+    if not board.shown_tables or len(out.render_lines(whole)) <= out.height:
+        return whole
+    if not isinstance(report, CrosstableReport):
+        return draw_main_table(board, out.width, out.height, top)
+    main = board.with_changes(tables={board.main_scope: board.tables[board.main_scope]})
+    return _draw(replace(report, board=main), top or max(out.height - 10, 3))
+
+
+def _watch(read: Callable[[], Report], top: int | None) -> None:
+    with Live(
+        console=out, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
+    ) as live:
+        last_shown = None
+        while True:
+            began = time.process_time()
+            report = read()
+            progress = _board_of(report).progress
+            if progress.state != "running":
+                break
+            if out.is_interactive:
+                live.update(_draw_to_fit(report, top), refresh=True)
+            elif progress != last_shown:
+                out.print(_draw(report, top), "")
+            last_shown = progress
+            time.sleep(max(1.0, 50 * (time.process_time() - began)))  # Use at most 2% of one core.
+    out.print(_draw(report, top))

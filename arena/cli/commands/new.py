@@ -1,0 +1,55 @@
+"""`arena new`: creates a bot plugin from the templates."""
+
+import keyword
+import re
+import shlex
+import sys
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Annotated
+
+import typer
+
+from arena import spelling
+from arena.cli.terminal import out
+from arena.errors import InputError
+from arena.plugins import discovery
+
+TEMPLATE_TARGETS = {
+    "pyproject.toml": "pyproject.toml",
+    "init.py": "$module/__init__.py",
+    "bot.py": "$module/bot.py",
+    "test.py": "test_$module.py",
+}
+
+
+def command(typed: Annotated[str, typer.Argument(metavar="NAME", help="Letters, digits and dashes.")]) -> None:
+    name = re.sub(r"[\s_]+", "-", typed.strip().lower()).removeprefix("cardbot-")
+    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or len(name) > 60:
+        raise InputError(f"{spelling.quote(typed)} cannot name a package. Use up to 60 of a-z, 0-9 and dashes.")
+    folder = Path(f"cardbot-{name}")
+    if folder.exists():
+        raise InputError(f"{folder} exists already. Choose another name, or move it.")
+    if name == "arena" or name in (listing.name for listing in discovery.entry_points(discovery.BOTS)):
+        raise InputError(f"the name {spelling.quote(name)} is taken. Choose another.")
+    title = name.title().replace("-", "")
+    is_valid_class_name = title.isidentifier() and not keyword.iskeyword(title) and title != "Bot"
+    values = {
+        "name": name,
+        "module": f"cardbot_{name.replace('-', '_')}",
+        "title": title if is_valid_class_name else f"My{title}",
+    }
+    (folder / values["module"]).mkdir(parents=True)
+    for template, target in TEMPLATE_TARGETS.items():
+        text = files("arena.cli").joinpath(f"templates/{template}.template").read_text(encoding="utf-8")
+        (folder / Template(target).substitute(values)).write_text(
+            Template(text).substitute(values), encoding="utf-8"
+        )
+    out.print(
+        f"Wrote {folder}. The bot is in {values['module']}/bot.py.\n"
+        "Its helper modules and data files go beside it. Next:\n\n"
+        f"  arena check ./{folder}\n  arena versus ./{folder} random\n"
+        f"  {shlex.join([sys.executable, '-m', 'pytest', str(folder)])}",
+        soft_wrap=True,
+    )

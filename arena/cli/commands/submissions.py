@@ -1,0 +1,26 @@
+"""`arena submissions`: lists what happened to each entrant's latest submission."""
+
+from rich.text import Text
+
+from arena import advice
+from arena.cli.parameters import DEFAULT_RESULTS, FormatOption, LeagueArgument, ResultsOption, TableOrJson
+from arena.cli.render import data, lists
+from arena.cli.terminal import out, say
+from arena.reports.listings import status_to_dict, submission_statuses
+from arena.safe_text import clean
+from arena.store import folders
+from arena.store.reader import reading
+
+
+def command(
+    name: LeagueArgument = None, output: FormatOption = TableOrJson.TABLE, results: ResultsOption = DEFAULT_RESULTS
+) -> None:
+    with reading(folders.find(results, name)) as store:
+        statuses = submission_statuses(store)
+    if output is TableOrJson.JSON:
+        data.write_json(list(map(status_to_dict, statuses)))
+        return
+    out.print(Text(clean(store.name), "bold"))
+    out.print(lists.submissions_table(statuses) if statuses else "Nothing has been submitted yet.")
+    if any(status.reason for status in statuses):
+        say(f"`{advice.arena_command('show', results, 'BOT', store.name)}` has each reason in full.")

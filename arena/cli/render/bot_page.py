@@ -1,0 +1,143 @@
+"""Lays out a bot's page for `arena show`. Its problems come first, then how it plays, and then its history."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from rich.table import Table
+from rich.text import Text
+
+from arena import advice
+from arena.analysis.weaknesses import Habit
+from arena.cli.render.bot_output import delay_sentences, show_fault
+from arena.cli.render.plots import show_plot
+from arena.cli.terminal import new_table, out, show_output
+from arena.reports.bot_details import BotDetails
+from arena.reports.bot_page import BotPage
+from arena.reports.leaderboard import fault_counts_text, title_of
+from arena.safe_text import clean
+from arena.stats.intervals import Estimate
+from arena.wording import count, percent
+
+LOG_LINES = 15
+SHOWN_AT_EACH_END = 4  # Of a long list of opponents.
+MAX_VERSIONS_SHOWN = 8
+MAX_HABITS_SHOWN = 3
+WIDE = 76  # In a narrower terminal, the table of habits has fewer details.
+
+
+def show_bot_page(
+    page: BotPage, details: BotDetails, league: Path, shows_all: bool, has_full_analysis: bool
+) -> None:
+    out.print(Text.assemble((clean(page.bot), "bold"), f" {page.standing}"))
+    for remark in page.remarks:
+        out.print(remark)
+    if details.rejection:
+        out.print(details.rejection_heading)
+        show_output(details.rejection)
+    if details.faults:
+        _heading("Faults, the first of each kind")
+    for counts in page.fault_counts:
+        out.print(fault_counts_text(counts))
+    for number, fault in details.faults:
+        out.print(f"Game {number}: {fault.kind}")
+        show_fault(fault)
+    _show_losses(details, league)
+    for game in details.games:
+        _show_game(page, details, game, shows_all)
+    _show_history(page, details, shows_all)
+    if details.log:
+        _heading("The end of its log (--log has all that is kept)")
+        show_output("\n".join(line[:200] for line in details.log.split("\n")[-LOG_LINES:]))
+    without_evaluation = [title_of(game) for game, own in details.games.items() if not own.has_evaluation]
+    if has_full_analysis and without_evaluation:
+        out.print(f"\nNo luck is taken out of {' or '.join(without_evaluation)}, because it has no evaluation.")
+    elif not has_full_analysis and len(without_evaluation) < len(details.games):
+        out.print("\nTo take the luck out of its scores, and to analyse more of its games:")
+        show_output(advice.arena_command("show", league.parent, page.key, league.name, flags=("--luck",)))
+
+
+def _heading(text: str) -> None:
+    out.print(Text("\n" + text, "bold"))
+
+
+def _show_losses(details: BotDetails, league: Path) -> None:
+    if not details.losses:
+        return
+    first = details.losses[0]
+    _heading("Losses worth a look")
+    for loss in details.losses:
+        out.print(loss.text)
+    if first.luck is not None:
+        out.print(Text("luck: what the draws and dice added to its winning chance, in points", "dim"))
+    show_output(advice.arena_command("replay", league.parent, league.name, first.id))
+    if details.games[first.game].has_evaluation:
+        show_output(advice.arena_command("review", league.parent, league.name, first.id))
+
+
+def _show_game(page: BotPage, details: BotDetails, game: str, shows_all: bool) -> None:
+    own = details.games[game]
+    _heading(title_of(game))
+    if len(page.placings) > 1 and game in page.placings:
+        out.print(page.placings[game].text.capitalize())
+    table = _opponents_table(page.scores[game], own.adjusted_scores, shows_all)
+    for label, share in own.first_places.items():
+        table.add_row(f"first as {clean(label)}", percent(*share), count(share.size, "game"))
+    out.print(table)
+    for sentence in filter(None, [details.timing_text(game), *delay_sentences(own.usage)]):
+        out.print(sentence)
+    if own.habits:
+        out.print(f"\nWhere it gives up most, by kind of move, in its latest {count(own.games_analyzed, 'game')}:")
+        out.print(_habits_table(own.habits[:MAX_HABITS_SHOWN]))
+
+
+def _opponents_table(scores: Mapping[str, Estimate], adjusted: Mapping[str, Estimate], shows_all: bool) -> Table:
+    table = new_table("", ">% (95% interval)", ">of", *([">luck taken out"] if adjusted else []))
+    rivals = list(scores)
+    is_long = len(rivals) > 2 * SHOWN_AT_EACH_END + 1 and not shows_all
+    hidden = rivals[SHOWN_AT_EACH_END:-SHOWN_AT_EACH_END] if is_long else []
+    for rival, score in scores.items():
+        if rival not in hidden:
+            more = [percent(*adjusted[rival])] if adjusted else []
+            table.add_row(f"score against {clean(rival)}", percent(*score), count(score.size, "deal"), *more)
+        elif rival == hidden[0]:
+            span = f"{score.value:.1%} to {scores[hidden[-1]].value:.1%}"
+            table.add_row(f"{len(hidden)} more, which --all lists", span, style="dim")
+    return table
+
+
+def _habits_table(habits: Sequence[Habit]) -> Table:
+    is_wide = out.width >= WIDE
+    table = new_table("played", "better", *([">times a game"] if is_wide else []), ">points a game", ">the worst")
+    for played, better, times, cost, (game, decision) in habits:
+        kinds = _move_kind(played), "another" if better == played else _move_kind(better)
+        if is_wide:
+            table.add_row(*kinds, f"{times:.1f}", f"{cost * 100:.1f}", f"game {game}, decision {decision}")
+        else:
+            table.add_row(*kinds, f"{cost * 100:.1f}", f"game {game}")
+    return table
+
+
+def _move_kind(class_name: str) -> str:
+    return clean(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", class_name).lower())
+
+
+def _show_history(page: BotPage, details: BotDetails, shows_all: bool) -> None:
+    ratings, versions = page.history
+    if len(versions) > 1:
+        _heading("Versions")
+        shown = versions if shows_all else versions[-MAX_VERSIONS_SHOWN:]
+        table = new_table(">version", ">from night", ">games", ">mu", ">sigma", ">against the last (99%)", "")
+        for stats in shown:
+            numbers = (f"{stats.games:,}", f"{stats.mu:.2f}", f"{stats.sigma:.2f}")
+            score = percent(*stats.against_previous) if stats.against_previous else ""
+            table.add_row(str(stats.version), str(stats.first_night), *numbers, score, stats.verdict)
+        out.print(table)
+        if len(shown) < len(versions):
+            out.print(Text(f"{len(versions) - len(shown)} earlier, which --all lists", "dim"))
+    if len(ratings) > 1:
+        _heading("Rating by night")
+        show_plot(ratings)
+    if details.mu_by_games:
+        _heading("Skill (mu) by games played")
+        show_plot(details.mu_by_games)

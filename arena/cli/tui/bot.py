@@ -1,0 +1,94 @@
+"""The page of one bot. Each of its rows opens a list of games."""
+
+from collections.abc import Iterator
+from statistics import fmean
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import VerticalScroll
+from textual.widgets import Static
+
+from arena.cli.terminal import shortened
+from arena.cli.tui.games import GamesPage
+from arena.cli.tui.page import PAGE_BINDINGS, Location, Page
+from arena.cli.tui.widgets import Line, Listing, sparkline
+from arena.league.stored import StoredLeague
+from arena.reports.bot_details import BotDetails, build_bot_details
+from arena.reports.bot_page import BotPage, build_bot_page
+from arena.reports.game_list import LOST, OWN_FAULT, GameFilter
+from arena.reports.leaderboard import title_of
+from arena.safe_text import clean
+from arena.standings.leaderboard import Leaderboard
+from arena.wording import percent
+
+SCORE_WIDTH = len("  100.0% (100.0–100.0)")
+
+
+class BotScreen(Page[tuple[BotPage, BotDetails]]):
+    BINDINGS: ClassVar[list[BindingType]] = [*PAGE_BINDINGS]
+    AUTO_FOCUS = "Listing"
+
+    def __init__(self, location: Location, key: str, board: Leaderboard) -> None:
+        super().__init__(location)
+        self._key, self._board = key, board
+        self._filters: list[GameFilter] = []
+
+    def body(self) -> ComposeResult:
+        yield VerticalScroll(Static(id="words"), id="summary")
+        yield Listing()
+
+    def read(self, league: StoredLeague) -> tuple[BotPage, BotDetails]:
+        page = build_bot_page(league, self._board, self._key)
+        return page, build_bot_details(league, self._board, page)
+
+    def draw(self, data: tuple[BotPage, BotDetails]) -> None:
+        (page, details), width, listing = data, self.app.size.width, self.query_one(Listing)
+        name = shortened(self._key, width // 2)
+        self.write("heading", Text.assemble((name, "bold"), f" in {clean(self._board.name)}"))
+        self.write("words", Text("\n").join([*_summary(page, details, width), Text()]))
+        choices = list(_choices(page, details, max(listing.available_width - SCORE_WIDTH * len(page.scores), 20)))
+        self._filters = [wanted for wanted, _ in choices]
+        lines: list[Line] = [(str(number), cells) for number, (_, cells) in enumerate(choices)]
+        listing.fill(["its games, and its scores", *(f">{title_of(game)}" for game in page.scores)], lines)
+
+    def on_data_table_row_selected(self, event: Listing.RowSelected) -> None:
+        self.app.push_screen(GamesPage(self.location, self._key, self._filters[event.cursor_row]))
+
+
+def _summary(page: BotPage, details: BotDetails, width: int) -> Iterator[Text]:
+    for scope, placing in page.placings.items():
+        yield Text(f"{title_of(scope)}: {placing.text}")
+    yield from map(Text, page.remarks)
+    for number, fault in details.faults:
+        cause = shortened(fault.detail.strip().rpartition("\n")[2], 2 * width)
+        yield Text(f"Game {number}: {fault.kind}: {cause}" if cause else f"Game {number}: {fault.kind}", "red")
+    if details.losses:
+        yield Text(f"Losses worth a look: game {', '.join(str(loss.id) for loss in details.losses)}")
+    yield from (
+        Text(f"{title_of(game)}: {timing}") for game in details.games if (timing := details.timing_text(game))
+    )
+    label, history = (
+        ("rating by night", page.history.ratings) if page.history.ratings else ("mu by game", details.mu_by_games)
+    )
+    if len(values := [value for _, value in history]) > 1:
+        line = sparkline(values, min(max(width - 34, 8), 60), min(values), max(values))
+        yield Text.assemble(f"{label}: {values[0]:.1f} ", (line, "cyan"), f" {values[-1]:.1f}")
+
+
+def _choices(page: BotPage, details: BotDetails, name_width: int) -> Iterator[tuple[GameFilter, list[str]]]:
+    """Yield each row with the filter that it opens. The hardest opponent over all games comes first."""
+    by_game = list(page.scores.values())
+    blank = [""] * len(by_game)
+    yield GameFilter(), ["all", *blank]
+    yield GameFilter(result=LOST), ["those that it lost", *blank]
+    if details.faults:
+        yield GameFilter(fault=OWN_FAULT), ["those with its faults", *blank]
+
+    def mean_score(rival: str) -> float:
+        return fmean(scores[rival].value for scores in by_game if rival in scores)
+
+    for rival in sorted(dict.fromkeys(rival for scores in by_game for rival in scores), key=mean_score):
+        cells = (percent(*scores[rival]) if rival in scores else "" for scores in by_game)
+        yield GameFilter(opponent=rival), [f"against {shortened(rival, name_width - len('against '))}", *cells]

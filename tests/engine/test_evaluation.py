@@ -1,0 +1,120 @@
+"""The evaluation, and the chances that luck is measured against. These are exact, so they need few games."""
+
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+
+import arena
+from arena.engine import lookahead
+from arena.engine.evaluation import evaluation_of
+from arena.entrants.kinds.installed import plays_at_random
+from arena.games import DEFAULT_GAMES
+from arena.games.four_armies import Card
+from arena.league.entrants import entrant_from_argument
+from arena.plugins.games import get_game
+from arena_bots.tactician.four_armies import battle_outcomes
+from tests.games.walks import walk
+
+
+def battle():
+    armies = [{"suit": "hearts", "hand": "2H 3H", "fought": "9H"}, {"suit": "spades", "hand": "2S 4S 10S"}]
+    return arena.load_position(
+        {"game": "four-armies", "phase": "defend", "to_move": 1, "attacking": "9H", "armies": armies}
+    )
+
+
+def damages(states):
+    views = [state.view(0) for state in states]
+    return Counter((9 - view.health(Card(9, "hearts")), 10 - view.health(Card(10, "spades"))) for view in views)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_futures_and_36_samples_of_a_battle_have_its_exact_odds(seed):
+    ways = battle_outcomes(Card(9, "hearts"), Card(10, "spades"), False, True)
+    exact = {(taken, dealt): round(36 * chance) for chance, taken, dealt in ways}
+    state = battle()
+    move = state.legal_moves[-1]
+    assert damages(lookahead._outcomes(state, move, bytes([seed]), sample_count=0)) == exact
+    assert damages(lookahead.play_each_move(state.view(1).sample_states(Random(seed), 36), [move])) == exact
+
+
+def test_the_futures_of_a_draw_have_each_card_of_the_pile_once():
+    kingdoms = [
+        {"hand": "red-1", "stacks": ["red-2"]},
+        {"hand": "blue-1 blue-2 blue-3 blue-4", "stacks": ["red-3"]},
+    ]
+    state = arena.load_position({"game": "reinforcements", "kingdoms": kingdoms})
+    held = Counter(state.view(1).hand)
+    futures = lookahead._outcomes(state, state.legal_moves[-1], b"any", sample_count=0)
+    drawn = Counter(card for future in futures for card in Counter(future.view(1).hand) - held)
+    assert drawn == Counter(state.view(0).unseen) - held - Counter([state.view(1).kingdoms[1].stacks[0].cards[0]])
+
+
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
+def test_a_step_has_futures_wherever_other_luck_would_change_it(game):
+    setup, rng = get_game(game).setup(3, {}), Random(0)
+    state, moves, could_differ = setup.start(b"key"), [], []
+    while not state.is_over and len(moves) < 80:
+        moves.append(rng.choice(state.legal_moves))
+        others = lookahead._outcomes(state, moves[-1], b"other", sample_count=6)
+        could_differ.append(len({tuple(other.view(seat).hand for seat in range(3)) for other in others}) > 1)
+        state.play(moves[-1])
+    _, *steps = lookahead.replay_with_alternatives(
+        setup, b"key", list(setup.game.catalogue.codes(moves)), sample_count=1
+    )
+    has_futures = [len(step) > 1 for step in steps]
+    assert any(could_differ) and not all(has_futures)
+    assert all(has for has, differs in zip(has_futures, could_differ, strict=True) if differs)
+
+
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
+def test_the_evaluation_sees_neither_the_seed_nor_a_piles_order(game):
+    evaluation = evaluation_of(get_game(game))
+    for state in [state.copy() for state in walk(game, 2, 3)][:-1:20]:
+        futures = state._alternatives(b"other")[:3]
+        assert all((rows == evaluation.rows([state])[0]).all() for rows in evaluation.rows(futures))
+
+
+def test_winning_chances_follow_the_cards_and_not_the_seat():
+    strong, weak = {"suit": "hearts", "hand": "2H 3H 4H"}, {"suit": "clubs", "hand": "2C 3C 4C"}
+    weak["health"] = {"KC": 1, "QC": 0, "JC": 0, "10C": 0}
+    tables = [{"armies": [strong, weak], "to_move": 0}, {"armies": [weak, strong], "to_move": 1}]
+    one, other = arena.winning_chances([arena.load_position({"game": "four-armies", **own}) for own in tables])
+    assert one[0] > 0.9
+    assert one == pytest.approx(other[::-1], abs=1e-5)
+
+
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
+def test_a_seat_that_is_out_has_no_chance_and_the_end_is_certain(game):
+    walks = ([state.copy() for state in walk(game, 3, seed)][-2:] for seed in range(20))
+    states = next(last for last in walks if sorted(last[1].ranks) == [1, 2, 3])
+    before, after = arena.winning_chances(states)
+    ranks = np.array(states[1].ranks)
+    assert before[ranks == 3] < 1e-9 and after == pytest.approx(1.0 * (ranks == 1), abs=1e-9)
+
+
+def test_winning_chances_refuses_what_is_no_list_of_alike_states():
+    state = arena.new_game("four-armies")
+    for given, error in (
+        (state, TypeError),
+        ([state.view(0)], TypeError),
+        ([state, arena.new_game("four-armies", 3)], ValueError),
+    ):
+        with pytest.raises(error):
+            arena.winning_chances(given)
+
+
+def test_the_choices_of_a_seat_that_plays_at_random_are_chance_too():
+    setup = get_game("four-armies").setup(2, {})
+    _, step = lookahead.replay_with_alternatives(setup, b"key", [0], random_seats=[0])
+    suits = Counter(state.view(0).armies[0].suit for state in step[1:])
+    assert len(suits) == 4 and len(set(suits.values())) == 1
+    assert len(list(lookahead.replay_with_alternatives(setup, b"key", [0], random_seats=[1]))[1]) == 1
+
+
+def test_only_our_own_random_is_trusted_to_play_at_random(tmp_path):
+    (tmp_path / "random.py").write_text("from arena_bots.uniform import Uniform\nclass Mine(Uniform): pass")
+    bots = ("random", "greedy", str(tmp_path / "random.py"))
+    assert [plays_at_random(entrant_from_argument(bot, print).identity()) for bot in bots] == [True, False, False]

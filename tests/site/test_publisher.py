@@ -1,0 +1,160 @@
+"""What a site holds, and what publishing does to a folder."""
+
+import html
+import re
+import shlex
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+import arena
+from arena.errors import InputError
+from arena.reports.replay import build_replay
+from arena.site import addresses, folder, rendering
+from arena.store.reader import reading
+from tests.organiser import BRIEF, Organiser
+from tests.sample_leagues import KOREAN, SECRETS, SEED
+
+pytestmark = pytest.mark.xdist_group("following")
+
+OLD = {"index.html": "old", "bots/gone.html": "old", "games/1.html": "old"}
+NEW = {"index.html": "new", "games/1.html": "new", "games/2.html": "new"}
+
+
+def contents(site):
+    return {str(path.relative_to(site)): path.read_text() for path in site.rglob("*") if path.is_file()}
+
+
+def pages(site):
+    return {address: text for address, text in contents(site).items() if address != folder.MANIFEST}
+
+
+def test_no_secret_is_published(host, sites):
+    known_to_the_organiser = host.arena("show", KOREAN, "two").stdout + host.arena("replay", "two", 5).stdout
+    known_to_the_organiser += "".join(
+        path.read_text() for path in [*host.folder.glob("*.py"), host.folder / "two.toml"]
+    )
+    known_to_the_organiser += host.arena("replay", "two", 1).stdout + host.arena("replay", "two", 2).stdout
+    assert all(secret in known_to_the_organiser for secret in (*SECRETS, str(SEED)))
+    host.arena("publish", "two", "--out", "everything", "--replays", 99)
+    site = contents(host.folder / "everything")
+    with reading(host.folder / "results/two") as store:
+        seeds = [game.seed.hex() for game in store.games()]
+    assert sum(address.startswith("games/") for address in site) == len(seeds) and "crash" in site["index.html"]
+    published = "".join([*site, *site.values(), *contents(sites).values()])
+    for secret in ("s3cret", str(SEED), *seeds, "Traceback", "AssertionError", host.folder.name, "results/"):
+        assert secret not in published
+
+
+def test_a_forfeited_games_last_frame_gives_the_loser_no_chance(host):
+    with reading(host.folder / "results/two") as store:
+        record = next(game for game in store.games() if game.faults)
+        assert build_replay(store, record).chances[-1] == [rank == 1 for rank in record.ranks]
+
+
+def test_every_link_stays_in_the_site_and_no_name_becomes_html(sites):
+    for path in sites.rglob("*.html"):
+        text = path.read_text()
+        assert "<script>alert" not in text
+        for target in re.findall(r'(?:href|src)="([^"#]+)', text):
+            assert target == "data:," or (path.parent / target).is_file() or "rules" in path.name, (path, target)
+
+
+def test_the_standings_and_the_rules_are_the_leagues_own(host, sites):
+    text = html.unescape(re.sub(r"(<.*?>|\s)+", " ", (sites / "two/index.html").read_text()))
+    for row in host.json("leaderboard", "two", "--game", "overall"):
+        assert f"{row['rank']} {row['bot']} {row['rating']:.2f} {row['rank_low']}" in text
+    usual, brief = ((sites / league / "rules.html").read_text() for league in ("two", "four"))
+    assert "at 4 seats" in brief and re.search(r"\b4 rounds", brief) and not re.search(r"\b4 rounds", usual)
+
+
+def test_a_plugins_rules_can_neither_run_nor_load_anything():
+    page = rendering._markdown("<script>x</script> ![a](http://example.invalid/a.png) [b](javascript:x)")
+    assert not re.search("<script|<img|href=.javascript", page)
+
+
+def test_no_two_names_share_a_page_even_where_case_is_ignored():
+    names = ["bot", "Bot", "BOT", "봇", "보", "../bot", "bot.", "a b", "a-b", "a_b", "x" * 99, "x" * 100]
+    slugs = {addresses.slug(name).lower() for name in names}
+    assert len(slugs) == len(names) and all(re.fullmatch(r"[\w-]{1,40}", slug, re.ASCII) for slug in slugs)
+
+
+def test_publishing_again_replaces_the_site_whole(tmp_path):
+    for files in (OLD, NEW):
+        folder.replace_site(tmp_path / "a/site", files.items())
+    assert pages(tmp_path / "a/site") == NEW and not (tmp_path / "a/site/bots").exists()
+
+
+INTRUSIONS = {
+    "notes.txt": lambda site: (site / "notes.txt").write_text("mine"),
+    "games/mine.html": lambda site: (site / "games/mine.html").write_text("mine"),
+    ".git": lambda site: (site / ".git").mkdir(),
+    "index.html (edited)": lambda site: (site / "index.html").write_text("mine"),
+    ".arena-site": lambda site: (site / ".arena-site").write_text("[]"),
+    "games": lambda site: (site / "games").symlink_to((site / "games").rename(site.with_name("elsewhere"))),
+}
+
+
+@pytest.mark.parametrize("named", INTRUSIONS)
+def test_a_folder_with_anything_else_in_it_is_refused_and_left_alone(tmp_path, named):
+    folder.replace_site(site := tmp_path / "site", OLD.items())
+    INTRUSIONS[named](site)
+    before = contents(tmp_path)
+    with pytest.raises(InputError, match=f"did not write: {re.escape(named)}[.,]"):
+        folder.replace_site(site, NEW.items())
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("has_a_site", [True, False])
+def test_a_publication_that_is_killed_at_any_step_is_mended_by_the_next(tmp_path, monkeypatch, has_a_site):
+    for step in range(len(NEW) + 2):  # The manifest is moved in twice.
+        site, moves, move = tmp_path / str(step), count(), Path.replace
+        if has_a_site:
+            folder.replace_site(site, OLD.items())
+
+        def move_or_die(path, target, step=step, moves=moves, move=move):
+            if next(moves) == step:
+                raise SystemExit
+            return move(path, target)
+
+        with monkeypatch.context() as patch, pytest.raises(SystemExit):
+            patch.setattr(Path, "replace", move_or_die)
+            patch.setattr(folder.shutil, "rmtree", lambda *_, **__: None)  # A kill leaves no time to tidy.
+            folder.replace_site(site, NEW.items())
+        folder.replace_site(site, OLD.items())
+        assert pages(site) == OLD
+
+
+def test_a_place_that_cannot_be_a_site_is_refused(host):
+    for out, words in (("two.toml", "is not a folder"), ("two.toml/site", "cannot be written"), (".", "more")):
+        assert words in host.arena("publish", "two", "--out", out, status=2).stderr
+
+
+def test_a_file_or_a_leagues_own_folder_is_named_as_the_mistake(host):
+    assert "NAME is a stored league" in host.arena("publish", "two.toml", status=2).stderr
+    assert "the folder above it" in host.arena("publish", "--results", "results/two", status=2).stderr
+    assert "two" in host.arena("leagues", "--results", "results").stdout
+
+
+def test_a_league_outlives_its_games_plugin(host, tmp_path):
+    ran = Organiser(tmp_path).arena("publish", "bids", "--results", host.folder / "results")
+    assert "no rules and no replays" in ran.stderr and "matcher" in (tmp_path / "site/index.html").read_text()
+
+
+def test_the_key_publishes_after_every_run_and_a_refusal_costs_no_game(organiser):
+    site, keys = organiser.folder / "web/site", {"options": BRIEF, "games": "reinforcements"}
+    league = organiser.league(deals=1, publish="web\\site", **keys)
+    arena.run(league, results=organiser.folder / "results", workers=1)
+    assert "2 games" in pages(site)["index.html"] and "games/1.html" in pages(site)
+    assert "publish" not in (organiser.folder / "results/league/tournament.toml").read_text()
+
+    (site / "mine.txt").touch()
+    league = organiser.league(deals=2, publish={"out": "web/site", "replays": 0}, **keys)
+    said = organiser.arena("run", league, status=1).stderr
+    assert said.count("did not write: mine.txt") == 2 and organiser.stored() == 4
+    (site / "mine.txt").unlink()
+    organiser.arena(*shlex.split(said.splitlines()[-1])[1:])
+    assert "4 games" in pages(site)["index.html"] and not (site / "games").exists()
+    organiser.play(deals=3, publish="web/site", **keys)
+    assert "6 games" in pages(site)["index.html"] and "small seed can be guessed" in organiser.ran.stderr
