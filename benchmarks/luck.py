@@ -1,4 +1,4 @@
-"""Measures what the luck adjustment saves and costs, where the remaining variance is, and how strong champion is."""
+"""Measures what the luck adjustment saves and costs, where the remaining variance is, and champion's strength."""
 
 import argparse
 import tempfile

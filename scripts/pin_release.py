@@ -56,7 +56,7 @@ SHORT = {
     "reinforcements": {"max_turns": 30},
 }
 
-# The keys of each league, and the signal that interrupts it. SIGKILL leaves a write-ahead log behind, and SIGINT does not.
+# The keys of each league, and the signal that interrupts it. Only SIGKILL leaves a write-ahead log behind.
 LEAGUES = {
     "round-robin": ({"deals": 1, "bots": [*HOUSE, ISMCTS]}, signal.SIGKILL),
     "swiss": ({"deals": 1, "rounds": 4, "bots": [*HOUSE, LOOSE, COMMAND]}, signal.SIGINT),

@@ -19,6 +19,7 @@ from arena.stats import tie_breaks
 from arena.stats.distinct import count_distinct
 from arena.stats.ratings import converge
 from arena.stats.sequential import SequentialTest
+from arena.stats.summary import RatingSummary
 from arena.stats.update import cdf, pdf
 from arena.store.outcomes import OVERALL, Outcomes
 from arena.store.reader import StoredEntrant
@@ -123,7 +124,7 @@ class Term:
     def __init__(self, strengths, rng):
         self.strengths, self.rng = list(strengths), rng
         self.versions = [StoredEntrant(f"{bot}@1", str(bot), 1, [], {}) for bot in range(len(strengths))]
-        self.playing, self.summary, self.games = list(range(len(strengths))), Summary.empty(), 0
+        self.playing, self.summary, self.games = list(range(len(strengths))), RatingSummary.empty(), 0
 
     @property
     def keys(self):

@@ -66,7 +66,7 @@ def test_run_and_open_league_give_the_rows_of_the_commands(organiser):
     ("call", "error", "words"),
     [
         (lambda: arena.versus("gredy", "random"), arena.ArenaError, 'Did you mean "greedy"'),
-        (lambda: arena.versus(print, "random"), TypeError, "is no bot"),
+        (lambda: arena.versus(print, "random"), TypeError, "is not a bot"),
         (lambda: arena.versus("random", "random", margin=3), ValueError, "margin: expected a number above 0"),
         (
             lambda: arena.versus(type("Odd", (arena.Bot,), {"held": (x for x in "")}), "random"),

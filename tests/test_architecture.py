@@ -20,6 +20,7 @@ SUB_PACKAGES = {
     "league": ("season", "intake"),
     "entrants": ("kinds", "install", "files"),
     "games": ("reinforcements", "four_armies"),
+    "sandbox": ("linux",),
     "store": ("migrations",),
 }
 """In both tables, a package may import only those that come after it."""

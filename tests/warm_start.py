@@ -29,6 +29,7 @@ PRELOADED = (
     *("arena.runner", "arena.checking.compliance", "rustworkx", "arena.reports.bot_details"),
     *("arena.games.four_armies.game", "arena.games.reinforcements.game", "numpy.random", "plotext"),
     *("arena.workers.worker", "arena.site.publisher", "arena.tools.versus", "arena.tools.dry_run"),
+    *("arena.reports.crosstable", "arena.reports.export", "arena.reports.game_list", "arena.tools.debug.session"),
     *("rich.live", "rich.table", "rich.markdown", "rich.progress_bar"),
 )
 LONGEST_SECONDS = 600

@@ -45,7 +45,13 @@ def describe_all(
         listed = validation.as_list(entries)
         if len(listed) - disqualified > MAX_ENTRANTS:
             raise InputError(f"{len(listed):,} entrants are more than the limit of {MAX_ENTRANTS}. Split them.")
-    return map_entries(lambda entry: _beside_submissions(describe(entry, folder), submissions), listed)
+
+    def describe_and_check(entry: object) -> Entrant:
+        entrant = _beside_submissions(describe(entry, folder), submissions)
+        entrant.check_exists()
+        return entrant
+
+    return map_entries(describe_and_check, listed)
 
 
 def map_entries(convert: Callable[[Item], Entrant], entries: Iterable[Item]) -> tuple[Entrant, ...]:

@@ -67,9 +67,8 @@ def read_section(table: object, known: Collection[str], hint: str = "") -> dict[
 
 def read_top_level(document: object, league_format: Format) -> dict[str, Any]:
     if clashes := [key for key in league_format.keys if key in TOP_LEVEL]:
-        raise InputError(
-            f"the format {league_format.name} has a key {clashes[0]}, which every league has. {bug_reports.FIX_HINT}"
-        )
+        problem = f"the format {league_format.name} has a key {clashes[0]}"
+        raise InputError(f"{problem}, which every league has. {bug_reports.FIX_HINT}")
     owners = format_keys()
     values = read_section(document, [*TOP_LEVEL, *SEEDING, *owners])
     if not league_format.is_seeded:

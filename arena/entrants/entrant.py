@@ -68,6 +68,9 @@ class Entrant:
     def from_fields(cls, start: Path, **fields: Any) -> Entrant:
         return cls(**fields)
 
+    def check_exists(self) -> None:
+        """Raise if the bot is plainly missing. This only looks: it never fetches, builds or runs anything."""
+
     def find(self, context: InstallContext) -> Entrant:
         """Locate or install the bot on this machine, and return it with its version and fingerprint."""
         try:

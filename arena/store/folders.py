@@ -63,9 +63,8 @@ def find(results: Path, name: str | None) -> Path:
     if not stored and (results / DATABASE).exists():
         raise InputError(f"{results} is one league's own folder. --results takes the folder above it.")
     if name is not None and name not in stored and name.endswith(".toml") and Path(name).is_file():
-        raise InputError(
-            f"{name} is a file, and NAME is a stored league. `{advice.arena_command('leagues', results)}` lists them."
-        )
+        listing = advice.arena_command("leagues", results)
+        raise InputError(f"{name} is a file, and NAME is a stored league. `{listing}` lists them.")
     if name is not None and name not in stored and (results / check_league_name(name)).is_dir():
         raise InputError(f"{results / name / DATABASE} is missing. Restore it, or give `arena run` --fresh.")
     if not stored:

@@ -12,11 +12,11 @@ from arena.errors import Say
 from arena.formats.format import Field, Plan, Results
 from arena.league import admission
 from arena.league.intake.checks import LoadCheck
-from arena.league.intake.rehearsal import rehearse_intake
 from arena.league.stage_scheduler import next_stage
 from arena.league.tournament import RunContext, Tournament
 from arena.store.records import UnitResult
 from arena.store.stages import Stage, Table
+from arena.tools.rehearsal import rehearse_intake
 from arena.workers.batch import Batch
 from arena.workers.pool import Pool, available_cores
 

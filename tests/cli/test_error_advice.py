@@ -61,7 +61,7 @@ IN_A_FILE = {
     ),
     "Split them": (many(501), many(250)),
     "is given twice. Keep only one": ("deals = 1\nDeals = 2", "deals = 1"),
-    "it is given twice": ("[options.four-armies]\n[options.'4 Armies']", "[options.four-armies]"),
+    "this section is given twice": ("[options.four-armies]\n[options.'4 Armies']", "[options.four-armies]"),
     "Keep only one of the two": ("deals = 1\ndeals = 2", "deals = 1"),
     "Move it above the first [section]": ("[limits]\ndeals = 1", "deals = 1\n[limits]"),
     "Move it under [limits]": ("memory_mb = 64", "[limits]\nmemory_mb = 64"),
@@ -127,7 +127,7 @@ IN_A_COMMAND = {
     "Leave out --night and --all-versions": ("leaderboard league --night 1", "leaderboard league"),
     "--each is for a folder": ("check only.py --each", "check only.py --players 2 --deals 1"),
     "Leave out those flags": ("check league.toml --players 3", "check league.toml"),
-    "Grant that in a tournament file": ("check league.toml --read only.py", "check league.toml"),
+    "Set `read` in a tournament file": ("check league.toml --read only.py", "check league.toml"),
     "Give its tournament file": ("run results/league", "run results/league/tournament.toml"),
     "Leave out --option, or the league": (
         "rules four-armies league --option hands=deck",
@@ -152,78 +152,46 @@ IN_A_COMMAND = {
 # The tests that follow the remaining advice.
 ELSEWHERE = {
     "cli/test_error_advice.py": (
-        *("No bot could play", "Play one with", "lists them all", "Follow it with", "If it is a program, run"),
-        *(
-            "--fresh",
-            "Uninstall one of them",
-            "Put it back",
-            "Install it with",
-            "Raise hours",
-            "or move it",
-            "Set PYTHONUTF8=1",
-        ),
-        *("Run elsewhere", "It needs an entry point", "Make the bot a plugin", "take the bot out", "permissions"),
+        *("No bot could play", "Play one with", "Follow it with", "If it is a program, run", "--fresh"),
+        *("Uninstall one of them", "Put it back", "Install it with", "Raise hours", "or move it"),
+        *("Set PYTHONUTF8=1", "Run elsewhere", "It needs an entry point", "Make the bot a plugin"),
+        "permissions",
     ),
-    "their way out is passed in": ("{key}: {message}", "{registry.LARGE_LEAGUE_HINT}"),
     "plugins": (
-        "and install it again",
-        "WAY_OUT",
-        "FIX_HINT",
-        "Install its plugin",
-        "Choose a bot that does",
-        "Leave out --players",
-        "Its plugin needs",
+        *("and install it again", "FIX_HINT", "Install its plugin", "Choose a bot that does"),
+        *("Leave out --players", "Its plugin needs"),
     ),
     "entrants": (
         *("Remove the key, and ask", "either `command` or", "Put the package inside", "Correct the URL"),
-        *("Remove it from the archive", "Create it again", "Rename the one that"),
-        *("with no password", "Make a zip of it", "__main__"),
+        *("Remove it from the archive", "Create it again", "Rename the one that", "with no password"),
+        *("Make a zip of it", "__main__"),
     ),
     "games/test_positions.py": (
-        "Take an earlier one",
-        "expected a list of",
-        "Give it a card",
-        "is impossible",
-        "leave out --seat",
+        *("Take an earlier one", "expected a list of", "Give it a card", "is impossible", "leave out --seat"),
         "json.load",
     ),
     "tools/debug/test_debugging.py": (
-        "is not met",
-        "Print to stderr",
-        "with --seat",
-        "Its nearest are",
-        "its path instead",
+        *("is not met", "Print to stderr", "with --seat", "Its nearest are", "its path instead"),
+        "did not play in game",
     ),
     "formats/test_knockout.py": (
-        "For each pair's score",
-        "whose order",
-        "Run that league first",
-        "List the entrants under",
+        *("For each pair's score", "whose order", "Run that league first", "List the entrants under"),
+        "has no record of where",
     ),
     "league": (
-        *(
-            "must be public",
-            "leads outside the submission",
-            "Remove one, or rename it",
-            "Its nights are 1 to",
-        ),
-        *("has been changed or lost", "too few entrants", "needs the whole league", "another --out DIR"),
-        *("a bot of your own", "holds no submission", "so it is entered already", "It is no longer installed"),
-        *("Ask for a new league", "plays from `submissions` already", "Run that league's own file"),
+        *("must be public", "leads outside the submission", "Remove one, or rename it"),
+        *("Its nights are 1 to", "has been changed or lost", "too few entrants", "needs the whole league"),
+        *("another --out DIR", "a bot of your own", "holds no submission", "so it is entered already"),
+        *("It is no longer installed", "Ask for a new league", "plays from `submissions` already"),
+        "Run that league's own file",
     ),
     "site": (
-        "the folder above it",
-        "NAME is a stored league",
-        "publish to a new folder",
-        "Publish to a new",
-        "publish to another",
-        "When that is fixed, run:",
+        *("the folder above it", "NAME is a stored league", "publish to a new folder", "Publish to a new"),
+        *("publish to another", "When that is fixed, run:"),
     ),
     "tools/tune/test_search.py": (
-        *("{FORMS}", "Swap them", "leave out :log", "move it away", "Try each with `arena check`"),
-        "Keep only one",
-        "a --vary of its own",
-        "Give minutes above 0",
+        *("Swap them", "leave out :log", "move it away", "Try each with `arena check`", "Keep only one"),
+        *("a --vary of its own", "Give minutes above 0", "{SYNTAX}"),
     ),
     "sandbox/test_privacy.py": (
         "If the bot may read that",
@@ -239,42 +207,31 @@ ELSEWHERE = {
     "workers/test_cluster.py": ("Stop that worker", "Start one with", "but the league's is"),
     "sandbox/test_scratch.py": ("set TMPDIR", "Is the temporary folder full?"),
     "league/test_resume.py": ("The league has stopped", "cannot be written: {error}"),
-    "they need another release": ("Upgrade cardbot", "Read its moves with"),
-    "it needs ten minutes": ("Fetching the repository took", "Downloading the dependencies"),
     "league/season/test_machine_failures.py": (
         *("--withdraw-missing", "build took over", "{CACHE_HINT}", "Check the network", "Install git"),
         *("Free some memory", "{FREE_DISK_SPACE}", "{MACHINE_FAILURES", "could not be checked"),
         *("sends no signal", "Renew the password"),
     ),
     "store/test_repair.py": ("Ask the organiser for it again", "--accept-loss"),
+}
+# The messages whose advice no test follows, by the reason.
+NOT_FOLLOWED = {
+    "their advice is passed in": ("{key}: {message}", "{registry.LARGE_LEAGUE_HINT}"),
+    "they need another release": ("Upgrade cardbot", "Read its moves with"),
+    "it needs ten minutes": ("Fetching the repository took",),
     "they state a cause or a range": (
-        *(
-            "Neither bot could play",
-            "seats {sizes}",
-            "counted from 0",
-            "has exited",
-            "is not reachable",
-            "the cluster raised",
-        ),
-        *("could not be set up", "through no bot's fault", "was killed", "a bug in a", "Is it the right file?"),
+        *("Neither bot could play", "seats {sizes}", "counted from 0", "has exited", "is not reachable"),
+        *("the cluster raised", "could not be set up", "through no bot's fault", "was killed", "a bug in a"),
+        "Is it the right file?",
     ),
     "their parts are listed": (
-        "is named",
-        "does not belong",
-        "not valid TOML",
-        "there is {what}",
-        "Add bots{",
-        "{FAILED}",
-        "it no longer has",
+        *("is named", "does not belong", "not valid TOML", "there is {what}", "Add bots{", "{FAILED}"),
         "{BOT_TOML}: {error}",
-        "{self.install}: {error}",
-        "expected {expected}",
     ),
 }
 
 
-def test_no_error_is_left_out():
-    known = [*IN_A_FILE, *IN_A_COMMAND, *(words for listed in ELSEWHERE.values() for words in listed)]
+def error_messages():
     errors = (
         "InputError",
         "ArenaError",
@@ -287,15 +244,27 @@ def test_no_error_is_left_out():
         "NoSandbox",
         "given.refuse",
     )
-    messages = [
+    return [
         ast.unparse(node.args[-1])
         for path in (ROOT / "arena").rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(errors)
         if isinstance(node.args[-1], ast.Constant | ast.JoinedStr)
     ]
+
+
+def test_every_error_is_listed_and_every_listed_phrase_is_used():
+    listed = [words for phrases in (*ELSEWHERE.values(), *NOT_FOLLOWED.values()) for words in phrases]
+    messages, known = error_messages(), [*IN_A_FILE, *IN_A_COMMAND, *listed]
     assert len(messages) > 70
     assert [message for message in messages if not any(words in message for words in known)] == []
+    assert [words for words in listed if not any(words in message for message in messages)] == []
+
+
+@pytest.mark.parametrize("place", ELSEWHERE)
+def test_the_tests_that_are_referred_to_exist(place):
+    path = ROOT / "tests" / place
+    assert any("def test_" in file.read_text() for file in ([path] if path.is_file() else path.rglob("test_*.py")))
 
 
 @pytest.mark.parametrize("words", IN_A_FILE)

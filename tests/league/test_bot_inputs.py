@@ -27,7 +27,7 @@ def test_a_changed_granted_file_is_refused_until_it_is_undone(organiser, granted
     bots = ["random", {"file": organiser.bot("heron"), "read": granted}]
     organiser.play(bots=bots, **KEYS)
     organiser.files({"models/weights": "2"})
-    assert f'the granted file {granted.split("/")[-1]} of "heron" has changed' in resume(organiser, bots, 2)
+    assert f'the readable file {granted.split("/")[-1]} of "heron" has changed' in resume(organiser, bots, 2)
     organiser.files({"models/weights": "1"})
     assert "Played 2 games" in resume(organiser, bots, 0)
 

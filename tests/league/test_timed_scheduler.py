@@ -93,7 +93,7 @@ def test_a_bot_that_stalls_plays_its_game_out_and_then_rests(organiser, simulate
     assert (len(games), faults(games)) == (len(marks.read_text()) - 1, [])  # Its first game was the trial.
 
 
-def test_a_killed_run_carries_on_and_plays_no_deal_again(organiser):
+def test_a_killed_run_resumes_and_plays_no_deal_again(organiser):
     league = organiser.league(bots=[*TWINS, "greedy"], hours=1, max_games=600, **KEYS | {"deals": 1})
     run = organiser.start("run", league, "--workers", 2)
     wait_until(organiser.stored)

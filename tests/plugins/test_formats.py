@@ -64,7 +64,7 @@ def test_the_format_of_the_docs_plays_and_its_keys_are_checked(organiser):
     [
         ("[bots[:2]]", "gave no stage"),
         ("plan.next_round(results, [bots])", "at a table for 2 different bots"),
-        ("plan.next_round(results, [[bots[0], 'nobody']])", "nobody, which is no entrant"),
+        ("plan.next_round(results, [[bots[0], 'nobody']])", "nobody, which is not an entrant"),
         ("plan.next_round(results, [bots[:2], bots[1:]])", "two meetings in one round"),
         ("1 / 0", "ZeroDivisionError('division by zero') at cardbot_neighbours.py:"),
     ],

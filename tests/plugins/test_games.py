@@ -52,7 +52,7 @@ def test_a_league_of_it_is_played_by_those_who_claim_it_and_read(host):
 def test_a_game_with_no_evaluation_has_no_adjustment(host):
     assert host.json("versus", "matcher.py", "random", "--game", "goofspiel", "--deals", 2)["adjusted"] is None
     assert "Its plugin needs `evaluate`" in words(host.arena("review", "league", 1, status=2).stderr)
-    assert "for want of an evaluation" in host.arena("show", "matcher", "league", "--luck").stdout
+    assert "because it has no evaluation" in host.arena("show", "matcher", "league", "--luck").stdout
     rows = host.json("leaderboard", "league", "--crosstable", "--luck")
     assert rows and {row["adjusted"] for row in rows} == {None}
 

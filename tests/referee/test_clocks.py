@@ -43,7 +43,7 @@ def test_a_bot_that_keeps_within_its_bank_plays_and_a_resume_keeps_to_the_bank(o
     assert "limits.game_seconds was 0.3" in organiser.arena("run", changed, status=2).stderr
 
 
-def test_a_command_is_told_its_time_and_what_is_unseen(organiser):
+def test_a_command_is_reported_its_time_and_what_is_unseen(organiser):
     line = 'print(json.dumps([message["time_left"], message["view"]["unseen"]]), file=sys.stderr); sys.exit()'
     organiser.files({"program.txt": PROGRAM % line})
     bot = {"name": "program", "command": [sys.executable, "program.txt"]}

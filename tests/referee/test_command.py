@@ -59,6 +59,6 @@ def test_a_command_is_held_to_the_same_rules(organiser, line, kind, words):
         assert (fault["kind"], words in fault["detail"]) == (kind, True), fault
 
 
-def test_a_command_is_confined(organiser):
+def test_a_command_is_sandboxed(organiser):
     games = organiser.play(bots=["random", entrant(organiser, f"open('{organiser.folder}/league.toml')")], **KEYS)
     assert "PermissionError" in games[0]["faults"][0]["detail"]

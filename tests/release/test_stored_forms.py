@@ -30,7 +30,7 @@ def rows(league, query):
 def assert_extends(written, stored):
     """Format 3 may add keys to an object, and items to the end of an array."""
     if isinstance(stored, dict):
-        for key in stored.keys() - {"has_first_ratings"}:
+        for key in stored.keys() - {"has_first_ratings", "converged"}:  # Nothing uses these now.
             assert_extends(written[key], stored[key])
     elif isinstance(stored, list):
         assert len(written) >= len(stored)

@@ -176,12 +176,12 @@ def test_everything_is_refused_at_every_level_and_the_price_is_told(organiser, a
     assert organiser.ran.stderr.count("move a file") == hindered["move"]
 
 
-def test_everything_would_work_unconfined_but_the_variable(organiser, attempts):
+def test_everything_would_work_unsandboxed_but_the_variable(organiser, attempts):
     assert outcomes(organiser, attempts, {"confinement": "off"}) == attempts.keys() - {"variable"}
 
 
 @pytest.mark.parametrize("way", ["F_SETOWN", "F_SETOWN_EX"])
-def test_the_neighbour_would_be_rung_unconfined(organiser, neighbour, way):
+def test_the_neighbour_would_be_rung_unsandboxed(organiser, neighbour, way):
     outcomes(organiser, {way: ringing(neighbour)[way]}, {"confinement": "off"})
     assert neighbour.was_rung()
 
@@ -325,7 +325,7 @@ def test_no_seed_or_opponents_setting_is_in_a_bots_memory(organiser):
 
 def test_where_the_system_cannot_confine_the_run_says_so_once(organiser):
     ran = organiser.arena("run", organiser.league(), preexec_fn=without_landlock)
-    assert ran.stderr.count("not fully confined") == 1
+    assert ran.stderr.count("not fully sandboxed") == 1
     assert not any(game["faults"] for game in organiser.export())
 
 

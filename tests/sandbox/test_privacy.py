@@ -119,7 +119,7 @@ def test_a_run_closes_a_league_that_is_open_to_all_and_not_one_shared_with_a_gro
     assert stat.S_IMODE(folder.stat().st_mode) == after
 
 
-def test_a_reader_without_permission_is_told_why(organiser):
+def test_a_reader_without_permission_is_reported_why(organiser):
     organiser.play(options=BRIEF)
     (organiser.folder / "results/league").chmod(0)
     ran = organiser.arena("leaderboard", "league", preexec_fn=as_a_mere_reader, status=2)

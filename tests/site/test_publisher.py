@@ -107,7 +107,7 @@ def test_a_folder_with_anything_else_in_it_is_refused_and_left_alone(tmp_path, n
 
 
 @pytest.mark.parametrize("has_a_site", [True, False])
-def test_a_publication_that_is_killed_at_any_step_is_mended_by_the_next(tmp_path, monkeypatch, has_a_site):
+def test_a_publication_that_is_killed_at_any_step_is_fixed_by_the_next(tmp_path, monkeypatch, has_a_site):
     for step in range(len(NEW) + 2):  # The manifest is moved in twice.
         site, moves, move = tmp_path / str(step), count(), Path.replace
         if has_a_site:

@@ -62,8 +62,8 @@ def test_a_bot_benched_by_the_organisers_slip_plays_when_the_league_goes_on(orga
     assert "benched" not in organiser.ran.stdout
 
 
-@pytest.mark.parametrize("mended", [True, False])
-def test_a_stopped_run_pardons_a_bot_only_if_something_has_changed(organiser, mended):
+@pytest.mark.parametrize("fixed", [True, False])
+def test_a_stopped_run_pardons_a_bot_only_if_something_has_changed(organiser, fixed):
     bots = ["random", {"file": organiser.bot("needy", "os.environ['KEY']"), "env": "KEY"}]
     league = organiser.league(bots=bots, deals=10**6, **KEYS)
     counts = [40]
@@ -73,9 +73,9 @@ def test_a_stopped_run_pardons_a_bot_only_if_something_has_changed(organiser, me
         run.send_signal(signal.SIGKILL)
         run.communicate()
         counts.append(organiser.stored())
-        organiser.env |= {"KEY": "set"} if mended else {}
+        organiser.env |= {"KEY": "set"} if fixed else {}
     later = organiser.export()[counts[1] :]
-    assert [game for game in later if game["faults"]] == benched(later) == ([] if mended else later)
+    assert [game for game in later if game["faults"]] == benched(later) == ([] if fixed else later)
 
 
 def test_a_bot_that_loads_at_last_plays_only_its_own_games(organiser):
@@ -91,7 +91,7 @@ def test_a_bot_that_loads_at_last_plays_only_its_own_games(organiser):
     assert Counter(game["game"] for game in later if "needy" in game["seats"]) == {"four-armies": 4}
 
 
-def test_a_mended_bot_is_not_made_to_play_a_game_that_it_was_entered_for_in_error(organiser):
+def test_a_fixed_bot_is_not_made_to_play_a_game_that_it_was_entered_for_in_error(organiser):
     needy = organiser.bot(
         "needy", "assert view.game in self.games", "os.environ['KEY']", "games = ['reinforcements']"
     )
@@ -117,7 +117,7 @@ def test_a_finished_league_that_goes_on_tries_a_benched_bot_again(organiser):
     assert [game["faults"] for game in organiser.play(bots=["random", needy], deals=13, **KEYS)[24:]] == [[], []]
 
 
-def test_a_settled_ladder_takes_a_mended_bot_for_a_newcomer(organiser):
+def test_a_settled_ladder_takes_a_fixed_bot_for_a_newcomer(organiser):
     needy = {"file": organiser.bot("needy", top="os.environ['KEY']"), "env": "KEY"}
     keys = {"format": "ladder", "max_games": 100, "bots": ["random", needy], **KEYS}
     first = organiser.play(**keys)

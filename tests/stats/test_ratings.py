@@ -97,9 +97,9 @@ def test_a_leagues_ratings_are_the_packages_for_its_export(organiser, players):
         own = [game for game in games if scope in ("overall", game["game"])]
         table = by_the_package([(game["seats"], game["ranks"]) for game in own])
         for row in (row for row in rows if row["game"] == scope):
-            expected = [*table[row.bot], PACKAGE.expose(table[row.bot])]
-            assert [row.mu, row.sigma, row.rating] == pytest.approx(expected, abs=1e-3)
-            places = [dict(zip(game["seats"], game["ranks"], strict=True)).get(row.bot) for game in own]
+            expected = [*table[row["bot"]], PACKAGE.expose(table[row["bot"]])]
+            assert [row["mu"], row["sigma"], row["rating"]] == pytest.approx(expected, abs=1e-3)
+            places = [dict(zip(game["seats"], game["ranks"], strict=True)).get(row["bot"]) for game in own]
             firsts = [game["ranks"].count(1) for game, place in zip(own, places, strict=True) if place == 1]
             assert (row["wins"], row["draws"]) == (firsts.count(1), len(firsts) - firsts.count(1))
-            assert row["wins"] + row["draws"] + row["losses"] == row.games
+            assert row["wins"] + row["draws"] + row["losses"] == row["games"]

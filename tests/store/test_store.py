@@ -62,7 +62,7 @@ def test_a_file_that_cannot_be_used_is_named_and_left_alone(organiser, played, h
     organiser.arena("leagues")
 
 
-def test_a_missing_league_gets_a_way_out(organiser, played):
+def test_a_missing_league_gets_advice(organiser, played):
     assert "arena run" in organiser.arena("leaderboard", status=2).stderr
     assert 'Did you mean "league"?' in played.arena("leaderboard", "leage", status=2).stderr
 

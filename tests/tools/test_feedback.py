@@ -156,6 +156,6 @@ def test_a_league_without_nights_has_feedback_too(organiser):
             "goes on with" not in organiser.arena("debug", "league", own, "--bot", bot, "--results", results).stdout
         )
     assert (
-        "alone"
+        "only the seeds of"
         in organiser.arena("debug", "league", own, "--bot", "greedy", "--results", "out/odd", status=2).stderr
     )

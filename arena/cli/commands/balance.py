@@ -8,17 +8,7 @@ import typer
 from rich.text import Text
 
 from arena import spelling
-from arena.cli.parameters import (
-    DEFAULT_RESULTS,
-    FormatOption,
-    GameOption,
-    ResultsOption,
-    RulesOption,
-    SeedOption,
-    TableOrJson,
-    WorkersOption,
-    complete_league,
-)
+from arena.cli import params
 from arena.cli.progress import StatusLine
 from arena.cli.render import data
 from arena.cli.render.balance import changed_options, measure_name, one_row_each, side_by_side
@@ -45,10 +35,10 @@ def command(
     names: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="NAME", help="Leagues to compare. Default: the latest.", autocompletion=complete_league
+            metavar="NAME", help="Leagues to compare. Default: the latest.", autocompletion=params.complete_league
         ),
     ] = None,
-    game: GameOption = None,
+    game: params.OnlyGame = None,
     bot: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only games among these bots. Repeat it for each.")
     ] = None,
@@ -59,15 +49,15 @@ def command(
         ),
     ] = None,
     combine: Annotated[bool, typer.Option("--combine", help="Play every combination of what is varied.")] = False,
-    option: RulesOption = None,
+    option: params.GameOptions = None,
     players: Annotated[int | None, typer.Option(min=2, max=4, metavar="N", help="Seats. Default: 2.")] = None,
     deals: Annotated[
         int | None, typer.Option(min=1, max=100_000, metavar="N", help="Deals for each variant. Default: 1,000.")
     ] = None,
-    seed: SeedOption = None,
-    workers: WorkersOption = None,
-    output: FormatOption = TableOrJson.TABLE,
-    results: ResultsOption = DEFAULT_RESULTS,
+    seed: params.Seed = None,
+    workers: params.Workers = None,
+    output: params.Output = params.TableOrJson.TABLE,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     """By default this reads stored leagues. With --vary or --option it plays new games of --game instead, and
     stores nothing. Those games are between copies of --bot, or of tactician.
@@ -129,8 +119,8 @@ def _defaults(game: str) -> dict[str, Any]:
     return game_options.flatten(game_options.defaults(game))
 
 
-def _show(by_game: dict[str, list[BalanceColumn]], output: TableOrJson) -> None:
-    if output is TableOrJson.JSON:
+def _show(by_game: dict[str, list[BalanceColumn]], output: params.TableOrJson) -> None:
+    if output is params.TableOrJson.JSON:
         rows = [
             {"league": column.name, "game": game, "measure": measure_name(game, *key), **estimate._asdict()}
             for game, columns in by_game.items()

@@ -6,12 +6,12 @@ import sys
 import typer
 
 from arena import advice
-from arena.cli.parameters import DEFAULT_RESULTS, LeagueArgument, ResultsOption
+from arena.cli import params
 from arena.errors import InputError
 from arena.store import folders
 
 
-def command(name: LeagueArgument = None, results: ResultsOption = DEFAULT_RESULTS) -> None:
+def command(name: params.League = None, results: params.Results = params.DEFAULT_RESULTS) -> None:
     folder = folders.find(results, name)
     if problem := _terminal_problem():
         alternatives = (advice.arena_command(verb, results, folder.name) for verb in ("leaderboard", "replay"))

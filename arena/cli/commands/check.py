@@ -12,17 +12,8 @@ from rich.text import Text
 
 from arena import spelling
 from arena.checking import compliance, diagnosis
+from arena.cli import params
 from arena.cli.commands.debug import TERMINAL_OUTPUT
-from arena.cli.parameters import (
-    BotArgument,
-    GameOption,
-    GameSecondsOption,
-    MemoryOption,
-    MoveSecondsOption,
-    ReadOption,
-    RulesOption,
-    limit_flags,
-)
 from arena.cli.render.bot_output import show_fault
 from arena.cli.render.check import show_check_measurements, show_league_check
 from arena.cli.terminal import out, say, show_output
@@ -41,8 +32,8 @@ from arena.plugins.games import game_id, get_game
 from arena.plugins.limits import Limits
 from arena.safe_text import clean, without_credentials
 from arena.store.records import Fault
-from arena.tools.check_league import checked_entrants
 from arena.tools.debug.session import DebugSession
+from arena.tools.rehearsal import checked_entrants
 
 
 @dataclass(frozen=True)
@@ -56,18 +47,18 @@ class CheckFlags:
 
 
 def command(
-    bot: BotArgument,
+    bot: params.BotSource,
     debug: Annotated[bool, typer.Option("--debug", help="Play in this process, where breakpoint() works.")] = False,
-    game: GameOption = None,
+    game: params.OnlyGame = None,
     players: Annotated[int | None, typer.Option(min=2, max=4, metavar="N", help="Only this table size.")] = None,
     deals: Annotated[
         int, typer.Option(min=1, max=1000, metavar="N", help="Deals for each game and table size.")
     ] = compliance.DEFAULT_DEALS,
-    option: RulesOption = None,
-    move_seconds: MoveSecondsOption = 1.0,
-    game_seconds: GameSecondsOption = None,
-    memory_mb: MemoryOption = 1024,
-    read: ReadOption = None,
+    option: params.GameOptions = None,
+    move_seconds: params.MoveSeconds = 1.0,
+    game_seconds: params.GameSeconds = None,
+    memory_mb: params.MemoryMb = 1024,
+    read: params.Read = None,
     each: Annotated[
         bool | None,
         typer.Option(
@@ -78,7 +69,7 @@ def command(
     """The bot plays each of its games at each table size, with a league's limits and sandbox. The exit status is 0
     if it passes, and 1 if not. Given a folder of submissions or a tournament file, this checks every entrant.
     """
-    limit_values = limit_flags(move_seconds, game_seconds, memory_mb)
+    limit_values = params.limit_flags(move_seconds, game_seconds, memory_mb)
     scope = compliance.CheckScope(game and game_id(game), players, deals, game_options.parse(option or []))
     flags = CheckFlags(bot, option or [], limit_values, read or [], scope, read_limits(limit_values))
     path = Path(os.path.expanduser(bot))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.parameters import DEFAULT_RESULTS, ResultsOption, complete_league
+from arena.cli import params
 from arena.cli.render.bot_output import show_note
 from arena.cli.terminal import out, say
 from arena.league.stored import read_league
@@ -17,7 +17,7 @@ TERMINAL_OUTPUT = DebugOutput(result=lambda text: out.print(clean_lines(text)), 
 
 
 def command(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="A league.", autocompletion=complete_league)],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A league.", autocompletion=params.complete_league)],
     number: Annotated[int, typer.Argument(metavar="ID", help="One of its games.")],
     bot: Annotated[
         str | None,
@@ -32,7 +32,7 @@ def command(
     ] = None,
     seat: Annotated[int | None, typer.Option(min=0, max=3, metavar="N", help="Where the bot sits.")] = None,
     pdb: Annotated[bool, typer.Option("--pdb", help="Enter the debugger at an exception.")] = False,
-    results: ResultsOption = DEFAULT_RESULTS,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     """The bot runs in this process, with no sandbox. It plays up to its fault, or to the end of the game."""
     with read_league(folders.find(results, name)) as league:

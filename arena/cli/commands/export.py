@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.parameters import DEFAULT_RESULTS, LeagueArgument, ResultsOption
+from arena.cli import params
 from arena.cli.render import data
 from arena.league.stored import read_league
 from arena.reports.export import export_columns, export_games
@@ -18,7 +18,7 @@ class ExportFormat(StrEnum):
 
 
 def command(
-    name: LeagueArgument = None,
+    name: params.League = None,
     output: Annotated[
         ExportFormat, typer.Option("--format", case_sensitive=False, help="JSON lines, or CSV.")
     ] = ExportFormat.JSONL,
@@ -28,7 +28,7 @@ def command(
     details: Annotated[
         bool, typer.Option("--details/--public", help="Include each fault's traceback, which shows its bot's code.")
     ] = False,
-    results: ResultsOption = DEFAULT_RESULTS,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     """The games are in the order of the schedule."""
     with read_league(folders.find(results, name)) as league:

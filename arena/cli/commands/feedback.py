@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.parameters import DEFAULT_RESULTS, LeagueArgument, ResultsOption, expand_home
+from arena.cli import params
 from arena.cli.render.feedback_summary import summary_text
 from arena.cli.terminal import say
 from arena.errors import ArenaError, InputError
@@ -16,14 +16,14 @@ from arena.wording import count
 
 
 def command(
-    name: LeagueArgument = None,
+    name: params.League = None,
     target: Annotated[
-        Path, typer.Option("--out", metavar="DIR", callback=expand_home, help="Where the folders go.")
+        Path, typer.Option("--out", metavar="DIR", callback=params.expand_home, help="Where the folders go.")
     ] = Path("feedback"),
     games: Annotated[
         int, typer.Option(min=1, metavar="N", help="About how many of its latest games each entrant gets.")
     ] = 10_000,
-    results: ResultsOption = DEFAULT_RESULTS,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     """A folder has no league seed, and none of another bot's code or output."""
     failures = []

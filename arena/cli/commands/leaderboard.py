@@ -10,14 +10,7 @@ import typer
 from rich.console import Group
 from rich.live import Live
 
-from arena.cli.parameters import (
-    DEFAULT_RESULTS,
-    GameOption,
-    LeagueArgument,
-    ResultsOption,
-    WorkersOption,
-    complete_league,
-)
+from arena.cli import params
 from arena.cli.progress import analyzer_with_progress
 from arena.cli.render import data
 from arena.cli.render.crosstable import draw_crosstables
@@ -43,25 +36,27 @@ class BoardFormat(StrEnum):
 
 
 def command(
-    name: LeagueArgument = None,
-    game: GameOption = None,
+    name: params.League = None,
+    game: params.OnlyGame = None,
     output: Annotated[
         BoardFormat, typer.Option("--format", case_sensitive=False, help="The output format.")
     ] = BoardFormat.TABLE,
     watch: Annotated[bool, typer.Option("--watch", help="Follow a running league until it stops.")] = False,
     crosstable: Annotated[bool, typer.Option("--crosstable", help="Show every pair's score.")] = False,
     luck: Annotated[bool, typer.Option("--luck", help="Add the crosstable with the luck taken out.")] = False,
-    workers: WorkersOption = None,
+    workers: params.Workers = None,
     since: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Show movement since that league.", autocompletion=complete_league),
+        typer.Option(
+            metavar="NAME", help="Show movement since that league.", autocompletion=params.complete_league
+        ),
     ] = None,
     top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Show only the best N bots.")] = None,
     night: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Show the standings after that night.")
     ] = None,
     all_versions: Annotated[bool, typer.Option("--all-versions", help="Rank replaced versions too.")] = False,
-    results: ResultsOption = DEFAULT_RESULTS,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     if watch and output is not BoardFormat.TABLE:
         raise InputError("--watch draws a table. Leave out --format, or --watch.")

@@ -9,7 +9,8 @@ import typer
 from rich.columns import Columns
 
 from arena import spelling
-from arena.cli.parameters import GameArgument, ReadOption, RulesOption, SeedOption, complete_bot
+from arena.cli import params
+from arena.cli.render import cards
 from arena.cli.render.narration import Narrator
 from arena.cli.terminal import out, say
 from arena.config import game_options
@@ -104,19 +105,19 @@ def _check_supports_game(bot: BotProcess, game: Game) -> None:
 
 
 def command(
-    game: GameArgument,
+    game: params.GameName,
     opponents: Annotated[
         list[str] | None,
         typer.Argument(
             metavar="BOT",
             help="One to three opponents. Default: greedy, or random in a plugin's game.",
-            autocompletion=complete_bot,
+            autocompletion=params.complete_bot,
         ),
     ] = None,
     seat: Annotated[int, typer.Option(min=0, max=3, metavar="N", help="Where you sit.")] = 0,
-    seed: SeedOption = None,
-    option: RulesOption = None,
-    read: ReadOption = None,
+    seed: params.Seed = None,
+    option: params.GameOptions = None,
+    read: params.Read = None,
 ) -> None:
     rules = get_game(game)
     opponents = opponents or ["greedy" if rules.id in DEFAULT_GAMES else "random"] * (min(rules.players) - 1)
@@ -130,7 +131,7 @@ def command(
     names = [entrant.name for entrant in entrants]
     names.insert(seat, "Human")
     names = [name if names.count(name) == 1 else f"{name} ({number})" for number, name in enumerate(names)]
-    narrator = Narrator(rules, names)
+    narrator = Narrator(rules, names, cards.as_boxes)
     out.print(f"You are Human, in seat {seat}. `arena rules {setup.game.id}` explains the game.")
     with ExitStack() as stack:
         launcher = stack.enter_context(new_launcher())

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.parameters import DEFAULT_RESULTS, LeagueArgument, ResultsOption
+from arena.cli import params
 from arena.cli.terminal import out
 from arena.league.stored import StoredLeague
 from arena.safe_text import clean
@@ -19,11 +19,11 @@ MAX_BOTS_NAMED = 10
 
 
 def command(
-    name: LeagueArgument = None,
+    name: params.League = None,
     accept_loss: Annotated[
         bool, typer.Option("--accept-loss", help="Repair even if most games would be lost.")
     ] = False,
-    results: ResultsOption = DEFAULT_RESULTS,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     """It keeps every block of games that can still be read, and a copy of the damaged file."""
     folder = folders.find(results, name)

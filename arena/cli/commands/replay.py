@@ -6,14 +6,7 @@ import typer
 from rich.text import Text
 
 from arena import advice
-from arena.cli.parameters import (
-    DEFAULT_RESULTS,
-    GameOption,
-    LeagueArgument,
-    ResultsOption,
-    SeatOption,
-    league_and_game,
-)
+from arena.cli import params
 from arena.cli.render import data, lists
 from arena.cli.render.bot_output import show_note
 from arena.cli.render.narration import Narrator
@@ -31,9 +24,9 @@ from arena.wording import count
 
 
 def command(
-    name: LeagueArgument = None,
+    name: params.League = None,
     number: Annotated[int | None, typer.Argument(metavar="ID", help="A game. Without it, list the games.")] = None,
-    seat: SeatOption = None,
+    seat: params.Seat = None,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter at each decision.")] = False,
     position: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="Write only the position at that decision, as JSON.")
@@ -41,13 +34,13 @@ def command(
     bot: Annotated[str | None, typer.Option(metavar="NAME", help="List only this bot's games.")] = None,
     lost: Annotated[bool, typer.Option("--lost", help="List only the games that --bot lost.")] = False,
     faults: Annotated[bool, typer.Option("--faults", help="List only games with a fault.")] = False,
-    game: GameOption = None,
+    game: params.OnlyGame = None,
     limit: Annotated[int, typer.Option(min=1, metavar="N", help="List at most this many.")] = 20,
-    results: ResultsOption = DEFAULT_RESULTS,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     if lost and not bot:
         raise InputError("--lost needs to know whose losses. Add --bot NAME.")
-    name, number = league_and_game(name, number, results)
+    name, number = params.league_and_game(name, number, results)
     with read_league(folders.find(results, name)) as league:
         store = league.store
         if position is not None:

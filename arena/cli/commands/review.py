@@ -8,15 +8,7 @@ from rich.text import Text
 
 from arena import advice
 from arena.analysis.review import GameReview, review_game
-from arena.cli.parameters import (
-    DEFAULT_RESULTS,
-    FormatOption,
-    LeagueArgument,
-    ResultsOption,
-    SeatOption,
-    TableOrJson,
-    league_and_game,
-)
+from arena.cli import params
 from arena.cli.render import data
 from arena.cli.render.plots import show_plot
 from arena.cli.terminal import new_table, out, show_output
@@ -35,14 +27,14 @@ LEGEND = (
 
 
 def command(
-    name: LeagueArgument = None,
+    name: params.League = None,
     number: Annotated[int | None, typer.Argument(metavar="ID", help="One of its games.")] = None,
-    seat: SeatOption = None,
+    seat: params.Seat = None,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="List at most this many decisions.")] = 5,
-    output: FormatOption = TableOrJson.TABLE,
-    results: ResultsOption = DEFAULT_RESULTS,
+    output: params.Output = params.TableOrJson.TABLE,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
-    name, number = league_and_game(name, number, results)
+    name, number = params.league_and_game(name, number, results)
     with reading(folders.find(results, name)) as store:
         if number is None:
             listing = advice.arena_command("replay", results, store.name)
@@ -50,7 +42,7 @@ def command(
         game = game_with_seat(store, number, seat)
         seats = list(range(len(game.seats))) if seat is None else [seat]
         review = review_game(store.setup(game.game), game, seats)
-    if output is TableOrJson.JSON:
+    if output is params.TableOrJson.JSON:
         data.write_json(_to_dict(review, seats, top))
         return
     out.print(Text(f"Game {game.id}: {title_of(game.game)}, {' v '.join(map(clean, game.seats))}", "bold"))

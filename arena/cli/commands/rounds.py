@@ -2,7 +2,7 @@
 
 from rich.console import Group
 
-from arena.cli.parameters import DEFAULT_RESULTS, FormatOption, LeagueArgument, ResultsOption, TableOrJson
+from arena.cli import params
 from arena.cli.render import data
 from arena.cli.render.leaderboard import title_line
 from arena.cli.render.rounds import draw_rounds
@@ -13,11 +13,13 @@ from arena.store import folders
 
 
 def command(
-    name: LeagueArgument = None, output: FormatOption = TableOrJson.TABLE, results: ResultsOption = DEFAULT_RESULTS
+    name: params.League = None,
+    output: params.Output = params.TableOrJson.TABLE,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     with read_league(folders.find(results, name)) as league:
         report = build_rounds(league)
-    if output is TableOrJson.JSON:
+    if output is params.TableOrJson.JSON:
         data.write_json([match._asdict() for match in report.matches])
     else:
         out.print(Group(title_line(report.league, report.format, report.progress), *draw_rounds(report, out.width)))

@@ -7,7 +7,7 @@ import typer
 from rich.markdown import Markdown
 
 from arena import spelling
-from arena.cli.parameters import DEFAULT_RESULTS, GameArgument, ResultsOption, RulesOption, complete_league
+from arena.cli import params
 from arena.cli.terminal import out
 from arena.config import game_options
 from arena.errors import InputError
@@ -20,15 +20,15 @@ from arena.store.reader import reading
 
 
 def command(
-    game: GameArgument,
+    game: params.GameName,
     name: Annotated[
         str | None,
         typer.Argument(
-            metavar="NAME", help="Show the rules that this league uses.", autocompletion=complete_league
+            metavar="NAME", help="Show the rules that this league uses.", autocompletion=params.complete_league
         ),
     ] = None,
-    option: RulesOption = None,
-    results: ResultsOption = DEFAULT_RESULTS,
+    option: params.GameOptions = None,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     """Each rule is marked with its source. Give a league's name in place of GAME to see all its games."""
     is_game = spelling.find_match(game, [*GAMES.names(), *ALIASES])

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.parameters import DEFAULT_RESULTS, ResultsOption, WorkersOption, expand_home
+from arena.cli import params
 from arena.cli.progress import StatusLine, games_progress
 from arena.cli.render.bot_output import slowest_bots
 from arena.cli.render.leaderboard import draw_leaderboard
@@ -30,12 +30,12 @@ def command(
         Path | None,
         typer.Argument(
             metavar="FILE",
-            callback=expand_home,
+            callback=params.expand_home,
             help="A tournament file, or a folder of submissions. Default: a short league of the installed bots.",
         ),
     ] = None,
-    workers: WorkersOption = None,
-    results: ResultsOption = DEFAULT_RESULTS,
+    workers: params.Workers = None,
+    results: params.Results = params.DEFAULT_RESULTS,
     name: Annotated[str | None, typer.Option(help="Store the league under this name.")] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start again, keeping the old league as NAME-1.")] = False,
     is_dry_run: Annotated[bool, typer.Option("--dry-run", help="Only estimate the games and the time.")] = False,

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.parameters import DEFAULT_RESULTS, LeagueArgument, ResultsOption, WorkersOption, complete_bot
+from arena.cli import params
 from arena.cli.progress import analyzer_with_progress
 from arena.cli.render.bot_page import show_bot_page
 from arena.cli.terminal import show_output
@@ -16,16 +16,19 @@ from arena.store import folders
 
 def command(
     bot: Annotated[
-        str, typer.Argument(metavar="BOT", help="An entrant, or a version: heron@2.", autocompletion=complete_bot)
+        str,
+        typer.Argument(
+            metavar="BOT", help="An entrant, or a version: heron@2.", autocompletion=params.complete_bot
+        ),
     ],
-    name: LeagueArgument = None,
+    name: params.League = None,
     log: Annotated[bool, typer.Option("--log", help="Write only its log, in full.")] = False,
     luck: Annotated[
         bool, typer.Option("--luck", help="Take the luck out of its scores, and analyse more of its games.")
     ] = False,
     shows_all: Annotated[bool, typer.Option("--all", help="List every opponent and version.")] = False,
-    workers: WorkersOption = None,
-    results: ResultsOption = DEFAULT_RESULTS,
+    workers: params.Workers = None,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     with read_league(folders.find(results, name)) as league:
         if log:

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from arena import advice
-from arena.cli.parameters import DEFAULT_RESULTS, FormatOption, LeagueArgument, ResultsOption, TableOrJson
+from arena.cli import params
 from arena.cli.render import data, lists
 from arena.cli.terminal import out, say
 from arena.reports.listings import status_to_dict, submission_statuses
@@ -13,11 +13,13 @@ from arena.store.reader import reading
 
 
 def command(
-    name: LeagueArgument = None, output: FormatOption = TableOrJson.TABLE, results: ResultsOption = DEFAULT_RESULTS
+    name: params.League = None,
+    output: params.Output = params.TableOrJson.TABLE,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     with reading(folders.find(results, name)) as store:
         statuses = submission_statuses(store)
-    if output is TableOrJson.JSON:
+    if output is params.TableOrJson.JSON:
         data.write_json(list(map(status_to_dict, statuses)))
         return
     out.print(Text(clean(store.name), "bold"))

@@ -8,23 +8,7 @@ from typing import Annotated, Any
 import typer
 from rich.text import Text
 
-from arena.cli.parameters import (
-    DEFAULT_RESULTS,
-    BotArgument,
-    FormatOption,
-    GameOption,
-    GameSecondsOption,
-    MemoryOption,
-    MoveSecondsOption,
-    NoLuckOption,
-    ReadOption,
-    ResultsOption,
-    RulesOption,
-    SeedOption,
-    TableOrJson,
-    WorkersOption,
-    limit_flags,
-)
+from arena.cli import params
 from arena.cli.progress import StatusLine
 from arena.cli.render import data
 from arena.cli.terminal import new_table, out, say, show_output
@@ -47,7 +31,7 @@ TRIALS_SHOWN = 5
 
 
 def command(
-    bot: BotArgument,
+    bot: params.BotSource,
     vary: Annotated[
         list[str] | None,
         typer.Option(metavar="KEY=LOW:HIGH", help="A setting to search. Also KEY=LOW:HIGH:log and KEY=A,B,C."),
@@ -55,7 +39,7 @@ def command(
     against: Annotated[
         list[str] | None, typer.Option(metavar="BOT", help="An opponent. Repeat it for each. Default: tactician.")
     ] = None,
-    game: GameOption = None,
+    game: params.OnlyGame = None,
     players: Annotated[int, typer.Option(min=2, max=4, metavar="N", help="Seats. An opponent fills the rest.")] = 2,
     trials: Annotated[
         int | None,
@@ -69,16 +53,16 @@ def command(
     deals: Annotated[
         int, typer.Option(min=1, max=10_000, metavar="N", help="Deals for each trial, game and opponent.")
     ] = 50,
-    seed: SeedOption = None,
-    no_luck: NoLuckOption = False,
-    output: FormatOption = TableOrJson.TABLE,
-    option: RulesOption = None,
-    move_seconds: MoveSecondsOption = 1.0,
-    game_seconds: GameSecondsOption = None,
-    memory_mb: MemoryOption = 1024,
-    read: ReadOption = None,
-    workers: WorkersOption = None,
-    results: ResultsOption = DEFAULT_RESULTS,
+    seed: params.Seed = None,
+    no_luck: params.NoLuck = False,
+    output: params.Output = params.TableOrJson.TABLE,
+    option: params.GameOptions = None,
+    move_seconds: params.MoveSeconds = 1.0,
+    game_seconds: params.GameSeconds = None,
+    memory_mb: params.MemoryMb = 1024,
+    read: params.Read = None,
+    workers: params.Workers = None,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     """It reports a gain only when new deals confirm it. The same command resumes a search that was stopped, and
     more --trials extend one. It needs Optuna.
@@ -89,7 +73,7 @@ def command(
         game=game,
         players=players,
         options=game_options.parse(option or []),
-        limits=limit_flags(move_seconds, game_seconds, memory_mb),
+        limits=params.limit_flags(move_seconds, game_seconds, memory_mb),
         deals=deals,
         seed=seed,
         adjusts_for_luck=not no_luck,
@@ -112,7 +96,7 @@ def command(
         say(f"It forfeited games with {number:,} of the settings played. To see why:\n  arena check {first}")
     elif len(search.trials) > 1 and len({trial.score for trial in search.trials}) == 1:
         say(f"Every trial scored the same. Does the bot read {', '.join(space)} from self.settings?")
-    if output is TableOrJson.JSON:
+    if output is params.TableOrJson.JSON:
         data.write_json(_to_dict(search, confirmation, entrant.name))
         return
     kind = "with the luck taken out" if objective.measures_luck else "as played"

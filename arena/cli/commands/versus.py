@@ -7,24 +7,7 @@ from typing import Annotated
 import typer
 
 from arena import advice
-from arena.cli.parameters import (
-    BOT_HELP,
-    DEFAULT_RESULTS,
-    FormatOption,
-    GameOption,
-    GameSecondsOption,
-    MemoryOption,
-    MoveSecondsOption,
-    NoLuckOption,
-    ReadOption,
-    ResultsOption,
-    RulesOption,
-    SeedOption,
-    TableOrJson,
-    WorkersOption,
-    complete_bot,
-    limit_flags,
-)
+from arena.cli import params
 from arena.cli.progress import StatusLine
 from arena.cli.render import data
 from arena.cli.render.match import outcome_bars, show_match_result
@@ -50,11 +33,13 @@ ACCEPTED_VERDICTS = {Requirement.BETTER: ("better",), Requirement.NOT_WORSE: ("b
 
 
 def command(
-    first: Annotated[str, typer.Argument(metavar="A", help=BOT_HELP, autocompletion=complete_bot)],
-    second: Annotated[str, typer.Argument(metavar="B", help="The bot to beat.", autocompletion=complete_bot)],
-    game: GameOption = None,
+    first: Annotated[str, typer.Argument(metavar="A", help=params.BOT_HELP, autocompletion=params.complete_bot)],
+    second: Annotated[
+        str, typer.Argument(metavar="B", help="The bot to beat.", autocompletion=params.complete_bot)
+    ],
+    game: params.OnlyGame = None,
     players: Annotated[int, typer.Option(min=2, max=4, metavar="N", help="Seats. B fills all but A's.")] = 2,
-    output: FormatOption = TableOrJson.TABLE,
+    output: params.Output = params.TableOrJson.TABLE,
     require: Annotated[
         Requirement | None,
         typer.Option(case_sensitive=False, help="Exit with status 1 unless this is A's verdict."),
@@ -65,18 +50,18 @@ def command(
     deals: Annotated[
         int | None, typer.Option(metavar="N", help="Play exactly this many deals of each game.")
     ] = None,
-    seed: SeedOption = None,
+    seed: params.Seed = None,
     save: Annotated[
         str | None, typer.Option(metavar="NAME", help="Keep the games as a league with this name.")
     ] = None,
-    no_luck: NoLuckOption = False,
-    option: RulesOption = None,
-    move_seconds: MoveSecondsOption = 1.0,
-    game_seconds: GameSecondsOption = None,
-    memory_mb: MemoryOption = 1024,
-    read: ReadOption = None,
-    workers: WorkersOption = None,
-    results: ResultsOption = DEFAULT_RESULTS,
+    no_luck: params.NoLuck = False,
+    option: params.GameOptions = None,
+    move_seconds: params.MoveSeconds = 1.0,
+    game_seconds: params.GameSeconds = None,
+    memory_mb: params.MemoryMb = 1024,
+    read: params.Read = None,
+    workers: params.Workers = None,
+    results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     """The bots play each deal from every seat, until a sequential test has its answer. The test uses the score with
     the luck of the draws and dice taken out. The games are kept as last-versus until the next match.
@@ -85,7 +70,7 @@ def command(
         game=game,
         players=players,
         options=game_options.parse(option or []),
-        limits=limit_flags(move_seconds, game_seconds, memory_mb),
+        limits=params.limit_flags(move_seconds, game_seconds, memory_mb),
         deals=deals,
         seed=seed,
         margin=margin / 100,
@@ -118,8 +103,8 @@ def command(
         raise ArenaError(f"--require is not met: the verdict is {match.verdict}.")
 
 
-def _report(match: Match, output: TableOrJson) -> None:
-    if output is TableOrJson.JSON:
+def _report(match: Match, output: params.TableOrJson) -> None:
+    if output is params.TableOrJson.JSON:
         data.write_json(match.to_dict())
     else:
         show_match_result(match)
@@ -129,7 +114,7 @@ def _report(match: Match, output: TableOrJson) -> None:
     if match.folder is None or not (match.first_fault or match.outcome_counts["losses"]):
         return
     purpose, next_command = _next_step(match, match.folder)
-    if output is TableOrJson.TABLE:
+    if output is params.TableOrJson.TABLE:
         out.print(purpose)
         show_output(next_command)
     elif match.first_fault:

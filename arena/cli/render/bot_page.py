@@ -42,6 +42,7 @@ def show_bot_page(
     for number, fault in details.faults:
         out.print(f"Game {number}: {fault.kind}")
         show_fault(fault)
+        show_output(advice.arena_command("replay", league.parent, league.name, number))
     _show_losses(details, league)
     for game in details.games:
         _show_game(page, details, game, shows_all)

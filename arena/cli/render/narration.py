@@ -5,9 +5,11 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from rich import box
+from rich.panel import Panel
 from rich.text import Text
 
-from arena.cli.render.board import draw_boards
+from arena.cli.render import cards
 from arena.cli.render.bot_output import show_fault, show_note
 from arena.cli.terminal import out
 from arena.engine.board import Board
@@ -19,7 +21,8 @@ from arena.store.records import GameRecord, Note
 
 
 class Narrator:
-    def __init__(self, game: Game, names: Sequence[str]) -> None:
+    def __init__(self, game: Game, names: Sequence[str], draw_row: cards.RowDrawer = cards.as_text) -> None:
+        self._draw_row = draw_row
         self.game, self.names = game, tuple(map(clean, names))
         self._events_shown = 0
         self._queued_notes: deque[tuple[int, int, list[Note]]] = deque()
@@ -49,7 +52,16 @@ class Narrator:
         self._show_notes_up_to(self._events_shown)
 
     def show_boards(self, boards: Mapping[int, Board]) -> None:
-        out.print(draw_boards(boards, self.names))
+        """Draw each seat from its own board if `boards` has it, and otherwise as the first board sees it."""
+        first = next(iter(boards.values()))
+        width, lines = min(out.width, 80), []
+        for seat, name in enumerate(self.names):
+            rows = boards.get(seat, first).seats[seat]
+            lines += cards.draw_seat(Text(f"{seat} {name}", "bold"), rows, width - 4, self._draw_row)
+        table = Text("\n").join(lines)
+        out.print(
+            Panel(table, box.ROUNDED, subtitle=Text(clean(first.caption), "dim"), border_style="dim", width=width)
+        )
 
     def show_result(self, game: GameRecord, seat: int | None = None) -> None:
         """The text of a fault can show its bot's code and cards, so another seat sees only its kind."""

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from arena.cli.render import cards
 from arena.cli.render.bot_output import note_lines
 from arena.cli.terminal import shortened
-from arena.cli.tui import cards
 from arena.cli.tui.widgets import sparkline
 from arena.reports.leaderboard import title_of
 from arena.reports.replay import Replay, Viewpoint, result_text

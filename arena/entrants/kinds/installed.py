@@ -51,6 +51,9 @@ class InstalledEntrant(PythonEntrant):
     def key_readers(cls, folder: Path) -> KeyReaders:
         return {"bot": validation.text}
 
+    def check_exists(self) -> None:
+        discovery.find(self.bot or self.name, discovery.entry_points(discovery.BOTS))
+
     def _find(self, context: InstallContext) -> Self:
         entry = discovery.find(self.bot or self.name, discovery.entry_points(discovery.BOTS))
         own_files = discovery.code_paths(entry.target)

@@ -39,6 +39,10 @@ class LooseFile(PythonEntrant):
     def key_readers(cls, folder: Path) -> KeyReaders:
         return {"file": lambda value: paths.resolve_path(folder, validation.text(value))}
 
+    def check_exists(self) -> None:
+        if not os.path.isfile(self.file):
+            raise paths.missing_path_error("no file", self.file)
+
     def _find(self, context: InstallContext) -> Self:
         source = self.source or _read_source(Path(self.file))
         return replace(self, source=source, fingerprint=fingerprints.hash_bytes(source))

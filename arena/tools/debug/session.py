@@ -16,6 +16,7 @@ from arena.engine.moves import IllegalMove
 from arena.entrants.entrant import PythonEntrant
 from arena.errors import ArenaError, Say
 from arena.plugins import discovery, loading
+from arena.plugins.bot import NoteValues, note_listeners
 from arena.plugins.games import GAMES, game_ids
 from arena.plugins.limits import Limits
 from arena.referee import randomness
@@ -109,7 +110,7 @@ class DebugSession:
     def _running(self) -> Iterator[None]:
         """Prepare the bot's imports. If the block raises, report the exception and carry on after the block."""
         self._output.warning("Playing in this process, with no limits and no sandbox.")
-        notes.listeners.append(self._show_note)
+        note_listeners.append(self._show_note)
         sys.dont_write_bytecode = True
         try:
             self._entrant.locate_modules(discovery.top_modules(listing.target for listing in GAMES.plugins()))
@@ -133,7 +134,7 @@ class DebugSession:
         if not self._has_failed:
             self._output.result("No exception and no illegal move.")
 
-    def _show_note(self, text: str, values: notes.Values) -> None:
+    def _show_note(self, text: str, values: NoteValues) -> None:
         if self._shows_notes:
             self._output.note(clean(self._entrant.name), Note(text, values, is_printed=False))
 

@@ -123,7 +123,7 @@ def test_movement_since_an_earlier_league(organiser):
 def test_show_has_a_bots_whole_record(played):
     shown = played.arena("show", "Moody").stdout
     parts = (
-        "Rating (mu)",
+        "Skill (mu)",
         "score against greedy",
         "first as seat 1",
         "first as hearts",
@@ -162,7 +162,7 @@ def test_replay_tells_the_game_and_hides_what_a_seat_did_not_see(played):
 
 
 @pytest.mark.parametrize("blunder", ["secret_plan(view)", "return 'secret_plan'", "os._exit(1)"])
-def test_a_seat_is_told_only_the_kind_of_anothers_fault(organiser, blunder):
+def test_a_seat_is_reported_only_the_kind_of_anothers_fault(organiser, blunder):
     bot = organiser.bot("careless", f"print('secret_plan', *view.hand, flush=True); {blunder}")
     game = organiser.play(games="reinforcements", deals=1, bots=[bot, "greedy"])[0]
     own, other = (organiser.arena("replay", 1, "--seat", seat).stdout for seat in (0, 1))

@@ -90,7 +90,7 @@ def test_a_build_reads_no_league_and_no_rival_and_writes_only_its_own_folder(org
     assert "AssertionError" in organiser.arena("run", unconfined, status=2).stderr
 
 
-def test_a_build_that_meets_the_guard_is_told_the_grant(organiser):
+def test_a_build_that_meets_the_guard_is_reported_the_grant(organiser):
     organiser.files({"shared.txt": ""})
     project(organiser, first=f"open('{organiser.folder}/shared.txt')")
     assert "Build a wheel yourself, or allow the path" in organiser.check("tea", status=1)

@@ -106,7 +106,7 @@ def test_npm_starts_a_bot(organiser):
     assert organiser.faults("app") == []
 
 
-def test_a_program_that_fails_in_silence_is_told_of_the_grant(organiser):
+def test_a_program_that_fails_in_silence_is_reported_of_the_grant(organiser):
     organiser.files({"quiet/bot.toml": 'command = "sh main.sh"', "secret": ""})
     organiser.files({"quiet/main.sh": f"cat {organiser.folder}/secret 2>&- || exit 13"})
     assert "--read PATH" in organiser.arena("check", "quiet", status=1).stdout

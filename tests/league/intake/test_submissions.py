@@ -77,14 +77,14 @@ def test_the_check_of_a_folder_can_be_told_what_the_folder_is(organiser):
     assert "PASSED: team is fit" in organiser.check("team", "--one")
 
 
-def test_all_the_organisers_errors_are_told_at_once(organiser):
+def test_all_the_organisers_errors_are_reported_at_once(organiser):
     season = Season(organiser, bots=["gredy", "random", "nowhere.py", {"nmae": "x"}])
     log = season.night(status=2)
     assert all(f"bots[{index}]" in log for index in (0, 2, 3))
     assert not (organiser.folder / "results").exists()
 
 
-def test_the_organiser_is_told_of_an_empty_folder_and_of_a_bot_that_is_entered_both_ways(organiser):
+def test_the_organiser_is_reported_of_an_empty_folder_and_of_a_bot_that_is_entered_both_ways(organiser):
     season = Season(organiser, bots=["random", "inbox/a.py"])
     assert "holds no submission" in organiser.arena("check", "inbox", "--each", status=2).stderr
     season.submit({"a.py": source()})
@@ -144,7 +144,7 @@ def test_a_resolved_file_plays_from_the_archive_and_never_changes_it(organiser):
     assert "among 2 entrants" in organiser.arena("run", resolved, "--name", "again", "--workers", 1).stderr
 
 
-def test_an_unconfined_bot_that_changes_its_own_files_is_turned_down(organiser):
+def test_an_unsandboxed_bot_that_changes_its_own_files_is_rejected(organiser):
     season = Season(organiser, confinement="off")
     season.submit({"a.py": source(), "b/bot.py": bot_source("open(__file__ + '.memory', 'a').write('x')")})
     assert "It changes its own files" in season.night()

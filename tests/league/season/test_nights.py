@@ -61,7 +61,7 @@ def test_a_week(organiser):
     assert "SyntaxError" in season.receipts()["pupil-1"]["reason"]
 
     season.zip("zipped.zip", {"bot.py": source("second")})
-    season.submit({"pupil-1.py": source("mended")})
+    season.submit({"pupil-1.py": source("fixed")})
     season.commit("repository", {"bot.py": source("pushed")})
     (season.inbox / "pupil-2.py").rename(organiser.folder / "away.py")
     del expected["pupil-2"]

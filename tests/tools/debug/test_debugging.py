@@ -110,7 +110,7 @@ def test_versus_offers_a_command_that_meets_its_first_fault_again(organiser, pla
     assert re.search("AssertionError: .*", ran.stdout)[0] in again
 
 
-def test_debug_stops_at_a_chosen_decision_with_its_breakpoint_and_takes_mended_code(organiser):
+def test_debug_stops_at_a_chosen_decision_with_its_breakpoint_and_takes_fixed_code(organiser):
     organiser.faults(organiser.bot("mine", "self.note(seen=len(view.history))"))
     notes = stored(organiser).notes
     organiser.files({"new/other.py": bot_source("breakpoint()"), "typed": "p len(view.history) * 1000\nc\n"})
@@ -119,7 +119,7 @@ def test_debug_stops_at_a_chosen_decision_with_its_breakpoint_and_takes_mended_c
     with (organiser.folder / "typed").open() as typed:
         ran = organiser.arena(*command, "--seat", 0, stdin=typed)
     assert re.findall(r"\(Pdb\) (\d+)", ran.stdout) == [f"{notes[2].values['seen'] * 1000:.0f}"]
-    assert "not that which played" in ran.stderr and "goes on with" not in ran.stdout
+    assert "not the same code" in ran.stderr and "goes on with" not in ran.stdout
     assert "No exception" in organiser.arena("debug", "league", 1, "--bot", "mine").stdout
     assert (
         "Its nearest are"

@@ -48,7 +48,7 @@ def test_a_setting_that_the_bot_never_reads_gives_no_gain_and_says_so(author):
     assert "Does the bot read slipps" in ran.stderr
 
 
-def test_settings_that_crash_the_bot_are_told_with_a_command_that_shows_why(author):
+def test_settings_that_crash_the_bot_are_reported_with_a_command_that_shows_why(author):
     said = author.arena(*QUICK, "--vary", "slips=few,many", "--deals", 1, "--no-luck").stderr
     assert "with 2 of the settings" in said and "Does the bot read" not in said
     assert "TypeError" in author.arena(*shlex.split(said.splitlines()[-1])[1:], "--players", 2, status=1).stdout
@@ -81,13 +81,13 @@ def test_a_range_or_a_list_is_read_as_people_type_it(typed, meant):
 
 
 @pytest.mark.parametrize(
-    ("wrong", "words", "mended"),
+    ("wrong", "words", "fixed"),
     [
         ([], "give --vary once", ["a=1:2"]),
         (["a"], "no values", ["a=1,2"]),
         (["a=3"], "nothing to search", ["a=3,4"]),
-        (["a=0,5:1,5"], "is no number", ["a=0.5:1.5"]),
-        (["a=0:nan"], "is no number", ["a=0:1"]),
+        (["a=0,5:1,5"], "is not a number", ["a=0.5:1.5"]),
+        (["a=0:nan"], "is not a number", ["a=0:1"]),
         (["a=1:3,b=1:3"], "a --vary of its own", ["a=1:3", "b=1:3"]),
         (["a=2:1"], "Swap them", ["a=1:2"]),
         (["a=0:1:log"], "leave out :log", ["a=0:1"]),
@@ -95,7 +95,7 @@ def test_a_range_or_a_list_is_read_as_people_type_it(typed, meant):
         (["a=1:2", "a=1:3"], "Keep only one", ["a=1:3"]),
     ],
 )
-def test_a_wrong_range_is_told_with_a_way_out(wrong, words, mended):
+def test_a_wrong_range_is_reported_with_advice(wrong, words, fixed):
     with pytest.raises(InputError, match=re.escape(words)):
         space.parse_space(wrong)
-    assert space.parse_space(mended)
+    assert space.parse_space(fixed)

@@ -1,15 +1,16 @@
 """Draws the table of any game. Cards are boxes if there is room, and otherwise one line high."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
-from arena.cli.render.board import STYLES
 from arena.cli.terminal import shortened
 from arena.engine.board import Row, Tile
 from arena.safe_text import clean
 
+STYLES = {"red": "red", "blue": "bright_blue", "green": "green", "yellow": "yellow", "grey": "dim"}
 BACK = "▒"
 GAP = 2
 MAX_MARK_WIDTH = 16
@@ -83,16 +84,28 @@ def _label(*parts: str) -> str:
     return " ".join(clean(" ".join(parts)).split())
 
 
-def _in_boxes(row: Row, width: int) -> Iterator[TextBlock]:
+def as_boxes(row: Row, width: int) -> Iterator[TextBlock]:
     label = _label(f"{row.label}, with {row.badge_label}" if row.badge_label else row.label, row.text)
     for line in _flow(map(_box, row.cards), width, 0):
         yield [Text(shortened(label, width), "dim"), *line]
 
 
-def _as_small_cards(row: Row, width: int) -> Iterator[TextBlock]:
+def _named_card(tile: Tile) -> TextBlock:
+    """Draw the card as moves name it, such as `red-7`."""
+    if tile.hidden:
+        return [Text("?")]
+    name = Text(clean(tile.face), _style(tile))
+    return (
+        [name, Text(clean(tile.badge).rjust(name.cell_len), STYLES.get(tile.badge_colour, ""))]
+        if tile.badge
+        else [name]
+    )
+
+
+def as_text(row: Row, width: int, draw_card: Callable[[Tile], TextBlock] = _named_card) -> Iterator[TextBlock]:
     labels = [Text(shortened(_label(part), width // 3), "dim") for part in (row.label, row.badge_label)]
     labels = labels if row.badge_label else labels[:1]
-    for line in _flow(map(_small_card, row.cards), width - _width(labels) - 1, 1):
+    for line in _flow(map(draw_card, row.cards), width - _width(labels) - 1, 1):
         yield _side_by_side([labels, line], 1)
     if row.text:
         yield _text_row(Row("", text=row.text), width)
@@ -105,7 +118,7 @@ def _text_row(row: Row, width: int) -> TextBlock:
     return lines
 
 
-def _seat(title: Text, rows: Sequence[Row], width: int, draw_row: RowDrawer) -> list[Text]:
+def draw_seat(title: Text, rows: Sequence[Row], width: int, draw_row: RowDrawer) -> list[Text]:
     """The rows that have no cards follow the title."""
     words = [[title], *(_text_row(row, width) for row in rows if not row.cards)]
     cards = [block for row in rows if row.cards for block in draw_row(row, width)]
@@ -113,9 +126,9 @@ def _seat(title: Text, rows: Sequence[Row], width: int, draw_row: RowDrawer) -> 
 
 
 def draw_table(seats: Sequence[tuple[Text, Sequence[Row]]], width: int, height: int) -> Text:
-    """Where there is room, each seat has an equal share of the height, so that it does not move between frames."""
-    for draw_row in (_in_boxes, _as_small_cards):
-        drawn = [_seat(title, rows, width, draw_row) for title, rows in seats]
+    """If there is room, each seat has an equal share of the height, so that it does not move between frames."""
+    for draw_row in (as_boxes, partial(as_text, draw_card=_small_card)):
+        drawn = [draw_seat(title, rows, width, draw_row) for title, rows in seats]
         if sum(map(len, drawn)) <= height:
             break
     share = min(height // len(seats), 14)

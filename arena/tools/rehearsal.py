@@ -7,12 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.config import entries
+from arena.config.model import TournamentConfig
 from arena.config.planning import disqualified_names
-from arena.errors import MachineError
+from arena.errors import MachineError, Say
+from arena.league import admission
 from arena.league.intake import offers
 from arena.league.intake.archive import Archive
-from arena.league.intake.checks import LoadCheck
+from arena.league.intake.checks import LoadCheck, PlayCheck
 from arena.league.intake.processor import IntakeResult, SubmissionHistory, SubmissionProcessor
+from arena.league.resolving import resolve
+from arena.league.tournament import RunContext
+from arena.store.submissions import SubmissionState, SubmissionStatus
+from arena.workers.pool import LocalPool
 
 
 @contextmanager
@@ -35,3 +41,13 @@ def rehearse_intake(check: LoadCheck) -> Iterator[IntakeResult]:
         raise MachineError(
             f"{', '.join(status.bot for status in unchecked)} could not be checked: {unchecked[0].reason}"
         )
+
+
+@contextmanager
+def checked_entrants(config: TournamentConfig, deals: int, say: Say) -> Iterator[list[SubmissionStatus]]:
+    """Yield the status of each entrant. If the machine kept one from being checked, raise after the block."""
+    tournament = resolve(config, Path("results"), say)
+    with LocalPool() as pool:
+        run = RunContext(tournament, admission.sandbox_for(tournament, pool, say), pool, 0, say)
+        with rehearse_intake(PlayCheck(run, deals)) as intake:
+            yield [status for status in intake.statuses.values() if status.state != SubmissionState.DISQUALIFIED]

@@ -44,42 +44,40 @@ class TableOrJson(StrEnum):
 
 BOT_HELP = "A name, file, folder, archive, git URL or command line. Add settings as BOT:KEY=VALUE."
 
-ResultsOption = Annotated[
+Results = Annotated[
     Path, typer.Option("--results", metavar="DIR", callback=expand_home, help="Where leagues are stored.")
 ]
-LeagueArgument = Annotated[
+League = Annotated[
     str | None,
     typer.Argument(metavar="NAME", help="A league. Default: the latest.", autocompletion=complete_league),
 ]
-GameArgument = Annotated[
+GameName = Annotated[
     str,
     typer.Argument(
         metavar="GAME", help=f"{', '.join(BUILT_IN)}, or a plugin's game.", autocompletion=complete_game
     ),
 ]
-GameOption = Annotated[
+OnlyGame = Annotated[
     str | None, typer.Option("--game", metavar="G", help="Only this game.", autocompletion=complete_game)
 ]
-WorkersOption = Annotated[
+Workers = Annotated[
     int | None,
     typer.Option(min=1, max=256, metavar="N", help="Games to play at once. Default: one for each core."),
 ]
-FormatOption = Annotated[TableOrJson, typer.Option("--format", case_sensitive=False, help="The output format.")]
-ReadOption = Annotated[
-    list[str] | None, typer.Option(metavar="PATH", help="Let the bots read this file or folder too.")
-]
-MoveSecondsOption = Annotated[float, typer.Option(metavar="S", help="The time allowed for a move.")]
-GameSecondsOption = Annotated[
+Output = Annotated[TableOrJson, typer.Option("--format", case_sensitive=False, help="The output format.")]
+Read = Annotated[list[str] | None, typer.Option(metavar="PATH", help="Let the bots read this file or folder too.")]
+MoveSeconds = Annotated[float, typer.Option(metavar="S", help="The time allowed for a move.")]
+GameSeconds = Annotated[
     float | None, typer.Option(metavar="S", help="The time allowed for all of a bot's moves in a game.")
 ]
-RulesOption = Annotated[
+GameOptions = Annotated[
     list[str] | None, typer.Option(metavar="KEY=VALUE", help="An option of the game. Repeat it for each.")
 ]
-MemoryOption = Annotated[int, typer.Option(metavar="MB", help="The memory allowed.")]
-NoLuckOption = Annotated[bool, typer.Option("--no-luck", help="Use the plain score, without adjusting for luck.")]
-SeedOption = Annotated[int | None, typer.Option(metavar="N", help="Repeat the same deals. Default: new ones.")]
-SeatOption = Annotated[int | None, typer.Option(min=0, max=3, metavar="N", help="Show only this seat's view.")]
-BotArgument = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP, autocompletion=complete_bot)]
+MemoryMb = Annotated[int, typer.Option(metavar="MB", help="The memory allowed.")]
+NoLuck = Annotated[bool, typer.Option("--no-luck", help="Use the plain score, without adjusting for luck.")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="Repeat the same deals. Default: new ones.")]
+Seat = Annotated[int | None, typer.Option(min=0, max=3, metavar="N", help="Show only this seat's view.")]
+BotSource = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP, autocompletion=complete_bot)]
 
 
 def limit_flags(move_seconds: float, game_seconds: float | None, memory_mb: int) -> dict[str, float]:
