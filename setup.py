@@ -13,9 +13,9 @@ from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = {
     "engine": "cards codec encoding history lookahead luck numbers packed packing setup state view",
-    "games/four_armies": "cards codes encoding events features knowledge packing rules table variant view",
+    "games/four_armies": "cards codes encoding events features knowledge packing rules table view",
     "games/reinforcements": (
-        "cards codes encoding events features knowledge legal_moves packing rules sampling seen table variant view"
+        "cards codes encoding events features knowledge legal_moves packing rules sampling seen table view"
     ),
     "plugins": "clock",
     "referee": "bot_process python_protocol referee serving wire",

@@ -18,7 +18,7 @@ from arena.games import DEFAULT_GAMES
 from arena.league.intake.checks import CheckOutcome, LoadCheck, PlayCheck
 from arena.league.progress import RunObserver
 from arena.league.run import run_league
-from arena.stats import versions
+from arena.stats import summary
 from arena.store.reader import reading
 from arena.workers.pool import LocalPool
 from benchmarks.large_league import RepeatingPool
@@ -48,8 +48,8 @@ def resubmitting(terms=400):
     print("\n| resubmits | mean last rank | without the protection |\n|---|---|---|")
     for habit, content_with in {"never": 12, "while in the lower half": 6, "until in the top 3": 3}.items():
         cells = []
-        for beyond_noise in (versions.SIGNIFICANT_ERRORS, 0):
-            with patch.object(versions, "SIGNIFICANT_ERRORS", beyond_noise), Pool() as pool:
+        for beyond_noise in (summary.SIGNIFICANT_ERRORS, 0):
+            with patch.object(summary, "SIGNIFICANT_ERRORS", beyond_noise), Pool() as pool:
                 ranks = pool.map(partial(rank_of_a_gambler, content_with=content_with, deals=40), range(terms))
             cells.append(mean_and_error(ranks))
         print(f"| {habit} | {' | '.join(cells)} |", flush=True)

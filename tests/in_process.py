@@ -10,11 +10,11 @@ from time import monotonic
 from types import SimpleNamespace
 
 from arena.referee.bot_process import BotProcess
-from arena.referee.launching import new_bot_process
 from arena.sandbox.warm_parent import WarmParents
 from arena.workers import in_process, units
 from arena.workers.journal import Journal
 from arena.workers.pool import Pool
+from arena.workers.units import new_bot_process
 
 SECONDS_A_JOB = 0.05  # On the simulated clock, beyond what its bots take.
 # What `bot_source()` gives, whatever comments are added.

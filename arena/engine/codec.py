@@ -1,7 +1,5 @@
 """Converts views to bytes and moves to integer codes, for the pipe between the referee and a Python bot."""
 
-from __future__ import annotations
-
 from typing import final
 
 from mypy_extensions import i64

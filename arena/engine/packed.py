@@ -3,8 +3,6 @@
 Events are packed into integers, and each game writes its own table as bytes. A plugin game pickles both instead.
 """
 
-from __future__ import annotations
-
 from typing import Any, Final, TypeVar
 
 from mypy_extensions import i64

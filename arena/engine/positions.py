@@ -5,6 +5,7 @@ This module handles the keys that every game has, and provides the readers that 
 
 import json
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from arena import spelling, validation
@@ -47,8 +48,12 @@ def read_keys(value: object, known: Collection[str]) -> validation.Keys:
     return validation.Keys(validation.table_with_keys(dict(value) if isinstance(value, Mapping) else value, known))
 
 
-def read_list(value: object, read_one: Callable[[Any], Item], count: int | None = None) -> list[Item]:
-    """Read each item of a list, or each word of a string. `count` is the number of seats, if each has an item."""
+def list_reader(read_one: Callable[[Any], Item], count: int | None = None) -> Callable[[Any], list[Item]]:
+    """Return a function that reads a list, or the words of a string. `count` requires one item for each seat."""
+    return partial(_read_list, read_one, count)
+
+
+def _read_list(read_one: Callable[[Any], Item], count: int | None, value: object) -> list[Item]:
     listed = value.replace(",", " ").split() if isinstance(value, str) else value
     if not isinstance(listed, list | tuple) or len(listed) > MAX_LIST_LENGTH or count not in (None, len(listed)):
         wanted = f"{count} items, one for each seat in `players`" if count else f"at most {MAX_LIST_LENGTH} items"
@@ -78,8 +83,6 @@ def to_texts(values: Iterable[object]) -> list[str]:
 def read_fallen(given: validation.Keys, out: list[int], players: int) -> list[int]:
     """Return the seats that are `out`, in the order given by the key `fallen`. Unlisted seats come last."""
     last = players - 1
-    listed = given.read(
-        "fallen", lambda value: read_list(value, lambda seat: validation.whole_number(seat, 0, last)), []
-    )
+    listed = given.read("fallen", list_reader(lambda seat: validation.whole_number(seat, 0, last)), [])
     require(len(out) < players - 1, "the game would be over, since only one seat can still win")
     return [seat for seat in dict.fromkeys([*listed, *out]) if seat in out]

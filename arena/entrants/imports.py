@@ -39,10 +39,6 @@ def permitted_files(bot_folder: str, permitted: Iterable[str]) -> dict[str, Modu
     return {name: spec_from_file_location(name, path) for name, path in names.items()}
 
 
-def package_at(path: str) -> ModuleSpec | None:
-    return _spec_in(*os.path.split(path))
-
-
 def index_folders(bot_folder: str, readable: Sequence[str]) -> None:
     """Record the readable modules in each folder. A rival's file is left out, because it could shadow a library."""
     for folder in filter(os.path.isdir, {bot_folder, *readable}):
@@ -51,10 +47,10 @@ def index_folders(bot_folder: str, readable: Sequence[str]) -> None:
             _FULLY_READABLE.add(folder)
         entries = os.listdir(folder) if folder in _FULLY_READABLE else inside
         names = {entry.partition(".")[0] for entry in entries} - {""}
-        _INDEXES[folder] = {name: spec for name in names if (spec := _spec_in(folder, name))}
+        _INDEXES[folder] = {name: spec for name in names if (spec := spec_in(folder, name))}
 
 
-def _spec_in(folder: str, name: str) -> ModuleSpec | None:
+def spec_in(folder: str, name: str) -> ModuleSpec | None:
     spec = PathFinder.find_spec(name, [folder])
     # A namespace package, whose search path would otherwise follow sys.path.
     if spec and spec.origin is None:

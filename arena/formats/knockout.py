@@ -6,7 +6,6 @@ from typing import Any
 from arena import validation
 from arena.formats.bracket import NOBODY, Bracket, BracketMatch, Slot
 from arena.formats.format import Format, Pairing, Plan, Results
-from arena.hooks import hookimpl
 from arena.store.stages import Stage
 
 LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
@@ -66,8 +65,3 @@ def _title(match: BracketMatch, rounds: int) -> str:
         return "Third place"
     to_go = rounds - match.round
     return LAST_ROUNDS[to_go] if to_go < len(LAST_ROUNDS) else f"Round {match.round}"
-
-
-@hookimpl
-def arena_format() -> type[Format]:
-    return Knockout

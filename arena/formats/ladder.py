@@ -1,12 +1,11 @@
-"""The ladder format: short rounds among the bots whose order is uncertain, until a budget is spent."""
+"""The ladder and season formats: short rounds among the bots whose order is uncertain, until a budget is spent."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from arena import validation
 from arena.formats.format import MAX_GAMES, Format, Plan, Results, Workload
-from arena.formats.ladder_pairing import NO_WORKLOAD, choose_meetings
-from arena.hooks import hookimpl
+from arena.formats.ladder_pairing import NO_WORKLOAD, choose_meetings, seat_idle_bots
 from arena.stats.ratings import RatingModel
 from arena.store.stages import Stage
 
@@ -76,6 +75,16 @@ def _repeats(plan: Plan, model: RatingModel) -> int:
     return 1 + len(model.results.keys) // max(RESULTS_PER_GAME * games_per_round, 10_000)
 
 
-@hookimpl
-def arena_format() -> type[Format]:
-    return Ladder
+class Season(Ladder):
+    """A ladder that runs over many nights, each with its own budget and new versions of bots."""
+
+    name = "season"
+    is_season = True
+    way_to_more_games = ""  # The next night plays more.
+
+    def _meetings(
+        self, model: RatingModel, results: Results, games_per_table: int, workload: Workload = NO_WORKLOAD
+    ) -> list[tuple[str, ...]]:
+        """Give idle bots a table even if the ranking is settled, so that every author has new games."""
+        in_doubt = super()._meetings(model, results, games_per_table, workload)
+        return in_doubt or seat_idle_bots(model, results.entrants, results.field, workload)

@@ -8,12 +8,12 @@ from arena.plugins.registry import Registry
 
 DEFAULT = "round-robin"
 BUILT_IN = {
-    "round-robin": "arena.formats.round_robin",
-    "swiss": "arena.formats.swiss",
-    "knockout": "arena.formats.knockout",
-    "gauntlet": "arena.formats.gauntlet",
-    "ladder": "arena.formats.ladder",
-    "season": "arena.formats.season",
+    "round-robin": "arena.formats.round_robin:RoundRobin",
+    "swiss": "arena.formats.swiss:Swiss",
+    "knockout": "arena.formats.knockout:Knockout",
+    "gauntlet": "arena.formats.round_robin:Gauntlet",
+    "ladder": "arena.formats.ladder:Ladder",
+    "season": "arena.formats.ladder:Season",
 }
 LARGE_LEAGUE_HINT = 'format = "ladder" with hours = 8'
 SEASON_HINT = 'format = "season"'

@@ -1,12 +1,13 @@
-"""The round-robin format: every bot meets every other bot."""
+"""The round-robin format, in which every bot meets every other bot, and the gauntlet, which is part of one."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
+from typing import Any
 
+from arena import spelling, validation
 from arena.formats.format import Format, Plan, Results, describe_change
-from arena.hooks import hookimpl
 from arena.store.stages import Stage, Table
 
 
@@ -48,6 +49,36 @@ class RoundRobin(Format):
         ]
 
 
-@hookimpl
-def arena_format() -> type[Format]:
-    return RoundRobin
+class Gauntlet(RoundRobin):
+    """A round-robin with only the tables that include a challenger."""
+
+    name = "gauntlet"
+    keys = ("challengers",)
+
+    def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
+        def entrants(value: object) -> list[str]:
+            names = map(validation.text, validation.as_list(value))
+            named = [spelling.require_match(name, plan.bots, "entrant") for name in names]
+            return list(dict.fromkeys(named))
+
+        if (challengers := given.read("challengers", entrants)) is None:
+            given.refuse("challengers", 'a gauntlet needs at least one challenger. Add challengers = ["NAME"].')
+        return {"challengers": challengers}
+
+    def groups(self, plan: Plan, bots: list[str]) -> Iterator[tuple[str, ...]]:
+        others = bots.copy()
+        for challenger in sorted(set(plan.keys["challengers"]) & set(bots)):
+            others.remove(challenger)
+            yield from (tuple(sorted((challenger, *rest))) for rest in combinations(others, plan.players - 1))
+
+    def refused_changes(self, before: Plan, now: Plan, results: Results) -> Iterator[str]:
+        challengers = sorted(now.keys["challengers"])
+        if (earlier := sorted(before.keys.get("challengers", challengers))) != challengers:
+            yield describe_change("challengers", earlier, challengers)
+        yield from super().refused_changes(before, now, results)
+
+    def can_play(self, plan: Plan, bots: Sequence[str]) -> bool:
+        return super().can_play(plan, bots) and not set(plan.keys["challengers"]).isdisjoint(bots)
+
+    def most_tables(self, plan: Plan) -> int:
+        return super().most_tables(plan) - math.comb(len(plan.bots) - len(plan.keys["challengers"]), plan.players)

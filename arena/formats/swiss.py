@@ -7,7 +7,6 @@ from typing import Any
 from arena import validation
 from arena.formats.format import Column, Format, Plan, Results, describe_change
 from arena.formats.swiss_pairing import pair
-from arena.hooks import hookimpl
 from arena.stats import tie_breaks
 from arena.store.stages import Stage
 
@@ -59,8 +58,3 @@ class Swiss(Format):
 
     def most_tables(self, plan: Plan) -> int:
         return int(plan.keys["rounds"]) * (len(plan.bots) // plan.players)
-
-
-@hookimpl
-def arena_format() -> type[Format]:
-    return Swiss

@@ -1,10 +1,10 @@
 """The built-in games. This file imports nothing, so that `arena --help` can list them quickly."""
 
 BUILT_IN = {
-    "four-armies": "arena.games.four_armies.game",
-    "reinforcements": "arena.games.reinforcements.game",
+    "four-armies": "arena.games.four_armies.game:FourArmiesGame",
+    "reinforcements": "arena.games.reinforcements.game:ReinforcementsGame",
 }
-"""For each game id, the module that has the game's `arena_game` hook."""
+"""For each game id, the game's class, written as in an entry point."""
 ALIASES = {"4 Armies": "four-armies"}
 TITLES = "4 Armies and Reinforcements"
 

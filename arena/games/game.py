@@ -1,7 +1,7 @@
 """Keeps the first release's pickled views loadable. They refer to `arena.games.game.setup_of`."""
 
 from collections.abc import Mapping
-from importlib import import_module
+from pkgutil import resolve_name
 
 from arena.engine.game import the_game
 from arena.engine.setup import Setup
@@ -9,4 +9,4 @@ from arena.games import BUILT_IN
 
 
 def setup_of(game: str, players: int, options: Mapping[str, object]) -> Setup:
-    return the_game(import_module(BUILT_IN[game]).arena_game()).setup(players, options)
+    return the_game(resolve_name(BUILT_IN[game])).setup(players, options)

@@ -1,7 +1,5 @@
 """The referee's side of the binary protocol for Python bots. serving.py is the bot's side."""
 
-from __future__ import annotations
-
 from typing import final
 
 from arena.engine import codec

@@ -4,8 +4,6 @@ No move is ever taken back. When a bot's process or the whole game is interrupte
 that were made. Otherwise a bot could get a second try by causing the interruption.
 """
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Sequence
 from typing import final

@@ -1,7 +1,5 @@
 """A Python bot's side of the binary protocol. This runs in the bot's own process."""
 
-from __future__ import annotations
-
 import os
 import sys
 import threading

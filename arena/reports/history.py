@@ -12,7 +12,7 @@ from arena.league.season.ratings import SeasonRatings
 from arena.league.stored import FeedbackLeague, StoredLeague
 from arena.standings.leaderboard import LeaderboardRow, is_first_place_settled
 from arena.stats.intervals import Estimate
-from arena.stats.versions import expected_score
+from arena.stats.summary import expected_score
 from arena.store.outcomes import OVERALL
 from arena.store.state import Night
 

@@ -5,7 +5,8 @@ import socket
 import subprocess
 import sys
 import tempfile
-from typing import Self
+from contextlib import AbstractContextManager
+from functools import cached_property
 
 from arena.errors import ArenaError
 from arena.sandbox.spawner import ANSWER, REQUEST, Spawner
@@ -27,7 +28,7 @@ def is_inside_a_bot() -> bool:
     return getattr(getattr(sys.modules["__main__"], "__spec__", None), "name", "") == SUPERVISOR_MODULE
 
 
-class Launcher(Spawner):
+class Launcher(Spawner, AbstractContextManager["Launcher"]):
     def __init__(self, host_module: str, warm_megabytes: float) -> None:
         """`host_module` names the module that runs in each new process. supervisor.py describes its interface."""
         self.warm = WarmParents(warm_megabytes)
@@ -43,17 +44,12 @@ class Launcher(Spawner):
                 env=variables,
                 start_new_session=True,
             )
-        self._scratch = ""
+        self.pid = self._supervisor.pid
 
-    @property
-    def pid(self) -> int:
-        return self._supervisor.pid
-
-    @property
+    @cached_property
     def scratch(self) -> str:
         """The folder that contains every bot's scratch folder. The first use waits for the supervisor to start."""
-        self._scratch = self._scratch or os.fsdecode(self._receive(4096))
-        return self._scratch
+        return os.fsdecode(self._receive(4096))
 
     def scratch_of(self, pid: int) -> str:
         return os.path.join(self.scratch, str(pid))
@@ -84,9 +80,6 @@ class Launcher(Spawner):
     def close(self) -> None:
         self._control.close()
         self._supervisor.wait()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -90,11 +90,11 @@ class Process:
         inbox, self._to_bot = os.pipe()
         self._from_bot, outbox = os.pipe()
         self._output_pipe, child_output = os.pipe()
-        self._pid = 0
+        self.pid = 0
         try:
-            self._pid = spawner.spawn([inbox, outbox, child_output, *extra])
+            self.pid = spawner.spawn([inbox, outbox, child_output, *extra])
         finally:
-            _close(inbox, outbox, child_output, *(() if self._pid else self._pipes()))
+            _close(inbox, outbox, child_output, *(() if self.pid else self._pipes()))
         for pipe in self._pipes():
             os.set_blocking(pipe, False)
         self._poller = select.poll()
@@ -103,12 +103,12 @@ class Process:
         self._read_from_bot = io.FileIO(self._from_bot, closefd=False).read
         self._poll = self._poller.poll
         self._answered = [(self._from_bot, select.POLLIN)]
-        self._scratch = spawner.scratch_of(self._pid)
-        self._clock = usage.cpu_clock(self._pid)
+        self._scratch = spawner.scratch_of(self.pid)
+        self._clock = usage.cpu_clock(self.pid)
         self._usage = usage.ProcessUsage()
         self._has_children, self._children_seconds = False, 0.0
         self._next_sample = monotonic() + TICK
-        self._run_queue = usage.RunQueueTimer(self._pid)
+        self._run_queue = usage.RunQueueTimer(self.pid)
         self._charged = self._clock_read = 0.0
         self._seen_cpu = self._seen_sleep = 0.0
         """The CPU time and the sleep that polling has observed during the current exchange."""
@@ -238,13 +238,13 @@ class Process:
 
     def _sample_usage(self) -> None:
         limit = self._limits.memory_mb
-        self._usage = usage.measure(self._pid, limit << 20)
+        self._usage = usage.measure(self.pid, limit << 20)
         self._has_children, self._children_seconds = len(self._usage.process_tree) > 1, self._usage.children_seconds
         self._next_sample = monotonic() + TICK
         self._meter.peak_mb = max(self._meter.peak_mb, self._usage.memory / 2**20)
         if len(self._usage.process_tree) > usage.MAX_PROCESSES:
             self.fault(FaultKind.CRASH, f"started more than {usage.MAX_PROCESSES} processes")
-        if not self._spawner.is_parent_idle(self._pid):
+        if not self._spawner.is_parent_idle(self.pid):
             self.fault(FaultKind.CRASH, "ran code outside its own process and its children")
         if self._usage.memory > limit << 20:
             self.fault(FaultKind.OUT_OF_MEMORY, f"used more than {limit} MB of memory")
@@ -252,8 +252,8 @@ class Process:
             self.fault(FaultKind.OUT_OF_MEMORY, self._quota.excess)
 
     def is_over_quota(self) -> bool:
-        pids = self._usage.process_tree or [self._pid]
-        return self._pid != 0 and scratch.exceeds_quota(self._quota, self._scratch, pids)
+        pids = self._usage.process_tree or [self.pid]
+        return self.pid != 0 and scratch.exceeds_quota(self._quota, self._scratch, pids)
 
     def _drain(self) -> None:
         with suppress(BlockingIOError, KeyError):
@@ -267,7 +267,7 @@ class Process:
         self._time_out(f"used more than {bank:g} s in one game, waiting included", bank, bank + excess, is_running)
 
     def take_output(self) -> None:
-        if self._pid and self._poll(0):
+        if self.pid and self._poll(0):
             self._drain()
 
     def begin_game(self) -> None:
@@ -278,7 +278,7 @@ class Process:
     def _time_out(self, detail: str, limit: float, used: float, is_running: bool) -> NoReturn:
         if is_running and self.can_print_stack:
             with suppress(OSError):
-                os.kill(self._pid, signal.SIGUSR1)  # A Python bot then prints its stack.
+                os.kill(self.pid, signal.SIGUSR1)  # A Python bot then prints its stack.
             sleep(TICK)
         earlier = tuple(round(seconds, 4) for seconds in self.move_times[-MOVE_TIMES_KEPT:])
         try:
@@ -336,18 +336,14 @@ class Process:
             text = text.replace(f'File "{self.bot_folder}/', 'File "')
         return ADDRESS.sub("0x...", text.replace(self._scratch, "SCRATCH"))
 
-    @property
-    def pid(self) -> int:
-        return self._pid
-
     def detach(self) -> None:
         """Close the pipes, but leave the process running."""
         self._drain()
-        self._pid = 0
+        self.pid = 0
         _close(*self._pipes())
 
     def end(self, grace: float = 0) -> int:
-        pid, self._pid = self._pid, 0
+        pid, self.pid = self.pid, 0
         if not pid:
             return 0
         try:

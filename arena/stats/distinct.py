@@ -61,9 +61,8 @@ def _keys(outcomes: Outcomes) -> Array:
 def count_distinct(outcomes: Outcomes) -> tuple[DistinctResults, Array]:
     """Return the distinct results, and the index of each game's result among them."""
     keys = _keys(outcomes)
-    if len(keys) and keys.max() < min(
-        MAX_KEY_FOR_COUNTING, 20 * len(keys)
-    ):  # Counting is then much quicker than sorting.
+    # Counting small keys is much quicker than sorting them.
+    if len(keys) and keys.max() < min(MAX_KEY_FOR_COUNTING, 20 * len(keys)):
         counts = np.bincount(keys)
         found, indices = np.flatnonzero(counts), (np.cumsum(counts > 0) - 1)[keys]
         counts = counts[found]

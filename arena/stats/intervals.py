@@ -19,15 +19,6 @@ class Estimate(NamedTuple):
         """Whether a score of 50% is inside the interval."""
         return self.low <= 0.5 <= self.high
 
-    def dump(self) -> list[float]:
-        """Return the form that feedback folders and saved searches store."""
-        return [self.value, self.low, self.high, self.size]
-
-    @classmethod
-    def load(cls, stored: list[float]) -> "Estimate":
-        value, low, high, size = stored
-        return cls(value=value, low=low, high=high, size=int(size))
-
 
 @dataclass
 class Tally:

@@ -37,7 +37,7 @@ class SequentialTest:
         return self.evaluate_totals(count, total, variance)
 
     def evaluate_totals(self, count: int, total: float, variance: float) -> bool:
-        """Like `look`, for scores that are stored elsewhere. `variance` is that of a single score."""
+        """Like `evaluate_scores`, for scores that are stored elsewhere. `variance` is that of a single score."""
         for direction, verdict in ((1, "better"), (-1, "worse")):
             if self.verdict == "undecided" and direction not in self._ruled_out:
                 ratio = self.margin * (direction * (total - count / 2) - count * self.margin / 2) / variance

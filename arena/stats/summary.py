@@ -3,6 +3,9 @@
 Each night's games are fitted once, given the nights before. Their evidence about the skills is kept as a normal
 distribution in natural parameters, so that nights can be added. A version that no longer plays stays in the
 summary, and links the ratings of the bots that it met.
+
+Each version is rated from scratch, so an author could resubmit the same bot until it got lucky. To prevent that,
+`version_rating` counts a lead over earlier versions in full only once it is statistically significant.
 """
 
 import io
@@ -13,7 +16,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from arena.stats.distinct import count_distinct
-from arena.stats.ratings import PRIOR_MU, PRIOR_PRECISION, Prior, converge
+from arena.stats.intervals import Estimate
+from arena.stats.ratings import GAME_SPREAD, PRIOR_MU, PRIOR_PRECISION, Prior, Rating, converge
+from arena.stats.update import cdf
 from arena.store.outcomes import Array, Outcomes
 
 ROW = 1 << 16
@@ -25,6 +30,13 @@ STORED_NAMES = {
     "records": "records",
 }
 """The name under which each field of a summary is stored. These names are part of the results format."""
+
+SIGNIFICANT_ERRORS = 2.576
+"""The threshold in standard errors, for 99%. An author may try every night, so 95% would be passed too soon."""
+OWN_WEIGHT = 0.1
+"""The weight of a version's own games. At full weight, resubmitting would erase bad luck and keep good luck."""
+MIN_SIGMA = 0.3
+"""The sigma after about 600 games. Without this floor, an old version could outrank a better one by game count."""
 
 
 class Skills(NamedTuple):
@@ -106,3 +118,24 @@ class RatingSummary:
     def skills(self) -> Skills:
         covariance = np.linalg.inv(self._information())
         return Skills(PRIOR_MU + covariance @ self.gradients, 1 / (PRIOR_PRECISION + self.precisions), covariance)
+
+
+def version_rating(skills: Skills, version: int, earlier: Sequence[int]) -> Rating:
+    return [_credited_mu(skills, version, earlier), max(float(skills.variance[version]), MIN_SIGMA**2)]
+
+
+def _credited_mu(skills: Skills, version: int, earlier: Sequence[int]) -> float:
+    """Return the version's mu or, if lower, its weighted mean with the earlier versions that are within noise."""
+    others, own = np.array(earlier, int), skills.variance[version]
+    gaps, variances = skills.mu[others] - skills.mu[version], skills.gap_variance(version, others)
+    is_alike = gaps**2 < SIGNIFICANT_ERRORS**2 * variances
+    weights = is_alike / np.maximum(variances - own, skills.variance[others])
+    return float(skills.mu[version] + min(weights @ gaps / (OWN_WEIGHT / own + weights.sum()), 0))
+
+
+def expected_score(skills: Skills, version: int, other: int) -> Estimate:
+    """Estimate one version's score against another that it has never met, with a 99% interval."""
+    gap = skills.mu[version] - skills.mu[other]
+    margin = SIGNIFICANT_ERRORS * np.sqrt(skills.gap_variance(version, np.array(other)))
+    score, low, high = cdf(np.array([gap, gap - margin, gap + margin]) / GAME_SPREAD).tolist()
+    return Estimate(score, low, high, 0)

@@ -20,12 +20,11 @@ from arena.entrants.entrant import Entrant, InstallContext
 from arena.entrants.files import cache, fingerprints
 from arena.entrants.kinds.submission import Submission
 from arena.errors import ArenaError, InputError
-from arena.referee.launching import new_launcher
 from arena.sandbox import restrictions, scratch, warm_parent
 from arena.sandbox.launcher import Launcher
 from arena.workers.journal import EMPTY, Journal
 from arena.workers.pool import Pool, Task, available_cores
-from arena.workers.units import Job, LoadJob, Unit
+from arena.workers.units import Job, LoadJob, Unit, new_launcher
 from arena.workers.worker import run_job
 
 BACKUP_INTERVAL = 0.2  # Seconds between the copies of a unit's journal that its worker sends to the scheduler.
@@ -153,21 +152,17 @@ class ClusterPool(Pool):
         self._tasks: dict[Any, Task] = {}
         self._packed: dict[str, Any] = {}
         self._done: SimpleQueue[Any] = SimpleQueue()
-        self._size = -1
+        self._has_no_workers = False
         self._count_workers()
-
-    @property
-    def size(self) -> int:
-        return max(self._size, 1)
 
     def _count_workers(self) -> None:
         try:
             size = sum(self._client.nthreads().values())
         except Exception as error:
             raise ArenaError(f"the Dask scheduler is not reachable: {error}") from None
-        if size == 0 and self._size != 0:
+        if size == 0 and not self._has_no_workers:
             self._say("The cluster has no workers. Waiting for one.")
-        self._size = size
+        self.size, self._has_no_workers = max(size, 1), size == 0
 
     def submit(self, key: Hashable, job: Job, urgent: bool = False) -> None:
         self._start(Task(key, job), urgent)

@@ -6,10 +6,10 @@ import subprocess
 import sys
 from collections import deque
 from collections.abc import Hashable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
-from typing import Any, Self
+from typing import Any
 
 from arena.errors import ArenaError
 from arena.sandbox import scratch, warm_parent
@@ -49,12 +49,10 @@ class Task:
             raise ArenaError(f"work with {names} failed {MAX_ATTEMPTS} times, through no bot's fault: {cause}")
 
 
-class Pool:
+class Pool(AbstractContextManager["Pool"]):
     """The interface for running jobs, on this machine or on a cluster."""
 
-    @property
-    def size(self) -> int:
-        raise NotImplementedError
+    size: int
 
     def disk_share(self, players: int) -> scratch.ScratchQuota:
         """Return each bot's scratch quota on this machine. Remote workers calculate their own."""
@@ -78,9 +76,6 @@ class Pool:
         while len(results) < len(jobs):
             results.update(self.collect(1.0))
         return [results[index] for index in range(len(jobs))]
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -120,14 +115,10 @@ class _Worker:
 class LocalPool(Pool):
     def __init__(self, workers: int | None = None) -> None:
         self._cores = available_cores()
-        self._size = workers or len(self._cores)
-        self._warm_megabytes = warm_parent.warm_megabytes_per_worker(self._size)
+        self.size = workers or len(self._cores)
+        self._warm_megabytes = warm_parent.warm_megabytes_per_worker(self.size)
         self._workers: dict[int, _Worker] = {}
         self._queue: deque[Task] = deque()
-
-    @property
-    def size(self) -> int:
-        return self._size
 
     def disk_share(self, players: int) -> scratch.ScratchQuota:
         return scratch.quota_per_bot(len(self._cores) * players)
@@ -141,12 +132,12 @@ class LocalPool(Pool):
 
     def _dispatch(self) -> None:
         running = [worker.task for worker in self._workers.values() if worker.task]
-        for slot in range(self._size):
+        for slot in range(self.size):
             if not self._queue or (running and (self._queue[0].runs_alone or running[0].runs_alone)):
                 return
             if slot not in self._workers:
                 # Pin workers only if every core is needed. Otherwise the system is better at finding a free core.
-                is_pinned = self._size >= len(self._cores)
+                is_pinned = self.size >= len(self._cores)
                 core = self._cores[slot % len(self._cores)] if is_pinned else None
                 self._workers[slot] = _Worker(core, self._warm_megabytes)
             worker = self._workers[slot]

@@ -1,4 +1,7 @@
-"""The jobs that a worker runs: playing a unit of games, loading a bot, or analysing stored games."""
+"""The jobs that a worker runs: playing a unit of games, loading a bot, or analysing stored games.
+
+The launcher and the bot processes that the jobs need are also created here.
+"""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
@@ -11,11 +14,12 @@ from typing import Any, NamedTuple
 
 from arena.engine import lookahead
 from arena.engine.setup import Setup
-from arena.entrants.entrant import Entrant
+from arena.entrants.entrant import Entrant, PythonEntrant
 from arena.entrants.kinds.installed import plays_at_random
 from arena.referee.bench_rules import BenchReason, TableFaults
 from arena.referee.bot_process import BotProcess, TimeAllowance, TrialFinished
-from arena.referee.launching import new_bot_process
+from arena.referee.json_protocol import CommandBot
+from arena.referee.python_protocol import PythonBot
 from arena.referee.referee import Benched, Player, play_game
 from arena.referee.sandbox_config import SandboxConfig
 from arena.sandbox.launcher import InfrastructureError, Launcher
@@ -25,6 +29,18 @@ from arena.store.records import BotReport, Fault, FaultKind, GameRecord, UnitRes
 from arena.workers.journal import EMPTY, Journal, SavedUsage, read
 
 USAGE_SAVE_INTERVAL = 0.25  # Seconds between the journal's entries for what the bots have used.
+
+
+def new_launcher(warm_megabytes: float = 0) -> Launcher:
+    return Launcher("arena.referee.host", warm_megabytes)
+
+
+def new_bot_process(
+    entrant: Entrant, setup: Setup | None, sandbox: SandboxConfig, launcher: Launcher, retry: bool = False
+) -> BotProcess:
+    """If `setup` is None, the bot can be loaded but cannot play."""
+    protocol = PythonBot if isinstance(entrant, PythonEntrant) else CommandBot
+    return protocol(entrant, setup, sandbox, launcher, retry)
 
 
 @cache

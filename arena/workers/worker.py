@@ -11,11 +11,10 @@ from multiprocessing.connection import Connection
 from arena.errors import ArenaError
 from arena.games import BUILT_IN
 from arena.plugins import bug_reports
-from arena.referee.launching import new_launcher
 from arena.sandbox.launcher import Launcher, ScratchDiskFull
 from arena.sandbox.linux import syscalls
 from arena.workers.journal import Journal
-from arena.workers.units import Job, LoadJob
+from arena.workers.units import Job, LoadJob, new_launcher
 
 
 @contextmanager

@@ -5,11 +5,11 @@ import pytest
 from arena.checking import compliance
 from arena.league.entrants import entrant_from_argument
 from arena.plugins.games import get_game
-from arena.referee.launching import new_launcher
 from arena.referee.sandbox_config import SandboxConfig
 from arena.sandbox import forking
 from arena.sandbox.linux import landlock
 from arena.workers.journal import Journal
+from arena.workers.units import new_launcher
 from tests.organiser import BRIEF
 
 pytestmark = pytest.mark.skipif(not forking.is_supported(), reason="this system has no warm starts")

@@ -5,7 +5,7 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from arena.stats import versions
+from arena.stats import summary
 from arena.stats.distinct import count_distinct
 from arena.stats.ratings import converge
 from arena.stats.summary import RatingSummary
@@ -40,7 +40,7 @@ def test_handing_in_the_same_bot_again_is_no_way_up(monkeypatch):
         )
 
     guarded = mean_rank()
-    monkeypatch.setattr(versions, "SIGNIFICANT_ERRORS", 0)
+    monkeypatch.setattr(summary, "SIGNIFICANT_ERRORS", 0)
     assert mean_rank() < 2.9 and guarded > 3.1  # Among six equals, 3.5 is fair.
 
 
@@ -49,5 +49,5 @@ def test_a_real_gain_is_credited_in_full():
     term.submit(0.4)
     (row, *_), skills = term.night(3000).rows(), term.summary.skills()
     assert (row.rank, row.mu) == (1, skills.mu[-1])
-    score = versions.expected_score(skills, 6, 0)
+    score = summary.expected_score(skills, 6, 0)
     assert 0.5 < score.low < 0.61 < score.high

@@ -24,11 +24,11 @@ from arena.plugins.game_check import check_game
 from arena.plugins.games import get_game
 from arena.referee import seeds
 from arena.referee.bot_process import BotProcess
-from arena.referee.launching import new_bot_process, new_launcher
 from arena.referee.referee import Player, play_game
 from arena.referee.sandbox_config import SandboxConfig
 from arena.safe_text import clean
 from arena.sandbox.process import BotFault
+from arena.workers.units import new_bot_process, new_launcher
 
 
 class HumanPlayer(Player):

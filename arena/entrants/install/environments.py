@@ -37,16 +37,13 @@ class PackageSource(NamedTuple):
     """This is set for a git URL whose latest commit is wanted."""
 
 
-def _key(identity: str) -> str:
-    return f"{identity} {sys.implementation.cache_tag} {sysconfig.get_platform()}"
-
-
 def install_cached(source: PackageSource, context: InstallContext, permitted: Sequence[str]) -> Path:
     """Return the folder that holds the package and its dependencies. It is built on first use."""
     path, identity = Path(source.requirement), without_credentials(source.requirement) + source.commit
     if path.is_absolute():
         identity = fingerprints.hash_paths([path], TO_BUILD) + source.extras
         identity += " from a copy" if path.is_dir() else ""
+    key = f"{identity} {sys.implementation.cache_tag} {sysconfig.get_platform()}"
 
     def install(work: Path) -> Path:
         context.say(f"Installing {source.label} into an environment of its own.")
@@ -62,11 +59,11 @@ def install_cached(source: PackageSource, context: InstallContext, permitted: Se
 
     memory_kills = usage.out_of_memory_kills()
     try:
-        return cache.folder(_key(identity), install)
+        return cache.folder(key, install)
     except CommandKilled:
         context.say(f"The build of {source.label} was killed, so it starts again.")
     try:
-        return cache.folder(_key(identity), install)
+        return cache.folder(key, install)
     except CommandKilled:
         if usage.out_of_memory_kills() > memory_kills:
             raise

@@ -56,10 +56,9 @@ class InstalledEntrant(PythonEntrant):
 
     def _find(self, context: InstallContext) -> Self:
         entry = discovery.find(self.bot or self.name, discovery.entry_points(discovery.BOTS))
-        own_files = discovery.code_paths(entry.target)
         if entry.target in HOUSE_BOTS:
             return self._with_entry_point(entry)._as_house_bot()
-        return self._with_entry_point(entry)._with_files(own_files)
+        return self._with_entry_point(entry)._with_files(discovery.code_paths(entry.target))
 
     def _as_house_bot(self) -> Self:
         house, own_files = HOUSE_BOTS[self.target], discovery.code_paths(self.target)

@@ -48,7 +48,7 @@ class LiveClass(PythonEntrant):
 
     def locate_modules(self, others: Any) -> None:
         packages = [path for path in self.permissions.read if os.path.isfile(os.path.join(path, "__init__.py"))]
-        specs = {os.path.basename(path): imports.package_at(path) for path in packages}
+        specs = {os.path.basename(path): imports.spec_in(*os.path.split(path)) for path in packages}
         super().locate_modules({**specs, **others})
 
     def load(self, limits: Limits) -> Plugin:

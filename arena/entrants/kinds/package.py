@@ -53,7 +53,7 @@ class PackageEntrant(InstalledEntrant):
         return [*self.own_files, self.site]
 
     def _own_module(self) -> dict[str, ModuleSpec | None]:
-        return {}  # `open_paths` makes it importable.
+        return {}  # `set_up_imports` makes it importable.
 
     def set_up_imports(self) -> None:
         """Limit imports to the standard library, arena, its libraries and the package. This runs its .pth files."""

@@ -11,8 +11,7 @@ from arena.engine.encoding import ONE, FeatureMatrix
 from arena.engine.numbers import int_list
 from arena.games.four_armies.cards import ARMY_SIZE, CARDS, Card, Rank, Suit
 from arena.games.four_armies.rules import HAND_SIZE, Rules
-from arena.games.four_armies.table import ATTACK, DEFEND, DRAFT, HEAL, REVIVE, GameTable, to_bitmask
-from arena.games.four_armies.variant import Variant
+from arena.games.four_armies.table import ATTACK, DEFEND, DRAFT, HEAL, REVIVE, GameTable, Variant, to_bitmask
 
 WIDTH: Final = 271
 DRAFT_WIDTH: Final = 25

@@ -3,27 +3,18 @@
 from typing import Any
 
 from arena import validation
-from arena.engine.positions import choice_reader, read_fallen, read_keys, read_list, require, to_texts
+from arena.engine.positions import choice_reader, list_reader, read_fallen, read_keys, require, to_texts
+from arena.games.four_armies import table as tables
 from arena.games.four_armies.cards import CARDS, SUITS, Card, Suit
 from arena.games.four_armies.knowledge import FourArmies
 from arena.games.four_armies.rules import HAND_SIZE
-from arena.games.four_armies.table import (
-    ATTACK,
-    DEFEND,
-    DRAFT,
-    HEAL,
-    REVIVE,
-    GameTable,
-    new_army,
-    select_cards,
-    to_bitmask,
-)
-from arena.games.four_armies.variant import Variant
+from arena.games.four_armies.table import ATTACK, DEFEND, DRAFT, HEAL, REVIVE, GameTable, Variant, select_cards
 
 KEYS = ("phase", "round", "leader", "armies", "attacking", "choices", "fallen", "battles", "last_battle")
 ARMY_KEYS = ("suit", "hand", "fought", "health", "used", "known_cards")
 
 _read_card = choice_reader(CARDS, "card", 'Write one as "10H" or "KS".')
+_read_cards = list_reader(_read_card)
 
 
 def write(state: FourArmies) -> dict[str, Any]:
@@ -72,7 +63,7 @@ def read(state: FourArmies, given: validation.Keys) -> None:
     table.round = given.whole("round", first, last, default=first)
     table.battles = given.whole("battles", 0, 10**6, default=0)
     require("armies" in given.values, "the key `armies` is missing")
-    armies = given.read("armies", lambda value: read_list(value, lambda army: read_keys(army, ARMY_KEYS), players))
+    armies = given.read("armies", list_reader(lambda army: read_keys(army, ARMY_KEYS), players))
     for seat, army in enumerate(armies):
         with validation.at(f"armies[{seat}]"):
             _read_army(state, seat, army)
@@ -99,14 +90,10 @@ def read(state: FourArmies, given: validation.Keys) -> None:
         table.turn = (actor - table.leader) % players
 
 
-def _read_cards(value: object) -> list[Card]:
-    return read_list(value, _read_card)
-
-
 def _read_army(state: FourArmies, seat: int, given: validation.Keys) -> None:
     table, variant = state.table, state.variant
     suit = given.read("suit", lambda value: choice_reader(SUITS, "suit")(value) if value else None)
-    table.armies[seat] = army = new_army(suit)
+    table.armies[seat] = army = tables.new_army(suit)
     hand, fought = given.read("hand", _read_cards, []), given.read("fought", _read_cards, [])
     health = {_read_card(name): points for name, points in given.read("health", validation.toml_table, {}).items()}
     for card in (*hand, *fought, *health):
@@ -138,8 +125,8 @@ def _read_deck(state: FourArmies, seat: int, given: validation.Keys) -> None:
     for card in known:
         is_held = card in army.hand or (card in army.cards and card in table.fought and card not in used)
         require(is_held, f"{card} is in `known_cards`, but is neither in the hand nor attacking")
-    table.used |= to_bitmask(used)
-    table.known |= to_bitmask(known)
+    table.used |= tables.to_bitmask(used)
+    table.known |= tables.to_bitmask(known)
 
 
 def _move_fought_cards_to_used(state: FourArmies) -> None:

@@ -3,8 +3,6 @@
 `record` adds an event to the history, and does not affect play. `i64` is an int that compiles to a machine integer.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, Final
 
@@ -17,20 +15,10 @@ from arena.engine.numbers import IntList, empty_int_list
 from arena.engine.packed import PackedState, survival_scores
 from arena.engine.setup import Setup
 from arena.games.four_armies import codes, events
+from arena.games.four_armies import table as tables
 from arena.games.four_armies.cards import CARDS, SUITS, Card, Rank, Suit
 from arena.games.four_armies.moves import Attack, Defend, Heal, Pass, Revive
-from arena.games.four_armies.table import (
-    ATTACK,
-    DEFEND,
-    DRAFT,
-    EMPTY_TABLE,
-    HEAL,
-    OVER,
-    REVIVE,
-    new_army,
-    new_table,
-)
-from arena.games.four_armies.variant import Variant
+from arena.games.four_armies.table import ATTACK, DEFEND, DRAFT, HEAL, OVER, REVIVE, Variant
 
 HAND_SIZE: Final = 3
 
@@ -52,7 +40,7 @@ class Rules(PackedState):
 
     def __init__(self, setup: Setup, luck: Luck) -> None:
         super().__init__(setup, luck)
-        self.table = EMPTY_TABLE
+        self.table = tables.EMPTY_TABLE
         self.variant: Variant = setup.variant
 
     # Set-up
@@ -65,11 +53,11 @@ class Rules(PackedState):
                 self.choose_suit(self.luck.pop_random_item(suits, SET_UP))
 
     def clear_table(self) -> None:
-        self.table = new_table(self.players, self.variant.full_healths)
+        self.table = tables.new_table(self.players, self.variant.full_healths)
         self.history = History(empty_int_list(), has_secrets=self.variant.defends_blind)
 
     def choose_suit(self, suit: Suit) -> None:
-        self.table.armies[self.seat] = army = new_army(suit)
+        self.table.armies[self.seat] = army = tables.new_army(suit)
         king = army.cards[-1]
         self.record(events.SUIT, self.seat, king)
         if self.seat + 1 < self.players:

@@ -1,4 +1,4 @@
-"""The mutable data of a game of 4 Armies, which rules.py changes.
+"""The mutable data of a game of 4 Armies, which rules.py changes, and the options that it reads.
 
 Fields marked "Knowledge" record what the players have seen. knowledge.py maintains them, and they do not affect
 play.
@@ -6,13 +6,14 @@ play.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from arena.engine.numbers import IntList, empty_int_list
+from arena.engine.numbers import IntList, empty_int_list, int_list
 from arena.engine.packed import reduce_with_fields
-from arena.games.four_armies.cards import ARMIES, ARMY_SIZE, Card, Suit
+from arena.games.four_armies.cards import ARMIES, ARMY_SIZE, CARDS, Card, Suit
 
 # The phases
 DRAFT: Final = "draft"
@@ -137,3 +138,29 @@ def new_table(players: i64, full_healths: IntList) -> GameTable:
 
 
 EMPTY_TABLE: Final = new_table(0, empty_int_list())
+
+
+_WITH_POWERS: Final = int_list([card.full_health for card in CARDS])
+_WITHOUT_POWERS: Final = int_list([card.value for card in CARDS])
+
+
+@final
+class Variant:
+    """The options, as typed attributes that the compiled rules can read quickly."""
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        self.max_rounds: i64 = options["max_rounds"]
+        self.damage_is_margin: bool = options["damage"] == "margin"
+        self.deals_suits: bool = options["suits"] == "dealt"
+        self.has_decks: bool = options["hands"] == "deck"
+        self.defends_blind: bool = options["defence"] == "blind"
+        self.has_powers: bool = options["powers"] != "off"
+        self.powers_after_round: bool = options["powers"] == "round"
+        self.powers_after_battle: bool = options["powers"] == "battle"
+        self.may_decline_to_revive: bool = options["revive"] == "optional"
+        self.revives_all: bool = options["revive"] == "all"
+        self.full_healths: IntList = _WITH_POWERS if self.has_powers else _WITHOUT_POWERS
+        """Each card's full health, indexed by card number. The list is shared, so never change it."""
+
+    def full_health(self, card: Card) -> i64:
+        return self.full_healths.at(card.number)

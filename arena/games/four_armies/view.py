@@ -1,7 +1,5 @@
 """The view that a bot receives in 4 Armies. docs/reference.md lists its fields."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -11,8 +9,7 @@ from arena.engine.packing import BinaryReader, BinaryWriter
 from arena.games.four_armies import packing
 from arena.games.four_armies.cards import Card
 from arena.games.four_armies.fields import Army, Battle, Deck, Event, unpack_event
-from arena.games.four_armies.table import DEFEND, GameTable, select_cards
-from arena.games.four_armies.variant import Variant
+from arena.games.four_armies.table import DEFEND, GameTable, Variant, select_cards
 
 MAX_CACHE_SIZE: Final = 1024
 

@@ -3,8 +3,6 @@
 Nothing here changes how the game is played.
 """
 
-from __future__ import annotations
-
 from typing import Any, Final, final
 
 from mypy_extensions import i64

@@ -4,17 +4,9 @@ from mypy_extensions import i64
 
 from arena.engine.numbers import IntList
 from arena.games.reinforcements import codes
+from arena.games.reinforcements import table as tables
 from arena.games.reinforcements.cards import CARDS, Card, Colour, Face, Totem
-from arena.games.reinforcements.table import (
-    FULL_BLUE_STACK,
-    FULL_STACK,
-    SET_UP,
-    TURN,
-    GameTable,
-    MutableActions,
-    MutableKingdom,
-    MutableStack,
-)
+from arena.games.reinforcements.table import FULL_BLUE_STACK, FULL_STACK, SET_UP, TURN, GameTable
 
 
 def list_legal_moves(table: GameTable, seat: i64, is_truce: bool, legal: IntList) -> None:
@@ -39,7 +31,9 @@ def list_legal_moves(table: GameTable, seat: i64, is_truce: bool, legal: IntList
         legal.add(codes.end_turn())
 
 
-def _list_other_uses(actions: MutableActions, kingdom: MutableKingdom, card: Card, legal: IntList) -> None:
+def _list_other_uses(
+    actions: tables.MutableActions, kingdom: tables.MutableKingdom, card: Card, legal: IntList
+) -> None:
     if actions.main or (actions.fortify and card.colour is Colour.BLUE):
         for number, stack in enumerate(kingdom.stacks):
             if stack.colour is card.colour and _has_room(kingdom, stack):
@@ -54,12 +48,12 @@ def _list_other_uses(actions: MutableActions, kingdom: MutableKingdom, card: Car
                         legal.add(codes.adapt(card, number, position))
 
 
-def _has_room(kingdom: MutableKingdom, stack: MutableStack) -> bool:
+def _has_room(kingdom: tables.MutableKingdom, stack: tables.MutableStack) -> bool:
     holds_more = stack.colour is Colour.BLUE and kingdom.count_face_up(Colour.BLUE) > 0
     return len(stack.cards) < (FULL_BLUE_STACK if holds_more else FULL_STACK)
 
 
-def _can_adapt(stack: MutableStack) -> bool:
+def _can_adapt(stack: tables.MutableStack) -> bool:
     return stack.face_up and stack.colour is Colour.GREEN
 
 
@@ -79,7 +73,7 @@ def _list_attacks(table: GameTable, seat: i64, card: Card, legal: IntList) -> No
                 legal.add(codes.attack(card, opponent, number))
 
 
-def _list_reorders(kingdom: MutableKingdom, legal: IntList) -> None:
+def _list_reorders(kingdom: tables.MutableKingdom, legal: IntList) -> None:
     for number, stack in enumerate(kingdom.stacks):
         if _can_adapt(stack):
             for second in range(len(stack.cards)):

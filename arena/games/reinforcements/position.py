@@ -6,23 +6,12 @@ from typing import Any
 from arena import validation
 from arena.engine.history import NO_SEAT, History
 from arena.engine.numbers import empty_int_list, int_list
-from arena.engine.positions import choice_reader, read_fallen, read_keys, read_list, require, to_texts
-from arena.games.reinforcements.cards import CARDS, TOTEMS, Card, Colour
+from arena.engine.positions import choice_reader, list_reader, read_fallen, read_keys, require, to_texts
+from arena.games.reinforcements import table as tables
+from arena.games.reinforcements.cards import CARDS, TOTEMS, Colour
 from arena.games.reinforcements.knowledge import Reinforcements
 from arena.games.reinforcements.rules import FOUNDATIONS, HAND_SIZE
-from arena.games.reinforcements.table import (
-    FULL_BLUE_STACK,
-    FULL_STACK,
-    MAX_STACKS,
-    SET_UP,
-    TURN,
-    TURNED_UP,
-    GameTable,
-    MutableActions,
-    MutableKingdom,
-    MutableStack,
-    new_table,
-)
+from arena.games.reinforcements.table import FULL_BLUE_STACK, FULL_STACK, MAX_STACKS, SET_UP, TURN, TURNED_UP
 
 KEYS = ("phase", "turn", "actions", "kingdoms", "discard_pile", "fallen")
 KINGDOM_KEYS = ("hand", "stacks", "totems", "shielded", "known_cards")
@@ -31,6 +20,7 @@ ACTION_COLOURS = {"barrage": Colour.RED, "fortify": Colour.BLUE, "adapt": Colour
 ACTION_FLAGS = ("main", "discarding", "doubled")
 
 _read_card = choice_reader(CARDS, "card", 'Write one as "red-5" or "blue-mage".')
+_read_cards = list_reader(_read_card)
 
 
 def write(state: Reinforcements) -> dict[str, Any]:
@@ -55,7 +45,7 @@ def write(state: Reinforcements) -> dict[str, Any]:
     }
 
 
-def _write_stack(stack: MutableStack) -> dict[str, Any]:
+def _write_stack(stack: tables.MutableStack) -> dict[str, Any]:
     if stack.face_up:
         return {"cards": to_texts(stack.cards), "face_up": True}
     turned_up = [position for position, mark in enumerate(stack.marks) if mark == TURNED_UP]
@@ -69,15 +59,13 @@ def _write_stack(stack: MutableStack) -> dict[str, Any]:
 
 def read(state: Reinforcements, given: validation.Keys) -> None:
     given, players = read_keys(given.values, KEYS), state.players
-    state.table, state.history = new_table(players), History(empty_int_list(), has_secrets=True)
+    state.table, state.history = tables.new_table(players), History(empty_int_list(), has_secrets=True)
     table = state.table
     table.phase = given.choice("phase", (SET_UP, TURN), TURN, what="phase")
     first, last = (0, 0) if table.phase == SET_UP else (1, state.variant.max_turns)
     table.turn = given.whole("turn", first, last, default=first)
     require("kingdoms" in given.values, "the key `kingdoms` is missing")
-    kingdoms = given.read(
-        "kingdoms", lambda value: read_list(value, lambda item: read_keys(item, KINGDOM_KEYS), players)
-    )
+    kingdoms = given.read("kingdoms", list_reader(lambda item: read_keys(item, KINGDOM_KEYS), players))
     for seat, kingdom in enumerate(kingdoms):
         with validation.at(f"kingdoms[{seat}]"):
             _read_kingdom(table, seat, kingdom)
@@ -98,15 +86,11 @@ def read(state: Reinforcements, given: validation.Keys) -> None:
         table.actions = _read_actions(action_keys, state.kingdom)
 
 
-def _read_cards(value: object) -> list[Card]:
-    return read_list(value, _read_card)
-
-
-def _read_kingdom(table: GameTable, seat: int, given: validation.Keys) -> None:
+def _read_kingdom(table: tables.GameTable, seat: int, given: validation.Keys) -> None:
     kingdom = table.kingdoms[seat]
     kingdom.hand.extend(sorted(given.read("hand", _read_cards, []), key=lambda card: card.number))
     kingdom.known_cards.extend(given.read("known_cards", _read_cards, []))
-    stacks = given.read("stacks", lambda value: read_list(value, lambda item: _read_stack(item, kingdom)), [])
+    stacks = given.read("stacks", list_reader(lambda item: _read_stack(item, kingdom)), [])
     kingdom.stacks.extend(stacks)
     kingdom.shielded = given.read("shielded", validation.boolean, False)
     require(len(kingdom.stacks) <= MAX_STACKS, f"a Kingdom has at most {MAX_STACKS} stacks")
@@ -118,12 +102,12 @@ def _read_kingdom(table: GameTable, seat: int, given: validation.Keys) -> None:
     ]
     for card in Counter(kingdom.known_cards) - Counter([*kingdom.hand, *hidden]):
         require(False, f"{card} is in `known_cards`, but is neither in the hand nor face down")
-    for totem in given.read("totems", lambda value: read_list(value, choice_reader(TOTEMS, "Totem")), []):
+    for totem in given.read("totems", list_reader(choice_reader(TOTEMS, "Totem")), []):
         require(table.holder(totem) == NO_SEAT, f"the {totem} Totem appears twice")
         table.set_holder(totem, seat)
 
 
-def _read_stack(value: object, kingdom: MutableKingdom) -> MutableStack:
+def _read_stack(value: object, kingdom: tables.MutableKingdom) -> tables.MutableStack:
     """Read a stack. It may be given as just a list of cards, and is then face up if it is full."""
     given = read_keys({"cards": value} if isinstance(value, str | list) else value, STACK_KEYS)
     cards = given.read("cards", _read_cards, [])
@@ -135,13 +119,11 @@ def _read_stack(value: object, kingdom: MutableKingdom) -> MutableStack:
     face_up = given.read("face_up", validation.boolean, len(cards) >= FULL_STACK)
     require(face_up or len(cards) < FULL_STACK, f"a stack of {FULL_STACK} cards must be face up")
     lead = len(cards) - 1
-    turned_up = given.read(
-        "turned_up", lambda value: read_list(value, lambda item: validation.whole_number(item, 0, lead)), []
-    )
+    turned_up = given.read("turned_up", list_reader(lambda item: validation.whole_number(item, 0, lead)), [])
     hidden_mark = len(kingdom.known_cards)
     marks = [TURNED_UP if face_up or position in turned_up else hidden_mark for position in range(len(cards))]
     shows_colour = given.read("shows_colour", validation.boolean, False) or TURNED_UP in marks
-    return MutableStack(colour, cards, marks, face_up, shows_colour)
+    return tables.MutableStack(colour, cards, marks, face_up, shows_colour)
 
 
 def _make_draw_pile(state: Reinforcements) -> None:
@@ -169,11 +151,11 @@ def _check_set_up(state: Reinforcements) -> None:
         require(is_untouched and has_all_cards, f"in the set-up, seat {seat} must have {HAND_SIZE} hidden cards")
 
 
-def _read_actions(given: validation.Keys, kingdom: MutableKingdom) -> MutableActions:
+def _read_actions(given: validation.Keys, kingdom: tables.MutableKingdom) -> tables.MutableActions:
     """Read the remaining actions. The default, and the maximum, is one for each face-up stack of the colour."""
     limits = {name: kingdom.count_face_up(colour) for name, colour in ACTION_COLOURS.items()}
     barrage, fortify, adapt = (given.whole(name, 0, limits[name], default=limits[name]) for name in ACTION_COLOURS)
-    actions = MutableActions(given.read("main", validation.boolean, True), barrage, fortify, adapt)
+    actions = tables.MutableActions(given.read("main", validation.boolean, True), barrage, fortify, adapt)
     actions.discarding = given.read("discarding", validation.boolean, False)
     actions.doubled = given.read("doubled", validation.boolean, False)
     require(not (actions.main and actions.discarding), "`main` must be false if `discarding` is true")

@@ -5,8 +5,6 @@ separate methods because knowledge.py overrides them. legal_moves.py lists the m
 `i64` is an int that compiles to a machine integer.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, Final
 
@@ -19,22 +17,11 @@ from arena.engine.numbers import IntList, empty_int_list, int_list
 from arena.engine.packed import PackedState, survival_scores
 from arena.engine.setup import Setup
 from arena.games.reinforcements import events
+from arena.games.reinforcements import table as tables
 from arena.games.reinforcements.cards import CARDS, COLOURS, TOTEMS, Card, Colour, Face, Totem
 from arena.games.reinforcements.legal_moves import list_legal_moves
 from arena.games.reinforcements.moves import Adapt, Attack, Defend, Discard, EndTurn, Found, Reorder, UseTotem
-from arena.games.reinforcements.table import (
-    EMPTY_TABLE,
-    FULL_STACK,
-    MAX_STACKS,
-    OVER,
-    TURN,
-    MutableActions,
-    MutableKingdom,
-    MutableStack,
-    new_stack,
-    new_table,
-)
-from arena.games.reinforcements.variant import Variant
+from arena.games.reinforcements.table import FULL_STACK, MAX_STACKS, OVER, TURN, Variant
 
 HAND_SIZE: Final = 5
 FOUNDATIONS: Final = 3
@@ -46,11 +33,11 @@ class Rules(PackedState):
 
     def __init__(self, setup: Setup, luck: Luck) -> None:
         super().__init__(setup, luck)
-        self.table = EMPTY_TABLE
+        self.table = tables.EMPTY_TABLE
         self.variant: Variant = setup.variant
 
     @property
-    def kingdom(self) -> MutableKingdom:
+    def kingdom(self) -> tables.MutableKingdom:
         return self.table.kingdoms[self.seat]
 
     # The deck
@@ -93,7 +80,7 @@ class Rules(PackedState):
     # Set-up
 
     def start(self) -> None:
-        self.table, self.history = new_table(self.players), History(empty_int_list(), has_secrets=True)
+        self.table, self.history = tables.new_table(self.players), History(empty_int_list(), has_secrets=True)
         self.table.draw_pile = self.variant.deck.copy()
         self.luck.shuffle(self.table.draw_pile)
         for seat in range(self.players):
@@ -116,9 +103,9 @@ class Rules(PackedState):
     def lay_foundation(self, card: Card) -> None:
         stacks = self.kingdom.stacks
         self.record_hidden(events.FOUND, self.seat, card, len(stacks))
-        stacks.append(new_stack(card))
+        stacks.append(tables.new_stack(card))
 
-    def add_to_stack(self, card: Card, stack: MutableStack) -> None:
+    def add_to_stack(self, card: Card, stack: tables.MutableStack) -> None:
         remove(self.kingdom.hand, card)
         stack.add(card)
 
@@ -137,7 +124,7 @@ class Rules(PackedState):
         if self.variant.has_totems:
             self.check_for_totem(stack.colour)
 
-    def turn_up(self, kingdom: MutableKingdom, stack: MutableStack, position: i64) -> None:
+    def turn_up(self, kingdom: tables.MutableKingdom, stack: tables.MutableStack, position: i64) -> None:
         """Reveal a card to everyone. This does not affect play, so only knowledge.py implements it."""
 
     # A turn
@@ -157,7 +144,7 @@ class Rules(PackedState):
         red, blue = kingdom.count_face_up(Colour.RED), kingdom.count_face_up(Colour.BLUE)
         green = kingdom.count_face_up(Colour.GREEN)
         self.draw_up_to(self.seat, HAND_SIZE + green)
-        table.actions = MutableActions(main=True, barrage=red, fortify=blue, adapt=green)
+        table.actions = tables.MutableActions(main=True, barrage=red, fortify=blue, adapt=green)
 
     def end_turn(self) -> None:
         self.record(events.END, self.seat)

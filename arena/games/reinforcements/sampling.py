@@ -3,8 +3,6 @@
 The `ismcts` bot must never change how it plays, so the order in which this module uses `luck` must never change.
 """
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64

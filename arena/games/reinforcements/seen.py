@@ -1,7 +1,5 @@
 """The Reinforcements table as one seat sees it, with the hidden cards left out."""
 
-from __future__ import annotations
-
 from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr

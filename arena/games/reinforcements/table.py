@@ -1,4 +1,4 @@
-"""The mutable data of a game of Reinforcements, which rules.py changes.
+"""The mutable data of a game of Reinforcements, which rules.py changes, and the options that it reads.
 
 Fields marked "Knowledge" record what the players have seen. knowledge.py maintains them, and they do not affect
 play.
@@ -6,14 +6,17 @@ play.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from arena.engine.counts import Counts
 from arena.engine.history import NO_SEAT
 from arena.engine.numbers import IntList, empty_int_list, int_list
 from arena.engine.packed import reduce_with_fields
-from arena.games.reinforcements.cards import FACES_PER_COLOUR, TOTEMS, Card, Colour, Face, Totem
+from arena.games.reinforcements.cards import CARDS, FACES_PER_COLOUR, TOTEMS, Card, Colour, Face, Totem
 
 MAX_STACKS: Final = 5
 FULL_STACK: Final = 3
@@ -209,3 +212,27 @@ def new_table(players: i64) -> GameTable:
 
 
 EMPTY_TABLE: Final = new_table(0)
+
+
+@final
+class Variant:
+    """The options, as typed attributes that the compiled rules can read quickly."""
+
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        self.max_turns: i64 = options["max_turns"]
+        self.has_totems: bool = options["totems"] == "on"
+        self.opens_with_truce: bool = options["opening"] == "truce"
+        copies, deck = _copies_and_deck(options["deck"])
+        self.copies: Final = copies
+        """The number of copies of each card, indexed by card number."""
+        self.deck: Final = deck
+        """The card number of every card in the deck. This list and `copies` are shared, so never change them."""
+
+    def is_truce(self, turn: i64) -> bool:
+        return self.opens_with_truce and turn == 1
+
+
+@lru_cache(maxsize=64)
+def _copies_and_deck(deck: Counts) -> tuple[IntList, IntList]:
+    every_card = [card.number for card in CARDS for _ in range(deck[card.face])]
+    return int_list([deck[card.face] for card in CARDS]), int_list([int(number) for number in every_card])

@@ -1,7 +1,5 @@
 """The view that a bot receives in Reinforcements. docs/reference.md lists its fields."""
 
-from __future__ import annotations
-
 from typing import final
 
 from arena.engine.packed import PackedView, new_uninitialised
@@ -10,8 +8,7 @@ from arena.games.reinforcements import packing
 from arena.games.reinforcements.cards import CARDS, Card
 from arena.games.reinforcements.fields import Actions, Event, Kingdom, Stack, actions_of, unpack_event
 from arena.games.reinforcements.seen import SeenTable
-from arena.games.reinforcements.table import TURN
-from arena.games.reinforcements.variant import Variant
+from arena.games.reinforcements.table import TURN, Variant
 
 __all__ = ["ReinforcementsView", "Stack"]  # Pickles of the first release look for Stack here.
 

@@ -15,9 +15,8 @@ from arena.standings.results import RunningResults
 from arena.stats.distinct import count_distinct
 from arena.stats.rank_ranges import sampled_rank_ranges
 from arena.stats.ratings import RatingModel, converge
-from arena.stats.summary import RatingSummary
+from arena.stats.summary import RatingSummary, version_rating
 from arena.stats.totals import Totals
-from arena.stats.versions import version_rating
 from arena.store.outcomes import OVERALL, Outcomes
 from arena.store.reader import StoredEntrant, StoredSummary
 from arena.store.state import Night

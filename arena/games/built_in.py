@@ -1,0 +1,31 @@
+"""The base class of the built-in games, which reads the rules page and the evaluation from a game's folder."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from arena.engine.game import Game
+
+if TYPE_CHECKING:
+    from arena.engine.evaluation import Evaluation
+
+
+class BuiltInGame(Game):
+    folder: Path
+    """The folder that has the network's weights, and rules.md, which is a Jinja template over the options."""
+    extract_features: Callable[[list[Any]], bytes]
+    shared_ending = "capped"
+
+    def rules_page(self) -> str:
+        return self.rules_under(self._defaults)
+
+    def rules_under(self, options: Mapping[str, Any]) -> str:
+        from jinja2 import StrictUndefined, Template  # Imported late, since every bot's process loads the games.
+
+        source = (self.folder / "rules.md").read_text(encoding="utf-8")
+        return str(Template(source, undefined=StrictUndefined, trim_blocks=True).render(options))
+
+    def _evaluation(self) -> "Evaluation":
+        from arena.engine.network import WEIGHTS_FILE, Network, NetworkEvaluation
+
+        return NetworkEvaluation(self.extract_features, Network.load(self.folder / WEIGHTS_FILE))
