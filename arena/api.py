@@ -38,7 +38,7 @@ def _say(message: str) -> None:
 
 @dataclass(frozen=True)
 class MatchResult:
-    """The fields of `arena versus --format json`. Scores are the first bot's."""
+    """The fields of `arena versus --format json`. The scores are for the first bot."""
 
     a: str
     b: str
@@ -110,14 +110,11 @@ def _reject_call_from_a_bot() -> None:
 def _entrant(bot: AnyBot, read: list[str]) -> Entrant:
     if isinstance(bot, str | PathLike):
         return entrant_from_argument(os.fspath(bot), _say, read)
-    if (
-        isinstance(bot, Bot)
-        and "choose" not in vars(bot)
-        and (own := sorted(vars(bot).keys() - {"rng", "settings"}))
-    ):
+    attributes = sorted(vars(bot).keys() - {"rng", "settings"}) if isinstance(bot, Bot) else []
+    if attributes and "choose" not in attributes:
         raise InputError(
-            f"each game makes a new {type(bot).__name__}, which would lack this one's {', '.join(own)}. Give the "
-            f"class, or {type(bot).__name__}.by_hand(settings), and have it read self.settings."
+            f"each game makes a new {type(bot).__name__}, which would lack this one's {', '.join(attributes)}. "
+            f"Give the class, or {type(bot).__name__}.by_hand(settings), and have it read self.settings."
         )
     kind, settings = (type(bot), dict(bot.settings)) if isinstance(bot, Bot) else (bot, {})
     if not (isinstance(kind, type) and issubclass(kind, Bot)):

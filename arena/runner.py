@@ -44,12 +44,8 @@ def load_tournament(
 
 def _demo_config(name: str, results: Path | None) -> TournamentConfig:
     known = [bot.removesuffix("-quick") for bot in known_bots(results and results / name)]
-    bots = [
-        {"name": f"{bot}-quick", "bot": bot, "settings": QUICK_SETTINGS[bot]}
-        if bot in QUICK_SETTINGS
-        else {"bot": bot}
-        for bot in entries.installed_names(only=known)
-    ]
+    quick = {bot: {"name": f"{bot}-quick", "settings": settings} for bot, settings in QUICK_SETTINGS.items()}
+    bots = [{"bot": bot, **quick.get(bot, {})} for bot in entries.installed_names(only=known)]
     return parse_config({"deals": 10, "bots": bots}, name=name)
 
 

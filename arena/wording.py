@@ -5,6 +5,7 @@ import math
 
 
 def percent(value: float, low: float, high: float, *_: object) -> str:
+    """Format a share and its interval, as percentages. It accepts an unpacked `Estimate`."""
     return f"{value:.1%} ({low * 100:.1f}{' to ' if low < 0 else '–'}{high * 100:.1f})"
 
 

@@ -50,14 +50,15 @@ class MeasuredMatch(Match):
     def row(self):
         plain, adjusted, games = self.deals.plain(), self.deals.adjusted(), self.outcome_counts.total()
         scores = (
-            f"{own.value:.1%} ± {50 * (own.high - own.low):.1f}"
-            for own in (self.test.pairs.share(), self.adjusted())
+            f"{estimate.value:.1%} ± {50 * (estimate.high - estimate.low):.1f}"
+            for estimate in (self.test.pairs.share(), self.adjusted())
         )
         times = (
             f"{1e3 * seconds / games:,.0f}" for seconds in (self._scores.play_seconds, self._scores.luck_seconds)
         )
         moves = ", ".join(
-            f"{1e3 * own.seconds / own.decisions:.2g}" for own in map(self.reports.get, (self.first, self.second))
+            f"{1e3 * report.seconds / report.decisions:.2g}"
+            for report in map(self.reports.get, (self.first, self.second))
         )
         cells = (
             self.game,
@@ -99,7 +100,10 @@ def error_rates(deals, runs=1000):
 
     level, ahead = ([verdict(partial(draw, truth)) for _ in range(runs)] for truth in (0.5, 0.53))
     holds = [luck.sum_scores(luck.adjusted(*draw(0.5, 30))).estimate().could_be_even for _ in range(runs)]
-    wrong = (np.mean([said != right for said, _ in own]) for own, right in ((level, "level"), (ahead, "better")))
+    wrong = (
+        np.mean([said != right for said, _ in verdicts])
+        for verdicts, right in ((level, "level"), (ahead, "better"))
+    )
     return [*(f"{share:.1%}" for share in wrong), f"{2 * median(n for _, n in ahead):.0f}", f"{np.mean(holds):.1%}"]
 
 

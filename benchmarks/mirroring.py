@@ -22,5 +22,7 @@ if __name__ == "__main__":
             league = write(Path(folder), "mirror", bots=bots, deals=2000, seed=1)
             leagues.run(league)
             played = exported(league)
-            savings = (saving([own for own in played if own["game"] == game], bots[0]) for game in DEFAULT_GAMES)
+            savings = (
+                saving([record for record in played if record["game"] == game], bots[0]) for game in DEFAULT_GAMES
+            )
             print(f"| {' against '.join(bots)} | {' | '.join(f'{share:.0%}' for share in savings)} |")

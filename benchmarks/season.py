@@ -36,7 +36,9 @@ def placement(fields=40):
     for spread in (0.25, 0.5, 1.0, 2.0):
         with Pool() as pool:
             trials = [
-                trial for own in pool.map(partial(misplacements, spread=spread), range(fields)) for trial in own
+                trial
+                for field_trials in pool.map(partial(misplacements, spread=spread), range(fields))
+                for trial in field_trials
             ]
         placed, fresh, games = zip(*trials, strict=True)
         print(

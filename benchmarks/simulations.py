@@ -19,7 +19,7 @@ LEAGUES = {
     "round-robin, three seats, 5 deals": (3, partial(League.round_robin, deals=5)),
     "round-robin, four seats, 1 deal": (4, partial(League.round_robin, deals=1)),
     "Swiss, 50 deals": (2, partial(League.swiss, deals=50)),
-    "ladder, 400 games a bot": (2, lambda own: own.ladder(400 * len(own.names))),
+    "ladder, 400 games a bot": (2, lambda simulation: simulation.ladder(400 * len(simulation.names))),
 }
 
 
@@ -31,7 +31,10 @@ def rank_ranges(runs=100):
     print("| league | ranges that hold the true rank | their width | four copies unsettled |\n|---|---|---|---|")
     for name, (players, play) in LEAGUES.items():
         leagues = [play(league(seed, 12, 0.5, players)) for seed in range(runs)]
-        held, mean_width = fmean(own.coverage() for own in leagues), width(own.rows() for own in leagues)
+        held, mean_width = (
+            fmean(simulation.coverage() for simulation in leagues),
+            width(simulation.rows() for simulation in leagues),
+        )
         equals = (play(league(seed, 4, 0, players)).rows() for seed in range(2 * runs))
         unsettled = fmean(not is_first_place_settled(rows) for rows in equals)
         print(f"| {name} | {held:.1%} | {mean_width:.2f} | {unsettled:.1%} |", flush=True)
@@ -41,15 +44,15 @@ def swiss_order(runs=200):
     print("\n| spread | by rating | maximum likelihood | most change by a shuffle |\n|---|---|---|---|")
     for spread in (0.5, 1.0):
         leagues = [league(seed, 16, spread).swiss(100) for seed in range(runs)]
-        taus = np.mean([(own.tau(), own.tau_by_likelihood()) for own in leagues], axis=0)
+        taus = np.mean([(simulation.tau(), simulation.tau_by_likelihood()) for simulation in leagues], axis=0)
         print(
             f"| {spread} | {taus[0]:.3f} | {taus[1]:.3f} | {max(map(moved_by_a_shuffle, leagues)):g} |", flush=True
         )
 
 
-def moved_by_a_shuffle(own):
-    games = own.outcomes()
-    return np.abs(fit_model(games).mu - fit_model(games.where(own.rng.permutation(len(games)))).mu).max()
+def moved_by_a_shuffle(simulation):
+    games = simulation.outcomes()
+    return np.abs(fit_model(games).mu - fit_model(games.where(simulation.rng.permutation(len(games)))).mu).max()
 
 
 def tau_of_an_oracle(strengths, games):
@@ -76,13 +79,13 @@ def tau_of_an_oracle(strengths, games):
 
 
 def ladder_taus(spread, deals, seed):
-    own, full = league(seed, 32, spread), 32 * 31 * deals
-    third, half = own.ladder(full // 3).tau(), own.ladder(full // 2).tau()
+    simulation, full = league(seed, 32, spread), 32 * 31 * deals
+    third, half = simulation.ladder(full // 3).tau(), simulation.ladder(full // 2).tau()
     return (
         league(seed, 32, spread).round_robin(deals).tau(),
         half,
         third,
-        tau_of_an_oracle(own.strengths, full // 2),
+        tau_of_an_oracle(simulation.strengths, full // 2),
     )
 
 
@@ -99,8 +102,8 @@ def ladder_saving(runs=60, deals=100):
 
 def swiss_pairing():
     for players in (2, 4):
-        own, began = league(0, 256, 0.5, players), time.process_time()
-        own.swiss(1)
+        simulation, began = league(0, 256, 0.5, players), time.process_time()
+        simulation.swiss(1)
         print(f"\nPairing 256 bots at {players} seats: {(time.process_time() - began) / 8:.2f} s a round")
 
 

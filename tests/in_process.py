@@ -14,7 +14,6 @@ from arena.sandbox.warm_parent import WarmParents
 from arena.workers import in_process, units
 from arena.workers.journal import Journal
 from arena.workers.pool import Pool
-from arena.workers.units import new_bot_process
 
 SECONDS_A_JOB = 0.05  # On the simulated clock, beyond what its bots take.
 # What `bot_source()` gives, whatever comments are added.
@@ -64,7 +63,8 @@ def _is_trusted(entrant):
 
 def skip_processes_for_trusted_bots():
     """From now on, in this process and in those forked from it. Any other bot still runs in the sandbox."""
-    units.process_for = lambda entrant, *more: (InProcessBot if _is_trusted(entrant) else new_bot_process)(
+    new_bot_process = units.new_bot_process
+    units.new_bot_process = lambda entrant, *more: (InProcessBot if _is_trusted(entrant) else new_bot_process)(
         entrant, *more
     )
     in_process.randomness = SimpleNamespace(load_seeded=lambda entrant, limits: entrant.load(limits))

@@ -15,7 +15,7 @@ from arena.workers.units import AnalysisJob
 
 GAMES_PER_JOB = 10
 JOBS_PER_WORKER = 8
-"""Only this many jobs exist at once, which limits the memory used."""
+"""Jobs are created in batches of this many for each worker, which limits the memory used."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class GameAnalyzer:
     progress: Callable[[int, int], None] = lambda done, total: None
 
     def has_evaluation(self, game: str) -> bool:
-        """Return False too if the game's plugin is missing or has changed, so that the league stays readable."""
+        """A game whose plugin is missing or has changed counts as having none, so the league stays readable."""
         try:
             return evaluation_of(self.store.setup(game).game) is not None
         except InputError:

@@ -59,9 +59,9 @@ def samples(store: Store, outcomes: Outcomes, chosen: Array) -> dict[str, GameSa
     figures = store.figures(chosen)
     by_game = {game: chosen & (outcomes.games == index) for index, game in enumerate(outcomes.game_ids)}
     return {
-        game: GameSample(outcomes, figures, own, outcomes.players)
-        for game, own in sorted(by_game.items())
-        if own.any()
+        game: GameSample(outcomes, figures, is_in_game, outcomes.players)
+        for game, is_in_game in sorted(by_game.items())
+        if is_in_game.any()
     }
 
 

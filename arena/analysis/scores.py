@@ -22,8 +22,8 @@ from arena.workers.units import measure_luck
 def score_of(record: GameRecord, bot: str) -> float:
     """Return the share of the other seats that the bot finished above. A shared place counts half."""
     others = list(record.ranks)
-    own = others.pop(record.seats.index(bot))
-    return fmean([1.0 if own < other else 0.5 if own == other else 0.0 for other in others])
+    own_rank = others.pop(record.seats.index(bot))
+    return fmean([1.0 if own_rank < other else 0.5 if own_rank == other else 0.0 for other in others])
 
 
 class BotScores:
@@ -51,23 +51,21 @@ class BotScores:
         return unit.lucks[index][seats.index(self._bot)].sum(axis=0) / (len(seats) - 1)
 
     def adjusted(self, *tables: str) -> ScoreSums:
-        """Return the adjusted scores at those kinds of table, or at all."""
+        """Return the adjusted scores at those kinds of table. The default is every kind."""
         return luck.sum_scores(*(self.deals[table].adjusted() for table in tables or self.deals))
 
     @property
     def saving(self) -> float:
-        """How many times as many deals the plain score would need, for the same interval."""
-        return (
-            luck.sum_scores(*(deals.plain() for deals in self.deals.values())).variance / self.adjusted().variance
-        )
+        """The plain score's variance divided by the adjusted score's. It needs that many times more deals."""
+        plain = luck.sum_scores(*(deals.plain() for deals in self.deals.values()))
+        return plain.variance / self.adjusted().variance
 
 
 def adjusted_scores(analyzer: GameAnalyzer, outcomes: Outcomes) -> dict[str, dict[Pair, Estimate]]:
-    """Return each pair's score by scope. A game without an evaluation is left out, and then so is OVERALL."""
+    """Return each pair's score by scope. Skip a game that has no evaluation, and OVERALL if any was skipped."""
     played = [game for game in outcomes.game_ids if len(outcomes.of(game))]
-    by_game = {
-        game: _by_deal(analyzer, game, outcomes.of(game)) for game in played if analyzer.has_evaluation(game)
-    }
+    evaluated = filter(analyzer.has_evaluation, played)
+    by_game = {game: _by_deal(analyzer, game, outcomes.of(game)) for game in evaluated}
     scopes = {game: [pairs] for game, pairs in by_game.items()}
     if len(by_game) == len(played):
         scopes[OVERALL] = list(by_game.values())
@@ -87,9 +85,10 @@ def _by_deal(analyzer: GameAnalyzer, game: str, outcomes: Outcomes) -> dict[Pair
     for _, rotations in groupby(zip(games.deals, games.seats, games.ranks, lucks, strict=True), lambda row: row[0]):
         duels = defaultdict(list)
         for _, seats, ranks, luck_by_seat in rotations:
-            for own, other in permutations(range(games.players), 2):
-                score = 1.0 if ranks[own] < ranks[other] else 0.5 if ranks[own] == ranks[other] else 0.0
-                duels[games.names[seats[own]], games.names[seats[other]]].append((score, luck_by_seat[own, other]))
+            for seat, other in permutations(range(games.players), 2):
+                score = 1.0 if ranks[seat] < ranks[other] else 0.5 if ranks[seat] == ranks[other] else 0.0
+                pair = games.names[seats[seat]], games.names[seats[other]]
+                duels[pair].append((score, luck_by_seat[seat, other]))
         for pair, meetings in duels.items():
             deals[pair].add(*zip(*meetings, strict=True))
-    return {pair: own.adjusted() for pair, own in deals.items()}
+    return {pair: pair_deals.adjusted() for pair, pair_deals in deals.items()}

@@ -1,4 +1,4 @@
-"""Checks that a bot is fit for a league: it loads, plays legally within the limits, and repeats its games."""
+"""Checks that a bot is ready for a league: it loads, plays legally within the limits, and repeats its games."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -96,9 +96,8 @@ class CheckResult:
 
     @property
     def passed(self) -> bool:
-        return not self.loaded.fault and all(
-            (table.repeats or self.watches_the_clock) and not table.fault for table in self.tables
-        )
+        repeats = self.watches_the_clock or all(table.repeats for table in self.tables)
+        return repeats and not self.loaded.fault and not any(table.fault for table in self.tables)
 
     @property
     def cold_start_reason(self) -> str:

@@ -72,9 +72,7 @@ HINTS = {
     ),
     Problem.VARIABLES: 'Sandbox: a bot sees none of your variables. A league can pass one on with env = "NAME".',
     Problem.MEMORY: "Sandbox: a bot's memory is limited. Raise --memory-mb, or memory_mb in a league.",
-    Problem.SILENT_EXIT: (
-        f"The bot printed no reason. If it works in a shell, it may need another file. {ALLOW_READING}"
-    ),
+    Problem.SILENT_EXIT: f"The bot printed no reason. If it works in a shell, it may lack a file. {ALLOW_READING}",
 }
 
 

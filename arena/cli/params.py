@@ -3,7 +3,7 @@
 import os
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -26,15 +26,31 @@ def complete_game() -> list[str]:
 def complete_bot() -> list[str]:
     from arena.plugins import discovery
 
-    return [listing.name for listing in discovery.entry_points(discovery.BOTS)] + [
-        path.name for path in Path().glob("*.py")
-    ]
+    installed = [listing.name for listing in discovery.entry_points(discovery.BOTS)]
+    return installed + [path.name for path in Path().glob("*.py")]
 
 
 def complete_league(context: typer.Context) -> list[str]:
     from arena.store import folders
 
-    return [folder.name for folder in folders.leagues(Path(context.params.get("results") or DEFAULT_RESULTS))]
+    return [league.name for league in folders.leagues(Path(context.params.get("results") or DEFAULT_RESULTS))]
+
+
+def number(text: str, low: int | None = 1, high: int | None = None) -> Any:
+    """Declare a flag that takes a whole number in that range."""
+    return typer.Option(min=low, max=high, metavar="N", help=text)
+
+
+def folder(flag: str, text: str) -> Any:
+    return typer.Option(flag, metavar="DIR", callback=expand_home, help=text)
+
+
+def league_argument(text: str) -> Any:
+    return typer.Argument(metavar="NAME", help=text, autocompletion=complete_league)
+
+
+def bot_argument(text: str, metavar: str = "BOT") -> Any:
+    return typer.Argument(metavar=metavar, help=text, autocompletion=complete_bot)
 
 
 class TableOrJson(StrEnum):
@@ -44,13 +60,8 @@ class TableOrJson(StrEnum):
 
 BOT_HELP = "A name, file, folder, archive, git URL or command line. Add settings as BOT:KEY=VALUE."
 
-Results = Annotated[
-    Path, typer.Option("--results", metavar="DIR", callback=expand_home, help="Where leagues are stored.")
-]
-League = Annotated[
-    str | None,
-    typer.Argument(metavar="NAME", help="A league. Default: the latest.", autocompletion=complete_league),
-]
+Results = Annotated[Path, folder("--results", "Where leagues are stored.")]
+League = Annotated[str | None, league_argument("A league. Default: the latest.")]
 GameName = Annotated[
     str,
     typer.Argument(
@@ -60,10 +71,7 @@ GameName = Annotated[
 OnlyGame = Annotated[
     str | None, typer.Option("--game", metavar="G", help="Only this game.", autocompletion=complete_game)
 ]
-Workers = Annotated[
-    int | None,
-    typer.Option(min=1, max=256, metavar="N", help="Games to play at once. Default: one for each core."),
-]
+Workers = Annotated[int | None, number("Games to play at once. Default: one for each core.", 1, 256)]
 Output = Annotated[TableOrJson, typer.Option("--format", case_sensitive=False, help="The output format.")]
 Read = Annotated[list[str] | None, typer.Option(metavar="PATH", help="Let the bots read this file or folder too.")]
 MoveSeconds = Annotated[float, typer.Option(metavar="S", help="The time allowed for a move.")]
@@ -75,9 +83,9 @@ GameOptions = Annotated[
 ]
 MemoryMb = Annotated[int, typer.Option(metavar="MB", help="The memory allowed.")]
 NoLuck = Annotated[bool, typer.Option("--no-luck", help="Use the plain score, without adjusting for luck.")]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="Repeat the same deals. Default: new ones.")]
-Seat = Annotated[int | None, typer.Option(min=0, max=3, metavar="N", help="Show only this seat's view.")]
-BotSource = Annotated[str, typer.Argument(metavar="BOT", help=BOT_HELP, autocompletion=complete_bot)]
+Seed = Annotated[int | None, number("Repeat the same deals. Default: new ones.", low=None)]
+Seat = Annotated[int | None, number("Show only this seat's view.", 0, 3)]
+BotSource = Annotated[str, bot_argument(BOT_HELP)]
 
 
 def limit_flags(move_seconds: float, game_seconds: float | None, memory_mb: int) -> dict[str, float]:

@@ -8,12 +8,11 @@ from time import monotonic
 from typing import Self
 
 from rich.console import RenderableType
-from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
 from arena.analysis.analyzer import GameAnalyzer
-from arena.cli.terminal import err, say
+from arena.cli.terminal import err, live_display, say
 from arena.store.reader import Store
 from arena.wording import duration
 from arena.workers.pool import LocalPool
@@ -26,9 +25,7 @@ class StatusLine:
     """Shows a status on stderr. Call `show` only when `is_due` returns True."""
 
     def __init__(self) -> None:
-        self._live = Live(
-            console=err, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
-        )
+        self._live = live_display(err)
         self._began = monotonic()
         self._next = 0.0
 
@@ -67,9 +64,8 @@ def games_progress(
     if left is not None:
         line += f", {duration(max(left, 1))} left"
     picture = Table.grid(padding=(0, 1))
-    picture.add_row(
-        ProgressBar(1, played / planned if planned else elapsed / (elapsed + (left or 1)), width=24), line
-    )
+    share = played / planned if planned else elapsed / (elapsed + (left or 1))
+    picture.add_row(ProgressBar(1, share, width=24), line)
     return picture, line
 
 

@@ -6,6 +6,7 @@ from typing import IO, Any, cast
 from rich import box
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console, JustifyMethod
+from rich.live import Live
 from rich.table import Table
 
 from arena.safe_text import clean as clean
@@ -33,6 +34,11 @@ out, err = (
     Console(file=cast(IO[str], _Stream(name)), markup=False, emoji=False, highlight=False)
     for name in ("stdout", "stderr")
 )
+
+
+def live_display(console: Console) -> Live:
+    """Return an area that is redrawn on request, and erased at the end."""
+    return Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False)
 
 
 def say(message: str) -> None:

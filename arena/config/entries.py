@@ -44,10 +44,10 @@ def describe_all(
     with validation.at("bots"):
         listed = validation.as_list(entries)
         if len(listed) - disqualified > MAX_ENTRANTS:
-            raise InputError(f"{len(listed):,} entrants are more than the limit of {MAX_ENTRANTS}. Split them.")
+            raise InputError(f"{len(listed):,} entrants are more than the limit of {MAX_ENTRANTS}. Enter fewer.")
 
     def describe_and_check(entry: object) -> Entrant:
-        entrant = _beside_submissions(describe(entry, folder), submissions)
+        entrant = _as_options_for_submission(describe(entry, folder), submissions)
         entrant.check_exists()
         return entrant
 
@@ -99,7 +99,9 @@ def describe(entry: object, folder: Path) -> Entrant:
         text = validation.text(entry)
         is_path_or_command = os.path.exists(paths.resolve_path(folder, text)) or _is_command_line(text, folder)
         if SETTINGS_START.search(text) and not is_path_or_command:
-            raise InputError('a file gives settings as a table: { bot = "NAME", settings = { depth = 3 } }.')
+            raise InputError(
+                'in a tournament file, write settings as a table: { bot = "NAME", settings = { depth = 3 } }.'
+            )
         entry = _guess_source(text, folder)
     hint = f"Choose from: {', '.join(keys.ENTRANT)}. The bot's own keys go inside settings = {{ ... }}."
     table = keys.read_section(entry, keys.ENTRANT, hint)
@@ -107,9 +109,7 @@ def describe(entry: object, folder: Path) -> Entrant:
     if isinstance(file, str) and _is_folder_or_archive(paths.resolve_path(folder, file)) and "install" not in table:
         table["install"] = paths.resolve_path(folder, table.pop("file"))
     if "folder" in table and "command" not in table:
-        raise InputError(
-            'folder says where a command starts. Enter a bot\'s folder as its path alone: "bots/heron".'
-        )
+        raise InputError('`folder` is only for a `command`. Enter a bot\'s folder as its path alone: "bots/heron".')
     kind = _kind_of(table)
     readers = {
         "name": validation.text,
@@ -177,7 +177,7 @@ def _is_command_line(text: str, folder: Path) -> bool:
     return bool(arguments and (shutil.which(program) or shutil.which(paths.resolve_path(folder, program))))
 
 
-def _beside_submissions(entrant: Entrant, submissions: Path | None) -> Entrant:
+def _as_options_for_submission(entrant: Entrant, submissions: Path | None) -> Entrant:
     """In a league with `submissions`, an entry that has only a name and options refers to a submission."""
     if submissions is None:
         return entrant
@@ -217,7 +217,7 @@ def replace_settings(argument: str, settings: str) -> str:
 
 
 def _settings_start(argument: str) -> int:
-    """Return 0 if there are none. In a command line they follow the last word, as an option may look alike."""
+    """Return where the settings begin, or 0. In a command line, only its last word can have settings."""
     last_word = argument.rfind(" ") + 1 if _is_command_line(argument, Path()) else 0
     match = None if argument.startswith("-", last_word) else SETTINGS_START.search(argument, last_word)
     return match.end() if match else 0

@@ -53,9 +53,8 @@ def _advice_by_key() -> dict[str, str]:
 def reject_misplaced(table: object, known: Collection[str]) -> None:
     """Raise if the table has a key that is not in `known` and that belongs in another section."""
     for typed in validation.toml_table(table):
-        if spelling.find_match(typed, known) is None and (
-            key := spelling.find_match(typed, advice := _advice_by_key())
-        ):
+        is_unknown = spelling.find_match(typed, known) is None
+        if is_unknown and (key := spelling.find_match(typed, advice := _advice_by_key())):
             raise InputError(f"{key} does not belong in this section. {advice[key]}")
 
 
@@ -72,9 +71,8 @@ def read_top_level(document: object, league_format: Format) -> dict[str, Any]:
     owners = format_keys()
     values = read_section(document, [*TOP_LEVEL, *SEEDING, *owners])
     if not league_format.is_seeded:
-        owners |= {
-            key: [other.name for other in FORMATS.built_in_and_loaded() if other.is_seeded] for key in SEEDING
-        }
+        seeded_formats = [other.name for other in FORMATS.built_in_and_loaded() if other.is_seeded]
+        owners |= dict.fromkeys(SEEDING, seeded_formats)
     for key in values:
         if key in owners and key not in (*TOP_LEVEL, *league_format.keys):
             formats = " or ".join(map(spelling.quote, owners[key]))

@@ -28,7 +28,7 @@ LIMIT_READERS: dict[str, Callable[[Any], Any]] = {
 
 
 def load_config(path: Path, name: str | None = None) -> TournamentConfig:
-    """Load a tournament file, or describe a league for a folder of submissions. `name` overrides the file's."""
+    """Load a tournament file, or describe a league for a folder of submissions. `name` renames the league."""
     if (path / folders.DATABASE).exists():
         raise InputError(f"{path} is a stored league. Give its tournament file: {path / folders.RESOLVED}.")
     if path.is_dir():

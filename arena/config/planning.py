@@ -53,6 +53,5 @@ def disqualified_names(config: TournamentConfig, known: Sequence[str]) -> tuple[
         unknown = [name for name in config.disqualified if not spelling.find_match(name, set(known))]
     choices = list(dict.fromkeys([*known, *unknown]))
     with validation.at("disqualified"):
-        return tuple(
-            dict.fromkeys(spelling.require_match(name, choices, "entrant") for name in config.disqualified)
-        )
+        names = [spelling.require_match(name, choices, "entrant") for name in config.disqualified]
+        return tuple(dict.fromkeys(names))

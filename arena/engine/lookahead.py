@@ -8,9 +8,9 @@ from arena.engine.setup import Setup
 from arena.engine.state import State
 
 DEAL_ALTERNATIVES: Final = 64
-"""The number of alternatives to the deal."""
+"""How many other opening deals the real one is compared with."""
 CHOICE_ALTERNATIVES: Final = 54
-"""The approximate number of alternatives to a random choice, over all the legal moves."""
+"""When a seat chooses at random, about this many outcomes are sampled, shared among its legal moves."""
 
 
 def replay_with_alternatives(
@@ -19,13 +19,12 @@ def replay_with_alternatives(
     """Replay a game from its move codes, and yield a list of states for the deal and for each decision.
 
     The first state in a list is the one that followed. The rest are equally likely alternatives, and there are none
-    if the step involved no chance. If `sample_count` is not 0, only that many are sampled, as training does.
+    if the step involved no chance. If `sample_count` is not 0, only that many are sampled, which is faster.
     The `random_seats` are known to choose uniformly at random, so their choices count as chance too.
     """
     state = setup.start(key)
-    other_deals = [
-        setup.start(key + b"other deal %d" % number) for number in range(sample_count or DEAL_ALTERNATIVES)
-    ]
+    count = sample_count or DEAL_ALTERNATIVES
+    other_deals = [setup.start(key + b"other deal %d" % number) for number in range(count)]
     yield [state.copy(), *other_deals]
     state._clear_history()
     for number, code in enumerate(codes):

@@ -18,7 +18,7 @@ from arena.engine.numbers import IntList, int_list, zeros
 BLOCK_SIZE: Final = 64  # The bytes in one hash.
 ROLLS_OF_TWO_DICE: Final = 36
 ROLL_STRIDE: Final = 13
-"""The step between rolls of two dice. It reaches all 36 rolls, and a few steps already vary both dice."""
+"""This is added to a roll's index, modulo 36. It visits every roll, and changes both dice at each step."""
 _blake2b: Final = blake2b
 
 Item = TypeVar("Item")

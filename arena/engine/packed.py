@@ -26,7 +26,7 @@ class PackedState(State):
         super().__init__(setup, luck)
         self.history = EMPTY_HISTORY
         self.extra_events: list[tuple[int, int]] | None = None
-        """The draws and dice that are in no seat's history, each with its index there. None unless exporting."""
+        """Events that no seat sees, each with its position in `history`. They are kept only for `arena export`."""
 
     def record_extra_event(self, event: i64) -> None:
         if self.extra_events is not None:
@@ -94,7 +94,7 @@ class PackedView(View):
         self._seen_table: Any = None
         self._packed = b""
         self._per_seat_cache: tuple[Any, ...] = ()
-        """The view's field that has an entry for each seat, cached on first use."""
+        """Caches `armies` in 4 Armies, and `kingdoms` in Reinforcements."""
         self._events = EMPTY_INT_LIST
         self._event_count: i64 = 0
 

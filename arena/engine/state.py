@@ -236,9 +236,9 @@ def legal_code(setup: Setup, legal: IntList, move: object) -> i64:
 
 def _ranks_from_scores(scores: list[Any]) -> tuple[int, ...]:
     ranks = [1] * len(scores)
-    for seat, own in enumerate(scores):
+    for seat, score in enumerate(scores):
         for other in scores:
-            if other > own:
+            if other > score:
                 ranks[seat] += 1
     return tuple(ranks)
 

@@ -78,7 +78,7 @@ class View:
         return self.events_since(0)
 
     def encode(self) -> list[float]:
-        """Return the training observation: numbers from 0 to 1, always equally many for one game."""
+        """Return the training observation: numbers from 0 to 1, with a fixed length for each kind of game."""
         return self._setup.game.encode(self)
 
     def sample_state(self, rng: Random) -> State:
@@ -102,7 +102,7 @@ class View:
             state.seat = self._to_move or 0
             state.fill_in(self._seat, self._table())
             state._update_legal_moves()
-            # The real game is at a decision, so a sample with only one legal move cannot be the real game.
+            # A forced move is played automatically, so a sample with one legal move cannot be the real game.
             if state._legal.size != 1:
                 return state
         raise RuntimeError("`fill_in` always produces a state with one legal move, but the real game has a choice")

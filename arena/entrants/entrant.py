@@ -29,7 +29,7 @@ class InstallContext(NamedTuple):
     """Paths that no build may read."""
     is_sandboxed: bool = True
     use_latest_commit: bool = False
-    """Whether to fetch a git branch's latest commit. An author wants that, but a league must keep its code."""
+    """Whether to fetch a git branch's latest commit. A league does not, since its code must stay the same."""
     entrant_paths: tuple[str, ...] = ()
     """Paths that contain entrants. They are hidden from a build even if they are inside a system folder."""
     build_seconds: float = 1800
@@ -118,7 +118,7 @@ class Entrant:
         return []
 
     def all_permissions(self) -> Permissions:
-        """Return the organiser's permissions plus those that the entry implies. Neither opens a stored league."""
+        """Return the organiser's permissions plus those that the entry implies. A stored league stays hidden."""
         return self.permissions
 
     def start_folder(self) -> str:
@@ -130,6 +130,7 @@ class Entrant:
         return list(self.permissions.read)
 
     def variables(self, limits: Limits, scratch: str) -> dict[str, str]:
+        """Return the environment variables that this kind of bot needs."""
         return {}
 
 

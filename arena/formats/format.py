@@ -149,7 +149,7 @@ class Format:
     is_seeded = False
     """Whether the order of the bots matters, so that a file may give `seeding` and `top`."""
     is_season = False
-    """Whether each run is a new night, with new versions and its own budget. `Results` then has only tonight's."""
+    """Whether each run is a new night, with new versions and its own budget. `Results` then covers one night."""
 
     def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
         """Validate the format's keys and fill in their defaults. The result becomes `plan.keys`."""

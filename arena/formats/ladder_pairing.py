@@ -52,9 +52,9 @@ class _TableBuilder:
     """Knows which bots can share a table, and how much time each bot costs."""
 
     def __init__(self, names: Sequence[str], field: Field, players: int, workload: Workload) -> None:
-        games = sorted({game for own in field.values() for game in own})
+        games = sorted({game for bot_games in field.values() for game in bot_games})
         available = [() if name in workload.resting else field.get(name, ()) for name in names]
-        plays = np.array([[game in own for own in available] for game in games])
+        plays = np.array([[game in bot_games for bot_games in available] for game in games])
         self._plays = plays[plays.sum(axis=1) >= players]  # A row for each game with enough bots for a table.
         self._players = players
         self._costs = np.array([workload.seconds.get(name, 1.0) for name in names])

@@ -20,7 +20,7 @@ class Swiss(Format):
     columns = (
         Column("points", "pts", "Swiss points"),
         Column("buchholz", "Bh", "Buchholz, the sum of its opponents' points"),
-        Column("sonneborn_berger", "SB", "Sonneborn-Berger, that sum weighted by its result against each"),
+        Column("sonneborn_berger", "SB", "Sonneborn-Berger, opponents' points, weighted by the results"),
     )
 
     def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
@@ -50,7 +50,8 @@ class Swiss(Format):
     def standings(self, plan: Plan, results: Results) -> dict[str, dict[str, float]]:
         table = tie_breaks.standings(results.bots, results.scores, plan.players)
         return {
-            bot: {column.name: getattr(own, column.name) for column in self.columns} for bot, own in table.items()
+            bot: {column.name: getattr(standing, column.name) for column in self.columns}
+            for bot, standing in table.items()
         }
 
     def order(self, plan: Plan, results: Results) -> list[str]:

@@ -20,7 +20,10 @@ def pair(standings: Mapping[str, SwissStanding], field: Field, players: int) -> 
     byes = from_the_bottom[: len(standings) % players]
     bots = [bot for bot in standings if bot not in byes]
     met = [Counter(other for other, _ in standings[bot].results) for bot in bots]
-    count, is_first_round = len(bots) // players, not any(own.results or own.byes for own in standings.values())
+    count, is_first_round = (
+        len(bots) // players,
+        not any(standing.results or standing.byes for standing in standings.values()),
+    )
     costs = [[0] * len(bots) for _ in bots]
     for one, other in combinations(range(len(bots)), 2):
         sixths = round(6 * (standings[bots[one]].points - standings[bots[other]].points))

@@ -27,7 +27,7 @@ def _unpickled(setup: Setup, seat: int, table: bytes, legal: list[int], events: 
     reader = BinaryReader(table)
     mover, is_ongoing, fallen = reader.byte(), reader.flag(), reader.sized_byte_list()
     scores = survival_scores(fallen, setup.players)
-    ranks = None if is_ongoing else tuple(1 + sum(other > own for other in scores) for own in scores)
+    ranks = None if is_ongoing else tuple(1 + sum(other > score for other in scores) for score in scores)
     view: PackedView = setup.view_class(setup, seat, mover if is_ongoing else None, ranks, int_list(legal))
     read, old_kinds, kinds = _GAMES[setup.game.id]
     codes = [kinds.names.index(name) for name in old_kinds.split()]

@@ -61,9 +61,8 @@ def permissions_hash(grants: Permissions, run: RunContext) -> str:
     """
     variables = {name: os.environ.get(name) for name in grants.env}
     files = sorted(map(os.path.basename, grants.read))
-    return fingerprints.hash_json(
-        run.seed, variables, files, grants.network, run.sandbox.scratch_quota.is_limited_by_disk
-    )
+    is_limited_by_disk = run.sandbox.scratch_quota.is_limited_by_disk
+    return fingerprints.hash_json(run.seed, variables, files, grants.network, is_limited_by_disk)
 
 
 def load_entrants(entrants: Sequence[Entrant], run: RunContext) -> dict[str, LoadResult]:

@@ -46,9 +46,7 @@ class InputReader:
         self._hashes: dict[tuple[Path, ...], str] = {}
 
     def read(self, entrant: Entrant) -> BotInputs:
-        if (
-            entrant.plugin_distribution == distributions.ARENA
-        ):  # The house bots read no files, and their code is all ours.
+        if entrant.plugin_distribution == distributions.ARENA:  # The house bots read no files.
             return BotInputs({}, [])
         by_key: dict[str, list[Path]] = defaultdict(list)
         for path in entrant.all_permissions().read:
@@ -74,9 +72,8 @@ class InputReader:
 
     def _dependencies(self, entrant: Entrant) -> dict[str, metadata.Distribution]:
         if isinstance(entrant, PackageEntrant):
-            return {
-                discovery.canonical_name(found.name): found for found in metadata.distributions(path=[entrant.site])
-            }
+            installed = metadata.distributions(path=[entrant.site])
+            return {discovery.canonical_name(found.name): found for found in installed}
         if not isinstance(entrant, PythonEntrant):
             return {}
         modules = filter(discovery.code_paths, _imported_modules(entrant))
@@ -90,11 +87,8 @@ class InputReader:
 
 def _imported_modules(entrant: Entrant) -> set[str]:
     """Return the top-level modules that it imports from elsewhere. A plugin may not have declared them all."""
-    roots = [
-        *([entrant.file] if isinstance(entrant, LooseFile) else []),
-        *entrant.own_files,
-        *entrant.permissions.read,
-    ]
+    main_file = [entrant.file] if isinstance(entrant, LooseFile) else []
+    roots = [*main_file, *entrant.own_files, *entrant.permissions.read]
     files = list(islice(_python_files(map(Path, roots)), MAX_FILES_PARSED))
     names = {name for file in files for name in python_source.imported_names(file) if name.isidentifier()}
     return names - python_source.RESERVED_MODULES - {file.stem for file in files}

@@ -44,9 +44,8 @@ def _setting_changes(store: Store, config: TournamentConfig, plan: Plan) -> Iter
     before = store.settings
     now = league_settings(config, plan, before.seed if config.seed is None else config.seed)
     old = {"format": before.format, "players": before.players, "confinement": before.confinement}
-    if not before.confinement or (
-        (before.confinement, now.confinement) == ("auto", "off") and unsupported_reason()
-    ):
+    is_turned_off = (before.confinement, now.confinement) == ("auto", "off")
+    if not before.confinement or (is_turned_off and unsupported_reason()):
         del old["confinement"]  # It is not known, or this machine has had no sandbox in either mode.
     yield from _differences(old, {"format": now.format, "players": now.players, "confinement": now.confinement})
     unset_limits = {"game_seconds": NOT_SET}
@@ -73,9 +72,8 @@ def _format_changes(store: Store, league_format: Format, now: Plan) -> Iterator[
     if results.rounds and not league_format.takes_newcomers:
         newcomers = [quote(bot) for bot in now.bots if bot not in results.entrants]
         newcomers += [game for game in now.games if game not in before.games]
-        yield from (
-            f"{name} cannot join a {league_format.name.title()} league that has begun" for name in newcomers
-        )
+        for name in newcomers:
+            yield f"{name} cannot join a {league_format.name.title()} league that has begun"
 
 
 def _game_changes(before: LeagueSettings, now: LeagueSettings) -> Iterator[str]:
@@ -85,9 +83,8 @@ def _game_changes(before: LeagueSettings, now: LeagueSettings) -> Iterator[str]:
             continue
         if before.games[game].rules_version != now.games[game].rules_version:
             yield f"the rules of {game} have changed"
-        played, wanted = (
-            game_options.flatten(game_options.of_league(settings, game)) for settings in (before, now)
-        )
+        played = game_options.flatten(game_options.of_league(before, game))
+        wanted = game_options.flatten(game_options.of_league(now, game))
         yield from _differences(played, wanted, f"options.{game}.")
 
 
@@ -118,6 +115,5 @@ def _input_changes(store: Store, bot: str, before: Fingerprints, now: Fingerprin
     has_faults = outcomes.count(outcomes.faults > 0)[outcomes.names.index(bot)] > 0
     if not (has_faults and before.keys().isdisjoint(keys)):
         is_own_code = f"{bot_inputs.CODE}:" in keys  # Its own package has then changed too.
-        yield from (
-            bot_inputs.describe_change(bot, key, before, now) for key in (keys[:1] if is_own_code else keys)
-        )
+        for key in keys[:1] if is_own_code else keys:
+            yield bot_inputs.describe_change(bot, key, before, now)

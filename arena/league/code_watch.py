@@ -47,13 +47,10 @@ class CodeWatch:
 
     def _check_inputs(self, entrant: Entrant, reader: InputReader) -> None:
         inputs = self._inputs.get(entrant.name)
-        if (
-            inputs
-            and inputs.paths
-            and self._has_new_stamps(entrant.name, fingerprints.file_stamps(inputs.paths, reader.scope))
-        ):
+        if not inputs or not inputs.paths:
+            return
+        if self._has_new_stamps(entrant.name, fingerprints.file_stamps(inputs.paths, reader.scope)):
             before, now = inputs.fingerprints, reader.read(entrant).fingerprints
             for key in bot_inputs.changed_keys(before, now):
-                raise ArenaError(
-                    f"{bot_inputs.describe_change(entrant.name, key, before, now)} during the run. Undo that."
-                )
+                change = bot_inputs.describe_change(entrant.name, key, before, now)
+                raise ArenaError(f"{change} during the run. Undo that.")

@@ -91,9 +91,8 @@ class Dispatcher:
                 continue
             self.unstored_games -= len(head.block.deals) * players
             if head.unit.benched != self.bench.benched(table) or head.unit.hanging != self.bench.hanging(table):
-                window[0] = self._submit_block(
-                    stage, head.block, urgent=True
-                )  # An earlier block has benched a bot.
+                # An earlier block has benched a bot, so this one is played again.
+                window[0] = self._submit_block(stage, head.block, urgent=True)
                 continue
             window.popleft()
             rotations = [head.rotations[rotation] for rotation in range(players)]

@@ -28,7 +28,7 @@ from arena.store.submissions import SubmissionState
 from arena.workers.units import LoadResult
 
 TOO_LATE = "It cannot join a league of this format that has begun. The organiser can add --fresh."
-REMOVED = "It has left the folder, and plays on from the archive. The organiser can list it under `disqualified`."
+REMOVED = "It has left the folder, but its archived copy still plays. To stop that, add it to `disqualified`."
 
 
 @dataclass(frozen=True)
@@ -155,25 +155,21 @@ def _with_submissions(run: RunContext) -> tuple[tuple[Entrant, ...], tuple[str, 
     listed = [entrant for entrant in tournament.listed if not isinstance(entrant, entries.UploadOptions)]
     listed_names = [entrant.name for entrant in listed]
     submitted_names = {version.bot for version in history.versions}
-    uploads = offers.uploaded(
-        tournament, history.statuses, [*listed_names, *set(stored_names) - submitted_names], run.say
-    )
+    reserved = [*listed_names, *set(stored_names) - submitted_names]
+    uploads = offers.uploaded(tournament, history.statuses, reserved, run.say)
     if has_begun and not config.format.takes_newcomers:
         uploads = [offer if offer.name in stored_names else offer._replace(problem=TOO_LATE) for offer in uploads]
     removed = sorted(submitted_names - {*listed_names, *(offer.name for offer in uploads)})
-    uploads += [
-        offers.Offer(name, "", offers.upload_options(name, tournament), problem=REMOVED) for name in removed
-    ]
+    for name in removed:
+        uploads.append(offers.Offer(name, "", offers.upload_options(name, tournament), problem=REMOVED))
 
     with config.error_context():
         known = [*listed_names, *stored_names, *(offer.name for offer in uploads), *history.bots]
         disqualified = disqualified_names(config, known)
-        processor = SubmissionProcessor(
-            Archive(tournament.folder), history, LoadCheck(run), 1, accepts_updates=False
-        )
-        intake = processor.process(
-            uploads, disqualified, entries.MAX_ENTRANTS - len(set(listed_names) - set(disqualified))
-        )
+        archive = Archive(tournament.folder)
+        processor = SubmissionProcessor(archive, history, LoadCheck(run), night=1, accepts_updates=False)
+        free_places = entries.MAX_ENTRANTS - len(set(listed_names) - set(disqualified))
+        intake = processor.process(uploads, disqualified, free_places)
         for status in intake.statuses.values():
             if status.state == SubmissionState.REJECTED:
                 run.say(f"{status.bot} is left out. {status.reason.splitlines()[0]}")

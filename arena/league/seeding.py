@@ -68,9 +68,8 @@ def seeded_entrants(
                 say(f"Changed since {source.name} rated them: {', '.join(changed)}. They play as they are now.")
         return finalists
     if listed is None:
-        listed = entries.map_entries(
-            find, [InstalledEntrant(bot=name) for name in entries.installed_names(only=seeds)]
-        )
+        installed = [InstalledEntrant(bot=name) for name in entries.installed_names(only=seeds)]
+        listed = entries.map_entries(find, installed)
     places = {name: place for place, name in enumerate(seeds)}
     if resumed and config.top and len(seeds) >= config.top:  # Nobody moves up when a finalist is removed.
         listed = [entrant for entrant in listed if entrant.name in places]
@@ -133,9 +132,8 @@ def _bots_with_unplayed_uploads(store: Store, finals_folder: Path) -> list[str]:
 def _find_inbox(store: Store, finals_folder: Path) -> Path | None:
     """Look where the league last had its submissions, and then for a folder of that name beside the finals."""
     places = [store.folder / store.state.inbox] if store.state.inbox else []
-    places += [
-        finals_folder / Path(status.source).parent for status in store.state.submissions if not status.is_listed
-    ]
+    sources = [status.source for status in store.state.submissions if not status.is_listed]
+    places += [finals_folder / Path(source).parent for source in sources]
     return next(filter(Path.is_dir, places), None)
 
 

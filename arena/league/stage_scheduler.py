@@ -46,9 +46,8 @@ class StageScheduler:
         progress = self._progress
         stored = progress.store.add_stage(stage)
         if progress.planned and progress.played + stage.games > progress.planned:  # As after a tied match.
-            progress.planned = progress.store.state.planned = planned_games(
-                self._lineup, self._results, progress.store
-            )
+            progress.planned = planned_games(self._lineup, self._results, progress.store)
+            progress.store.state.planned = progress.planned
         return stored
 
     def _play_blocks(self, stored: StoredStage, blocks: Iterable[Block]) -> str:

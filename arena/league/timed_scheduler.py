@@ -115,9 +115,8 @@ class TimedScheduler:
             return
         self._round += 1
         if any(map(self._shares.needs_trial, table.bots)):
-            unit = replace(
-                self._dispatcher.first_rotation(self._round, table, TRIAL_DEALS), hanging=frozenset(table.bots)
-            )
+            unit = self._dispatcher.first_rotation(self._round, table, TRIAL_DEALS)
+            unit = replace(unit, hanging=frozenset(table.bots))
             limit = TimeLimit(trial_seconds=min(TRIAL_SECONDS, seconds_left))
         else:
             unit = self._dispatcher.first_rotation(self._round, table, range(1, deals + 1))

@@ -65,9 +65,8 @@ class Tournament:
         if (self.folder / folders.DATABASE).exists():
             return True
         if (self.folder / folders.RESOLVED).exists() and not self.folder.samefile(self.config.folder):
-            raise InputError(
-                f"{self.folder / folders.DATABASE} is missing. Restore it, or add --fresh to start again."
-            )
+            database = self.folder / folders.DATABASE
+            raise InputError(f"{database} is missing. Restore it, or add --fresh to start again.")
         return False
 
 

@@ -65,16 +65,17 @@ def files_of_bot_plugins(except_for: str = "") -> tuple[str, ...]:
     """
     games = discovery.entry_points(discovery.GAMES)
     public = {ARENA, *(discovery.canonical_name(game.distribution) for game in games)}
-    own: set[str] = set()
+    own_paths: set[str] = set()
     others: set[str] = set()
     for entry in discovery.entry_points(discovery.BOTS):
         if discovery.canonical_name(entry.distribution) not in public:
-            paths = own if entry.distribution == except_for else others
+            paths = own_paths if entry.distribution == except_for else others
             paths.update(_with_bytecode(files_of(metadata.distribution(entry.distribution))))
             paths.update(_with_bytecode(discovery.code_paths(entry.target)))
     # Plugins can share a folder, as in a namespace package. Then list only the other plugin's files in it.
-    shared = {path for path in others if any(file.startswith(path + os.sep) for file in own) if os.path.isdir(path)}
-    return tuple(sorted(others - own - shared))
+    folders = filter(os.path.isdir, others)
+    shared = {folder for folder in folders if any(file.startswith(folder + os.sep) for file in own_paths)}
+    return tuple(sorted(others - own_paths - shared))
 
 
 def _with_bytecode(paths: Iterable[str]) -> Iterable[str]:

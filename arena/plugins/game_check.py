@@ -1,4 +1,4 @@
-"""Plays a plugin's game once before any bot does, to report common mistakes in it."""
+"""Tests a plugin's game with random moves before a league starts, to report common mistakes in it."""
 
 import json
 from dataclasses import fields, is_dataclass
@@ -60,7 +60,7 @@ def _find_table_problem(table: object) -> str:
     if not is_dataclass(table):
         return f"`seen_by` returned a {type(table).__name__}, but must return a frozen dataclass"
     if taken := [field.name for field in fields(table) if field.name != "hand" and hasattr(View, field.name)]:
-        return f"the table has a field {taken[0]}, which every view has already. Rename it"
+        return f"`seen_by` returns a field {taken[0]}, but every view already has that name. Rename it"
     try:
         hash(table)
     except TypeError:

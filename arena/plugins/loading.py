@@ -16,7 +16,7 @@ from arena.plugins import hookspecs
 from arena.plugins.bot import Bot
 from arena.plugins.limits import Limits
 
-# Path prefixes of the traceback frames that are not the bot's. Compiled modules have relative paths.
+# Path prefixes of the traceback frames that are outside the bot. Compiled modules have relative paths.
 INTERNAL_PATHS = ("<frozen", "arena/", *(module.__path__[0] + os.sep for module in (arena, pluggy, importlib)))
 
 
@@ -61,9 +61,8 @@ class _BotAdapter(Bot):
     def __init__(self, bot: Any) -> None:
         if not callable(getattr(bot, "choose", None)):
             raise TypeError(f"arena_new_bot gave {bot!r}. Return an object with a method choose(self, view).")
-        vars(self).update(
-            {name: getattr(bot, name) for name in ("start", "choose", "finish") if hasattr(bot, name)}
-        )
+        methods = {name: getattr(bot, name) for name in ("start", "choose", "finish") if hasattr(bot, name)}
+        vars(self).update(methods)
 
 
 def game_names(declared: object) -> list[str]:

@@ -43,9 +43,8 @@ class Registry(Generic[Item]):
     def get(self, typed: str) -> Item:
         name = typed if typed in self._loaded else self.name(typed)
         if name not in self._loaded:
-            self._loaded[name] = (
-                self._load(self._built_in[name], name) if name in self._built_in else self._load_plugin(name)
-            )
+            target = self._built_in.get(name)
+            self._loaded[name] = self._load(target, name) if target else self._load_plugin(name)
         return self._loaded[name]
 
     def get_if_installed(self, name: str) -> Item | None:

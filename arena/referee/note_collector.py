@@ -12,7 +12,7 @@ from arena.store.records import Note
 MAX_CHARACTERS_PER_GAME = 20_000
 MIN_NOTE_COST = 20
 MAX_PRINT_LENGTH = 2000
-LIMIT_NOTE = Note(f"[no more is kept of this game: the cap is {MAX_CHARACTERS_PER_GAME:,} characters]", {}, True)
+LIMIT_NOTE = Note(f"[the rest is cut: a game's limit is {MAX_CHARACTERS_PER_GAME:,} characters]", {}, True)
 
 
 def send(text: str, values: NoteValues) -> None:
@@ -43,13 +43,12 @@ def _notes_in(output: bytes) -> Iterator[Note]:
     for index, part in enumerate(NOTE.split(output)):
         text = part.decode(errors="replace")
         if index % 2:
-            # The output only looked like a note.
+            # Ignore output that starts like a note but is not valid JSON.
             with suppress(ValueError, TypeError, AttributeError, RecursionError):
                 yield Note(*truncate_note(*json.loads(text)), is_printed=False)
         elif printed := INTERNAL_LINES.sub("", text).strip("\n").rstrip():
-            yield Note(
-                printed if len(printed) <= MAX_PRINT_LENGTH else f"{printed[:MAX_PRINT_LENGTH]} [...]", {}, True
-            )
+            shown = printed if len(printed) <= MAX_PRINT_LENGTH else f"{printed[:MAX_PRINT_LENGTH]} [...]"
+            yield Note(shown, {}, is_printed=True)
 
 
 def _notes_in_reply(note: object) -> Iterator[Note]:

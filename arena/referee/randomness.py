@@ -64,13 +64,13 @@ class _Generators:
 
     def __init__(self) -> None:
         self._seed = 0
-        self._own: dict[int, tuple[_Library, Any, int]] = {}
+        self._bot_generators: dict[int, tuple[_Library, Any, int]] = {}
         """The generators that the bot's import has created, by id, each with its library and identifying number."""
         self._is_searching = False
 
     def seed(self, seed: int) -> None:
         self._seed = seed
-        for library, generator, number in self._own.values():
+        for library, generator, number in self._bot_generators.values():
             library.seed(generator, (number + 2) << SEED_BITS | seed)
         for name in LIBRARIES:
             if name in sys.modules:
@@ -80,12 +80,12 @@ class _Generators:
         with suppress(AttributeError):  # A bot's own module may have that name.
             LIBRARIES[name].seed_global(module, self._seed)
 
-    def find_own(self) -> None:
+    def find_bot_generators(self) -> None:
         for name, library in LIBRARIES.items():
             kind = getattr(sys.modules.get(name), library.class_name, None)
             for generator in _instances(kind) if isinstance(kind, type) else ():
-                if id(generator) not in self._own:
-                    self._own[id(generator)] = (library, generator, library.identify(generator))
+                if id(generator) not in self._bot_generators:
+                    self._bot_generators[id(generator)] = (library, generator, library.identify(generator))
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         if name not in LIBRARIES or self._is_searching:
@@ -125,6 +125,6 @@ def load_seeded(entrant: PythonEntrant, limits: Limits) -> Plugin:
         sys.meta_path.insert(0, _GENERATORS)
     _GENERATORS.seed(0)
     plugin = entrant.load(limits)
-    _GENERATORS.find_own()
+    _GENERATORS.find_bot_generators()
     plugin.before_game = _GENERATORS.seed
     return plugin

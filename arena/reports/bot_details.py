@@ -125,13 +125,14 @@ def build_bot_details(
     outcomes = store.outcomes(0, store.last_block_of(page.night))
     is_counted = ~outcomes.has_any(page.night.disqualified)
     is_own = is_counted & outcomes.has_any([key])
-    own, index, reports = outcomes.where(is_own), outcomes.names.index(key), store.reports(key)
+    own_games, index, reports = outcomes.where(is_own), outcomes.names.index(key), store.reports(key)
     evaluated = [game for game in page.scores if analyzer.has_evaluation(game)]
     analyzed = [game for game in evaluated if depth is FULL or (depth and game in BUILT_IN and is_compiled())]
-    adjusted = adjusted_scores(analyzer, own) if depth is FULL else {}
+    adjusted = adjusted_scores(analyzer, own_games) if depth is FULL else {}
     games = {}
     for game, sample in samples(store, outcomes, is_own).items():
-        recent = _without_forfeits(own.of(game)).ids[-depth.games :].tolist() if depth and game in analyzed else []
+        complete = _without_forfeits(own_games.of(game))
+        recent = complete.ids[-depth.games :].tolist() if depth and game in analyzed else []
         games[game] = GameDetails(
             first_places={label: share for (_, label), share in sample.wins(index).items()},
             usage=reports.get(game, BotReport()),
@@ -140,16 +141,16 @@ def build_bot_details(
             habits=find_habits(analyzer, game, recent, key) if recent else [],
             games_analyzed=len(recent),
         )
-    losses = _losses(own, key, {row.key: row.rank for row in board.tables[OVERALL]})
+    losses = _losses(own_games, key, {row.key: row.rank for row in board.tables[OVERALL]})
     if depth and analyzed:
         losses = _least_unlucky_first(analyzer, losses, key, analyzed, depth.losses)
     has_every_game = not page.history.versions and not league.owner
     return replace(
         details,
         is_python=not store.entrants[key].identity["command"],
-        game_count=len(own),
-        latest_game=int(own.ids.max()),
-        faults=_first_faults(store, own, key),
+        game_count=len(own_games),
+        latest_game=int(own_games.ids.max()),
+        faults=_first_faults(store, own_games, key),
         losses=losses[:MAX_LOSSES],
         games=games,
         mu_by_games=_mu_by_games(outcomes.where(is_counted), index) if has_every_game else (),
@@ -158,19 +159,19 @@ def build_bot_details(
 
 
 def _rejection_heading(status: SubmissionStatus) -> str:
-    plays_on = f", and version {status.version} plays on" if status.state == SubmissionState.PLAYING else ""
+    fallback = f", and version {status.version} still plays" if status.state == SubmissionState.PLAYING else ""
     if status.machine_failed:
-        return f"The organiser's machine failed, so its latest submission waits for the next night{plays_on}:"
-    return f"Its latest submission was rejected{plays_on}:"
+        return f"The organiser's machine failed, so its latest submission waits for the next night{fallback}:"
+    return f"Its latest submission was rejected{fallback}:"
 
 
 def _without_forfeits(games: Outcomes) -> Outcomes:
     return games.where(~games.faults.any(axis=1)).in_schedule_order()
 
 
-def _first_faults(store: Store, own: Outcomes, key: str) -> list[tuple[int, Fault]]:
-    kinds = (own.faults * (own.seats == own.names.index(key))).sum(axis=1)
-    earliest = [np.sort(own.ids[kinds == kind])[:FAULTS_READ] for kind in range(1, len(FAULT_KINDS))]
+def _first_faults(store: Store, own_games: Outcomes, key: str) -> list[tuple[int, Fault]]:
+    kinds = (own_games.faults * (own_games.seats == own_games.names.index(key))).sum(axis=1)
+    earliest = [np.sort(own_games.ids[kinds == kind])[:FAULTS_READ] for kind in range(1, len(FAULT_KINDS))]
     faults: dict[str, tuple[int, Fault]] = {}
     for game in map(store.game, sorted(np.concatenate(earliest).tolist())):
         fault = next(fault for fault in game.faults if game.seats[fault.seat] == key)
@@ -179,12 +180,12 @@ def _first_faults(store: Store, own: Outcomes, key: str) -> list[tuple[int, Faul
     return list(faults.values())[:MAX_FAULTS]
 
 
-def _losses(own: Outcomes, key: str, ranks: Mapping[str, int]) -> list[Loss]:
+def _losses(own_games: Outcomes, key: str, ranks: Mapping[str, int]) -> list[Loss]:
     """Return the bot's recent losses. The winners take turns, from the lowest ranked up.
 
     Among the losses to one winner, deals that were lost from every seat come first, and then the latest.
     """
-    games = _without_forfeits(own)
+    games = _without_forfeits(own_games)
     lost = games.where(np.flatnonzero(games.ranks[games.seats == games.names.index(key)] > 1)[-LOSSES_CONSIDERED:])
     _, deal_of, losses_in_deal = np.unique(lost.deals, return_inverse=True, return_counts=True)
     is_sweep = losses_in_deal[deal_of] == games.players
@@ -193,9 +194,8 @@ def _losses(own: Outcomes, key: str, ranks: Mapping[str, int]) -> list[Loss]:
     for row in np.lexsort((-lost.ids, ~is_sweep)).tolist():
         winner = games.names[winners[row]]
         turns[winner] += 1
-        loss = Loss(
-            int(lost.ids[row]), games.game_ids[lost.games[row]], winner, ranks.get(winner), bool(is_sweep[row])
-        )
+        game = games.game_ids[lost.games[row]]
+        loss = Loss(int(lost.ids[row]), game, winner, ranks.get(winner), bool(is_sweep[row]))
         ordered.append((turns[winner], -ranks.get(winner, 0), -loss.id, loss))
     return [loss for *_, loss in sorted(ordered)]
 
@@ -208,11 +208,9 @@ def _least_unlucky_first(
     for game in games:
         candidates = [loss for loss in losses if loss.game == game][:limit]
         lucks = luck_in_games(analyzer, game, [loss.id for loss in candidates], key)
-        measured += [
-            (-luck, loss._replace(luck=luck))
-            for loss, luck in zip(candidates, lucks, strict=True)
-            if luck > VERY_UNLUCKY
-        ]
+        for loss, luck in zip(candidates, lucks, strict=True):
+            if luck > VERY_UNLUCKY:
+                measured.append((-luck, loss._replace(luck=luck)))
     return [*(loss for _, loss in sorted(measured)), *(loss for loss in losses if loss.game not in games)]
 
 

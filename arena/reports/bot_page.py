@@ -1,4 +1,4 @@
-"""The public part of a bot's page. `arena show`, the reader, the feedback summary and the site all lay this out.
+"""The public part of a bot's page. `arena show`, `arena browse`, the feedback summary and the site all show it.
 
 Anyone may see everything here. Tracebacks, output and anything else private belong in `bot_details.py`.
 """
@@ -28,7 +28,7 @@ NOT_RANKED = {
     SubmissionState.REJECTED: "does not play in",
     SubmissionState.WAITING: "is waiting to play in",
     SubmissionState.WITHDRAWN: "is withdrawn from",
-    SubmissionState.DISQUALIFIED: "is disqualified in",
+    SubmissionState.DISQUALIFIED: "is disqualified from",
 }
 
 
@@ -85,7 +85,7 @@ def build_bot_pages(
     history: LeagueHistory,
     state: SubmissionState = SubmissionState.PLAYING,
 ) -> dict[str, BotPage]:
-    """Build many pages with one pass over the games. Each describes the last of its keys that has played."""
+    """Build many pages with one pass over the games. Each describes the newest version that has games."""
     night = league.night(board.night)
     scores = _scores(league.store, night, {key for keys in keys_by_bot.values() for key in keys})
     histories = history.of_bots(keys_by_bot, night)
@@ -142,11 +142,10 @@ def _scores(store: Store, night: Night, keys: Collection[str]) -> dict[str, dict
     by_key: dict[str, dict[str, dict[str, Estimate]]] = defaultdict(dict)
     for game in pairs:
         latest: dict[str, dict[str, tuple[Estimate, str]]] = defaultdict(dict)
-        for (key, rival), tally in sorted(
-            pairs[game].tallies().items(), key=lambda item: store.entrants[item[0][1]].version
-        ):
+        tallies = pairs[game].tallies()
+        for key, rival in sorted(tallies, key=lambda pair: store.entrants[pair[1]].version):
             if key in keys:
-                latest[key][store.entrants[rival].bot] = (tally.share(), rival)
+                latest[key][store.entrants[rival].bot] = (tallies[key, rival].share(), rival)
         for key, by_opponent in latest.items():
             by_key[key][game] = {rival: score for score, rival in sorted(by_opponent.values())}
     return by_key

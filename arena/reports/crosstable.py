@@ -38,9 +38,8 @@ class CrosstableReport:
             for pair, score in table.scores.items():
                 if shown.issuperset(pair):
                     adjusted = (table.adjusted or {}).get(pair, (None, None, None))
-                    yield dict(
-                        zip(self.columns, (scope, *pair, *score, score.could_be_even, *adjusted), strict=False)
-                    )
+                    values = (scope, *pair, *score, score.could_be_even, *adjusted)
+                    yield dict(zip(self.columns, values, strict=False))
 
 
 def build_crosstables(league: StoredLeague, board: Leaderboard) -> CrosstableReport:
@@ -53,9 +52,8 @@ def add_adjusted_scores(report: CrosstableReport, analyzer: GameAnalyzer, top: i
     """Add the scores with the luck taken out, for the `top` bots. A game without an evaluation gets none."""
     board, store = report.board, analyzer.store
     shown = {bot for scope in report.tables for bot in report.bots(scope, top)}
-    games = _among_ranked(
-        board, store.outcomes(0, store.last_block_of(store.night(board.night) or store.latest_night))
-    )
+    night = store.night(board.night) or store.latest_night
+    games = _among_ranked(board, store.outcomes(0, store.last_block_of(night)))
     games = games.of(OVERALL if OVERALL in board.tables else next(iter(board.tables)))
     adjusted = adjusted_scores(analyzer, games.where(games.with_two_of(shown)))
     tables = {scope: replace(table, adjusted=adjusted.get(scope)) for scope, table in report.tables.items()}

@@ -19,9 +19,10 @@ def export_columns(league: StoredLeague, events: bool) -> list[str]:
 
 
 def export_games(league: StoredLeague, events: bool = False, details: bool = False) -> Iterator[dict[str, Any]]:
-    """`events` adds every event. `details` adds the text of each fault, which can show a bot's code."""
+    """Yield a dict for each game. `details` adds the text of each fault, which can show a bot's code."""
     store = league.store
-    setups = {game: store.setup(game) for game in store.game_ids}  # Before any output, check that the rules match.
+    # This raises an error if a game's rules have changed, so it must come before any output.
+    setups = {game: store.setup(game) for game in store.game_ids}
 
     def export(record: GameRecord) -> dict[str, Any]:
         line = game_to_dict(record if details else record.as_seen_by(()))

@@ -41,14 +41,14 @@ class GameList:
     def __init__(self, store: Store, key: str, night: Night) -> None:
         outcomes = store.outcomes(0, store.last_block_of(night)).without(night.disqualified)
         self.games = games = outcomes.where(outcomes.has_any([key]))
-        self._own = games.seats == games.names.index(key)
-        self._has_faulted = ((games.faults > 0) & self._own).any(axis=1)
+        self._is_own_seat = games.seats == games.names.index(key)
+        self._has_faulted = ((games.faults > 0) & self._is_own_seat).any(axis=1)
         firsts = (games.ranks == 1) & (games.faults == 0)
-        is_first = (firsts & self._own).any(axis=1)
+        is_first = (firsts & self._is_own_seat).any(axis=1)
         self._results = np.where(is_first, np.where(firsts.sum(axis=1) == 1, 0, 1), 2)
 
     def opponents(self) -> list[str]:
-        return [self.games.names[bot] for bot in np.flatnonzero(self.games.count(~self._own)).tolist()]
+        return [self.games.names[bot] for bot in np.flatnonzero(self.games.count(~self._is_own_seat)).tolist()]
 
     def matching(self, wanted: GameFilter) -> Array:
         """Return the indexes of the games that pass the filter, the latest first."""
@@ -58,13 +58,9 @@ class GameList:
         if wanted.result:
             chosen &= self._results == RESULTS.index(wanted.result)
         if wanted.fault:
-            by_others = ((games.faults > 0) & ~self._own).any(axis=1)
-            kinds = {
-                OWN_FAULT: self._has_faulted,
-                OPPONENT_FAULT: by_others,
-                NO_FAULT: ~self._has_faulted & ~by_others,
-            }
-            chosen &= kinds[wanted.fault]
+            by_others = ((games.faults > 0) & ~self._is_own_seat).any(axis=1)
+            by_nobody = ~self._has_faulted & ~by_others
+            chosen &= {OWN_FAULT: self._has_faulted, OPPONENT_FAULT: by_others, NO_FAULT: by_nobody}[wanted.fault]
         if wanted.game:
             chosen &= games.games == games.game_ids.index(wanted.game)
         rows = np.flatnonzero(chosen)
@@ -73,12 +69,12 @@ class GameList:
     def rows(self, indexes: Array) -> Iterator[GameListRow]:
         games = self.games
         for row in indexes.tolist():
-            seat, faults = int(self._own[row].argmax()), games.faults[row]
+            seat, faults = int(self._is_own_seat[row].argmax()), games.faults[row]
             yield GameListRow(
                 id=int(games.ids[row]),
                 game=games.game_ids[games.games[row]],
                 seat=seat,
-                opponents=[games.names[bot] for bot in games.seats[row][~self._own[row]].tolist()],
+                opponents=[games.names[bot] for bot in games.seats[row][~self._is_own_seat[row]].tolist()],
                 result=RESULTS[self._results[row]],
                 fault=FAULT_KINDS[faults[seat]] or (OPPONENT_FAULT if faults.any() else ""),
             )

@@ -31,14 +31,14 @@ class NightSummary(NamedTuple):
         return self.rows[0].bot if self.rows else ""
 
     @property
-    def first_place(self) -> str:
+    def first_place_status(self) -> str:
         if not self.is_finished:
             return "unfinished"
         return "settled" if is_first_place_settled(self.rows) else "not settled"
 
 
 class VersionStats(NamedTuple):
-    """A version that has played. A feedback folder stores this by position."""
+    """A version that has played. It is stored as an array, so do not reorder the fields."""
 
     version: int
     first_night: int
@@ -58,7 +58,7 @@ class VersionStats(NamedTuple):
 
 
 class BotHistory(NamedTuple):
-    """Both lists are empty in a league with one night. A feedback folder stores this by position."""
+    """Both lists are empty in a league with one night. It is stored as an array, so do not reorder the fields."""
 
     ratings: Sequence[tuple[int, float]] = ()
     """Each night on which the bot was ranked, with its overall rating at the end of that night."""
@@ -70,7 +70,7 @@ class BotHistory(NamedTuple):
         if not self.versions or not (score := self.versions[-1].against_previous):
             return ""
         old, new = self.versions[-2:]
-        comparison = "is within noise of" if score.could_be_even else f"is {new.verdict} than"
+        comparison = "is not measurably different from" if score.could_be_even else f"is {new.verdict} than"
         return (
             f"Version {new.version} {comparison} version {old.version}: it should score {score.value:.0%} "
             f"against it (99% range {score.low:.0%}–{score.high:.0%})."

@@ -43,10 +43,8 @@ class LeagueListing(NamedTuple):
 
 def installed_bots(say: Say) -> list[InstalledBot]:
     """Load each installed bot, to find out which games it plays and whether it works."""
-    bots = [
-        InstalledBot(plugin.name, plugin.distribution, plugin.version)
-        for plugin in discovery.entry_points(discovery.BOTS)
-    ]
+    plugins = discovery.entry_points(discovery.BOTS)
+    bots = [InstalledBot(plugin.name, plugin.distribution, plugin.version) for plugin in plugins]
     found = {}
     for index, bot in enumerate(bots):
         try:
@@ -55,9 +53,8 @@ def installed_bots(say: Say) -> list[InstalledBot]:
             bots[index] = bot._replace(error=str(error))
     with LocalPool() as pool:
         for index, loaded in zip(found, load_bots(pool, list(found.values()), SandboxConfig()), strict=True):
-            bots[index] = bots[index]._replace(
-                games=loaded.games, error=loaded.fault.description if loaded.fault else ""
-            )
+            fault = loaded.fault.description if loaded.fault else ""
+            bots[index] = bots[index]._replace(games=loaded.games, error=fault)
     return bots
 
 
@@ -95,10 +92,4 @@ def submission_statuses(store: Store) -> list[SubmissionStatus]:
 
 
 def status_to_dict(status: SubmissionStatus) -> dict[str, Any]:
-    return {
-        "bot": status.bot,
-        "version": status.version,
-        "state": status.state,
-        "reason": status.reason,
-        "source": status.source,
-    }
+    return {key: getattr(status, key) for key in ("bot", "version", "state", "reason", "source")}

@@ -26,7 +26,7 @@ class SubmissionNews:
     def lines(self) -> Iterator[str]:
         yield from (f"{heading}: {', '.join(bots)}." for heading, bots in self.changes.items() if bots)
         for name in self.unknown_disqualified:
-            yield f"`disqualified` has {name}, but no entrant has that name. Check its spelling."
+            yield f"The tournament file disqualifies {name}, but no entrant has that name. Check its spelling."
         yield from self.rejections()
         if self.rejected:
             show = advice.arena_command("show", self.board.folder.parent, "BOT", self.board.name)
@@ -34,8 +34,8 @@ class SubmissionNews:
 
     def rejections(self) -> Iterator[str]:
         for status in self.rejected:
-            plays_on = f" Version {status.version} plays on." if status.state == SubmissionState.PLAYING else ""
-            yield f"Rejected: {status.bot}. {status.reason.splitlines()[0].rstrip('.')}.{plays_on}"
+            fallback = f" Version {status.version} still plays." if status.state == SubmissionState.PLAYING else ""
+            yield f"Rejected: {status.bot}. {status.reason.splitlines()[0].rstrip('.')}.{fallback}"
 
     @property
     def success_line(self) -> str:
@@ -45,11 +45,8 @@ class SubmissionNews:
         played = f"{count(self.board.progress.played, 'game')} among {count(self.playing, 'entrant')}"
         if withdrawn := self.changes.get("Withdrawn"):
             played += f", with {len(withdrawn):,} newly withdrawn"
-        rejected = (
-            f"Rejected: {', '.join(status.bot for status in self.rejected)}."
-            if self.rejected
-            else "Nobody was rejected."
-        )
+        names = ", ".join(status.bot for status in self.rejected)
+        rejected = f"Rejected: {names}." if names else "Nobody was rejected."
         return f"Night {self.board.night} of {self.board.name} went well: {played}. {rejected}"
 
 
@@ -67,13 +64,12 @@ def build_news(store: Store, board: Leaderboard, disqualified: Sequence[str]) ->
             "Withdrawn": [bot for bot in withdrawn if bot in played_before],
         }
     known = {status.bot for status in statuses}
+    unknown = [name for name in disqualified if name not in known]
     return SubmissionNews(
         board=board,
         playing=len(playing),
         rejected=[status for status in statuses if status.reason and not status.machine_failed],
         postponed=[status for status in statuses if status.machine_failed],
         changes=changes,
-        unknown_disqualified=[name for name in disqualified if name not in known]
-        if store.state.submissions
-        else [],
+        unknown_disqualified=unknown if store.state.submissions else [],
     )

@@ -62,28 +62,28 @@ def _isolate_from_parent(scratch: str) -> None:
     The sandbox rules name the parent's process id, so the child cannot read its own /proc or signal itself. If it
     tries to, it exits and is restarted cold.
     """
-    own = os.getpid()
+    own_pid = os.getpid()
 
     def is_own_file(file: object = None, *_: object) -> bool:
         is_path = isinstance(file, str | bytes | os.PathLike)
-        return is_path and os.fsdecode(file).startswith(("/proc/self", "/proc/thread-self", f"/proc/{own}/"))  # type: ignore[arg-type]
+        return is_path and os.fsdecode(file).startswith(("/proc/self", "/proc/thread-self", f"/proc/{own_pid}/"))  # type: ignore[arg-type]
 
     vars(builtins)["open"] = vars(io)["open"] = _cold_start_on_denial(io.open, is_own_file)
     if landlock.abi() >= landlock.ABI_SCOPES:
         landlock.narrow_scope(scratch)
     else:
-        vars(os)["kill"] = _cold_start_on_denial(os.kill, lambda pid, *_: pid == own)
+        vars(os)["kill"] = _cold_start_on_denial(os.kill, lambda pid, *_: pid == own_pid)
         vars(signal)["raise_signal"] = _cold_start_on_denial(signal.raise_signal, lambda *_: True)
 
 
 def _cold_start_on_denial(function: Callable[..., Any], targets_own_process: Callable[..., bool]) -> Any:
-    own = os.getpid()
+    own_pid = os.getpid()
 
     def call(*arguments: Any, **named: Any) -> Any:
         try:
             return function(*arguments, **named)
         except PermissionError:
-            if os.getpid() == own and targets_own_process(*arguments):
+            if os.getpid() == own_pid and targets_own_process(*arguments):
                 os._exit(COLD_START_STATUS)
             raise
 
@@ -119,7 +119,7 @@ def find_fork_problem(pid: int, scratch: str, is_parked: bool) -> str:
 
 
 def _has_shared_memory(pid: int, scratch: str) -> bool:
-    """Return whether the process has shared mappings, apart from read-only files such as the C library's."""
+    """Return whether the process has shared mappings, apart from read-only files such as the C library."""
     for line in os.fsdecode(Path(f"/proc/{pid}/maps").read_bytes()).split("\n"):
         if line and (fields := line.split(maxsplit=5))[1].endswith("s"):
             file = fields[5] if len(fields) > 5 else ""

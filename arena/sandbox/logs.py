@@ -23,7 +23,7 @@ class OutputLog:
         self._head = self._tail = b""
         self.size = 0
         self.recent = b""
-        """The start of the output since this field was last cleared, including notes."""
+        """The output and notes since the caller last cleared this field, up to MAX_RECENT_BYTES."""
 
     def add(self, data: bytes) -> None:
         self.recent += data[: MAX_RECENT_BYTES - len(self.recent)]

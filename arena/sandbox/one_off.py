@@ -65,9 +65,8 @@ def run(
 def raise_if_killed(status: int, what: str) -> None:
     """Raise if the command died of a signal that a person or the system sends. A crash causes other signals."""
     if -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-        raise CommandKilled(
-            f"{what} was killed by {signal.Signals(-status).name}. Check that the machine has enough memory."
-        )
+        name = signal.Signals(-status).name
+        raise CommandKilled(f"{what} was killed by {name}. Check that the machine has enough memory.")
 
 
 def _exec_command() -> None:

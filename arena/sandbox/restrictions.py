@@ -27,7 +27,7 @@ SYSTEM_PATHS = (
     *("/etc/mime.types", "/etc/timezone", "/etc/os-release", "/etc/services", "/etc/protocols"),
     *("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"),  # npm reads these as it starts.
 )
-# Linux distributions keep parts of a runtime in these folders, and link to them from the runtime's own.
+# Linux distributions keep parts of a runtime in these folders, and link to them from the runtime's folder.
 RUNTIME_SETTINGS = ("/etc/java*", "/etc/crypto-policies", "/etc/python3*", "/etc/perl", "/etc/php", "/etc/R")
 PATH = os.defpath + ":/usr/local/bin"
 NETWORK_PATHS = ("/etc/hosts", "/etc/resolv.conf", "/etc/nsswitch.conf", "/etc/ssl/certs", "/etc/pki/tls/certs")
@@ -119,7 +119,7 @@ def readable_paths(needed: tuple[str, ...], permissions: Permissions, hidden: Hi
     network = NETWORK_PATHS if permissions.network else ()
     shared = _real_paths((*SYSTEM_PATHS, *_runtime_settings(), *_python_paths(), *network))
     requested = _real_paths(permissions.read)
-    permitted = frozenset(path for path in requested if not any(is_within(path, own) for own in secrets))
+    permitted = frozenset(path for path in requested if not any(is_within(path, secret) for secret in secrets))
     entrants -= shared
     kept = _without(shared, secrets | entrants | plugins) | _without(_real_paths(needed), secrets | plugins)
     kept |= _without(permitted, secrets)

@@ -28,9 +28,8 @@ class ScratchQuota(NamedTuple):
     @property
     def excess(self) -> str:
         """The fault's detail. It has no number that depends on the disk's free space, so it is reproducible."""
-        limit = (
-            "its share of a small disk" if self.is_limited_by_disk else f"{self.megabytes} MB or {self.files} files"
-        )
+        fixed_limit = f"{self.megabytes} MB or {self.files} files"
+        limit = "its share of a small disk" if self.is_limited_by_disk else fixed_limit
         return f"kept more than {limit} in its scratch folder"
 
 

@@ -3,8 +3,8 @@
 It imports only arena and the built-in games and bots. It never receives a seed, a setting or the name of the bot
 that a child will load, so a child inherits none of them. Plugins are imported after the fork, in the sandbox.
 
-Its argument names a module with two functions. `preload()` runs once, in the supervisor. `run(scratch)` runs in
-each child.
+Its command-line argument names a module with two functions. `preload()` runs once, in the supervisor.
+`run(scratch)` runs in each child.
 """
 
 import gc

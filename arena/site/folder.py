@@ -1,7 +1,7 @@
 """Updates the folder that holds a site. Nothing in it is replaced or deleted unless arena wrote it.
 
 A manifest lists each file with its hash. While a site is being replaced the manifest lists both the old files and
-the new, so whatever a kill leaves behind is known to be arena's.
+the new, so whatever a kill leaves behind is known to belong to arena.
 """
 
 import hashlib

@@ -56,9 +56,8 @@ class Site:
             "rules": self._setups,
         }
         self._sections = [section for section in has_section if has_section[section]]
-        self._bot_addresses = {
-            name: addresses.of_bot(row.bot) for row in board.tables[OVERALL] for name in (row.key, row.bot)
-        }
+        rows = board.tables[OVERALL]
+        self._bot_addresses = {name: addresses.of_bot(row.bot) for row in rows for name in (row.key, row.bot)}
         self._published = datetime.now().astimezone().strftime("%Y-%m-%d %H:%M %Z")
         self.replays: dict[int, ReplayLink] = {}
         """The replays that `files` has yielded so far."""
@@ -72,9 +71,8 @@ class Site:
         yield from self._tabbed_pages("rules", list(self._setups), setups=self._setups)
         if "rounds" in self._sections:
             rounds = build_rounds(self._league)
-            titled = [
-                (title, list(matches)) for title, matches in groupby(rounds.matches, key=lambda match: match.title)
-            ]
+            by_title = groupby(rounds.matches, key=lambda match: match.title)
+            titled = [(title, list(matches)) for title, matches in by_title]
             yield self._page("rounds", "rounds.html", rounds=rounds, titled=titled)
         if nights := self._history.nights:
             ratings = {row.bot: self._history.ratings[row.bot] for row in self._board.tables[OVERALL]}
@@ -104,18 +102,16 @@ class Site:
         games = (part.where(np.isin(part.games, installed)) for part in ranked_games(league, self._board))
         chosen = selection.choose_replays(games, {row.bot: row.rank for row in rows}, self._replays_per_bot)
         yield from map(self._replay_page, sorted({number for numbers in chosen.values() for number in numbers}))
-        for bot, page in build_bot_pages(
-            league, self._board, {row.bot: [row.key] for row in rows}, self._history
-        ).items():
+        keys_by_bot = {row.bot: [row.key] for row in rows}
+        for bot, page in build_bot_pages(league, self._board, keys_by_bot, self._history).items():
             replays = [self.replays[number] for number in chosen.get(bot, ())]
             chart = line_chart({bot: page.history.ratings}, page.night.number)
             yield self._page("bot", addresses.of_bot(bot), page=page, replays=replays, chart=chart)
 
     def _replay_page(self, number: int) -> File:
         record = self._league.store.game(number).as_seen_by(())
-        self.replays[number] = link = ReplayLink(
-            number, record.game, record.seats, record.ranks, record.fault_kinds
-        )
+        link = ReplayLink(number, record.game, record.seats, record.ranks, record.fault_kinds)
+        self.replays[number] = link
         data = ReplayJson(build_replay(self._league.store, record)).as_json()
         return self._page("replay", addresses.of_game(number), replay=link, replay_data=data)
 

@@ -19,12 +19,8 @@ class _ValueIndex(dict[Hashable, int]):
 class ReplayJson:
     def __init__(self, replay: Replay) -> None:
         self._replay = replay
-        self._texts, self._tiles, self._rows, self._seats = (
-            _ValueIndex(),
-            _ValueIndex(),
-            _ValueIndex(),
-            _ValueIndex(),
-        )
+        self._texts, self._tiles = _ValueIndex(), _ValueIndex()
+        self._rows, self._seats = _ValueIndex(), _ValueIndex()
 
     def as_json(self) -> dict[str, Any]:
         replay, names = self._replay, list(map(clean, self._replay.record.seats))

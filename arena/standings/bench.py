@@ -89,15 +89,13 @@ class Bench:
     def benched(self, table: Table) -> dict[str, BenchReason]:
         benched = {bot: benching for bot in table.bots if (benching := self._benching(bot, table))}
         # A bot that did not load was entered for every game, and those tables remain after it is fixed.
-        return benched | {
-            bot: UNSUPPORTED_GAME for bot in table.bots if table.game not in self._games.get(bot, [table.game])
-        }
+        unsupported = [bot for bot in table.bots if table.game not in self._games.get(bot, [table.game])]
+        return benched | dict.fromkeys(unsupported, UNSUPPORTED_GAME)
 
     def hanging(self, table: Table) -> frozenset[str]:
         """Return the bots whose `finish` is no longer called."""
-        return frozenset(
-            bot for bot in table.bots if keeps_hanging(self._reports[bot, table.game], MAX_HANGS_PER_LEAGUE)
-        )
+        reports = {bot: self._reports[bot, table.game] for bot in table.bots}
+        return frozenset(bot for bot, report in reports.items() if keeps_hanging(report, MAX_HANGS_PER_LEAGUE))
 
     def table_counts(self) -> dict[tuple[str, str], tuple[int, int]]:
         """Return, by benched bot and game, the number of tables where it is benched and where it has played."""

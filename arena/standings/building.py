@@ -90,9 +90,8 @@ def build_leaderboard(method: RatingMethod, night: Night, scopes: Sequence[str])
     except Exception as error:
         if board.format in BUILT_IN:
             raise
-        return board.with_changes(
-            format_columns=[], format_error=str(bug_reports.bug_error(error, f"the format {board.format}"))
-        )
+        bug = bug_reports.bug_error(error, f"the format {board.format}")
+        return board.with_changes(format_columns=[], format_error=str(bug))
     return board
 
 
@@ -105,9 +104,8 @@ def _add_format_columns(rows: list[LeaderboardRow], league_format: Format, store
     if not all(isinstance(values, Mapping) for values in standings.values()):
         raise TypeError("`standings` must give {bot: {column: number}}")
     is_finished = store.state.is_finished  # Until then, a bot with a bye has a place but no row.
-    scores = {
-        key: score for key, score in league_format.places(plan, results).items() if key in ranked or not is_finished
-    }
+    all_scores = league_format.places(plan, results)
+    scores = {key: score for key, score in all_scores.items() if key in ranked or not is_finished}
     in_order = sorted(scores.values())
     places = {key: 1 + bisect_left(in_order, score) for key, score in scores.items()}
     for row in rows:

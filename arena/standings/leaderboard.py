@@ -145,7 +145,7 @@ class Leaderboard(Struct, frozen=True, kw_only=True):
 
     @property
     def shown_tables(self) -> Tables:
-        """The tables that are worth showing. The overall table is left out if it repeats the only game's."""
+        """The tables that are worth showing. The overall table is left out if there is only one game."""
         tables = {scope: rows for scope, rows in self.tables.items() if rows}
         if len(tables) == 2:
             del tables[OVERALL]
@@ -200,9 +200,8 @@ class Leaderboard(Struct, frozen=True, kw_only=True):
             ]
             for scope in scopes
         }
-        return board.with_changes(
-            tables=tables, faults=[counts for counts in board.faults if counts.game in scopes]
-        )
+        faults = [counts for counts in board.faults if counts.game in scopes]
+        return board.with_changes(tables=tables, faults=faults)
 
 
 def add_movement(tables: Tables, earlier: Tables, tests_significance: bool) -> None:

@@ -102,9 +102,8 @@ def ranked_rows(
     """Return the rows of the entrants that have played, best first. The arrays are in the order of `ratings`."""
     keys, is_last = list(ratings), ranked_last(scope, ratings, missing)
     played = np.flatnonzero(records[:, 0]).tolist()
-    played.sort(
-        key=lambda index: (is_last[index], -round(conservative_rating(ratings[keys[index]]), 9), keys[index])
-    )
+    rounded = {index: round(conservative_rating(ratings[keys[index]]), 9) for index in played}
+    played.sort(key=lambda index: (is_last[index], -rounded[index], keys[index]))
     rows = []
     for rank, index in enumerate(played, 1):
         key = keys[index]

@@ -82,9 +82,8 @@ class RunningResults(StoredResults):
     def model(self) -> RatingModel:
         new_games = self._writer.outcomes(self._blocks_counted)
         if self._distinct is None:
-            self._distinct = count_distinct(
-                self._without_games_before_repairs(new_games).without(self.disqualified)
-            )[0]
+            counted = self._without_games_before_repairs(new_games).without(self.disqualified)
+            self._distinct = count_distinct(counted)[0]
         else:
             self._distinct += count_distinct(new_games)[0]
         self._blocks_counted = self._writer.last_block()

@@ -7,7 +7,7 @@ import numpy as np
 
 from arena.store.outcomes import Array, Outcomes
 
-MAX_KEY_FOR_COUNTING = 1 << 22
+MAX_KEY_FOR_BINCOUNT = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def count_distinct(outcomes: Outcomes) -> tuple[DistinctResults, Array]:
     """Return the distinct results, and the index of each game's result among them."""
     keys = _keys(outcomes)
     # Counting small keys is much quicker than sorting them.
-    if len(keys) and keys.max() < min(MAX_KEY_FOR_COUNTING, 20 * len(keys)):
+    if len(keys) and keys.max() < min(MAX_KEY_FOR_BINCOUNT, 20 * len(keys)):
         counts = np.bincount(keys)
         found, indices = np.flatnonzero(counts), (np.cumsum(counts > 0) - 1)[keys]
         counts = counts[found]

@@ -122,8 +122,8 @@ def mu_history(outcomes: Outcomes, bot: int) -> Array:
     """Return a bot's mu after each game, against final ratings, by one Newton step back from its final mu."""
     results, indices = count_distinct(outcomes)
     model, seated = converge(results), results.bots == bot
-    own = np.flatnonzero(seated.any(axis=0)[indices])
-    indices = indices[own[np.argsort(outcomes.ids[own])]]
+    rows = np.flatnonzero(seated.any(axis=0)[indices])
+    indices = indices[rows[np.argsort(outcomes.ids[rows])]]
     gradients = (model.gradients * seated).sum(axis=0)[indices].cumsum()
     curvature = (model.curvature * seated).sum(axis=0)[indices].cumsum()
     final_mu = model.mu[bot]

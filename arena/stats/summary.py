@@ -126,11 +126,11 @@ def version_rating(skills: Skills, version: int, earlier: Sequence[int]) -> Rati
 
 def _credited_mu(skills: Skills, version: int, earlier: Sequence[int]) -> float:
     """Return the version's mu or, if lower, its weighted mean with the earlier versions that are within noise."""
-    others, own = np.array(earlier, int), skills.variance[version]
+    others, variance = np.array(earlier, int), skills.variance[version]
     gaps, variances = skills.mu[others] - skills.mu[version], skills.gap_variance(version, others)
     is_alike = gaps**2 < SIGNIFICANT_ERRORS**2 * variances
-    weights = is_alike / np.maximum(variances - own, skills.variance[others])
-    return float(skills.mu[version] + min(weights @ gaps / (OWN_WEIGHT / own + weights.sum()), 0))
+    weights = is_alike / np.maximum(variances - variance, skills.variance[others])
+    return float(skills.mu[version] + min(weights @ gaps / (OWN_WEIGHT / variance + weights.sum()), 0))
 
 
 def expected_score(skills: Skills, version: int, other: int) -> Estimate:

@@ -43,12 +43,12 @@ def standings(bots: Sequence[str], meetings: Iterable[Meeting], players: int) ->
             result = 1.0 if meeting[bot] > meeting[other] else 0.5 if tied else 0.0
             table[bot].points += result / (len(meeting) - 1)
             table[bot].results.append((other, result))
-    for bot, own in table.items():  # Thirds add up inexactly, so sums are rounded before they are compared.
-        results = own.results + [(bot, 1.0)] * own.byes * (players - 1)
-        own.buchholz = round(sum(table[other].points for other, _ in results), 6)
-        own.sonneborn_berger = round(sum(table[other].points * result for other, result in results), 6)
-    for own in table.values():
-        own.points = round(own.points, 6)
+    for bot, standing in table.items():  # Thirds add up inexactly, so sums are rounded before they are compared.
+        results = standing.results + [(bot, 1.0)] * standing.byes * (players - 1)
+        standing.buchholz = round(sum(table[other].points for other, _ in results), 6)
+        standing.sonneborn_berger = round(sum(table[other].points * result for other, result in results), 6)
+    for standing in table.values():
+        standing.points = round(standing.points, 6)
     return dict(sorted(table.items(), key=lambda item: item[1].order))
 
 

@@ -16,7 +16,7 @@ from arena.store.outcomes import FAULT_KINDS, Array, Outcomes
 class Totals:
     results: DistinctResults
     records: Array
-    """Each bot's record, in the form that `Outcomes.records` returns."""
+    """A row for each bot: its games, wins, draws and faults."""
     faults: Array
     """The number of faults, by bot and by index in FAULT_KINDS."""
 
@@ -42,6 +42,7 @@ class RoundTotals:
     def __init__(self) -> None:
         self.games = 0
         self.by_bot: dict[str, float] = defaultdict(float)
+        """Each bot's total score."""
         self.scores: dict[Pair, float] = defaultdict(float)
         """The first bot's total score against the second."""
         self.meetings: Counter[Pair] = Counter()

@@ -1,7 +1,7 @@
 """TrueSkill's update, vectorised over many results. A test checks that it equals `trueskill.rate`.
 
 Each array has a column for each result. It has a row for each seat, from first place to last, or a row for each
-*gap*, which is one seat's performance minus the next seat's.
+*gap*, which is one seat's performance minus that of the next seat.
 """
 
 import math

@@ -80,7 +80,5 @@ def _copy_entrants(league: Store, store: StoreWriter, bot: str, own_keys: list[s
 def _for_author(status: SubmissionStatus) -> SubmissionStatus:
     """Hide the cause of a machine failure, since it may name the organiser's folders and servers."""
     if status.machine_failed:
-        status = status._replace(
-            reason="The organiser has been told the cause. There is no need to submit it again."
-        )
+        status = status._replace(reason="The organiser knows the cause. There is no need to submit it again.")
     return status._replace(rejected_hash="")

@@ -51,7 +51,7 @@ def _require_readable(results: Path, name: str | None) -> None:
         if os.path.isdir(folder) and not os.access(folder, os.R_OK | os.X_OK):
             raise InputError(
                 f"{folder} can be read only by its owner, since it holds the seed and the submissions. "
-                "Ask its owner for the site, or for your feedback."
+                "Ask its owner for the published site, or for your bot's feedback folder."
             )
 
 
@@ -64,9 +64,9 @@ def find(results: Path, name: str | None) -> Path:
         raise InputError(f"{results} is one league's own folder. --results takes the folder above it.")
     if name is not None and name not in stored and name.endswith(".toml") and Path(name).is_file():
         listing = advice.arena_command("leagues", results)
-        raise InputError(f"{name} is a file, and NAME is a stored league. `{listing}` lists them.")
+        raise InputError(f"{name} is a file, and not the name of a stored league. `{listing}` lists those.")
     if name is not None and name not in stored and (results / check_league_name(name)).is_dir():
-        raise InputError(f"{results / name / DATABASE} is missing. Restore it, or give `arena run` --fresh.")
+        raise InputError(f"{results / name / DATABASE} is missing. Restore it, or use `arena run --fresh`.")
     if not stored:
         run = advice.arena_command("run", results)
         raise InputError(f"no league is stored in {results}. Play one with `{run}`, or give another --results DIR.")
@@ -81,6 +81,10 @@ def make_results_folder(results: Path) -> None:
     results.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
+def unwritable_error(path: Path, error: OSError) -> InputError:
+    return InputError(f"{path} cannot be written: {error.strerror}. Give another --results DIR.")
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Hold the league's lock. The system releases it when the process ends, even after a crash."""
@@ -89,7 +93,7 @@ def locked(folder: Path) -> Iterator[None]:
         paths.make_private_folder(folder)
         lock = (folder / LOCK).open("a")
     except OSError as error:
-        raise InputError(f"{folder} cannot be written: {error.strerror}. Give another --results DIR.") from None
+        raise unwritable_error(folder, error) from None
     with lock:
         # A reader holds the lock for an instant, to see whether the league is running.
         if not _try_lock(lock.fileno(), seconds=0.7):

@@ -91,6 +91,9 @@ class Store:
                 raise
             return []
 
+    def _last_id(self, table: str) -> int:
+        return int(self._sql.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()[0])
+
     def check_structure(self, *tables: str) -> None:
         """Look for lost rows and wrong indexes, which the checksums cannot show."""
         for table in tables:

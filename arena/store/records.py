@@ -127,9 +127,8 @@ class GameRecord(NamedTuple):
             fault if self.seats[fault.seat] in bots else fault._replace(detail="", output="")
             for fault in self.faults
         )
-        return self._replace(
-            faults=faults, notes=tuple(note for note in self.notes if self.seats[note.seat] in bots)
-        )
+        notes = tuple(note for note in self.notes if self.seats[note.seat] in bots)
+        return self._replace(faults=faults, notes=notes)
 
 
 def game_id(first: Any, stride: Any, index: Any, players: int) -> Any:
@@ -208,7 +207,7 @@ class UnitResult:
 def ranks_with_faults(ranks: tuple[int, ...] | None, players: int, faulted: set[int]) -> tuple[int, ...]:
     """Seats that faulted share last place, and the others keep their order."""
     order = [players + 1 if seat in faulted else ranks[seat] if ranks else 1 for seat in range(players)]
-    return tuple(1 + sum(other < own for other in order) for own in order)
+    return tuple(1 + sum(other < place for other in order) for place in order)
 
 
 def in_schedule_order(rotations: Sequence[UnitResult]) -> list[GameRecord]:

@@ -73,9 +73,7 @@ class _DamagedStore(Store):
     def intact_table(self, table: str) -> list[DatabaseRow]:
         last_id = 2 * self.game_count() + 1000  # This is high enough if the table's last page is damaged.
         with suppress(sqlite3.DatabaseError):
-            last_id = min(
-                int(self._sql.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()[0]), last_id
-            )
+            last_id = min(self._last_id(table), last_id)
         return self._rows_by_id(table, range(1, last_id + 1))
 
     def intact_games(self, block: _Block) -> list[GameRecord]:
@@ -119,7 +117,7 @@ def _repair(path: Path, accepts_loss: bool) -> RepairResult:
             source = _DamagedStore(readable, path.parent)
             if source.state.feedback:
                 raise InputError(
-                    f"{path.parent} is feedback, which cannot be repaired. Ask the organiser for it again."
+                    f"{path.parent} is feedback, which cannot be repaired. Ask the organiser for a copy."
                 )
             migrations.migrate(new, path.parent)
             target = StoreWriter(new, path.parent)

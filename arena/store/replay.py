@@ -23,12 +23,12 @@ def positions(store: Store, game: GameRecord) -> Iterator[State]:
         try:
             state.play(catalogue.move(code))
         except IllegalMove:
-            raise schema.Damage(f"game {game.id} does not replay") from None
+            raise schema.Damage(f"game {game.id} has an illegal move") from None
     yield state
 
 
 def stored_view(league: str, game: int, decision: int, *, results: str | PathLike[str] = "results") -> View:
-    """Return what the bot to move saw at a decision of a stored game. Decisions count from 0, as replays show."""
+    """Return the view of the bot that made a decision in a stored game. Decisions count from 0, as replays show."""
     with reading(folders.find(Path(os.path.expanduser(results)), league)) as store:
         state = state_at(store, game, decision)
     return state.view(state.seat)

@@ -54,9 +54,6 @@ class StoreWriter(Store):
         statement = f"{'REPLACE' if replace else 'INSERT'} INTO {table} ({columns}) VALUES ({marks})"
         self._sql.executemany(statement, [(*row, schema.checksum(*row)) for row in rows])
 
-    def _last_id(self, table: str) -> int:
-        return int(self._sql.execute(f"SELECT coalesce(max(id), 0) FROM {table}").fetchone()[0])
-
     def write_fact(self, name: str, value: object) -> None:
         self.put_rows("facts", [(name, json.dumps(value))], replace=True)
 
@@ -64,15 +61,13 @@ class StoreWriter(Store):
         number = self._numbers.setdefault(entrant.key, len(self._numbers))
         self.entrants[entrant.key] = entrant
         games, identity = serializers.to_json(entrant.games), json.dumps(entrant.identity)
-        self.put_rows(
-            "entrants", [(number, entrant.key, games, identity, entrant.bot, entrant.version)], replace=True
-        )
+        row = (number, entrant.key, games, identity, entrant.bot, entrant.version)
+        self.put_rows("entrants", [row], replace=True)
 
     def add_submissions(self, new: Sequence[Version], statuses: Iterable[SubmissionStatus]) -> None:
         numbered = enumerate(new, self._last_id("versions") + 1)
-        self.put_rows(
-            "versions", [(number, *fields, json.dumps(choices)) for number, (*fields, choices) in numbered]
-        )
+        rows = [(number, *fields, json.dumps(choices)) for number, (*fields, choices) in numbered]
+        self.put_rows("versions", rows)
         self.state.submissions = list(statuses)
 
     def next_night_start(self) -> NightStart:

@@ -46,9 +46,9 @@ def option_variants(game: Game, base: Options, vary: Sequence[str], combines: bo
                 changes.setdefault(spelling.fold(" ".join(game_options.flatten(change))), []).append(change)
     sets: list[tuple[Options, ...]]
     if not combines:
-        sets = [(), *((change,) for own in changes.values() for change in own)]
-    elif prod(1 + len(own) for own in changes.values()) <= MAX_VARIANTS:
-        sets = list(product(*([{}, *own] for own in changes.values())))
+        sets = [(), *((change,) for alternatives in changes.values() for change in alternatives)]
+    elif prod(1 + len(alternatives) for alternatives in changes.values()) <= MAX_VARIANTS:
+        sets = list(product(*([{}, *alternatives] for alternatives in changes.values())))
     else:
         raise InputError(f"those are over {MAX_VARIANTS} combinations. Vary fewer, or leave out --combine.")
     found = [game.resolve_options(reduce(game_options.merge, chosen, base)) for chosen in sets]
@@ -62,11 +62,12 @@ def _changes(game: Game, argument: str) -> list[Options]:
     if values:
         return [game_options.split_by_game([game.id], game_options.parse([argument]))[game.id]]
     name = spelling.require_match(argument, [*game.options, EVERY_OPTION], f"option of {game.title}")
-    choices = {own: kind for own, kind in game.options.items() if isinstance(kind, tuple | list)}
+    choices = {option: kind for option, kind in game.options.items() if isinstance(kind, tuple | list)}
     if name != EVERY_OPTION and name not in choices:
         example = f"{name}={kind}" if isinstance(kind := game.options[name], int) else f"{name}.{min(kind)}=1"
         raise InputError(f"{name} has no list of choices. Give a value too: --vary {example}.")
-    return [{own: choice} for own, kind in choices.items() if name in (own, EVERY_OPTION) for choice in kind]
+    varied = [option for option in choices if name in (option, EVERY_OPTION)]
+    return [{option: choice} for option in varied for choice in choices[option]]
 
 
 @dataclass(frozen=True)
@@ -86,9 +87,8 @@ class OptionSweep:
         games = self._play(setup, rotations)
         is_complete = np.array([not game.faults for game in games])
         self._report_faults(games, is_complete)
-        return GameSample(
-            _outcomes(games), figures.unpack([figures.pack(games)], [len(games)]), is_complete, rotations
-        ).measures()
+        game_figures = figures.unpack([figures.pack(games)], [len(games)])
+        return GameSample(_outcomes(games), game_figures, is_complete, rotations).measures()
 
     def _play(self, setup: Setup, rotations: int) -> list[GameRecord]:
         check_game(setup)
@@ -141,12 +141,8 @@ def league_balance(league: StoredLeague, bots: Sequence[str]) -> dict[str, Balan
     if bots and (disqualified := keys & set(store.disqualified)):
         raise InputError(f"{min(disqualified)} is disqualified, so its games do not count. Leave it out of --bot.")
     measures = measure_balance(store, keys - set(store.disqualified))
-    return {
-        game: BalanceColumn(
-            league.name,
-            settings.players,
-            game_options.flatten(game_options.of_league(settings, game)),
-            measures.get(game, {}),
-        )
-        for game in settings.games
-    }
+    columns = {}
+    for game in settings.games:
+        options = game_options.flatten(game_options.of_league(settings, game))
+        columns[game] = BalanceColumn(league.name, settings.players, options, measures.get(game, {}))
+    return columns

@@ -52,9 +52,8 @@ def _forecast(run: RunContext, entrants: Sequence[Entrant], disqualified: Sequen
     plan = checked_plan(run.config, [entrant.name for entrant in entrants], disqualified)
     playing = {entrant.name: entrant for entrant in entrants if entrant.name in plan.bots}
     loaded = admission.load_entrants(list(playing.values()), run)
-    field = admission.checked_field(
-        run, plan, {bot: result.games for bot, result in loaded.items()}, bool(disqualified)
-    )
+    supported = {bot: result.games for bot, result in loaded.items()}
+    field = admission.checked_field(run, plan, supported, may_be_empty=bool(disqualified))
     games = league_format.planned_games(plan, Results(plan, field))
     tables = _trial_tables(plan, field)
     if not (trial := _play_trial(run, playing, tables)):
@@ -99,7 +98,6 @@ def _seconds_per_seat(trial: Mapping[Table, UnitResult], plan: Plan) -> dict[tup
     for table, result in trial.items():
         for bot, report in result.reports.items():
             playing = report.seconds + report.total_waited + report.decisions * REFEREE_SECONDS
-            costs[table.game, bot].append(
-                playing / TRIAL_DEALS + (report.start_seconds + FORK_SECONDS) / deals_per_process
-            )
+            starting = report.start_seconds + FORK_SECONDS
+            costs[table.game, bot].append(playing / TRIAL_DEALS + starting / deals_per_process)
     return {seat: fmean(seconds) for seat, seconds in costs.items()}

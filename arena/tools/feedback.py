@@ -31,9 +31,8 @@ class FeedbackWriter:
         if any(source.parent.name == out.resolve().name and (out / source.name).exists() for source in sources):
             raise InputError(f"{out} is the folder of submissions. Give another --out DIR.")
         self._histories = LeagueHistory(league).of_bots(self.bots, league.night())
-        self._boards = {
-            night.number: league.leaderboard_of(night).public_copy().to_stored() for night in league.store.nights()
-        }
+        boards = {night.number: league.leaderboard_of(night) for night in league.store.nights()}
+        self._boards = {number: board.public_copy().to_stored() for number, board in boards.items()}
         self._blocks = feedback.latest_blocks(league.store, games)
 
     def write(self, bot: str, summarise: Callable[[StoredLeague, str], str]) -> None:
@@ -42,7 +41,7 @@ class FeedbackWriter:
         target = home / self._league.name
         if target.is_symlink() or (target.exists() and not (target / MARKER_FILE).exists()):
             raise InputError(
-                f"{target} is not feedback, so it is left as it is. Move it, or give another --out DIR."
+                f"{target} is not feedback, so it was not replaced. Move it, or give another --out DIR."
             )
         self._out.mkdir(mode=0o700, parents=True, exist_ok=True)
         paths.make_private_folder(home)

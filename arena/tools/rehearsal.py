@@ -38,9 +38,8 @@ def rehearse_intake(check: LoadCheck) -> Iterator[IntakeResult]:
         result = processor.process(offered, disqualified, entries.MAX_ENTRANTS)
         yield result
     if unchecked := [status for status in result.statuses.values() if status.machine_failed]:
-        raise MachineError(
-            f"{', '.join(status.bot for status in unchecked)} could not be checked: {unchecked[0].reason}"
-        )
+        names = ", ".join(status.bot for status in unchecked)
+        raise MachineError(f"{names} could not be checked: {unchecked[0].reason}")
 
 
 @contextmanager

@@ -59,15 +59,14 @@ class MatchConfig:
             "options": game_options.split_by_game(games, self.options),
         }
         config = parse_config(document if self.seed is None else document | {"seed": self.seed})
-        has_evaluations = self.adjusts_for_luck and all(
-            evaluation_of(setup.game) for setup in config.rules.setups.values()
-        )
+        setups = config.rules.setups.values()
+        has_evaluations = self.adjusts_for_luck and all(evaluation_of(setup.game) for setup in setups)
         match, intake = MatchOptions(BLOCK_SIZE, measures_luck=has_evaluations), FirstVersionsIntake()
         return intake.validate(Tournament(config=config, results=results, intake=intake, listed=bots, match=match))
 
 
 class Match(RunObserver):
-    """Runs a match and keeps its score. Every score is the first bot's.
+    """Runs a match and keeps its score. Every score is for the first bot.
 
     At a larger table the second bot fills the other seats. A game's score is then the share of those seats that the
     first bot finishes above.
@@ -77,10 +76,7 @@ class Match(RunObserver):
         self, first: Entrant, second: Entrant, config: MatchConfig, show: Callable[["Match"], None], say: Say
     ) -> None:
         if first.name == second.name:
-            first, second = (
-                first.renamed(f"{first.name} (A)"),
-                second.renamed(f"{first.name} (B)"),
-            )
+            first, second = first.renamed(f"{first.name} (A)"), second.renamed(f"{first.name} (B)")
         self.first, self.second = first.name, second.name
         names = [name for number in range(2, 6) if (name := f"{second.name} ({number})") != first.name]
         self._bots = (first, second, *(second.renamed(name) for name in names[: config.players - 2]))
@@ -102,12 +98,11 @@ class Match(RunObserver):
     def play(self, results: Path, workers: int | None, keeps_last_match: bool) -> None:
         tournament = self._config.tournament(self._bots, results)
         self._measures_luck = bool(tournament.match and tournament.match.measures_luck)
+        is_saved = self._config.save is not None
         with ExitStack() as stack:
-            if self._config.save is not None and tournament.folder.exists():
+            if is_saved and tournament.folder.exists():
                 raise InputError(f"{tournament.folder} exists already. Give --save another name.")
-            if self._config.save is not None or (
-                keeps_last_match and stack.enter_context(folders.last_match(results))
-            ):
+            if is_saved or (keeps_last_match and stack.enter_context(folders.last_match(results))):
                 self.folder = tournament.folder
             else:
                 tournament = replace(tournament, results=Path(stack.enter_context(tempfile.TemporaryDirectory())))
@@ -168,7 +163,7 @@ class Match(RunObserver):
 
     @property
     def saving(self) -> float:
-        """How many times as many games the plain score would have needed."""
+        """The games that the plain score would have needed, divided by the games played."""
         plain_had_a_verdict_too = self.test.verdict != "undecided"
         return 1.0 if plain_had_a_verdict_too else self._scores.saving
 
@@ -192,19 +187,15 @@ class Match(RunObserver):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the output of `arena versus --format json`."""
-
-        def scored(estimate: Estimate | None) -> Any:
-            return estimate and dict(zip(("score", "low", "high"), estimate, strict=False))
-
-        by_game = {
-            game: {**scored(tally.share()), "games": int(tally.count), "adjusted": scored(self.adjusted(game))}
-            for game, tally in self.by_game.items()
-        }
+        by_game = {}
+        for game, tally in self.by_game.items():
+            adjusted = score_to_dict(self.adjusted(game))
+            by_game[game] = {**score_to_dict(tally.share()), "games": int(tally.count), "adjusted": adjusted}
         return {
             "a": self.first,
             "b": self.second,
             "verdict": self.verdict,
-            **scored(self.test.pairs.share()),
+            **score_to_dict(self.test.pairs.share()),
             "games": self.outcome_counts.total(),
             **self.outcome_counts,
             "by_game": by_game,
@@ -212,5 +203,9 @@ class Match(RunObserver):
             "margin": self.test.margin,
             "false_alarm_rate": FALSE_POSITIVE_RATE,
             "miss_rate": FALSE_NEGATIVE_RATE,
-            "adjusted": scored(self.adjusted()),
+            "adjusted": score_to_dict(self.adjusted()),
         }
+
+
+def score_to_dict(estimate: Estimate | None) -> Any:
+    return estimate and {"score": estimate.value, "low": estimate.low, "high": estimate.high}

@@ -40,13 +40,13 @@ def _identity() -> str:
 
 
 def _resolve_locally(entrant: Entrant, context: InstallContext, package: bytes | None) -> Entrant:
-    """Resolve the entrant on this machine, and check that its code is the same as the league's."""
+    """Resolve the entrant on this machine, and check that the league has the same code."""
     origin = unpack_archived_version(entrant, package) if package else entrant.origin or entrant
     local = replace(origin.find(context), name=entrant.name)
     if (local.version, local.fingerprint) != (entrant.version, entrant.fingerprint):
         raise InputError(
             f"the worker's bot {entrant.name} is {local.version} (code {local.fingerprint}), "
-            f"but the league's is {entrant.version} (code {entrant.fingerprint})"
+            f"but the league has {entrant.version} (code {entrant.fingerprint})"
         )
     return local
 
@@ -100,7 +100,7 @@ def _run_job(
     try:
         if state.get("run") != run:
             if _identity() != identity:
-                raise InputError(f"the worker's arena is {_identity()}, but the league's is {identity}")
+                raise InputError(f"the worker's arena is {_identity()}, but the league has {identity}")
             if "launcher" in state:
                 state.pop("launcher").close()
             quota = scratch.quota_per_bot(len(available_cores()) * max(TABLE_SIZES))

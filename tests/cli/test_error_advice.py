@@ -171,7 +171,7 @@ ELSEWHERE = {
         "json.load",
     ),
     "tools/debug/test_debugging.py": (
-        *("is not met", "Print to stderr", "with --seat", "Its nearest are", "its path instead"),
+        *("is not met", "Print to stderr", "with --seat", "Its nearest decisions", "its path instead"),
         "did not play in game",
     ),
     "formats/test_knockout.py": (
@@ -186,7 +186,7 @@ ELSEWHERE = {
         "Run that league's own file",
     ),
     "site": (
-        *("the folder above it", "NAME is a stored league", "publish to a new folder", "Publish to a new"),
+        *("the folder above it", "name of a stored league", "publish to a new folder", "Publish to a new"),
         *("publish to another", "When that is fixed, run:"),
     ),
     "tools/tune/test_search.py": (
@@ -204,7 +204,7 @@ ELSEWHERE = {
     "test_api.py": ("in one of its methods", "have it read self.settings"),
     "test_training.py": ("Choose from:", "leave one free"),
     "referee/test_warm_starts.py": ("or unset it",),
-    "workers/test_cluster.py": ("Stop that worker", "Start one with", "but the league's is"),
+    "workers/test_cluster.py": ("Stop that worker", "Start one with", "but the league has"),
     "sandbox/test_scratch.py": ("set TMPDIR", "Is the temporary folder full?"),
     "league/test_resume.py": ("The league has stopped", "cannot be written: {error}"),
     "league/season/test_machine_failures.py": (

@@ -132,7 +132,7 @@ def test_a_place_that_cannot_be_a_site_is_refused(host):
 
 
 def test_a_file_or_a_leagues_own_folder_is_named_as_the_mistake(host):
-    assert "NAME is a stored league" in host.arena("publish", "two.toml", status=2).stderr
+    assert "name of a stored league" in host.arena("publish", "two.toml", status=2).stderr
     assert "the folder above it" in host.arena("publish", "--results", "results/two", status=2).stderr
     assert "two" in host.arena("leagues", "--results", "results").stdout
 

@@ -32,12 +32,7 @@ MAX_SIDE_BY_SIDE = 2
 
 
 def command(
-    names: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="NAME", help="Leagues to compare. Default: the latest.", autocompletion=params.complete_league
-        ),
-    ] = None,
+    names: Annotated[list[str] | None, params.league_argument("Leagues to compare. Default: the latest.")] = None,
     game: params.OnlyGame = None,
     bot: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only games among these bots. Repeat it for each.")
@@ -50,10 +45,8 @@ def command(
     ] = None,
     combine: Annotated[bool, typer.Option("--combine", help="Play every combination of what is varied.")] = False,
     option: params.GameOptions = None,
-    players: Annotated[int | None, typer.Option(min=2, max=4, metavar="N", help="Seats. Default: 2.")] = None,
-    deals: Annotated[
-        int | None, typer.Option(min=1, max=100_000, metavar="N", help="Deals for each variant. Default: 1,000.")
-    ] = None,
+    players: Annotated[int | None, params.number("Seats. Default: 2.", 2, 4)] = None,
+    deals: Annotated[int | None, params.number("Deals for each variant. Default: 1,000.", 1, 100_000)] = None,
     seed: params.Seed = None,
     workers: params.Workers = None,
     output: params.Output = params.TableOrJson.TABLE,
@@ -130,10 +123,7 @@ def _show(by_game: dict[str, list[BalanceColumn]], output: params.TableOrJson) -
         data.write_json(rows)
         return
     for game, columns in by_game.items():
-        table = (
-            side_by_side(game, columns, _defaults(game))
-            if len(columns) <= MAX_SIDE_BY_SIDE
-            else one_row_each(game, columns)
-        )
+        are_few = len(columns) <= MAX_SIDE_BY_SIDE
+        table = side_by_side(game, columns, _defaults(game)) if are_few else one_row_each(game, columns)
         out.print(Text(title_of(game), "bold"), table, "")
     out.print(Text(LEGEND, "dim") if by_game else "There is no such game without a forfeit.")

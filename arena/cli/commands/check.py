@@ -50,10 +50,8 @@ def command(
     bot: params.BotSource,
     debug: Annotated[bool, typer.Option("--debug", help="Play in this process, where breakpoint() works.")] = False,
     game: params.OnlyGame = None,
-    players: Annotated[int | None, typer.Option(min=2, max=4, metavar="N", help="Only this table size.")] = None,
-    deals: Annotated[
-        int, typer.Option(min=1, max=1000, metavar="N", help="Deals for each game and table size.")
-    ] = compliance.DEFAULT_DEALS,
+    players: Annotated[int | None, params.number("Only this table size.", 2, 4)] = None,
+    deals: Annotated[int, params.number("Deals for each game and table size.", 1, 1000)] = compliance.DEFAULT_DEALS,
     option: params.GameOptions = None,
     move_seconds: params.MoveSeconds = 1.0,
     game_seconds: params.GameSeconds = None,
@@ -95,7 +93,7 @@ def _has_many_bots(path: Path, each: bool | None) -> bool:
     if each is not None:
         return each
     if os.path.isdir(path) and inbox.holds_several_bots(path):
-        say(f"{path} looks like a folder of submissions. If it is one bot's own, add --one.")
+        say(f"{path} looks like a folder of submissions. If it holds only one bot, add --one.")
         return True
     return path.suffix == ".toml" and path.name != BOT_TOML and os.path.isfile(path)
 
@@ -148,15 +146,15 @@ def _check_bot(flags: CheckFlags) -> bool:
         _explain_fault(flags, entrant, table.fault, table)
     elif not result.passed:
         out.print(Text("FAILED: equal seeds gave different moves.", "bold red"))
-        out.print("Take all randomness from self.rng, or from the seed of `start`.")
+        out.print("Take all randomness from self.rng, or from the seed that is passed to `start`.")
         out.print("Sort a set of your own objects before you loop over it.")
     else:
-        out.print(Text(f"PASSED: {name} is fit for a league.", "bold green"))
+        out.print(Text(f"PASSED: {name} is ready for a league.", "bold green"))
     if isinstance(entrant, LooseFile) and entrant.sibling_modules:
         modules = clean(", ".join(map(os.path.basename, entrant.sibling_modules)))
         out.print(
-            f"It imports {modules} from beside it, which a file does "
-            "not get in a league. Submit the folder that holds them, and check that."
+            f"The bot imports {modules} from its folder. In a league, a single file cannot do that. "
+            "Submit the whole folder, and run `arena check` on the folder."
         )
     return result.passed
 
@@ -178,7 +176,7 @@ def _debug_command(flags: CheckFlags, table: compliance.TableCheck | None) -> li
         words += ["--game", table.game, "--players", str(table.players)]
     if flags.scope.deals != compliance.DEFAULT_DEALS:
         words += ["--deals", str(flags.scope.deals)]
-    for limit, value in flags.limit_values.items():  # A bot can read its limits, and may play by them.
+    for limit, value in flags.limit_values.items():  # A bot's moves can depend on its limits.
         if value != getattr(Limits(), limit):
             words += [f"--{limit.replace('_', '-')}", str(value)]
     for option in flags.options:

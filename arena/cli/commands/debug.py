@@ -17,7 +17,7 @@ TERMINAL_OUTPUT = DebugOutput(result=lambda text: out.print(clean_lines(text)), 
 
 
 def command(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="A league.", autocompletion=params.complete_league)],
+    name: Annotated[str, params.league_argument("A league.")],
     number: Annotated[int, typer.Argument(metavar="ID", help="One of its games.")],
     bot: Annotated[
         str | None,
@@ -28,9 +28,9 @@ def command(
         ),
     ] = None,
     decision: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Stop at this decision, and skip earlier breakpoints.")
+        int | None, params.number("Stop at this decision, and skip earlier breakpoints.", low=0)
     ] = None,
-    seat: Annotated[int | None, typer.Option(min=0, max=3, metavar="N", help="Where the bot sits.")] = None,
+    seat: Annotated[int | None, params.number("Where the bot sits.", 0, 3)] = None,
     pdb: Annotated[bool, typer.Option("--pdb", help="Enter the debugger at an exception.")] = False,
     results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:

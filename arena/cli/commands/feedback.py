@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from arena.cli import params
 from arena.cli.render.feedback_summary import summary_text
 from arena.cli.terminal import say
@@ -17,12 +15,8 @@ from arena.wording import count
 
 def command(
     name: params.League = None,
-    target: Annotated[
-        Path, typer.Option("--out", metavar="DIR", callback=params.expand_home, help="Where the folders go.")
-    ] = Path("feedback"),
-    games: Annotated[
-        int, typer.Option(min=1, metavar="N", help="About how many of its latest games each entrant gets.")
-    ] = 10_000,
+    target: Annotated[Path, params.folder("--out", "Where the folders go.")] = Path("feedback"),
+    games: Annotated[int, params.number("About how many of its latest games each entrant gets.")] = 10_000,
     results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     """A folder has no league seed, and none of another bot's code or output."""
@@ -37,12 +31,10 @@ def command(
             except InputError as error:
                 failures.append(str(error))
             except OSError as error:
-                failures.append(
-                    f"{error.filename or target}: {error.strerror or error}. Check it, or give another --out DIR."
-                )
+                cause = f"{error.filename or target}: {error.strerror or error}"
+                failures.append(f"{cause}. Check it, or give another --out DIR.")
     if written := len(writer.bots) - len(failures):
         say(f"Wrote {count(written, 'folder')} for {league.name} in {target}. Give each author only their own.")
     if failures:
-        raise ArenaError(
-            "\n".join([*dict.fromkeys(failures), f"No feedback for {count(len(failures), 'entrant')}."])
-        )
+        summary = f"No feedback for {count(len(failures), 'entrant')}."
+        raise ArenaError("\n".join([*dict.fromkeys(failures), summary]))

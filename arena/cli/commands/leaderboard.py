@@ -8,14 +8,13 @@ from typing import Annotated
 
 import typer
 from rich.console import Group
-from rich.live import Live
 
 from arena.cli import params
 from arena.cli.progress import analyzer_with_progress
 from arena.cli.render import data
 from arena.cli.render.crosstable import draw_crosstables
 from arena.cli.render.leaderboard import draw_leaderboard, draw_main_table, heading
-from arena.cli.terminal import out, say
+from arena.cli.terminal import live_display, out, say
 from arena.errors import InputError
 from arena.league.stored import read_league
 from arena.reports.crosstable import CrosstableReport, add_adjusted_scores, build_crosstables
@@ -51,10 +50,8 @@ def command(
             metavar="NAME", help="Show movement since that league.", autocompletion=params.complete_league
         ),
     ] = None,
-    top: Annotated[int | None, typer.Option(min=1, metavar="N", help="Show only the best N bots.")] = None,
-    night: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Show the standings after that night.")
-    ] = None,
+    top: Annotated[int | None, params.number("Show only the best N bots.")] = None,
+    night: Annotated[int | None, params.number("Show the standings after that night.")] = None,
     all_versions: Annotated[bool, typer.Option("--all-versions", help="Rank replaced versions too.")] = False,
     results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
@@ -89,9 +86,8 @@ def command(
 def _with_luck(report: CrosstableReport, store: Store, workers: int | None, top: int | None) -> CrosstableReport:
     with analyzer_with_progress(store, workers) as analyzer:
         report = add_adjusted_scores(report, analyzer, top)
-    if missing := [
-        title_of(scope) for scope, table in report.tables.items() if table.adjusted is None and scope != OVERALL
-    ]:
+    unadjusted = [scope for scope, table in report.tables.items() if table.adjusted is None]
+    if missing := [title_of(scope) for scope in unadjusted if scope != OVERALL]:
         say(f"No luck is taken out of {' or '.join(missing)}: it has no evaluation, or no game to show.")
     return report
 
@@ -129,9 +125,7 @@ def _draw_to_fit(report: Report, top: int | None) -> Group:
 
 
 def _watch(read: Callable[[], Report], top: int | None) -> None:
-    with Live(
-        console=out, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
-    ) as live:
+    with live_display(out) as live:
         last_shown = None
         while True:
             began = time.process_time()

@@ -43,9 +43,8 @@ def command(typed: Annotated[str, typer.Argument(metavar="NAME", help="Letters, 
     (folder / values["module"]).mkdir(parents=True)
     for template, target in TEMPLATE_TARGETS.items():
         text = files("arena.cli").joinpath(f"templates/{template}.template").read_text(encoding="utf-8")
-        (folder / Template(target).substitute(values)).write_text(
-            Template(text).substitute(values), encoding="utf-8"
-        )
+        path = folder / Template(target).substitute(values)
+        path.write_text(Template(text).substitute(values), encoding="utf-8")
     out.print(
         f"Wrote {folder}. The bot is in {values['module']}/bot.py.\n"
         "Its helper modules and data files go beside it. Next:\n\n"

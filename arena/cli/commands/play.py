@@ -5,7 +5,6 @@ from contextlib import ExitStack, suppress
 from difflib import get_close_matches
 from typing import Annotated
 
-import typer
 from rich.columns import Columns
 
 from arena import spelling
@@ -108,13 +107,9 @@ def command(
     game: params.GameName,
     opponents: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="BOT",
-            help="One to three opponents. Default: greedy, or random in a plugin's game.",
-            autocompletion=params.complete_bot,
-        ),
+        params.bot_argument("One to three opponents. Default: greedy, or random in a plugin's game."),
     ] = None,
-    seat: Annotated[int, typer.Option(min=0, max=3, metavar="N", help="Where you sit.")] = 0,
+    seat: Annotated[int, params.number("Where you sit.", 0, 3)] = 0,
     seed: params.Seed = None,
     option: params.GameOptions = None,
     read: params.Read = None,

@@ -29,17 +29,17 @@ def command(
     seat: params.Seat = None,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter at each decision.")] = False,
     position: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Write only the position at that decision, as JSON.")
+        int | None, params.number("Write only the position at that decision, as JSON.", low=0)
     ] = None,
     bot: Annotated[str | None, typer.Option(metavar="NAME", help="List only this bot's games.")] = None,
     lost: Annotated[bool, typer.Option("--lost", help="List only the games that --bot lost.")] = False,
     faults: Annotated[bool, typer.Option("--faults", help="List only games with a fault.")] = False,
     game: params.OnlyGame = None,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="List at most this many.")] = 20,
+    limit: Annotated[int, params.number("List at most this many.")] = 20,
     results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     if lost and not bot:
-        raise InputError("--lost needs to know whose losses. Add --bot NAME.")
+        raise InputError("--lost lists one bot's losses. Add --bot NAME.")
     name, number = params.league_and_game(name, number, results)
     with read_league(folders.find(results, name)) as league:
         store = league.store
@@ -54,7 +54,7 @@ def command(
             replay = advice.arena_command("replay", results, league.name, "ID")
             say(f"{min(limit, len(ids))} of {count(len(ids), 'game')} shown. `{replay}` shows one.")
         else:
-            say("There is no such game.")
+            say("No games match.")
 
 
 def show_replay(replay: Replay, seat: Viewpoint, is_stepping: bool) -> None:
@@ -74,15 +74,14 @@ def show_replay(replay: Replay, seat: Viewpoint, is_stepping: bool) -> None:
         if frame.starts_turn or is_stepping or is_last:
             narrator.show_boards({shown: frame.boards[shown] for shown in seats})
         if not is_last:
-            is_stepping = is_stepping and _wait_for_step()
+            is_stepping = is_stepping and _ask_whether_to_keep_stepping()
             if frame.to_move in seats:
                 out.print(Text(f"  decision {number}: {frame.move}", "dim"))
         show_notes_at(number)
     narrator.show_result(record, seat)
 
 
-def _wait_for_step() -> bool:
-    """Return whether to stop at the next decision too."""
+def _ask_whether_to_keep_stepping() -> bool:
     try:
         answer = err.input("Enter for the next move, r to run to the end, q to quit: ").strip().lower()
     except EOFError:

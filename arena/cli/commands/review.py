@@ -30,7 +30,7 @@ def command(
     name: params.League = None,
     number: Annotated[int | None, typer.Argument(metavar="ID", help="One of its games.")] = None,
     seat: params.Seat = None,
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="List at most this many decisions.")] = 5,
+    top: Annotated[int, params.number("List at most this many decisions.")] = 5,
     output: params.Output = params.TableOrJson.TABLE,
     results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
@@ -55,15 +55,10 @@ def command(
 
 def _to_dict(review: GameReview, seats: list[int], top: int) -> dict[str, Any]:
     game = review.game
-    breakdowns = [
-        {
-            "seat": seat,
-            "bot": game.seats[seat],
-            **review.breakdown(seat)._asdict(),
-            "given_up": review.given_up(seat),
-        }
-        for seat in seats
-    ]
+    breakdowns = []
+    for seat in seats:
+        parts = review.breakdown(seat)._asdict()
+        breakdowns.append({"seat": seat, "bot": game.seats[seat], **parts, "given_up": review.given_up(seat)})
     costliest = [
         {"decision": number, "seat": seat, "played": str(played), "better": str(better), "cost": cost}
         for number, seat, (played, better, cost, _) in review.costliest()[:top]
@@ -96,14 +91,9 @@ def _show_decisions(store: Store, review: GameReview, top: int) -> None:
         return
     table = new_table(">decision", "bot", "played", "better", ">cost")
     for number, seat, (played, better, cost, _) in costliest:
-        table.add_row(
-            str(number), *map(clean, (review.game.seats[seat], str(played), str(better))), f"{100 * cost:.1f}"
-        )
-    out.print(
-        Text("\nThe costliest decisions", "bold"),
-        table,
-        "To see the game as the first of those seats did:",
-        sep="\n",
-    )
+        texts = map(clean, (review.game.seats[seat], str(played), str(better)))
+        table.add_row(str(number), *texts, f"{100 * cost:.1f}")
+    out.print(Text("\nThe costliest decisions", "bold"), table, sep="\n")
+    out.print("To see the game as the first of those seats did:")
     flags = ("--seat", str(costliest[0].seat))
     show_output(advice.arena_command("replay", store.folder.parent, store.name, review.game.id, flags=flags))

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from rich.markdown import Markdown
 
 from arena import spelling
@@ -21,12 +20,7 @@ from arena.store.reader import reading
 
 def command(
     game: params.GameName,
-    name: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="NAME", help="Show the rules that this league uses.", autocompletion=params.complete_league
-        ),
-    ] = None,
+    name: Annotated[str | None, params.league_argument("Show the rules that this league uses.")] = None,
     option: params.GameOptions = None,
     results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:

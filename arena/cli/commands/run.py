@@ -57,10 +57,8 @@ def command(
             closing_lines = run_tournament(tournament, pool, reporter, fresh)
     except KeyboardInterrupt:
         if reporter.is_playing:
-            with (
-                suppress(ArenaError, OSError),
-                read_league(tournament.folder) as league,
-            ):  # The terminal may be gone.
+            # The terminal may be gone.
+            with suppress(ArenaError, OSError), read_league(tournament.folder) as league:
                 reporter.show_leaderboard(league.leaderboard())
         say(f"Interrupted. {how_to_resume(fresh)}")
         raise

@@ -15,16 +15,11 @@ from arena.store import folders
 
 
 def command(
-    bot: Annotated[
-        str,
-        typer.Argument(
-            metavar="BOT", help="An entrant, or a version: heron@2.", autocompletion=params.complete_bot
-        ),
-    ],
+    bot: Annotated[str, params.bot_argument("An entrant, or a version: heron@2.")],
     name: params.League = None,
-    log: Annotated[bool, typer.Option("--log", help="Write only its log, in full.")] = False,
+    log: Annotated[bool, typer.Option("--log", help="Print only the bot's full log.")] = False,
     luck: Annotated[
-        bool, typer.Option("--luck", help="Take the luck out of its scores, and analyse more of its games.")
+        bool, typer.Option("--luck", help="Adjust its scores for luck, and analyse more games.")
     ] = False,
     shows_all: Annotated[bool, typer.Option("--all", help="List every opponent and version.")] = False,
     workers: params.Workers = None,

@@ -22,7 +22,7 @@ from arena.tools.tune.objective import Objective
 from arena.tools.tune.search import TRIALS_TO_FINISH, Confirmation, Search
 from arena.tools.tune.space import parse_space
 from arena.tools.tune.suggesting import require_optuna
-from arena.tools.versus import MatchConfig
+from arena.tools.versus import MatchConfig, score_to_dict
 from arena.wording import count, duration, percent, percentage_points
 from arena.workers.pool import LocalPool
 
@@ -40,19 +40,14 @@ def command(
         list[str] | None, typer.Option(metavar="BOT", help="An opponent. Repeat it for each. Default: tactician.")
     ] = None,
     game: params.OnlyGame = None,
-    players: Annotated[int, typer.Option(min=2, max=4, metavar="N", help="Seats. An opponent fills the rest.")] = 2,
+    players: Annotated[int, params.number("Seats. An opponent fills the rest.", 2, 4)] = 2,
     trials: Annotated[
-        int | None,
-        typer.Option(
-            min=1, max=MAX_TRIALS, metavar="N", help="Trials in total. Default: 40, or as --minutes allows."
-        ),
+        int | None, params.number("Trials in total. Default: 40, or as --minutes allows.", 1, MAX_TRIALS)
     ] = None,
     minutes: Annotated[
         float | None, typer.Option(metavar="M", help="The time for this run, including the confirmation.")
     ] = None,
-    deals: Annotated[
-        int, typer.Option(min=1, max=10_000, metavar="N", help="Deals for each trial, game and opponent.")
-    ] = 50,
+    deals: Annotated[int, params.number("Deals for each trial, game and opponent.", 1, 10_000)] = 50,
     seed: params.Seed = None,
     no_luck: params.NoLuck = False,
     output: params.Output = params.TableOrJson.TABLE,
@@ -111,9 +106,8 @@ def _run_search(search: Search, trials: int, minutes: float | None) -> Confirmat
             done, best = len(search.trials), search.best_first()[0]
             left = duration((trials - done + TRIALS_TO_FINISH) * search.seconds_per_trial)
             position = f"Trial {done}" if minutes else f"Trial {done} of {trials}, {left} left"
-            line = clean(
-                f"{position}. The best so far: {best.score:.1%} with {_settings_text(search.settings_of(best))}"
-            )
+            settings = clean(_settings_text(search.settings_of(best)))
+            line = f"{position}. The best so far: {best.score:.1%} with {settings}"
             status.show(line, line)
 
     def announce() -> None:
@@ -129,7 +123,7 @@ def _run_search(search: Search, trials: int, minutes: float | None) -> Confirmat
 def _to_toml(value: Any) -> str:
     """Return the value as TOML, on one line."""
     if isinstance(value, dict):
-        return "{" + ",".join(f"{json.dumps(key)}={_to_toml(own)}" for key, own in value.items()) + "}"
+        return "{" + ",".join(f"{json.dumps(key)}={_to_toml(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ",".join(map(_to_toml, value)) + "]"
     return json.dumps(value, ensure_ascii=False)
@@ -145,12 +139,11 @@ def _bot_argument(typed: str, settings: dict[str, Any]) -> str:
 
 
 def _to_dict(search: Search, confirmation: Confirmation, bot: str) -> dict[str, Any]:
-    estimates = {name: getattr(confirmation, name) for name in ("before", "after", "gain")}
     return {
         "bot": bot,
         "settings": confirmation.settings,
         "confirmed": confirmation.gain.low > 0,
-        **{name: dict(zip(("score", "low", "high"), own, strict=False)) for name, own in estimates.items()},
+        **{name: score_to_dict(getattr(confirmation, name)) for name in ("before", "after", "gain")},
         "deals": confirmation.gain.size,
         "trials": [{"settings": search.settings_of(trial), "score": trial.score} for trial in search.trials],
     }

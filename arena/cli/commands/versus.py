@@ -33,12 +33,10 @@ ACCEPTED_VERDICTS = {Requirement.BETTER: ("better",), Requirement.NOT_WORSE: ("b
 
 
 def command(
-    first: Annotated[str, typer.Argument(metavar="A", help=params.BOT_HELP, autocompletion=params.complete_bot)],
-    second: Annotated[
-        str, typer.Argument(metavar="B", help="The bot to beat.", autocompletion=params.complete_bot)
-    ],
+    first: Annotated[str, params.bot_argument(params.BOT_HELP, "A")],
+    second: Annotated[str, params.bot_argument("The bot to beat.", "B")],
     game: params.OnlyGame = None,
-    players: Annotated[int, typer.Option(min=2, max=4, metavar="N", help="Seats. B fills all but A's.")] = 2,
+    players: Annotated[int, params.number("The number of seats. A has one, B the rest.", 2, 4)] = 2,
     output: params.Output = params.TableOrJson.TABLE,
     require: Annotated[
         Requirement | None,
@@ -47,9 +45,7 @@ def command(
     margin: Annotated[
         float, typer.Option(min=0.5, max=25, metavar="P", help="Look for a score of at least 50 + P percent.")
     ] = 3,
-    deals: Annotated[
-        int | None, typer.Option(metavar="N", help="Play exactly this many deals of each game.")
-    ] = None,
+    deals: Annotated[int | None, params.number("Play exactly this many deals of each game.", low=None)] = None,
     seed: params.Seed = None,
     save: Annotated[
         str | None, typer.Option(metavar="NAME", help="Keep the games as a league with this name.")
@@ -84,9 +80,8 @@ def command(
     def show_progress(match: Match) -> None:
         if status.is_due():
             score = match.adjusted() or match.test.pairs.share()
-            status.show(
-                outcome_bars(match), f"{count(match.outcome_counts.total(), 'game')} so far: {percent(*score)}"
-            )
+            games = count(match.outcome_counts.total(), "game")
+            status.show(outcome_bars(match), f"{games} so far: {percent(*score)}")
 
     match = Match(bot, opponent, config, show_progress, say)
     try:
@@ -127,10 +122,9 @@ def _next_step(match: Match, folder: Path) -> tuple[str, str]:
     if not match.first_fault:
         flags = (*advice.flag_arguments("--bot", match.first), "--lost")
         return "To list its losses:", advice.arena_command("replay", results, league, flags=flags)
+    side = match.first if match.first in match.first_fault else match.second
     with reading(folder) as store:
-        number, bot = match.first_faulted_game(
-            store, match.first if match.first in match.first_fault else match.second
-        )
+        number, bot = match.first_faulted_game(store, side)
     if not isinstance(bot, PythonEntrant):
         return "To see the first fault:", advice.arena_command("replay", results, league, number)
     debug = advice.arena_command("debug", results, league, number, flags=advice.flag_arguments("--bot", bot.name))

@@ -43,7 +43,8 @@ def side_by_side(game: str, variants: Sequence[BalanceColumn], defaults: Mapping
     for column in table.columns[1:]:
         column.no_wrap = False
     table.add_row(
-        "games", *(f"{own.measures[ENDINGS, SHARED].size:,}" if own.measures else "0" for own in variants)
+        "games",
+        *(f"{variant.measures[ENDINGS, SHARED].size:,}" if variant.measures else "0" for variant in variants),
     )
     table.add_row("players", *(str(variant.players) for variant in variants))
     for name in dict.fromkeys(name for variant in variants for name in changed_options(variant.options, defaults)):
@@ -63,8 +64,8 @@ def one_row_each(game: str, variants: Sequence[BalanceColumn]) -> Table:
     """Show only who wins, how long a game lasts, and how often first place is shared."""
     keys = _keys(variants)
     wins = [key for key in keys if key[0] == WINS and (key[1] == "seat 0" or not key[1].startswith("seat "))]
-    decisions, *own_figures = [key for key in keys if key[0] == PER_GAME]
-    shown = [*wins, (own_figures or [decisions])[0], (ENDINGS, SHARED)]
+    decisions, *game_figures = [key for key in keys if key[0] == PER_GAME]
+    shown = [*wins, (game_figures or [decisions])[0], (ENDINGS, SHARED)]
     table = new_table("", *(f">{clean(_label(game, *key))}" for key in shown))
     sizes_differ = len({variant.players for variant in variants}) > 1
     for variant in variants:

@@ -22,7 +22,7 @@ def show_fault(fault: Fault) -> None:
 
 
 def note_lines(name: str, note: Note) -> list[Text]:
-    """Every line starts with the bot's name, so that a bot's text cannot pass for the referee's."""
+    """Every line starts with the bot's name, so that a bot cannot imitate the referee's output."""
     values = (clean(f"{key}={_format_value(value)}") for key, value in note.values.items())
     text = " ".join(filter(None, [clean_lines(note.text), *values]))
     return [Text(f"{name} {'prints' if note.is_printed else 'notes'}: {line}", "cyan") for line in text.split("\n")]

@@ -50,7 +50,7 @@ def show_bot_page(
     if details.log:
         _heading("The end of its log (--log has all that is kept)")
         show_output("\n".join(line[:200] for line in details.log.split("\n")[-LOG_LINES:]))
-    without_evaluation = [title_of(game) for game, own in details.games.items() if not own.has_evaluation]
+    without_evaluation = [title_of(game) for game, in_game in details.games.items() if not in_game.has_evaluation]
     if has_full_analysis and without_evaluation:
         out.print(f"\nNo luck is taken out of {' or '.join(without_evaluation)}, because it has no evaluation.")
     elif not has_full_analysis and len(without_evaluation) < len(details.games):
@@ -77,19 +77,19 @@ def _show_losses(details: BotDetails, league: Path) -> None:
 
 
 def _show_game(page: BotPage, details: BotDetails, game: str, shows_all: bool) -> None:
-    own = details.games[game]
+    in_game = details.games[game]
     _heading(title_of(game))
     if len(page.placings) > 1 and game in page.placings:
         out.print(page.placings[game].text.capitalize())
-    table = _opponents_table(page.scores[game], own.adjusted_scores, shows_all)
-    for label, share in own.first_places.items():
+    table = _opponents_table(page.scores[game], in_game.adjusted_scores, shows_all)
+    for label, share in in_game.first_places.items():
         table.add_row(f"first as {clean(label)}", percent(*share), count(share.size, "game"))
     out.print(table)
-    for sentence in filter(None, [details.timing_text(game), *delay_sentences(own.usage)]):
+    for sentence in filter(None, [details.timing_text(game), *delay_sentences(in_game.usage)]):
         out.print(sentence)
-    if own.habits:
-        out.print(f"\nWhere it gives up most, by kind of move, in its latest {count(own.games_analyzed, 'game')}:")
-        out.print(_habits_table(own.habits[:MAX_HABITS_SHOWN]))
+    if in_game.habits:
+        out.print(f"\nIts costliest kinds of move, in its latest {count(in_game.games_analyzed, 'game')}:")
+        out.print(_habits_table(in_game.habits[:MAX_HABITS_SHOWN]))
 
 
 def _opponents_table(scores: Mapping[str, Estimate], adjusted: Mapping[str, Estimate], shows_all: bool) -> Table:

@@ -95,11 +95,8 @@ def _named_card(tile: Tile) -> TextBlock:
     if tile.hidden:
         return [Text("?")]
     name = Text(clean(tile.face), _style(tile))
-    return (
-        [name, Text(clean(tile.badge).rjust(name.cell_len), STYLES.get(tile.badge_colour, ""))]
-        if tile.badge
-        else [name]
-    )
+    badge = Text(clean(tile.badge).rjust(name.cell_len), STYLES.get(tile.badge_colour, ""))
+    return [name, badge] if tile.badge else [name]
 
 
 def as_text(row: Row, width: int, draw_card: Callable[[Tile], TextBlock] = _named_card) -> Iterator[TextBlock]:

@@ -58,11 +58,8 @@ def write_markdown(columns: Sequence[str], rows: Rows) -> None:
         return f"{value:.2f}" if isinstance(value, float) else "" if value is None else str(value)
 
     _use_utf_8()
-    for line in (
-        columns,
-        ["---"] * len(columns),
-        *([cell(row[column]) for column in columns] for row in rows),
-    ):
+    body = [[cell(row[column]) for column in columns] for row in rows]
+    for line in [columns, ["---"] * len(columns), *body]:
         print(f"| {' | '.join(line)} |")
 
 

@@ -84,9 +84,8 @@ def lay_out_table(board: Leaderboard, scope: str, width: int, top: int | None = 
 
 
 def legend_text(board: Leaderboard, has_bars: bool) -> str:
-    return "\n".join(
-        f"{name}: {meaning}" for name, meaning in text.legend(board).items() if has_bars or name != "bar"
-    )
+    legend = text.legend(board)
+    return "\n".join(f"{name}: {meaning}" for name, meaning in legend.items() if has_bars or name != "bar")
 
 
 def draw_leaderboard(board: Leaderboard, width: int, top: int | None = None) -> Group:

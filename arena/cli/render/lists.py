@@ -16,9 +16,8 @@ def bots_table(bots: Iterable[InstalledBot]) -> Table:
     table = new_table("name", "distribution", "version", "games")
     for bot in bots:
         games = f"broken: {bot.error.splitlines()[-1]}" if bot.error else ", ".join(bot.games)
-        table.add_row(
-            *map(clean, (bot.name, bot.distribution, bot.version, games)), style="red" if bot.error else ""
-        )
+        cells = map(clean, (bot.name, bot.distribution, bot.version, games))
+        table.add_row(*cells, style="red" if bot.error else "")
     return table
 
 
@@ -37,9 +36,8 @@ def submissions_table(statuses: Iterable[SubmissionStatus]) -> Table:
     table = new_table("bot", ">version", ">state", "problem")
     for status in statuses:
         problem = clean(status.reason.partition("\n")[0])
-        table.add_row(
-            clean(status.bot), str(status.version or ""), status.state, problem, style="red" if problem else ""
-        )
+        cells = (clean(status.bot), str(status.version or ""), status.state, problem)
+        table.add_row(*cells, style="red" if problem else "")
     return table
 
 

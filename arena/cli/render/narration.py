@@ -59,9 +59,8 @@ class Narrator:
             rows = boards.get(seat, first).seats[seat]
             lines += cards.draw_seat(Text(f"{seat} {name}", "bold"), rows, width - 4, self._draw_row)
         table = Text("\n").join(lines)
-        out.print(
-            Panel(table, box.ROUNDED, subtitle=Text(clean(first.caption), "dim"), border_style="dim", width=width)
-        )
+        caption = Text(clean(first.caption), "dim")
+        out.print(Panel(table, box.ROUNDED, subtitle=caption, border_style="dim", width=width))
 
     def show_result(self, game: GameRecord, seat: int | None = None) -> None:
         """The text of a fault can show its bot's code and cards, so another seat sees only its kind."""

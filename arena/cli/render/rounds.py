@@ -37,14 +37,14 @@ def _match_list(matches: list[MatchSummary], width: int) -> Iterator[RenderableT
     rows = [_cells(match) for match in matches if len(match.bots) > 1]
     name_width = min(max((first.cell_len for first, *_ in rows), default=1), width * 2 // 5)
     score_width = max((len(score) for _, score, *_ in rows), default=1)
-    for title, own in groupby(matches, key=lambda match: match.title):
+    for title, round_matches in groupby(matches, key=lambda match: match.title):
         yield Text("\n" + clean(title), "bold")
         table, byes = Table(box=None, show_header=False), []
         table.add_column(width=name_width, overflow="fold")
         table.add_column(width=score_width, justify="right", no_wrap=True)
         table.add_column(overflow="fold")
         table.add_column(style="dim")
-        for match in own:
+        for match in round_matches:
             if len(match.bots) > 1:
                 table.add_row(*_cells(match))
             else:

@@ -69,9 +69,8 @@ def _summary(page: BotPage, details: BotDetails, width: int) -> Iterator[Text]:
     yield from (
         Text(f"{title_of(game)}: {timing}") for game in details.games if (timing := details.timing_text(game))
     )
-    label, history = (
-        ("rating by night", page.history.ratings) if page.history.ratings else ("mu by game", details.mu_by_games)
-    )
+    label = "rating by night" if page.history.ratings else "mu by game"
+    history = page.history.ratings or details.mu_by_games
     if len(values := [value for _, value in history]) > 1:
         line = sparkline(values, min(max(width - 34, 8), 60), min(values), max(values))
         yield Text.assemble(f"{label}: {values[0]:.1f} ", (line, "cyan"), f" {values[-1]:.1f}")

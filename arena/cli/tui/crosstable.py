@@ -92,9 +92,8 @@ class CrosstablePage(TabbedPage[CrosstableReport]):
             line = Text.assemble(labels[row])
             for column in self._columns_in_view:
                 cell = heat_map.score_cell(table.scores.get((bots[row], bots[column])))
-                line.append(
-                    Text(cell.plain, "bold reverse") if (row, column) == (self._row, self._column) else cell
-                )
+                is_selected = (row, column) == (self._row, self._column)
+                line.append(Text(cell.plain, "bold reverse") if is_selected else cell)
             lines.append(line)
         self.write("grid", Text("\n", no_wrap=True).join(lines))
 

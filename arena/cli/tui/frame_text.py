@@ -72,7 +72,7 @@ class FrameText:
                 yield Text(clean(event.to_text(self._names)), style if number == self._number else "dim")
 
     def timeline(self, width: int) -> Text:
-        """If the game has an evaluation, the line's height is the watched seat's chance, or seat 0's."""
+        """If the game has an evaluation, the height shows the winning chance of the watched seat, or of seat 0."""
         chances = [by_seat[self._viewpoint or 0] for by_seat in self._replay.chances]
         line = sparkline(chances, width, 0, 1) if chances else "─" * width
         here = round(self._number / max(len(self._replay.frames) - 1, 1) * (width - 1))
@@ -82,6 +82,5 @@ class FrameText:
         if self._is_last or (seat := self._frame.to_move) is None:
             return Text(result_text(self._record, self._names), "bold")
         action = f'will play "{clean(self._frame.move)}"' if self._is_watched(seat) else "is to move"
-        return Text.assemble(
-            (f"Decision {self._number} of {self._record.decisions}", "bold"), f": {self._names[seat]} {action}"
-        )
+        position = f"Decision {self._number} of {self._record.decisions}"
+        return Text.assemble((position, "bold"), f": {self._names[seat]} {action}")

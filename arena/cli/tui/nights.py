@@ -33,7 +33,14 @@ class NightsPage(Page[list[NightSummary]]):
     def _line(self, night: NightSummary) -> Line:
         leader = shortened(night.leader, max(self.app.size.width - OTHER_COLUMNS_WIDTH, 10))
         number = str(night.number)
-        return number, [number, night.began, f"{night.games:,}", str(night.entrants), leader, night.first_place]
+        return number, [
+            number,
+            night.began,
+            f"{night.games:,}",
+            str(night.entrants),
+            leader,
+            night.first_place_status,
+        ]
 
     def on_data_table_row_selected(self, event: Listing.RowSelected) -> None:
         self.app.push_screen(StandingsPage(self.location._replace(night=int(str(event.row_key.value)))))

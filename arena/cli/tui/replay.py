@@ -35,9 +35,9 @@ class Pane(VerticalScroll, can_focus=False):
 class ReplayPage(Page[Replay]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "step(-1)", "back", group=DECISION),
-        Binding("right", "step(1)", "on", group=DECISION),
+        Binding("right", "step(1)", "next", group=DECISION),
         Binding("up", "turn(-1)", "back", group=TURN),
-        Binding("down", "turn(1)", "on", group=TURN),
+        Binding("down", "turn(1)", "next", group=TURN),
         Binding("home", "seek(0)", show=False),
         Binding("end", "seek(1)", "last"),
         Binding("space", "play", "play"),
@@ -60,24 +60,21 @@ class ReplayPage(Page[Replay]):
             yield Pane(Static(id="cards"), id="table")
             with Vertical(id="beside"):
                 yield Static(id="chances")
-                yield Pane(Static(id="noted"), id="notes")
-                yield Pane(Static(id="told"), id="events")
+                yield Pane(Static(id="note-text"), id="notes")
+                yield Pane(Static(id="event-text"), id="events")
         yield Timeline(id="timeline")
         yield Static(id="status", classes="line")
 
     def on_mount(self) -> None:
-        self._player = self.set_interval(SECONDS_PER_FRAME, self._advance, pause=True)
+        self._autoplay_timer = self.set_interval(SECONDS_PER_FRAME, self._advance, pause=True)
         self.query_one("#events").anchor()
 
     def read(self, league: StoredLeague) -> Replay:
         return build_replay(league.store, league.store.game(self._number))
 
     def draw(self, data: Replay) -> None:
-        parts, width, seats = (
-            FrameText(data, self.frame, self.viewpoint),
-            self.app.size.width,
-            len(data.record.seats),
-        )
+        parts = FrameText(data, self.frame, self.viewpoint)
+        width, seats = self.app.size.width, len(data.record.seats)
         table = self.query_one("#table").size
         self.write("heading", parts.heading())
         names = (shortened(name, max((width - 12) // seats - 4, 4)) for name in data.record.seats)
@@ -86,10 +83,10 @@ class ReplayPage(Page[Replay]):
         self.write("cards", parts.table(max(table.width - 1, 20), table.height))
         self.write("chances", Text("\n").join(parts.chances(self.query_one("#chances").size.width or 25)))
         self.query_one("#chances").display = bool(data.chances)
-        noted = list(parts.notes())
-        self.query_one("#notes").display = bool(noted)
-        self.write("noted", Text("\n").join([*noted, Text()]))
-        self.write("told", Text("\n").join(parts.events()))
+        notes = list(parts.notes())
+        self.query_one("#notes").display = bool(notes)
+        self.write("note-text", Text("\n").join([*notes, Text()]))
+        self.write("event-text", Text("\n").join(parts.events()))
         self.write("timeline", parts.timeline(width))
         self.write("status", parts.status())
 
@@ -101,9 +98,9 @@ class ReplayPage(Page[Replay]):
     def _set_playing(self, is_playing: bool) -> None:
         self._is_playing = is_playing
         if is_playing:
-            self._player.resume()
+            self._autoplay_timer.resume()
         else:
-            self._player.pause()
+            self._autoplay_timer.pause()
 
     def _advance(self) -> None:
         if not self.data or not self.is_active or self.frame >= len(self.data.frames) - 2:

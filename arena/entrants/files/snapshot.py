@@ -16,9 +16,7 @@ from arena.errors import InstallError
 
 MAX_FILES = 100_000
 FIX_HINT = "Leave out what the bot does not need."
-CHANGED_DURING_COPY = (
-    "The submission changed while it was being read, so it may be incomplete. It is tried again next time."
-)
+CHANGED_DURING_COPY = "The submission changed while it was read, so it may be incomplete. The next run tries again."
 READ_NOFOLLOW = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
 
 

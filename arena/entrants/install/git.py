@@ -48,8 +48,8 @@ def parse_url(source: str) -> GitAddress | None:
     return GitAddress(parts["server"].removeprefix("git+") + parts["path"], parts["ref"] or "", subdirectory)
 
 
-def latest_commit(remote: GitAddress, variables: Mapping[str, str] = os.environ) -> str:
-    """Return text that changes whenever the branch or the tag moves."""
+def remote_revision(remote: GitAddress, variables: Mapping[str, str] = os.environ) -> str:
+    """Return the output of `git ls-remote`, which changes when the ref moves. A full hash cannot move."""
     if re.fullmatch("[0-9a-fA-F]{40}", remote.ref):
         return ""
     return _git(Path(), "ls-remote", "--", remote.url, remote.ref or "HEAD", variables=variables) or ""
@@ -61,7 +61,7 @@ def cached_clone(remote: GitAddress, context: InstallContext) -> Path:
     # A league's resolved file has the URL in this form, so it finds the same clone.
     key = f"git {shown} {remote.ref}"
     if context.use_latest_commit:
-        key += latest_commit(remote)
+        key += remote_revision(remote)
     elif not remote.ref and cache.path_for(key).is_dir():
         context.say(f"Using {shown} as it was first fetched. For later code, end the URL with @COMMIT.")
 
@@ -106,7 +106,7 @@ def anonymous_environment(remote: GitAddress, work: Path, permitted: Sequence[st
     is_inside = any(is_within(path, os.path.realpath(top)) for top in permitted)
     is_permitted = remote.url.startswith("file://") and is_inside
     if not (is_permitted or remote.url.startswith(("https://", "http://", "git://"))):
-        raise InstallError("The repository must be public, with an https URL. Or ask to be listed in `bots`.")
+        raise InstallError("The repository must be public, with an https URL. Only `bots` can list a private one.")
     variables = {name: value for name, value in os.environ.items() if PUBLIC_VARIABLES.fullmatch(name)}
     protocols = "file" if is_permitted else "git:http:https"
     return variables | {"HOME": str(work), "GIT_CONFIG_NOSYSTEM": "1", "GIT_ALLOW_PROTOCOL": protocols}
@@ -134,7 +134,7 @@ def _git(
 ) -> str | None:
     """Run git and return its output. If it fails, raise an error, or return None if `may_fail` is set."""
     if not shutil.which("git"):
-        raise MachineError("git is not installed. Install git, or enter a copy of the repository's folder.")
+        raise MachineError("git is not installed. Install git, or download the repository and use its folder.")
     size_limit = ["/bin/sh", "-c", f'ulimit -f {MAX_FILE_BYTES // 512}; exec "$@"', "sh"] if is_limited else []
     defaults = {"GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh", **STALL_LIMITS}
     variables = {**defaults, **variables, "GIT_TERMINAL_PROMPT": "0"}
@@ -147,7 +147,7 @@ def _git(
         finally:
             process.kill()
     if printed is None:
-        raise InstallError(f"Fetching the repository took over {FETCH_SECONDS} s. Enter a copy of the folder.")
+        raise InstallError(f"Fetching the repository took over {FETCH_SECONDS} s. Download it and use its folder.")
     stdout, stderr = (text.decode(errors="replace") for text in printed)
     raise_if_killed(process.returncode, "git")
     if process.returncode and not may_fail:

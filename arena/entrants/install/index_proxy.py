@@ -134,9 +134,8 @@ class IndexProxies(ExitStack):
 
     def _proxy_url(self, found: re.Match[str]) -> str:
         if found[0] not in self._proxies:
-            proxy = self._proxies[found[0]] = _IndexProxy(
-                found["scheme"] + found["host"], found["login"], self._variables
-            )
+            server = found["scheme"] + found["host"]
+            proxy = self._proxies[found[0]] = _IndexProxy(server, found["login"], self._variables)
             self.callback(proxy.server_close)
             threading.Thread(target=proxy.serve_forever, args=[0.05], daemon=True).start()
             self.callback(proxy.shutdown)

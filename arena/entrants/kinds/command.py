@@ -98,8 +98,8 @@ class CommandEntrant(Entrant):
         classes = self._java_classes()
         named = [path for path in self.named_paths if path not in classes]
         runtime = [] if runtimes.is_organisers_program(self.command[0]) else _environment_of(self.command[0])
-        own = [path for path in (*self.own_files, *named) if is_within(path, self.folder)]
-        return [*classes[:1], *own, *runtime]
+        in_folder = [path for path in (*self.own_files, *named) if is_within(path, self.folder)]
+        return [*classes[:1], *in_folder, *runtime]
 
     def claimed_paths(self) -> list[str]:
         interpreters = [path for path in self.programs if not runtimes.is_organisers_program(path)]

@@ -29,7 +29,7 @@ class LiveClass(PythonEntrant):
 
     @classmethod
     def of(cls, bot_class: type, settings: dict[str, Any], read: tuple[str, ...]) -> Self:
-        """Create an entrant from a class. It may read the author's own modules that the class refers to."""
+        """Create an entrant from a class. The bot may read the author's modules that the class refers to."""
         pickled, modules = _pickle_class(bot_class)
         permissions = restrictions.Permissions(read=tuple(dict.fromkeys([*read, *modules])))
         return cls(
@@ -70,7 +70,7 @@ def _pickle_class(bot_class: type) -> tuple[bytes, list[str]]:
         Pickler(file := io.BytesIO()).dump(bot_class)
     except (pickle.PicklingError, TypeError, RecursionError) as error:
         problem = f"{bot_class.__name__} cannot be sent to its own process: {error}"
-        raise InputError(f"{problem}. Create that object in one of its methods.") from None
+        raise InputError(f"{problem}. Create that object in one of the bot's methods.") from None
     tops = {str(name).partition(".")[0] for name in names} - {"__main__"}
     return file.getvalue(), sorted({str(path) for top in tops for path in _own_paths(sys.modules.get(top))})
 
@@ -82,5 +82,6 @@ def _is_public(place: str) -> bool:
 
 def _own_paths(module: ModuleType | None) -> list[Path]:
     places = list(getattr(module, "__path__", None) or filter(None, [getattr(module, "__file__", None)]))
-    own = [Path(place).absolute() for place in places if not _is_public(place)]
-    return [*own, *(path for file in own if file.is_file() for path in python_source.find_sibling_modules(file))]
+    private = [Path(place).absolute() for place in places if not _is_public(place)]
+    siblings = [path for file in private if file.is_file() for path in python_source.find_sibling_modules(file)]
+    return private + siblings

@@ -94,9 +94,9 @@ class LooseFile(PythonEntrant):
     def _find_bot_class(self, module: ModuleType) -> type:
         """Return the one Bot subclass that no other extends. A leading underscore marks a helper class."""
         bots = [value for value in vars(module).values() if _is_a_bot(value)]
-        own = {bot for bot in bots if bot.__module__ == module.__name__}
-        own = own or set(filter(self._is_from_sibling_module, bots))
-        public = {bot for bot in own if not bot.__name__.startswith("_")} or own
+        defined_here = {bot for bot in bots if bot.__module__ == module.__name__}
+        defined_here = defined_here or set(filter(self._is_from_sibling_module, bots))
+        public = {bot for bot in defined_here if not bot.__name__.startswith("_")} or defined_here
         final = public - {base for bot in public for base in bot.__mro__[1:]}
         if len(final) != 1:
             found = ", ".join(sorted(bot.__name__ for bot in final))

@@ -40,7 +40,7 @@ def is_runtime(path: str) -> bool:
 
 
 def is_shared_program(program: str) -> bool:
-    """Return whether this is a system program or a runtime on the PATH. Any other could be a rival's."""
+    """Return whether this is a system program or a runtime on the PATH. Any other could belong to a rival."""
     folder = os.path.dirname(os.path.normpath(program))
     is_known = folder in (*os.get_exec_path(), os.path.dirname(sys.executable)) or folder.startswith("/usr/")
     return folder in restrictions.PATH.split(":") or (is_known and is_runtime(program))

@@ -135,7 +135,8 @@ def _with_latest_commit(entrant: Entrant, context: InstallContext) -> Entrant:
     if not (remote := git.parse_url(requirement[named.end() if named else 0 :])):
         return entrant
     with tempfile.TemporaryDirectory() as home:
-        commit = git.latest_commit(remote, git.anonymous_environment(remote, Path(home), entrant.permissions.read))
+        variables = git.anonymous_environment(remote, Path(home), entrant.permissions.read)
+        commit = git.remote_revision(remote, variables)
     return replace(entrant, source=entrant.source._replace(commit=commit))
 
 

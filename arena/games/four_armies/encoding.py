@@ -24,15 +24,15 @@ def encode(view: FourArmiesView) -> list[float]:
     observation.one_hot(seat, 4)
     observation.fraction(table.round, variant.max_rounds)
     observation.flag(variant.damage_is_margin)
-    _encode_ranks(observation, table.armies[seat].hand)
-    _encode_ranks(observation, [] if table.attacking is None else [table.attacking])
+    _encode_card_ranks(observation, table.armies[seat].hand)
+    _encode_card_ranks(observation, [] if table.attacking is None else [table.attacking])
     players: i64 = len(table.armies)
     for step in range(players):
         _encode_army(observation, table, (seat + step) % players)
     return observation.values
 
 
-def _encode_ranks(observation: ObservationBuilder, cards: list[Card]) -> None:
+def _encode_card_ranks(observation: ObservationBuilder, cards: list[Card]) -> None:
     for card in cards:
         observation.set_at(card.number % ARMY_SIZE, 1.0)
     observation.skip(ARMY_SIZE)
@@ -44,7 +44,7 @@ def _encode_army(observation: ObservationBuilder, table: GameTable, seat: i64) -
     for card in army.cards:
         observation.fraction(table.health(card), MAX_HEALTH)
     observation.skip(ARMY_SIZE - len(army.cards))
-    _encode_ranks(observation, select_cards(army.cards, table.used | to_bitmask(table.fought)))
+    _encode_card_ranks(observation, select_cards(army.cards, table.used | to_bitmask(table.fought)))
     observation.fraction(len(army.hand) + army.hidden, HAND_SIZE)
     observation.flag(table.round > 0 and seat == table.leader)
     observation.flag(table.phase == DEFEND and seat == table.seat_at(table.turn))

@@ -146,7 +146,7 @@ _WITHOUT_POWERS: Final = int_list([card.value for card in CARDS])
 
 @final
 class Variant:
-    """The options, as typed attributes that the compiled rules can read quickly."""
+    """The options, as typed attributes that the compiled rules can read quickly. rules.md explains each."""
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         self.max_rounds: i64 = options["max_rounds"]

@@ -79,7 +79,7 @@ def extract_features(states: list[Any]) -> bytes:
             _describe_hand(matrix, summary, kingdom)
             _count_stacks(matrix, summary, kingdom)
             threat = _describe_threats(matrix, summary, seat)
-            _list_stacks(matrix, summary, kingdom, threat)
+            _describe_stacks(matrix, summary, kingdom, threat)
             _describe_likely_targets(matrix, summary, kingdom, threat)
     return matrix.to_bytes()
 
@@ -182,7 +182,7 @@ def _describe_threats(matrix: FeatureMatrix, summary: _TableSummary, seat: i64) 
     return threat
 
 
-def _list_stacks(matrix: FeatureMatrix, summary: _TableSummary, kingdom: MutableKingdom, threat: i64) -> None:
+def _describe_stacks(matrix: FeatureMatrix, summary: _TableSummary, kingdom: MutableKingdom, threat: i64) -> None:
     max_lost: i64 = 0
     max_visible_lost: i64 = 0
     wiped: i64 = 0

@@ -15,6 +15,8 @@ def _address(*parts: int | None) -> str:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Found(Move):
+    """Lays the card as a Foundation (the bottom card of a stack), before the first turn."""
+
     card: Card
 
     def __str__(self) -> str:

@@ -216,7 +216,7 @@ EMPTY_TABLE: Final = new_table(0)
 
 @final
 class Variant:
-    """The options, as typed attributes that the compiled rules can read quickly."""
+    """The options, as typed attributes that the compiled rules can read quickly. rules.md explains each."""
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         self.max_turns: i64 = options["max_turns"]

@@ -2,10 +2,10 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from arena import paths
 from arena.entrants.entrant import Entrant
@@ -29,7 +29,7 @@ class Archive:
         return self.folder / paths.to_file_name(version.label)
 
     def remove_leftovers(self, versions: Collection[Version]) -> None:
-        """Remove what a killed run has left. If the store has no version yet, other folders may be the user's."""
+        """Remove what a killed run has left. Until a version is stored, other folders may belong to the user."""
         kept = set(map(self.folder_of, versions))
         unrecorded = set(self.folder.glob("*@[0-9]*")) - kept if kept else set()
         for path in {*unrecorded, *self.folder.glob(f"{INCOMING_PREFIX}*")}:
@@ -38,9 +38,7 @@ class Archive:
     @contextmanager
     def temporary_folder(self) -> Iterator[Path]:
         self.folder.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(
-            dir=self.folder, prefix=INCOMING_PREFIX, ignore_cleanup_errors=True
-        ) as work:
+        with TemporaryDirectory(dir=self.folder, prefix=INCOMING_PREFIX, ignore_cleanup_errors=True) as work:
             yield Path(work)
 
     def put(self, version: Version, files: CollectedFiles) -> str:

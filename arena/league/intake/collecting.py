@@ -40,9 +40,8 @@ def collect_upload(path: Path, work: Path, readable: Sequence[str] = ()) -> Coll
     collected = _collect_path(path, work)
     described = {} if collected.file else _read_bot_toml(collected.folder)
     if address := submission.repository_address(described.pop("install", "")):
-        files = git.fetch_latest_files(
-            address, _new_folder(work), git.anonymous_environment(address, work, readable)
-        )
+        variables = git.anonymous_environment(address, work, readable)
+        files = git.fetch_latest_files(address, _new_folder(work), variables)
         return _collect_folder(files, work)._replace(bot_toml=described)
     return collected
 
@@ -94,15 +93,14 @@ def _collect_folder(source: Path, work: Path) -> CollectedFiles:
 
 
 def _write_bot_toml(folder: Path, command: Sequence[str]) -> None:
-    (folder / BOT_TOML).write_text(tomli_w.dumps({"command": list(command)}), encoding="utf-8", errors="readdress")
+    (folder / BOT_TOML).write_text(tomli_w.dumps({"command": list(command)}), encoding="utf-8", errors="replace")
 
 
 def _read_bot_toml(folder: Path) -> dict[str, Any]:
     """Return the keys of a bot.toml that installs a package. Its errors are reported later, by the install."""
     with suppress(InputError):
-        table = validation.Keys(
-            validation.table_with_keys(toml_input.read(folder / BOT_TOML), ("install", "bot", "settings"))
-        )
+        document = toml_input.read(folder / BOT_TOML)
+        table = validation.Keys(validation.table_with_keys(document, ("install", "bot", "settings")))
         readers = {"install": validation.text, "bot": validation.text, "settings": validation.json_table}
         return {key: table.read(key, readers[key]) for key in table.values}
     return {}

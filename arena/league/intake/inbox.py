@@ -66,9 +66,10 @@ def list_uploads(folder: Path, excluded: Collection[str] = ()) -> list[Upload]:
         names = sorted(os.listdir(folder))
     except OSError as error:
         raise InputError(f"submissions: {folder}: {error.strerror}. Check the path and its permissions.") from None
-    own, by_entrant = set(map(os.path.realpath, excluded)), defaultdict(list)
+    excluded_paths, by_entrant = set(map(os.path.realpath, excluded)), defaultdict(list)
     for name in names:
-        is_excluded = DOCUMENTATION.fullmatch(name) or os.path.join(os.path.realpath(folder), name) in own
+        real_path = os.path.join(os.path.realpath(folder), name)
+        is_excluded = DOCUMENTATION.fullmatch(name) or real_path in excluded_paths
         if not (name.startswith(".") or is_junk(name) or is_excluded):
             file = _read_name(folder / name)
             by_entrant[match_key(file.name)].append(file)
@@ -143,9 +144,8 @@ def holds_several_bots(folder: Path) -> bool:
     if any(os.path.exists(folder / name) for name in (BOT_TOML, *BUILD_FILES)):
         return False
     paths = [folder / name for name in sorted(os.listdir(folder)) if not name.startswith(".")]
-    modules = [
-        path for path in paths if path.suffix == ".py" and path.is_file() and not path.name.startswith("test_")
-    ]
+    python_files = [path for path in paths if path.suffix == ".py" and path.is_file()]
+    modules = [path for path in python_files if not path.name.startswith("test_")]
     imported = {name for path in modules for name in python_source.imported_names(path)}
     loose = [*python_source.files_with_a_bot(modules), *filter(python_source.is_broken, modules)]
     others = [path for path in paths if path not in modules and _looks_like_a_bot(path)]
@@ -158,10 +158,8 @@ def holds_several_bots(folder: Path) -> bool:
 
 def _looks_like_a_bot(path: Path) -> bool:
     if not path.is_dir():
-        return path.name.lower().endswith(
-            (".zip", ".whl", ".tar.gz", ".tgz", *RUNNERS)
-        ) or snapshot.is_executable_file(path)
+        has_bot_suffix = path.name.lower().endswith((".zip", ".whl", ".tar.gz", ".tgz", *RUNNERS))
+        return has_bot_suffix or snapshot.is_executable_file(path)
     is_described = any(os.path.exists(path / name) for name in (BOT_TOML, *BUILD_FILES, *DEFAULT_BOT_FILES))
-    return is_described or (
-        path.name != "tests" and bool(python_source.files_with_a_bot(list(path.glob("*.py"))[:20]))
-    )
+    modules = [] if is_described or path.name == "tests" else list(path.glob("*.py"))[:20]
+    return is_described or bool(python_source.files_with_a_bot(modules))

@@ -31,7 +31,7 @@ class Offer(NamedTuple):
     problem: str = ""
     """A reason to reject it without reading it."""
     is_frozen: bool = False
-    """If true, its files are not read, and the entrant's latest version plays on."""
+    """If true, its files are not read, and the entrant's latest version still plays."""
 
     @property
     def is_listed(self) -> bool:
@@ -73,9 +73,8 @@ def _name_of_package(
 def upload_options(name: str, tournament: Tournament) -> Entrant:
     """Return the settings and permissions that `bots` gives to the upload with that name."""
     options = (entry for entry in tournament.listed if isinstance(entry, UploadOptions))
-    return next(
-        (entry for entry in options if inbox.match_key(entry.name) == inbox.match_key(name)), UploadOptions()
-    )
+    matches = (entry for entry in options if inbox.match_key(entry.name) == inbox.match_key(name))
+    return next(matches, UploadOptions())
 
 
 def uploaded(

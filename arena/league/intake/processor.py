@@ -90,13 +90,11 @@ class SubmissionProcessor:
         queue = sorted((offer for offer in offers if offer.name not in disqualified), key=self._priority)
         while queue and (free := max_entrants - len(result.accepted)) > 0:
             batch, queue = queue[:free], queue[free:]
-            for offer, candidate, outcome in self._prepare_and_check(
-                self._new_version, batch, self._check.check_new
-            ):
+            checked = self._prepare_and_check(self._new_version, batch, self._check.check_new)
+            for offer, candidate, outcome in checked:
                 self._accept_if_passed(offer, candidate, outcome)
-            self._use_latest_versions(
-                [offer for offer in batch if offer.name in self._latest.keys() - result.accepted.keys()]
-            )
+            unchanged = self._latest.keys() - result.accepted.keys()
+            self._use_latest_versions([offer for offer in batch if offer.name in unchanged])
         for offer in queue:
             self._reject(offer, LEAGUE_IS_FULL)
         for offer in offers:
@@ -107,9 +105,8 @@ class SubmissionProcessor:
                 state = SubmissionState.DISQUALIFIED if name in disqualified else SubmissionState.WITHDRAWN
                 result.statuses[name] = old._replace(state=state, reason="", rejected_hash="", machine_failed=False)
         # The threads finish in any order.
-        return replace(
-            result, accepted=dict(sorted(result.accepted.items())), statuses=dict(sorted(result.statuses.items()))
-        )
+        accepted, statuses = sorted(result.accepted.items()), sorted(result.statuses.items())
+        return replace(result, accepted=dict(accepted), statuses=dict(statuses))
 
     def _priority(self, offer: Offer) -> tuple[bool, bool]:
         """If the league is full, bots that are playing come first, and then those that have played before."""
@@ -126,9 +123,8 @@ class SubmissionProcessor:
     ) -> list[tuple[Offer, ReadyVersion, CheckOutcome]]:
         """Fetch and build the offers in parallel, and check each soon after. The results keep their order."""
         checked: dict[str, tuple[Offer, ReadyVersion, CheckOutcome]] = {}
-        with time_budget.cancellable_threads(
-            len(available_cores()) + 2
-        ) as threads:  # A build often waits for the network.
+        thread_count = len(available_cores()) + 2  # A build often waits for the network.
+        with time_budget.cancellable_threads(thread_count) as threads:
             pending = {threads.submit(self._reject_on_error, prepare, offer): offer for offer in offers}
             while pending:
                 done = futures.wait(pending, BATCH_SECONDS).done
@@ -151,9 +147,8 @@ class SubmissionProcessor:
             elif isinstance(error, InputError):
                 self._reject(offer, str(error))
             elif isinstance(error, OSError):
-                self._reject(
-                    offer, f"{Path(str(error.filename or offer.source)).name} cannot be read: {error.strerror}."
-                )
+                file = Path(str(error.filename or offer.source)).name
+                self._reject(offer, f"{file} cannot be read: {error.strerror}.")
             else:
                 self._reject(offer, f"It cannot be read: {error!r:.300}. Submit it in another format.")
         return None
@@ -318,9 +313,8 @@ class SubmissionProcessor:
         statuses = self._result.statuses
         if offer.name not in statuses:
             self._set_status(offer, SubmissionState.PLAYING)
-        statuses[offer.name] = statuses[offer.name]._replace(
-            version=ready.version.number, state=SubmissionState.PLAYING
-        )
+        status = statuses[offer.name]
+        statuses[offer.name] = status._replace(version=ready.version.number, state=SubmissionState.PLAYING)
         self._result.accepted[offer.name] = ready
 
     def _reject(self, offer: Offer, reason: str, rejected_hash: str = "") -> None:
@@ -329,9 +323,8 @@ class SubmissionProcessor:
     def _reject_version(self, offer: Offer, version: Version, reason: str, remember: bool = True) -> None:
         """With `remember`, the same files are not checked again until something else has changed."""
         self._archive.remove(version)
-        self._reject(
-            offer, self._without_archive_path(reason, version), self._check_hash(offer, version) if remember else ""
-        )
+        rejected_hash = self._check_hash(offer, version) if remember else ""
+        self._reject(offer, self._without_archive_path(reason, version), rejected_hash)
 
     def _repeat_old_rejection(self, offer: Offer) -> None:
         if (old := self._old_statuses[offer.name]).reason:

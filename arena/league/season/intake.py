@@ -42,12 +42,10 @@ class NightlyIntake(IntakePolicy):
         if not is_new:
             offered = _offers_when_night_began(tournament, history, offered)
         elif config.submissions and not tournament.withdraws_missing:
-            _stop_if_most_are_missing(
-                config.submissions, history, {*disqualified, *(offer.name for offer in offered)}
-            )
-        processor = SubmissionProcessor(
-            Archive(tournament.folder), history, PlayCheck(run), night, accepts_updates=True
-        )
+            present = {*disqualified, *(offer.name for offer in offered)}
+            _stop_if_most_are_missing(config.submissions, history, present)
+        archive = Archive(tournament.folder)
+        processor = SubmissionProcessor(archive, history, PlayCheck(run), night, accepts_updates=True)
         intake = processor.process(offered, disqualified, entries.MAX_ENTRANTS)
 
         accepted = intake.accepted.values()
@@ -112,9 +110,8 @@ def _offers_when_night_began(
 
     def is_absent(status: SubmissionStatus) -> bool:
         could_return = status.version and status.bot in entry_by_name
-        return status.state == SubmissionState.WITHDRAWN or (
-            status.state == SubmissionState.DISQUALIFIED and not could_return
-        )
+        stays_disqualified = status.state == SubmissionState.DISQUALIFIED and not could_return
+        return stays_disqualified or status.state == SubmissionState.WITHDRAWN
 
     return [
         Offer(

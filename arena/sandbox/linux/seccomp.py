@@ -175,9 +175,9 @@ def _opening_rules() -> list[Rule]:
     return rules
 
 
-def _signalling_rules(own: int) -> list[Rule]:
+def _signalling_rules(own_pid: int) -> list[Rule]:
     """Allow signals only to the process itself, on an old Landlock. A filter cannot recognise children."""
-    rules = [(numbers, _by_argument(0, [own], ALLOW, DENY)) for numbers in SIGNALLING.values()]
+    rules = [(numbers, _by_argument(0, [own_pid], ALLOW, DENY)) for numbers in SIGNALLING.values()]
     return [*rules, (PIDFD_OPEN, always(NO_SUCH_CALL))]
 
 

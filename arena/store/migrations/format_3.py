@@ -26,6 +26,7 @@ ALTER TABLE entrants ADD COLUMN bot TEXT;
 ALTER TABLE entrants ADD COLUMN version INTEGER;
 """
 )
+FIRST_NIGHT_START = "[0,0,0,0,0]"  # A `NightStart`: nothing was stored before it.
 SETTINGS_KEYS = ("format", "players", "deals", "seed", "limits", "games", "format_keys", "confinement")
 FORMAT_KEYS = ("rounds", "challengers", "hours", "max_games")
 HOUSE_CLASSES = (
@@ -55,11 +56,11 @@ def convert_data(sql: sqlite3.Connection, folder: Path) -> None:
     if not is_season:
         disqualified = facts.get("disqualified", [])
         playing = [key for key in keys if key not in disqualified]
-        _put(sql, "nights", 1, "", "[0,0,0,0,0]", json.dumps(playing), json.dumps(disqualified))
+        _put(sql, "nights", 1, "", FIRST_NIGHT_START, json.dumps(playing), json.dumps(disqualified))
     if "excerpt" in facts:
-        bot, board, career, seeds = facts["excerpt"]
+        bot, board, history, seeds = facts["excerpt"]  # A history is empty, or [mu by night, versions].
         _put(sql, "boards", board["night"] or 1, zlib.compress(json.dumps(board).encode()))
-        _put_fact(sql, "feedback", [bot, [_ratings_by_night(sql, bot), career[1]] if career else [], seeds])
+        _put_fact(sql, "feedback", [bot, [_ratings_by_night(sql, bot), history[1]] if history else [], seeds])
     sql.execute("DELETE FROM facts WHERE name IN ('disqualified', 'excerpt')")
 
 
@@ -97,7 +98,7 @@ def _entries(resolved: dict[str, Any]) -> dict[str, Any]:
 
 
 def _settings(stored: dict[str, Any], resolved: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 stored some format keys beside the other settings, and the rest only in the resolved file."""
+    """Results format 1 kept keys such as `rounds` beside the other settings, or only in the resolved file."""
     if "format_keys" in stored:
         return stored
     format_keys = {key: resolved[key] for key in FORMAT_KEYS if key in resolved}
@@ -107,7 +108,7 @@ def _settings(stored: dict[str, Any], resolved: dict[str, Any]) -> dict[str, Any
 
 
 def _convert_entrants(sql: sqlite3.Connection, entries: dict[str, Any], is_season: bool) -> list[str]:
-    """Give each entrant its bot and version, and give each house bot the fingerprint of version 1."""
+    """Give each entrant its bot and version, and give each house bot the fingerprint "house" (version 1)."""
     keys = []
     columns = "id, bot, number, night, content, path, choices"
     versions = {(row[1], row[2]): row for row in _intact_rows(sql, "versions", columns)} if is_season else {}
@@ -117,7 +118,7 @@ def _convert_entrants(sql: sqlite3.Connection, entries: dict[str, Any], is_seaso
             bot, _, digits = key.rpartition("@")
             version = int(digits)
         identity, version_row = json.loads(stored_identity), versions.get((bot, version))
-        is_submitted = "install" in entries.get(bot, {}) or (version_row and version_row[5])
+        is_submitted = "install" in entries.get(bot, {}) or (version_row and version_row[5])  # Column 5 is `path`.
         if identity.get("class") in HOUSE_CLASSES and not is_submitted:
             identity["code"] = "house"
             if version_row:

@@ -42,7 +42,7 @@ class DebugOutput(NamedTuple):
 
 
 class DebugSession:
-    """One bot, with no limits and no sandbox. Both `play_` methods return whether the bot did well."""
+    """One bot, with no limits and no sandbox. A `play_` method returns False if it raised or was slow."""
 
     def __init__(
         self, entrant: PythonEntrant, limits: Limits, output: DebugOutput, post_mortem: bool = False
@@ -66,9 +66,8 @@ class DebugSession:
         if not seat.has_same_code:
             self._output.warning("This is not the same code that played the stored game.")
         if seat.fault and seat.fault.ran_out_of_time:
-            self._output.result(
-                f"In the league, the bot in this seat ran out of time:\n{indent(seat.fault.description, '  ')}"
-            )
+            details = indent(seat.fault.description, "  ")
+            self._output.result(f"In the league, the bot in this seat ran out of time:\n{details}")
         with self._running():
             bot = InProcessPlayer(self._entrant, self._limits)
             with self._timer.timing("start", self._limits.start_seconds):
@@ -95,9 +94,7 @@ class DebugSession:
                     f"Decision {turn.number} of game {seat.game}, with {name} in seat {turn.view.seat}:"
                 )
             if is_last and seat.fault and seat.fault.kind == FaultKind.TIMEOUT:
-                self._output.warning(
-                    "The stored game has its timeout here. If the bot hangs, Ctrl-C shows where it is."
-                )
+                self._output.warning("The stored game timed out here. If the bot hangs, Ctrl-C shows where it is.")
             with self._timer.timing(f"Decision {turn.number}", self._limits.move_seconds, is_move=True):
                 move = bot.choose(turn.view)
             differs = turn.stored_move not in (None, move)
@@ -142,15 +139,15 @@ class DebugSession:
 def _describe_exception(error: BaseException) -> str:
     """Return the traceback without arena's own frames."""
     trace = traceback.TracebackException.from_exception(error)
-    own_files = (*loading.INTERNAL_PATHS, sys.modules["contextlib"].__file__ or "?")
-    trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(own_files)]
+    internal_paths = (*loading.INTERNAL_PATHS, sys.modules["contextlib"].__file__ or "?")
+    trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(internal_paths)]
     if isinstance(error, IllegalMove) and not trace.stack:
         return f"Illegal move: {error}"
     return "".join(trace.format()).rstrip()
 
 
 class _CallTimer:
-    """Times the bot's calls by the league's rule, and reports those that are over their limit."""
+    """Times the bot's calls as a league does, and reports those that are over their limit."""
 
     def __init__(self, limits: Limits, show: Say) -> None:
         self._limits, self._show, self._queueing = limits, show, RunQueueTimer(os.getpid())
@@ -160,7 +157,7 @@ class _CallTimer:
         sys.addaudithook(self._notice_debugger)
 
     def _notice_debugger(self, event: str, _: object) -> None:
-        """Once a debugger has started, the times include the user's and mean nothing."""
+        """Once a debugger has started, the times include the user's pauses, so they are ignored."""
         if event == "sys.settrace":
             self._is_in_debugger = True
 
@@ -188,6 +185,5 @@ class _CallTimer:
             self.overruns += 1
             self._show(f"Its moves took {total:.3g} s, over the league's {game_seconds:g} s for a game.")
         if self._move_seconds and not self.overruns:
-            self._show(
-                f"Its slowest move took {max(self._move_seconds):.3f} s, of {self._limits.move_seconds:g} s."
-            )
+            slowest = max(self._move_seconds)
+            self._show(f"Its slowest move took {slowest:.3f} s, of {self._limits.move_seconds:g} s allowed.")

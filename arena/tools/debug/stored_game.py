@@ -57,21 +57,17 @@ def load_seat(
     key = _key_in_game(store, record, bot) if bot else None
     substitute = None
     if bot and not key:
-        if not os.path.exists(bot) and spelling.find_match(
-            bot, {entrant.bot for entrant in store.entrants.values()} - {*entries.installed_names()}
-        ):
+        league_bots = {entrant.bot for entrant in store.entrants.values()} - {*entries.installed_names()}
+        if not os.path.exists(bot) and spelling.find_match(bot, league_bots):
             raise InputError(f"{bot} did not play in game {game}. Its bots are {' and '.join(record.seats)}.")
         substitute = entrant_from_argument(bot, say)
     if seat is None:
-        seat = _usual_seat(
-            record, key or _key_in_game(store, record, league.owner or (substitute.name if substitute else ""))
-        )
+        likely_bot = league.owner or (substitute.name if substitute else "")
+        seat = _usual_seat(record, key or _key_in_game(store, record, likely_bot))
     if seat is None or seat >= len(record.seats):
         seats = ", ".join(f"{number} is {name}" for number, name in enumerate(record.seats))
         absent = "" if seat is None else f", and there is no seat {seat}"
-        raise InputError(
-            f"in game {game}, seat {seats}{absent}. Name one with --bot, or say where it sits with --seat."
-        )
+        raise InputError(f"in game {game}, seat {seats}{absent}. Choose one with --bot, or with --seat.")
     seed, identity = league.bot_seed(record, seat), store.entrants[record.seats[seat]].identity
     if substitute:
         entrant = replace(substitute, settings=identity["settings"] | substitute.settings)
@@ -151,5 +147,5 @@ def _turns_up_to(turns: list[Turn], last: int) -> list[Turn]:
     numbers = [turn.number for turn in turns]
     if last not in numbers:
         nearest = ", ".join(map(str, sorted(sorted(numbers, key=lambda number: abs(number - last))[:4])))
-        raise InputError(f"decision {last} is not this bot's. Its nearest are: {nearest or 'none'}.")
+        raise InputError(f"this bot did not make decision {last}. Its nearest decisions are: {nearest or 'none'}.")
     return turns[: numbers.index(last) + 1]

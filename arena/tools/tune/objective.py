@@ -78,9 +78,8 @@ class Objective:
         return scores
 
     def _report_faults(self, results: list[UnitResult], settings: Mapping[str, Any]) -> None:
-        faults = [
-            (game.seats[fault.seat], fault) for result in results for game in result.games for fault in game.faults
-        ]
+        games = [game for result in results for game in result.games]
+        faults = [(game.seats[fault.seat], fault) for game in games for fault in game.faults]
         if any(name == self._bot.name for name, _ in faults):
             self.forfeiting_settings.append(settings)
         for name, fault in faults:

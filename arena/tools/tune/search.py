@@ -57,14 +57,12 @@ class Search:
         self, name: str, objective: Objective, space: Space, deals: int, seed: int | None, results: Path
     ) -> None:
         self._objective, self._space, self._deals = objective, space, deals
-        inputs = json.dumps(
-            [objective.cache_key(), {key: repr(kind) for key, kind in space.items()}, deals, seed], sort_keys=True
-        )
+        ranges = {key: repr(kind) for key, kind in space.items()}
+        inputs = json.dumps([objective.cache_key(), ranges, deals, seed], sort_keys=True)
         stem = paths.to_file_name(name.partition(":")[0])
         self.path = results / f"tune-{stem}-{fingerprints.hash_bytes(inputs.encode())[:8]}.json"
-        self._saved = (
-            self._load() if self.path.exists() else SavedSearch(secrets.randbits(63) if seed is None else seed)
-        )
+        seed = secrets.randbits(63) if seed is None else seed
+        self._saved = self._load() if self.path.exists() else SavedSearch(seed)
 
     @property
     def trials(self) -> list[Trial]:
@@ -103,16 +101,12 @@ class Search:
             finalists = [trial.point for trial in self.best_first()[:FINALISTS]]
             winner = max(finalists, key=lambda point: self._score(point, f"play-off {count}"))
             settings = settings_at(self._space, winner)
-            before, after = (
-                self._play(own, f"confirmation {count}", CONFIRMATION_FACTOR) for own in ({}, settings)
-            )
+            before = self._play({}, f"confirmation {count}", CONFIRMATION_FACTOR)
+            after = self._play(settings, f"confirmation {count}", CONFIRMATION_FACTOR)
             gains = [after.deals[table].adjusted() - deals.adjusted() for table, deals in before.deals.items()]
-            estimates = (
-                before.adjusted().estimate(),
-                after.adjusted().estimate(),
-                luck.sum_scores(*gains).estimate(least=-1),
-            )
-            saved.confirmation = Confirmation(count, settings, *estimates)
+            gain = luck.sum_scores(*gains).estimate(least=-1)
+            scores = before.adjusted().estimate(), after.adjusted().estimate()
+            saved.confirmation = Confirmation(count, settings, *scores, gain)
             self._save()
         return saved.confirmation
 
@@ -127,9 +121,7 @@ class Search:
             folders.make_results_folder(self.path.parent)
             folders.write_atomically(self.path, json.dumps(msgspec.to_builtins(self._saved)), mode=0o600)
         except OSError as error:
-            raise InputError(
-                f"{self.path} cannot be written: {error.strerror}. Give another --results DIR."
-            ) from None
+            raise folders.unwritable_error(self.path, error) from None
 
     def _load(self) -> SavedSearch:
         try:
@@ -137,7 +129,5 @@ class Search:
             for trial in saved.trials:
                 self.settings_of(trial)
         except (ValueError, TypeError, LookupError):
-            raise InputError(
-                f"{self.path} is damaged. Restore it, or move it away to start a new search."
-            ) from None
+            raise InputError(f"{self.path} is damaged. Restore it, or move it away to start again.") from None
         return saved

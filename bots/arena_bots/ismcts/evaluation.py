@@ -94,5 +94,5 @@ def winning_chances(state: State, view: View) -> list[float]:
         odds = [_army_odds(army.suit, army.health) for army in view.armies]
     else:
         views: list[Any] = [view if seat == view.seat else state.view(seat) for seat in range(view.players)]
-        odds = [0 if own.kingdoms[own.seat].is_out else _odds(kingdom_features(own)) for own in views]
-    return [own / total(odds) for own in odds]
+        odds = [0 if seen.kingdoms[seen.seat].is_out else _odds(kingdom_features(seen)) for seen in views]
+    return [seat_odds / total(odds) for seat_odds in odds]

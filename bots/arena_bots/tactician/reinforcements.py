@@ -33,8 +33,8 @@ class MoveScorer:
     def __init__(self, view: ReinforcementsView) -> None:
         self.view, self.hand, self.actions = view, view.hand, view.actions
         self.kingdoms = view.kingdoms
-        self.own = self.kingdoms[view.seat]
-        self.face_up = Counter(stack.colour for stack in self.own.stacks if stack.face_up)
+        self.kingdom = self.kingdoms[view.seat]
+        self.face_up = Counter(stack.colour for stack in self.kingdom.stacks if stack.face_up)
         self._attack_gains: dict[tuple[int, bool, tuple[Card | None, ...], float], float] = {}
 
     @cached_property
@@ -61,7 +61,7 @@ class MoveScorer:
                 return gain - 0.04 * self.view.power(card) + FREE_MOVE_BONUS * (free and gain > 0.1)
             case Defend(card, stack) if actions:
                 free = card.colour is Colour.BLUE and actions.fortify > 0
-                return self.defend(card, self.own.stacks[stack]) + FREE_MOVE_BONUS * free
+                return self.defend(card, self.kingdom.stacks[stack]) + FREE_MOVE_BONUS * free
             case Discard(card) if actions:
                 if self.lead_strength(card) * 7 > WEAK_POWER or self.completes_stack(card):
                     return 0.01 if actions.main else -1
@@ -70,13 +70,13 @@ class MoveScorer:
             case Found(card):
                 return self.lead_strength(card) + 0.15 * sum(held.colour is card.colour for held in self.hand)
             case Adapt(card, stack, position):
-                cards = self.own.stacks[stack].cards
+                cards = self.kingdom.stacks[stack].cards
                 better = self.lead_strength(card) - self.lead_strength(cards[position] or card)
                 # Strong cards are best as the lead card, and otherwise in the hand.
                 gain = better if position == len(cards) - 1 else -better / 2
                 return FREE_MOVE_BONUS + gain if gain > 0 else -1
             case Reorder(stack, first, second):
-                strengths = [self.lead_strength(card) for card in self.own.stacks[stack].cards if card]
+                strengths = [self.lead_strength(card) for card in self.kingdom.stacks[stack].cards if card]
                 gain = strengths[first] - strengths[second]
                 return FREE_MOVE_BONUS + gain if gain > 0 and second == len(strengths) - 1 else -1
             case UseTotem():
@@ -122,16 +122,16 @@ class MoveScorer:
         return self._attack_gains[key]
 
     def completes_stack(self, card: Card) -> bool:
-        return any(s.colour is card.colour and len(s.cards) == 2 and not s.face_up for s in self.own.stacks)
+        return any(s.colour is card.colour and len(s.cards) == 2 and not s.face_up for s in self.kingdom.stacks)
 
     def defend(self, card: Card, stack: Stack) -> float:
-        gain = (0.3 + self.lead_strength(card)) * (2 if len(self.own.stacks) == 1 else 1)
+        gain = (0.3 + self.lead_strength(card)) * (2 if len(self.kingdom.stacks) == 1 else 1)
         if stack.face_up:
             return gain
         if len(stack.cards) < 2:
             return gain + 0.4 * (sum(held.colour is card.colour for held in self.hand) > 1)
         summons = self.face_up[stack.colour] > 0 or len(self.face_up) == 2
-        return gain + FACE_UP_VALUE + (STACK_VALUE + 1) * (len(self.own.stacks) < 5) + TOTEM_VALUE * summons
+        return gain + FACE_UP_VALUE + (STACK_VALUE + 1) * (len(self.kingdom.stacks) < 5) + TOTEM_VALUE * summons
 
     def totem(self, move: UseTotem) -> float:
         if move.card:
@@ -140,6 +140,6 @@ class MoveScorer:
             stack = self.kingdoms[move.opponent].stacks[move.stack]
             return FREE_MOVE_BONUS + 5 + len(stack.cards) + self.stack_bonus(stack, move.opponent)
         if move.totem is Totem.BLUE:
-            return FREE_MOVE_BONUS if len(self.own.stacks) <= 3 else -1
+            return FREE_MOVE_BONUS if len(self.kingdom.stacks) <= 3 else -1
         strong = any(self.view.power(card) > WEAK_POWER for card in self.hand)
         return FREE_MOVE_BONUS + 5 if strong and self.actions and self.actions.main else -1

@@ -50,4 +50,4 @@ def test_a_git_url_may_name_a_subdirectory(organiser):
     assert "Correct the URL" in organiser.check(url.replace("=inner", "=../.."), status=1)
     assert "Correct the URL" in organiser.check(f"git+{repository.as_uri()}@no-such-branch", status=1)
     organiser.env["PATH"] = "/nowhere"
-    assert "enter a copy of the repository" in organiser.check(f"git+{repository.as_uri()}@HEAD", status=1)
+    assert "download the repository" in organiser.check(f"git+{repository.as_uri()}@HEAD", status=1)

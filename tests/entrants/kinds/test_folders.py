@@ -107,7 +107,7 @@ def test_in_an_authors_commands_each_file_gets_the_modules_beside_it(organiser):
         )
         for name in ("new", "old"):
             assert set(organiser.log(f"{name}/bot.py", "last-versus").split()) == {name}
-    assert "It imports helper.py, lib from beside it" in organiser.check("new/bot.py")
+    assert "The bot imports helper.py, lib from its folder" in organiser.check("new/bot.py")
     assert "Submit the folder" not in organiser.check("new")
 
 

@@ -55,7 +55,9 @@ def test_a_folder_is_a_league_and_what_cannot_be_entered_is_named_and_left_out(o
     season.submit({"a.py": source("changed")})
     shutil.rmtree(season.inbox / "b")
     log = organiser.arena("run", "inbox").stderr
-    assert "plays the version that entered" in log and "plays on from the archive" in log and "Played" not in log
+    assert (
+        "plays the version that entered" in log and "its archived copy still plays" in log and "Played" not in log
+    )
 
 
 def test_the_check_of_a_folder_tells_every_problem_at_once(organiser):

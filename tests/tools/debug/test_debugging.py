@@ -122,7 +122,7 @@ def test_debug_stops_at_a_chosen_decision_with_its_breakpoint_and_takes_fixed_co
     assert "not the same code" in ran.stderr and "goes on with" not in ran.stdout
     assert "No exception" in organiser.arena("debug", "league", 1, "--bot", "mine").stdout
     assert (
-        "Its nearest are"
+        "Its nearest decisions are"
         in organiser.arena("debug", "league", 1, "--bot", "mine", "--decision", 1, status=2).stderr
     )
     (organiser.folder / "mine.py").unlink()
