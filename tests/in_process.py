@@ -64,9 +64,13 @@ def _is_trusted(entrant):
 def skip_processes_for_trusted_bots():
     """From now on, in this process and in those forked from it. Any other bot still runs in the sandbox."""
     new_bot_process = units.new_bot_process
-    units.new_bot_process = lambda entrant, *more: (InProcessBot if _is_trusted(entrant) else new_bot_process)(
-        entrant, *more
-    )
+
+    def new_bot(entrant, setup, sandbox, launcher, *retry):
+        is_in_a_worker = bool(retry)  # `arena play` passes none.
+        kind = InProcessBot if is_in_a_worker and _is_trusted(entrant) else new_bot_process
+        return kind(entrant, setup, sandbox, launcher, *retry)
+
+    units.new_bot_process = new_bot
     in_process.randomness = SimpleNamespace(load_seeded=lambda entrant, limits: entrant.load(limits))
 
 

@@ -71,7 +71,7 @@ def test_run_and_open_league_give_the_rows_of_the_commands(organiser):
         (
             lambda: arena.versus(type("Odd", (arena.Bot,), {"held": (x for x in "")}), "random"),
             ValueError,
-            "one of its methods",
+            "one of the bot's methods",
         ),
         (lambda: arena.open_league(results="/not/there"), arena.ArenaError, "no league is stored"),
         (lambda: arena.run("/not/there.toml"), arena.ArenaError, "Give the path of a tournament file"),

@@ -192,7 +192,7 @@ class Store:
         return next(map(serializers.night_from_row, self._rows("nights", "ORDER BY id DESC LIMIT 1")), NOT_BEGUN)
 
     def night(self, number: int) -> Night | None:
-        return next(iter(self.nights(range(number, number + 1))), None)
+        return next(iter(self.nights(range(number, number + 1))), None) if number < 2**31 else None
 
     def nights(self, numbers: range = range(2**31)) -> list[Night]:
         rows = self._rows("nights", "WHERE id >= ? AND id < ? ORDER BY id", numbers.start, numbers.stop)

@@ -201,4 +201,5 @@ def writing(folder: Path, settings: LeagueSettings) -> Iterator[StoreWriter]:
             # A power cut can then lose the last blocks, which a resume plays again, but cannot damage the file.
             connection.execute("PRAGMA synchronous = NORMAL")
             migrations.migrate(connection, folder)
+            migrations.delete_copies()  # A run may last all night.
             yield StoreWriter(connection, folder)

@@ -126,7 +126,7 @@ class GameContract:
             f"take all randomness from self.luck. {_differences(one.view(0), other.view(0))}"
         )
 
-    def test_a_state_waits_only_when_there_are_several_legal_moves(self, players: int) -> None:
+    def test_a_state_rests_only_at_a_real_decision(self, players: int) -> None:
         for state in self._positions(players, every=1):
             assert state.is_over or len(state.legal_moves) > 1
             assert all(bool(view.legal_moves) == (view.seat == state.to_move) for view in _views(state))
@@ -187,7 +187,7 @@ class GameContract:
             clone.view(0)
             assert view_to_json(unread, 0) == view_to_json(view, 0)
 
-    def test_a_view_is_unchanged_by_being_sent_to_a_bot(self, players: int) -> None:
+    def test_a_view_comes_through_the_pipe_whole(self, players: int) -> None:
         setup, seat = get_game(self.game).setup(players, self.options), players - 1
         sender, receiver = codec.ViewEncoder(), codec.ViewDecoder(setup, seat)
         for state in self._positions(players, seeds=1):
@@ -197,7 +197,7 @@ class GameContract:
             assert _views(received.sample_state(Random(0))) == _views(view.sample_state(Random(0)))
             assert received == view
 
-    def test_a_sample_matches_its_view_and_can_be_played(self, players: int) -> None:
+    def test_a_sample_gives_back_the_view_and_plays_on(self, players: int) -> None:
         rng = Random(0)
         for number, state in enumerate(self._positions(players)):
             for view in _views(state):
@@ -210,7 +210,7 @@ class GameContract:
                 sample.playout(rng)
                 sample.view(0).sample_state(rng)
 
-    def test_the_evaluation_does_not_depend_on_future_luck(self, players: int) -> None:
+    def test_any_evaluation_sees_no_luck_to_come(self, players: int) -> None:
         game = get_game(self.game)
         for state in self._positions(players, seeds=1, every=25):
             other = state.copy()
@@ -229,7 +229,7 @@ class GameContract:
         for start in (0, 3, -2, 10**6, -(10**6)):
             assert view.events_since(start) == view.history[start:]
 
-    def test_every_event_has_a_sentence(self, players: int) -> None:
+    def test_every_event_can_be_told(self, players: int) -> None:
         *_, state = self._walk(players, 1)
         for event in state.view(0).history:
             assert event.seat in range(players)

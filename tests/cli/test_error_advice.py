@@ -59,7 +59,7 @@ IN_A_FILE = {
         many(60) + "players = 4",
         many(60) + "players = 4\nformat = 'ladder'\nhours = 8",
     ),
-    "Split them": (many(501), many(250)),
+    "Enter fewer.": (many(501), many(250)),
     "is given twice. Keep only one": ("deals = 1\nDeals = 2", "deals = 1"),
     "this section is given twice": ("[options.four-armies]\n[options.'4 Armies']", "[options.four-armies]"),
     "Keep only one of the two": ("deals = 1\ndeals = 2", "deals = 1"),
@@ -83,7 +83,7 @@ IN_A_FILE = {
         "bots = ['mine.py', 'mine.py']",
         "bots = ['mine.py', { name = 'other', file = 'mine.py' }]",
     ),
-    "gives settings as a table": (
+    "write settings as a table": (
         "bots = ['random', 'greedy:depth=3']",
         "bots = ['random', { bot = 'greedy', settings = { depth = 3 } }]",
     ),
@@ -201,7 +201,7 @@ ELSEWHERE = {
     "league/test_bot_inputs.py": ("during the run. Undo that",),
     "config/test_game_options.py": ("Give another --bot",),
     "league/test_disqualifying.py": ("Leave it out of --bot",),
-    "test_api.py": ("in one of its methods", "have it read self.settings"),
+    "test_api.py": ("in one of the bot's methods", "have it read self.settings"),
     "test_training.py": ("Choose from:", "leave one free"),
     "referee/test_warm_starts.py": ("or unset it",),
     "workers/test_cluster.py": ("Stop that worker", "Start one with", "but the league has"),
@@ -212,7 +212,8 @@ ELSEWHERE = {
         *("Free some memory", "{FREE_DISK_SPACE}", "{MACHINE_FAILURES", "could not be checked"),
         *("sends no signal", "Renew the password"),
     ),
-    "store/test_repair.py": ("Ask the organiser for it again", "--accept-loss"),
+    "release/test_release.py": ("Set TMPDIR to a folder", "an unreleased arena"),
+    "store/test_repair.py": ("Ask the organiser for a copy", "--accept-loss"),
 }
 # The messages whose advice no test follows, by the reason.
 NOT_FOLLOWED = {

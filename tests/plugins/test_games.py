@@ -139,7 +139,7 @@ def test_the_game_of_the_docs_plays_and_keeps_the_contract(organiser):
     ("old", "new", "test"),
     [
         ("tuple(sorted(self.prizes[1:]))", "tuple(self.prizes[1:])", "hidden_card"),
-        ("self.points = list(table.points)", "self.points = [0] * self.players", "matches_its_view"),
+        ("self.points = list(table.points)", "self.points = [0] * self.players", "gives_back_the_view"),
         ("self.luck.shuffled(CARDS)", "__import__('random').sample(CARDS, 13)", "same_game"),
     ],
 )

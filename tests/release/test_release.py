@@ -290,3 +290,63 @@ def test_the_resolved_file_is_not_needed_once_a_league_has_been_migrated(release
     game = next(game for game in shown(released, "finished-swiss.jsonl") if "greedy" in game["seats"])
     debugged = released.arena("debug", "swiss", game["id"], "--bot", "greedy", "--results", "finished")
     assert "No exception" in debugged.stdout
+
+
+def change(folder, statement):
+    with closing(sqlite3.connect(folder / "league.sqlite")) as connection, connection:
+        connection.execute(statement)
+
+
+@only_format_2
+@pytest.mark.parametrize("fact", ["disqualified", "excerpt"])
+def test_the_upgrade_does_not_hide_a_damaged_value(released, fact):
+    folder = released.folder / "finished/round-robin"
+    change(folder, f"REPLACE INTO facts VALUES ('{fact}', '[\"greedz\"]', 0)")
+    command = ("round-robin", "--results", "finished")
+    assert "is damaged" in released.arena("leaderboard", *command, status=2).stderr
+    assert "Reset: 1 value" in released.arena("repair", *command).stdout
+
+
+@only_format_2
+def test_an_older_file_with_a_damaged_index_can_be_repaired(released):
+    name = "sqlite_autoindex_entrants_1"
+    path = released.folder / "finished/season/league.sqlite"
+    with closing(sqlite3.connect(path)) as connection:
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [name]).fetchone()
+        (size,) = connection.execute("PRAGMA page_size").fetchone()
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(bytes(size))
+    assert "No game was lost" in released.arena("repair", "season", "--results", "finished").stdout
+
+
+@only_format_2
+def test_a_reader_follows_an_older_arena_that_is_still_writing(released):
+    folder = released.folder / "finished/round-robin"
+    with closing(sqlite3.connect(folder / "league.sqlite", isolation_level=None)) as older:
+        for seconds in (1.0, 2.0):
+            row = ("seconds", str(seconds))
+            older.execute("REPLACE INTO facts VALUES (?, ?, ?)", (*row, schema.checksum(*row)))
+            with reading(folder) as store:
+                assert store.state.seconds == seconds
+
+
+@only_format_2
+def test_a_copy_that_does_not_fit_names_the_temporary_folder(released):
+    command = ["-m", "arena", "leaderboard", "season", "--results", str(released.folder / "finished")]
+    limited = ["sh", "-c", 'ulimit -f 70; exec "$@"', "sh", sys.executable, *command]
+    assert "Set TMPDIR to a folder" in subprocess.run(limited, capture_output=True, text=True).stderr
+
+
+@only_format_2
+def test_a_draft_of_the_current_format_is_refused_clearly(released):
+    change(released.folder / "finished/season", f"PRAGMA user_version = {schema.FORMAT_VERSION}")
+    assert (
+        "an unreleased arena" in released.arena("leaderboard", "season", "--results", "finished", status=2).stderr
+    )
+
+
+@only_format_2
+def test_a_huge_night_is_an_ordinary_mistake(released):
+    command = ("leaderboard", "season", "--results", "finished", "--night", 10**30)
+    assert "has no night" in released.arena(*command, status=2).stderr

@@ -50,7 +50,7 @@ def test_only_a_move_beyond_noise_is_marked(season):
 def test_show_says_whether_a_new_version_is_better(season):
     heron, crane = (" ".join(season.organiser.arena("show", bot).stdout.split()) for bot in ("heron", "crane"))
     assert "Version 2 is better than version 1" in heron and "by night" in heron and "those of heron@2" in heron
-    assert "Version 2 is within noise of version 1" in crane
+    assert "Version 2 is not measurably different from version 1" in crane
     assert "those of heron@1" in season.organiser.arena("show", "heron@1").stdout
 
 

@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, InputError, MachineError
 from arena.store import folders, schema
 from arena.store.migrations import format_1, format_2, format_3
 
@@ -43,6 +43,7 @@ def has_checksums(connection: sqlite3.Connection) -> bool:
 def in_current_format(connection: sqlite3.Connection, folder: Path) -> Iterator[sqlite3.Connection]:
     """Yield the connection itself, or one to an upgraded copy if its format is older."""
     if schema.version_of(connection) == schema.FORMAT_VERSION:
+        _require_final_layout(connection, folder)
         yield connection
         return
     is_checked = has_checksums(connection)
@@ -58,18 +59,45 @@ def in_current_format(connection: sqlite3.Connection, folder: Path) -> Iterator[
         raise schema.Damage(error) from None
 
 
+def _require_final_layout(connection: sqlite3.Connection, folder: Path) -> None:
+    """A format can change until it is released, and there is no migration between its drafts."""
+    columns = {row[1] for row in connection.execute("PRAGMA table_info(entrants)")}
+    if columns and "version" not in columns:
+        raise InputError(f"{folder} was stored by an unreleased arena. Read it with that one, or run with --fresh.")
+
+
 def _upgraded_copy(connection: sqlite3.Connection, folder: Path) -> Path:
     path = folder.absolute() / folders.DATABASE
-    stamps = (path, path.stat().st_mtime_ns, path.stat().st_size)
+    # An older arena may still be running the league. Its latest games are then in the write-ahead log.
+    files = filter(Path.exists, [path, path.with_name(f"{path.name}-wal")])
+    stamps = (path, *((stat.st_mtime_ns, stat.st_size) for stat in map(Path.stat, files) if stat.st_size))
     with _COPYING:
         copy = Path(_temporary_folder(stamps).name, folders.DATABASE)
         if not copy.exists():
-            with schema.new_file(copy) as (new, partial):
+            with _reporting_no_room(folder), schema.new_file(copy) as (new, partial):
                 connection.backup(new)
                 new.execute("PRAGMA journal_mode = DELETE")
                 migrate(new, folder)
             partial.replace(copy)
     return copy
+
+
+@contextmanager
+def _reporting_no_room(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if not error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR_WRITE")):
+            raise
+        raise MachineError(
+            f"{folder} has an older format, so it is read from a copy, which does not fit in "
+            f"{tempfile.gettempdir()}. Set TMPDIR to a folder with more room."
+        ) from None
+
+
+def delete_copies() -> None:
+    with _COPYING:
+        _temporary_folder.cache_clear()
 
 
 @lru_cache(maxsize=4)

@@ -29,6 +29,7 @@ ALTER TABLE entrants ADD COLUMN version INTEGER;
 FIRST_NIGHT_START = "[0,0,0,0,0]"  # A `NightStart`: nothing was stored before it.
 SETTINGS_KEYS = ("format", "players", "deals", "seed", "limits", "games", "format_keys", "confinement")
 FORMAT_KEYS = ("rounds", "challengers", "hours", "max_games")
+REPLACED_FACTS = ("disqualified", "excerpt")
 HOUSE_CLASSES = (
     "arena_bots.uniform:Uniform",
     "arena_bots.greedy:Greedy",
@@ -61,7 +62,9 @@ def convert_data(sql: sqlite3.Connection, folder: Path) -> None:
         bot, board, history, seeds = facts["excerpt"]  # A history is empty, or [mu by night, versions].
         _put(sql, "boards", board["night"] or 1, zlib.compress(json.dumps(board).encode()))
         _put_fact(sql, "feedback", [bot, [_ratings_by_night(sql, bot), history[1]] if history else [], seeds])
-    sql.execute("DELETE FROM facts WHERE name IN ('disqualified', 'excerpt')")
+    sql.executemany("DELETE FROM facts WHERE name = ?", [(name,) for name in facts.keys() & REPLACED_FACTS])
+    # One that remains is damaged. Every reader reads `feedback`, so under that name the damage is reported.
+    sql.execute("UPDATE OR REPLACE facts SET name = 'feedback' WHERE name IN (?, ?)", REPLACED_FACTS)
 
 
 def _intact_rows(sql: sqlite3.Connection, table: str, columns: str) -> list[list[Any]]:
@@ -123,11 +126,10 @@ def _convert_entrants(sql: sqlite3.Connection, entries: dict[str, Any], is_seaso
             identity["code"] = "house"
             if version_row:
                 _rehash_version(sql, version_row, identity)
-        row = (number, key, games, json.dumps(identity), bot, version)
-        sql.execute(
-            "REPLACE INTO entrants (id, name, games, identity, bot, version, checksum) VALUES (?,?,?,?,?,?,?)",
-            (*row, checksum(*row)),
-        )
+        # An UPDATE does not use the index of names, so a file in which that is damaged can still be repaired.
+        changed = (json.dumps(identity), bot, version)
+        statement = "UPDATE entrants SET identity = ?, bot = ?, version = ?, checksum = ? WHERE id = ?"
+        sql.execute(statement, (*changed, checksum(number, key, games, *changed), number))
         keys.append(key)
     return keys
 

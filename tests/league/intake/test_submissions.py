@@ -72,11 +72,11 @@ def test_the_check_of_a_folder_tells_every_problem_at_once(organiser):
 
 def test_the_check_of_a_folder_can_be_told_what_the_folder_is(organiser):
     organiser.files({"team/bot.py": source(), "team/old.py": source()})
-    assert "PASSED: team is fit" in organiser.check("team")
+    assert "PASSED: team is ready" in organiser.check("team")
     assert "PASSED: bot, old" in organiser.check("team", "--each")
     organiser.files({"team/older.py": source()})
     assert "add --one" in organiser.check("team")
-    assert "PASSED: team is fit" in organiser.check("team", "--one")
+    assert "PASSED: team is ready" in organiser.check("team", "--one")
 
 
 def test_all_the_organisers_errors_are_reported_at_once(organiser):

@@ -78,7 +78,7 @@ def test_notes_are_capped_for_each_game_and_odd_ones_are_no_fault(organiser):
     for number in (1, 3):
         *notes, last = stored(organiser, number).notes
         assert MAX_CHARACTERS_PER_GAME * 0.9 < sum(len(note.text) for note in notes) <= MAX_CHARACTERS_PER_GAME
-        assert "the cap is" in last.text
+        assert "the rest is cut" in last.text
     assert "a=nan" in organiser.arena("replay", 1).stdout
 
 
@@ -115,7 +115,7 @@ def test_debug_stops_at_a_chosen_decision_with_its_breakpoint_and_takes_fixed_co
     notes = stored(organiser).notes
     organiser.files({"new/other.py": bot_source("breakpoint()"), "typed": "p len(view.history) * 1000\nc\n"})
     command = ["debug", "league", 1, "--bot", "new/other.py", "--decision", notes[2].decision]
-    assert "say where it sits with --seat" in organiser.arena(*command, status=2).stderr
+    assert "or with --seat" in organiser.arena(*command, status=2).stderr
     with (organiser.folder / "typed").open() as typed:
         ran = organiser.arena(*command, "--seat", 0, stdin=typed)
     assert re.findall(r"\(Pdb\) (\d+)", ran.stdout) == [f"{notes[2].values['seen'] * 1000:.0f}"]
