@@ -107,9 +107,9 @@ def _standings(folder: Path, finals_folder: Path, say: Say) -> list[str]:
         subject = f"Night {board.night} of {folder.name}" if board.night else folder.name
         say(f"{subject} is not finished, so the seeds are its standings so far.")
     if newer:
-        message = f"The latest upload of {', '.join(newer)} has not played in {folder.name}, so it is left out."
+        message = f"Finals ignore the latest upload of {', '.join(newer)}, which never played in {folder.name}."
         if board.night:
-            message += " It is new or was rejected. To use a new one, run another night, and then add --fresh here."
+            message += " To use a new upload that was not rejected, run another night, and then add --fresh here."
         say(message)
     return [*(row.bot for row in board.in_order(OVERALL)), *board.idle]
 

@@ -123,6 +123,8 @@ class GameRecord(NamedTuple):
 
     def as_seen_by(self, bots: Collection[str]) -> "GameRecord":
         """Return a copy without the other bots' notes and output, and with only the kinds of their faults."""
+        if not (self.faults or self.notes):
+            return self
         faults = tuple(
             fault if self.seats[fault.seat] in bots else fault._replace(detail="", output="")
             for fault in self.faults

@@ -5,7 +5,6 @@ Inside a column, a NamedTuple is stored as a JSON array. Renaming its fields the
 
 import json
 import zlib
-from dataclasses import astuple
 from functools import lru_cache
 from typing import Any
 
@@ -92,7 +91,7 @@ def night_from_row(row: DatabaseRow) -> Night:
 
 
 def report_to_row(entrant: int, game: str, report: BotReport) -> DatabaseRow:
-    return (entrant, game, *astuple(report))
+    return (entrant, game, *vars(report).values())
 
 
 def report_from_row(row: DatabaseRow) -> BotReport:

@@ -62,7 +62,7 @@ def test_an_upload_that_has_not_played_is_named(organiser):
     season.submit({"crane.py": BROKEN})
     season.night()
     season.submit({"heron.py": source("better"), "ibis.py": source()})
-    assert "The latest upload of crane, heron, ibis has not played in term" in finals(organiser, "--fresh")
+    assert "the latest upload of crane, heron, ibis, which never played in term" in finals(organiser, "--fresh")
 
 
 def test_an_unfinished_night_is_named(organiser):

@@ -105,7 +105,7 @@ def _report(match: Match, output: params.TableOrJson) -> None:
         show_match_result(match)
     if match.adjusted() and not match.first_fault and match.time_without_luck < NO_LUCK_HINT_BELOW:
         share = max(match.time_without_luck, 0.01)
-        say(f"For such quick bots, --no-luck would have been quicker: about {share:.0%} of the time.")
+        say(f"For such quick bots, --no-luck would have been quicker. It takes about {share:.0%} as long.")
     if match.folder is None or not (match.first_fault or match.outcome_counts["losses"]):
         return
     purpose, next_command = _next_step(match, match.folder)

@@ -33,7 +33,7 @@ def leagues_table(leagues: Iterable[LeagueListing]) -> Table:
 
 
 def submissions_table(statuses: Iterable[SubmissionStatus]) -> Table:
-    table = new_table("bot", ">version", ">state", "problem")
+    table = new_table("bot", ">version", ">state", "problem with its latest submission")
     for status in statuses:
         problem = clean(status.reason.partition("\n")[0])
         cells = (clean(status.bot), str(status.version or ""), status.state, problem)

@@ -6,8 +6,6 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import platformdirs
-
 from arena import paths
 from arena.entrants.files import fingerprints
 from arena.errors import MachineError
@@ -16,6 +14,8 @@ CACHE_HINT = "Set XDG_CACHE_HOME to a writable folder."
 
 
 def root() -> Path:
+    import platformdirs  # Every worker and supervisor imports this module, and few of them need the folder.
+
     try:
         return platformdirs.user_cache_path("cardbot-arena", appauthor=False)
     except RuntimeError:

@@ -99,8 +99,8 @@ class DebugSession:
                 move = bot.choose(turn.view)
             differs = turn.stored_move not in (None, move)
             if is_last or (differs and not has_differed):
-                stored = f", and the stored game goes on with {turn.stored_move}" if differs else ""
-                self._output.result(f"At decision {turn.number} it plays {move}{stored}.")
+                stored = f", and the stored game goes on with `{turn.stored_move}`" if differs else ""
+                self._output.result(f"At decision {turn.number} it plays `{move}`{stored}.")
             has_differed |= differs
 
     @contextmanager
