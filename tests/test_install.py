@@ -17,7 +17,6 @@ UV = find_uv_bin()
 OF_COMPILED_CODE = (
     "tests/engine",
     "tests/games",
-    "tests/engine/test_evaluation.py",
     "tests/compiled",
     "--ignore=tests/games/test_reference_figures.py",  # The playthroughs show that the games are the same.
     # The playthroughs have larger tables too.

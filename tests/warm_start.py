@@ -30,6 +30,8 @@ PRELOADED = (
     *("arena.games.four_armies.game", "arena.games.reinforcements.game", "numpy.random", "plotext"),
     *("arena.workers.worker", "arena.site.publisher", "arena.tools.versus", "arena.tools.dry_run"),
     *("arena.reports.crosstable", "arena.reports.export", "arena.reports.game_list", "arena.tools.debug.session"),
+    *("arena.formats.round_robin", "arena.formats.swiss", "arena.formats.knockout", "arena.formats.ladder"),
+    *("arena.cli.params", "arena.cli.render.data", "arena.engine.network", "email.parser", "platformdirs"),
     *("rich.live", "rich.table", "rich.markdown", "rich.progress_bar"),
 )
 LONGEST_SECONDS = 600

@@ -23,7 +23,7 @@ def assert_is_nothing_but_noise(lucks):
 def played(organiser, first, second, game, players, deals):
     bots = (entrant_from_argument(str(bot), print) for bot in (first, second))
     match = Match(*bots, MatchConfig(game=game, players=players, deals=deals, seed=1), lambda _: None, print)
-    match.play(organiser.folder, 1, keeps_the_last=False)
+    match.play(organiser.folder, 1, keeps_last_match=False)
     return match, match._scores.deals[game]
 
 

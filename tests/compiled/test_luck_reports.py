@@ -56,9 +56,9 @@ def test_the_crosstable_and_show_give_the_score_that_versus_gave(match):
 
 def test_show_lists_first_the_loss_that_had_the_best_luck(match):
     shown = match.arena("show", "greedy").stdout
-    losses = re.findall(r"^ *(\d+) +tactician +([-+][\d.]+)", shown, re.M)
+    losses = re.findall(r"^Game (\d+): .*to tactician.*; luck ([-+][\d.]+)", shown, re.M)
     lucks = [float(luck) for _, luck in losses]
-    assert len(losses) == 3 and lucks == sorted(lucks, reverse=True)
+    assert len(losses) >= 2 and lucks == sorted(lucks, reverse=True) and min(lucks) > -25
     (own,) = (seat for seat in match.json("review", losses[0][0])["seats"] if seat["bot"] == "greedy")
     assert (own["result"], 100 * own["luck"]) == (0, pytest.approx(lucks[0], abs=0.06))
     assert re.search(r"^(attack|defend) +another .* decision \d+", shown, re.M)

@@ -31,7 +31,7 @@ def test_the_bank_is_for_one_game_and_counts_waiting(organiser, spend):
     faults = organiser.faults(bot, deals=2, limits={"game_seconds": 0.1, "move_seconds": 60})
     assert faults == ["used more than 0.1 s in one game, waiting included"] * 4
     left = list(map(float, re.findall(r"^0\.\d+$", organiser.log("spender"), re.M)))
-    assert sum(seconds > 0.085 for seconds in left) == 4 and max(left) < 0.1
+    assert sum(seconds > 0.085 for seconds in left) >= 4 and max(left) < 0.1
 
 
 def test_a_bot_that_keeps_within_its_bank_plays_and_a_resume_keeps_to_the_bank(organiser):

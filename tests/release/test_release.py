@@ -139,11 +139,11 @@ def test_a_finished_league_stays_finished(released, form):
 @each_league
 @pytest.mark.long
 def test_a_resolved_tournament_plays_again(released, form):
-    """The same games, but that a Swiss league's first pairing and a ladder's choices have changed."""
+    """The games are the same, except where the changelog says that a format pairs bots differently."""
     released.arena("run", f"finished/{form}/tournament.toml", "--results", "again")
     if form == "season":
         assert len(released.json("leaderboard", form, "--results", "again", "--game", "overall")) == 5
-    elif form in ("swiss", "ladder") and released.results_format == 1:
+    elif form == "swiss" or (form == "ladder" and released.results_format == 1):
         lines = released.arena("export", form, "--details", "--results", "again").stdout.splitlines()
         assert len(lines) == len(shown(released, f"finished-{form}.jsonl"))
     else:
