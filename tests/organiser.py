@@ -60,6 +60,7 @@ class Organiser:
         self.env = {
             **{name: value for name, value in os.environ.items() if name not in ("FORCE_COLOR", "NO_COLOR")},
             "COLUMNS": "80",
+            "PIP_NO_COMPILE": "0",  # pip reads this as `--no-compile`, whatever it seems to say.
             "PYTHONPATH": str(folder / "site"),
             "XDG_CACHE_HOME": str(folder / "cache"),
         }

@@ -34,7 +34,6 @@ class Environment(Organiser):
     def __init__(self, folder):
         super().__init__(folder)
         self.env["UV_CACHE_DIR"] = subprocess.check_output([UV, "cache", "dir"], text=True).strip()
-        self.env["PIP_NO_COMPILE"] = "0"  # pip reads this as `--no-compile`, whatever it seems to say.
         self.shell(f"{UV} venv -q --seed --python {sys.executable} venv")
         self.env["PATH"] = f"{folder}/venv/bin:{self.env['PATH']}"
 

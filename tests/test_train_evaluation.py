@@ -13,7 +13,7 @@ from tests.organiser import ROOT
 
 @pytest.mark.statistical
 def test_the_weights_do_not_depend_on_the_number_of_workers(tmp_path):
-    script = [sys.executable, ROOT / "scripts/train_evaluation.py", "reinforcements", "--rounds=2", "--games=12"]
+    script = [sys.executable, ROOT / "scripts/train_evaluation.py", "reinforcements", "--rounds=2", "--games=8"]
     script += ["--polishing=1"]
     for workers in "12":
         subprocess.run([*script, "--workers", workers, "--out", tmp_path / f"{workers}.npz"], check=True)

@@ -247,6 +247,7 @@ def _start_and_report(request, descriptors):
 def _serve():
     _fork_workers_and_supervisors()
     _preload()
+    gc.set_threshold(50_000)  # As in conftest.py.
     sys.path.append(os.path.dirname(__file__))
     import_module("in_process")
     sys.path.pop()
