@@ -200,6 +200,10 @@ def installed_names(only: Collection[str] = ()) -> list[str]:
     return [name for name in names if not only or name in only]
 
 
+def describe_installed(only: Collection[str]) -> list[Entrant]:
+    return [InstalledEntrant(bot=name) for name in installed_names(only)]
+
+
 def describe_argument(argument: str, read: Sequence[str] = ()) -> tuple[Entrant, str]:
     """Describe a BOT on the command line, such as `bot.py:depth=3`. Also return the text of its settings."""
     source, settings = os.path.expanduser(argument), ""

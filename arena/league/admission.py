@@ -47,6 +47,11 @@ def sandbox_for(tournament: Tournament, pool: Pool, say: Say) -> SandboxConfig:
     return sandbox
 
 
+def trial_context(tournament: Tournament, pool: Pool, say: Say) -> RunContext:
+    """Return a context for trying a league's bots without running the league. It has no league seed."""
+    return RunContext(tournament, sandbox_for(tournament, pool, say), pool, seed=0, say=say)
+
+
 def warn_about_sandbox(say: Say) -> None:
     if reason := restrictions.unsupported_reason():
         say(f"Bots are not fully sandboxed: {reason}.")

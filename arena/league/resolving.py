@@ -82,8 +82,7 @@ def _find_listed(tournament: Tournament, resumed: Path | None, say: Say) -> tupl
     elif config.submissions:
         listed = ()
     elif not is_seeded_now:  # A stored league keeps the entrants that it began with.
-        names = entries.installed_names(only=known_bots(resumed))
-        listed = entries.map_entries(find, [InstalledEntrant(bot=name) for name in names])
+        listed = entries.map_entries(find, entries.describe_installed(only=known_bots(resumed)))
     if listed and is_sandboxed:
         privacy.reject_shared_files(listed, config.submissions)
     if is_seeded_now:

@@ -10,7 +10,6 @@ from arena.config.loading import read_rules
 from arena.config.model import LeagueRules, TournamentConfig
 from arena.entrants.entrant import Entrant
 from arena.entrants.files import fingerprints, snapshot
-from arena.entrants.kinds.installed import InstalledEntrant
 from arena.errors import InputError, Say
 from arena.league import bot_inputs
 from arena.league.entrants import stored_entries
@@ -68,8 +67,7 @@ def seeded_entrants(
                 say(f"Changed since {source.name} rated them: {', '.join(changed)}. They play as they are now.")
         return finalists
     if listed is None:
-        installed = [InstalledEntrant(bot=name) for name in entries.installed_names(only=seeds)]
-        listed = entries.map_entries(find, installed)
+        listed = entries.map_entries(find, entries.describe_installed(only=seeds))
     places = {name: place for place, name in enumerate(seeds)}
     if resumed and config.top and len(seeds) >= config.top:  # Nobody moves up when a finalist is removed.
         listed = [entrant for entrant in listed if entrant.name in places]

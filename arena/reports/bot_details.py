@@ -122,7 +122,7 @@ def build_bot_details(
     if not (key := page.key) or league.owner not in (None, page.bot):
         return details
     analyzer = analyzer or GameAnalyzer(store)
-    outcomes = store.outcomes(0, store.last_block_of(page.night))
+    outcomes = store.outcomes_through(page.night)
     is_counted = ~outcomes.has_any(page.night.disqualified)
     is_own = is_counted & outcomes.has_any([key])
     own_games, index, reports = outcomes.where(is_own), outcomes.names.index(key), store.reports(key)
@@ -131,8 +131,9 @@ def build_bot_details(
     adjusted = adjusted_scores(analyzer, own_games) if depth is FULL else {}
     games = {}
     for game, sample in samples(store, outcomes, is_own).items():
-        complete = _without_forfeits(own_games.of(game))
-        recent = complete.ids[-depth.games :].tolist() if depth and game in analyzed else []
+        recent = []
+        if depth and game in analyzed:
+            recent = _without_forfeits(own_games.of(game)).ids[-depth.games :].tolist()
         games[game] = GameDetails(
             first_places={label: share for (_, label), share in sample.wins(index).items()},
             usage=reports.get(game, BotReport()),

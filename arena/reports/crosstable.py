@@ -53,7 +53,7 @@ def add_adjusted_scores(report: CrosstableReport, analyzer: GameAnalyzer, top: i
     board, store = report.board, analyzer.store
     shown = {bot for scope in report.tables for bot in report.bots(scope, top)}
     night = store.night(board.night) or store.latest_night
-    games = _among_ranked(board, store.outcomes(0, store.last_block_of(night)))
+    games = _among_ranked(board, store.outcomes_through(night))
     games = games.of(OVERALL if OVERALL in board.tables else next(iter(board.tables)))
     adjusted = adjusted_scores(analyzer, games.where(games.with_two_of(shown)))
     tables = {scope: replace(table, adjusted=adjusted.get(scope)) for scope, table in report.tables.items()}

@@ -39,7 +39,7 @@ class GameList:
     """The games of one entrant, up to the end of a night."""
 
     def __init__(self, store: Store, key: str, night: Night) -> None:
-        outcomes = store.outcomes(0, store.last_block_of(night)).without(night.disqualified)
+        outcomes = store.outcomes_through(night).without(night.disqualified)
         self.games = games = outcomes.where(outcomes.has_any([key]))
         self._is_own_seat = games.seats == games.names.index(key)
         self._has_faulted = ((games.faults > 0) & self._is_own_seat).any(axis=1)

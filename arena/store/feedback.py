@@ -13,7 +13,7 @@ import msgspec
 
 from arena.store import folders, schema
 from arena.store.reader import Store, StoredBlock
-from arena.store.records import GameRecord, game_id
+from arena.store.records import GameRecord, block_game_ids
 from arena.store.state import FeedbackData
 from arena.store.submissions import SubmissionStatus
 from arena.store.writer import StoreWriter, writing
@@ -46,7 +46,7 @@ def write_store(
     with writing(folder, without_seed) as store, store.transaction(), schema.reporting_damage(source):
         _copy_entrants(league, store, feedback.bot, own_keys)
         for block in blocks:
-            ids = (game_id(block.first_game, block.stride, index, settings.players) for index in range(block.games))
+            ids = block_game_ids(block.first_game, block.stride, block.games, settings.players)
             records = [league.game(number).as_seen_by(own_keys) for number in ids]
             store.add_games(records, block.stage, block.stride)
             for record in records:

@@ -21,7 +21,7 @@ from arena.games import BUILT_IN
 from arena.plugins.games import GAMES, get_game
 from arena.store import figures, folders, migrations, schema, serializers
 from arena.store.outcomes import Array, Outcomes, from_blocks
-from arena.store.records import BotReport, GameRecord, game_id
+from arena.store.records import BotReport, GameRecord, block_game_ids
 from arena.store.serializers import DatabaseRow
 from arena.store.stages import Stage
 from arena.store.state import NOT_BEGUN, LeagueSettings, Night, RunState
@@ -242,6 +242,10 @@ class Store:
         (whole,) = self._parts(after_block, last_block, math.inf)
         return whole
 
+    def outcomes_through(self, night: Night) -> Outcomes:
+        """Return the outcomes up to the end of that night, including the games of disqualified bots."""
+        return self.outcomes(0, self.last_block_of(night))
+
     def parts(self, after_block: int = 0, last_block: int | None = None) -> Iterator[Outcomes]:
         """Yield the same games as `outcomes` in parts, to save memory. No deal is split between two parts."""
         return self._parts(after_block, last_block, GAMES_PER_PART)
@@ -279,7 +283,7 @@ class Store:
         blocks, sizes, start = [], [], 0
         for *_, first, stride, size, _, packed in self._rows("blocks", "ORDER BY id"):
             if not packed and wanted[start : start + size].any():  # A block need not repeat its games' figures.
-                ids = (game_id(first, stride, index, self._players) for index in range(size))
+                ids = block_game_ids(first, stride, size, self._players)
                 packed = figures.pack(list(map(self.game, ids)))
             blocks.append(packed or figures.blank(size))
             sizes.append(size)

@@ -142,6 +142,10 @@ def game_id(first: Any, stride: Any, index: Any, players: int) -> Any:
     return first + deal * stride + rotation
 
 
+def block_game_ids(first: int, stride: int, games: int, players: int) -> list[int]:
+    return [game_id(first, stride, index, players) for index in range(games)]
+
+
 def deal_id(game: Any, players: int) -> Any:
     """Return a number that only the rotations of one deal share, from a game id or an array of them."""
     return (game - 1) // players

@@ -16,7 +16,7 @@ from arena.errors import InputError
 from arena.store import folders, migrations, schema, serializers
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store
-from arena.store.records import GameRecord, game_id
+from arena.store.records import GameRecord, block_game_ids
 from arena.store.serializers import DatabaseRow
 from arena.store.stages import StoredStage
 from arena.store.state import Night
@@ -77,7 +77,7 @@ class _DamagedStore(Store):
         return self._rows_by_id(table, range(1, last_id + 1))
 
     def intact_games(self, block: _Block) -> list[GameRecord]:
-        ids = (game_id(block.first_game, block.stride, index, self._players) for index in range(block.games))
+        ids = block_game_ids(block.first_game, block.stride, block.games, self._players)
         return list(map(serializers.game_from_row, self._rows_by_id("games", ids)))
 
     def _rows_by_id(self, table: str, ids: Iterable[int]) -> list[DatabaseRow]:

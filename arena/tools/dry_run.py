@@ -35,7 +35,7 @@ class Forecast(NamedTuple):
 
 
 def forecast(tournament: Tournament, pool: Pool, say: Say, is_local: bool) -> Forecast:
-    run = RunContext(tournament, admission.sandbox_for(tournament, pool, say), pool, 0, say)
+    run = admission.trial_context(tournament, pool, say)
     workers = min(pool.size, len(available_cores())) if is_local else pool.size
     if not (run.config.submissions or tournament.intake.accepts_updates):
         return _forecast(run, tournament.listed, run.config.disqualified, workers)

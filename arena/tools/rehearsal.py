@@ -16,7 +16,6 @@ from arena.league.intake.archive import Archive
 from arena.league.intake.checks import LoadCheck, PlayCheck
 from arena.league.intake.processor import IntakeResult, SubmissionHistory, SubmissionProcessor
 from arena.league.resolving import resolve
-from arena.league.tournament import RunContext
 from arena.store.submissions import SubmissionState, SubmissionStatus
 from arena.workers.pool import LocalPool
 
@@ -47,6 +46,6 @@ def checked_entrants(config: TournamentConfig, deals: int, say: Say) -> Iterator
     """Yield the status of each entrant. If the machine kept one from being checked, raise after the block."""
     tournament = resolve(config, Path("results"), say)
     with LocalPool() as pool:
-        run = RunContext(tournament, admission.sandbox_for(tournament, pool, say), pool, 0, say)
+        run = admission.trial_context(tournament, pool, say)
         with rehearse_intake(PlayCheck(run, deals)) as intake:
             yield [status for status in intake.statuses.values() if status.state != SubmissionState.DISQUALIFIED]

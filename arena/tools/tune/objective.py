@@ -10,7 +10,6 @@ from arena.checking import diagnosis
 from arena.entrants.entrant import Entrant
 from arena.errors import ArenaError, InputError, Say
 from arena.league import admission
-from arena.league.tournament import RunContext
 from arena.referee import seeds
 from arena.store.records import UnitResult
 from arena.tools.versus import BLOCK_SIZE, MatchConfig
@@ -31,8 +30,8 @@ class Objective:
         rivals = [_copies(opponent, number, config.players - 1) for number, opponent in enumerate(opponents, 1)]
         tournament = config.tournament((bot, *rivals[0]), results)
         self.measures_luck = bool(tournament.match and tournament.match.measures_luck)
-        self._sandbox = admission.sandbox_for(tournament, pool, say)
-        run = RunContext(tournament, self._sandbox, pool, 0, say)
+        run = admission.trial_context(tournament, pool, say)
+        self._sandbox = run.sandbox
         loaded = admission.load_entrants([bot, *(copies[0] for copies in rivals)], run)
         if any(result.fault for result in loaded.values()):
             raise ArenaError("A search needs bots that start. Try each with `arena check`.")
