@@ -19,7 +19,15 @@ from arena.referee import bench_rules, wire
 from arena.referee.note_collector import NoteCollector
 from arena.referee.referee import Player
 from arena.referee.sandbox_config import SandboxConfig, StartupConfig
-from arena.sandbox.backend import InfrastructureError, Launcher, NeedsColdStart, Seating, Spawner, new_attempt
+from arena.sandbox.backend import (
+    InfrastructureError,
+    Launcher,
+    NeedsColdStart,
+    ReusingSpawner,
+    Seating,
+    Spawner,
+    new_attempt,
+)
 from arena.sandbox.logs import INTERNAL_LINES, OutputLog
 from arena.sandbox.process import BotFault, Process, UsageMeter
 from arena.store.records import BotReport, FaultKind, Note
@@ -113,7 +121,7 @@ class BotProcess(Player):
         )
         self.process.bot_folder, self.process.move_times = self.entrant.start_folder(), self._move_times
         self._running, self._has_started, self._sequence = True, True, 0
-        self._is_reusable, self._is_between_games = spawner is self.launcher.reusing, False
+        self._is_reusable, self._is_between_games = isinstance(spawner, ReusingSpawner), False
 
     def enter_sandbox(self, config: StartupConfig) -> None:
         try:

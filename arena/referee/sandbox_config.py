@@ -54,6 +54,15 @@ class StartupConfig:
     detects_clock_use: bool
 
 
+def startup_key(entrant: Entrant, sandbox: SandboxConfig) -> str:
+    """Return a text that differs whenever `build_startup_config` would, and is much quicker to make."""
+    return repr((entrant, replace(sandbox, games=_plugin_games(sandbox))))
+
+
+def _plugin_games(sandbox: SandboxConfig) -> tuple[str, ...]:
+    return tuple(game for game in sandbox.games if game not in BUILT_IN)
+
+
 def build_startup_config(entrant: Entrant, sandbox: SandboxConfig) -> StartupConfig:
     game_modules = [entry.target for entry in GAMES.plugins()]
     needed = [*entrant.needed_paths(), *(path for target in game_modules for path in discovery.code_paths(target))]
@@ -68,6 +77,6 @@ def build_startup_config(entrant: Entrant, sandbox: SandboxConfig) -> StartupCon
         readable=restrictions.readable_paths(tuple(needed), permissions, hidden) if sandbox.is_sandboxed else None,
         layout=working_folder.plan(entrant.start_folder(), entrant.relative_paths(), secrets),
         game_modules=game_modules,
-        games=tuple(game for game in sandbox.games if game not in BUILT_IN),
+        games=_plugin_games(sandbox),
         detects_clock_use=sandbox.detects_clock_use,
     )

@@ -18,7 +18,8 @@ MAX_IDLE_SCRATCH_BYTES = 300_000
 def start(bot: BotProcess, seating: Seating, key: str, start_cold: Callable[[list[int]], str]) -> str | None:
     """Return the greeting, or None if the bot is known to need a cold start.
 
-    If the import shows that the bot cannot be forked, it plays in the process that imported it.
+    If the import shows that the bot cannot be forked, or a parent is not worth keeping, the bot plays
+    in the process that imported it.
     """
     launcher = bot.launcher
     assert isinstance(launcher, SupervisorLauncher)
@@ -33,6 +34,8 @@ def start(bot: BotProcess, seating: Seating, key: str, start_cold: Callable[[lis
             theirs.close()
             if obstacle := _find_cold_start_reason(bot, launcher):
                 parents.cold_start_reasons[key] = obstacle
+                return greeting
+            if not parents.has_room(bot.process.spent + bot.process.waited):
                 return greeting
             parent = _park(bot, launcher, ours, greeting)
             unless_parked.pop_all()

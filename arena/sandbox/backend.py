@@ -124,7 +124,11 @@ class Child:
         raise NotImplementedError
 
     def detach(self) -> int:
-        """Leave the process running, as a warm parent or for `Launcher.reusing`. Return its memory in kB, or 0."""
+        """Leave the process running, as a warm parent or for a ReusingSpawner. Return its memory in kB, or 0."""
+        raise NotImplementedError
+
+    def begin_seating(self, log: OutputLog, on_detach: Callable[["Child"], None]) -> None:
+        """For a ReusingSpawner: use another log from now on, and count the CPU time from zero."""
         raise NotImplementedError
 
 
@@ -141,17 +145,41 @@ class Spawner:
         raise NotImplementedError
 
 
+class ReusingSpawner(Spawner):
+    """Hands out its detached processes again. Only house bots may use it: they remember nothing between games."""
+
+    def __init__(self, launcher: Spawner) -> None:
+        self._launcher = launcher
+        self.idle: list[Child] = []
+
+    @property
+    def scratch(self) -> str:
+        return self._launcher.scratch
+
+    def start(self, log: OutputLog, extra: list[int]) -> Child:
+        child = self.idle.pop() if self.idle else self._launcher.start(log, extra)
+        child.begin_seating(log, on_detach=self.idle.append)
+        return child
+
+
 class Launcher(Spawner, AbstractContextManager["Launcher"]):
     """A worker's Spawner. Its bots end when it is closed, or when the worker dies."""
 
     can_fork = False
     cold_start_reasons: Mapping[str, str] = {}
     """For each bot that cannot be forked, the reason."""
-    reusing: Spawner | None = None
-    """A Spawner that reuses detached processes. A backend has one if new processes are slow to start.
 
-    It is only for house bots, because they remember nothing between games.
-    """
+    def __init__(self) -> None:
+        self._reusing: dict[str, ReusingSpawner] = {}
+
+    def reusing(self, restrictions: str) -> ReusingSpawner:
+        """Return the Spawner for house bots. A sandbox is permanent, so each set of restrictions has its own."""
+        return self._reusing.setdefault(restrictions, ReusingSpawner(self))
+
+    def _end_idle_processes(self) -> None:
+        for spawner in self._reusing.values():
+            while spawner.idle:
+                spawner.idle.pop().end(grace=0)
 
     def pinned_to_core(self, core: int | None) -> AbstractContextManager[None]:
         """Keep this process and its bots on one core. None means the current core."""

@@ -3,10 +3,12 @@ from dataclasses import replace
 import pytest
 
 from arena.checking import compliance
+from arena.entrants.kinds.installed import house_random
 from arena.league.entrants import entrant_from_argument
 from arena.plugins.games import get_game
+from arena.plugins.limits import Limits
 from arena.referee.sandbox_config import SandboxConfig
-from arena.sandbox.linux import forking, landlock
+from arena.sandbox.linux import forking, landlock, usage
 from arena.workers.journal import Journal
 from arena.workers.units import new_launcher
 from tests.organiser import BRIEF
@@ -53,6 +55,9 @@ def test_the_warm_processes_keep_within_their_memory_and_the_games_are_the_same(
     assert "a whole number of megabytes" in organiser.arena("run", "0-1.toml", status=2).stderr
 
 
+BEFORE_EACH_FORK = (
+    "from arena.sandbox.linux import syscalls; fork = syscalls.fork; syscalls.fork = lambda: [{}, fork()][1]"
+)
 HIDING_PLACES = {
     "shared memory": ("import mmap; box = mmap.mmap(-1, 9)", "seen = box[0]; box[0] = 1", "leaves shared memory"),
     "a semaphore": (
@@ -72,7 +77,7 @@ HIDING_PLACES = {
         "leaves a thread running",
     ),
     "memory made as it forks": (
-        "import mmap; box = []; os.register_at_fork(before=lambda: box or box.append(mmap.mmap(-1, 9)))",
+        f"import mmap; box = []; {BEFORE_EACH_FORK.format('box or box.append(mmap.mmap(-1, 9))')}",
         "box or box.append(mmap.mmap(-1, 9)); seen = box[0][0]; box[0][0] = 1",
         "leaves shared memory",
     ),
@@ -142,8 +147,35 @@ def test_a_fault_costs_no_import(organiser):
 
 
 def test_a_bot_that_grows_in_a_fork_hook_starts_cold(organiser):
-    top = "kept = []; os.register_at_fork(after_in_parent=lambda: kept.append(b'x' * (20 << 20)))"
+    top = "kept = []; " + BEFORE_EACH_FORK.format("kept.append(b'x' * (20 << 20))")
     assert "fork hook" in organiser.check(organiser.bot("grower", "assert not kept", top))
+
+
+def test_memory_that_a_parent_shares_only_at_a_later_fork_is_found(organiser):
+    """Its mappings are read in full only when the shared ones have changed."""
+    share = "box.append(mmap.mmap(-1, 9) if box else None)"
+    top = f"import mmap; box = []; {BEFORE_EACH_FORK.format(share)}"
+    sharer = organiser.bot("sharer", "assert not any(box)", top)
+    bots = [sharer, "random", "greedy"]
+    assert organiser.faults(bots=bots, format="gauntlet", challengers="sharer") == []
+
+
+def test_a_worker_keeps_a_parent_for_each_of_many_quick_bots(organiser):
+    bots = [organiser.bot(f"bot{number}", top=COUNTS_IMPORTS) for number in range(6)]
+    organiser.play(bots=bots, **LADDER | {"format": "round-robin"})
+    assert [organiser.log(f"bot{number}").count("imported") for number in range(6)] == [1] * 6
+
+
+def test_house_bots_play_many_seatings_in_one_process():
+    setup = get_game("four-armies").setup(2, BRIEF["four-armies"])
+    ((first, second),) = compliance.check_batch(house_random("one"), setup, SandboxConfig(), 1).units()
+    stricter = replace(second, sandbox=replace(second.sandbox, limits=Limits(memory_mb=512)))
+    with new_launcher(1000) as launcher:
+        processes = []
+        for unit in (first, second, stricter):
+            assert not unit.run(launcher, False, Journal()).games[0].faults
+            processes.append(set(usage.children(launcher.pid)))
+    assert len(processes[0]) == 2 and processes[0] == processes[1] and len(processes[2]) == 4
 
 
 def test_a_parent_that_lives_on_in_a_thread_is_a_fault(organiser):

@@ -276,7 +276,7 @@ def test_no_process_meets_a_deal_twice(organiser):
 def test_scratch_is_a_bots_home_and_goes_with_its_process(organiser):
     attempts = {
         "home": "os.environ['HOME'] == os.getcwd() or {}[0]",
-        "alone": "os.stat('..').st_nlink <= 4 or {}[0]",  # A folder has two links, and one for each folder in it.
+        "alone": "os.stat('..').st_nlink <= 5 or {}[0]",  # Two links, two warm parents' folders and `random`'s.
     }
     (temporary := organiser.folder / "temporary").mkdir()
     organiser.env["TMPDIR"] = str(temporary)

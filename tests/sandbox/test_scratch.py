@@ -106,7 +106,7 @@ def test_a_tablemate_that_fills_the_disk_unseen_forfeits_in_its_victims_place(or
 class Timed:
     """A job that lacks room the first time, if it is told to, and gives the times between which it ran."""
 
-    programs = ()
+    entrants = ()
 
     def __init__(self, lacks_room):
         self.lacks_room = lacks_room

@@ -35,7 +35,7 @@ def park(scratch: str, is_sandboxed: bool) -> None:
             os._exit(0)
         with suppress(ChildProcessError):
             os.wait()
-        if os.fork() == 0:
+        if syscalls.fork() == 0:
             break
         for pipe in pipes:
             os.close(pipe)
@@ -98,14 +98,14 @@ def is_supported() -> bool:
     return os.path.exists("/proc/thread-self/children")
 
 
-def find_fork_problem(pid: int, scratch: str, is_parked: bool) -> str:
+def find_fork_problem(pid: int, scratch: str, is_parked: bool, has_new_mappings: bool = True) -> str:
     """Return why the process cannot be forked safely, or "" if it can. A parked process has closed its pipes."""
     try:
         if usage.thread_count(pid) > 1:
             return "its import leaves a thread running"
         if not is_parked and usage.children(pid):
             return "its import leaves a child process"
-        if _has_shared_memory(pid, scratch):
+        if has_new_mappings and _has_shared_memory(pid, scratch):
             return "its import leaves shared memory"
         ours = [CONTROL] if is_parked else range(CONTROL + 1)
         for number in os.listdir(f"/proc/{pid}/fd"):

@@ -21,6 +21,7 @@ SUPERVISOR_MODULE = "arena.sandbox.linux.supervisor"
 class SupervisorLauncher(ForkingSpawner, Launcher):
     def __init__(self, host_module: str, warm_megabytes: float) -> None:
         """`host_module` names the module that runs in each new process. supervisor.py describes its interface."""
+        super().__init__()
         self.warm = WarmParents(warm_megabytes)
         self.can_fork, self.cold_start_reasons = forking.is_supported(), self.warm.cold_start_reasons
         self._control, theirs = socket.socketpair()
@@ -81,5 +82,7 @@ class SupervisorLauncher(ForkingSpawner, Launcher):
         return data
 
     def close(self) -> None:
+        with suppress(InfrastructureError):
+            self._end_idle_processes()
         self._control.close()
         self._supervisor.wait()

@@ -4,6 +4,7 @@ import io
 import os
 import select
 import signal
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from struct import Struct
@@ -68,6 +69,15 @@ class ForkedChild(Child):
         self.write = partial(os.write, to_bot)
         self.read = io.FileIO(from_bot, closefd=False).read
         self.clock = usage.cpu_clock(self.pid)
+        self._on_detach: Callable[[Child], None] | None = None
+
+    def begin_seating(self, log: OutputLog, on_detach: Callable[[Child], None]) -> None:
+        clock, self._log, self._on_detach = usage.cpu_clock(self.pid), log, on_detach
+        with suppress(OSError):  # If the process has died, the first message shows that.
+            os.sched_setaffinity(self.pid, os.sched_getaffinity(0))
+            earlier = clock()
+            self.clock = lambda: clock() - earlier
+        self._run_queue.seconds_since_last_call()
 
     def wait(self, milliseconds: int) -> bool:
         has_reply = False
@@ -110,10 +120,14 @@ class ForkedChild(Child):
         try:
             return self._spawner.end(self.pid, grace)
         finally:
+            self._on_detach = None
             self.detach()
 
     def detach(self) -> int:
         self._drain()
+        if self._on_detach:
+            self._on_detach(self)
+            return usage.kilobytes(self.pid, "VmRSS")
         _close(*self._pipes)
         return 0
 

@@ -19,8 +19,11 @@ def cpu_clock(pid: int) -> Callable[[], float]:
 
 def _read(path: str) -> bytes:
     try:
-        with open(path, "rb", buffering=0) as file:
-            return file.readall()
+        file = os.open(path, os.O_RDONLY)  # This takes half the time of `open`, and is called for every seating.
+        try:
+            return b"".join(iter(partial(os.read, file, 8192), b""))
+        finally:
+            os.close(file)
     except OSError:
         return b""
 

@@ -23,8 +23,7 @@ SECONDS_TO_DIE = 10
 SECONDS_TO_STOP = 0.02  # The CPU time that a parent may still use after SIGSTOP.
 
 MAX_PARENTS = 128
-QUICK_IMPORT_SECONDS = 0.02
-MAX_QUICK_PARENTS = 8
+SLOW_IMPORT_SECONDS = 0.02
 
 
 class WarmParent(ForkingSpawner):
@@ -51,6 +50,8 @@ class WarmParent(ForkingSpawner):
         self._files = scratch.listing(self.scratch_of(pid))
         kept_kb = sum(size for _, _, size in self._files.values()) >> 10
         self._kilobytes = usage.kilobytes(pid, "RssAnon")
+        self._shared_mappings: object = None
+        """What `syscalls.shared_mappings` returned at the last fork."""
         self.megabytes = (self._kilobytes + kept_kb) / 1024
 
     @property
@@ -70,8 +71,12 @@ class WarmParent(ForkingSpawner):
 
     def has_run(self) -> bool:
         """Return whether the parent has run since it was stopped, or has died."""
+        return usage.exit_status(self._pid) is not None or self.has_used_cpu()
+
+    def has_used_cpu(self) -> bool:
+        """This is much quicker than `has_run`, but can miss a parent that has died."""
         try:
-            return usage.exit_status(self._pid) is not None or self._clock() > self._stopped_at + SECONDS_TO_STOP
+            return self._clock() > self._stopped_at + SECONDS_TO_STOP
         except OSError:
             return True
 
@@ -85,7 +90,12 @@ class WarmParent(ForkingSpawner):
             self._control.recv(1)
             self._stop()
             (child,) = usage.children(self._pid)
-            self.cold_start_reason = forking.find_fork_problem(self._pid, self.scratch_of(child), is_parked=True)
+            # Reading every mapping takes nearly as long as the fork, so do that only if a shared one may be new.
+            before, self._shared_mappings = self._shared_mappings, syscalls.shared_mappings(self._pid)
+            has_new_mappings = self._shared_mappings is None or self._shared_mappings != before
+            self.cold_start_reason = forking.find_fork_problem(
+                self._pid, self.scratch_of(child), is_parked=True, has_new_mappings=has_new_mappings
+            )
             growth = usage.kilobytes(self._pid, "RssAnon") - self._kilobytes
             if growth > MAX_GROWTH_KB or self._stopped_at - cpu_before > CPU_SECONDS_TO_FORK:
                 self.cold_start_reason = self.cold_start_reason or "it does work in a fork hook"
@@ -144,7 +154,7 @@ class WarmParent(ForkingSpawner):
 
 
 class WarmParents:
-    """One worker's warm parents, keyed by each bot's whole startup configuration and its rotation."""
+    """One worker's warm parents, keyed by `sandbox_config.startup_key` and by rotation."""
 
     def __init__(self, megabytes: float) -> None:
         self._megabytes = megabytes
@@ -156,8 +166,15 @@ class WarmParents:
         parent = self._parents.get((bot, seating.rotation))
         if parent and parent.attempts.setdefault(seating.block, seating.attempt) != seating.attempt:
             parent.discard()
-        self.trim()
+        if parent and (parent.is_discarded or parent.has_run()):
+            parent.discard()
+            self.trim()
         return self._parents.get((bot, seating.rotation))
+
+    def has_room(self, import_seconds: float) -> bool:
+        """A slow import may take the place of another parent. A quick one is not worth that."""
+        used = sum(parent.megabytes for parent in self._parents.values())
+        return import_seconds > SLOW_IMPORT_SECONDS or (len(self._parents) < MAX_PARENTS and used < self._megabytes)
 
     def add(self, bot: str, rotation: int, parent: WarmParent) -> None:
         self._parents[bot, rotation] = parent
@@ -169,14 +186,11 @@ class WarmParents:
                 self.cold_start_reasons[bot] = parent.cold_start_reason
         idle = [parent for parent in self._parents.values() if not parent.is_busy and not parent.is_discarded]
         idle.sort(key=lambda parent: parent.seconds / max(parent.megabytes, 1), reverse=True)
-        megabytes, kept, quick = 0.0, 0, 0
+        megabytes, kept = 0.0, 0
         for parent in idle:
-            is_quick = parent.seconds < QUICK_IMPORT_SECONDS
-            has_room = kept < MAX_PARENTS and not (is_quick and quick >= MAX_QUICK_PARENTS)
-            if has_room and megabytes + parent.megabytes <= self._megabytes and not parent.has_run():
+            if kept < MAX_PARENTS and megabytes + parent.megabytes <= self._megabytes and not parent.has_used_cpu():
                 megabytes += parent.megabytes
                 kept += 1
-                quick += is_quick
             else:
                 parent.discard()
         self._parents = {key: parent for key, parent in self._parents.items() if not parent.is_discarded}

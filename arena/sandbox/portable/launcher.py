@@ -18,7 +18,7 @@ from time import monotonic
 import psutil
 
 from arena.sandbox import subprocesses
-from arena.sandbox.backend import BACKEND_VARIABLE, STILL_RUNNING, Child, Launcher, ProcessUsage, Spawner
+from arena.sandbox.backend import BACKEND_VARIABLE, STILL_RUNNING, Child, Launcher, ProcessUsage
 from arena.sandbox.logs import OutputLog
 from arena.sandbox.portable import bot_main
 from arena.sandbox.portable.janitor import Janitor, kill_tree
@@ -37,9 +37,8 @@ MIN_SLEEP_SAMPLE, MAX_CPU_SHARE_ASLEEP = 0.04, 0.1
 
 class SpawningLauncher(Launcher):
     def __init__(self, host_module: str) -> None:
+        super().__init__()
         self._host_module, self._numbers = host_module, count(1)
-        self._idle: list[SpawnedChild] = []
-        self.reusing = _ReusingSpawner(self, self._idle)
 
     @cached_property
     def scratch(self) -> str:
@@ -56,24 +55,9 @@ class SpawningLauncher(Launcher):
         return SpawnedChild([*command, self._host_module, folder], variables, folder, log, self._janitor)
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().end(grace=0)
+        self._end_idle_processes()
         if "_janitor" in vars(self):
             self._janitor.close()
-
-
-class _ReusingSpawner(Spawner):
-    def __init__(self, launcher: SpawningLauncher, idle: "list[SpawnedChild]") -> None:
-        self._launcher, self._idle = launcher, idle
-
-    @property
-    def scratch(self) -> str:
-        return self._launcher.scratch
-
-    def start(self, log: OutputLog, extra: list[int]) -> Child:
-        child = self._idle.pop() if self._idle else self._launcher.start(log, extra)
-        child.begin_seating(log, on_detach=self._idle.append)
-        return child
 
 
 class _Pipes(asyncio.SubprocessProtocol):
@@ -122,8 +106,7 @@ class SpawnedChild(Child):
         self._meter = _TreeMeter(self.pid)
         self.write, self.read, self.clock = self._write, self._read, self._meter.clock
 
-    def begin_seating(self, log: OutputLog, on_detach: Callable[["SpawnedChild"], None]) -> None:
-        """Use another log from now on, and count the CPU time from zero."""
+    def begin_seating(self, log: OutputLog, on_detach: Callable[[Child], None]) -> None:
         self._pipes.log, self._on_detach = log, on_detach
         earlier, self._meter.is_shared = self._meter.clock(), True
         self.clock = lambda: self._meter.clock() - earlier
