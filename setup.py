@@ -27,6 +27,8 @@ SOURCES = [f"arena/{folder}/{name}.py" for folder, names in COMPILED.items() for
 # These let the compiler inline one function of the rules into another.
 INLINING = ["-fno-semantic-interposition", "-fno-plt", "--param=max-inline-insns-auto=40"]
 PARALLEL_LTO = "-flto=auto"
+# Each module is a tiny library that only loads the `__mypyc` one. Every mapping of it slows down each bot's fork.
+FEW_MAPPINGS = "-Wl,-z,noseparate-code,-z,norelro"
 # Turn warnings off. The code is generated, and GCC's indentation check takes longer than compiling it.
 NO_WARNINGS = ["-w", "-Wno-all", "-Wno-misleading-indentation"]
 
@@ -70,13 +72,16 @@ class CompileOrSkip(build_ext):
 
     def build_extension(self, extension):
         """Build one extension. All the code is in the `__mypyc` library, so try to compile that one in parallel."""
-        if not extension.name.endswith("__mypyc") or sys.platform != "linux":
+        if sys.platform != "linux":
             return super().build_extension(extension)
-        parallel = copy(extension)
-        parallel.extra_compile_args = [*extension.extra_compile_args, PARALLEL_LTO]
-        parallel.extra_link_args = [*extension.extra_link_args, *INLINING, PARALLEL_LTO]
+        tuned = copy(extension)
+        if extension.name.endswith("__mypyc"):
+            tuned.extra_compile_args = [*extension.extra_compile_args, PARALLEL_LTO]
+            tuned.extra_link_args = [*extension.extra_link_args, *INLINING, PARALLEL_LTO]
+        else:
+            tuned.extra_link_args = [*extension.extra_link_args, FEW_MAPPINGS]
         try:
-            return super().build_extension(parallel)
+            return super().build_extension(tuned)
         except CCompilerError:
             return super().build_extension(extension)
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from arena.engine import lookahead
-from arena.engine.evaluation import chances_from_strengths, required_evaluation
+from arena.engine.evaluation import Array, chances_from_strengths, required_evaluation
 from arena.engine.luck_analysis import ValueTrace, trace_values
 from arena.engine.move_cost import MoveCost, estimate_move_cost
 from arena.engine.setup import Setup
 from arena.store.records import GameRecord
 
 REVIEW_EFFORT = 6
+REVIEW_SAMPLES = 36
 
 
 class JudgedDecision(NamedTuple):
@@ -69,11 +69,13 @@ def review_game(setup: Setup, game: GameRecord, seats: Collection[int]) -> GameR
 
 def trace_chances(setup: Setup, game: GameRecord) -> ValueTrace:
     """Return each seat's winning chance at each step, assuming the best play."""
-    evaluation, steps = (
-        required_evaluation(setup.game),
-        lookahead.replay_with_alternatives(setup, game.seed, game.codes),
+    return trace_values(
+        required_evaluation(setup.game), setup, game.seed, game.codes, _best_chances, REVIEW_SAMPLES
     )
-    return trace_values(evaluation, steps, lambda strengths: chances_from_strengths(strengths[:, :, 0]))
+
+
+def _best_chances(strengths: Array) -> Array:
+    return chances_from_strengths(strengths[:, :, 0])
 
 
 def judge_decisions(setup: Setup, game: GameRecord, seats: Collection[int], effort: int) -> list[JudgedDecision]:

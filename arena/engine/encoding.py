@@ -84,8 +84,9 @@ class FeatureMatrix:
 
     def thermometer(self, level: i64, size: i64) -> None:
         """Write `size` bytes, of which the first `level` are ONE and the rest are 0."""
-        for index in range(min(level, size)):
-            self._data[self._next + index] = ONE
+        data = self._data
+        for place in range(self._next, self._next + min(level, size)):
+            data[place] = ONE
         self.skip(size)
 
     def to_bytes(self) -> bytes:

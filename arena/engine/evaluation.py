@@ -24,6 +24,10 @@ class Evaluation:
     """
 
     styles = 1
+    version = ""
+    """It is stored with each game's luck, and changes whenever the evaluation does."""
+    luck_samples = 50
+    """About how many outcomes are sampled to measure the luck of a step that decides the game."""
 
     def strengths(self, states: Sequence[State]) -> Array:
         """Return strengths indexed [state, seat, style]. The states have one table size, and none is over."""
@@ -31,8 +35,10 @@ class Evaluation:
 
     def strengths_of_any(self, states: Sequence[State]) -> Array:
         """Return the same as `strengths`, but also accept states that are over."""
-        result = np.empty((len(states), states[0].players, self.styles), np.float32)
         ongoing = [index for index, state in enumerate(states) if not state.is_over]
+        if len(ongoing) == len(states) <= BATCH_SIZE:
+            return self.strengths(states).astype(np.float32, copy=False)
+        result = np.empty((len(states), states[0].players, self.styles), np.float32)
         for start in range(0, len(ongoing), BATCH_SIZE):
             batch = ongoing[start : start + BATCH_SIZE]
             result[batch] = self.strengths([states[index] for index in batch])
@@ -56,7 +62,7 @@ class _PluginEvaluation(Evaluation):
     """Adapts the `Game.evaluate` method of a plugin, and validates its result."""
 
     def __init__(self, game: Game) -> None:
-        self._game = game
+        self._game, self.version = game, str(game.evaluation_version)
 
     def strengths(self, states: Sequence[State]) -> Array:
         try:

@@ -36,6 +36,8 @@ class Game:
 
     rules_version: int = 1
     """Increase this number whenever the same seed and moves would produce a different game."""
+    evaluation_version: int = 1
+    """Increase this number whenever `evaluate` changes."""
     players: Sequence[int] = TABLE_SIZES
     options: Mapping[str, tuple[str, ...] | int | Counts] = MappingProxyType({})
     """For each option, either a tuple of choices with the default first, or the default of a numeric option."""

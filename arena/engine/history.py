@@ -73,12 +73,13 @@ class History:
         self._by_seat: list[IntList] | None = None
 
     def add(self, event: i64) -> None:
-        self._events.add(event)
+        if self is not DISCARDED_HISTORY:
+            self._events.add(event)
 
     def add_secret(self, event: i64) -> None:
         """Add an event whose card only the event's own seat can see."""
         assert self._has_secrets, "views share this history's events. Create it with has_secrets=True"
-        self._events.add(event | SECRET)
+        self.add(event | SECRET)
 
     def size(self) -> int:
         return self._events.size
@@ -119,3 +120,5 @@ def _hide_secrets(events: IntList, start: i64, seat: i64) -> None:
 
 
 EMPTY_HISTORY: Final = History(EMPTY_INT_LIST)
+DISCARDED_HISTORY: Final = History(EMPTY_INT_LIST, has_secrets=True)
+"""A history that stays empty. It is for states that are only evaluated."""

@@ -35,11 +35,15 @@ class Luck:
         self.used: Final = used
         self.preset_dice = preset_dice
         """Preset rolls for the next dice, one decimal digit each, lowest digit first. This is 0 in real games."""
+        self.strata: Strata | None = None
+        """Set only while the outcomes of a move are sampled. It then supplies the random numbers."""
 
     def below(self, limit: i64, stream: i64 = 0) -> i64:
         """Return a uniformly random number from 0 to `limit - 1`. The limit is at most 65,536."""
         if not 0 < limit <= 65536:
             raise ValueError("luck.below() expects a limit from 1 to 65,536")
+        if self.strata is not None:
+            return self.strata.below(limit, stream)
         span = 256 if limit <= 256 else 65536
         while True:
             number = self._byte(stream)
@@ -54,6 +58,8 @@ class Luck:
             roll = self.preset_dice % 10
             self.preset_dice //= 10
             return roll
+        if self.strata is not None:
+            return self.strata.below(6, stream) + 1
         while True:  # The same as `below(6)`, but the compiler can optimise division by a constant.
             number = self._byte(stream)
             if number < 252:
@@ -103,6 +109,42 @@ class Luck:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Luck, (self.key, self.blocks, self.used, self.preset_dice)
+
+
+@final
+class Strata:
+    """Random numbers for `count` samples of one move, spread evenly by Latin hypercube sampling.
+
+    For example, the first card that 13 samples draw from 13 cards is a different card in each. Every sample on its
+    own is still uniformly random, so a mean over the samples has no bias, but much less noise.
+    """
+
+    def __init__(self, source: Luck, streams: i64, count: i64) -> None:
+        self._source: Final = source
+        self._count: Final = count
+        self._calls: Final = zeros(streams)
+        self._orders: Final[dict[int, IntList]] = {}
+        """For each call of each stream: the part of the range that each sample gets."""
+        self._sample: i64 = 0
+
+    def begin_sample(self, sample: i64) -> None:
+        self._sample = sample
+        for stream in range(self._calls.size):
+            self._calls.set(stream, 0)
+
+    def is_used(self) -> bool:
+        return len(self._orders) > 0
+
+    def below(self, limit: i64, stream: i64) -> i64:
+        call = self._calls.at(stream) * self._calls.size + stream
+        self._calls.increment(stream, 1)
+        order = self._orders.get(call)
+        if order is None:
+            order = self._orders[call] = zeros(self._count)
+            for part in range(self._count):
+                order.set(part, part)
+            self._source.shuffle(order)
+        return (order.at(self._sample) * limit + self._source.below(limit)) // self._count
 
 
 def new_luck(key: bytes, streams: i64) -> Luck:

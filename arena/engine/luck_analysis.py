@@ -4,16 +4,24 @@ A step's luck is the value of the state that followed, minus the mean value of t
 The expected luck is 0 even if the evaluation is poor, because all of those states are equally likely.
 """
 
-from collections.abc import Callable, Iterator
-from itertools import combinations
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import accumulate, combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from arena.engine.evaluation import Array, Evaluation
+from arena.engine.lookahead import OutcomeSampler, Step, replay_steps
+from arena.engine.setup import Setup
 from arena.engine.state import State
 
-STATES_PER_BATCH = 400
+STATES_PER_BATCH = 64  # A larger batch is slower, because its arrays do not fit in the CPU cache.
+
+# `_sample_counts` uses these. They were tuned for the least noise in a given time, on games between house bots.
+MIN_SAMPLES = 2
+STAKE_OF_DOUBT = 0.2
+STAKE_EXPONENT = 0.55
 
 Measure = Callable[[Array], Array]
 """A function that turns strengths, indexed [state, seat, style], into any values indexed by state."""
@@ -32,32 +40,42 @@ class ValueTrace(NamedTuple):
         return self.reached - self.expected
 
 
-def trace_values(evaluation: Evaluation, steps: Iterator[list[State]], measure: Measure) -> ValueTrace:
-    """Evaluate each step of a game. A step is a list of states, as described in lookahead.py."""
-    parts = [_evaluate_batch(evaluation, batch, measure) for batch in _in_batches(steps)]
-    return ValueTrace(*map(np.concatenate, zip(*parts, strict=True)))
+def trace_values(
+    evaluation: Evaluation, setup: Setup, key: bytes, codes: Sequence[int], measure: Measure, samples: int
+) -> ValueTrace:
+    """Evaluate each step of a game, with that many samples of each step that involves chance."""
+    steps = replay_steps(setup, key, codes)
+    reached = measure(evaluation.strengths_of_any([step.after for step in steps])).astype(np.float64)
+    plan = [(step, samples) for step in steps if step.has_chance]
+    expected = reached.copy()
+    expected[[step.has_chance for step in steps]] = _mean_values(
+        evaluation, OutcomeSampler(setup, key), plan, measure
+    )
+    return ValueTrace(reached, expected)
 
 
-def _in_batches(steps: Iterator[list[State]]) -> Iterator[list[list[State]]]:
-    batch, size = [], 0
-    for step in steps:
-        batch.append(step)
-        size += len(step)
-        if size >= STATES_PER_BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def measure_pair_luck(
+    evaluation: Evaluation,
+    setup: Setup,
+    key: bytes,
+    codes: Sequence[int],
+    random_seats: Collection[int] = (),
+    forfeits: Mapping[int, int] | None = None,
+) -> Array:
+    """Return how much luck added to the scores of a whole game, indexed like one state of `pairwise_chances`.
 
-
-def _evaluate_batch(evaluation: Evaluation, steps: list[list[State]], measure: Measure) -> ValueTrace:
-    values = measure(evaluation.strengths_of_any([state for step in steps for state in step])).astype(np.float64)
-    sizes = np.array([len(step) for step in steps])
-    starts = sizes.cumsum() - sizes
-    reached = values[starts]
-    alternatives = (sizes - 1).reshape(-1, *[1] * (values.ndim - 1))
-    alternatives_mean = (np.add.reduceat(values, starts) - reached) / np.maximum(alternatives, 1)
-    return ValueTrace(reached, np.where(alternatives, alternatives_mean, reached))
+    `forfeits` has the seats that faulted, with the number of decisions by then. Later luck means nothing to them.
+    """
+    every_step = replay_steps(setup, key, codes, random_seats)
+    numbers = [number for number, step in enumerate(every_step) if step.has_chance]
+    steps = [every_step[number] for number in numbers]
+    reached = pairwise_chances(evaluation.strengths_of_any([step.after for step in steps]))
+    plan = list(zip(steps, _sample_counts(reached, evaluation.luck_samples), strict=True))
+    luck = reached - _mean_values(evaluation, OutcomeSampler(setup, key), plan, pairwise_chances)
+    for seat, decisions in (forfeits or {}).items():
+        pairs = [seat in pair for pair in combinations(range(setup.players), 2)]
+        luck[bisect_right(numbers, decisions) :, pairs] = 0
+    return luck.sum(axis=0, dtype=np.float64)
 
 
 def pairwise_chances(strengths: Array) -> Array:
@@ -70,10 +88,33 @@ def pairwise_chances(strengths: Array) -> Array:
     return 0.5 + 0.5 * np.tanh(gaps / 2)
 
 
-def measure_seat_luck(evaluation: Evaluation, steps: Iterator[list[State]], players: int) -> Array:
-    """Return how much luck added to each seat's score, indexed [seat, rival, seat's style, rival's style]."""
-    luck = np.zeros((players, players, evaluation.styles, evaluation.styles))
-    totals = trace_values(evaluation, steps, pairwise_chances).luck.sum(axis=0)
-    for (lower, higher), total in zip(combinations(range(players), 2), totals, strict=True):
-        luck[lower, higher], luck[higher, lower] = total, -total.T
-    return luck
+def _sample_counts(chances: Array, most: int) -> list[int]:
+    """Spend the samples where the stake is high: where the chances changed a lot, or the result was in doubt.
+
+    This may look at what really happened, because the mean of the samples has no bias, however many there are.
+    """
+    after = chances.diagonal(axis1=2, axis2=3)  # Both seats have the same style.
+    before = np.concatenate([after[:1], after[:-1]])
+    doubt = np.maximum(before * (1 - before), after * (1 - after))
+    stakes = (np.abs(after - before) + STAKE_OF_DOUBT * doubt).mean(axis=(1, 2))
+    counts = np.maximum(most * stakes**STAKE_EXPONENT, MIN_SAMPLES)
+    return list(map(round, counts.tolist()))
+
+
+def _mean_values(
+    evaluation: Evaluation, sampler: OutcomeSampler, plan: Sequence[tuple[Step, int]], measure: Measure
+) -> Array:
+    """Return the mean value of each step's outcomes. The plan has each step with its number of samples."""
+    strengths, all_weights, sizes = [], [], []
+    batch: list[State] = []
+    for number, (step, samples) in enumerate(plan, 1):
+        states, state_weights = sampler.sample(step, samples)
+        batch += states
+        all_weights += state_weights
+        sizes.append(len(states))
+        if len(batch) >= STATES_PER_BATCH or number == len(plan):
+            strengths.append(evaluation.strengths_of_any(batch))
+            batch = []
+    values, starts = measure(np.concatenate(strengths)), list(accumulate(sizes[:-1], initial=0))
+    weights = np.array(all_weights, np.float32).reshape(-1, *[1] * (values.ndim - 1))
+    return np.add.reduceat(values * weights, starts) / np.add.reduceat(weights, starts)

@@ -6,6 +6,7 @@ is one output for each style of play.
 """
 
 from collections.abc import Callable, Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
 
@@ -67,6 +68,7 @@ class NetworkEvaluation(Evaluation):
     def __init__(self, extract_features: Callable[[list[Any]], bytes], network: Network) -> None:
         self.extract_features, self.network = extract_features, network
         self.styles = network.weights["styles"].shape[1]
+        self.version = sha256(b"".join(weight.tobytes() for weight in network.weights.values())).hexdigest()[:12]
 
     def rows(self, states: Sequence[State]) -> Array:
         """Return the network's input, indexed [state, seat, feature]."""

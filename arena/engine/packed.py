@@ -7,7 +7,7 @@ from typing import Any, Final, TypeVar
 
 from mypy_extensions import i64
 
-from arena.engine.history import EMPTY_HISTORY, History
+from arena.engine.history import DISCARDED_HISTORY, EMPTY_HISTORY, History
 from arena.engine.luck import Luck
 from arena.engine.numbers import EMPTY_INT_LIST, IntList, empty_int_list
 from arena.engine.packing import BinaryReader, BinaryWriter
@@ -59,7 +59,7 @@ class PackedState(State):
         clone: PackedState = self._setup.state_class(self._setup, luck)
         clone.seat = self.seat
         clone.copy_table_from(self)
-        clone._clear_history()
+        clone.history = DISCARDED_HISTORY
         return clone
 
     def _clear_history(self) -> None:

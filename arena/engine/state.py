@@ -10,7 +10,7 @@ from typing import Any, Final
 from mypy_extensions import i64, mypyc_attr
 
 from arena.engine.event import Event
-from arena.engine.luck import ROLLS_OF_TWO_DICE, Luck, new_luck, stratified_lucks
+from arena.engine.luck import Luck, new_luck
 from arena.engine.moves import IllegalMove, Move
 from arena.engine.numbers import IntList, empty_int_list
 from arena.engine.setup import Setup
@@ -178,15 +178,16 @@ class State:
     def _clear_history(self) -> None:
         self._events = ()
 
-    def _alternatives(self, key: bytes) -> list[State]:
-        """Return equally likely copies with different future luck. If there are few outcomes, all are covered."""
-        return self._sample_alternatives(key, ROLLS_OF_TWO_DICE)
+    def _sort_unseen(self) -> None:
+        """Prepare a copy for sampling, by putting similar unseen cards next to each other."""
 
-    def _sample_alternatives(self, key: bytes, count: i64) -> list[State]:
-        clones = [self._bare_clone(luck) for luck in stratified_lucks(key, self._setup.streams, count)]
-        for clone in clones:
-            clone.shuffle_unseen()
-        return clones
+    def _was_critical(self) -> bool:
+        """Return whether the move that led to this sampled state risked a sudden end, as in a King's battle."""
+        return False
+
+    def _is_same_outcome(self, other: State) -> bool:
+        """Return whether two outcomes of one move are equal, apart from their history and their luck."""
+        return False
 
     def _chance_counter(self) -> int | None:
         """Return a number that changes with every move that involves chance, or None if that is not tracked."""

@@ -14,6 +14,8 @@ class BuiltInGame(Game):
     folder: Path
     """The folder that has the network's weights, and rules.md, which is a Jinja template over the options."""
     extract_features: Callable[[list[Any]], bytes]
+    luck_samples: int
+    """See `Evaluation.luck_samples`."""
     shared_ending = "capped"
 
     def rules_page(self) -> str:
@@ -28,4 +30,6 @@ class BuiltInGame(Game):
     def _evaluation(self) -> "Evaluation":
         from arena.engine.network import WEIGHTS_FILE, Network, NetworkEvaluation
 
-        return NetworkEvaluation(self.extract_features, Network.load(self.folder / WEIGHTS_FILE))
+        evaluation = NetworkEvaluation(self.extract_features, Network.load(self.folder / WEIGHTS_FILE))
+        evaluation.luck_samples = self.luck_samples
+        return evaluation

@@ -118,9 +118,7 @@ def play_training_game(evaluation, game, seed, is_trained, style_shares=STYLE_SH
     measure = partial(chances_in, styles)
     if is_trained:
         codes = list(setup.game.catalogue.codes(moves))
-        steps = trace_values(
-            evaluation, lookahead.replay_with_alternatives(setup, key, codes, ALTERNATIVES), measure
-        )
+        steps = trace_values(evaluation, setup, key, codes, measure, ALTERNATIVES)
     else:  # Measuring luck is slow, and an untrained network would measure only noise.
         steps = [measure(evaluation.strengths_of_any(states))] * 2
     return PlayedGame(evaluation.rows(states[:-1]), styles, ValueTrace(*steps), explored)

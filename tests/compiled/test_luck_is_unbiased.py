@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 import arena
-from arena.engine import lookahead
 from arena.engine.evaluation import Evaluation
-from arena.engine.luck_analysis import measure_seat_luck
+from arena.engine.luck_analysis import measure_pair_luck
 from arena.league.entrants import entrant_from_argument
 from arena.plugins.games import get_game
 from arena.tools.versus import Match, MatchConfig
@@ -24,7 +23,7 @@ def played(organiser, first, second, game, players, deals):
     bots = (entrant_from_argument(str(bot), print) for bot in (first, second))
     match = Match(*bots, MatchConfig(game=game, players=players, deals=deals, seed=1), lambda _: None, print)
     match.play(organiser.folder, 1, keeps_last_match=False)
-    return match, match._scores.deals[game]
+    return match, match._scores.plain_scores[game], match._scores.adjusted_scores[game]
 
 
 @pytest.mark.parametrize(
@@ -38,17 +37,17 @@ def played(organiser, first, second, game, players, deals):
 def test_adjusted_and_plain_agree_for_a_lopsided_pair_and_at_three_seats(
     organiser, first, second, game, players, deals
 ):
-    _, own = played(organiser, first, second, game, players, deals)
-    assert own.plain().mean() > 0.6
-    assert_is_nothing_but_noise(own.plain() - own.adjusted())
+    _, plain, adjusted = played(organiser, first, second, game, players, deals)
+    assert plain.mean() > 0.6
+    assert_is_nothing_but_noise(plain - adjusted)
 
 
 def test_they_agree_for_a_bot_that_forfeits_whenever_it_has_been_unlucky(organiser):
     """Dropping its forfeits, or their luck, would show here."""
     sore = organiser.bot("sore", "assert view.round < 2 or view.armies[view.seat].health[12] > 5")
-    match, own = played(organiser, organiser.folder / sore, "random", "four-armies", 2, 40)
-    assert match.faults["sore"] > 20 and len(own.scores) == 40
-    assert_is_nothing_but_noise(own.plain() - own.adjusted())
+    match, plain, adjusted = played(organiser, organiser.folder / sore, "random", "four-armies", 2, 40)
+    assert match.faults["sore"] > 20 and len(plain) == 40
+    assert_is_nothing_but_noise(plain - adjusted)
 
 
 class Superstitious(Evaluation):
@@ -69,10 +68,8 @@ def test_a_wrong_evaluation_adds_noise_and_no_bias(game, options):
         while not state.is_over:
             moves.append(rng.choice(state.legal_moves) if state.to_move else Greedy().choose(state.view(0)))
             state.play(moves[-1])
-        steps = lookahead.replay_with_alternatives(
-            setup, key, list(setup.game.catalogue.codes(moves)), random_seats=[1]
-        )
-        lucks.append(measure_seat_luck(Superstitious(), steps, 2)[0, 1])
+        codes = list(setup.game.catalogue.codes(moves))
+        lucks.append(measure_pair_luck(Superstitious(), setup, key, codes, random_seats=[1]))
     assert_is_nothing_but_noise(lucks)
 
 

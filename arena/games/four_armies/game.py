@@ -28,6 +28,7 @@ class FourArmiesGame(BuiltInGame):
         }
     )
     streams = rules.STREAMS
+    luck_samples = 50
     folder = Path(__file__).parent
     moves = moves.every_move()
     state = FourArmies

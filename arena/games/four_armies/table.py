@@ -33,6 +33,14 @@ def to_bitmask(cards: list[Card]) -> i64:
     return bitmask
 
 
+def _are_same_cards(cards: list[Card], others: list[Card]) -> bool:
+    """When compiled, this is several times faster than `==`."""
+    index: i64 = 0
+    while index < len(cards) == len(others) and cards[index] is others[index]:
+        index += 1
+    return index == len(cards) == len(others)
+
+
 def select_cards(cards: list[Card], bitmask: i64) -> list[Card]:
     return [card for card in cards if bitmask >> card.number & 1]
 
@@ -112,6 +120,21 @@ class GameTable:
 
     def seat_at(self, turn: i64) -> i64:
         return (self.leader + turn) % len(self.armies)
+
+    def has_same_position(self, other: GameTable) -> bool:
+        """Compare two tables that followed the same move."""
+        for seat in range(len(self.armies)):
+            army, other_army = self.armies[seat], other.armies[seat]
+            if army.suit is not other_army.suit or not _are_same_cards(army.hand, other_army.hand):
+                return False
+        return (
+            self.health_by_number.has_same_prefix(other.health_by_number, len(CARDS))
+            and (self.phase, self.round, self.leader, self.turn)
+            == (other.phase, other.round, other.leader, other.turn)
+            and self.used == other.used
+            and _are_same_cards(self.choices, other.choices)
+            and _are_same_cards(self.fought, other.fought)
+        )
 
     def copy_with(self, armies: list[MutableArmy]) -> GameTable:
         """Return a copy of this table that has the given armies."""

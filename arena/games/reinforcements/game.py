@@ -30,6 +30,7 @@ class ReinforcementsGame(BuiltInGame):
         {"max_turns": 400, "deck": DEFAULT_DECK, "totems": ("on", "off"), "opening": ("free", "truce")}
     )
     highlights = ("tie",)
+    luck_samples = 130
     folder = Path(__file__).parent
     moves = moves.every_move()
     state = Reinforcements

@@ -3,22 +3,17 @@
 Nothing here changes how the game is played.
 """
 
-from typing import Any, Final, final
+from typing import Any, final
 
 from mypy_extensions import i64
 
-from arena.engine.luck import new_luck, stratified_lucks
 from arena.engine.numbers import EMPTY_INT_LIST, zeros
-from arena.engine.state import State
-from arena.games.reinforcements.cards import CARDS, Card, Colour
+from arena.games.reinforcements.cards import CARDS, FACES_PER_COLOUR, Card, Colour
 from arena.games.reinforcements.moves import Defend
 from arena.games.reinforcements.rules import Rules
 from arena.games.reinforcements.sampling import sample_table
 from arena.games.reinforcements.seen import SeenKingdom, SeenTable, observe_stack
 from arena.games.reinforcements.table import OVER, TURNED_UP, MutableKingdom, MutableStack, no_actions
-
-TARGET_ALTERNATIVES: Final = 40
-"""A small draw pile's rotations are repeated, up to this number of alternative states."""
 
 
 @final
@@ -33,13 +28,13 @@ class Reinforcements(Rules):
         super().reshuffle(seat)
 
     def draw(self, seat: i64) -> Card | None:
-        card = super().draw(seat)
+        card = super().draw(seat) if self.luck.strata is None else self.draw_at_random(seat)
         if card is not None and self.table.pile_bounds:
             self.table.pile_bounds[seat].increment(card.number, -1)
         return card
 
     def flip(self, seat: i64) -> Card | None:
-        card = super().flip(seat)
+        card = super().flip(seat) if self.luck.strata is None else self.draw_at_random(seat)
         if card is not None:
             for bounds in self.table.pile_bounds:
                 bounds.increment(card.number, -1)
@@ -115,21 +110,25 @@ class Reinforcements(Rules):
     # Future luck, which is the order of the draw pile
 
     def shuffle_unseen(self) -> None:
-        self.luck.shuffle(self.table.draw_pile)
+        if self.luck.strata is None:  # Otherwise each card is drawn at random.
+            self.luck.shuffle(self.table.draw_pile)
 
-    def _alternatives(self, key: bytes) -> list[State]:
-        """Return every rotation of one shuffle, so that each card is in each position equally often."""
-        pile = self.table.draw_pile.copy()
-        new_luck(key + b"pile", 1).shuffle(pile)
-        rotations = max(pile.size, 1)
-        count = rotations * max(TARGET_ALTERNATIVES // rotations, 1)
-        clones = [self._bare_clone(luck) for luck in stratified_lucks(key, 1, count)]
-        for clone in clones:
-            assert isinstance(clone, Reinforcements)
-            clone.table.draw_pile = pile.copy()
-            if pile.size:
-                pile.add(pile.pop(0))
-        return clones
+    def _sort_unseen(self) -> None:
+        pile, counts = self.table.draw_pile, zeros(len(CARDS))
+        for index in range(pile.size):
+            counts.increment(pile.at(index), 1)
+        pile.size = 0
+        for face in range(FACES_PER_COLOUR):
+            for number in range(face, len(CARDS), FACES_PER_COLOUR):
+                for _ in range(counts.at(number)):
+                    pile.add(number)
+
+    def draw_at_random(self, seat: i64) -> Card | None:
+        """Take a random card from the sorted pile, so that a few samples have both weak and strong cards."""
+        if not self.refill_draw_pile(seat):
+            return None
+        pile = self.table.draw_pile
+        return CARDS[pile.pop(self.luck.below(pile.size))]
 
     def _chance_counter(self) -> int | None:
         return self.luck.bytes_used() * 256 + self.table.draw_pile.size
