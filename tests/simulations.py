@@ -14,6 +14,7 @@ import numpy as np
 
 from arena.formats import ladder_pairing, swiss_pairing
 from arena.league.season.ratings import rank_versions
+from arena.standings.leaderboard import is_first_place_settled
 from arena.standings.ratings import rate_together, total_by_scope
 from arena.stats import tie_breaks
 from arena.stats.distinct import count_distinct
@@ -26,28 +27,65 @@ from arena.store.reader import StoredEntrant
 from arena.tools.versus import BLOCK_SIZE
 
 SHARED_LUCK = 0.4
+MOSTLY_KNOWN = 0.99
+"""With this `known_luck`, an adjusted game is worth about 8 plain ones, as in 4 Armies."""
 
 
 class League:
-    def __init__(self, strengths, rng, players=2):
+    def __init__(self, strengths, rng, players=2, known_luck=0.0, edges=None):
+        """`known_luck` is the share of a bot's own luck that is measured. The seat's luck is then measured too.
+
+        `edges` says how much each bot gains from having each other bot at its table. That can make cycles.
+        """
         self.strengths, self.rng, self.players = np.array(strengths), rng, players
+        self.known_luck, self.edges = known_luck, np.zeros((len(strengths),) * 2) if edges is None else edges
+        self.forfeit_rates = np.zeros(len(strengths))
         self.names = [f"{number:03}" for number in range(len(strengths))]
         self.field = {name: ["game"] for name in self.names}
         self.seats, self.ranks = np.zeros((0, players), int), np.zeros((0, players), int)
+        self.luck = np.zeros((0, math.comb(players, 2)))
 
-    def outcomes_of(self, seats, ranks):
-        zeros = np.zeros(len(seats), int)
-        return Outcomes(self.names, ["game"], np.arange(1, len(seats) + 1), zeros, zeros, seats, ranks, 0 * seats)
+    def outcomes_of(self, seats, ranks, luck=None):
+        ids, zeros, luck = (
+            np.arange(1, len(seats) + 1),
+            np.zeros(len(seats), int),
+            luck if self.known_luck else None,
+        )
+        return Outcomes(self.names, ["game"], ids, zeros, zeros, seats, ranks, 0 * seats, luck)
 
     def play(self, tables, deals):
-        tables = np.array([[int(bot) for bot in table] for table in tables])
+        seats, ranks, luck = self.new_games(np.array([[int(bot) for bot in table] for table in tables]), deals)
+        self.seats, self.ranks = np.vstack([self.seats, seats]), np.vstack([self.ranks, ranks])
+        self.luck = np.vstack([self.luck, luck])
+        return self.outcomes_of(seats, ranks, luck)
+
+    def new_games(self, tables, deals):
         rotations = np.stack([np.roll(tables, turn, axis=1) for turn in range(self.players)], axis=1)
         seats = np.broadcast_to(rotations, (deals, *rotations.shape))
-        luck = self.rng.normal(0, math.sqrt(SHARED_LUCK), (deals, len(tables), 1, self.players))
-        showing = self.strengths[seats] + luck + self.rng.normal(0, math.sqrt(1 - SHARED_LUCK), seats.shape)
-        seats, ranks = seats.reshape(-1, self.players), (-showing).argsort().argsort().reshape(-1, self.players) + 1
-        self.seats, self.ranks = np.vstack([self.seats, seats]), np.vstack([self.ranks, ranks])
-        return self.outcomes_of(seats, ranks)
+        shared = self.rng.normal(0, math.sqrt(SHARED_LUCK), (deals, len(tables), 1, self.players))
+        own = self.rng.normal(0, math.sqrt(1 - SHARED_LUCK), seats.shape)
+        seats = seats.reshape(-1, self.players)
+        skill = self.strengths[seats] + self.edges[seats[:, :, None], seats[:, None, :]].sum(axis=2)
+        showing, luck = skill + (shared + own).reshape(seats.shape), np.zeros((len(seats), self.luck.shape[1]))
+        if self.known_luck:
+            seen = skill + (shared + math.sqrt(self.known_luck) * own).reshape(seats.shape)
+            unseen = math.sqrt((1 - self.known_luck) * (1 - SHARED_LUCK))
+            showing = seen + self.rng.normal(0, unseen, seats.shape)
+            luck = chances_by_pair(seen / unseen) - chances_by_pair(skill)
+        if self.forfeit_rates.any():
+            showing -= 100 * (self.rng.random(seats.shape) < self.forfeit_rates[seats])
+        return seats, (-showing).argsort().argsort() + 1, luck
+
+    def true_ranks(self):
+        """By the score in an endless round-robin."""
+        if self.players > 2 and self.edges.any():
+            tables = np.array(list(combinations(range(len(self.names)), self.players)))
+            skill = self.strengths[tables] + self.edges[tables[:, :, None], tables[:, None, :]].sum(axis=2)
+            scores = cdf((skill[:, :, None] - skill[:, None, :]) / math.sqrt(2)).sum(axis=2)
+            return (-np.bincount(tables.ravel(), scores.ravel())).argsort().argsort() + 1
+        skill, plays = self.strengths[:, None] + self.edges, 1 - self.forfeit_rates[:, None]
+        scores = cdf((skill - skill.T) / math.sqrt(2)) * plays * plays.T + (plays - plays.T - plays * plays.T) / 2
+        return (-scores.sum(axis=1)).argsort().argsort() + 1
 
     def round_robin(self, deals):
         self.play(list(combinations(self.names, self.players)), deals)
@@ -64,25 +102,25 @@ class League:
         return self
 
     def ladder(self, games, deals=10, prior=None):
-        so_far = count_distinct(self.outcomes())[0]
+        so_far = count_distinct(self.outcomes())
         while len(self.seats) < games:
             tables = ladder_pairing.choose_meetings(
                 converge(so_far, prior), self.names, self.field, deals * self.players
             )
             if not (tables := tables[: (games - len(self.seats)) // (deals * self.players)]):
                 break
-            so_far += count_distinct(self.play(tables, deals))[0]
+            so_far += count_distinct(self.play(tables, deals))
         return self
 
     def outcomes(self):
-        return self.outcomes_of(self.seats, self.ranks)
+        return self.outcomes_of(self.seats, self.ranks, self.luck)
 
     def rows(self):
         games = [self.outcomes()]
         return rate_together(total_by_scope(games, [OVERALL]), games, {})[OVERALL]
 
     def coverage(self):
-        truth = (-self.strengths).argsort().argsort() + 1
+        truth = self.true_ranks()
         return fmean(row.rank_low <= truth[int(row.bot)] <= row.rank_high for row in self.rows())
 
     def tau(self, order=None):
@@ -102,9 +140,17 @@ class League:
         return self.tau(np.argsort(-fit))
 
 
-def league(seed, bots, spread, players=2):
+def chances_by_pair(showings):
+    lower, higher = map(list, zip(*combinations(range(showings.shape[1]), 2), strict=True))
+    return cdf((showings[:, lower] - showings[:, higher]) / math.sqrt(2))
+
+
+def league(seed, bots, spread, players=2, known_luck=0.0, cycles=0.0):
+    """With `cycles` at 0.1, a pair's score is typically 4 points from what their strengths predict."""
     rng = np.random.default_rng(seed)
-    return League(rng.normal(0, spread, bots), rng, players)
+    strengths = rng.normal(0, spread, bots)
+    edges = rng.normal(0, cycles, (bots, bots)) * (1 - np.eye(bots)) if cycles else None
+    return League(strengths, rng, players, known_luck, edges)
 
 
 def match(score, rng, margin=0.03):
@@ -121,8 +167,10 @@ def match(score, rng, margin=0.03):
 class Term:
     """A season. Entrant 0 is the one that submits new versions."""
 
-    def __init__(self, strengths, rng):
-        self.strengths, self.rng = list(strengths), rng
+    def __init__(self, strengths, rng, known_luck=0.0, edges=None, players=2):
+        """`edges` are by entrant, so all of an entrant's versions have the same."""
+        self.strengths, self.rng, self.known_luck, self.edges = list(strengths), rng, known_luck, edges
+        self.players, self.forfeit_rates = players, np.zeros(len(strengths))
         self.versions = [StoredEntrant(f"{bot}@1", str(bot), 1, [], {}) for bot in range(len(strengths))]
         self.playing, self.summary, self.games = list(range(len(strengths))), RatingSummary.empty(), 0
 
@@ -137,7 +185,7 @@ class Term:
         self.strengths.append(strength)
 
     def night(self, games, deals=10):
-        tonight = League([self.strengths[version] for version in self.playing], self.rng)
+        tonight = self.league()
         tonight.ladder(games, deals, prior=self.summary.padded_to(len(self.keys)).prior_for(self.playing))
         outcomes = replace(tonight.outcomes(), names=self.keys, seats=np.array(self.playing)[tonight.seats])
         self.summary, self.games = self.summary.after(outcomes), len(outcomes)
@@ -149,7 +197,17 @@ class Term:
         return sorted(rank_versions(self.summary, self.versions, shown, OVERALL, {}), key=lambda row: int(row.bot))
 
     def true_ranks(self):
-        return (-np.array(self.strengths)[self.playing]).argsort().argsort() + 1
+        return self.league().true_ranks()
+
+    def coverage(self):
+        rows = zip(self.rows(), self.true_ranks(), strict=True)
+        return fmean(row.rank_low <= truth <= row.rank_high for row, truth in rows)
+
+    def league(self):
+        strengths = [self.strengths[version] for version in self.playing]
+        tonight = League(strengths, self.rng, self.players, self.known_luck, self.edges)
+        tonight.forfeit_rates = self.forfeit_rates
+        return tonight
 
 
 def misplacements(seed, spread, bots=30, deals=100, trials=5, step=None):
@@ -169,11 +227,26 @@ def misplacements(seed, spread, bots=30, deals=100, trials=5, step=None):
     return errors
 
 
-def rank_of_a_gambler(seed, content_with, bots=12, nights=12, games=2000, deals=10):
+def rank_of_a_gambler(seed, content_with, bots=12, nights=12, games=2000, deals=10, known_luck=0.0):
     """The last night's, among equals, of one who submits the same bot whenever it ranks below `content_with`."""
-    term = Term([0.0] * bots, np.random.default_rng(seed)).night(games, deals)
+    term = Term([0.0] * bots, np.random.default_rng(seed), known_luck).night(games, deals)
     for _ in range(nights - 1):
         if term.rows()[0].rank > content_with:
             term.submit(0.0)
         term.night(games, deals)
     return term.rows()[0].rank
+
+
+def is_ever_settled(bots, known_luck, is_season, seed, looks=30):
+    """Look at a league of equal bots again and again, from its first deal on. It grows by a fifth each time."""
+    rng = np.random.default_rng(seed)
+    simulation = (Term if is_season else League)([0.0] * bots, rng, known_luck=known_luck)
+    for look in range(looks):
+        deals = math.ceil(1.2**look / 5)
+        if is_season:
+            simulation.night(deals * bots, deals)
+        else:
+            simulation.ladder(len(simulation.seats) + deals * bots, deals)
+        if is_first_place_settled(sorted(simulation.rows(), key=lambda row: row.rank)):
+            return True
+    return False

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from arena.formats.format import Field, Workload
-from arena.stats.ratings import GAME_SPREAD, RatingModel
+from arena.stats.noise import laplacian, of_differences
+from arena.stats.rank_ranges import is_beyond_doubt
+from arena.stats.ratings import RatingModel
+from arena.stats.update import GAME_SPREAD
 from arena.store.outcomes import Array
 
-SETTLED_ERRORS = 3.0
-"""The gap, in standard errors, that settles two bots' order. It is above 1.96 because it is tested every round."""
 LEVEL_GAP = 0.05 * GAME_SPREAD
 """Two bots that almost surely score 48 to 52% against each other are level, and need no more games."""
 NO_WORKLOAD = Workload({}, (), ())
@@ -86,20 +87,21 @@ class _Uncertainty:
     """
 
     def __init__(self, model: RatingModel, can_meet: Array, games_per_table: int) -> None:
-        self._covariance = np.linalg.inv(model.information)
-        self._information = games_per_table * model.information_per_game
+        self._covariance = model.noise.covariance(model.mu, model.information)
+        per_table = games_per_table * model.information_per_game
+        self._information = model.noise.usable_information(model.mu, model.information, per_table)
         gaps = np.abs(model.mu[:, None] - model.mu[None, :])
-        errors = np.sqrt(_of_differences(self._covariance) + 1e-12)
-        is_open = can_meet & (gaps < SETTLED_ERRORS * errors) & (gaps + 2 * errors > LEVEL_GAP)
+        errors = np.sqrt(of_differences(self._covariance) + 1e-12)
+        is_open = can_meet & ~is_beyond_doubt(gaps, errors) & (gaps + 2 * errors > LEVEL_GAP)
         self.remains = bool(is_open.any())
         # A wrong order matters less the closer the two are, which keeps equal bots from taking every game.
         weights = is_open * np.exp(-((gaps / errors) ** 2) / 2) / errors
-        self._sensitivity = self._covariance @ (np.diag(weights.sum(axis=1)) - weights) @ self._covariance
+        self._sensitivity = self._covariance @ laplacian(weights) @ self._covariance
 
     def gains(self) -> Array:
         """Return the gain from one more table, for each pair of bots."""
-        saturation = 1 + self._information * _of_differences(self._covariance)
-        return _of_differences(self._sensitivity) * self._information / saturation
+        saturation = 1 + self._information * of_differences(self._covariance)
+        return of_differences(self._sensitivity) * self._information / saturation
 
     def assume_played(self, table: Sequence[int]) -> None:
         """Update the covariance as if the table had been played, with a Sherman-Morrison update for each pair."""
@@ -113,9 +115,3 @@ class _Uncertainty:
                 mixed = np.outer(direction, weight * response - correction)
                 self._sensitivity -= mixed + mixed.T
                 self._covariance -= weight * np.outer(direction, direction)
-
-
-def _of_differences(matrix: Array) -> Array:
-    """Return the matrix's quadratic form at each difference of two unit vectors."""
-    diagonal = np.diag(matrix)
-    return np.maximum(diagonal[:, None] + diagonal[None, :] - 2 * matrix, 0)

@@ -1,20 +1,21 @@
 """Calculates each pair's score, and finds cycles (A beats B beats C beats A) that a single rating hides."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
-from operator import add
 from statistics import NormalDist
 
 import numpy as np
 
+from arena.stats import luck
 from arena.stats.intervals import Estimate, Tally
-from arena.store.outcomes import OVERALL, Outcomes
+from arena.stats.pairs import PairTotals
+from arena.store.outcomes import OVERALL, Array, Outcomes
 
 Pair = tuple[str, str]
-PairSums = tuple[int, int, float, float]
-"""A pair of bots as one integer, its number of deals, and the sums of their scores and of their squares."""
+
+POOLED_DEALS = 10
+"""A pair's own variance is blended with that of its bots' other deals, which counts as this many deals."""
 
 
 @dataclass(frozen=True)
@@ -24,63 +25,82 @@ class Crosstable:
     cycle: list[str]
     """Bots that each significantly beat the next, with the last beating the first. Empty if there are none."""
     adjusted: dict[Pair, Estimate] | None = None
-    """The luck-adjusted scores, if they were requested and are available."""
+    """The luck-adjusted scores, if the games came with their luck."""
 
 
 class PairScores:
     """Accumulates each pair's scores against each other. Games must be added in whole deals."""
 
     def __init__(self) -> None:
-        self._sums: dict[Pair, list[float]] = defaultdict(lambda: [0, 0, 0])
-        """The number of deals, and the sums of their scores and of their squares."""
+        self._names: Sequence[str] = ()
+        self._totals: PairTotals | None = None
 
     def add(self, outcomes: Outcomes) -> None:
-        self.add_sums(outcomes.names, _pair_sums(outcomes))
+        self.add_totals(outcomes.names, PairTotals.of(outcomes))
 
-    def add_sums(self, names: Sequence[str], rows: Iterable[PairSums]) -> None:
-        for pair, *more in rows:
-            one, other = divmod(pair, len(names))
-            sums = self._sums[names[one], names[other]]
-            sums[:] = map(add, sums, more)
+    def add_totals(self, names: Sequence[str], totals: PairTotals) -> None:
+        self._names, self._totals = names, self._totals + totals if self._totals else totals
+
+    def _pairs(self, merged: PairTotals) -> list[Pair]:
+        return [(self._names[one], self._names[other]) for one, other in np.transpose(merged.bots).tolist()]
 
     def tallies(self) -> dict[Pair, Tally]:
-        tallies = {}
-        for (bot, rival), (count, total, square) in self._sums.items():
+        if not self._totals:
+            return {}
+        merged, tallies = self._totals.over_games()[0], {}
+        rows = np.transpose(merged.sums[:3]).tolist()
+        for (bot, rival), (count, total, square) in zip(self._pairs(merged), rows, strict=True):
             deals, lost = int(count), count - total
             tallies[bot, rival] = Tally(deals, count, total, count, square, total)
             tallies[rival, bot] = Tally(deals, count, lost, count, count - 2 * total + square, lost)
         return tallies
 
+    def adjusted(self) -> dict[Pair, Estimate] | None:
+        """Return the scores with the luck taken out, or None if no luck was measured."""
+        if not (self._totals and self._totals.has_luck):
+            return None
+        (merged, pair_of), sums, estimates = self._totals.over_games(), self._totals.sums, {}
+        squares, degrees = (np.bincount(pair_of, each) for each in (sums.adjusted_deviations, sums.deals - 1))
+        means, deals = merged.sums.adjusted / merged.sums.deals, merged.sums.deals.astype(int)
+        rows = zip(
+            self._pairs(merged), means.tolist(), deals.tolist(), *_pooled(merged, squares, degrees), strict=True
+        )
+        for (bot, rival), mean, count, variance, freedom in rows:
+            estimates[bot, rival] = luck.estimate_mean(mean, count, variance, freedom)
+            estimates[rival, bot] = luck.estimate_mean(1 - mean, count, variance, freedom)
+        return estimates
 
-def _pair_sums(outcomes: Outcomes) -> list[PairSums]:
-    """A pair meets equally often in each of its deals, so a deal's mean score is one observation."""
-    if not len(outcomes):
-        return []
-    size, deals = len(outcomes.names), outcomes.deals.astype(np.int64)
-    keys, scores = [], []
-    for one, other, score in outcomes.duels():
-        keys.append((deals * size + np.minimum(one, other)) * size + np.maximum(one, other))
-        scores.append(np.where(one < other, score, 1 - score))
-    unique, group, counts = np.unique(np.concatenate(keys), return_inverse=True, return_counts=True)
-    means = np.bincount(group, np.concatenate(scores)) / counts
-    pairs, pair_of = np.unique(unique % (size * size), return_inverse=True)
-    columns = (np.bincount(pair_of, weights).tolist() for weights in (None, means, means**2))
-    return list(zip(pairs.tolist(), *columns, strict=True))
+
+def _pooled(pairs: PairTotals, squares: Array, degrees: Array) -> tuple[list[float], list[float]]:
+    """Return the variance of a deal for each pair, and its degrees of freedom.
+
+    Most pairs have few deals. So a pair borrows from the noisier of its two bots, and a bot from the league.
+    """
+    league_degrees = degrees.sum() + 1
+    scores = pairs.sums.adjusted / pairs.sums.deals
+    leader = np.average(np.maximum(scores, 1 - scores), weights=pairs.sums.deals)
+    league = luck.ScoreSums(league_degrees, league_degrees * leader, squares.sum()).variance
+    if len(squares) == 1:
+        return [float(league)], [float(league_degrees)]
+    by_bot = (pairs.by_bot(squares) + POOLED_DEALS * league) / (pairs.by_bot(degrees) + POOLED_DEALS)
+    borrowed = np.maximum(*(by_bot[bots] for bots in pairs.bots))
+    variances = (squares + POOLED_DEALS * borrowed) / (degrees + POOLED_DEALS)
+    return variances.tolist(), np.minimum(degrees + POOLED_DEALS, league_degrees).tolist()
 
 
 def crosstables(parts: Iterable[Outcomes], scopes: Iterable[str]) -> dict[str, Crosstable]:
     """Each deal belongs to one game, so the sums for OVERALL are the sums over the games."""
     by_scope = {scope: PairScores() for scope in scopes}
     for part in parts:
-        games = part.game_ids if OVERALL in by_scope else by_scope
-        sums = {game: _pair_sums(part.of(game)) for game in games}
-        sums[OVERALL] = sorted(row for rows in sums.values() for row in rows)
-        for scope, pairs in by_scope.items():
-            pairs.add_sums(part.names, sums[scope])
-    return {scope: _crosstable(pairs.tallies()) for scope, pairs in by_scope.items()}
+        for game in part.game_ids if OVERALL in by_scope else by_scope:
+            totals = PairTotals.of(part.of(game))
+            for scope in by_scope.keys() & {game, OVERALL}:
+                by_scope[scope].add_totals(part.names, totals)
+    return {scope: _crosstable(pairs) for scope, pairs in by_scope.items()}
 
 
-def _crosstable(tallies: dict[Pair, Tally]) -> Crosstable:
+def _crosstable(pairs: PairScores) -> Crosstable:
+    tallies = pairs.tallies()
     # A large field has many chances to show a cycle, so the 5% error rate is divided among all its pairs.
     strict = NormalDist().inv_cdf(1 - 0.05 / max(len(tallies), 1))
     beaten_by: TopologicalSorter[str] = TopologicalSorter()
@@ -92,4 +112,4 @@ def _crosstable(tallies: dict[Pair, Tally]) -> Crosstable:
         cycle = []
     except CycleError as error:
         cycle = error.args[1][:-1]
-    return Crosstable({pair: tally.share() for pair, tally in tallies.items()}, cycle)
+    return Crosstable({pair: tally.share() for pair, tally in tallies.items()}, cycle, pairs.adjusted())

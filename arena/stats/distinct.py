@@ -5,9 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from arena.stats.pairs import PairTotals
 from arena.store.outcomes import Array, Outcomes
-
-MAX_KEY_FOR_BINCOUNT = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -18,6 +17,8 @@ class DistinctResults:
     keys: Array
     """An integer that encodes each result, in ascending order."""
     counts: Array
+    pairs: PairTotals
+    """The same games by pair of bots, with their luck."""
 
     @cached_property
     def bots(self) -> Array:
@@ -29,13 +30,17 @@ class DistinctResults:
         """A row for each place except the last, which says whether that place tied with the next."""
         return np.array(self._digits()[self.players :], dtype=bool)
 
+    def indices_of(self, outcomes: Outcomes) -> Array:
+        """Return the index of each game's result. The games must be among those that were counted."""
+        return np.searchsorted(self.keys, _keys(outcomes))
+
     def _digits(self) -> tuple[Array, ...]:
         return np.unravel_index(self.keys, _shape(self.size, self.players))
 
     def __add__(self, other: "DistinctResults") -> "DistinctResults":
         keys, indices = np.unique(np.concatenate([self.keys, other.keys]), return_inverse=True)
         counts = np.bincount(indices, np.concatenate([self.counts, other.counts]))
-        return DistinctResults(self.size, self.players, keys, counts)
+        return DistinctResults(self.size, self.players, keys, counts, self.pairs + other.pairs)
 
 
 def _shape(size: int, players: int) -> tuple[int, ...]:
@@ -58,14 +63,8 @@ def _keys(outcomes: Outcomes) -> Array:
     return np.ravel_multi_index([*(column & 0xFFFF for column in columns), *drawn], _shape(size, players))
 
 
-def count_distinct(outcomes: Outcomes) -> tuple[DistinctResults, Array]:
-    """Return the distinct results, and the index of each game's result among them."""
-    keys = _keys(outcomes)
-    # Counting small keys is much quicker than sorting them.
-    if len(keys) and keys.max() < min(MAX_KEY_FOR_BINCOUNT, 20 * len(keys)):
-        counts = np.bincount(keys)
-        found, indices = np.flatnonzero(counts), (np.cumsum(counts > 0) - 1)[keys]
-        counts = counts[found]
-    else:
-        found, indices, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return DistinctResults(len(outcomes.names), outcomes.players, found, counts.astype(float)), indices
+def count_distinct(outcomes: Outcomes) -> DistinctResults:
+    keys, counts = np.unique(_keys(outcomes), return_counts=True)
+    return DistinctResults(
+        len(outcomes.names), outcomes.players, keys, counts.astype(float), PairTotals.of(outcomes)
+    )

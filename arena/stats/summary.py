@@ -2,7 +2,8 @@
 
 Each night's games are fitted once, given the nights before. Their evidence about the skills is kept as a normal
 distribution in natural parameters, so that nights can be added. A version that no longer plays stays in the
-summary, and links the ratings of the bots that it met.
+summary, and links the ratings of the bots that it met. The summary counts every game once. An adjusted season
+multiplies it by the saving of all its nights, so that no night weighs more than another.
 
 Each version is rated from scratch, so an author could resubmit the same bot until it got lucky. To prevent that,
 `version_rating` counts a lead over earlier versions in full only once it is statistically significant.
@@ -17,8 +18,9 @@ import numpy as np
 
 from arena.stats.distinct import count_distinct
 from arena.stats.intervals import Estimate
-from arena.stats.ratings import GAME_SPREAD, PRIOR_MU, PRIOR_PRECISION, Prior, Rating, converge
-from arena.stats.update import cdf
+from arena.stats.noise import Noise
+from arena.stats.ratings import PRIOR_MU, PRIOR_PRECISION, Prior, Rating, converge
+from arena.stats.update import GAME_SPREAD, cdf
 from arena.store.outcomes import Array, Outcomes
 
 ROW = 1 << 16
@@ -28,6 +30,7 @@ STORED_NAMES = {
     "gradients": "pulls",
     "precisions": "precisions",
     "records": "records",
+    "noise": "noise",
 }
 """The name under which each field of a summary is stored. These names are part of the results format."""
 
@@ -60,10 +63,13 @@ class RatingSummary:
     precisions: Array
     records: Array
     """Each bot's record, in the form that `Outcomes.records` returns."""
+    noise: Array
+    """`Noise.by_bot`."""
 
     @classmethod
     def empty(cls) -> Self:
-        return cls(np.zeros(0, np.int64), np.zeros(0), np.zeros(0), np.zeros(0), np.zeros((0, 4), np.int64))
+        cells, records = np.zeros(0, np.int64), np.zeros((0, 4), np.int64)
+        return cls(cells, np.zeros(0), np.zeros(0), np.zeros(0), records, Noise.empty(0).by_bot)
 
     def packed(self) -> bytes:
         arrays: dict[str, Any] = {stored: getattr(self, name) for name, stored in STORED_NAMES.items()}
@@ -80,11 +86,16 @@ class RatingSummary:
         more = size - len(self.gradients)
         gradients, precisions = (np.pad(values, (0, more)) for values in (self.gradients, self.precisions))
         records = np.pad(self.records, ((0, more), (0, 0)))
-        return RatingSummary(self.cells, self.curvature, gradients, precisions, records)
+        noise = np.pad(self.noise, ((0, 0), (0, more)))
+        return RatingSummary(self.cells, self.curvature, gradients, precisions, records, noise)
+
+    @property
+    def _saving(self) -> float:
+        return Noise.of_bots(self.noise).saving
 
     def _information(self) -> Array:
         information = np.diag(np.full(len(self.gradients), PRIOR_PRECISION))
-        information[np.divmod(self.cells, ROW)] += self.curvature
+        information[np.divmod(self.cells, ROW)] += self._saving * self.curvature
         return information
 
     def prior_for(self, bots: Sequence[int]) -> Prior:
@@ -94,8 +105,10 @@ class RatingSummary:
         across = whole[np.ix_(others, kept)]
         shares = np.linalg.solve(whole[np.ix_(others, others)], across)
         information = whole[np.ix_(kept, kept)] - across.T @ shares
-        mu = PRIOR_MU + np.linalg.solve(information, self.gradients[kept] - shares.T @ self.gradients[others])
-        return Prior(mu, PRIOR_PRECISION + self.precisions[kept], information)
+        gradients = self._saving * (self.gradients[kept] - shares.T @ self.gradients[others])
+        precision = PRIOR_PRECISION + self._saving * self.precisions[kept]
+        noise = Noise(self.noise[:, kept], Noise.of_bots(self.noise).league)
+        return Prior(PRIOR_MU + np.linalg.solve(information, gradients), precision, information, noise)
 
     def after(self, night: Outcomes) -> "RatingSummary":
         """Return the summary with a night added. Both must number the bots alike, but the night may have more."""
@@ -104,20 +117,24 @@ class RatingSummary:
             return before
         bots = np.flatnonzero(night.count())
         prior = before.prior_for(bots.tolist())
-        model = converge(count_distinct(night.only(night.present()))[0], prior)
+        model = converge(count_distinct(night.only(night.present())), prior)
 
-        gradients, precisions = before.gradients.copy(), before.precisions.copy()
-        gradients[bots] += model.information @ (model.mu - PRIOR_MU) - prior.information @ (prior.mu - PRIOR_MU)
-        precisions[bots] = 1 / model.variance - PRIOR_PRECISION
-        added: Any = model.information - prior.information
+        gradients, precisions, noise = before.gradients.copy(), before.precisions.copy(), before.noise.copy()
+        pull = model.information @ (model.mu - PRIOR_MU) - prior.information @ (prior.mu - PRIOR_MU)
+        gradients[bots] += pull / model.weight
+        precisions[bots] += (1 / model.variance - prior.precision) / model.weight
+        noise[:, bots] = model.noise.by_bot
+        added: Any = (model.information - prior.information) / model.weight
         rows, columns = np.nonzero(added)
         cells, indices = np.unique(np.append(before.cells, bots[rows] * ROW + bots[columns]), return_inverse=True)
         curvature = np.bincount(indices, np.append(before.curvature, added[rows, columns]))
-        return RatingSummary(cells, curvature, gradients, precisions, before.records + night.records())
+        return RatingSummary(cells, curvature, gradients, precisions, before.records + night.records(), noise)
 
     def skills(self) -> Skills:
-        covariance = np.linalg.inv(self._information())
-        return Skills(PRIOR_MU + covariance @ self.gradients, 1 / (PRIOR_PRECISION + self.precisions), covariance)
+        information, saving = self._information(), self._saving
+        mu = PRIOR_MU + np.linalg.solve(information, saving * self.gradients)
+        covariance = Noise.of_bots(self.noise).covariance(mu, information)
+        return Skills(mu, 1 / (PRIOR_PRECISION + saving * self.precisions), covariance)
 
 
 def version_rating(skills: Skills, version: int, earlier: Sequence[int]) -> Rating:

@@ -22,11 +22,15 @@ class Totals:
 
     @classmethod
     def of(cls, outcomes: Outcomes) -> Self:
-        return cls(count_distinct(outcomes)[0], outcomes.records(), faults_by_kind(outcomes))
+        return cls(count_distinct(outcomes), outcomes.records(), faults_by_kind(outcomes))
 
     @property
     def games(self) -> int:
         return int(self.results.counts.sum())
+
+    @property
+    def has_luck(self) -> bool:
+        return self.results.pairs.has_luck
 
     def __add__(self, other: "Totals") -> "Totals":
         return Totals(self.results + other.results, self.records + other.records, self.faults + other.faults)

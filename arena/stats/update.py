@@ -18,6 +18,8 @@ with warnings.catch_warnings(action="ignore"):  # Python warns of a backslash in
 # A bot's skill does not drift, so tau is 0. Capped games are draws, so their probability is above 0.
 ENVIRONMENT = trueskill.TrueSkill(tau=0, draw_probability=0.10)
 NOISE: float = ENVIRONMENT.beta**2
+GAME_SPREAD: float = (2 * NOISE) ** 0.5
+"""The standard deviation of the gap between two bots in one game."""
 DRAW_MARGIN: float = trueskill.calc_draw_margin(ENVIRONMENT.draw_probability, 2, ENVIRONMENT)
 MAX_LEAD = 25.0  # In standard deviations. Not far beyond this, the probability underflows a float.
 
@@ -44,6 +46,16 @@ def _corrections(lead: Array, margin: Array, drawn: Array) -> tuple[Array, Array
         v[drawn] = np.sign(lead) * (pdf(lower) - pdf(upper)) / chance
         w[drawn] = v[drawn] ** 2 + (upper * pdf(upper) - lower * pdf(lower)) / chance
     return v, w
+
+
+def worth_of_a_win(gaps: Array, variances: Array) -> Array:
+    """Return how much more a win pulls a bot's skill up than a loss does, at two seats.
+
+    `gaps` has the differences in mu, and `variances` has the sums of the two bots' variances.
+    """
+    spread = np.sqrt(variances + 2 * NOISE)
+    leads, margin, never = gaps / spread, DRAW_MARGIN / spread, np.zeros(gaps.shape, bool)
+    return (_corrections(leads, margin, never)[0] + _corrections(-leads, margin, never)[0]) / spread
 
 
 class Evidence(NamedTuple):

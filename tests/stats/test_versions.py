@@ -19,7 +19,7 @@ def test_nights_that_are_summed_up_rate_as_all_their_games_would(players):
         tonight = own.names[first : first + 4]
         tables = [(tonight * 2)[start : start + players] for start in range(4)]
         summary = RatingSummary.unpacked(summary.after(own.play(tables, 100)).packed())
-    exact, skills = converge(count_distinct(own.outcomes())[0]), summary.skills()
+    exact, skills = converge(count_distinct(own.outcomes())), summary.skills()
     assert skills.mu - skills.mu.mean() == pytest.approx(exact.mu - exact.mu.mean(), abs=0.05)
     assert skills.variance == pytest.approx(exact.variance, rel=0.1)
     assert (summary.records == own.outcomes().records()).all()
