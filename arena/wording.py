@@ -6,7 +6,7 @@ import math
 
 def percent(value: float, low: float, high: float, *_: object) -> str:
     """Format a share and its interval, as percentages. It accepts an unpacked `Estimate`."""
-    return f"{value:.1%} ({low * 100:.1f}{' to ' if low < 0 else '–'}{high * 100:.1f})"
+    return f"{value:z.1%} ({low * 100:z.1f}{' to ' if round(low * 100, 1) < 0 else '–'}{high * 100:z.1f})"
 
 
 def percentage_points(change: float) -> str:

@@ -71,7 +71,7 @@ GameName = Annotated[
 OnlyGame = Annotated[
     str | None, typer.Option("--game", metavar="G", help="Only this game.", autocompletion=complete_game)
 ]
-Workers = Annotated[int | None, number("Games to play at once. Default: one for each core.", 1, 256)]
+Workers = Annotated[int | None, number("Games to work on at once. Default: one for each core.", 1, 256)]
 Output = Annotated[TableOrJson, typer.Option("--format", case_sensitive=False, help="The output format.")]
 Read = Annotated[list[str] | None, typer.Option(metavar="PATH", help="Let the bots read this file or folder too.")]
 MoveSeconds = Annotated[float, typer.Option(metavar="S", help="The time allowed for a move.")]

@@ -18,7 +18,7 @@ from arena.games import ALIASES
 from arena.plugins import bug_reports
 from arena.plugins.games import GAMES
 
-RULES = ("games", "players", "options", "limits", "confinement")
+RULES = ("games", "players", "options", "limits", "confinement", "rate_by")
 TOP_LEVEL = ("name", "format", "deals", "bots", "submissions", "publish", "versions", *RULES, *SIMPLE_KEYS)
 SEEDING = ("seeding", "top")
 LIMITS = ("move_seconds", "start_seconds", "game_seconds", "memory_mb")
@@ -42,6 +42,7 @@ def format_keys() -> dict[str, list[str]]:
 def _advice_by_key() -> dict[str, str]:
     advice = {key: f"Move it into an entrant: bots = [{{ name = ..., {key} = ... }}]." for key in ENTRANT}
     del advice["bot"]  # At the top level, this is a misspelling of `bots`.
+    advice |= dict.fromkeys(["luck", "adjusted"], 'Write rate_by = "adjusted" instead, above the first [section].')
     advice |= dict.fromkeys(LIMITS, "Move it under [limits].")
     for game in GAMES.built_in_and_loaded():
         advice |= dict.fromkeys(game.options, f"Move it under [options.{game.id}].")

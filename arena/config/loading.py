@@ -17,6 +17,7 @@ from arena.games import ALIASES
 from arena.plugins.games import GAMES, game_ids, get_game
 from arena.plugins.limits import Limits
 from arena.store import folders
+from arena.store.state import RATE_BY
 
 CONFINEMENT_MODES = ("auto", "required", "off")
 LIMIT_READERS: dict[str, Callable[[Any], Any]] = {
@@ -92,6 +93,7 @@ def read_rules(top_level: Mapping[str, Any], base: LeagueRules) -> LeagueRules:
         options={**base.options, **values.read("options", partial(_read_options, base.options), {})},
         limits=values.read("limits", partial(read_limits, base=base.limits), base.limits),
         confinement=values.choice("confinement", CONFINEMENT_MODES, base.confinement, what="mode"),
+        rate_by=values.choice("rate_by", RATE_BY, base.rate_by, what="way to rate"),
     )
 
 

@@ -12,12 +12,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena import validation
+from arena.engine.evaluation import evaluation_of
 from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant
 from arena.formats.format import Format
 from arena.games import DEFAULT_GAMES
 from arena.plugins.games import get_game
 from arena.plugins.limits import Limits
+from arena.store.state import ADJUSTED, BY_RESULTS
 
 DEFAULT_REPLAYS, MAX_REPLAYS = 4, 1000
 
@@ -32,10 +34,16 @@ class LeagueRules:
     """The game options, by game id."""
     limits: Limits = field(default_factory=Limits)
     confinement: str = "auto"
+    rate_by: str = BY_RESULTS
 
     @cached_property
     def setups(self) -> dict[str, Setup]:
         return {game: get_game(game).setup(self.players, self.options.get(game, {})) for game in self.games}
+
+    @cached_property
+    def adjusted_games(self) -> list[str]:
+        """The games whose luck is measured as they are played."""
+        return [game for game in self.games if self.rate_by == ADJUSTED and evaluation_of(get_game(game))]
 
 
 class SiteConfig(NamedTuple):

@@ -52,7 +52,7 @@ class Dispatcher:
             self._sandbox,
             benched=self.bench.benched(table),
             hanging=self.bench.hanging(table),
-            measures_luck=bool(self._match and self._match.measures_luck),
+            measures_luck=table.game in self._rules.adjusted_games,
         )
 
     def _submit_block(self, stage: Stage, block: Block, urgent: bool = False) -> _PendingBlock:

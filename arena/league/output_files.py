@@ -31,6 +31,7 @@ def write_resolved_file(lineup: Lineup, seed: int, folder: Path) -> None:
         "players": rules.players,
         "deals": config.deals,
         "confinement": rules.confinement,
+        "rate_by": rules.rate_by,
         **_without_none(lineup.plan.keys),
         "games": rules.games,
         **{key: value for key, field in SIMPLE_KEYS.items() if (value := getattr(values, key)) != field.default},

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from arena.analysis.stored_luck import record_luck
 from arena.league.code_watch import CodeWatch
 from arena.league.tournament import Lineup
-from arena.store.records import UnitResult
+from arena.store.records import UnitResult, in_schedule_order, lucks_in_schedule_order
+from arena.store.stages import Block, StoredStage
 from arena.store.writer import StoreWriter
 from arena.time_budget import Stopwatch
 
@@ -47,6 +49,12 @@ class RunProgress:
 
     def show(self, unstored_games: int = 0) -> None:
         self.observer.progress(self.played + unstored_games, self.planned, self.seconds_left())
+
+    def write_block(self, stored: StoredStage, block: Block, rotations: list[UnitResult]) -> None:
+        """Store a block's games, with their luck if it was measured. Call this through `record_block`."""
+        added = self.store.add_block(stored, block, rotations)
+        if lucks := lucks_in_schedule_order(rotations):
+            record_luck(self.store, added, in_schedule_order(rotations), lucks)
 
     def record_block(self, game: str, rotations: list[UnitResult], write: Callable[[], None]) -> None:
         """Call `write`, which stores the rotations, in one transaction with the time used."""

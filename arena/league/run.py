@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import arena
 from arena import paths
+from arena.analysis.analyzer import GameAnalyzer
+from arena.analysis.stored_luck import fill_in_luck
 from arena.config.entries import to_entry
 from arena.league import admission
 from arena.league.dispatcher import Dispatcher
@@ -26,6 +28,7 @@ from arena.store import folders
 from arena.store.reader import reading
 from arena.store.state import Night
 from arena.store.writer import StoreWriter, writing
+from arena.wording import count
 from arena.workers.pool import Pool
 
 
@@ -44,6 +47,7 @@ def run_league(tournament: Tournament, pool: Pool, observer: RunObserver) -> Run
         settings = league_settings(run.config, lineup.plan, run.seed)
         with writing(tournament.folder, settings) as store:
             league = StoredLeague(store)
+            _measure_earlier_luck(run, store)
             with store.transaction():
                 store.state.settings = settings
                 night = _store_lineup(store, lineup)
@@ -71,6 +75,13 @@ def _league_seed(tournament: Tournament) -> int:
         with reading(tournament.folder) as store:
             return store.settings.seed
     return secrets.randbits(63) if tournament.config.seed is None else tournament.config.seed
+
+
+def _measure_earlier_luck(run: RunContext, store: StoreWriter) -> None:
+    """Measure the games that were stored while the league was rated by results, or had no evaluation."""
+    if blocks := [block for game in run.config.rules.adjusted_games for block in store.unmeasured_blocks(game)]:
+        run.say(f"Measuring the luck of {count(sum(block.games for block in blocks), 'earlier game')}.")
+        fill_in_luck(GameAnalyzer(store, run.pool), blocks)
 
 
 def _store_lineup(store: StoreWriter, lineup: Lineup) -> Night:

@@ -37,6 +37,7 @@ def inherited_rules(config: TournamentConfig, results: Path, resumed: Path | Non
         options={game: game_options.of_league(settings, game) for game in settings.games},
         limits=Limits(**settings.limits),
         confinement=settings.confinement or "auto",
+        rate_by=settings.rate_by,
     )
     return read_rules(config.raw_keys, inherited)
 

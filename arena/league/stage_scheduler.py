@@ -57,7 +57,7 @@ class StageScheduler:
         for done in self._dispatcher.play(stored.stage, in_time):
             if done:
                 block, rotations = done
-                write = partial(progress.store.add_block, stored, block, rotations)
+                write = partial(progress.write_block, stored, block, rotations)
                 progress.record_block(tables[block.table].game, rotations, write)
                 if block.table == len(tables) - 1 and progress.observer.should_stop():
                     return "it had its answer"

@@ -15,7 +15,7 @@ from arena.standings.ratings import RatingMethod
 from arena.store import schema
 from arena.store.reader import Store, reading
 from arena.store.records import GameRecord
-from arena.store.state import FeedbackData, Night
+from arena.store.state import ADJUSTED, FeedbackData, Night
 
 
 class StoredLeague:
@@ -28,6 +28,11 @@ class StoredLeague:
         self.store, self.name, self.folder = store, store.name, store.folder
         self.has_versions = store.settings.is_season
         self.ratings = SeasonRatings(store) if self.has_versions else RatingMethod(store)
+
+    def with_adjusted_ratings(self) -> "StoredLeague":
+        """Return the league as if it had always had `rate_by = "adjusted"`. Fill in its luck before reading it."""
+        self.require_all_games("--luck")
+        return _AdjustedLeague(self.store.using_luck())
 
     def require_all_games(self, purpose: str) -> None:
         """Raise if only some of the league's games are stored here."""
@@ -80,6 +85,12 @@ class StoredLeague:
     @cached_property
     def _last_ids_before_nights(self) -> list[int]:
         return [night.start.scheduled for night in self.store.nights()]
+
+
+class _AdjustedLeague(StoredLeague):
+    def leaderboard_of(self, night: Night, scopes: Sequence[str] = ()) -> Leaderboard:
+        board = super().leaderboard_of(night, scopes)
+        return board if board.rate_by == ADJUSTED else self._build_leaderboard(night, list(board.tables))
 
 
 class FeedbackLeague(StoredLeague):

@@ -116,7 +116,7 @@ class TimedScheduler:
         self._round += 1
         if any(map(self._shares.needs_trial, table.bots)):
             unit = self._dispatcher.first_rotation(self._round, table, TRIAL_DEALS)
-            unit = replace(unit, hanging=frozenset(table.bots))
+            unit = replace(unit, hanging=frozenset(table.bots), measures_luck=False)
             limit = TimeLimit(trial_seconds=min(TRIAL_SECONDS, seconds_left))
         else:
             unit = self._dispatcher.first_rotation(self._round, table, range(1, deals + 1))
@@ -157,7 +157,7 @@ class TimedScheduler:
                 store.add_reports(table.game, rotations)
             else:
                 stage = Stage(running.round, (table,), deals, self._plan.block_size)
-                store.add_block(store.add_stage(stage), Block(0, deals), rotations)
+                self._progress.write_block(store.add_stage(stage), Block(0, deals), rotations)
             store.state.seconds_by_bot = self._shares.seconds_used
 
         self._progress.record_block(table.game, rotations, write)

@@ -29,7 +29,6 @@ class MatchOptions(NamedTuple):
     """What `arena versus` changes about a league. A tournament file cannot set these."""
 
     block_size: int
-    measures_luck: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,6 +151,7 @@ def league_settings(config: TournamentConfig, plan: Plan, seed: int) -> LeagueSe
         format_keys=dict(plan.keys),
         confinement=config.rules.confinement,
         is_season=config.format.is_season,
+        rate_by=config.rules.rate_by,
     )
 
 

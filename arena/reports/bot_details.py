@@ -9,7 +9,7 @@ import numpy as np
 
 from arena.analysis.analyzer import GameAnalyzer
 from arena.analysis.balance import samples
-from arena.analysis.scores import adjusted_scores
+from arena.analysis.stored_luck import blocks_among, fill_in_luck, unmeasured_blocks
 from arena.analysis.weaknesses import Habit, find_habits, luck_in_games
 from arena.engine.compiled import is_compiled
 from arena.games import BUILT_IN
@@ -19,6 +19,7 @@ from arena.reports.leaderboard import title_of
 from arena.safe_text import clean
 from arena.standings.leaderboard import Leaderboard
 from arena.stats import ratings
+from arena.stats.crosstable import PairScores
 from arena.stats.intervals import Estimate
 from arena.store.outcomes import FAULT_KINDS, OVERALL, Outcomes
 from arena.store.reader import Store
@@ -72,7 +73,7 @@ class GameDetails:
     usage: BotReport
     has_evaluation: bool
     adjusted_scores: dict[str, Estimate]
-    """Its scores with the luck taken out, by opponent. Only a full analysis has them."""
+    """Its scores with the luck taken out, by opponent. Only adjusted leagues and full analyses have them."""
     habits: list[Habit]
     games_analyzed: int
 
@@ -129,7 +130,10 @@ def build_bot_details(
     own_games, index, reports = outcomes.where(is_own), outcomes.names.index(key), store.reports(key)
     evaluated = [game for game in page.scores if analyzer.has_evaluation(game)]
     analyzed = [game for game in evaluated if depth is FULL or (depth and game in BUILT_IN)]
-    adjusted = adjusted_scores(analyzer, own_games) if depth is FULL else {}
+    games_with_luck = own_games
+    if depth is FULL:
+        fill_in_luck(analyzer, blocks_among(store, unmeasured_blocks(analyzer), [key], least=1))
+        games_with_luck = store.using_luck().outcomes_through(page.night).where(is_own)
     games = {}
     for game, sample in samples(store, outcomes, is_own).items():
         recent = []
@@ -139,7 +143,7 @@ def build_bot_details(
             first_places={label: share for (_, label), share in sample.wins(index).items()},
             usage=reports.get(game, BotReport()),
             has_evaluation=game in evaluated,
-            adjusted_scores={rival: score for (bot, rival), score in adjusted.get(game, {}).items() if bot == key},
+            adjusted_scores=_adjusted_scores(games_with_luck.of(game), key),
             habits=find_habits(analyzer, game, recent, key) if recent else [],
             games_analyzed=len(recent),
         )
@@ -158,6 +162,13 @@ def build_bot_details(
         mu_by_games=_mu_by_games(outcomes.where(is_counted), index) if has_every_game else (),
         log="".join(report.log for report in reports.values()).rstrip(),
     )
+
+
+def _adjusted_scores(games: Outcomes, key: str) -> dict[str, Estimate]:
+    if games.luck is None:
+        return {}
+    (pairs := PairScores()).add(games)
+    return {rival: score for (bot, rival), score in (pairs.adjusted() or {}).items() if bot == key}
 
 
 def _rejection_heading(status: SubmissionStatus) -> str:

@@ -19,7 +19,7 @@ from arena.stats.crosstable import PairScores
 from arena.stats.intervals import Estimate
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store
-from arena.store.state import Night
+from arena.store.state import ADJUSTED, Night
 from arena.store.submissions import SubmissionState, SubmissionStatus
 from arena.wording import count
 
@@ -91,6 +91,7 @@ def build_bot_pages(
     scores = _scores(league.store, night, {key for keys in keys_by_bot.values() for key in keys})
     histories = history.of_bots(keys_by_bot, night)
     rows = {(row.game, row.bot): row for row in board.rows}
+    method_change = history.method_change(night.number)
     pages = {}
     for bot, keys in keys_by_bot.items():
         key = next((key for key in reversed(keys) if key in scores), None)
@@ -99,7 +100,7 @@ def build_bot_pages(
         if row := rows.get((OVERALL, bot)):
             standing = f"in {clean(league.name)}: {_placing(board, rows.get((board.main_scope, bot), row)).text}"
             remarks = _record_remarks(board, row)
-        remarks += filter(None, [histories[bot].improvement, _which_games(league, bot, key)])
+        remarks += filter(None, [histories[bot].improvement, method_change, _which_games(league, bot, key)])
         pages[bot] = BotPage(
             bot=bot,
             key=key,
@@ -115,13 +116,17 @@ def build_bot_pages(
 
 
 def _placing(board: Leaderboard, row: LeaderboardRow) -> Placing:
-    return Placing(row, len(board.tables[row.game]), row.place if row.game == board.main_scope else None)
+    size = len(board.tables[row.game]) + board.rows_left_out.get(row.game, 0)
+    return Placing(row, size, row.place if row.game == board.main_scope else None)
 
 
 def _record_remarks(board: Leaderboard, row: LeaderboardRow) -> list[str]:
     version = f"Version {row.version}, by night {board.night}: " if row.version else ""
     record = f"{version}{win_record(row)}, {count(row.faults, 'fault')}"
-    return [record, missing_games_text(row)] if row.missing_games else [record]
+    remarks = [record, missing_games_text(row)] if row.missing_games else [record]
+    if board.rate_by == ADJUSTED:
+        remarks.append("Ratings are adjusted for luck, so a bot with fewer wins can rank higher.")
+    return remarks
 
 
 def _which_games(league: StoredLeague, bot: str, key: str | None) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from arena.standings.leaderboard import LeaderboardRow, is_first_place_settled
 from arena.stats.intervals import Estimate
 from arena.stats.summary import expected_score
 from arena.store.outcomes import OVERALL
-from arena.store.state import Night
+from arena.store.state import ADJUSTED, Night
 
 
 class NightSummary(NamedTuple):
@@ -25,6 +26,7 @@ class NightSummary(NamedTuple):
     is_finished: bool
     rows: list[LeaderboardRow]
     """The overall table at the end of the night."""
+    is_adjusted: bool
 
     @property
     def leader(self) -> str:
@@ -95,6 +97,7 @@ class LeagueHistory:
                 entrants=len(night.playing),
                 is_finished=board.progress.state == "finished",
                 rows=board.tables[OVERALL],
+                is_adjusted=board.rate_by == ADJUSTED,
             )
             summaries.append(summary)
         return summaries
@@ -107,6 +110,14 @@ class LeagueHistory:
             for row in night.rows:
                 by_bot[row.bot].append((night.number, row.rating))
         return by_bot
+
+    def method_change(self, last_night: int) -> str:
+        """Return a sentence on the latest change of `rate_by` up to that night. It is empty if there was none."""
+        for before, night in reversed(list(pairwise(self.nights[:last_night]))):
+            if night.is_adjusted != before.is_adjusted:
+                change = "adjusted" if night.is_adjusted else "no longer adjusted"
+                return f"From night {night.number}, ratings are {change} for luck. That alone can move a rating."
+        return ""
 
     def of_bots(self, bots: Collection[str], night: Night) -> dict[str, BotHistory]:
         """Return the history of each of those bots, up to the end of that night."""

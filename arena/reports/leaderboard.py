@@ -8,6 +8,7 @@ from arena.safe_text import clean
 from arena.standings.leaderboard import FaultSummary, Leaderboard, LeaderboardRow, Movement, is_first_place_settled
 from arena.store.outcomes import OVERALL
 from arena.store.reader import NightProgress
+from arena.store.state import ADJUSTED
 from arena.wording import count, duration
 
 
@@ -124,11 +125,27 @@ def _rating_verdict(board: Leaderboard, scope: str, subject: str) -> str:
     return f"{subject} is not settled: {spelling.join_with_or(contenders)} could be best."
 
 
+def adjustment_text(board: Leaderboard) -> str:
+    """Return the line that says that the ratings are adjusted. It is empty if they are not."""
+    if board.rate_by != ADJUSTED:
+        return ""
+    text = "Ratings are adjusted for luck. W-D-L shows the real wins, draws and losses."
+    if board.games_without_luck:
+        text += (
+            f" {' and '.join(map(title_of, board.games_without_luck))} has no evaluation, so it counts as played."
+        )
+    return text
+
+
 def why_empty(board: Leaderboard) -> str:
     return "No game counts." if board.uncounted_games or board.earlier_games else "No game has been stored yet."
 
 
 def remarks(board: Leaderboard) -> Iterator[str]:
+    if board.rows and (adjustment := adjustment_text(board)):
+        yield adjustment
+    if board.rows_left_out:
+        yield "For earlier nights, this folder has only the leaders and the bots that were near its owner."
     if board.format_error:
         yield f"The format's own columns and order are left out, because of {clean(board.format_error)}"
     if board.disqualified:

@@ -76,7 +76,8 @@ class Site:
             yield self._page("rounds", "rounds.html", rounds=rounds, titled=titled)
         if nights := self._history.nights:
             ratings = {row.bot: self._history.ratings[row.bot] for row in self._board.tables[OVERALL]}
-            yield self._page("nights", "nights.html", nights=nights, chart=line_chart(ratings, len(nights)))
+            chart, change = line_chart(ratings, len(nights)), self._history.method_change(len(nights))
+            yield self._page("nights", "nights.html", nights=nights, chart=chart, method_change=change)
         yield from self._bot_pages_and_replays()
 
     def _page(self, template: str, address: str, **values: object) -> File:
@@ -99,7 +100,7 @@ class Site:
     def _bot_pages_and_replays(self) -> Iterator[File]:
         league, rows = self._league, self._board.tables[OVERALL]
         installed = [league.store.game_ids.index(game) for game in self._setups]
-        games = (part.where(np.isin(part.games, installed)) for part in ranked_games(league, self._board))
+        games = (part.where(np.isin(part.games, installed)) for part in ranked_games(league.store, self._board))
         chosen = selection.choose_replays(games, {row.bot: row.rank for row in rows}, self._replays_per_bot)
         yield from map(self._replay_page, sorted({number for numbers in chosen.values() for number in numbers}))
         keys_by_bot = {row.bot: [row.key] for row in rows}

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from arena import wording
 from arena.reports import leaderboard as leaderboard_text
-from arena.reports.crosstable import cycle_text
+from arena.reports.crosstable import cycle_text, out_of_range_note
 from arena.safe_text import clean
 from arena.site import addresses
 
@@ -32,7 +32,8 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(text=leaderboard_text, cycle_text=cycle_text, wording=wording, addresses=addresses)
+_TEMPLATES.globals.update(text=leaderboard_text, wording=wording, addresses=addresses)
+_TEMPLATES.globals.update(cycle_text=cycle_text, out_of_range_note=out_of_range_note)
 _TEMPLATES.filters["markdown"] = _markdown
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 

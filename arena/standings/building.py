@@ -84,6 +84,10 @@ def build_leaderboard(method: RatingMethod, night: Night, scopes: Sequence[str])
         format_columns=list(league_format.columns),
         restarts={key: report.restarts for key, report in _total_reports(reports).items() if report.restarts},
         slow=_slow_bots(reports, games_tonight) if store.settings.format_keys.get("hours") else {},
+        rate_by=store.rate_by,
+        games_without_luck=[
+            game for game, totals in tonight.items() if store.uses_luck and totals.games and not totals.has_luck
+        ],
     )
     try:
         _add_format_columns(board.rows, league_format, store)

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from arena.formats.format import Column
 from arena.store.outcomes import OVERALL
 from arena.store.reader import NightProgress, Store
+from arena.store.state import BY_RESULTS
 
 COLUMNS = (
     *("game", "rank", "bot", "rating", "mu", "sigma", "games"),
@@ -134,6 +135,11 @@ class Leaderboard(Struct, frozen=True, kw_only=True):
     restarts: dict[str, int] = field(name="restarts", default={})
     slow: dict[str, tuple[float, int]] = field(name="slow", default={})
     """The bots that were too slow to get their share of the games, with their seconds per move and their games."""
+    rate_by: str = field(name="rate_by", default=BY_RESULTS)
+    games_without_luck: list[str] = field(name="without_luck", default=[])
+    """In a league with adjusted ratings: the games that count as played, because none of their luck is known."""
+    rows_left_out: dict[str, int] = field(name="rows_left_out", default={})
+    """By scope. Only an earlier night in a feedback folder lacks any rows."""
 
     @property
     def name(self) -> str:
@@ -182,6 +188,18 @@ class Leaderboard(Struct, frozen=True, kw_only=True):
         """Return a copy for publishing. It has no advice for the organiser, and never claims to be running."""
         state = "finished" if self.progress.state == "finished" else "unfinished"
         return self.with_changes(progress=self.progress._replace(state=state), format_error="", how_to_play_more="")
+
+    def excerpt(self, bot: str, most_rows: int) -> "Leaderboard":
+        """Return a copy whose long tables have only their first rows, and the rows around that bot."""
+        tables, left_out = {}, {}
+        for scope, rows in self.tables.items():
+            own = next((index for index, row in enumerate(rows) if row.bot == bot), 0)
+            leaders = most_rows // 3
+            start = max(min(own - leaders, len(rows) - most_rows + leaders), leaders)
+            tables[scope] = rows[:leaders] + rows[start : start + most_rows - leaders]
+            if len(rows) > most_rows:
+                left_out[scope] = len(rows) - most_rows
+        return self.with_changes(tables=tables, rows_left_out=left_out)
 
     def to_stored(self) -> dict[str, Any]:
         stored: dict[str, Any] = msgspec.to_builtins(self.with_changes(folder=None, tables={}))

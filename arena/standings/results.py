@@ -83,9 +83,9 @@ class RunningResults(StoredResults):
         new_games = self._writer.outcomes(self._blocks_counted)
         if self._distinct is None:
             counted = self._without_games_before_repairs(new_games).without(self.disqualified)
-            self._distinct = count_distinct(counted)[0]
+            self._distinct = count_distinct(counted)
         else:
-            self._distinct += count_distinct(new_games)[0]
+            self._distinct += count_distinct(new_games)
         self._blocks_counted = self._writer.last_block()
         return converge(self._distinct)
 

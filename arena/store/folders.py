@@ -136,12 +136,21 @@ def _try_lock(descriptor: int, seconds: float = 0) -> bool:
     return True
 
 
+@contextmanager
+def keeping_runs_out(folder: Path) -> Iterator[bool]:
+    """Hold the league's lock for a moment, without changing its folder. Yield False if a run holds the lock."""
+    with ExitStack() as stack:
+        try:
+            lock = stack.enter_context((folder / LOCK).open())
+            is_idle = _try_lock(lock.fileno(), seconds=0.03)  # Another reader may be trying too.
+        except OSError:
+            is_idle = True
+        yield is_idle
+
+
 def is_running(folder: Path) -> bool:
-    try:
-        with (folder / LOCK).open() as lock:
-            return not _try_lock(lock.fileno(), seconds=0.03)  # Another reader may be trying too.
-    except OSError:
-        return False
+    with keeping_runs_out(folder) as is_idle:
+        return not is_idle
 
 
 def holds_results(folder: Path) -> bool:

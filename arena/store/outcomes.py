@@ -1,8 +1,9 @@
 """The seats, ranks and faults of many games, as numpy arrays."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from arena.store.records import FaultKind, deal_id, game_id
 
 Array = Any  # A numpy array. Its stubs lose the type in most arithmetic.
 OVERALL = "overall"
+LUCK_TYPE = np.dtype("<f4")
 FAULT_KINDS = ("", *map(str, FaultKind))
 
 
@@ -30,6 +32,11 @@ class Outcomes:
     ranks: Array
     faults: Array
     """Indexes into FAULT_KINDS."""
+    luck: Array = None
+    """For each game and pair of seats: what luck added to the lower seat's score. None if luck is not wanted.
+
+    It is 0 in a game whose luck has not been measured.
+    """
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -45,7 +52,7 @@ class Outcomes:
 
     def where(self, chosen: Array) -> "Outcomes":
         """Select games by a boolean mask, or by row numbers."""
-        columns = ("ids", "rounds", "games", "seats", "ranks", "faults")
+        columns = ["ids", "rounds", "games", "seats", "ranks", "faults", *([] if self.luck is None else ["luck"])]
         rows = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
         return replace(self, **{name: getattr(self, name).take(rows, axis=0) for name in columns})
 
@@ -94,17 +101,18 @@ class Outcomes:
         counts = (self.count(), self.count(first & sole), self.count(first & ~sole), self.count(self.faults > 0))
         return np.stack(counts, axis=1)
 
-    def duels(self) -> Iterator[tuple[Array, Array, Array]]:
-        """Yield, for each pair of seats, their bots and the first one's score: 1, 0.5 or 0."""
-        for one, other in combinations(range(self.players), 2):
+    def duels(self) -> Iterator[tuple[Array, Array, Array, Array]]:
+        """Yield, for each pair of seats: their bots, the first one's score (1, 0.5 or 0), and its luck."""
+        for pair, (one, other) in enumerate(combinations(range(self.players), 2)):
             score = (np.sign(self.ranks[:, other] - self.ranks[:, one]) + 1) / 2
-            yield self.seats[:, one].astype(np.int64), self.seats[:, other].astype(np.int64), score
+            luck = np.zeros(len(self)) if self.luck is None else self.luck[:, pair]
+            yield self.seats[:, one].astype(np.int64), self.seats[:, other].astype(np.int64), score, luck
 
     def pair_totals(self) -> tuple[Array, Array]:
         """Return two matrices, by bot and opponent: total score and games. A double forfeit scores 0 for both."""
         size = len(self.names)
         scores, games = np.zeros((size, size)), np.zeros((size, size))
-        for (one, other, score), seats in zip(self.duels(), combinations(range(self.players), 2), strict=True):
+        for (one, other, score, _), seats in zip(self.duels(), combinations(range(self.players), 2), strict=True):
             cell, counts = one * size + other, (self.faults[:, seats[0]] == 0) | (self.faults[:, seats[1]] == 0)
             won, lost, played = (
                 np.bincount(cell, weights, size * size).reshape(size, size)
@@ -134,3 +142,10 @@ def from_blocks(names: Sequence[str], game_ids: Sequence[str], players: int, row
     ids = game_id(each(firsts), each(strides), within, players)
     indexes = each([game_ids.index(game) for game in games], np.int8)
     return Outcomes(names, game_ids, ids, each(rounds), indexes, seats, ranks, faults)
+
+
+def with_luck(outcomes: Outcomes, blocks: Iterable[tuple[int, bytes | None]]) -> Outcomes:
+    """Attach the stored luck. `blocks` has each block's number of games, and its packed luck if it has any."""
+    pairs = comb(outcomes.players, 2)
+    packed = b"".join(luck or bytes(games * pairs * LUCK_TYPE.itemsize) for games, luck in blocks)
+    return replace(outcomes, luck=np.frombuffer(packed, LUCK_TYPE).reshape(len(outcomes), pairs))

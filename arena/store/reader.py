@@ -1,5 +1,6 @@
 """Reads a league's SQLite file, and checks each row against its checksum."""
 
+import copy
 import json
 import math
 import os
@@ -8,11 +9,11 @@ import sqlite3
 import struct
 import tempfile
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from arena import advice
 from arena.engine.setup import Setup
@@ -20,11 +21,11 @@ from arena.errors import InputError
 from arena.games import BUILT_IN
 from arena.plugins.games import GAMES, get_game
 from arena.store import figures, folders, migrations, schema, serializers
-from arena.store.outcomes import Array, Outcomes, from_blocks
+from arena.store.outcomes import Array, Outcomes, from_blocks, with_luck
 from arena.store.records import BotReport, GameRecord, block_game_ids
 from arena.store.serializers import DatabaseRow
 from arena.store.stages import Stage
-from arena.store.state import NOT_BEGUN, LeagueSettings, Night, RunState
+from arena.store.state import ADJUSTED, BY_RESULTS, NOT_BEGUN, LeagueSettings, Night, RunState
 from arena.store.submissions import Version
 
 GAMES_PER_PART = 50_000
@@ -42,14 +43,23 @@ class StoredEntrant(NamedTuple):
     identity: dict[str, Any]
 
 
+class BlockLuck(NamedTuple):
+    evaluation: str
+    """The version of the evaluation that measured it."""
+    packed: bytes
+    """A row of `Outcomes.luck` for each game."""
+
+
 class StoredBlock(NamedTuple):
     id: int
     stage: int
+    game: str
     first_game: int
     stride: int
     games: int
     entrants: tuple[int, ...]
     """Indexes into `Store.keys()`."""
+    luck: BlockLuck | None
 
 
 class StoredSummary(NamedTuple):
@@ -58,6 +68,7 @@ class StoredSummary(NamedTuple):
     nights: int
     disqualified: list[str]
     packed: bytes
+    rate_by: str
 
 
 class NightProgress(NamedTuple):
@@ -74,6 +85,9 @@ class Store:
         self.folder = folder
         self.name = folder.name
         self.state = RunState(self)
+        self._wants_luck = False
+        self._unsaved_luck: dict[int, bytes] = {}
+        self._unsaved_mixes: dict[str, bytes] = {}
 
     def _rows(self, table: str, clause: str = "", *values: object) -> Iterator[DatabaseRow]:
         """Yield the table's rows without their checksums. Raise Damage at a row whose checksum is wrong."""
@@ -226,8 +240,8 @@ class Store:
 
     def summary(self, scope: str) -> StoredSummary | None:
         """Return None if it is missing or damaged. It can be rebuilt from the games."""
-        for _, nights, disqualified, packed in self._intact_rows("summaries", scope, column="scope"):
-            return StoredSummary(nights, json.loads(disqualified), packed)
+        for _, nights, disqualified, packed, rate_by in self._intact_rows("summaries", scope, column="scope"):
+            return StoredSummary(nights, json.loads(disqualified), packed, rate_by)
         return None
 
     # The schedule, and the outcomes of the games.
@@ -261,7 +275,13 @@ class Store:
         return (part.without(night.disqualified) for part in self.parts(0, self.last_block_of(night)))
 
     def _parts(self, after_block: int, last_block: int | None, size: float) -> Iterator[Outcomes]:
-        to_outcomes = partial(from_blocks, self.keys(), self.game_ids, self._players)
+        unpack, uses_luck = partial(from_blocks, self.keys(), self.game_ids, self._players), self.uses_luck
+
+        def to_outcomes(rows: list[DatabaseRow]) -> Outcomes:
+            outcomes = unpack([row[2:8] for row in rows])
+            lucks = ((row[6], row[10] or self._unsaved_luck.get(row[0])) for row in rows)
+            return with_luck(outcomes, lucks) if uses_luck else outcomes
+
         end = 2**62 if last_block is None else last_block
         rows = self._rows("blocks", "WHERE id > ? AND id <= ? ORDER BY id", after_block, end)
         blocks: list[Any] = []
@@ -272,21 +292,25 @@ class Store:
             if games - yielded >= size:
                 yield to_outcomes(blocks)
                 blocks, yielded = [], games
-            blocks.append(row[2:8])
+            blocks.append(row)
             games += row[6]
         if not after_block and last_block is None and games != self.state.played:
             raise schema.Damage("some of its outcomes are missing")
         yield to_outcomes(blocks)
 
     def blocks_latest_first(self) -> Iterator[StoredBlock]:
-        for number, stage, _, _, first, stride, size, outcomes, _ in self._rows("blocks", "ORDER BY id DESC"):
-            entrants = struct.unpack_from(f"<{3 * self._players}h", outcomes)[::3]
-            yield StoredBlock(number, stage, first, stride, size, entrants)
+        return map(self._block, self._rows("blocks", "ORDER BY id DESC"))
+
+    def _block(self, row: DatabaseRow) -> StoredBlock:
+        number, stage, _, game, first, stride, size, outcomes, _, evaluation, packed = row
+        entrants = struct.unpack_from(f"<{3 * self._players}h", outcomes)[::3]
+        luck = BlockLuck(evaluation, packed) if packed else None
+        return StoredBlock(number, stage, game, first, stride, size, entrants, luck)
 
     def figures(self, wanted: Array) -> figures.Figures:
         """Return the figures of all games. Only those that the boolean array `wanted` marks are sure to be set."""
         blocks, sizes, start = [], [], 0
-        for *_, first, stride, size, _, packed in self._rows("blocks", "ORDER BY id"):
+        for *_, first, stride, size, _, packed, _, _ in self._rows("blocks", "ORDER BY id"):
             if not packed and wanted[start : start + size].any():  # A block need not repeat its games' figures.
                 ids = block_game_ids(first, stride, size, self._players)
                 packed = figures.pack(list(map(self.game, ids)))
@@ -294,6 +318,47 @@ class Store:
             sizes.append(size)
             start += size
         return figures.unpack(blocks, sizes)
+
+    # Luck.
+
+    @property
+    def uses_luck(self) -> bool:
+        """Whether outcomes come with their luck, so that the ratings from them are adjusted."""
+        return self._wants_luck or self.settings.rate_by == ADJUSTED
+
+    @property
+    def rate_by(self) -> str:
+        return ADJUSTED if self.uses_luck else BY_RESULTS
+
+    def using_luck(self) -> Self:
+        """Return a view of the same league that uses luck, whatever the league's own `rate_by` is."""
+        twin = copy.copy(self)
+        twin._wants_luck = True
+        return twin
+
+    def unmeasured_blocks(self, game: str) -> list[StoredBlock]:
+        """Return the game's blocks whose luck has not been measured, oldest first."""
+        rows = self._rows("blocks", "WHERE luck IS NULL AND game = ? ORDER BY id", game)
+        return [self._block(row) for row in rows if row[0] not in self._unsaved_luck]
+
+    def style_mix(self, game: str, evaluation: str, key: str) -> bytes | None:
+        """Return None if it is missing or damaged. It can be learnt again."""
+        name = serializers.to_json([game, evaluation, key])
+        return self._unsaved_mixes.get(name) or next(
+            (row[1] for row in self._intact_rows("style_mixes", name)), None
+        )
+
+    def add_luck(self, block: StoredBlock, luck: BlockLuck, mixes: Mapping[str, bytes]) -> None:
+        """Keep a block's luck, and the style mixes of its entrants by key. Only a StoreWriter saves them."""
+        self._unsaved_luck[block.id] = luck.packed
+        self._unsaved_mixes.update(self._mix_rows(block, luck, mixes))
+
+    def _mix_rows(self, block: StoredBlock, luck: BlockLuck, mixes: Mapping[str, bytes]) -> list[tuple[str, bytes]]:
+        return [(serializers.to_json([block.game, luck.evaluation, key]), mixes[key]) for key in sorted(mixes)]
+
+    def commit(self, write: Callable[[], None]) -> None:
+        """Call `write`. A StoreWriter does that in a transaction."""
+        write()
 
     # Whole games.
 
@@ -349,11 +414,11 @@ def _connect_to_read(path: Path, cleanup: ExitStack) -> sqlite3.Connection:
     except sqlite3.DatabaseError as error:
         if not schema.is_access_error(error) or os.access(path.parent, os.W_OK) or not os.access(path, os.R_OK):
             raise
-    copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="arena-")), path.name)
+    copied = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="arena-")), path.name)
     for suffix in ("", "-wal", "-journal"):
         with suppress(FileNotFoundError):
-            shutil.copyfile(f"{path}{suffix}", f"{copy}{suffix}")
-    return schema.connect(copy, shown_path=path)
+            shutil.copyfile(f"{path}{suffix}", f"{copied}{suffix}")
+    return schema.connect(copied, shown_path=path)
 
 
 @contextmanager

@@ -194,6 +194,15 @@ class BotReport:
         self.log = (self.log + later.log.replace("\0", ""))[-MAX_LOG_LENGTH:]
 
 
+class MeasuredLuck(NamedTuple):
+    """One game's luck, before its styles are blended."""
+
+    evaluation: str
+    """The version of the evaluation."""
+    by_pair: Any
+    """The result of `measure_pair_luck`."""
+
+
 @dataclass
 class UnitResult:
     """The result of one rotation of a block of deals."""
@@ -204,8 +213,8 @@ class UnitResult:
     """For each bot that had to be imported again for this unit, the reason."""
     finish_faults: dict[str, str] = field(default_factory=dict)
     """For each bot that had a fault in `finish`, the latest one. Such a fault changes no result."""
-    lucks: list[Any] = field(default_factory=list)
-    """The result of `measure_seat_luck` for each game, if luck was measured. It is not stored."""
+    lucks: list[MeasuredLuck] = field(default_factory=list)
+    """The luck of each game, if it was measured."""
     play_seconds: float = 0.0
     luck_seconds: float = 0.0
 
@@ -219,3 +228,8 @@ def ranks_with_faults(ranks: tuple[int, ...] | None, players: int, faulted: set[
 def in_schedule_order(rotations: Sequence[UnitResult]) -> list[GameRecord]:
     """Return a block's games in order: each deal in every rotation, then the next deal."""
     return [record for deal in zip(*(unit.games for unit in rotations), strict=True) for record in deal]
+
+
+def lucks_in_schedule_order(rotations: Sequence[UnitResult]) -> list[MeasuredLuck]:
+    """Return the luck of each game of `in_schedule_order`, or nothing if it was not measured."""
+    return [luck for deal in zip(*(unit.lucks for unit in rotations), strict=True) for luck in deal]

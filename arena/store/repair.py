@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from arena.errors import InputError
 from arena.store import folders, migrations, schema, serializers
 from arena.store.outcomes import OVERALL
-from arena.store.reader import Store
+from arena.store.reader import Store, StoredBlock
 from arena.store.records import GameRecord, block_game_ids
 from arena.store.serializers import DatabaseRow
 from arena.store.stages import StoredStage
@@ -75,6 +75,14 @@ class _DamagedStore(Store):
         with suppress(sqlite3.DatabaseError):
             last_id = min(self._last_id(table), last_id)
         return self._rows_by_id(table, range(1, last_id + 1))
+
+    def intact_blocks(self) -> list[StoredBlock]:
+        return list(map(self._block, self.intact_table("blocks")))
+
+    def intact_style_mixes(self) -> list[DatabaseRow]:
+        with suppress(sqlite3.DatabaseError):
+            return self.whole_table("style_mixes")
+        return []
 
     def intact_games(self, block: _Block) -> list[GameRecord]:
         ids = block_game_ids(block.first_game, block.stride, block.games, self._players)
@@ -162,6 +170,7 @@ def _copy(source: _DamagedStore, target: StoreWriter) -> RepairResult:
     reports = list(source.intact_reports())
     target.put_rows("reports", reports)
     result.lost_reports = max(source.row_count("reports") - len(reports), 0)
+    target.put_rows("style_mixes", source.intact_style_mixes())
     boards = source.intact_table("boards")
     target.put_rows("boards", boards)
     # The summaries are not copied. The next night stores new ones, from the games that are left.
@@ -174,7 +183,9 @@ def _copy_games(
     source: _DamagedStore, target: StoreWriter, stages: list[StoredStage], result: RepairResult
 ) -> list[_Block]:
     """Copy each block whose games are all intact. The row of a block only repeats what its games say."""
-    old_ids = {row[4]: row[0] for row in source.intact_table("blocks")}
+    old_blocks = source.intact_blocks()
+    old_ids = {block.first_game: block.id for block in old_blocks}
+    lucks = {block.first_game: block.luck for block in old_blocks}  # The next run measures any that is lost.
     planned, last_id, players = [], 0.0, source.settings.players
     for stored in stages:
         stride = len(stored.stage.tables) * players
@@ -187,7 +198,7 @@ def _copy_games(
     for place, bots in sorted(planned):
         records = source.intact_games(place)
         if len(records) == place.games:
-            target.add_games(records, place.stage, place.stride)
+            target.add_games(records, place.stage, place.stride, lucks.get(place.first_game))
             kept.append(place)
             result.rebuilt_rows += place.first_game not in old_ids
         elif records or place.first_game in old_ids:  # Otherwise the block has not been played.

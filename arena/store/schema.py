@@ -18,14 +18,15 @@ COLUMNS = {
     "versions": "id, bot, number, night, content, path, choices",
     "nights": "id, began, start, playing, disqualified",
     "stages": "id, round, first_game, games, first_deal, last_deal, block_size, meetings, tables",
-    "blocks": "id, stage, round, game, first_game, stride, games, outcomes, figures",
+    "blocks": "id, stage, round, game, first_game, stride, games, outcomes, figures, evaluation, luck",
     "games": "id, game, round, deal, seats, ranks, ending, seed, moves, figures, faults, notes",
     "reports": (
         "entrant, game, decisions, seconds, slowest, start_seconds, peak_mb, log, "
         "waited, total_seconds, total_waited, finishes, hangs, restarts"
     ),
     "boards": "id, board",
-    "summaries": "scope, nights, leaves_out, packed",
+    "summaries": "scope, nights, leaves_out, packed, rate_by",
+    "style_mixes": "id, packed",
 }
 """The columns of each table. Every row also has a `checksum` of these. The migrations create the tables."""
 WRITE_ERROR_ADVICE = {

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 from arena.store.submissions import SubmissionStatus
 
 MAX_GUESSABLE_SEED = 2**48
+BY_RESULTS, ADJUSTED = RATE_BY = ("results", "adjusted")
 T = TypeVar("T")
 
 
@@ -33,6 +34,7 @@ class LeagueSettings(Struct, frozen=True, kw_only=True):
     confinement: str | None = field(name="confinement")
     """None if it is not known."""
     is_season: bool = field(name="is_season")
+    rate_by: str = field(name="rate_by", default=BY_RESULTS)
 
     @property
     def has_guessable_seed(self) -> bool:

@@ -1,4 +1,4 @@
-"""Writes a league's SQLite file. There is one writer at a time, and it holds the league's lock."""
+"""Writes a league's SQLite file. A writer holds the league's lock, unless it only adds luck to old games."""
 
 import json
 import shutil
@@ -6,20 +6,21 @@ import sqlite3
 import struct
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from arena import paths
+from arena.errors import MachineError
 from arena.store import figures, folders, migrations, schema, serializers
 from arena.store.outcomes import FAULT_KINDS
-from arena.store.reader import Store, StoredEntrant, StoredSummary
+from arena.store.reader import BlockLuck, Store, StoredBlock, StoredEntrant, StoredSummary
 from arena.store.records import BotReport, GameRecord, UnitResult, game_id, in_schedule_order
 from arena.store.serializers import DatabaseRow
 from arena.store.stages import Block, Stage, StoredStage
-from arena.store.state import LeagueSettings, Night, NightStart
+from arena.store.state import ADJUSTED, LeagueSettings, Night, NightStart
 from arena.store.submissions import SubmissionStatus, Version
 
 # A bot that fills the temporary folder may fill this disk too, until the bot is stopped.
@@ -87,7 +88,7 @@ class StoreWriter(Store):
         self.put_rows("boards", [(night, serializers.compress(board))], replace=True)
 
     def set_summary(self, scope: str, summary: StoredSummary) -> None:
-        row = (scope, summary.nights, serializers.to_json(summary.disqualified), summary.packed)
+        row = (scope, summary.nights, serializers.to_json(summary.disqualified), summary.packed, summary.rate_by)
         self.put_rows("summaries", [row], replace=True)
 
     def last_block(self) -> int:
@@ -124,22 +125,35 @@ class StoreWriter(Store):
             for stored in incomplete
         ]
 
-    def add_block(self, stored: StoredStage, block: Block, rotations: Sequence[UnitResult]) -> None:
+    def add_block(self, stored: StoredStage, block: Block, rotations: Sequence[UnitResult]) -> StoredBlock:
         stage, first, players = stored.stage, stored.first_game_of(block), len(rotations)
         game, stride = stage.tables[block.table].game, len(stage.tables) * players
         records = [
             record._replace(id=game_id(first, stride, index, players), round=stage.round)
             for index, record in enumerate(in_schedule_order(rotations))
         ]
-        self.add_games(records, stored.id, stride)
         self.add_reports(game, rotations)
+        return self.add_games(records, stored.id, stride)
 
-    def add_games(self, records: list[GameRecord], stage: int, stride: int) -> None:
+    def add_games(
+        self, records: list[GameRecord], stage: int, stride: int, luck: BlockLuck | None = None
+    ) -> StoredBlock:
         """Store the games of one block, and the block's own row."""
         self.put_rows("games", map(serializers.game_to_row, records))
         place = (self.last_block() + 1, stage, records[0].round, records[0].game, records[0].id, stride)
-        self.put_rows("blocks", [(*place, len(records), self._pack_outcomes(records), figures.pack(records))])
+        row = (*place, len(records), self._pack_outcomes(records), figures.pack(records), *(luck or (None, None)))
+        self.put_rows("blocks", [row])
         self.state.played += len(records)
+        return self._block(row)
+
+    def add_luck(self, block: StoredBlock, luck: BlockLuck, mixes: Mapping[str, bytes]) -> None:
+        """Do nothing if the block has changed since it was read, as when another process has added its luck."""
+        for row in list(self._rows("blocks", "WHERE id = ?", block.id)):
+            if self._block(row) == block:
+                self.put_rows("blocks", [(*row[:-2], *luck)], replace=True)
+                self.put_rows("style_mixes", self._mix_rows(block, luck, mixes), replace=True)
+                if block.id <= self.latest_night.start.block:  # The summaries of earlier nights lack this luck.
+                    self._sql.execute("DELETE FROM summaries WHERE rate_by = ?", [ADJUSTED])
 
     def _pack_outcomes(self, records: list[GameRecord]) -> bytes:
         cells = []
@@ -204,3 +218,18 @@ def writing(folder: Path, settings: LeagueSettings) -> Iterator[StoreWriter]:
             migrations.migrate(connection, folder)
             migrations.delete_copies()  # A run may last all night.
             yield StoreWriter(connection, folder)
+
+
+@contextmanager
+def adding_luck(folder: Path, on_upgrade: Callable[[], None] = lambda: None) -> Iterator[StoreWriter]:
+    """Open a stored league in order to add luck. That can take hours, so a run may start or go on meanwhile."""
+    path = folder / folders.DATABASE
+    with schema.reporting_write_errors(path), closing(schema.connect(path)) as connection:
+        if schema.version_of(connection) < schema.FORMAT_VERSION:
+            with folders.keeping_runs_out(folder) as is_idle:
+                if not is_idle:
+                    raise MachineError(f"{folder} is being run by an older arena. Try again after that run.")
+                migrations.migrate(connection, folder)
+            on_upgrade()
+        connection.execute("PRAGMA synchronous = NORMAL")
+        yield StoreWriter(connection, folder)

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
 
@@ -83,6 +84,7 @@ def _play_trial(run: RunContext, entrants: Mapping[str, Entrant], tables: list[T
         seated = tuple(entrants[bot] for bot in table.bots)
         setup = run.config.rules.setups[table.game]
         batch = Batch(setup=setup, entrants=seated, sandbox=run.sandbox, seed=b"dry run", deals=TRIAL_DEALS)
+        batch = replace(batch, measures_luck=table.game in run.config.rules.adjusted_games)
         run.pool.submit(table, batch.units()[0][0])
     results: dict[Table, UnitResult] = {}
     deadline = time.monotonic() + TRIAL_SECONDS
@@ -99,6 +101,7 @@ def _seconds_per_seat(trial: Mapping[Table, UnitResult], plan: Plan) -> dict[tup
     for table, result in trial.items():
         for bot, report in result.reports.items():
             playing = report.seconds + report.total_waited + report.decisions * REFEREE_SECONDS
+            playing += result.luck_seconds / plan.players
             starting = report.start_seconds + FORK_SECONDS
             costs[table.game, bot].append(playing / TRIAL_DEALS + starting / deals_per_process)
     return {seat: fmean(seconds) for seat, seconds in costs.items()}

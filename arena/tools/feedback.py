@@ -18,11 +18,13 @@ from arena.store.state import FeedbackData
 
 SUMMARY_FILE = "summary.txt"
 MARKER_FILE = "replaced-by-the-next-feedback"
+ROWS_OF_EARLIER_NIGHTS = 30
+"""Otherwise the tables of a large, long season would take more room than the games."""
 
 
 class FeedbackWriter:
-    def __init__(self, league: StoredLeague, out: Path, games: int) -> None:
-        """Each entrant gets about `games` of its latest games."""
+    def __init__(self, league: StoredLeague, out: Path, games: int, work: Path) -> None:
+        """Each entrant gets about `games` of its latest games. `work` is a temporary folder."""
         league.require_all_games("feedback")
         self._league, self._out = league, out
         statuses = submission_statuses(league.store)
@@ -31,8 +33,9 @@ class FeedbackWriter:
         if any(source.parent.name == out.resolve().name and (out / source.name).exists() for source in sources):
             raise InputError(f"{out} is the folder of submissions. Give another --out DIR.")
         self._histories = LeagueHistory(league).of_bots(self.bots, league.night())
-        boards = {night.number: league.leaderboard_of(night) for night in league.store.nights()}
-        self._boards = {number: board.public_copy().to_stored() for number, board in boards.items()}
+        self._boards = {night.number: league.leaderboard_of(night).public_copy() for night in league.store.nights()}
+        latest = self._boards.pop(league.night().number, None) or league.leaderboard().public_copy()
+        self._stores = feedback.FeedbackStores(league.store, work, latest.to_stored())
         self._blocks = feedback.latest_blocks(league.store, games)
 
     def write(self, bot: str, summarise: Callable[[StoredLeague, str], str]) -> None:
@@ -59,9 +62,12 @@ class FeedbackWriter:
         store, blocks = self._league.store, self._blocks.get(bot, [])
         (folder / MARKER_FILE).touch()
         data = FeedbackData(bot, msgspec.to_builtins(self._histories[bot]), {})
-        feedback.write_store(store, folder, data, blocks, self._boards, self._league.bot_seed)
+        boards = {
+            night: board.excerpt(bot, ROWS_OF_EARLIER_NIGHTS).to_stored() for night, board in self._boards.items()
+        }
+        self._stores.write(folder, data, blocks, boards, self._league.bot_seed)
         entrants = list(store.entrants.values())
         played = {(entrants[index].bot, entrants[index].version) for block in blocks for index in block.entrants}
         archive = Archive(store.folder)
-        own = [version for version in store.versions() if version.bot == bot and (bot, version.number) in played]
+        own = [version for version in self._stores.versions[bot] if (bot, version.number) in played]
         archive.copy_to(folder, [version for version in own if archive.folder_of(version).is_dir()])

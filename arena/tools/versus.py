@@ -20,12 +20,13 @@ from arena.league.first_versions import FirstVersionsIntake
 from arena.league.progress import RunObserver
 from arena.league.run import run_league
 from arena.league.tournament import MatchOptions, Tournament
-from arena.plugins.games import game_ids
+from arena.plugins.games import game_ids, get_game
 from arena.stats.intervals import Estimate, Tally
 from arena.stats.sequential import FALSE_NEGATIVE_RATE, FALSE_POSITIVE_RATE, SequentialTest
 from arena.store import folders
 from arena.store.reader import Store
 from arena.store.records import Fault, GameRecord, UnitResult
+from arena.store.state import ADJUSTED, BY_RESULTS
 from arena.workers.pool import LocalPool
 
 BLOCK_SIZE = 10
@@ -50,7 +51,9 @@ class MatchConfig:
 
     def tournament(self, bots: tuple[Entrant, ...], results: Path) -> Tournament:
         games = list(DEFAULT_GAMES) if self.game is None else game_ids([self.game])
+        is_adjusted = self.adjusts_for_luck and all(evaluation_of(get_game(game)) for game in games)
         document = {
+            "rate_by": ADJUSTED if is_adjusted else BY_RESULTS,
             "name": folders.LAST_MATCH if self.save is None else self.save,
             "games": games,
             "players": self.players,
@@ -59,9 +62,7 @@ class MatchConfig:
             "options": game_options.split_by_game(games, self.options),
         }
         config = parse_config(document if self.seed is None else document | {"seed": self.seed})
-        setups = config.rules.setups.values()
-        has_evaluations = self.adjusts_for_luck and all(evaluation_of(setup.game) for setup in setups)
-        match, intake = MatchOptions(BLOCK_SIZE, measures_luck=has_evaluations), FirstVersionsIntake()
+        match, intake = MatchOptions(BLOCK_SIZE), FirstVersionsIntake()
         return intake.validate(Tournament(config=config, results=results, intake=intake, listed=bots, match=match))
 
 
@@ -97,7 +98,7 @@ class Match(RunObserver):
 
     def play(self, results: Path, workers: int | None, keeps_last_match: bool) -> None:
         tournament = self._config.tournament(self._bots, results)
-        self._measures_luck = bool(tournament.match and tournament.match.measures_luck)
+        self._measures_luck = bool(tournament.config.rules.adjusted_games)
         is_saved = self._config.save is not None
         with ExitStack() as stack:
             if is_saved and tournament.folder.exists():

@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Hashable
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from multiprocessing.connection import Pipe, wait
 from typing import Any
 
@@ -14,12 +16,14 @@ from arena.sandbox import scratch, subprocesses
 from arena.sandbox.backend import ScratchDiskFull, current_backend
 from arena.workers import journal
 from arena.workers.journal import Journal
-from arena.workers.units import Job
+from arena.workers.units import Job, Unit
 
 MAX_ATTEMPTS = 4
+MAX_TASKS_CONSIDERED = 8
+MAX_TIMES_PASSED = 4
 
 
-@dataclass
+@dataclass(eq=False)
 class Task:
     key: Hashable
     job: Job
@@ -30,6 +34,14 @@ class Task:
     """The journal of the earlier attempts."""
     failures_in_a_row: int = 0
     """The number of failures since the games last advanced."""
+    times_passed: int = 0
+    """How often a worker has taken a later task, while this one was first in the queue."""
+
+    @cached_property
+    def imports(self) -> set[Hashable]:
+        """Its bots, each with the rotation. A worker keeps a warm parent for each of these."""
+        rotation = self.job.rotation if isinstance(self.job, Unit) else 0
+        return {(entrant.name, rotation) for entrant in self.job.entrants if not entrant.is_preloaded}
 
     def fail(self, cause: object, played: bytes) -> None:
         if journal.read(played).position > journal.read(self.played).position:
@@ -95,6 +107,8 @@ class _Worker:
                 **subprocesses.inheriting_options(handles),
             )
         self.task: Task | None = None
+        self.imports: set[Hashable] = set()
+        """The `Task.imports` of its earlier tasks. It probably still has warm parents for them."""
 
     def stop(self) -> None:
         self.connection.close()
@@ -139,13 +153,28 @@ class LocalPool(Pool):
                 self._workers[slot] = _Worker(core, self._warm_megabytes)
             worker = self._workers[slot]
             if worker.task is None:
-                worker.task = task = self._queue.popleft()
+                worker.task = task = self._take_task(worker)
                 running.append(task)
                 worker.journal.load(task.played)
                 try:
                     worker.connection.send((task.job, task.failures > 0))
                 except OSError:
                     continue  # `collect` will notice that the worker has died.
+
+    def _take_task(self, worker: _Worker) -> Task:
+        """Take one of the first tasks. Prefer bots that this worker has imported, and then those that none has."""
+
+        def preference(task: Task) -> int:
+            elsewhere = {bot for other in self._workers.values() for bot in task.imports & other.imports}
+            return len(task.imports & worker.imports) - len(elsewhere - worker.imports)
+
+        first = self._queue[0]
+        choices = [task for task in islice(self._queue, MAX_TASKS_CONSIDERED) if not task.failures]
+        task = first if first.failures or first.times_passed >= MAX_TIMES_PASSED else max(choices, key=preference)
+        first.times_passed += 1
+        self._queue.remove(task)
+        worker.imports |= task.imports
+        return task
 
     def collect(self, timeout: float) -> list[tuple[Any, Any]]:
         ready = wait([worker.connection for worker in self._workers.values() if worker.task], timeout)

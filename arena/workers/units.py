@@ -12,7 +12,6 @@ from math import inf
 from time import monotonic
 from typing import Any, NamedTuple
 
-from arena.engine import lookahead
 from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant, PythonEntrant
 from arena.entrants.kinds.installed import plays_at_random
@@ -24,7 +23,7 @@ from arena.referee.referee import Benched, Player, play_game
 from arena.referee.sandbox_config import SandboxConfig
 from arena.sandbox.backend import InfrastructureError, Launcher, current_backend, new_attempt
 from arena.sandbox.process import BotFault
-from arena.store.records import BotReport, Fault, FaultKind, GameRecord, UnitResult
+from arena.store.records import BotReport, Fault, FaultKind, GameRecord, MeasuredLuck, UnitResult
 from arena.workers.journal import EMPTY, Journal, SavedUsage, read
 
 USAGE_SAVE_INTERVAL = 0.25  # Seconds between the journal's entries for what the bots have used.
@@ -228,15 +227,17 @@ class AnalysisJob:
         return [self.analyse(self.setup, game) for game in self.games]
 
 
-def measure_luck(random_bots: Collection[str], setup: Setup, game: GameRecord) -> Any:
-    """Return each seat's luck in a game. The bots in `random_bots` are known to choose uniformly."""
+def measure_luck(random_bots: Collection[str], setup: Setup, game: GameRecord) -> MeasuredLuck:
+    """Measure a game's luck. The bots in `random_bots` are known to choose uniformly."""
     # These are imported here because they load numpy, which a league's workers do not otherwise need.
     from arena.engine.evaluation import required_evaluation
-    from arena.engine.luck_analysis import measure_seat_luck
+    from arena.engine.luck_analysis import measure_pair_luck
 
-    seats = [seat for seat, bot in enumerate(game.seats) if bot in random_bots]
-    steps = lookahead.replay_with_alternatives(setup, game.seed, game.codes, random_seats=seats)
-    return measure_seat_luck(required_evaluation(setup.game), steps, setup.players)
+    evaluation = required_evaluation(setup.game)
+    random_seats = [seat for seat, bot in enumerate(game.seats) if bot in random_bots]
+    forfeits = {fault.seat: fault.decision for fault in game.faults if fault.decision is not None}
+    by_pair = measure_pair_luck(evaluation, setup, game.seed, game.codes, random_seats, forfeits)
+    return MeasuredLuck(evaluation.version, by_pair)
 
 
 Job = Unit | LoadJob | AnalysisJob

@@ -38,6 +38,7 @@ def main() -> None:
     core = int(cores[0]) if cores else None
     pool = getattr(connection, "PipeConnection", connection.Connection)(int(pipe))  # The first is for Windows.
     gc.freeze()  # Otherwise every garbage collection would scan all imported objects.
+    gc.set_threshold(50_000)  # Measuring luck makes many short-lived objects, and no cycles.
     with new_launcher(float(warm_megabytes)) as launcher, suppress(EOFError, ConnectionError):
         while True:
             job, retry = pool.recv()

@@ -143,7 +143,7 @@ IN_A_COMMAND = {
         f"{STUDY} --bot random --bot random --players 3",
     ),
     "Give its ID": ("review league", "review league 1 --seat 0"),
-    "Add --crosstable": ("leaderboard league --luck", "leaderboard league --luck --crosstable"),
+    "--luck cannot follow": ("leaderboard league --luck --watch", "leaderboard league --watch"),
     "Choose another --game": (f"{TUNE} reinforcements --vary a=1,2", f"{TUNE} four-armies --vary a=1,2"),
     "Use up to 60 of a-z": ("new 봇", "new bot-1"),
     "is taken. Choose another": ("new random", "new random-2"),
@@ -226,7 +226,7 @@ ELSEWHERE = {
 # The messages whose advice no test follows, by the reason.
 NOT_FOLLOWED = {
     "their advice is passed in": ("{key}: {message}", "{registry.LARGE_LEAGUE_HINT}"),
-    "they need another release": ("Upgrade cardbot", "Read its moves with"),
+    "they need another release": ("Upgrade cardbot", "Read its moves with", "by an older arena"),
     "it needs ten minutes": ("Fetching the repository took",),
     "they state a cause or a range": (
         *("Neither bot could play", "seats {sizes}", "counted from 0", "has exited", "is not reachable"),

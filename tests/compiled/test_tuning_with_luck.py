@@ -5,7 +5,7 @@ from tests.tools.tune.test_search import QUICK, SPOILT
 
 def test_tune_recovers_a_spoilt_setting(organiser):
     organiser.files({"spoilt.py": SPOILT})
-    search = [*QUICK, "--vary", "slips=0:1.0", "--vary", "mood=calm,wild", "--trials", 8, "--deals", 5]
+    search = [*QUICK, "--vary", "slips=0:1.0", "--vary", "mood=calm,wild", "--trials", 12, "--deals", 8]
     found = organiser.json(*search)
     assert found["confirmed"] and found["settings"]["slips"] < 0.3 and found["gain"]["low"] > 0.1
     (offered,) = shlex.split(organiser.arena(*search).stdout.splitlines()[-1])

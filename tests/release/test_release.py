@@ -45,6 +45,8 @@ def assert_keeps(now, then, place="top"):
         assert len(now) == len(then), place
         for index, value in enumerate(then):
             assert_keeps(now[index], value, f"{place}: {index}")
+    elif place.endswith((": rank_low", ": rank_high")):  # A range that is calculated afresh may be wider now.
+        assert now >= then if place.endswith("high") else 1 <= now <= then, place
     elif place.endswith(": detail") and now.startswith("choose() returned"):
         assert then.partition(" is no move")[0] in now, place  # A game that is played now has today's wording.
     else:

@@ -94,12 +94,9 @@ def test_a_leaderboard_is_written_back_unchanged(unpacked, league, query):
     assert_extends(written, stored[1] if isinstance(stored, list) else stored)
 
 
-def test_a_summary_of_earlier_nights_is_written_back_unchanged(unpacked):
-    def arrays(packed):
-        return {name: array.tolist() for name, array in np.load(io.BytesIO(packed)).items()}
-
-    ((packed,),) = rows(unpacked(2) / SEASON, "SELECT packed FROM summaries WHERE scope = 'overall'")
-    assert arrays(RatingSummary.unpacked(packed).packed()) == arrays(packed)
+def test_a_summary_has_its_stored_names():
+    names = {"cells", "stiffness", "pulls", "precisions", "records", "noise"}
+    assert set(np.load(io.BytesIO(RatingSummary.empty().packed()))) == names
 
 
 def test_a_saved_search_is_written_back_unchanged(unpacked):

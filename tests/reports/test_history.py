@@ -75,5 +75,5 @@ def test_a_league_without_nights_says_so(played):
 def test_the_season_that_is_shipped_turns_nobody_down(organiser):
     shutil.copytree(ROOT / "tournaments/inbox", organiser.folder / "inbox")
     text = (ROOT / "tournaments/season.toml").read_text()
-    organiser.files({"season.toml": text.replace("max_games = 2000", "max_games = 120")})
+    organiser.files({"season.toml": text.replace("max_games = 2000", "max_games = 20")})
     assert "among 5 entrants. Nobody was rejected." in organiser.arena("run", "season.toml").stderr

@@ -159,3 +159,14 @@ def test_a_league_without_nights_has_feedback_too(organiser):
         "only the seeds of"
         in organiser.arena("debug", "league", own, "--bot", "greedy", "--results", "out/odd", status=2).stderr
     )
+
+
+def test_an_earlier_night_of_a_large_league_has_only_the_leaders_and_the_bots_near_the_author(season, organiser):
+    organiser.customise("from arena.tools import feedback; feedback.ROWS_OF_EARLIER_NIGHTS = 3")
+    organiser.arena("feedback", "--results", season.organiser.folder / "results", "--games", 1)
+    whole = season.overall("--night", 1)
+    last, folder = whole[-1]["bot"], ("--results", f"feedback/{whole[-1]['bot']}")
+    first_night = organiser.json("leaderboard", "--game", "overall", "--night", 1, *folder)
+    assert len(whole) > 3 and first_night == [whole[0], *whole[-2:]], last
+    assert "only the leaders" in organiser.arena("leaderboard", "--night", 1, *folder).stdout
+    assert organiser.json("leaderboard", "--game", "overall", *folder) == season.overall()

@@ -1,6 +1,7 @@
 """`arena feedback`: writes each entrant's own results folder."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from arena.cli import params
@@ -21,8 +22,8 @@ def command(
 ) -> None:
     """A folder has no league seed, and none of another bot's code or output."""
     failures = []
-    with read_league(folders.find(results, name)) as league:
-        writer = FeedbackWriter(league, target, games)
+    with read_league(folders.find(results, name)) as league, TemporaryDirectory(prefix="arena-") as work:
+        writer = FeedbackWriter(league, target, games, Path(work))
         if league.store.settings.has_guessable_seed:
             say("This league's small seed can be guessed from its games. Among strangers, leave `seed` out.")
         for bot in writer.bots:  # If one folder cannot be written, the others still are.

@@ -1,30 +1,36 @@
 """`arena leaderboard`: shows the standings or the crosstable, once or while a league runs."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.console import Group
 
+from arena.analysis.analyzer import GameAnalyzer
+from arena.analysis.stored_luck import fill_in_luck, unmeasured_blocks
 from arena.cli import params
 from arena.cli.progress import analyzer_with_progress
 from arena.cli.render import data
 from arena.cli.render.crosstable import draw_crosstables
 from arena.cli.render.leaderboard import draw_leaderboard, draw_main_table, heading
 from arena.cli.terminal import live_display, out, say
-from arena.errors import InputError
-from arena.league.stored import read_league
+from arena.errors import InputError, MachineError
+from arena.league.stored import StoredLeague, read_league
 from arena.reports.crosstable import CrosstableReport, add_adjusted_scores, build_crosstables
 from arena.reports.leaderboard import title_of
 from arena.standings.leaderboard import COLUMNS, Leaderboard, add_movement
 from arena.store import folders
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store
+from arena.store.writer import adding_luck
 
 Report = Leaderboard | CrosstableReport
+UPGRADED = "The league is upgraded so that it can store luck. An older arena can no longer open it."
 
 
 class BoardFormat(StrEnum):
@@ -42,7 +48,9 @@ def command(
     ] = BoardFormat.TABLE,
     watch: Annotated[bool, typer.Option("--watch", help="Follow a running league until it stops.")] = False,
     crosstable: Annotated[bool, typer.Option("--crosstable", help="Show every pair's score.")] = False,
-    luck: Annotated[bool, typer.Option("--luck", help="Add the crosstable with the luck taken out.")] = False,
+    luck: Annotated[
+        bool, typer.Option("--luck", help="Take the luck out of the ratings or the crosstable.")
+    ] = False,
     workers: params.Workers = None,
     since: Annotated[
         str | None,
@@ -57,16 +65,27 @@ def command(
 ) -> None:
     if watch and output is not BoardFormat.TABLE:
         raise InputError("--watch draws a table. Leave out --format, or --watch.")
-    if luck and (watch or not crosstable):
-        raise InputError("--luck adjusts a crosstable, and never the ratings. Add --crosstable, and no --watch.")
+    if luck and watch:
+        raise InputError('--luck cannot follow a league. Leave out --watch, or run it with rate_by = "adjusted".')
+
+    adjusts_ratings = luck and not crosstable
+    folder = folders.find(results, name)
+    if adjusts_ratings:
+        with read_league(folder) as league:
+            league.leaderboard(game, night, all_versions)  # Refuse a wrong argument before anything is changed.
+
+    def open_league(folder: Path) -> AbstractContextManager[StoredLeague]:
+        return _read_adjusted(folder, workers) if adjusts_ratings else read_league(folder)
+
     earlier = None
     if since:
-        with read_league(folders.find(results, since)) as league:
+        with open_league(folders.find(results, since)) as league:
             earlier = league.leaderboard()
-    folder = folders.find(results, name)
+    if adjusts_ratings:
+        _save_luck(folder, workers)
 
     def read() -> Report:
-        with read_league(folder) as league:
+        with open_league(folder) as league:
             board = league.leaderboard(game, night, all_versions)
             if earlier:
                 add_movement(board.tables, earlier.tables, tests_significance=False)
@@ -81,6 +100,32 @@ def command(
         out.print(_draw(read(), top))
     else:
         _write_data(read(), output, top)
+
+
+def _save_luck(folder: Path, workers: int | None) -> None:
+    """Measure any missing luck, and save it if the league can be written."""
+    with read_league(folder) as league:
+        if not unmeasured_blocks(GameAnalyzer(league.with_adjusted_ratings().store)):
+            return
+    try:
+        with adding_luck(folder, on_upgrade=lambda: say(UPGRADED)) as writer:
+            _fill_in_luck(writer, workers)
+    except MachineError as error:
+        say(f"The luck is measured without being saved, because {error}")
+
+
+@contextmanager
+def _read_adjusted(folder: Path, workers: int | None) -> Iterator[StoredLeague]:
+    """Open a league with adjusted ratings. Any missing luck is measured first, and kept only in memory."""
+    with read_league(folder) as league:
+        league.require_all_games("--luck")
+        _fill_in_luck(league.store, workers)
+        yield league.with_adjusted_ratings()
+
+
+def _fill_in_luck(store: Store, workers: int | None) -> None:
+    with analyzer_with_progress(store, workers) as analyzer:
+        fill_in_luck(analyzer, unmeasured_blocks(analyzer))
 
 
 def _with_luck(report: CrosstableReport, store: Store, workers: int | None, top: int | None) -> CrosstableReport:

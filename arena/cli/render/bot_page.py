@@ -14,6 +14,7 @@ from arena.cli.render.plots import show_plot
 from arena.cli.terminal import new_table, out, show_output
 from arena.reports.bot_details import BotDetails
 from arena.reports.bot_page import BotPage
+from arena.reports.crosstable import out_of_range_note
 from arena.reports.leaderboard import fault_counts_text, title_of
 from arena.safe_text import clean
 from arena.stats.intervals import Estimate
@@ -55,7 +56,9 @@ def show_bot_page(
     if has_full_analysis and without_evaluation:
         out.print(f"\nNo luck is taken out of {' or '.join(without_evaluation)}, because it has no evaluation.")
     elif not has_full_analysis and len(without_evaluation) < len(details.games):
-        out.print("\nTo take the luck out of its scores, and to analyse more of its games:")
+        is_adjusted = any(in_game.adjusted_scores for in_game in details.games.values())
+        purpose = "To" if is_adjusted else "To take the luck out of its scores, and to"
+        out.print(f"\n{purpose} analyse more of its games:")
         show_output(advice.arena_command("show", league.parent, page.key, league.name, flags=("--luck",)))
 
 
@@ -86,7 +89,8 @@ def _show_game(page: BotPage, details: BotDetails, game: str, shows_all: bool) -
     for label, share in in_game.first_places.items():
         table.add_row(f"won as {clean(label)}", percent(*share), count(share.size, "game"))
     out.print(table)
-    for sentence in filter(None, [details.timing_text(game), *delay_sentences(in_game.usage)]):
+    note = out_of_range_note(in_game.adjusted_scores.values())
+    for sentence in filter(None, [note, details.timing_text(game), *delay_sentences(in_game.usage)]):
         out.print(sentence)
     if in_game.habits:
         out.print("\nThe worst mistake of each kind")
@@ -127,7 +131,9 @@ def _show_habit(number: int, habit: Habit) -> None:
     out.print(Padding.indent(moves, 3))
     played, better = map(clean, worst.kinds)
     kind = f"the wrong {played} move" if played == better else f"{played} instead of {better}"
-    summary = f"Playing {kind} costs it {habit.cost * 100:.1f} points a game ({habit.times:.2g} such moves a game)."
+    times = f"{habit.times:.2g}"
+    moves_a_game = f"{times} such {'move' if times == '1' else 'moves'} a game"
+    summary = f"Playing {kind} costs it {habit.cost * 100:.1f} points a game ({moves_a_game})."
     out.print(Padding.indent(summary, 3))
 
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from arena.cli.render.leaderboard import heading
 from arena.cli.terminal import shortened
-from arena.reports.crosstable import CrosstableReport, cycle_text
+from arena.reports.crosstable import CrosstableReport, cycle_text, out_of_range_note
 from arena.reports.leaderboard import title_of
 from arena.stats.crosstable import Crosstable
 from arena.stats.intervals import Estimate
@@ -22,7 +22,7 @@ def score_cell(score: Estimate | None) -> Text:
     lead = min(abs(score.value - 0.5), 0.5)  # An adjusted score can lie beyond 0 or 1.
     strong, weak = round(70 + 200 * lead), round(70 - 80 * lead)
     red, blue = (weak, strong) if score.value > 0.5 else (strong, weak)
-    text = f"{score.value * 100:.0f}{'~' if score.could_be_even else ' '}"
+    text = f"{score.value * 100:z.0f}{'~' if score.could_be_even else ' '}"
     return Text(text.rjust(CELL_WIDTH), f"bright_white on rgb({red},70,{blue})")
 
 
@@ -58,4 +58,6 @@ def draw_crosstables(report: CrosstableReport, width: int, top: int | None) -> G
         if table.adjusted:
             parts.append(Text(f"\n{title_of(scope)}, with the luck taken out", "bold"))
             parts += _draw_grid(Crosstable(table.adjusted, []), bots, width)
+            if note := out_of_range_note(table.adjusted.values()):
+                parts.append(Text(note, "dim"))
     return Group(*parts, Text("\n" + LEGEND, "dim"))

@@ -13,7 +13,7 @@ from arena.standings.leaderboard import Leaderboard, LeaderboardRow, Tables, add
 from arena.standings.ratings import RatedTables, RatingMethod, missing_games, ranked_last, ranked_rows
 from arena.standings.results import RunningResults
 from arena.stats.distinct import count_distinct
-from arena.stats.rank_ranges import sampled_rank_ranges
+from arena.stats.rank_ranges import ranges_from_covariance
 from arena.stats.ratings import RatingModel, converge
 from arena.stats.summary import RatingSummary, version_rating
 from arena.stats.totals import Totals
@@ -31,8 +31,12 @@ class SeasonRatings(RatingMethod):
         summaries = self.summaries_through(night, list(dict.fromkeys([*scopes, OVERALL])))
         tables = self._tables({scope: summaries[scope] for scope in scopes}, night.playing)
         if previous := self.store.night(night.number - 1):
-            if stored := self.store.board(previous.number):
-                earlier = Leaderboard.from_stored(stored, self.store, scopes).tables
+            stored = self.store.board(previous.number)
+            if (
+                stored
+                and (board := Leaderboard.from_stored(stored, self.store, scopes)).rate_by == self.store.rate_by
+            ):
+                earlier = board.tables
             else:
                 earlier = self._tables(self.summaries_through(previous, scopes), previous.playing)
             add_movement(tables, earlier, tests_significance=True)
@@ -52,7 +56,9 @@ class SeasonRatings(RatingMethod):
         night = writer.latest_night
         summaries = self._summaries_before(night, [*writer.game_ids, OVERALL])
         for scope, summary in summaries.items():
-            writer.set_summary(scope, StoredSummary(night.number - 1, night.disqualified, summary.packed()))
+            writer.set_summary(
+                scope, StoredSummary(night.number - 1, night.disqualified, summary.packed(), writer.rate_by)
+            )
         return NightResults(writer, field, summaries[OVERALL])
 
     def end_night(self, writer: StoreWriter, board: Leaderboard) -> None:
@@ -69,6 +75,7 @@ class SeasonRatings(RatingMethod):
             scope: stored
             for scope in scopes
             if (stored := self.store.summary(scope))
+            and stored.rate_by == self.store.rate_by
             and stored.nights < night.number
             and set(stored.disqualified) == set(night.disqualified)
         }
@@ -105,7 +112,7 @@ def rank_versions(
     if not indexes:
         return []
     covariance = skills.covariance[np.ix_(indexes, indexes)]
-    ranges = sampled_rank_ranges(skills.mu[indexes], covariance, ranked_last(scope, ratings, missing))
+    ranges = ranges_from_covariance(skills.mu[indexes], covariance, ranked_last(scope, ratings, missing))
     rows = ranked_rows(scope, ratings, summary.records[indexes], ranges, missing)
     by_key = {entrants[index].key: entrants[index] for index in indexes}
     for row in rows:
@@ -124,7 +131,7 @@ class NightResults(RunningResults):
         tonight = self.outcomes
         self.entrants = list(dict.fromkeys([*field, *tonight.present()]))
         self._prior = self._earlier.prior_for([indexes[key] for key in self.entrants])
-        self._so_far, self._blocks_counted = count_distinct(tonight.only(self.entrants))[0], store.last_block()
+        self._so_far, self._blocks_counted = count_distinct(tonight.only(self.entrants)), store.last_block()
 
     @property
     def games_played(self) -> int:
@@ -136,7 +143,7 @@ class NightResults(RunningResults):
 
     @property
     def model(self) -> RatingModel:
-        self._so_far += count_distinct(self._writer.outcomes(self._blocks_counted).only(self.entrants))[0]
+        self._so_far += count_distinct(self._writer.outcomes(self._blocks_counted).only(self.entrants))
         self._blocks_counted = self._writer.last_block()
         return converge(self._so_far, self._prior)
 

@@ -61,8 +61,8 @@ def in_current_format(connection: sqlite3.Connection, folder: Path) -> Iterator[
 
 def _require_final_layout(connection: sqlite3.Connection, folder: Path) -> None:
     """A format can change until it is released, and there is no migration between its drafts."""
-    columns = {row[1] for row in connection.execute("PRAGMA table_info(entrants)")}
-    if columns and "version" not in columns:
+    columns = {row[1] for row in connection.execute("PRAGMA table_info(blocks)")}
+    if columns and "luck" not in columns:
         raise InputError(f"{folder} was stored by an unreleased arena. Read it with that one, or run with --fresh.")
 
 

@@ -1,7 +1,9 @@
 """Upgrades results format 2 to 3.
 
 In format 3, every league has nights, every entrant has a bot name and a version, and nothing is read back from the
-resolved tournament file. This module uses plain SQL and JSON, so that later changes to the store cannot affect it.
+resolved tournament file. Games can also have their luck stored.
+
+This module uses plain SQL and JSON, so that later changes to the store cannot affect it.
 """
 
 import hashlib
@@ -24,6 +26,16 @@ SQL = (
 ALTER TABLE reports ADD COLUMN restarts INTEGER;
 ALTER TABLE entrants ADD COLUMN bot TEXT;
 ALTER TABLE entrants ADD COLUMN version INTEGER;
+
+-- The luck of a block's games, as store/outcomes.py packs it, and the version of the evaluation that measured it.
+ALTER TABLE blocks ADD COLUMN evaluation TEXT;
+ALTER TABLE blocks ADD COLUMN luck BLOB;
+-- What stats/blend.py has learnt. The id is a JSON array: the game, the evaluation's version and the entrant.
+CREATE TABLE style_mixes (id TEXT PRIMARY KEY, packed BLOB NOT NULL, checksum INTEGER NOT NULL) WITHOUT ROWID;
+
+-- A summary now holds more. The next night builds new ones from the games.
+DELETE FROM summaries;
+ALTER TABLE summaries ADD COLUMN rate_by TEXT;
 """
 )
 FIRST_NIGHT_START = "[0,0,0,0,0]"  # A `NightStart`: nothing was stored before it.

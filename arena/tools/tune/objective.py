@@ -29,7 +29,7 @@ class Objective:
         """The settings with which the bot has forfeited a game in this run."""
         rivals = [_copies(opponent, number, config.players - 1) for number, opponent in enumerate(opponents, 1)]
         tournament = config.tournament((bot, *rivals[0]), results)
-        self.measures_luck = bool(tournament.match and tournament.match.measures_luck)
+        self.measures_luck = bool(tournament.config.rules.adjusted_games)
         run = admission.trial_context(tournament, pool, say)
         self._sandbox = run.sandbox
         loaded = admission.load_entrants([bot, *(copies[0] for copies in rivals)], run)

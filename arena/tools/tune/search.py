@@ -103,7 +103,7 @@ class Search:
             settings = settings_at(self._space, winner)
             before = self._play({}, f"confirmation {count}", CONFIRMATION_FACTOR)
             after = self._play(settings, f"confirmation {count}", CONFIRMATION_FACTOR)
-            gains = [after.deals[table].adjusted() - deals.adjusted() for table, deals in before.deals.items()]
+            gains = [after.adjusted_scores[table] - scores for table, scores in before.adjusted_scores.items()]
             gain = luck.sum_scores(*gains).estimate(least=-1)
             scores = before.adjusted().estimate(), after.adjusted().estimate()
             saved.confirmation = Confirmation(count, settings, *scores, gain)
