@@ -9,7 +9,6 @@ from statistics import median
 
 import numpy as np
 
-from arena.engine import lookahead
 from arena.engine.evaluation import evaluation_of
 from arena.engine.luck_analysis import pairwise_chances, trace_values
 from arena.games import DEFAULT_GAMES
@@ -40,7 +39,7 @@ class MeasuredMatch(Match):
         self.game, self.reports = game, defaultdict(BotReport)
         with tempfile.TemporaryDirectory() as folder:
             self.play(Path(folder), None, keeps_last_match=False)
-        self.deals = self._scores.deals[game]
+        self.plain, self.without_luck = self._scores.plain_scores[game], self._scores.adjusted_scores[game]
 
     def block_stored(self, game, rotations):
         super().block_stored(game, rotations)
@@ -48,7 +47,7 @@ class MeasuredMatch(Match):
             self.reports[bot].add(report)
 
     def row(self):
-        plain, adjusted, games = self.deals.plain(), self.deals.adjusted(), self.outcome_counts.total()
+        plain, adjusted, games = self.plain, self.without_luck, self.outcome_counts.total()
         scores = (
             f"{estimate.value:.1%} ± {50 * (estimate.high - estimate.low):.1f}"
             for estimate in (self.test.pairs.share(), self.adjusted())
@@ -86,20 +85,18 @@ def savings(arguments):
     )
     for match in played:
         if (match.first, match.second) in (("tactician", "greedy"), ("stranger", "greedy")):
-            print(f"| {match.game}, {match.first} | {' | '.join(error_rates(match.deals))} |", flush=True)
+            print(f"| {match.game}, {match.first} | {' | '.join(error_rates(match.without_luck))} |", flush=True)
 
 
-def error_rates(deals, runs=1000):
-    """Test the verdicts by resampling the match's deals, shifted so that the true score is known."""
-    rng, scores, lucks = np.random.default_rng(0), deals.plain(), np.array(deals.lucks)
-    scores, lucks = scores - scores.mean(), lucks - lucks.mean(axis=0)
+def error_rates(scores, runs=1000):
+    """Test the verdicts by resampling the match's adjusted scores, shifted so that the true score is known."""
+    rng = np.random.default_rng(0)
 
     def draw(truth, count):
-        chosen = rng.integers(len(scores), size=count)
-        return truth + scores[chosen], lucks[chosen]
+        return truth + rng.choice(scores, count) - scores.mean()
 
     level, ahead = ([verdict(partial(draw, truth)) for _ in range(runs)] for truth in (0.5, 0.53))
-    holds = [luck.sum_scores(luck.adjusted(*draw(0.5, 30))).estimate().could_be_even for _ in range(runs)]
+    holds = [luck.sum_scores(draw(0.5, 30)).estimate().could_be_even for _ in range(runs)]
     wrong = (
         np.mean([said != right for said, _ in verdicts])
         for verdicts, right in ((level, "level"), (ahead, "better"))
@@ -124,9 +121,7 @@ def variance(_, games=1500):
             state.play(moves[-1])
         styles = (2, 1) if seat else (1, 2)
         codes = list(setup.game.catalogue.codes(moves))
-        steps = trace_values(
-            evaluation_of(setup.game), lookahead.replay_with_alternatives(setup, key, codes), pairwise_chances
-        )
+        steps = trace_values(evaluation_of(setup.game), setup, key, codes, pairwise_chances, samples=36)
         reached, expected = (abs(seat - values[:, 0, *styles]) for values in steps)
         shares.append(Counter())
         for kind, change in zip(kinds, expected[1:] - reached[:-1], strict=True):
