@@ -43,7 +43,7 @@ def test_review_finds_a_planted_blunder(organiser):
 @pytest.fixture(scope="module")
 def match(tmp_path_factory):
     organiser = Organiser(tmp_path_factory.mktemp("match"))
-    terms = ["--game", "four-armies", "--deals", 8, "--seed", 1, "--save", "trial"]
+    terms = ["--game", "four-armies", "--deals", 16, "--seed", 1, "--save", "trial"]
     organiser.result = organiser.json("versus", "tactician", "greedy", *terms)
     return organiser
 
