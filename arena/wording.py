@@ -1,7 +1,11 @@
-"""Formats numbers, for both the terminal and the site."""
+"""Formats numbers and lists, for both the terminal and the site."""
 
 import itertools
 import math
+from collections.abc import Collection, Iterable
+
+MIN_RATING_SPAN = 6
+"""A bot that is rated this much higher wins about five games in six."""
 
 
 def percent(value: float, low: float, high: float, *_: object) -> str:
@@ -31,8 +35,24 @@ def score(total: float) -> str:
     return f"{total:,.1f}".removesuffix(".0")
 
 
+def points(total: float) -> str:
+    """Format Swiss points, which may be thirds."""
+    return f"{round(total, 2):g}"
+
+
 def axis_ticks(low: float, high: float, max_ticks: int = 6) -> list[int]:
     """Return round whole numbers from `low` to `high`, in steps of 1, 2 or 5 times a power of ten."""
     sizes = (digit * 10**power for power in itertools.count() for digit in (1, 2, 5))
     step = next(size for size in sizes if (high - low) / size < max_ticks)
     return list(range(math.ceil(low / step) * step, math.floor(high) + 1, step))
+
+
+def join_with_and(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def rating_axis(ratings: Collection[float]) -> tuple[int, int]:
+    """Return the ends of an axis for those ratings. It is never so short that noise looks like a large change."""
+    margin = max((MIN_RATING_SPAN - (max(ratings) - min(ratings))) / 2, 0.1)
+    return math.floor(min(ratings) - margin), math.ceil(max(ratings) + margin)

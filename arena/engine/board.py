@@ -1,6 +1,6 @@
 """A game-independent description of what to draw for a view: rows of cards and text for each seat."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 
@@ -19,6 +19,8 @@ class Tile:
     """`rank` and `suit` are the two short marks on a drawn card. If they are empty, `face` is shown instead."""
     faded: bool = False
     """Whether the card is out of play."""
+    name: str = ""
+    """The card in words, such as "7 of Hearts". The default is `face`."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class Row:
     """Text that is shown after the cards, or instead of them."""
     badge_label: str = ""
     """The meaning of the badges, such as "health"."""
+    plain_label: str = ""
+    """The label for someone who only watches, if `label` is meant for someone who types moves."""
+    pile: str = ""
+    """It is "face up" or "face down" if the cards lie on top of each other, with the last one on top."""
 
 
 @dataclass(frozen=True)
@@ -37,3 +43,5 @@ class Board:
     """The rows in front of each seat."""
     caption: str = ""
     """Text about the whole table, such as the size of the draw pile."""
+    out: Collection[int] = ()
+    """The seats that have left the game."""

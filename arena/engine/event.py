@@ -4,6 +4,7 @@ Pickled events refer to `arena.engine.event.Event`, so the class cannot be moved
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,9 +22,14 @@ class Event:
     """A sentence, in which @0 stands for the name of seat 0, and so on."""
 
     def to_text(self, names: tuple[str, ...] = SEAT_NAMES) -> str:
-        return re.sub(r"@([0-3])", lambda match: names[int(match[1])], self.text)
+        return with_names(self.text, names)
 
     __str__ = to_text
+
+
+def with_names(text: str, names: Sequence[str]) -> str:
+    """Replace @0 with the name of seat 0, and so on."""
+    return re.sub(f"@([0-{len(names) - 1}])", lambda match: names[int(match[1])], text)
 
 
 def hash_of_fields(value: object) -> int:

@@ -12,6 +12,7 @@ from arena import spelling
 from arena.engine.board import Board, Row
 from arena.engine.counts import Counts
 from arena.engine.moves import Move, MoveCatalogue
+from arena.engine.narration import SEAT_PLACEHOLDERS, Emphasis, Narration, Sentence
 from arena.engine.setup import Setup
 from arena.engine.state import State
 from arena.engine.view import PlainView, View
@@ -49,6 +50,8 @@ class Game:
     """The kinds of event that a replay shows in colour."""
     shared_ending: str = "drawn"
     """The name of an ending in which first place is shared."""
+    summary: str = ""
+    """A few sentences that let a newcomer follow a replay. The default is the first paragraph of the rules."""
     view: type[View] = PlainView
 
     def rules_page(self) -> str:
@@ -68,6 +71,23 @@ class Game:
     def describe_move(self, move: Any, names: Sequence[str]) -> str:
         """Return the move in words, such as "defend with the 7 of Hearts". `names` has each seat's name."""
         return str(move)
+
+    def narrate(self, events: Sequence[Any], options: Mapping[str, Any]) -> Narration:
+        """Describe the events of one or more whole moves. The default is the text of each event."""
+        emphases = dict.fromkeys(self.highlights, Emphasis.HIGHLIGHT) | dict.fromkeys(
+            self.chapters, Emphasis.CHAPTER
+        )
+        return Narration(
+            [
+                Sentence(event.to_text(SEAT_PLACEHOLDERS), emphases.get(event.kind, Emphasis.NONE))
+                for event in events
+            ]
+        )
+
+    def describe_ending(self, state: Any) -> str:
+        """Return why a finished game ended as it did. @0 stands for the name of seat 0, and so on."""
+        scores = ", ".join(f"@{seat} {float(score):g}" for seat, score in enumerate(state.scores()))
+        return f"The highest score wins: {scores}."
 
     def encode(self, view: Any) -> list[float]:
         """Return the view as a fixed-length list of numbers from 0 to 1. Only training needs this method."""

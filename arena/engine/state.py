@@ -235,6 +235,12 @@ def legal_code(setup: Setup, legal: IntList, move: object) -> i64:
     return code
 
 
+def play_without_forced_moves(state: State, move: Move) -> None:
+    """Play one legal move, and stop even if the next move is forced. A replay shows each move by itself."""
+    state.apply(state._setup.moves_by_code[legal_code(state._setup, state._legal, move)])
+    state._update_legal_moves()
+
+
 def _ranks_from_scores(scores: list[Any]) -> tuple[int, ...]:
     ranks = [1] * len(scores)
     for seat, score in enumerate(scores):

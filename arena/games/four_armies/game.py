@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.engine.moves import Move
 from arena.games.built_in import BuiltInGame
-from arena.games.four_armies import board, encoding, features, moves, moves_in_words, position, rules
+from arena.games.four_armies import board, encoding, features, moves, moves_in_words, narration, position, rules
 from arena.games.four_armies.knowledge import FourArmies
 from arena.games.four_armies.table import Variant
 from arena.games.four_armies.view import FourArmiesView
@@ -16,6 +16,7 @@ from arena.games.four_armies.view import FourArmiesView
 class FourArmiesGame(BuiltInGame):
     id = "four-armies"
     title = "4 Armies"
+    summary = narration.SUMMARY
     options = MappingProxyType(
         {
             "damage": ("die", "margin"),
@@ -35,6 +36,8 @@ class FourArmiesGame(BuiltInGame):
     view = FourArmiesView
     board = staticmethod(board.board)
     describe_move = staticmethod(moves_in_words.describe_move)
+    narrate = staticmethod(narration.narrate)
+    describe_ending = staticmethod(narration.describe_ending)
     encode = staticmethod(encoding.encode)
     write_position = staticmethod(position.write)
     read_position = staticmethod(position.read)

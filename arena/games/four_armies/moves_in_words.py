@@ -12,16 +12,16 @@ def describe_move(move: Move, names: Sequence[str]) -> str:
         case ChooseSuit(suit):
             return f"take the army of {suit.title()}"
         case Attack(card, opponent):
-            return f"attack {names[opponent]} with {_card(card)}"
+            return f"attack {names[opponent]} with the {card_name(card)}"
         case Defend(card):
-            return f"defend with {_card(card)}"
+            return f"defend with the {card_name(card)}"
         case Heal(card):
-            return f"try to heal {_card(card)}"
+            return f"try to heal the {card_name(card)}"
         case Revive(card):
-            return f"bring {_card(card)} back to life"
+            return f"bring the {card_name(card)} back to life"
     return "do not revive a card"
 
 
-def _card(card: Card) -> str:
+def card_name(card: Card) -> str:
     rank = card.rank.value if Rank.TWO <= card.rank <= Rank.TEN else card.rank.name.title()
-    return f"the {rank} of {card.suit.title()}"
+    return f"{rank} of {card.suit.title()}"

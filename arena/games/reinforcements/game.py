@@ -9,7 +9,7 @@ from arena import spelling, validation
 from arena.engine.counts import Counts
 from arena.errors import InputError
 from arena.games.built_in import BuiltInGame
-from arena.games.reinforcements import board, encoding, features, moves, moves_in_words, position
+from arena.games.reinforcements import board, encoding, features, moves, moves_in_words, narration, position
 from arena.games.reinforcements.knowledge import Reinforcements
 from arena.games.reinforcements.table import Variant
 from arena.games.reinforcements.view import ReinforcementsView
@@ -26,10 +26,10 @@ MIN_CARDS = 12
 class ReinforcementsGame(BuiltInGame):
     id = "reinforcements"
     title = "Reinforcements"
+    summary = narration.SUMMARY
     options = MappingProxyType(
         {"max_turns": 400, "deck": DEFAULT_DECK, "totems": ("on", "off"), "opening": ("free", "truce")}
     )
-    highlights = ("tie",)
     luck_samples = 130
     folder = Path(__file__).parent
     moves = moves.every_move()
@@ -37,6 +37,8 @@ class ReinforcementsGame(BuiltInGame):
     view = ReinforcementsView
     board = staticmethod(board.board)
     describe_move = staticmethod(moves_in_words.describe_move)
+    narrate = staticmethod(narration.narrate)
+    describe_ending = staticmethod(narration.describe_ending)
     encode = staticmethod(encoding.encode)
     write_position = staticmethod(position.write)
     read_position = staticmethod(position.read)

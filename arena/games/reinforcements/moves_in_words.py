@@ -13,19 +13,20 @@ POSITIONS = ("bottom card", "second card", "third card", "fourth card")
 def describe_move(move: Move, names: Sequence[str]) -> str:
     match move:
         case Found(card):
-            return f"start a stack with {_card(card)}"
+            return f"start a stack with the {card_name(card)}"
         case Attack(card, opponent, int(stack), int(position)):
-            return f"destroy the {POSITIONS[position]} of {names[opponent]}'s {STACKS[stack]} with {_card(card)}"
+            target = f"the {POSITIONS[position]} of {names[opponent]}'s {STACKS[stack]}"
+            return f"destroy {target} with the {card_name(card)}"
         case Attack(card, opponent, int(stack)):
-            return f"attack {names[opponent]}'s {STACKS[stack]} with {_card(card)}"
+            return f"attack {names[opponent]}'s {STACKS[stack]} with the {card_name(card)}"
         case Attack(card, opponent):
-            return f"attack each of {names[opponent]}'s stacks with {_card(card)}"
+            return f"attack each of {names[opponent]}'s stacks with the {card_name(card)}"
         case Defend(card, stack):
-            return f"put {_card(card)} on top of your {STACKS[stack]}"
+            return f"put the {card_name(card)} on top of your {STACKS[stack]}"
         case Discard(card):
-            return f"discard {_card(card)}"
+            return f"discard the {card_name(card)}"
         case Adapt(card, stack, position):
-            return f"swap {_card(card)} with the {POSITIONS[position]} of your {STACKS[stack]}"
+            return f"swap the {card_name(card)} with the {POSITIONS[position]} of your {STACKS[stack]}"
         case Reorder(stack, first, second):
             return f"swap the {POSITIONS[first]} and the {POSITIONS[second]} of your {STACKS[stack]}"
         case UseTotem(Totem.RED):
@@ -33,11 +34,11 @@ def describe_move(move: Move, names: Sequence[str]) -> str:
         case UseTotem(Totem.BLUE):
             return "use the Blue Totem to shield your stacks until your next turn"
         case UseTotem(Totem.GREEN, Card() as card):
-            return f"use the Green Totem to take {_card(card)} from the discard pile"
+            return f"use the Green Totem to take the {card_name(card)} from the discard pile"
         case UseTotem(Totem.UNION, None, int(opponent), int(stack)):
             return f"use the Union Totem to destroy {names[opponent]}'s {STACKS[stack]}"
     return "end your turn"
 
 
-def _card(card: Card) -> str:
-    return f"the {card.colour} {card.face.title()}"
+def card_name(card: Card) -> str:
+    return f"{card.colour} {card.face.title()}"
