@@ -117,6 +117,8 @@ class Pairing(NamedTuple):
     winner: str = ""
     """This is set if the score does not show who won."""
     remark: str = ""
+    points: tuple[float, ...] = ()
+    """What each of the bots earned, in a format that awards points for a meeting."""
 
 
 class Column(NamedTuple):
@@ -138,6 +140,8 @@ class Format:
     deals: int = 100
     """The default for the key `deals`."""
     columns: Sequence[Column] = ()
+    description: str = ""
+    """A few sentences for the site's home page. They say who plays whom, and how places are decided."""
 
     takes_newcomers = False
     """Whether bots and games may be added after the league has begun."""

@@ -14,6 +14,10 @@ LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 class Knockout(Format):
     name = "knockout"
     is_seeded = True
+    description = (
+        "It is a knockout: two bots play a match of many games, and the one with the higher score goes on. "
+        "Places are decided by how far a bot gets."
+    )
 
     def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
         if plan.players != 2:

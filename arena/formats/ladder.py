@@ -17,6 +17,7 @@ RESULTS_PER_GAME = 20
 
 class Ladder(Format):
     name = "ladder"
+    description = "It is a ladder: bots mostly play those near them in the table. Places are decided by rating."
     keys = ("hours", "max_games")
     deals = 10
     takes_newcomers = is_open_ended = True
@@ -79,6 +80,10 @@ class Season(Ladder):
     """A ladder that runs over many nights, each with its own budget and new versions of bots."""
 
     name = "season"
+    description = (
+        "It is a season, which is played night after night, and authors can send new versions of their bots. "
+        "Bots mostly play those near them in the table. Places are decided by rating, over all nights."
+    )
     is_season = True
     way_to_more_games = ""  # The next night plays more.
 

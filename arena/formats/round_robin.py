@@ -15,6 +15,7 @@ class RoundRobin(Format):
     name = "round-robin"
     takes_newcomers = True
     way_to_more_games = "Raise deals"
+    description = "It is a round-robin: every bot plays every other bot. Places are decided by rating."
 
     def groups(self, plan: Plan, bots: list[str]) -> Iterable[tuple[str, ...]]:
         """Return the groups that share a table, given the sorted bots that play one game."""
@@ -53,6 +54,7 @@ class Gauntlet(RoundRobin):
     """A round-robin with only the tables that include a challenger."""
 
     name = "gauntlet"
+    description = "It is a gauntlet: a few challengers play every other bot. Places are decided by rating."
     keys = ("challengers",)
 
     def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena import validation
-from arena.formats.format import Column, Format, Plan, Results, describe_change
+from arena.formats.format import Column, Format, Pairing, Plan, Results, describe_change
 from arena.formats.swiss_pairing import pair
 from arena.stats import tie_breaks
 from arena.store.stages import Stage
@@ -17,10 +17,14 @@ class Swiss(Format):
     name = "swiss"
     keys = ("rounds",)
     is_seeded = True
+    description = (
+        "It is a Swiss league: in each round, bots with similar points play a match. "
+        "Places are decided by the points from those matches, and ties by the opponents' points."
+    )
     columns = (
-        Column("points", "pts", "Swiss points"),
-        Column("buchholz", "Bh", "Buchholz, the sum of its opponents' points"),
-        Column("sonneborn_berger", "SB", "Sonneborn-Berger, opponents' points, weighted by the results"),
+        Column("points", "pts", "points from its matches, up to 1 in each round"),
+        Column("buchholz", "Bh", "the first tie-break (Buchholz): the sum of its opponents' points"),
+        Column("sonneborn_berger", "SB", "the second (Sonneborn-Berger): that sum, weighted by its results"),
     )
 
     def read_keys(self, given: validation.Keys, plan: Plan) -> dict[str, Any]:
@@ -56,6 +60,13 @@ class Swiss(Format):
 
     def order(self, plan: Plan, results: Results) -> list[str]:
         return list(tie_breaks.standings(results.bots, results.scores, plan.players))
+
+    def pairings(self, plan: Plan, results: Results) -> Iterator[Pairing]:
+        totals = results.totals
+        for pairing in super().pairings(plan, results):
+            scores = {bot: totals[pairing.round].by_bot[bot] for bot in pairing.bots}
+            points = tuple(tie_breaks.points_earned(scores, bot) for bot in pairing.bots)
+            yield pairing._replace(points=points) if pairing.is_over else pairing
 
     def most_tables(self, plan: Plan) -> int:
         return int(plan.keys["rounds"]) * (len(plan.bots) // plan.players)

@@ -26,23 +26,29 @@ class SwissStanding:
         return -self.points, -self.buchholz, -self.sonneborn_berger
 
 
+def _result(meeting: Meeting, bot: str, other: str) -> float:
+    is_tied = meeting[bot] == meeting[other] > 0  # Two bots with no score at all forfeited every game.
+    return 1.0 if meeting[bot] > meeting[other] else 0.5 if is_tied else 0.0
+
+
+def points_earned(meeting: Meeting, bot: str) -> float:
+    """A table is worth the share of its other bots that were outscored, and a tie counts half. A bye is worth 1."""
+    others = [other for other in meeting if other != bot]
+    return sum(_result(meeting, bot, other) for other in others) / len(others) if others else 1.0
+
+
 def standings(bots: Sequence[str], meetings: Iterable[Meeting], players: int) -> dict[str, SwissStanding]:
     """Return each bot's points and tie-breaks, with the best bot first.
 
-    A table is worth the share of its other bots that were outscored, and a tie counts half. For the tie-breaks, a
-    bye is a win over a table of bots with one's own points, as in FIDE's C.07 of 2023, 16.4.
+    For the tie-breaks, a bye is a win over a table of bots with one's own points, as in FIDE's C.07 of 2023, 16.4.
     """
     table = {bot: SwissStanding() for bot in bots}
     for meeting in meetings:
-        if len(meeting) == 1:
-            (alone,) = meeting
-            table[alone].points += 1
-            table[alone].byes += 1
+        for bot in meeting:
+            table[bot].points += points_earned(meeting, bot)
+            table[bot].byes += 1 if len(meeting) == 1 else 0
         for bot, other in permutations(meeting, 2):
-            tied = meeting[bot] == meeting[other] > 0  # Two bots with no score at all forfeited every game.
-            result = 1.0 if meeting[bot] > meeting[other] else 0.5 if tied else 0.0
-            table[bot].points += result / (len(meeting) - 1)
-            table[bot].results.append((other, result))
+            table[bot].results.append((other, _result(meeting, bot, other)))
     for bot, standing in table.items():  # Thirds add up inexactly, so sums are rounded before they are compared.
         results = standing.results + [(bot, 1.0)] * standing.byes * (players - 1)
         standing.buchholz = round(sum(table[other].points for other, _ in results), 6)
