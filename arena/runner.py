@@ -68,7 +68,7 @@ def run_tournament(tournament: Tournament, pool: Pool, reporter: RunReporter, fr
     if site := tournament.config.site:
         from arena.site import publisher
 
-        published = publisher.publish_after_run(tournament.folder, site, reporter.say)
+        published = publisher.publish_after_run(tournament.folder, tournament.config, site, reporter.say)
     if published and news.postponed:
         reporter.say(published)
     _raise_if_machine_failed(news)

@@ -43,6 +43,7 @@ def _advice_by_key() -> dict[str, str]:
     advice = {key: f"Move it into an entrant: bots = [{{ name = ..., {key} = ... }}]." for key in ENTRANT}
     del advice["bot"]  # At the top level, this is a misspelling of `bots`.
     advice |= dict.fromkeys(["luck", "adjusted"], 'Write rate_by = "adjusted" instead, above the first [section].')
+    advice |= dict.fromkeys(["title", "introduction", "include"], 'Move it under [publish], with out = "site".')
     advice |= dict.fromkeys(LIMITS, "Move it under [limits].")
     for game in GAMES.built_in_and_loaded():
         advice |= dict.fromkeys(game.options, f"Move it under [options.{game.id}].")

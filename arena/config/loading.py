@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from arena import paths, spelling, toml_input, validation
-from arena.config import entries, game_options, keys
-from arena.config.model import DEFAULT_REPLAYS, MAX_REPLAYS, SIMPLE_KEYS, LeagueRules, SiteConfig, TournamentConfig
+from arena.config import entries, game_options, keys, site
+from arena.config.model import SIMPLE_KEYS, LeagueRules, TournamentConfig
 from arena.errors import InputError
 from arena.formats import registry
 from arena.formats.registry import FORMATS
@@ -131,25 +131,10 @@ def _read_submissions(folder: Path, value: object) -> Path:
     return Path(path)
 
 
-def _read_site(folder: Path, submissions: Path | None, value: object) -> SiteConfig:
-    """The value is the name of a folder, or a table with `out` and `replays`."""
-    if not isinstance(value, dict | str):
-        raise InputError('expected the name of a folder. Write publish = "site", or leave the key out.')
-    if isinstance(value, str):
-        out, replays = validation.text(value), DEFAULT_REPLAYS
-    else:
-        table = validation.Keys(keys.read_section(value, ("out", "replays")))
-        if "out" not in table.values:
-            raise InputError('the table does not name a folder. Add out = "site".')
-        out, replays = table.read("out", validation.text), table.whole("replays", 0, MAX_REPLAYS, DEFAULT_REPLAYS)
-    if any(map(str.isspace, set(out) - {" "})) or "\b" in out:
-        raise InputError(f"that cannot name a folder. {paths.BACKSLASH_HINT}")
-    if "://" in out:
-        raise InputError('that is a web address, and arena writes only to a folder. Write publish = "site".')
-    site = Path(paths.resolve_path(folder, out.replace("\\", "/")))
-    if submissions and site.resolve().is_relative_to(submissions.resolve()):
-        raise InputError("a site among the submissions would count as one. Choose a folder outside them.")
-    return SiteConfig(site, replays)
+def _read_site(folder: Path, submissions: Path | None, value: object) -> site.SiteConfig:
+    return site.read_site(
+        folder, submissions, keys.read_section(value, site.KEYS) if isinstance(value, dict) else value
+    )
 
 
 def _check_versions(value: object) -> None:

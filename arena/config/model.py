@@ -9,9 +9,10 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from arena import validation
+from arena.config.site import SiteConfig
 from arena.engine.evaluation import evaluation_of
 from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant
@@ -20,8 +21,6 @@ from arena.games import DEFAULT_GAMES
 from arena.plugins.games import get_game
 from arena.plugins.limits import Limits
 from arena.store.state import ADJUSTED, BY_RESULTS
-
-DEFAULT_REPLAYS, MAX_REPLAYS = 4, 1000
 
 
 @dataclass(frozen=True)
@@ -44,14 +43,6 @@ class LeagueRules:
     def adjusted_games(self) -> list[str]:
         """The games whose luck is measured as they are played."""
         return [game for game in self.games if self.rate_by == ADJUSTED and evaluation_of(get_game(game))]
-
-
-class SiteConfig(NamedTuple):
-    """The `publish` key."""
-
-    out: Path
-    replays: int = DEFAULT_REPLAYS
-    """How many replays each bot gets."""
 
 
 def simple_key(read: Callable[[Any], Any], default: Any) -> Any:

@@ -24,7 +24,6 @@ from arena.stats.intervals import Estimate
 from arena.store.outcomes import FAULT_KINDS, OVERALL, Outcomes
 from arena.store.reader import Store
 from arena.store.records import BotReport, Fault, FaultKind
-from arena.store.submissions import SubmissionState, SubmissionStatus
 from arena.wording import duration, percentage_points
 
 PLOT_POINTS = 120
@@ -80,7 +79,6 @@ class GameDetails:
 
 @dataclass(frozen=True, kw_only=True)
 class BotDetails:
-    rejection_heading: str
     rejection: str
     """Why its latest submission does not play. Empty if it does."""
     upload_remark: str
@@ -116,7 +114,6 @@ def build_bot_details(
     """`depth` says how many games to analyse. A QUICK analysis covers only the built-in games."""
     store, (status, _) = league.store, find_bot(league, page.bot)
     details = BotDetails(
-        rejection_heading=_rejection_heading(status),
         rejection=status.reason,
         upload_remark=status.remark,
         move_seconds=store.settings.limits["move_seconds"],
@@ -169,13 +166,6 @@ def _adjusted_scores(games: Outcomes, key: str) -> dict[str, Estimate]:
         return {}
     (pairs := PairScores()).add(games)
     return {rival: score for (bot, rival), score in (pairs.adjusted() or {}).items() if bot == key}
-
-
-def _rejection_heading(status: SubmissionStatus) -> str:
-    fallback = f", and version {status.version} still plays" if status.state == SubmissionState.PLAYING else ""
-    if status.machine_failed:
-        return f"The organiser's machine failed, so its latest submission waits for the next night{fallback}:"
-    return f"Its latest submission was rejected{fallback}:"
 
 
 def _without_forfeits(games: Outcomes) -> Outcomes:

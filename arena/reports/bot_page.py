@@ -10,18 +10,18 @@ from typing import NamedTuple
 
 from arena import spelling
 from arena.league.stored import StoredLeague
-from arena.reports.history import BotHistory, LeagueHistory
-from arena.reports.leaderboard import missing_games_text, rank_range, win_record
-from arena.reports.listings import submission_statuses
+from arena.reports.history import BotHistory, LeagueHistory, NightPlace
+from arena.reports.leaderboard import fault_counts_text, missing_games_text, rank_range, title_of, win_record
+from arena.reports.listings import submission_statuses, submission_text
 from arena.safe_text import clean
-from arena.standings.leaderboard import FaultSummary, Leaderboard, LeaderboardRow
+from arena.standings.leaderboard import Leaderboard, LeaderboardRow
 from arena.stats.crosstable import PairScores
 from arena.stats.intervals import Estimate
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store
 from arena.store.state import ADJUSTED, Night
 from arena.store.submissions import SubmissionState, SubmissionStatus
-from arena.wording import count
+from arena.wording import count, join_with_and
 
 NOT_RANKED = {
     SubmissionState.PLAYING: "has played no game in",
@@ -30,6 +30,10 @@ NOT_RANKED = {
     SubmissionState.WITHDRAWN: "is withdrawn from",
     SubmissionState.DISQUALIFIED: "is disqualified from",
 }
+MAX_RIVALS_NAMED = 3
+
+Scores = dict[str, dict[str, Estimate]]
+"""By game, and then by the opponent's key. The hardest opponent is first."""
 
 
 class Placing(NamedTuple):
@@ -58,10 +62,29 @@ class BotPage:
     remarks: list[str]
     placings: dict[str, Placing]
     """By scope, with the main table first."""
-    fault_counts: list[FaultSummary]
-    scores: dict[str, dict[str, Estimate]]
-    """By game, and then by the opponent's key. The hardest opponent is first."""
+    faults: list[str]
+    """A line for each night, version and game in which the bot had faults, the latest first."""
+    scores: Scores
+    """Against the latest version of each opponent that it has met."""
+    older_scores: Scores
+    """Against the versions before those."""
+    departed: Mapping[str, str]
+    """For each entrant that no longer plays, by key: the reason, such as "old version"."""
+    loses_to: dict[str, str]
+    """A sentence for each game."""
+    submission: str
+    """Says if its latest submission is not the version that plays. This never gives the reason."""
+    places: list[NightPlace]
     history: BotHistory
+
+    def rival_label(self, key: str) -> str:
+        return clean(f"{key} ({self.departed[key]})" if key in self.departed else key)
+
+    def places_text(self, most: int) -> str:
+        places = ", ".join(
+            f"night {each.night}: {each.row.rank} of {each.table_size}" for each in self.places[-most:]
+        )
+        return f"Its latest places: {places}." if len(self.places) > 1 else ""
 
 
 def find_bot(league: StoredLeague, name: str) -> tuple[SubmissionStatus, list[str]]:
@@ -75,7 +98,7 @@ def find_bot(league: StoredLeague, name: str) -> tuple[SubmissionStatus, list[st
 
 def build_bot_page(league: StoredLeague, board: Leaderboard, name: str) -> BotPage:
     status, keys = find_bot(league, name)
-    pages = build_bot_pages(league, board, {status.bot: keys}, LeagueHistory(league), status.state)
+    pages = build_bot_pages(league, board, {status.bot: keys}, LeagueHistory(league))
     return pages[status.bot]
 
 
@@ -84,7 +107,6 @@ def build_bot_pages(
     board: Leaderboard,
     keys_by_bot: Mapping[str, Sequence[str]],
     history: LeagueHistory,
-    state: SubmissionState = SubmissionState.PLAYING,
 ) -> dict[str, BotPage]:
     """Build many pages with one pass over the games. Each describes the newest version that has games."""
     night = league.night(board.night)
@@ -92,15 +114,21 @@ def build_bot_pages(
     histories = history.of_bots(keys_by_bot, night)
     rows = {(row.game, row.bot): row for row in board.rows}
     method_change = history.method_change(night.number)
+    statuses = {status.bot: status for status in submission_statuses(league.store)}
+    departed = _departed(league.store, night)
+    faults = _faults_by_key(board, history)
     pages = {}
     for bot, keys in keys_by_bot.items():
         key = next((key for key in reversed(keys) if key in scores), None)
         placings = {scope: _placing(board, rows[scope, bot]) for scope in board.tab_order if (scope, bot) in rows}
-        standing, remarks = f"{NOT_RANKED[state]} {clean(league.name)}.", []
+        standing, remarks = f"{NOT_RANKED[statuses[bot].state]} {clean(league.name)}.", []
         if row := rows.get((OVERALL, bot)):
             standing = f"in {clean(league.name)}: {_placing(board, rows.get((board.main_scope, bot), row)).text}"
             remarks = _record_remarks(board, row)
         remarks += filter(None, [histories[bot].improvement, method_change, _which_games(league, bot, key)])
+        if key and night.disqualified:
+            remarks.append("Games with a disqualified bot count for nobody, so they are left out.")
+        latest, older = _split_by_version(league.store, scores[key] if key else {})
         pages[bot] = BotPage(
             bot=bot,
             key=key,
@@ -108,16 +136,20 @@ def build_bot_pages(
             standing=standing,
             remarks=remarks,
             placings=placings,
-            fault_counts=[counts for counts in board.faults if counts.key == key],
-            scores=scores[key] if key else {},
+            faults=[line for own_key in reversed(keys) for line in faults.get(own_key, ())],
+            scores=latest,
+            older_scores=older,
+            departed=departed,
+            loses_to={game: _loses_to(game, by_rival) for game, by_rival in latest.items()},
+            submission=submission_text(statuses[bot]) if night == league.store.latest_night else "",
+            places=[place for place in history.places[bot] if place.night <= night.number],
             history=histories[bot],
         )
     return pages
 
 
 def _placing(board: Leaderboard, row: LeaderboardRow) -> Placing:
-    size = len(board.tables[row.game]) + board.rows_left_out.get(row.game, 0)
-    return Placing(row, size, row.place if row.game == board.main_scope else None)
+    return Placing(row, board.table_size(row.game), row.place if row.game == board.main_scope else None)
 
 
 def _record_remarks(board: Leaderboard, row: LeaderboardRow) -> list[str]:
@@ -135,23 +167,70 @@ def _which_games(league: StoredLeague, bot: str, key: str | None) -> str:
         return f"This folder has only the games of {clean(str(league.owner))}."
     if key and league.owner:
         return f"The games below are those of {clean(key)} in this folder."
-    return f"The games below are those of {clean(key)}." if key and key != bot else ""
+    has_others = len(league.store.keys_of(bot)) > 1
+    return f"The scores below are those of {clean(key)}, not of its other versions." if key and has_others else ""
 
 
-def _scores(store: Store, night: Night, keys: Collection[str]) -> dict[str, dict[str, dict[str, Estimate]]]:
-    """Return, by key and game, the score against the latest version of each opponent that it has met."""
+def _departed(store: Store, night: Night) -> dict[str, str]:
+    playing = {store.entrants[key].bot for key in night.playing}
+    return {
+        key: "old version" if entrant.bot in playing else "no longer plays"
+        for key, entrant in store.entrants.items()
+        if key not in night.playing
+    }
+
+
+def _faults_by_key(board: Leaderboard, history: LeagueHistory) -> dict[str, list[str]]:
+    earlier = [(night.number, night.faults) for night in history.nights if night.number < board.night]
+    lines = defaultdict(list)
+    for number, faults in reversed([*earlier, (board.night, board.faults)]):
+        for counts in faults:
+            lines[counts.key].append(
+                f"Night {number}, {fault_counts_text(counts)}" if number else fault_counts_text(counts)
+            )
+    return lines
+
+
+def _loses_to(game: str, scores: Mapping[str, Estimate]) -> str:
+    named = [f"{clean(rival)} ({score.value:.0%})" for rival, score in scores.items() if score.high < 0.5]
+    if len(named) > MAX_RIVALS_NAMED:
+        named[MAX_RIVALS_NAMED:] = [count(len(named) - MAX_RIVALS_NAMED, "other")]
+    if named:
+        return f"In {title_of(game)}, it loses to {join_with_and(named)}."
+    rival, score = next(iter(scores.items()))
+    if score.value < 0.5:
+        return (
+            f"In {title_of(game)}, it seems to lose to {clean(rival)} ({score.value:.0%}), but that could be luck."
+        )
+    return (
+        f"In {title_of(game)}, it loses to nobody. Its lowest score is {score.value:.0%}, against {clean(rival)}."
+    )
+
+
+def _scores(store: Store, night: Night, keys: Collection[str]) -> dict[str, Scores]:
+    """Return, by key, the scores against every version of every opponent that it has met."""
     pairs = {game: PairScores() for game in store.game_ids}
     for part in store.counted_parts(night):
         own_games = part.where(part.has_any(keys))
         for game in pairs:
             pairs[game].add(own_games.of(game))
-    by_key: dict[str, dict[str, dict[str, Estimate]]] = defaultdict(dict)
+    by_key: dict[str, Scores] = defaultdict(dict)
     for game in pairs:
-        latest: dict[str, dict[str, tuple[Estimate, str]]] = defaultdict(dict)
-        tallies = pairs[game].tallies()
-        for key, rival in sorted(tallies, key=lambda pair: store.entrants[pair[1]].version):
-            if key in keys:
-                latest[key][store.entrants[rival].bot] = (tallies[key, rival].share(), rival)
-        for key, by_opponent in latest.items():
-            by_key[key][game] = {rival: score for score, rival in sorted(by_opponent.values())}
+        shares = (
+            (tally.share(), rival, key) for (key, rival), tally in pairs[game].tallies().items() if key in keys
+        )
+        for score, rival, key in sorted(shares):
+            by_key[key].setdefault(game, {})[rival] = score
     return by_key
+
+
+def _split_by_version(store: Store, scores: Scores) -> tuple[Scores, Scores]:
+    """Return the scores against the latest version that was met of each opponent, and the other scores."""
+    latest: Scores = defaultdict(dict)
+    older: Scores = defaultdict(dict)
+    for game, by_rival in scores.items():
+        oldest_first = sorted(by_rival, key=lambda rival: store.entrants[rival].version)
+        latest_keys = set({store.entrants[rival].bot: rival for rival in oldest_first}.values())
+        for rival, score in by_rival.items():
+            (latest if rival in latest_keys else older)[game][rival] = score
+    return dict(latest), dict(older)

@@ -4,18 +4,22 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from arena.analysis.analyzer import GameAnalyzer
 from arena.analysis.stored_luck import blocks_among, fill_in_luck, unmeasured_blocks
 from arena.league.stored import StoredLeague
 from arena.safe_text import clean
 from arena.standings.leaderboard import Leaderboard
-from arena.stats.crosstable import Crosstable, crosstables
+from arena.stats.crosstable import Crosstable, Pair, crosstables
 from arena.stats.intervals import Estimate
 from arena.store.outcomes import OVERALL, Outcomes
 from arena.store.reader import Store
 
 COLUMNS = ("game", "bot", "opponent", "score", "low", "high", "deals", "within_noise")
 ADJUSTED_COLUMNS = ("adjusted", "adjusted_low", "adjusted_high")
+MET_BEFORE = "old"
+MET_BEFORE_MEANING = "these versions have not met, but earlier ones have"
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,9 @@ class CrosstableReport:
     board: Leaderboard
     tables: dict[str, Crosstable]
     """For each scope that has games. A bot is named by `board.label`."""
-    has_adjusted_scores: bool = False
+    has_adjusted_scores: bool
+    met_before: dict[str, set[Pair]]
+    """For each scope: the pairs that have no score, although earlier versions of those bots have met."""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -47,7 +53,29 @@ class CrosstableReport:
 def build_crosstables(league: StoredLeague, board: Leaderboard) -> CrosstableReport:
     league.require_all_games("a crosstable")
     scopes = [scope for scope, rows in board.tables.items() if rows]
-    return CrosstableReport(board, crosstables(ranked_games(league.store, board), scopes), league.store.uses_luck)
+    store, labels = league.store, set(map(board.label, board.rows))
+    tables = crosstables(_games_between_ranked(store, board), scopes, labels)
+    met_before = {
+        scope: {pair for pair in pairs if labels.issuperset(pair) and pair not in tables[scope].scores}
+        for scope, pairs in _pairs_of_any_versions(store, board, scopes).items()
+    }
+    return CrosstableReport(board, tables, store.uses_luck, met_before)
+
+
+def _pairs_of_any_versions(store: Store, board: Leaderboard, scopes: list[str]) -> dict[str, set[Pair]]:
+    met: dict[str, set[Pair]] = {scope: set() for scope in scopes}
+    bots, owners = np.unique([entrant.bot for entrant in store.entrants.values()], return_inverse=True)
+    if len(bots) == len(owners) or board.has_all_versions:
+        return met
+    names = bots.tolist()
+    for part, scope in (
+        (part, scope) for part in store.counted_parts(store.night(board.night)) for scope in scopes
+    ):
+        for one, other, *_ in part.of(scope).duels():
+            for cell in np.unique(owners[one] * len(names) + owners[other]).tolist():
+                bot, rival = (names[index] for index in divmod(cell, len(names)))
+                met[scope] |= {(bot, rival), (rival, bot)}
+    return met
 
 
 def add_adjusted_scores(report: CrosstableReport, analyzer: GameAnalyzer, top: int | None) -> CrosstableReport:
@@ -57,21 +85,18 @@ def add_adjusted_scores(report: CrosstableReport, analyzer: GameAnalyzer, top: i
     keys = {row.key for row in board.rows if board.label(row) in shown}
     blocks = [block for block in unmeasured_blocks(analyzer) if {block.game, OVERALL} & report.tables.keys()]
     fill_in_luck(analyzer, blocks_among(store, blocks, keys, least=2))
-    games = (part.where(part.with_two_of(shown)) for part in ranked_games(store.using_luck(), board))
-    adjusted = crosstables(games, report.tables)
+    games = (part.where(part.with_two_of(shown)) for part in _games_between_ranked(store.using_luck(), board))
+    adjusted = crosstables(games, report.tables, set(map(board.label, board.rows)))
     tables = {scope: replace(table, adjusted=adjusted[scope].adjusted) for scope, table in report.tables.items()}
-    return CrosstableReport(board, tables, has_adjusted_scores=True)
+    return replace(report, tables=tables, has_adjusted_scores=True)
 
 
-def ranked_games(store: Store, board: Leaderboard) -> Iterator[Outcomes]:
-    """Yield, in parts, the games among the leaderboard's bots. A bot is named by `board.label`."""
-    return (_among_ranked(board, part) for part in store.counted_parts(store.night(board.night)))
-
-
-def _among_ranked(board: Leaderboard, games: Outcomes) -> Outcomes:
+def _games_between_ranked(store: Store, board: Leaderboard) -> Iterator[Outcomes]:
+    """Yield, in parts, the games that have at least two of the ranked bots. Those are named by `board.label`."""
     labels = {row.key: board.label(row) for row in board.rows}
-    keys = [key for key in games.names if key in labels]
-    return replace(games.only(keys), names=[labels[key] for key in keys])
+    for part in store.counted_parts(store.night(board.night)):
+        names = [labels.get(key, f"\0{key}") for key in part.names]  # No label has that character.
+        yield replace(part.where(part.with_two_of(labels)), names=names)
 
 
 def out_of_range_note(adjusted: Iterable[Estimate]) -> str:

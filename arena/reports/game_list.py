@@ -36,10 +36,12 @@ class GameListRow(NamedTuple):
 
 
 class GameList:
-    """The games of one entrant, up to the end of a night."""
+    """The games of one entrant, up to the end of a night, or in one round."""
 
-    def __init__(self, store: Store, key: str, night: Night) -> None:
+    def __init__(self, store: Store, key: str, night: Night, in_round: int | None = None) -> None:
         outcomes = store.outcomes_through(night).without(night.disqualified)
+        if in_round:
+            outcomes = outcomes.where(outcomes.rounds == in_round)
         self.games = games = outcomes.where(outcomes.has_any([key]))
         self._is_own_seat = games.seats == games.names.index(key)
         self._has_faulted = ((games.faults > 0) & self._is_own_seat).any(axis=1)
@@ -80,11 +82,15 @@ class GameList:
             )
 
 
-def find_games(league: StoredLeague, game: str | None, bot: str | None, lost: bool, faulted: bool) -> list[int]:
+def find_games(
+    league: StoredLeague, game: str | None, bot: str | None, lost: bool, faulted: bool, in_round: int | None
+) -> list[int]:
     """Return the ids of the games in which the bot, or any bot, lost or faulted as requested."""
     outcomes = league.store.outcomes().of(scopes_for(league.store, game)[-1])
     keys = find_bot(league, bot)[1] if bot else outcomes.names
     seats = np.array([key in keys for key in outcomes.names], dtype=bool)[outcomes.seats]
+    if in_round:
+        seats &= (outcomes.rounds == in_round)[:, None]
     if lost:
         seats &= (outcomes.ranks > 1) | (outcomes.faults > 0)
     if faulted:

@@ -11,7 +11,7 @@ import msgspec
 
 from arena.league.season.ratings import SeasonRatings
 from arena.league.stored import FeedbackLeague, StoredLeague
-from arena.standings.leaderboard import LeaderboardRow, is_first_place_settled
+from arena.standings.leaderboard import FaultSummary, LeaderboardRow, is_first_place_settled
 from arena.stats.intervals import Estimate
 from arena.stats.summary import expected_score
 from arena.store.outcomes import OVERALL
@@ -27,6 +27,9 @@ class NightSummary(NamedTuple):
     rows: list[LeaderboardRow]
     """The overall table at the end of the night."""
     is_adjusted: bool
+    table_size: int
+    """The number of ranked bots. A feedback folder may lack some of their rows."""
+    faults: list[FaultSummary]
 
     @property
     def leader(self) -> str:
@@ -37,6 +40,15 @@ class NightSummary(NamedTuple):
         if not self.is_finished:
             return "unfinished"
         return "settled" if is_first_place_settled(self.rows) else "not settled"
+
+
+class NightPlace(NamedTuple):
+    """Where a bot stood in the overall table at the end of a night."""
+
+    night: int
+    began: str
+    row: LeaderboardRow
+    table_size: int
 
 
 class VersionStats(NamedTuple):
@@ -57,6 +69,12 @@ class VersionStats(NamedTuple):
         if score.could_be_even:
             return "within noise"
         return "better" if score.value > 0.5 else "worse"
+
+    @property
+    def effect(self) -> str:
+        """Whether this version helped, in plain words."""
+        words = {"": "first version", "within noise": "no clear change", "better": "helped", "worse": "did harm"}
+        return words[self.verdict]
 
 
 class BotHistory(NamedTuple):
@@ -89,7 +107,7 @@ class LeagueHistory:
     def nights(self) -> list[NightSummary]:
         summaries = []
         for night in self._league.store.nights() if self._league.has_versions else ():
-            board = self._league.leaderboard_of(night, [OVERALL])
+            board = self._league.leaderboard_of(night)
             summary = NightSummary(
                 number=night.number,
                 began=night.began,
@@ -98,17 +116,22 @@ class LeagueHistory:
                 is_finished=board.progress.state == "finished",
                 rows=board.tables[OVERALL],
                 is_adjusted=board.rate_by == ADJUSTED,
+                table_size=board.table_size(OVERALL),
+                faults=board.faults,
             )
             summaries.append(summary)
         return summaries
 
+    def ratings(self, bot: str) -> list[tuple[int, float]]:
+        """Return the bot's overall rating, by night."""
+        return [(place.night, place.row.rating) for place in self.places[bot]]
+
     @cached_property
-    def ratings(self) -> Mapping[str, list[tuple[int, float]]]:
-        """Each bot's overall rating, by night."""
+    def places(self) -> Mapping[str, list[NightPlace]]:
         by_bot = defaultdict(list)
         for night in self.nights:
             for row in night.rows:
-                by_bot[row.bot].append((night.number, row.rating))
+                by_bot[row.bot].append(NightPlace(night.number, night.began, row, night.table_size))
         return by_bot
 
     def method_change(self, last_night: int) -> str:
@@ -128,7 +151,7 @@ class LeagueHistory:
         elif isinstance(league.ratings, SeasonRatings):
             versions = _version_stats(league.ratings, bots, night)
             for bot in bots:
-                ratings = [(number, rating) for number, rating in self.ratings[bot] if number <= night.number]
+                ratings = [(number, rating) for number, rating in self.ratings(bot) if number <= night.number]
                 histories[bot] = BotHistory(ratings, versions[bot])
         return histories
 

@@ -23,11 +23,16 @@ def format_label(board: Leaderboard) -> str:
     return clean(f"{board.format}, night {board.night}" if board.night else board.format)
 
 
-def progress_text(progress: NightProgress) -> str:
+def progress_text(progress: NightProgress, earlier_games: int = 0) -> str:
     state, played, planned = progress
-    if state == "finished" or not planned:
-        return count(played, "game")
-    return f"{played:,} of {count(planned, 'game')} ({played / planned:.0%})"
+    text = count(played, "game")
+    if state != "finished" and planned:
+        text = f"{played:,} of {count(planned, 'game')} ({played / planned:.0%})"
+    return f"{text} that night, {earlier_games + played:,} in all" if earlier_games else text
+
+
+def faults_heading(board: Leaderboard) -> str:
+    return f"Faults on night {board.night}" if board.night else "Faults"
 
 
 def rank_range(row: LeaderboardRow) -> str:
@@ -75,6 +80,19 @@ def legend(board: Leaderboard) -> dict[str, str]:
     if row.movement and row.movement.is_significant is not None:
         meanings["move"] = "places gained since the night before, where that is more than noise"
     return meanings | {clean(column.heading): clean(column.meaning) for column in board.format_columns}
+
+
+def full_legend(board: Leaderboard) -> dict[str, str]:
+    """Return the meaning of every column, for someone who has never seen a leaderboard."""
+    for_newcomers = {
+        "#": "the bot's place",
+        "rating": "a cautious estimate of its skill, from its results and its opponents. Higher is better",
+        "bar": "the dot is the best estimate of its skill, and the line is the doubt. The rating is the left end",
+        "ranks": "the ranks that it could really have, allowing for luck (95% confidence)",
+        "W-D-L": "the games that it won, drew and lost. A draw is a shared first place",
+        "faults": "the games that it forfeited, for example by crashing or by running out of time",
+    }
+    return for_newcomers | legend(board) | for_newcomers
 
 
 def skill_bars(rows: list[LeaderboardRow]) -> list[list[float]]:

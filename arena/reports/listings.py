@@ -93,3 +93,13 @@ def submission_statuses(store: Store) -> list[SubmissionStatus]:
 
 def status_to_dict(status: SubmissionStatus) -> dict[str, Any]:
     return {key: getattr(status, key) for key in ("bot", "version", "state", "reason", "source", "remark")}
+
+
+def submission_text(status: SubmissionStatus) -> str:
+    """Say if the latest submission does not play. Anyone may read this, so it never gives the reason."""
+    if not status.reason:
+        return ""
+    fallback = f", and version {status.version} still plays" if status.state == SubmissionState.PLAYING else ""
+    if status.machine_failed:
+        return f"The organiser's machine failed, so its latest submission waits for the next night{fallback}."
+    return f"Its latest submission was rejected{fallback}."

@@ -4,8 +4,10 @@ import hashlib
 import re
 
 from arena.paths import NOT_ON_WINDOWS
+from arena.reports.rounds import MatchSummary
 
 HOME = "index.html"
+PRESENTATION = "presentation.html"
 FOLDERS = BOTS, GAMES = "bots", "games"
 SAFE_NAME = re.compile(r"[a-z0-9][a-z0-9-]{0,39}")
 
@@ -31,3 +33,8 @@ def of_section(section: str, scope: str, is_first: bool) -> str:
     if not is_first:
         return f"{section}-{slug(scope)}.html"
     return HOME if section == "standings" else f"{section}.html"
+
+
+def match_id(match: MatchSummary) -> str:
+    """Return the id of the match's element in the page of rounds. A bot has one match in a round."""
+    return f"match-{match.round}-{slug(min(filter(None, match.bots), default=''))}"

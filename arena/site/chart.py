@@ -1,10 +1,9 @@
 """Lays out a line chart of ratings. Its coordinates are percentages from the top left corner."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from arena.wording import axis_ticks
+from arena.wording import axis_ticks, rating_axis
 
 
 class Chart(NamedTuple):
@@ -20,7 +19,7 @@ def line_chart(histories: Mapping[str, Sequence[tuple[int, float]]], last_night:
     ratings = [rating for history in histories.values() for _, rating in history]
     if last_night < 2 or not ratings:
         return None
-    low, high = math.floor(min(ratings) - 0.1), math.ceil(max(ratings) + 0.1)
+    low, high = rating_axis(ratings)
 
     def x_of(night: int) -> float:
         return round(100 * (night - 1) / (last_night - 1), 1)

@@ -1,5 +1,6 @@
 """Produces every page of a league's site. The templates get only public reports, and never a BotDetails."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import groupby
@@ -7,20 +8,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena import validation
+from arena.config.site import SiteConfig
+from arena.engine.event import with_names
 from arena.engine.setup import Setup
 from arena.errors import InputError, Say
 from arena.league.stored import StoredLeague
 from arena.reports.bot_page import build_bot_pages
-from arena.reports.crosstable import build_crosstables, ranked_games
+from arena.reports.crosstable import build_crosstables
 from arena.reports.history import LeagueHistory
 from arena.reports.leaderboard import title_of
+from arena.reports.overview import build_overview, summary_of
 from arena.reports.replay import build_replay
-from arena.reports.rounds import build_rounds, has_rounds
+from arena.reports.rounds import MatchKey, RoundsReport, rounds_if_any
 from arena.site import addresses, rendering, selection
 from arena.site.chart import line_chart
-from arena.site.replay_json import ReplayJson
-from arena.store.outcomes import OVERALL
+from arena.site.presentation import Presentation
+from arena.site.replay_json import encode_replay
+from arena.store.outcomes import OVERALL, Outcomes
 from arena.store.reader import Store
+from arena.store.records import GameRecord
 
 File = tuple[str, str]
 """An address, and the text to write there."""
@@ -29,62 +36,88 @@ File = tuple[str, str]
 class ReplayLink(NamedTuple):
     """What a list of replays shows about one game."""
 
-    id: int
-    game: str
-    seats: tuple[str, ...]
-    ranks: tuple[int, ...]
-    faults: dict[int, str]
+    record: GameRecord
+    occasion: str
 
-    def result_for(self, seat: int) -> str:
-        winners = [other for other, rank in enumerate(self.ranks) if rank == 1 and other not in self.faults]
-        if seat not in winners:
+    def result_for(self, key: str) -> str:
+        winners = self.record.winners
+        if self.record.seats.index(key) not in winners:
             return "Lost"
         return "Won" if len(winners) == 1 else "Drew"
 
 
 class Site:
-    def __init__(self, league: StoredLeague, replays_per_bot: int, say: Say) -> None:
-        self._league, self._replays_per_bot = league, replays_per_bot
+    def __init__(self, league: StoredLeague, config: SiteConfig, say: Say) -> None:
+        self._league, self._config = league, config
         self._board = board = league.leaderboard().public_copy()
         self._setups = dict(_installed_games(league.store, say))
+        self._summaries = {game: summary_of(setup.game) for game, setup in self._setups.items()}
         self._history = LeagueHistory(league)
+        self._overview = build_overview(league, board)
+        self._rounds = rounds_if_any(league)
+        with validation.at("include"):
+            self._included = selection.included_games(league.store, self._rounds, config.include)
+        self.has_presentation = bool(self._rounds and any(not match.is_bye for match in self._rounds.matches))
         has_section = {
             "standings": True,
             "crosstable": board.shown_tables,
-            "rounds": has_rounds(league),
+            "rounds": self._rounds,
             "nights": self._history.nights,
             "rules": self._setups,
         }
         self._sections = [section for section in has_section if has_section[section]]
-        rows = board.tables[OVERALL]
-        self._bot_addresses = {name: addresses.of_bot(row.bot) for row in rows for name in (row.key, row.bot)}
+        bots = [*(row.bot for row in board.tables[OVERALL]), *self._overview.unranked]
+        self._keys_by_bot = {bot: league.store.keys_of(bot) for bot in bots}
+        self._bot_addresses = {
+            name: addresses.of_bot(bot) for bot, keys in self._keys_by_bot.items() for name in (*keys, bot)
+        }
         self._published = datetime.now().astimezone().strftime("%Y-%m-%d %H:%M %Z")
         self.replays: dict[int, ReplayLink] = {}
         """The replays that `files` has yielded so far."""
 
     def files(self) -> Iterator[File]:
         yield from rendering.static_files()
-        yield from self._tabbed_pages("standings", self._board.tab_order)
+        ranks = {row.key: row.rank for row in self._board.tables[OVERALL]}
+        by_key = selection.choose_replays(self._replayable_games(), ranks, self._config.replays)
+        of_matches = selection.choose_match_replays(
+            self._replayable_games(), self._config.replays if self._rounds else 0
+        )
+        yield from map(self._replay_page, sorted(self._included.union(of_matches, *by_key.values())))
+        yield from self._tabbed_pages(
+            "standings",
+            self._board.tab_order,
+            introduction=self._config.introduction,
+            overview=self._overview,
+            summaries=self._summaries,
+            featured=[] if self._rounds else [self.replays[number] for number in sorted(self._included)],
+        )
         if "crosstable" in self._sections:
             report = build_crosstables(self._league, self._board.with_changes(tables=self._board.shown_tables))
             yield from self._tabbed_pages("crosstable", self._board.tab_order, report=report)
         yield from self._tabbed_pages("rules", list(self._setups), setups=self._setups)
-        if "rounds" in self._sections:
-            rounds = build_rounds(self._league)
-            by_title = groupby(rounds.matches, key=lambda match: match.title)
-            titled = [(title, list(matches)) for title, matches in by_title]
-            yield self._page("rounds", "rounds.html", rounds=rounds, titled=titled)
+        if self._rounds:
+            yield from self._round_pages(self._rounds)
         if nights := self._history.nights:
-            ratings = {row.bot: self._history.ratings[row.bot] for row in self._board.tables[OVERALL]}
+            ratings = {row.bot: self._history.ratings(row.bot) for row in self._board.tables[OVERALL]}
             chart, change = line_chart(ratings, len(nights)), self._history.method_change(len(nights))
             yield self._page("nights", "nights.html", nights=nights, chart=chart, method_change=change)
-        yield from self._bot_pages_and_replays()
+        for bot, page in build_bot_pages(self._league, self._board, self._keys_by_bot, self._history).items():
+            replays = [self.replays[number] for number in by_key.get(page.key or "", ())]
+            chart = line_chart({bot: page.history.ratings}, page.night.number)
+            yield self._page("bot", addresses.of_bot(bot), page=page, replays=replays, chart=chart, nights=nights)
+
+    def _replayable_games(self) -> Iterator[Outcomes]:
+        store = self._league.store
+        installed = [store.game_ids.index(game) for game in self._setups]
+        return (part.where(np.isin(part.games, installed)) for part in store.counted_parts())
 
     def _page(self, template: str, address: str, **values: object) -> File:
         return rendering.page(
             template,
             address,
+            site_title=self._config.title or self._board.name,
             board=self._board,
+            players=self._overview.players,
             section=template,
             sections=self._sections,
             bot_addresses=self._bot_addresses,
@@ -97,24 +130,35 @@ class Site:
         for scope, address in tabs.items():
             yield self._page(section, address, scope=scope, tabs=tabs, **values)
 
-    def _bot_pages_and_replays(self) -> Iterator[File]:
-        league, rows = self._league, self._board.tables[OVERALL]
-        installed = [league.store.game_ids.index(game) for game in self._setups]
-        games = (part.where(np.isin(part.games, installed)) for part in ranked_games(league.store, self._board))
-        chosen = selection.choose_replays(games, {row.bot: row.rank for row in rows}, self._replays_per_bot)
-        yield from map(self._replay_page, sorted({number for numbers in chosen.values() for number in numbers}))
-        keys_by_bot = {row.bot: [row.key] for row in rows}
-        for bot, page in build_bot_pages(league, self._board, keys_by_bot, self._history).items():
-            replays = [self.replays[number] for number in chosen.get(bot, ())]
-            chart = line_chart({bot: page.history.ratings}, page.night.number)
-            yield self._page("bot", addresses.of_bot(bot), page=page, replays=replays, chart=chart)
+    def _round_pages(self, rounds: RoundsReport) -> Iterator[File]:
+        games: dict[MatchKey, list[ReplayLink]] = defaultdict(list)
+        for link in self.replays.values():
+            if match := rounds.match_of(link.record):
+                games[match.key].append(link)
+        titled = [
+            (title, list(matches)) for title, matches in groupby(rounds.matches, key=lambda match: match.title)
+        ]
+        values = {"rounds": rounds, "games": games, "titled": titled, "has_presentation": self.has_presentation}
+        yield self._page("rounds", "rounds.html", show=None, **values)
+        if self.has_presentation:
+            yield self._page("presentation", addresses.PRESENTATION, show=Presentation(rounds), **values)
 
     def _replay_page(self, number: int) -> File:
         record = self._league.store.game(number).as_seen_by(())
-        link = ReplayLink(number, record.game, record.seats, record.ranks, record.fault_kinds)
-        self.replays[number] = link
-        data = ReplayJson(build_replay(self._league.store, record)).as_json()
-        return self._page("replay", addresses.of_game(number), replay=link, replay_data=data)
+        replay = build_replay(self._league, record, self._rounds)
+        self.replays[number] = ReplayLink(record._replace(moves=b""), replay.occasion)
+        return self._page(
+            "replay",
+            addresses.of_game(number),
+            record=record,
+            title=replay.title,
+            match=self._rounds and self._rounds.match_of(record),
+            summary=self._summaries[record.game],
+            rules_address=addresses.of_section("rules", record.game, record.game == next(iter(self._setups))),
+            result=with_names(" ".join(replay.ending), record.seats),
+            has_chances=bool(replay.chances),
+            replay_data=encode_replay(replay),
+        )
 
 
 def _installed_games(store: Store, say: Say) -> Iterator[tuple[str, Setup]]:

@@ -8,12 +8,10 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from arena import wording
+from arena.reports import crosstable as crosstable_text
 from arena.reports import leaderboard as leaderboard_text
-from arena.reports.crosstable import cycle_text, out_of_range_note
 from arena.safe_text import clean
 from arena.site import addresses
-
-STATIC = ("style.css", "replay.css", "replay.js")
 
 
 def _as_text(value: object) -> object:
@@ -32,10 +30,8 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(text=leaderboard_text, wording=wording, addresses=addresses)
-_TEMPLATES.globals.update(cycle_text=cycle_text, out_of_range_note=out_of_range_note)
+_TEMPLATES.globals.update(text=leaderboard_text, wording=wording, addresses=addresses, cross=crosstable_text)
 _TEMPLATES.filters["markdown"] = _markdown
-_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def page(template: str, address: str, **values: object) -> tuple[str, str]:
@@ -45,5 +41,6 @@ def page(template: str, address: str, **values: object) -> tuple[str, str]:
 
 def static_files() -> Iterator[tuple[str, str]]:
     yield ".nojekyll", ""  # GitHub Pages then serves the files as they are.
-    for name in STATIC:
-        yield name, files(__package__).joinpath("static", name).read_text(encoding="utf-8")
+    for file in files(__package__).joinpath("static").iterdir():
+        if file.name.endswith((".css", ".js")):
+            yield file.name, file.read_text(encoding="utf-8")

@@ -167,6 +167,9 @@ class Leaderboard(Struct, frozen=True, kw_only=True):
         """The scopes to show, with the main one first."""
         return list(dict.fromkeys([self.main_scope, *self.shown_tables]))
 
+    def table_size(self, scope: str) -> int:
+        return len(self.tables[scope]) + self.rows_left_out.get(scope, 0)
+
     def is_ordered_by_place(self, scope: str) -> bool:
         return scope == self.main_scope and any(row.place for row in self.tables[scope])
 

@@ -1,6 +1,6 @@
 """Calculates each pair's score, and finds cycles (A beats B beats C beats A) that a single rating hides."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from statistics import NormalDist
@@ -88,19 +88,27 @@ def _pooled(pairs: PairTotals, squares: Array, degrees: Array) -> tuple[list[flo
     return variances.tolist(), np.minimum(degrees + POOLED_DEALS, league_degrees).tolist()
 
 
-def crosstables(parts: Iterable[Outcomes], scopes: Iterable[str]) -> dict[str, Crosstable]:
-    """Each deal belongs to one game, so the sums for OVERALL are the sums over the games."""
+def crosstables(
+    parts: Iterable[Outcomes], scopes: Iterable[str], bots: Container[str] | None = None
+) -> dict[str, Crosstable]:
+    """Return the scores among those bots, or among all.
+
+    Each deal belongs to one game, so the sums for OVERALL are the sums over the games.
+    """
     by_scope = {scope: PairScores() for scope in scopes}
     for part in parts:
         for game in part.game_ids if OVERALL in by_scope else by_scope:
             totals = PairTotals.of(part.of(game))
             for scope in by_scope.keys() & {game, OVERALL}:
                 by_scope[scope].add_totals(part.names, totals)
-    return {scope: _crosstable(pairs) for scope, pairs in by_scope.items()}
+    return {scope: _crosstable(pairs, bots) for scope, pairs in by_scope.items()}
 
 
-def _crosstable(pairs: PairScores) -> Crosstable:
+def _crosstable(pairs: PairScores, bots: Container[str] | None) -> Crosstable:
     tallies = pairs.tallies()
+    if bots is not None:
+        tallies = {pair: tally for pair, tally in tallies.items() if pair[0] in bots and pair[1] in bots}
+    adjusted = pairs.adjusted()
     # A large field has many chances to show a cycle, so the 5% error rate is divided among all its pairs.
     strict = NormalDist().inv_cdf(1 - 0.05 / max(len(tallies), 1))
     beaten_by: TopologicalSorter[str] = TopologicalSorter()
@@ -112,4 +120,8 @@ def _crosstable(pairs: PairScores) -> Crosstable:
         cycle = []
     except CycleError as error:
         cycle = error.args[1][:-1]
-    return Crosstable({pair: tally.share() for pair, tally in tallies.items()}, cycle, pairs.adjusted())
+    return Crosstable(
+        {pair: tally.share() for pair, tally in tallies.items()},
+        cycle,
+        adjusted and {pair: adjusted[pair] for pair in tallies},
+    )

@@ -121,6 +121,11 @@ class GameRecord(NamedTuple):
         """The kind of each fault, by seat."""
         return {fault.seat: fault.kind for fault in self.faults}
 
+    @property
+    def winners(self) -> list[int]:
+        """The seats that have or share first place."""
+        return [seat for seat, rank in enumerate(self.ranks) if rank == 1 and seat not in self.fault_kinds]
+
     def as_seen_by(self, bots: Collection[str]) -> "GameRecord":
         """Return a copy without the other bots' notes and output, and with only the kinds of their faults."""
         if not (self.faults or self.notes):

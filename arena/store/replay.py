@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
-from arena.engine.moves import IllegalMove
-from arena.engine.state import State
+from arena.engine.moves import Move
+from arena.engine.setup import Setup
+from arena.engine.state import State, play_without_forced_moves
 from arena.engine.view import View
 from arena.errors import InputError
 from arena.store import folders, schema
@@ -14,17 +15,26 @@ from arena.store.reader import Store, reading
 from arena.store.records import GameRecord
 
 
+def every_position(setup: Setup, game: GameRecord) -> Iterator[tuple[int, State, Move | None]]:
+    """Yield the number of decisions so far, the state and the next move, for every move, even a forced one.
+
+    The final state comes last, with no move. The state is one object, changed in place.
+    """
+    state, catalogue = setup.start(game.seed), setup.game.catalogue
+    for decision, code in enumerate(game.codes):
+        if (move := catalogue.move(code)) is None or move not in state.legal_moves:
+            raise schema.Damage(f"game {game.id} has an illegal move")
+        yield decision, state, move
+        play_without_forced_moves(state, move)
+        while len(legal := state.legal_moves) == 1:
+            yield decision + 1, state, legal[0]
+            play_without_forced_moves(state, legal[0])
+    yield game.decisions, state, None
+
+
 def positions(store: Store, game: GameRecord) -> Iterator[State]:
     """Yield the state before each decision, and then the final state. It is one object, changed in place."""
-    setup = store.setup(game.game)
-    state, catalogue = setup.start(game.seed), setup.game.catalogue
-    for code in game.codes:
-        yield state
-        try:
-            state.play(catalogue.move(code))
-        except IllegalMove:
-            raise schema.Damage(f"game {game.id} has an illegal move") from None
-    yield state
+    return (state for _, state, _ in every_position(store.setup(game.game), game) if len(state.legal_moves) != 1)
 
 
 def stored_view(league: str, game: int, decision: int, *, results: str | PathLike[str] = "results") -> View:

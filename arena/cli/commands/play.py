@@ -30,8 +30,10 @@ from arena.referee import seeds
 from arena.referee.bot_process import BotProcess
 from arena.referee.referee import Player, play_game
 from arena.referee.sandbox_config import SandboxConfig
+from arena.reports.ending import build_ending
 from arena.safe_text import clean
 from arena.sandbox.process import BotFault
+from arena.store.replay import every_position
 from arena.workers.units import new_bot_process, new_launcher
 
 HINT_EFFORT = 2
@@ -194,4 +196,5 @@ def command(
             stack.callback(player.stop)
         table_seed = os.urandom(16) if seed is None else seeds.derive(b"", seed)
         record = play_game(setup, table_seed, 1, tuple(names), players)
-    narrator.show_result(record)
+    *_, (_, last_state, _) = every_position(setup, record)
+    narrator.show_result(record, build_ending(rules, record, last_state))

@@ -3,18 +3,58 @@
 from pathlib import Path
 from typing import Annotated
 
+import typer
+
+from arena import validation
 from arena.cli import params
 from arena.cli.terminal import say
-from arena.config.model import DEFAULT_REPLAYS, MAX_REPLAYS, SiteConfig
+from arena.config import site
+from arena.config.loading import load_config
+from arena.errors import InputError
 from arena.site.publisher import publish
 from arena.store import folders
 
 
 def command(
-    name: params.League = None,
-    site: Annotated[Path, params.folder("--out", "A new folder, or an earlier site.")] = Path("site"),
-    replays: Annotated[int, params.number("How many replays each bot gets.", 0, MAX_REPLAYS)] = DEFAULT_REPLAYS,
+    league: Annotated[
+        str | None,
+        params.league_argument(
+            "A league, or a tournament file with its `publish` settings. Default: the latest league."
+        ),
+    ] = None,
+    out: Annotated[Path | None, params.folder("--out", "A new folder, or an earlier site. Default: site.")] = None,
+    replays: Annotated[
+        int | None,
+        params.number(f"How many replays each bot gets. Default: {site.DEFAULT_REPLAYS}.", 0, site.MAX_REPLAYS),
+    ] = None,
+    include: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GAMES", help="Publish these games too: 17, 40-45, or a round: final."),
+    ] = None,
+    title: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The site's title. Default: the league's name.")
+    ] = None,
+    introduction: Annotated[str | None, typer.Option(metavar="TEXT", help="Markdown for the home page.")] = None,
+    name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="With a file: the name that `arena run --name` gave."),
+    ] = None,
     results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     """The site has no seed, and none of any bot's code, output, notes or tracebacks."""
-    say(publish(folders.find(results, name), SiteConfig(site, replays), say))
+    config = site.SiteConfig()
+    if league and not (results / league).is_dir() and (league.endswith(".toml") or Path(league).is_file()):
+        tournament = load_config(Path(league).expanduser(), name)
+        league, config = tournament.name, tournament.site or config
+    elif name:
+        raise InputError("--name goes with a tournament file. To publish a league by its name, leave out --name.")
+    typed = {"--include": include, "--title": title, "--introduction": introduction}
+    flags = validation.Keys({flag: value for flag, value in typed.items() if value is not None})
+    config = site.SiteConfig(
+        out=out or config.out,
+        replays=config.replays if replays is None else replays,
+        include=flags.read("--include", site.read_included_games, config.include),
+        title=flags.read("--title", site.read_title, config.title),
+        introduction=flags.read("--introduction", site.read_introduction, config.introduction),
+    )
+    say(publish(folders.find(results, league), config, say))

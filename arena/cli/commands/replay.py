@@ -9,13 +9,12 @@ from arena import advice
 from arena.cli import params
 from arena.cli.render import data, lists
 from arena.cli.render.bot_output import show_note
-from arena.cli.render.narration import Narrator
+from arena.cli.render.narration import Narrator, indented
 from arena.cli.terminal import err, out, say
 from arena.errors import InputError
 from arena.league.stored import read_league
 from arena.plugins.games import dump_position
 from arena.reports.game_list import find_games
-from arena.reports.leaderboard import title_of
 from arena.reports.replay import Replay, Viewpoint, build_replay
 from arena.store import folders
 from arena.store.records import BEFORE_THE_GAME
@@ -34,6 +33,9 @@ def command(
     bot: Annotated[str | None, typer.Option(metavar="NAME", help="List only this bot's games.")] = None,
     lost: Annotated[bool, typer.Option("--lost", help="List only the games that --bot lost.")] = False,
     faults: Annotated[bool, typer.Option("--faults", help="List only games with a fault.")] = False,
+    in_round: Annotated[
+        int | None, typer.Option("--round", min=1, max=10**9, metavar="N", help="List only this round's games.")
+    ] = None,
     game: params.OnlyGame = None,
     limit: Annotated[int, params.number("List at most this many.")] = 20,
     results: params.Results = params.DEFAULT_RESULTS,
@@ -48,8 +50,8 @@ def command(
                 raise InputError("a position shows every seat of one game. Give an ID, and leave out --seat.")
             data.write_json(dump_position(state_at(store, number, position)))
         elif number is not None:
-            show_replay(build_replay(store, game_with_seat(store, number, seat), with_chances=False), seat, step)
-        elif ids := find_games(league, game, bot, lost, faults):
+            show_replay(build_replay(league, game_with_seat(store, number, seat)), seat, step)
+        elif ids := find_games(league, game, bot, lost, faults, in_round):
             out.print(lists.games_table(map(store.game, ids[:limit])))
             replay = advice.arena_command("replay", results, league.name, "ID")
             say(f"{min(limit, len(ids))} of {count(len(ids), 'game')} shown. `{replay}` shows one.")
@@ -60,7 +62,7 @@ def command(
 def show_replay(replay: Replay, seat: Viewpoint, is_stepping: bool) -> None:
     record, narrator = replay.record, Narrator(replay.game, replay.record.seats)
     seats = range(len(record.seats)) if seat is None else [seat]
-    out.print(Text(f"Game {record.id}: {title_of(record.game)}, {' v '.join(narrator.names)}", "bold"))
+    out.print(Text(f"{replay.title}, {' v '.join(narrator.names)}", "bold"))
 
     def show_notes_at(decision: int) -> None:
         for note in record.notes:
@@ -69,16 +71,23 @@ def show_replay(replay: Replay, seat: Viewpoint, is_stepping: bool) -> None:
 
     show_notes_at(BEFORE_THE_GAME)
     for number, frame in enumerate(replay.frames):
-        is_last = number == record.decisions
-        narrator.show_events(frame.events(seat))
-        if frame.starts_turn or is_stepping or is_last:
+        narrator.show_sentences(frame.narrations[seat].sentences)
+        if point := replay.turning_points.get(number):
+            out.print(indented(Text(narrator.named(f"Turning point: {point.text}"), "cyan")))
+        if frame.starts_turn or not frame.move or (is_stepping and not frame.is_forced):
             narrator.show_boards({shown: frame.boards[shown] for shown in seats})
-        if not is_last:
+        if frame.is_forced:
+            continue
+        if frame.move:
             is_stepping = is_stepping and _ask_whether_to_keep_stepping()
             if frame.to_move in seats:
-                out.print(Text(f"  decision {number}: {frame.move}", "dim"))
-        show_notes_at(number)
-    narrator.show_result(record, seat)
+                out.print(Text(f"  decision {frame.decision}: {frame.move}", "dim"))
+        show_notes_at(frame.decision)
+    narrator.show_result(record, replay.ending, seat)
+    if replay.turning_points:
+        out.print("\nTurning points")
+    for number, point in replay.turning_points.items():
+        out.print(indented(Text(narrator.named(f"Decision {replay.frames[number].decision - 1}: {point.text}"))))
 
 
 def _ask_whether_to_keep_stepping() -> bool:

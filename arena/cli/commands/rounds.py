@@ -2,11 +2,12 @@
 
 from rich.console import Group
 
+from arena import advice
 from arena.cli import params
 from arena.cli.render import data
 from arena.cli.render.leaderboard import title_line
 from arena.cli.render.rounds import draw_rounds
-from arena.cli.terminal import out
+from arena.cli.terminal import out, say
 from arena.league.stored import read_league
 from arena.reports.rounds import build_rounds
 from arena.store import folders
@@ -23,3 +24,5 @@ def command(
         data.write_json([match._asdict() for match in report.matches])
     else:
         out.print(Group(title_line(report.league, report.format, report.progress), *draw_rounds(report, out.width)))
+        listing = advice.arena_command("replay", results, report.league, flags=("--round", "N", "--bot", "BOT"))
+        say(f"`{listing}` lists the games of a match.")

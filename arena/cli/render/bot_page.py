@@ -1,6 +1,6 @@
 """Lays out a bot's page for `arena show`. Its problems come first, then how it plays, and then its history."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rich.padding import Padding
@@ -15,15 +15,16 @@ from arena.cli.terminal import new_table, out, show_output
 from arena.reports.bot_details import BotDetails
 from arena.reports.bot_page import BotPage
 from arena.reports.crosstable import out_of_range_note
-from arena.reports.leaderboard import fault_counts_text, title_of
+from arena.reports.leaderboard import title_of
 from arena.safe_text import clean
 from arena.stats.intervals import Estimate
-from arena.wording import count, percent
+from arena.wording import count, percent, rating_axis
 
 LOG_LINES = 15
 SHOWN_AT_EACH_END = 4  # Of a long list of opponents.
 MAX_VERSIONS_SHOWN = 8
 MAX_HABITS_SHOWN = 3
+MAX_PLACES_SHOWN = 5
 
 
 def show_bot_page(
@@ -35,12 +36,14 @@ def show_bot_page(
     if details.upload_remark:
         out.print(f"Its latest submission: {clean(details.upload_remark)}")
     if details.rejection:
-        out.print(details.rejection_heading)
+        out.print(page.submission)
         show_output(details.rejection)
+    if page.faults:
+        _heading("Faults")
+    for line in page.faults:
+        out.print(line)
     if details.faults:
-        _heading("Faults, the first of each kind")
-    for counts in page.fault_counts:
-        out.print(fault_counts_text(counts))
+        _heading("The first fault of each kind")
     for number, fault in details.faults:
         out.print(f"Game {number}: {fault.kind}")
         show_fault(fault)
@@ -85,10 +88,13 @@ def _show_game(page: BotPage, details: BotDetails, game: str, shows_all: bool) -
     _heading(title_of(game))
     if len(page.placings) > 1 and game in page.placings:
         out.print(page.placings[game].text.capitalize())
-    table = _opponents_table(page.scores[game], in_game.adjusted_scores, shows_all)
+    out.print(page.loses_to[game])
+    table = _opponents_table(page, game, in_game.adjusted_scores, shows_all)
     for label, share in in_game.first_places.items():
         table.add_row(f"won as {clean(label)}", percent(*share), count(share.size, "game"))
     out.print(table)
+    if (older := page.older_scores.get(game)) and not shows_all:
+        out.print(Text(f"--all adds its scores against {count(len(older), 'older version')}.", "dim"))
     note = out_of_range_note(in_game.adjusted_scores.values())
     for sentence in filter(None, [note, details.timing_text(game), *delay_sentences(in_game.usage)]):
         out.print(sentence)
@@ -99,15 +105,18 @@ def _show_game(page: BotPage, details: BotDetails, game: str, shows_all: bool) -
         _show_habit(number, habit)
 
 
-def _opponents_table(scores: Mapping[str, Estimate], adjusted: Mapping[str, Estimate], shows_all: bool) -> Table:
+def _opponents_table(page: BotPage, game: str, adjusted: Mapping[str, Estimate], shows_all: bool) -> Table:
     table = new_table("", ">% (95% interval)", ">of", *([">luck taken out"] if adjusted else []))
+    scores = page.scores[game] | page.older_scores.get(game, {}) if shows_all else page.scores[game]
     rivals = list(scores)
     is_long = len(rivals) > 2 * SHOWN_AT_EACH_END + 1 and not shows_all
     hidden = rivals[SHOWN_AT_EACH_END:-SHOWN_AT_EACH_END] if is_long else []
     for rival, score in scores.items():
         if rival not in hidden:
             more = [percent(*adjusted[rival])] if adjusted else []
-            table.add_row(f"score against {clean(rival)}", percent(*score), count(score.size, "deal"), *more)
+            table.add_row(
+                f"score against {page.rival_label(rival)}", percent(*score), count(score.size, "deal"), *more
+            )
         elif rival == hidden[0]:
             span = f"{score.value:.1%} to {scores[hidden[-1]].value:.1%}"
             table.add_row(f"{len(hidden)} more, which --all lists", span, style="dim")
@@ -152,7 +161,13 @@ def _show_history(page: BotPage, details: BotDetails, shows_all: bool) -> None:
             out.print(Text(f"{len(versions) - len(shown)} earlier, which --all lists", "dim"))
     if len(ratings) > 1:
         _heading("Rating by night")
-        show_plot(ratings)
+        show_plot(ratings, levels=_rating_levels(ratings))
+        out.print(page.places_text(len(page.places) if shows_all else MAX_PLACES_SHOWN))
     if details.mu_by_games:
         _heading("Skill (mu) by games played")
-        show_plot(details.mu_by_games)
+        show_plot(details.mu_by_games, levels=_rating_levels(details.mu_by_games))
+
+
+def _rating_levels(points: Sequence[tuple[int, float]]) -> list[float]:
+    low, high = rating_axis([rating for _, rating in points])
+    return [low, (low + high) / 2, high]

@@ -7,7 +7,7 @@ from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
 from arena.cli.terminal import shortened
-from arena.engine.board import Row, Tile
+from arena.engine.board import Board, Row, Tile
 from arena.safe_text import clean
 
 STYLES = {"red": "red", "blue": "bright_blue", "green": "green", "yellow": "yellow", "grey": "dim"}
@@ -76,7 +76,8 @@ def _small_card(tile: Tile) -> TextBlock:
     if tile.hidden:
         return [Text(BACK * 2)]
     top, middle, bottom = _marks(tile)
-    face = Text(f"{top}{middle:>{2 - len(top[:2])}}", "dim" if tile.faded else f"{_style(tile)} reverse")
+    gap = " " if len(top) > 2 else ""
+    face = Text(f"{top}{gap}{middle:>{2 - len(top[:2])}}", "dim" if tile.faded else f"{_style(tile)} reverse")
     return [face, Text(bottom.rjust(face.cell_len), STYLES.get(tile.badge_colour, ""))] if bottom else [face]
 
 
@@ -113,6 +114,11 @@ def _text_row(row: Row, width: int) -> TextBlock:
     lines = [Text(line) for line in chop_cells(_label(label, row.text or "-"), width)]
     lines[0].stylize("dim", 0, len(label))
     return lines
+
+
+def caption(board: Board) -> str:
+    has_piles = any(row.pile for rows in board.seats for row in rows)
+    return clean(f"{board.caption}; top cards on the right" if has_piles else board.caption)
 
 
 def draw_seat(title: Text, rows: Sequence[Row], width: int, draw_row: RowDrawer) -> list[Text]:

@@ -8,6 +8,7 @@ from rich.console import Console
 
 from arena import advice
 from arena.checking import diagnosis
+from arena.cli.render.bot_page import MAX_PLACES_SHOWN
 from arena.cli.render.leaderboard import heading
 from arena.league.stored import StoredLeague
 from arena.reports.bot_details import BotDetails, build_bot_details
@@ -39,12 +40,15 @@ def _lines(page: BotPage, details: BotDetails, league: str) -> Iterator[str]:
 
     yield f"\n{clean(page.bot)} {page.standing}"
     yield from page.remarks
+    yield from filter(None, [page.places_text(MAX_PLACES_SHOWN), *page.loses_to.values()])
     if len(page.placings) > 1:
         yield from (f"{title_of(scope)}: {placing.text}" for scope, placing in list(page.placings.items())[1:])
     if details.upload_remark:
         yield f"\nIts latest submission: {clean(details.upload_remark)}"
     if details.rejection:
-        yield from (f"\n{details.rejection_heading}", _indented(details.rejection))
+        yield from (f"\n{page.submission}", _indented(details.rejection))
+    if page.faults:
+        yield from ("\nAll its faults", *page.faults)
     if not details.game_count:
         return
     inspect = "debug" if details.is_python else "replay"

@@ -22,11 +22,14 @@ OPTIONAL_COLUMNS = ("W-D-L", "faults")
 
 
 def heading(board: Leaderboard) -> Text:
-    return title_line(board.name, text.format_label(board), board.progress, board.stop_reason)
+    return title_line(board.name, text.format_label(board), board.progress, board.stop_reason, board.earlier_games)
 
 
-def title_line(name: str, league_format: str, progress: NightProgress, stop_reason: str = "") -> Text:
-    line, games = Text.assemble((clean(name), "bold"), f": {clean(league_format)}, "), text.progress_text(progress)
+def title_line(
+    name: str, league_format: str, progress: NightProgress, stop_reason: str = "", earlier_games: int = 0
+) -> Text:
+    line = Text.assemble((clean(name), "bold"), f": {clean(league_format)}, ")
+    games = text.progress_text(progress, earlier_games)
     if progress.state == "finished":
         return line.append(f"{games}; finished because {clean(stop_reason)}" if stop_reason else games)
     return line.append(progress.state.upper(), "bold yellow").append(f" at {games}")
@@ -102,7 +105,7 @@ def draw_leaderboard(board: Leaderboard, width: int, top: int | None = None) -> 
     if board.faults:
         show = advice.arena_command("show", board.folder.parent, "BOT", board.name)
         parts += [
-            Text(f"\nFaults (`{clean(show)}` has the tracebacks)", "bold"),
+            Text(f"\n{text.faults_heading(board)} (`{clean(show)}` has the tracebacks)", "bold"),
             *map(text.fault_counts_text, board.faults),
         ]
     if any(counts.benched for counts in board.faults):

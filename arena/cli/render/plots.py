@@ -8,7 +8,7 @@ from arena.cli.terminal import out
 from arena.wording import axis_ticks
 
 
-def show_plot(points: Sequence[tuple[int, float]], height: int = 12, levels: Sequence[int] = ()) -> None:
+def show_plot(points: Sequence[tuple[int, float]], height: int = 12, levels: Sequence[float] = ()) -> None:
     """`levels` fix the vertical axis and its ticks."""
     steps, values = map(list, zip(*points, strict=True))
     figure = plotext.figure

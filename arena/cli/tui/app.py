@@ -3,15 +3,18 @@
 from pathlib import Path
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 
 from arena.cli.tui.crosstable import CrosstablePage
+from arena.cli.tui.entrants import EntrantsPage
 from arena.cli.tui.help import HelpPage
 from arena.cli.tui.nights import NightsPage
 from arena.cli.tui.page import Location, Page
 from arena.cli.tui.rounds import RoundsPage
 from arena.cli.tui.standings import StandingsPage
+from arena.cli.tui.type_ahead import TypeAhead
 from arena.league.stored import read_league
 from arena.reports.rounds import has_rounds
 
@@ -28,6 +31,7 @@ class Browser(App[None]):
         Binding("c", "crosstable", show=False),
         Binding("r", "rounds", show=False),
         Binding("n", "nights", show=False),
+        Binding("e", "entrants", show=False),
     ]
 
     def __init__(self, folder: Path) -> None:
@@ -42,6 +46,13 @@ class Browser(App[None]):
         super().__init__(ansi_color=True)  # Textual chooses its filter for NO_COLOR here, before the theme is set.
         self.theme, self.animation_level = "ansi-dark", "none"
         self._first_page = StandingsPage(Location(folder), board)
+        self._type_ahead = TypeAhead(self, super().on_event)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            await self._type_ahead.add(event)
+        else:
+            await super().on_event(event)
 
     def get_default_screen(self) -> StandingsPage:
         return self._first_page
@@ -67,6 +78,9 @@ class Browser(App[None]):
 
     def action_nights(self) -> None:
         self._open(NightsPage)
+
+    def action_entrants(self) -> None:
+        self._open(EntrantsPage)
 
     def action_help(self) -> None:
         self._open(HelpPage, self._first_page.data)

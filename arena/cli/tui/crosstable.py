@@ -15,11 +15,11 @@ from arena.cli.tui.games import GamesPage
 from arena.cli.tui.page import Location, TabbedPage
 from arena.cli.tui.widgets import Tabs
 from arena.league.stored import StoredLeague
-from arena.reports.crosstable import CrosstableReport, build_crosstables, cycle_text
+from arena.reports.crosstable import MET_BEFORE_MEANING, CrosstableReport, build_crosstables, cycle_text
 from arena.reports.game_list import GameFilter
 from arena.reports.leaderboard import why_empty
 from arena.standings.leaderboard import LeaderboardRow
-from arena.stats.crosstable import Crosstable
+from arena.stats.crosstable import Crosstable, Pair
 from arena.store.outcomes import OVERALL
 from arena.wording import count, percent
 
@@ -76,11 +76,13 @@ class CrosstablePage(TabbedPage[CrosstableReport]):
         bot, rival = bots[self._row], bots[self._column]
         score, names = table.scores.get((bot, rival)), (shortened(name, 18) for name in (bot, rival))
         result = f"{percent(*score)}, {count(score.size, 'deal')}" if score else "no games"
+        if not score and (bot, rival) in data.met_before[scope]:
+            result = MET_BEFORE_MEANING
         cycle = [cycle_text(table.cycle)] if table.cycle else []
         self.write("remarks", "\n".join([f"{' against '.join(names)}: {result}", heat_map.LEGEND, *cycle]))
-        self.call_after_refresh(self._draw_grid, table, bots)
+        self.call_after_refresh(self._draw_grid, table, data.met_before[scope], bots)
 
-    def _draw_grid(self, table: Crosstable, bots: list[str]) -> None:
+    def _draw_grid(self, table: Crosstable, met_before: set[Pair], bots: list[str]) -> None:
         size, labels = self.query_one(Grid).size, heat_map.row_labels(bots)
         self._label_width = labels[0].cell_len
         across = (size.width - self._label_width) // heat_map.CELL_WIDTH
@@ -91,7 +93,8 @@ class CrosstablePage(TabbedPage[CrosstableReport]):
         for row in self._rows_in_view:
             line = Text.assemble(labels[row])
             for column in self._columns_in_view:
-                cell = heat_map.score_cell(table.scores.get((bots[row], bots[column])))
+                pair = (bots[row], bots[column])
+                cell = heat_map.score_cell(table.scores.get(pair), pair in met_before)
                 is_selected = (row, column) == (self._row, self._column)
                 line.append(Text(cell.plain, "bold reverse") if is_selected else cell)
             lines.append(line)

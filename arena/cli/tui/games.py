@@ -16,6 +16,7 @@ from arena.cli.tui.widgets import Listing
 from arena.league.stored import StoredLeague
 from arena.reports.game_list import FAULTS, RESULTS, GameFilter, GameList, GameListRow
 from arena.reports.leaderboard import title_of
+from arena.reports.rounds import MatchSummary
 from arena.safe_text import clean
 from arena.wording import count
 
@@ -34,9 +35,9 @@ class GamesPage(Page[GameList]):
     ]
     AUTO_FOCUS = "Listing"
 
-    def __init__(self, location: Location, bot: str, wanted: GameFilter) -> None:
+    def __init__(self, location: Location, bot: str, wanted: GameFilter, match: MatchSummary | None = None) -> None:
         super().__init__(location)
-        self._bot, self._wanted = bot, wanted
+        self._bot, self._wanted, self._match = bot, wanted, match
         self._rows: Any = ()
         self._has_choices = False
 
@@ -50,7 +51,9 @@ class GamesPage(Page[GameList]):
         self.watch(self.query_one(Listing), "scroll_y", self._load_more_rows, init=False)
 
     def read(self, league: StoredLeague) -> GameList:
-        return GameList(league.store, self._bot, league.night(self.location.night))
+        return GameList(
+            league.store, self._bot, league.night(self.location.night), self._match.round if self._match else None
+        )
 
     def draw(self, data: GameList) -> None:
         if not self._has_choices:
@@ -71,7 +74,8 @@ class GamesPage(Page[GameList]):
 
     def _list(self, data: GameList, keeps_position: bool) -> None:
         listing, self._rows = self.query_one(Listing), data.matching(self._wanted)
-        summary = f": {len(self._rows):,} of {count(len(data.games), 'game')}, the latest first"
+        title = f", {clean(self._match.title)}" if self._match else ""
+        summary = f"{title}: {len(self._rows):,} of {count(len(data.games), 'game')}, the latest first"
         name = shortened(self._bot, max(self.app.size.width - len(summary), 12))
         self.write("heading", Text.assemble((name, "bold"), summary))
         shown = max(listing.row_count * keeps_position, ROWS_PER_PAGE)

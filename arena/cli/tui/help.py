@@ -20,15 +20,17 @@ KEYS = {
         "enter": "Open the chosen row. So does a second click on it.",
         "esc, q": "Go back; quit.",
         "l, c, r, n": "The leaderboard, crosstable, rounds and nights, where the league has them.",
+        "e": "Every entrant, with those that were rejected or have left.",
         "g": "Another game's table.",
     },
     "In a list of games": {"o, w, f, g": "Choose an opponent, a result, a fault or a game."},
     "In a replay": {
-        "← →, ↑ ↓": "Step by decision, or by turn.",
+        "← →, ↑ ↓": "Step by move, or by turn.",
         "home, end": "The first decision, and the end. Or click on the line below the table.",
+        "t": "The next turning point, which is marked ◆ on that line.",
         "space": "Play, or pause.",
         "s": "Watch as the next seat. The winning chances always use every hand.",
-        "page up, down": "Scroll a table or notes that do not fit.",
+        "page up, down": "Scroll the cards, notes or events that do not fit.",
     },
 }
 

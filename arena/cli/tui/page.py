@@ -31,6 +31,7 @@ PAGE_BINDINGS = (
     Binding("c", "app.crosstable", "crosstable"),
     Binding("r", "app.rounds", "rounds"),
     Binding("n", "app.nights", "nights"),
+    Binding("e", "app.entrants", "entrants"),
 )
 
 
@@ -58,6 +59,8 @@ class Page(Screen[None], Generic[Data]):
         self._state_read: object = None
         self._due = 0.0
         self._is_reading = False
+        self.is_ready = asyncio.Event()
+        """This is set once the page shows its data, or the reason why it cannot."""
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -86,7 +89,9 @@ class Page(Screen[None], Generic[Data]):
     def on_mount(self) -> None:
         if self.data is None:
             self.run_worker(self._refresh_data())
-        self.redraw()
+        else:
+            self.draw(self.data)
+            self.is_ready.set()
         if self.auto_refreshes and not self.location.night:
             self.set_interval(REFRESH_SECONDS, self._follow)
 
@@ -113,6 +118,7 @@ class Page(Screen[None], Generic[Data]):
         self.query_one("#problem").display = bool(problem)
         if problem:
             self.write("problem", clean_lines(problem))
+        self.is_ready.set()
 
     def _read_if_changed(self) -> tuple[Data | None, float]:
         """Return the new data, if any, and the CPU time used. Closing the file lets a run trim its log."""

@@ -17,7 +17,7 @@ from arena.league.stored import StoredLeague
 from arena.reports.replay import Replay, Viewpoint, build_replay
 
 SECONDS_PER_FRAME = 0.8
-DECISION, TURN = Binding.Group("decision", compact=True), Binding.Group("turn", compact=True)
+MOVE, TURN = Binding.Group("move", compact=True), Binding.Group("turn", compact=True)
 
 
 class Timeline(Static):
@@ -34,12 +34,13 @@ class Pane(VerticalScroll, can_focus=False):
 
 class ReplayPage(Page[Replay]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(-1)", "back", group=DECISION),
-        Binding("right", "step(1)", "next", group=DECISION),
+        Binding("left", "step(-1)", "back", group=MOVE),
+        Binding("right", "step(1)", "next", group=MOVE),
         Binding("up", "turn(-1)", "back", group=TURN),
         Binding("down", "turn(1)", "next", group=TURN),
         Binding("home", "seek(0)", show=False),
-        Binding("end", "seek(1)", "last"),
+        Binding("end", "seek(1)", show=False),
+        Binding("t", "turning_point", "turning point"),
         Binding("space", "play", "play"),
         Binding("s", "next_tab", "side"),
         Binding("pageup", "scroll(-1)", show=False),
@@ -61,16 +62,15 @@ class ReplayPage(Page[Replay]):
             with Vertical(id="beside"):
                 yield Static(id="chances")
                 yield Pane(Static(id="note-text"), id="notes")
-                yield Pane(Static(id="event-text"), id="events")
+                yield Pane(Static(id="earlier-events"), Static(id="latest-events"), id="events")
         yield Timeline(id="timeline")
-        yield Static(id="status", classes="line")
+        yield Static(id="status")
 
     def on_mount(self) -> None:
         self._autoplay_timer = self.set_interval(SECONDS_PER_FRAME, self._advance, pause=True)
-        self.query_one("#events").anchor()
 
     def read(self, league: StoredLeague) -> Replay:
-        return build_replay(league.store, league.store.game(self._number))
+        return build_replay(league, league.store.game(self._number))
 
     def draw(self, data: Replay) -> None:
         parts = FrameText(data, self.frame, self.viewpoint)
@@ -86,9 +86,16 @@ class ReplayPage(Page[Replay]):
         notes = list(parts.notes())
         self.query_one("#notes").display = bool(notes)
         self.write("note-text", Text("\n").join([*notes, Text()]))
-        self.write("event-text", Text("\n").join(parts.events()))
+        self.write("earlier-events", Text("\n").join(parts.earlier_events()))
+        self.write("latest-events", Text("\n").join(parts.latest_events()))
+        self.call_after_refresh(self._scroll_to_latest_events)
         self.write("timeline", parts.timeline(width))
         self.write("status", parts.status())
+
+    def _scroll_to_latest_events(self) -> None:
+        """Scroll as far down as keeps their start in view."""
+        start = self.query_one("#latest-events").virtual_region.y
+        self.query_one("#events").scroll_to(y=start, animate=False, immediate=True)
 
     def _go_to(self, frame: int) -> None:
         if self.data:
@@ -121,6 +128,10 @@ class ReplayPage(Page[Replay]):
             reached = self.data.turn_after(self.frame) if direction > 0 else self.data.turn_before(self.frame)
             self.action_step(reached - self.frame)
 
+    def action_turning_point(self) -> None:
+        if self.data and (frames := list(self.data.turning_points)):
+            self.action_step(next((frame for frame in frames if frame > self.frame), frames[0]) - self.frame)
+
     def action_seek(self, share: float) -> None:
         if self.data:
             self.action_step(round(share * (len(self.data.frames) - 1)) - self.frame)
@@ -134,5 +145,5 @@ class ReplayPage(Page[Replay]):
         self.action_tab(1 if self.viewpoint is None else self.viewpoint + 2)
 
     def action_scroll(self, direction: int) -> None:
-        for pane in self.query("#table, #notes"):
+        for pane in self.query("#table, #notes, #events"):
             pane.scroll_relative(y=direction * max(pane.size.height - 1, 1), animate=False)

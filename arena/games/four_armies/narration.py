@@ -39,7 +39,9 @@ def _narrate_group(options: Mapping[str, Any], events: Sequence[Event]) -> Narra
             return _battle(events, has_powers=options["powers"] != "off")
         case "attack":
             scene = Scene(f"{player} attacks @{event.opponent}", (_side(event), Side(event.opponent or 0)))
-            return Narration([Sentence(f"{player} snaps down {card} to attack @{event.opponent}.")], scene)
+            return Narration(
+                [Sentence(f"{player} attacks @{event.opponent}, and lays {card} with a showy snap.")], scene
+            )
         case "round":
             return Narration([Sentence(f"Round {event.amount}: {player} leads.", Emphasis.CHAPTER)])
         case "suit" if event.card:

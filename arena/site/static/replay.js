@@ -1,204 +1,172 @@
-// The replay viewer. arena/site/reel.py writes what it reads. All text is set as text, and never as HTML.
+// The controls of the replay viewer: its buttons, its keys and its address.
 "use strict";
 
-const byId = (id) => document.getElementById(id);
-const reel = JSON.parse(byId("reel").textContent);
-const text = (place) => reel.texts[place];
-const frames = reel.frames.map(([toMove, move, beginsATurn, boards, events]) => (
-  { toMove, move: text(move), beginsATurn, boards, events }
-));
-const LAST = frames.length - 1;
-const FRAMES_TOLD = 40;
-const COLOURS = ["red", "blue", "green", "yellow", "grey"];
-const EMPHASES = ["", "chapter", "highlight"];
+const ADDRESS_INTERVAL = 120; // Browsers limit how often a page may change its address.
+const FASTEST_ANIMATED = 500;
 
-let shown = 0;
-let side = null; // A seat, or null for each seat as it saw itself.
-let timer = null;
+function startViewer(replay) {
+  const { steps } = replay;
+  const LAST = steps.length - 1;
+  const table = new Table(replay);
+  let shown = 0;
+  let side = null; // A seat, or null for each seat as it saw itself.
+  let timer = null;
+  let presentation = null; // The step of the presentation that led here.
+  let furthest = -1; // The last step that the timeline shows. A presentation hides what has not been reached.
 
-// Drawing
-
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
-
-const colourOf = (name) => (COLOURS.includes(name) ? name : "");
-
-function card(tile, badgeLabel) {
-  const drawn = element("span", "card");
-  drawn.setAttribute("role", "img");
-  if (tile === null) {
-    drawn.classList.add("back");
-    drawn.title = "face down";
-    return drawn;
+  function status() {
+    const { toMove, isEnd } = steps[shown];
+    if (isEnd) return named(replay.headline);
+    const position = presentation === null ? `Step ${shown} of ${LAST}` : `Step ${shown}`;
+    return [position, element("span", "mover", ...named(toMove === null ? ": the game is over" : `: @${toMove} is to move`))];
   }
-  const [face, rank, suit, colour, badge, badgeColour] = tile.slice(0, 6).map(text);
-  const isFaded = tile[6];
-  drawn.className = `card ${colourOf(colour)} ${isFaded ? "faded" : ""}`;
-  drawn.title = face + (isFaded ? ", out of play" : badge && `, ${badgeLabel} ${badge}`);
-  drawn.append(element("span", "rank", rank || face), element("span", "suit", rank && suit));
-  if (badge) drawn.append(element("span", `badge ${colourOf(badgeColour)}`, badge));
-  return drawn;
-}
 
-function row([label, badgeLabel, words, ...tiles]) {
-  const title = text(badgeLabel) ? `${text(label)}, with ${text(badgeLabel)}` : text(label);
-  const cards = tiles.map((tile) => card(reel.tiles[tile], text(badgeLabel)));
-  const remark = text(words) || (cards.length ? "" : "none");
-  const content = element("div", "cards", ...cards, element("span", "words", remark));
-  return element("div", "row", element("div", "label", title), content);
-}
+  function draw(isAnimated = false) {
+    const reach = presentation === null ? LAST : Math.max(furthest, shown);
+    if (reach !== furthest) drawTimeline(replay, furthest = reach);
+    table.draw(steps[shown], side, isAnimated);
+    drawHistory(replay, shown, side);
+    byId("status").replaceChildren(...status());
+    byId("caption").textContent = seenBy(side, steps[shown].caption);
+    byId("timeline").value = shown;
+    byId("side").value = side ?? "";
+  }
 
-function stateOf(seat) {
-  if (shown < LAST) return frames[shown].toMove === seat ? "to move" : "";
-  const fault = reel.faults.find(([faulted]) => faulted === seat);
-  return fault ? `forfeits: ${fault[1]}` : "";
-}
+  // The address. Forced moves are not decisions, so `before` counts the steps from here to that decision.
 
-function drawTable() {
-  const { boards } = frames[shown];
-  document.querySelectorAll(".seat").forEach((section, seat) => {
-    const [, ...seats] = boards[side ?? seat];
-    section.querySelector(".rows").replaceChildren(...reel.seats[seats[seat]].map((place) => row(reel.rows[place])));
-    section.querySelector(".state").textContent = stateOf(seat);
-    section.classList.toggle("marked", stateOf(seat) !== "");
-  });
-  byId("caption").textContent = text(boards[side ?? 0][0]);
-}
+  const stepOfDecision = (decision) => steps.findLastIndex((step) => step.decision <= decision);
 
-function drawChances() {
-  reel.chances[shown]?.forEach((chance, seat) => {
-    const bar = document.querySelectorAll("#chances progress")[seat];
-    bar.value = chance;
-    bar.nextElementSibling.textContent = `${chance}%`;
-  });
-}
+  function address() {
+    const { decision } = steps[shown];
+    const values = { decision, before: stepOfDecision(decision) - shown || null, seat: side, present: presentation };
+    return `#${new URLSearchParams(Object.entries(values).filter(([, value]) => value !== null))}`;
+  }
 
-function drawEvents() {
-  const items = [];
-  for (let number = Math.max(shown - FRAMES_TOLD, 0); number <= shown; number++) {
-    for (const [emphasis, withEveryHand, ...bySeat] of frames[number].events) {
-      const sentence = text(bySeat[side] ?? withEveryHand).replace(/@([0-3])/g, (_, seat) => reel.names[seat]);
-      items.push(element("li", `${EMPHASES[emphasis]} ${number === shown ? "new" : ""}`, sentence));
+  let addressTimer = null;
+
+  function keepAddress() {
+    if (addressTimer !== null || location.hash === address()) return;
+    addressTimer = setTimeout(() => {
+      addressTimer = null;
+      keepAddress();
+    }, ADDRESS_INTERVAL);
+    history.replaceState(null, "", address());
+  }
+
+  function followAddress() {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    const number = (key) => (/^\d+$/.test(asked.get(key)) ? Number(asked.get(key)) : null);
+    pause();
+    side = number("seat") in NAMES ? number("seat") : null;
+    if (asked.has("decision")) shown = within(stepOfDecision(number("decision") ?? 0) - number("before"));
+    if (number("present") !== null) present(number("present"));
+    draw();
+  }
+
+  // A link to any other page would give away the result.
+  function present(step) {
+    presentation = step;
+    furthest = -1;
+    byId("leave").href = `../presentation.html#step=${step}`;
+    for (const link of document.querySelectorAll(".seat a")) link.removeAttribute("href");
+  }
+
+  async function copyLink() {
+    const link = new URL(address(), location).href;
+    try {
+      await navigator.clipboard.writeText(link);
+    } catch { // A page that is served without HTTPS has no clipboard object.
+      const field = Object.assign(element("input", "skip"), { value: link, readOnly: true });
+      document.body.append(field);
+      field.select();
+      const isCopied = document.execCommand("copy");
+      field.remove();
+      byId("link").focus();
+      if (!isCopied) return prompt("Copy this link:", link);
     }
+    byId("link").textContent = "Copied";
+    return setTimeout(() => { byId("link").textContent = "Copy link"; }, 1500);
   }
-  byId("events").replaceChildren(...items);
-  byId("events").scrollTop = byId("events").scrollHeight;
-}
 
-function status() {
-  const { toMove, move } = frames[shown];
-  if (shown === LAST) return reel.result;
-  const deed = side === null || side === toMove ? `will play "${move}"` : "is to move";
-  return `Decision ${shown} of ${LAST}: ${reel.names[toMove]} ${deed}`;
-}
+  // Moving
 
-function draw() {
-  drawTable();
-  drawChances();
-  drawEvents();
-  byId("status").textContent = (side === null ? "" : `Seat ${side}'s side. `) + status();
-  byId("timeline").value = shown;
-  byId("side").value = side ?? "";
-  byId("link").href = address();
-}
+  const within = (number) => Math.max(0, Math.min(number, LAST));
+  const delay = () => Number(byId("speed").value);
 
-// The address bar
-
-const address = () => `#decision=${shown}${side === null ? "" : `&seat=${side}`}`;
-let addressTimer = null;
-
-function keepAddress() {
-  clearTimeout(addressTimer); // Browsers limit how often a page may change its address.
-  addressTimer = setTimeout(() => history.replaceState(null, "", address()), 300);
-}
-
-function followAddress() {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  if (!asked.has("decision")) return;
-  clearTimeout(addressTimer);
-  pause();
-  const seat = parseInt(asked.get("seat"), 10);
-  side = seat in reel.names ? seat : null;
-  shown = within(parseInt(asked.get("decision"), 10) || 0);
-  draw();
-}
-
-// Moving
-
-const within = (number) => Math.max(0, Math.min(number, LAST));
-
-function show(number) {
-  shown = within(number);
-  draw();
-  keepAddress();
-}
-
-function pause() {
-  clearTimeout(timer);
-  timer = null;
-  byId("play").textContent = "Play";
-  byId("status").setAttribute("aria-live", "polite");
-}
-
-function playFrom(number) {
-  byId("play").textContent = "Pause";
-  byId("status").setAttribute("aria-live", "off");
-  show(number);
-  if (shown === LAST) pause();
-  else timer = setTimeout(() => playFrom(shown + 1), Number(byId("speed").value));
-}
-
-function stepTo(number) {
-  pause();
-  show(number);
-}
-
-function turn(direction) {
-  let number = within(shown + direction);
-  while (number > 0 && number < LAST && !frames[number].beginsATurn) number += direction;
-  return number;
-}
-
-function watchFrom(seat) {
-  side = seat in reel.names ? seat : null;
-  show(shown);
-}
-
-const ACTIONS = {
-  "first": () => stepTo(0),
-  "turn-back": () => stepTo(turn(-1)),
-  "back": () => stepTo(shown - 1),
-  "play": () => (timer === null ? playFrom(shown === LAST ? 0 : shown + 1) : pause()),
-  "on": () => stepTo(shown + 1),
-  "turn-on": () => stepTo(turn(1)),
-  "last": () => stepTo(LAST),
-};
-
-function actionOf({ key, shiftKey, target }) {
-  if (key === "ArrowLeft") return ACTIONS[shiftKey ? "turn-back" : "back"];
-  if (key === "ArrowRight") return ACTIONS[shiftKey ? "turn-on" : "on"];
-  if (key === " ") return target.tagName === "BUTTON" ? null : ACTIONS.play;
-  if (key === "s" || key === "S") return () => watchFrom(side === null ? 0 : side + 1);
-  return { Home: ACTIONS.first, End: ACTIONS.last }[key];
-}
-
-function onKey(event) {
-  const isTheBrowsers = event.altKey || event.ctrlKey || event.metaKey || event.target.tagName === "SELECT";
-  const action = isTheBrowsers ? null : actionOf(event);
-  if (action) {
-    event.preventDefault();
-    action();
+  function show(number, mayAnimate = true) {
+    const isNext = number === shown + 1 && number <= LAST;
+    shown = within(number);
+    draw(isNext && mayAnimate);
+    keepAddress();
   }
+
+  function pause() {
+    clearTimeout(timer);
+    timer = null;
+    byId("play").textContent = "Play";
+    byId("status").setAttribute("aria-live", "polite");
+  }
+
+  // A step with a long story stays longer than a quiet one.
+  function playFrom(number) {
+    byId("play").textContent = "Pause";
+    byId("status").setAttribute("aria-live", "off");
+    show(number, delay() >= FASTEST_ANIMATED);
+    const hasOutcome = seenBy(side, steps[shown].scene)?.[1];
+    if (shown === LAST) pause();
+    else timer = setTimeout(() => playFrom(shown + 1), hasOutcome ? delay() : delay() / 2);
+  }
+
+  function stepTo(number) {
+    pause();
+    show(number);
+  }
+
+  function turn(direction) {
+    let number = within(shown + direction);
+    while (number > 0 && number < LAST && !steps[number].startsTurn) number += direction;
+    return number;
+  }
+
+  function watchFrom(seat) {
+    side = seat in NAMES ? seat : null;
+    show(shown);
+  }
+
+  const ACTIONS = {
+    "first": () => stepTo(0),
+    "turn-back": () => stepTo(turn(-1)),
+    "back": () => stepTo(shown - 1),
+    "play": () => (timer === null ? playFrom(shown === LAST ? 0 : shown + 1) : pause()),
+    "on": () => stepTo(shown + 1),
+    "turn-on": () => stepTo(turn(1)),
+    "last": () => stepTo(LAST),
+    "link": copyLink,
+    "open-help": () => byId("help").showModal(),
+  };
+
+  for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);
+  byId("timeline").addEventListener("input", ({ target }) => stepTo(Number(target.value)));
+  byId("side").addEventListener("change", ({ target }) => watchFrom(parseInt(target.value, 10)));
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-jump]");
+    if (button) stepTo(Number(button.dataset.jump));
+  });
+  listenToKeys(({ key, shiftKey }) => {
+    if (key === "ArrowLeft") return ACTIONS[shiftKey ? "turn-back" : "back"];
+    if (key === "ArrowRight") return ACTIONS[shiftKey ? "turn-on" : "on"];
+    if (key === "s" || key === "S") return () => watchFrom(side === null ? 0 : side + 1);
+    return { " ": ACTIONS.play, Home: ACTIONS.first, End: ACTIONS.last, PageUp: ACTIONS.back, PageDown: ACTIONS.on }[key];
+  });
+  window.addEventListener("hashchange", followAddress);
+  window.addEventListener("resize", () => {
+    table.fit();
+    draw();
+  });
+  table.fit();
+  followAddress();
 }
 
-for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);
-byId("timeline").addEventListener("input", ({ target }) => stepTo(Number(target.value)));
-byId("side").addEventListener("change", ({ target }) => watchFrom(parseInt(target.value, 10)));
-document.addEventListener("keydown", onKey);
-window.addEventListener("hashchange", followAddress);
-draw();
-followAddress();
+loadReplay(byId("replay-data").textContent).then(startViewer, () => {
+  byId("scene").append(element("p", "", "This replay cannot be read. It needs a browser from 2023 or later."));
+});
