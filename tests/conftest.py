@@ -45,4 +45,6 @@ def sites(host):
     """Each league's site, in a folder of its name."""
     for league in ("two", "four", "cup", "term", "bids"):
         host.arena("publish", league, "--out", f"web/{league}", "--replays", 1 if league == "cup" else 4)
+    for league in ("whole", "swiss"):
+        host.arena("publish", league, "--out", f"web/{league}", "--replays", 0, "--include", "1, 5")
     return host.folder / "web"

@@ -125,6 +125,9 @@ class Organiser:
     def json(self, *arguments):
         return json.loads(self.arena(*arguments, "--format", "json").stdout)
 
+    def json_lines(self, *arguments):
+        return list(map(json.loads, self.arena(*arguments).stdout.splitlines()))
+
     def bot(self, name, choose="", top="", body=""):
         (self.folder / f"{name}.py").write_text(bot_source(choose, top, body), encoding="utf-8")
         return f"{name}.py"
@@ -163,7 +166,7 @@ class Organiser:
         return self.export(stem)
 
     def export(self, stem="league"):
-        return list(map(json.loads, self.arena("export", stem, "--details").stdout.splitlines()))
+        return self.json_lines("export", stem, "--details")
 
     def stored(self, stem="league"):
         if not (self.folder / "results" / stem / "league.sqlite").exists():

@@ -39,6 +39,9 @@ def play_all(organiser):
     organiser.play("cup", format="knockout", games="four-armies", **brief)
     for _ in range(2):
         organiser.play("term", format="season", games="four-armies", max_games=12, **brief)
+    organiser.play("whole", players=4, deals=1, bots=copies("greedy", "ant", "bee", "cat", "a-long-name-for-a-dog"))
+    quitter = organiser.bot("quitter", "assert len(view.history) < 12")
+    organiser.play("swiss", format="swiss", rounds=2, players=4, **brief | {"bots": [quitter, *field]})
     example = ROOT / "examples/cardbot-goofspiel"
     organiser.hooks("arena.games", "goofspiel", (example / "cardbot_goofspiel.py").read_text())
     organiser.play("bids", games="goofspiel", deals=1, bots=["random", str(example / "matcher.py")])

@@ -46,6 +46,15 @@ IN_A_FILE = {
     'Write publish = "site"': ("publish = true", 'publish = "site"'),
     "that is a web address": ('publish = "https://example.invalid/class"', 'publish = "site"'),
     'Add out = "site"': ("publish = { replays = 2 }", 'publish = { replays = 2, out = "site" }'),
+    "Put the lower id first": (
+        'publish = { out = "site", include = "9-2" }',
+        'publish = { out = "site", include = "2-9" }',
+    ),
+    "characters, but got 101. Shorten it": (
+        f'publish = {{ out = "site", title = "{"x" * 101}" }}',
+        f'publish = {{ out = "site", title = "{"x" * 100}" }}',
+    ),
+    "Move it under [publish]": ('title = "Cup"', '[publish]\nout = "site"\ntitle = "Cup"'),
     "Choose a folder outside them": (
         "submissions = 'bots'\npublish = 'bots/site'",
         "submissions = 'bots'\npublish = 'site'",
@@ -142,6 +151,9 @@ IN_A_COMMAND = {
         f"{STUDY} --bot random --bot random",
         f"{STUDY} --bot random --bot random --players 3",
     ),
+    "that counts. `": ("publish league --include 90-99", "publish league --include 1-99"),
+    "has no rounds. `": ("publish league --include final", "publish league --include 1"),
+    "leave out --name": ("publish --name league", "publish league"),
     "Give its ID": ("review league", "review league 1 --seat 0"),
     "--luck cannot follow": ("leaderboard league --luck --watch", "leaderboard league --watch"),
     "Choose another --game": (f"{TUNE} reinforcements --vary a=1,2", f"{TUNE} four-armies --vary a=1,2"),
@@ -189,6 +201,7 @@ ELSEWHERE = {
         "Run that league's own file",
     ),
     "site": (
+        "games. Choose fewer",
         *("the folder above it", "name of a stored league", "publish to a new folder", "Publish to a new"),
         *("publish to another", "When that is fixed, run:"),
     ),

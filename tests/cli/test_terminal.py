@@ -38,7 +38,7 @@ def test_a_move_can_be_typed_in_any_case_and_ctrl_d_leaves(organiser):
     terminal = spawn(organiser, "play", "4 armies")
     terminal.expect("Your move")
     terminal.sendline("Choose Spades")
-    terminal.expect("Human leads the army of spades")
+    terminal.expect("Human takes the army of Spades")
     terminal.expect("Your move")
     terminal.sendeof()
     assert status(terminal) == 0

@@ -40,8 +40,8 @@ def test_bots_of_every_kind_play_under_other_options_and_a_replay_shows_what_is_
     games = organiser.play(bots=["tactician", PUSHY], deals=1, options=options)
     assert len(games) == 4 and not any(game["faults"] for game in games)
     whole, from_a_seat = (words(organiser.arena("replay", "league", 1, *more)) for more in ([], ["--seat", 0]))
-    assert "in the deck" in whole and "shuffles the used pile" in whole and "lays a card against" not in whole
-    assert "lays a card against" in from_a_seat and "turns up the attacking card" in from_a_seat
+    assert "deck 10 cards" in whole and "shuffles the used pile" in whole and "a hidden card" not in whole
+    assert "lays a hidden card" in from_a_seat and "turns up the" in from_a_seat
 
 
 @pytest.mark.parametrize(

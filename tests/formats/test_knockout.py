@@ -48,7 +48,9 @@ def test_top_seeds_get_the_byes_and_the_beaten_play_for_third(organiser):
     assert re.findall(r"^\d +(\w) ", organiser.ran.stdout, re.M) == list("acebd")
     assert "a wins." in organiser.ran.stdout
     drawn = organiser.arena("rounds").stdout
-    assert "1 a ───┐" in drawn and re.search(r"a +2–0 ~ +c", drawn) and max(map(len, drawn.splitlines())) <= 80
+    assert re.search("Quarter-finals +Semi-finals +Final +Champion\n1 a ─+┐", drawn) and "├ a 2 ─" in drawn
+    assert re.search(r"┌ a +~2 *\n└ c +0", drawn) and max(map(len, drawn.splitlines())) <= 80
+    assert "2 of 2 games" in organiser.arena("replay", "--round", 3, "--bot", "a").stderr
 
 
 def test_a_tied_match_gets_more_deals_up_to_a_limit_and_then_goes_by_seed(organiser):
@@ -57,6 +59,7 @@ def test_a_tied_match_gets_more_deals_up_to_a_limit_and_then_goes_by_seed(organi
     assert [game["deal"] for game in organiser.export()[::2]] == list(range(1, 12))
     (final,) = organiser.json("rounds")
     assert (final["winner"], final["remark"]) == ("b", "still tied, so by seed")
+    assert "Final: b wins a tied match as the better seed." in organiser.arena("rounds").stdout
 
 
 def test_a_disqualified_winner_gives_walkovers_and_that_can_be_undone(organiser):

@@ -20,6 +20,7 @@ from tests.organiser import ROOT
 
 FORMATS = {1: ("round-robin", "swiss", "gauntlet", "ladder")}
 FORMATS[2] = (*FORMATS[1], "knockout", "season")
+UNDERLINE = re.compile(r"^ *[~^]+\n", re.M)
 each_league = pytest.mark.parametrize(
     ("released", "form"),
     [(number, form) for number, forms in FORMATS.items() for form in forms],
@@ -49,6 +50,8 @@ def assert_keeps(now, then, place="top"):
         assert now >= then if place.endswith("high") else 1 <= now <= then, place
     elif place.endswith(": detail") and now.startswith("choose() returned"):
         assert then.partition(" is no move")[0] in now, place  # A game that is played now has today's wording.
+    elif place.endswith(": detail"):  # Releases of Python 3.11 underline a failed assert differently.
+        assert UNDERLINE.sub("", now) == UNDERLINE.sub("", then), place
     else:
         assert now == (pytest.approx(then, rel=1e-9) if isinstance(then, float) else then), place
 

@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from arena.league.stored import read_league
+from arena.reports.crosstable import build_crosstables
 from tests.organiser import ROOT, Organiser
 from tests.season import Season, source
 
@@ -65,6 +67,34 @@ def test_the_other_readers_know_entrants_and_versions(season):
     row = next(csv.DictReader(arena("export", "--format", "csv").stdout.splitlines()))
     assert (row["night"], row["versions"]) == ("1", "[1, 1]")
     assert "Its nights are 1 to 2" in arena("leaderboard", "--night", 3, status=2).stderr
+
+
+def test_the_heading_counts_every_night(season):
+    heading = " ".join(season.organiser.arena("leaderboard").stdout.split())
+    nights = [game["night"] for game in season.games()]
+    assert f"{nights.count(2)} games that night, {len(nights)} in all" in heading
+
+
+def test_a_bots_page_names_who_beats_it_and_keeps_older_opponents(season):
+    brief, whole = (
+        " ".join(season.organiser.arena("show", "stork", *more).stdout.split()) for more in ([], ["--all"])
+    )
+    assert "to heron@2 (" in brief and "against heron@1" not in brief and "--all adds its scores against" in brief
+    assert "heron@1 (old version)" in whole and "Its latest places: night 1: 1 of 3, night 2: " in whole
+
+
+def test_the_crosstable_marks_bots_whose_earlier_versions_met(organiser):
+    season = Season(organiser, bots=None, seed=1)
+    season.submit({f"{bot}.py": source() for bot in "abc"})
+    season.night()
+    season.submit({f"{bot}.py": source("new") for bot in "abc"})
+    season.change(max_games=4)
+    season.night()
+    with read_league(organiser.folder / "results/term") as league:
+        report = build_crosstables(league, league.leaderboard())
+    pairs = [{tuple(game["seats"]) for game in season.games() if game["night"] == night} for night in (1, 2)]
+    assert report.met_before["overall"] == pairs[0] - pairs[1] != set()
+    assert " old " in organiser.arena("leaderboard", "--crosstable").stdout
 
 
 def test_a_league_without_nights_says_so(played):

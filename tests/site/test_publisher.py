@@ -1,8 +1,10 @@
 """What a site holds, and what publishing does to a folder."""
 
+import base64
 import html
 import re
 import shlex
+import zlib
 from itertools import count
 from pathlib import Path
 
@@ -10,11 +12,12 @@ import pytest
 
 import arena
 from arena.errors import InputError
-from arena.reports.replay import build_replay
-from arena.site import addresses, folder, rendering
+from arena.site import addresses, folder, rendering, selection
+from arena.site.chart import line_chart
 from arena.store.reader import reading
-from tests.organiser import BRIEF, Organiser
+from tests.organiser import BRIEF, Organiser, bot_source
 from tests.sample_leagues import KOREAN, SECRETS, SEED
+from tests.season import BROKEN, Season, source
 
 pytestmark = pytest.mark.xdist_group("following")
 
@@ -30,6 +33,14 @@ def pages(site):
     return {address: text for address, text in contents(site).items() if address != folder.MANIFEST}
 
 
+def replay_data(text):
+    return [zlib.decompress(base64.b64decode(data)).decode() for data in re.findall('"text/plain">(.+)<', text)]
+
+
+def words(path):
+    return html.unescape(re.sub(r"(<.*?>|\s)+", " ", path.read_text()))
+
+
 def test_no_secret_is_published(host, sites):
     known_to_the_organiser = host.arena("show", KOREAN, "two").stdout + host.arena("replay", "two", 5).stdout
     known_to_the_organiser += "".join(
@@ -43,14 +54,10 @@ def test_no_secret_is_published(host, sites):
         seeds = [game.seed.hex() for game in store.games()]
     assert sum(address.startswith("games/") for address in site) == len(seeds) and "crash" in site["index.html"]
     published = "".join([*site, *site.values(), *contents(sites).values()])
+    published += "".join(replays := replay_data(published))
+    assert len(replays) > len(seeds)
     for secret in ("s3cret", str(SEED), *seeds, "Traceback", "AssertionError", host.folder.name, "results/"):
         assert secret not in published
-
-
-def test_a_forfeited_games_last_frame_gives_the_loser_no_chance(host):
-    with reading(host.folder / "results/two") as store:
-        record = next(game for game in store.games() if game.faults)
-        assert build_replay(store, record).chances[-1] == [rank == 1 for rank in record.ranks]
 
 
 def test_every_link_stays_in_the_site_and_no_name_becomes_html(sites):
@@ -62,7 +69,7 @@ def test_every_link_stays_in_the_site_and_no_name_becomes_html(sites):
 
 
 def test_the_standings_and_the_rules_are_the_leagues_own(host, sites):
-    text = html.unescape(re.sub(r"(<.*?>|\s)+", " ", (sites / "two/index.html").read_text()))
+    text = words(sites / "two/index.html")
     for row in host.json("leaderboard", "two", "--game", "overall"):
         assert f"{row['rank']} {row['bot']} {row['rating']:.2f} {row['rank_low']}" in text
     usual, brief = ((sites / league / "rules.html").read_text() for league in ("two", "four"))
@@ -127,12 +134,11 @@ def test_a_publication_that_is_killed_at_any_step_is_fixed_by_the_next(tmp_path,
 
 
 def test_a_place_that_cannot_be_a_site_is_refused(host):
-    for out, words in (("two.toml", "is not a folder"), ("two.toml/site", "cannot be written"), (".", "more")):
-        assert words in host.arena("publish", "two", "--out", out, status=2).stderr
+    for out, cause in (("two.toml", "is not a folder"), ("two.toml/site", "cannot be written"), (".", "more")):
+        assert cause in host.arena("publish", "two", "--out", out, status=2).stderr
 
 
-def test_a_file_or_a_leagues_own_folder_is_named_as_the_mistake(host):
-    assert "name of a stored league" in host.arena("publish", "two.toml", status=2).stderr
+def test_a_leagues_own_folder_is_named_as_the_mistake(host):
     assert "the folder above it" in host.arena("publish", "--results", "results/two", status=2).stderr
     assert "two" in host.arena("leagues", "--results", "results").stdout
 
@@ -158,3 +164,71 @@ def test_the_key_publishes_after_every_run_and_a_refusal_costs_no_game(organiser
     assert "4 games" in pages(site)["index.html"] and not (site / "games").exists()
     organiser.play(deals=3, publish="web/site", **keys)
     assert "6 games" in pages(site)["index.html"] and "small seed can be guessed" in organiser.ran.stderr
+
+
+def test_a_tournament_file_gives_the_title_the_introduction_and_the_games(host, tmp_path):
+    introduction = "\n    Be **there**.\n\n    <script>alert(2)</script>\n"
+    settings = {
+        "out": "mine",
+        "replays": 0,
+        "title": "Cup <1>",
+        "introduction": introduction,
+        "include": ["final", 1],
+    }
+    file = Organiser(tmp_path).league("cup", publish=settings)
+    host.arena("publish", file)
+    home, final = (tmp_path / "mine/index.html").read_text(), host.json("rounds", "cup")[2]
+    assert "Cup &lt;1&gt;</h1>" in home and "<p>Be <strong>there</strong>" in home and "<script>alert" not in home
+    in_final = [game["id"] for game in host.export("cup") if set(game["seats"]) == set(final["bots"])]
+    assert sorted(int(path.stem) for path in tmp_path.glob("mine/games/*")) == [1, *in_final]
+    host.arena("publish", file, "--title", "Other", "--include", "2–3")
+    assert "Other</h1>" in (tmp_path / "mine/index.html").read_text()
+    assert sorted(path.name for path in tmp_path.glob("mine/games/*")) == ["2.html", "3.html"]
+    assert 'Did you mean "Final"' in host.arena("publish", file, "--include", "finale", status=2).stderr
+
+
+def test_too_many_included_games_are_refused(host, monkeypatch):
+    monkeypatch.setattr(selection, "MAX_INCLUDED_GAMES", 3)
+    with reading(host.folder / "results/two") as store:
+        with pytest.raises(InputError, match="Choose fewer"):
+            selection.included_games(store, None, [range(1, 10**12)])
+        assert selection.included_games(store, None, [range(1, 4)]) == {1, 2, 3}
+
+
+def test_a_bots_page_has_its_whole_season_without_private_detail(organiser):
+    season = Season(organiser, seed=3, max_games=120, deals=10, bots=None)
+    body = "def start(self, view): self.luck = self.rng.random()"
+    crashing = bot_source("assert self.luck < 0.9, 's3cret'", body=body)
+    season.submit({"heron.py": source(), "swan.py": source(), "ibis.py": crashing, "Jane s3cret.pdf": ""})
+    season.night()
+    crashes = sum(bool(game["faults"]) for game in season.games())
+    season.submit({"ibis.py": source("fixed"), "heron.py": BROKEN + "# s3cret", "crane.py": source()})
+    (season.inbox / "swan.py").unlink()
+    season.change(max_games=2, deals=10)
+    season.night()
+    organiser.arena("publish")
+    site = organiser.folder / "site"
+    assert "s3cret" not in "".join(contents(site).values()) and "1 submission could not" in words(
+        site / "index.html"
+    )
+    ibis, heron, swan = (words(site / f"bots/{bot}.html") for bot in ("ibis", "heron", "swan"))
+    fault = f"Night 1, ibis@1 in 4 Armies: {crashes} crash"
+    assert crashes and fault in ibis and fault in organiser.arena("show", "ibis").stdout
+    assert "1 night 1" in ibis and "first version" in ibis
+    assert "rejected, and version 1 still plays" in heron and "swan@1 no longer plays" in heron
+    assert re.search(r"Night by night.* 1 [\d-]+ \d of 3 ", heron) and "is withdrawn" in swan
+
+
+def test_a_chart_shows_a_small_change_as_small():
+    (path,) = line_chart({"heron": [(1, 25.0), (2, 25.3)]}, 2).paths.values()
+    first, second = map(float, re.findall(r" ([\d.]+)", path))
+    assert 0 < first - second <= 5
+
+
+@pytest.mark.long
+def test_a_replay_of_the_longest_kind_stays_under_60_kb(organiser):
+    shy = "return self.rng.choice([move for move in view.legal_moves if 'attack' not in str(move)])"
+    bots = [{"name": name, "file": organiser.bot("shy", shy)} for name in "abcd"]
+    (game, *_) = organiser.play(players=4, deals=1, games="reinforcements", bots=bots)
+    organiser.arena("publish", "--replays", 0, "--include", 1)
+    assert game["figures"]["turns"] == 400 and (organiser.folder / "site/games/1.html").stat().st_size < 60_000

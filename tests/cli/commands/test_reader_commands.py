@@ -149,15 +149,15 @@ def test_balance_agrees_with_the_export_and_sets_two_leagues_side_by_side(organi
 
 def test_replay_tells_the_game_and_hides_what_a_seat_did_not_see(played):
     games = played.export()
-    assert "showy snap" in played.arena("replay", "league", 1).stdout
+    assert "showy snap" in " ".join(played.arena("replay", "league", 1).stdout.split())
     tied = next(game for game in games if game["figures"].get("ties") and not game["faults"])
     whole = played.arena("replay", "league", tied["id"]).stdout
     one_seat = played.arena("replay", "league", tied["id"], "--seat", 0).stdout
     assert "REINFORCEMENTS!!!" in whole
-    assert "a card" not in whole
+    assert "a hidden card" not in whole and not re.search(r"draws \d", whole)
     other = tied["seats"][1]
-    assert f"{other} draws a card" in one_seat
-    assert not re.search(f"{other} (draws|founds stack . with) (red|blue|green)", one_seat)
+    assert f"{other} draws 5 cards" in one_seat
+    assert not re.search(f"{other} (draws|starts its [a-z]+ stack with) the (red|blue|green)", one_seat)
     assert "has no game 9999" in played.arena("replay", "league", 9999, status=2).stderr
 
 
@@ -167,10 +167,9 @@ def test_a_seat_is_reported_only_the_kind_of_anothers_fault(organiser, blunder):
     game = organiser.play(games="reinforcements", deals=1, bots=[bot, "greedy"])[0]
     own, other = (organiser.arena("replay", 1, "--seat", seat).stdout for seat in (0, 1))
     assert "secret_plan" in own
-    assert other.splitlines()[-2:] == [
-        f"careless forfeits: {game['faults'][0]['kind']}",
-        "Result: 1. greedy, 2. careless",
-    ]
+    kind, reason, result = other.splitlines()[-3:]
+    assert kind == f"careless forfeits: {game['faults'][0]['kind']}" and "secret_plan" not in other
+    assert reason.startswith("greedy wins. careless ") and result == "Result: 1. greedy, 2. careless"
 
 
 def test_a_double_forfeit_is_nobodys_first_place(organiser):

@@ -1,12 +1,15 @@
 import re
 
 import pytest
+from textual.events import Key
 
 from arena.cli.terminal import shortened
+from arena.cli.tui.frame_text import FrameText
 from tests import pilot, sample_leagues
 from tests.cli.test_terminal import spawn, status
 from tests.organiser import BRIEF, wait_until
 from tests.sample_leagues import JOURNEYS, KOREAN, MARKUP, SCRIPT
+from tests.season import BROKEN, Season, source
 
 pytestmark = pytest.mark.xdist_group("following")
 
@@ -119,6 +122,53 @@ def test_an_earlier_night_keeps_the_games_of_a_bot_that_was_disqualified_later(o
         await reader.press("n", "down", "enter")
         assert "against" in await reader.open("ant")
         assert re.search(r"ant@1: [1-9]", await reader.open("all"))
+
+
+def test_a_match_opens_its_games_and_their_replays_name_the_round(host):
+    final = host.json("rounds", "cup")[2]
+
+    @drive(host, "cup")
+    async def _(reader):
+        await reader.press("r")
+        assert f"Final: {final['games']} of {final['games']} games" in await reader.open("Final")
+        assert "4 Armies, Final" in await reader.press("enter")
+        assert "reached its limit of 4 rounds" in " ".join((await reader.press("end")).split())
+
+
+def test_keys_that_are_typed_while_pages_load_are_not_lost(host):
+    keys = ("down", "enter", "enter", "down", "down", "enter", "right", "right", "right")
+
+    @drive(host, "two")
+    async def _(reader):
+        for key in keys:
+            reader.app.post_message(Key(key, None))
+        await reader.settle()
+        at_once = reader.text
+        await reader.press("l", "up")
+        assert at_once == await reader.press(*keys)
+        assert reader.app.screen.frame == 3
+
+
+@pytest.mark.parametrize("width", [80, 109, 110, 200])
+def test_the_latest_events_are_whole_at_any_width(host, width):
+    @drive(host, "whole", (width, 30))
+    async def _(reader):
+        await reader.press("enter", "enter", "end", "enter", "t")
+        beside = " ".join(line.rpartition("│")[2].strip("▁▂▃▄▅▆▇█ ") for line in reader.lines)
+        page = reader.app.screen
+        latest = [text.plain for text in FrameText(page.data, page.frame, None).latest_events()]
+        assert "Turning point" in latest[-1] and "".join("".join(latest).split()) in "".join(beside.split())
+
+
+def test_a_rejected_entrant_can_be_found_with_its_reason(organiser):
+    season = Season(organiser, max_games=2)
+    season.submit({"heron.py": source(), "wren.py": BROKEN})
+    season.night()
+
+    @drive(organiser, "term")
+    async def _(reader):
+        assert "entrants" in reader.lines[-1] and re.search("wren +rejected", await reader.press("e"))
+        assert "SyntaxError" in await reader.press("enter") and "was rejected" in reader.text
 
 
 def test_four_seats_fit_80_by_24(host):

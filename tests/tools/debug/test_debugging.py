@@ -63,7 +63,9 @@ def test_play_shows_a_note_before_the_move_that_it_is_about(talkers):
     talkers.files({"typed": "1\n" * 30})
     with (talkers.folder / "typed").open() as typed:
         told = talkers.arena("play", "four-armies", "talker.py", "--option", "max_rounds=2", stdin=typed).stdout
-    assert re.search(r"talker notes: chose attack (\w+) 0.*\n.*talker prints.*\n.*talker lays \1 ", told)
+    assert re.search(
+        r"talker notes: chose attack (\w).+ 0.*\n.*talker prints.*\n.*talker attacks Human, and lays the \1", told
+    )
     assert told.index("talker notes: bye") < told.index("Result")
 
 
