@@ -1,17 +1,19 @@
-"""Measures `arena browse` and `arena publish` on large leagues, and the CPU that `browse` takes from a run."""
+"""Measures `arena browse` and `arena publish` on large leagues, the CPU that `browse` takes, and replay sizes."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 from statistics import median
 
 import pexpect
 
+from arena.games import DEFAULT_GAMES
 from benchmarks import leagues
-from tests.runs import ARENA
+from tests.runs import ARENA, write
 
 ROUNDS = 5
 WATCHED_SECONDS = 40
@@ -43,6 +45,18 @@ def large_leagues(folder: Path) -> None:
         print(f"| {games:,} | {opening} | {cost.wall:.1f} | {cost.peak_mb:.0f} | {size:.1f} |", flush=True)
 
 
+def replay_sizes(folder: Path) -> None:
+    """Copies of `champion` at four seats play the longest games, and often reach the limit of turns."""
+    print("| game | seats | median replay, kB | largest, kB |")
+    for game, seats in product(DEFAULT_GAMES, (2, 4)):
+        bots = [{"name": f"bot{seat}", "bot": "champion", "settings": {"effort": 40}} for seat in range(seats)]
+        league = write(folder, f"{game}-{seats}", games=game, players=seats, deals=8, seed=15, bots=bots)
+        for arguments in (["run", league], ["publish", league, "--replays", "99"]):
+            subprocess.run([ARENA, *arguments], cwd=folder, check=True, capture_output=True)
+        sizes = [path.stat().st_size / 1000 for path in (folder / "site/games").iterdir()]
+        print(f"| {game} | {seats} | {median(sizes):.0f} | {max(sizes):.0f} |", flush=True)
+
+
 def cpu_ticks(pid: int) -> int:
     return sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]))
 
@@ -66,3 +80,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         large_leagues(Path(scratch))
         beside_a_run(Path(scratch))
+        replay_sizes(Path(scratch))

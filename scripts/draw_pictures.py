@@ -69,12 +69,12 @@ def draw_the_site():
     arena("publish --out site")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1000, "height": 700})
+        page = browser.new_page(viewport={"width": 1100, "height": 700}, reduced_motion="reduce")
         page.goto(Path("site/index.html").absolute().as_uri())
         page.click("tbody a")
         page.click(".replays a")
         page.wait_for_selector("#status:not(:empty)")
-        for key in ["Shift+ArrowRight"] * 8 + ["ArrowRight", "s"]:
+        for key in ["Shift+ArrowRight"] * 8 + ["ArrowRight"] * 2:
             page.keyboard.press(key)
         page.screenshot(path=PICTURES / "site.png")
 
