@@ -75,12 +75,19 @@ def test_the_heading_counts_every_night(season):
     assert f"{nights.count(2)} games that night, {len(nights)} in all" in heading
 
 
-def test_a_bots_page_names_who_beats_it_and_keeps_older_opponents(season):
-    brief, whole = (
-        " ".join(season.organiser.arena("show", "stork", *more).stdout.split()) for more in ([], ["--all"])
-    )
-    assert "to heron@2 (" in brief and "against heron@1" not in brief and "--all adds its scores against" in brief
-    assert "heron@1 (old version)" in whole and "Its latest places: night 1: 1 of 3, night 2: " in whole
+def test_a_bots_page_names_who_beats_it_and_its_earlier_places(season):
+    shown = " ".join(season.organiser.arena("show", "stork").stdout.split())
+    assert "it loses to heron@2 (" in shown and "Its latest places: night 1: 1 of 3, night 2: 2 of 3" in shown
+
+
+def test_scores_against_an_older_version_are_kept(organiser):
+    season = Season(organiser, max_games=2)
+    for version in ("one", "two"):
+        season.submit({"heron.py": source(version)})
+        season.night()
+    brief, whole = (organiser.arena("show", "random", *more).stdout for more in ([], ["--all"]))
+    assert "against heron@1" not in brief and "--all adds its scores against 1 older version" in brief
+    assert "against heron@1 (old version)" in whole and "against heron@2  " in whole
 
 
 def test_the_crosstable_marks_bots_whose_earlier_versions_met(organiser):
