@@ -19,7 +19,8 @@ class Swiss(Format):
     is_seeded = True
     description = (
         "It is a Swiss league: in each round, bots with similar points play a match. "
-        "Places are decided by the points from those matches, and ties by the opponents' points."
+        "Places are decided by the points from those matches, and ties by the opponents' points. "
+        "A bot with no table has a bye, which counts as beating a table of bots with its own points."
     )
     columns = (
         Column("points", "pts", "points from its matches, up to 1 in each round"),

@@ -192,19 +192,16 @@ def _faults_by_key(board: Leaderboard, history: LeagueHistory) -> dict[str, list
 
 
 def _loses_to(game: str, scores: Mapping[str, Estimate]) -> str:
-    named = [f"{clean(rival)} ({score.value:.0%})" for rival, score in scores.items() if score.high < 0.5]
+    clear = [rival for rival, score in scores.items() if score.high < 0.5]
+    rivals = clear or [rival for rival, score in scores.items() if score.value < 0.5]
+    named = [f"{clean(rival)} (scoring {scores[rival].value:.0%})" for rival in rivals]
     if len(named) > MAX_RIVALS_NAMED:
         named[MAX_RIVALS_NAMED:] = [count(len(named) - MAX_RIVALS_NAMED, "other")]
-    if named:
+    if clear:
         return f"In {title_of(game)}, it loses to {join_with_and(named)}."
-    rival, score = next(iter(scores.items()))
-    if score.value < 0.5:
-        return (
-            f"In {title_of(game)}, it seems to lose to {clean(rival)} ({score.value:.0%}), but that could be luck."
-        )
-    return (
-        f"In {title_of(game)}, it loses to nobody. Its lowest score is {score.value:.0%}, against {clean(rival)}."
-    )
+    if named:
+        return f"In {title_of(game)}, it seems to lose to {join_with_and(named)}, but that could be luck."
+    return f"In {title_of(game)}, it scores at least 50% against every opponent that it has met."
 
 
 def _scores(store: Store, night: Night, keys: Collection[str]) -> dict[str, Scores]:

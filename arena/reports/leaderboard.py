@@ -67,6 +67,12 @@ def row_cells(board: Leaderboard, row: LeaderboardRow) -> dict[str, str]:
     return cells
 
 
+def used_headings(board: Leaderboard, rows: list[LeaderboardRow]) -> list[str]:
+    """Return the headings of the columns that are not empty in every row."""
+    cells = [row_cells(board, row) for row in rows]
+    return [heading for heading in cells[0] if any(row[heading] for row in cells)]
+
+
 def legend(board: Leaderboard) -> dict[str, str]:
     """Return the meaning of each column that needs explaining, by its heading. The bar has no heading."""
     meanings = {

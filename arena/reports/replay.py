@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from arena.engine.board import Board, Row
 from arena.engine.game import Game
 from arena.engine.moves import Move
-from arena.engine.narration import SEAT_PLACEHOLDERS, Emphasis, Narration, Sentence
+from arena.engine.narration import Emphasis, Narration, Sentence
 from arena.engine.setup import Setup
 from arena.engine.state import State
 from arena.league.stored import StoredLeague
 from arena.reports.ending import Ending, build_ending, fault_text
 from arena.reports.rounds import RoundsReport, occasion_of, rounds_if_any
-from arena.reports.turning_points import TurningPoint, trace_game
+from arena.reports.turning_points import ChanceTrace, TurningPoint, move_in_words
 from arena.safe_text import clean
 from arena.store.records import GameRecord
 from arena.store.replay import every_position
@@ -76,12 +76,6 @@ class Replay:
         return next((number for number in reversed(range(frame)) if self.frames[number].starts_turn), 0)
 
 
-def move_in_words(game: Game, move: Move) -> str:
-    """A game describes a move to the player who makes it. This describes it to someone who watches."""
-    words = game.describe_move(move, SEAT_PLACEHOLDERS)
-    return f'play "{move}"' if words == str(move) else words.replace(" your ", " its ")
-
-
 def build_replay(league: StoredLeague, record: GameRecord, rounds: RoundsReport | None = None) -> Replay:
     """Pass `rounds` to save building them again."""
     setup = league.store.setup(record.game)
@@ -89,15 +83,15 @@ def build_replay(league: StoredLeague, record: GameRecord, rounds: RoundsReport 
     for frame, state in _frames(setup, record):
         frames.append(frame)
         states.append(state.copy())
-    chances, turning_points = trace_game(setup, record, states, [frame.decision for frame in frames])
+    trace = ChanceTrace(setup, record, states, [frame.decision for frame in frames])
     return Replay(
         record=record,
         game=setup.game,
         occasion=occasion_of(league, record, rounds or rounds_if_any(league)),
         frames=frames,
         ending=build_ending(setup.game, record, state),
-        chances=chances,
-        turning_points=turning_points,
+        chances=trace.chances,
+        turning_points=trace.turning_points,
     )
 
 

@@ -1,7 +1,7 @@
 """Produces every page of a league's site. The templates get only public reports, and never a BotDetails."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from arena.engine.event import with_names
 from arena.engine.setup import Setup
 from arena.errors import InputError, Say
 from arena.league.stored import StoredLeague
-from arena.reports.bot_page import build_bot_pages
+from arena.reports.bot_page import BotPage, build_bot_pages
 from arena.reports.crosstable import build_crosstables
 from arena.reports.history import LeagueHistory
 from arena.reports.leaderboard import title_of
@@ -77,34 +77,40 @@ class Site:
 
     def files(self) -> Iterator[File]:
         yield from rendering.static_files()
-        ranks = {row.key: row.rank for row in self._board.tables[OVERALL]}
-        by_key = selection.choose_replays(self._replayable_games(), ranks, self._config.replays)
-        of_matches = selection.choose_match_replays(
-            self._replayable_games(), self._config.replays if self._rounds else 0
-        )
-        yield from map(self._replay_page, sorted(self._included.union(of_matches, *by_key.values())))
+        bot_pages = build_bot_pages(self._league, self._board, self._keys_by_bot, self._history)
+        by_key = self._choose_replays(bot_pages.values())
+        per_match = self._config.replays if self._rounds else 0
+        featured = self._included.union(selection.choose_match_replays(self._replayable_games(), per_match))
+        yield from map(self._replay_page, sorted(featured.union(*by_key.values())))
         yield from self._tabbed_pages(
             "standings",
             self._board.tab_order,
             introduction=self._config.introduction,
             overview=self._overview,
             summaries=self._summaries,
-            featured=[] if self._rounds else [self.replays[number] for number in sorted(self._included)],
+            featured=[] if self._rounds else [self.replays[number] for number in sorted(featured)],
         )
         if "crosstable" in self._sections:
             report = build_crosstables(self._league, self._board.with_changes(tables=self._board.shown_tables))
             yield from self._tabbed_pages("crosstable", self._board.tab_order, report=report)
         yield from self._tabbed_pages("rules", list(self._setups), setups=self._setups)
         if self._rounds:
-            yield from self._round_pages(self._rounds)
+            yield from self._round_pages(self._rounds, featured)
         if nights := self._history.nights:
             ratings = {row.bot: self._history.ratings(row.bot) for row in self._board.tables[OVERALL]}
             chart, change = line_chart(ratings, len(nights)), self._history.method_change(len(nights))
             yield self._page("nights", "nights.html", nights=nights, chart=chart, method_change=change)
-        for bot, page in build_bot_pages(self._league, self._board, self._keys_by_bot, self._history).items():
+        for bot, page in bot_pages.items():
             replays = [self.replays[number] for number in by_key.get(page.key or "", ())]
             chart = line_chart({bot: page.history.ratings}, page.night.number)
             yield self._page("bot", addresses.of_bot(bot), page=page, replays=replays, chart=chart, nights=nights)
+
+    def _choose_replays(self, pages: Iterable[BotPage]) -> dict[str, list[int]]:
+        ranks = {row.key: row.rank for row in self._board.tables[OVERALL]}
+        hardest = {
+            (page.key or "", game): next(iter(scores)) for page in pages for game, scores in page.scores.items()
+        }
+        return selection.choose_replays(self._replayable_games(), ranks, hardest, self._config.replays)
 
     def _replayable_games(self) -> Iterator[Outcomes]:
         store = self._league.store
@@ -130,18 +136,24 @@ class Site:
         for scope, address in tabs.items():
             yield self._page(section, address, scope=scope, tabs=tabs, **values)
 
-    def _round_pages(self, rounds: RoundsReport) -> Iterator[File]:
-        games: dict[MatchKey, list[ReplayLink]] = defaultdict(list)
-        for link in self.replays.values():
-            if match := rounds.match_of(link.record):
-                games[match.key].append(link)
+    def _round_pages(self, rounds: RoundsReport, featured: Collection[int]) -> Iterator[File]:
+        """A bot's own replays are its latest games. Those could give away a tie, so a presentation lacks them."""
+
+        def by_match(numbers: Iterable[int]) -> dict[MatchKey, list[ReplayLink]]:
+            games = defaultdict(list)
+            for link in map(self.replays.__getitem__, sorted(numbers)):
+                if match := rounds.match_of(link.record):
+                    games[match.key].append(link)
+            return games
+
         titled = [
             (title, list(matches)) for title, matches in groupby(rounds.matches, key=lambda match: match.title)
         ]
-        values = {"rounds": rounds, "games": games, "titled": titled, "has_presentation": self.has_presentation}
-        yield self._page("rounds", "rounds.html", show=None, **values)
+        values = {"rounds": rounds, "titled": titled, "has_presentation": self.has_presentation}
+        yield self._page("rounds", "rounds.html", show=None, games=by_match(self.replays), **values)
         if self.has_presentation:
-            yield self._page("presentation", addresses.PRESENTATION, show=Presentation(rounds), **values)
+            show = Presentation(rounds)
+            yield self._page("presentation", addresses.PRESENTATION, show=show, games=by_match(featured), **values)
 
     def _replay_page(self, number: int) -> File:
         record = self._league.store.game(number).as_seen_by(())

@@ -85,7 +85,10 @@ class _ReplayData:
         return (
             tuple(replay.ending),
             tuple(replay.record.ranks),
-            tuple((number, point.cause, point.text) for number, point in replay.turning_points.items()),
+            tuple(
+                (number, point.cause, self._by_viewpoint(list(map(point.text, self._viewpoints))))
+                for number, point in replay.turning_points.items()
+            ),
             tuple(map(self._layout, self._slots)),
             tuple(zip(*percentages, strict=True)),
             tuple(map(self._status, frames)),

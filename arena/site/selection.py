@@ -1,7 +1,8 @@
 """Chooses the games to publish. It reads the games in parts, to limit the memory used.
 
 A bot gets a win and a loss in each game by turns. It gets its nearest rivals first, each once before any twice,
-and the latest game with each. A game with a forfeit comes last, since it shows the least play.
+and the latest game with each. Its first loss is to the opponent against which it scores worst.
+A game with a forfeit comes last, since it shows the least play.
 A match gets wins by different bots, so that the choice does not give away its result.
 """
 
@@ -24,15 +25,17 @@ Candidates = dict[str, Array]
 """By field, with an entry for each seat of each game. `kind` combines the game id and whether the bot won."""
 
 
-def _candidates(games: Outcomes, ranks: Array) -> Candidates:
+def _candidates(games: Outcomes, ranks: Array, hardest: Array) -> Candidates:
+    """`hardest` has the hardest opponent, by bot and game."""
     bots, rivals = games.seats, np.roll(games.seats, 1, axis=1)
     has_lost = (games.ranks > 1) | (games.faults > 0)
+    is_to_hardest = has_lost & (rivals == hardest[bots, games.games[:, None]])
     fields = {
         "bot": bots,
         "kind": has_lost * len(games.game_ids) + games.games[:, None],
         "faulted": games.faults.any(axis=1)[:, None],
         "rival": rivals,
-        "distance": np.abs(ranks[bots] - ranks[rivals]),
+        "distance": np.where(is_to_hardest, -1, np.abs(ranks[bots] - ranks[rivals])),
         "age": -games.ids[:, None],
     }
     is_ranked = ranks[bots] != UNRANKED
@@ -55,13 +58,17 @@ def _keep_best(pool: Candidates, per_bot: int) -> Candidates:
     return {name: values[is_kept] for name, values in pool.items()}
 
 
-def choose_replays(parts: Iterable[Outcomes], rank_of: Mapping[str, int], per_bot: int) -> dict[str, list[int]]:
-    """Return the ids of each ranked bot's replays, the latest first. Both mappings are by entrant key."""
+def choose_replays(
+    parts: Iterable[Outcomes], rank_of: Mapping[str, int], hardest: Mapping[tuple[str, str], str], per_bot: int
+) -> dict[str, list[int]]:
+    """Return the ids of each ranked bot's replays, the latest first. `hardest` is by bot and game."""
     pool = {name: np.empty(0, np.int32) for name in FIELDS}
     names: Sequence[str] = ()
     for part in filter(len, parts if per_bot else ()):
         names = part.names
-        more = _candidates(part, np.array([rank_of.get(name, UNRANKED) for name in names]))
+        indexes = {name: index for index, name in enumerate(names)}
+        rivals = [[indexes[hardest.get((name, game), name)] for game in part.game_ids] for name in names]
+        more = _candidates(part, np.array([rank_of.get(name, UNRANKED) for name in names]), np.array(rivals))
         pool = _keep_best({name: np.concatenate([pool[name], more[name]]) for name in FIELDS}, per_bot)
     is_chosen = _ranks_in_groups(pool, ["bot"], ["faulted", "turn", "kind"]) < per_bot
     chosen = defaultdict(list)

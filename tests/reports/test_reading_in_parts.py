@@ -13,7 +13,7 @@ def read(played, per_bot=4):
         board = league.leaderboard()
         ranks = {row.bot: row.rank for row in board.tables["overall"]}
         scores = build_crosstables(league, board).tables["overall"].scores
-        replays = selection.choose_replays(league.store.counted_parts(), ranks, per_bot)
+        replays = selection.choose_replays(league.store.counted_parts(), ranks, {}, per_bot)
         return len(list(league.store.parts())), board, scores, replays
 
 

@@ -10,7 +10,7 @@ from arena.engine.event import with_names
 from arena.league.stored import read_league
 from arena.referee.referee import Player, play_game
 from arena.reports import replay
-from arena.reports.turning_points import trace_game
+from arena.reports.turning_points import ChanceTrace
 from arena.store.replay import every_position
 
 
@@ -40,6 +40,9 @@ class Wager(arena.State):
     def seen_by(self, seat):
         return Say("")
 
+    def fill_in(self, seat, table):
+        self.start()
+
 
 class WagerGame(arena.Game):
     id, title, state, moves = "wager", "Wager", Wager, (Say("toss"), Say("resign"))
@@ -65,8 +68,10 @@ def wager(word):
 def test_a_turning_point_is_luck_only_if_the_move_could_have_gone_otherwise(word, cause):
     setup, record = wager(word)
     states = [state.copy() for _, state, _ in every_position(setup, record)]
-    _, points = trace_game(setup, record, states, [0, 1])
+    points = ChanceTrace(setup, record, states, [0, 1]).turning_points
     assert [(frame, point.cause, point.seat) for frame, point in points.items()] == [(1, cause, *record.winners)]
+    mistake = """through @0's choice to play "resign". It was better to play "toss"."""
+    assert points[1].text().endswith(mistake) == (cause == "play") and word not in points[1].text(viewpoint=1)
 
 
 def test_a_plugins_game_gets_plain_words_that_keep_a_move_from_the_other_seats():
@@ -97,4 +102,5 @@ def test_a_forfeit_ends_the_game_with_no_chance_for_the_loser(host):
         game = replay.build_replay(league, record)
     (fault,) = record.faults
     assert game.chances[-1] == [rank == 1 for rank in record.ranks]
+    assert game.turning_points[len(game.frames) - 1].cause == "forfeit"
     assert game.ending[:2] == (f"@{1 - fault.seat} wins.", f"@{fault.seat} crashed, and forfeits the game.")

@@ -116,7 +116,7 @@ def test_a_presentation_hides_each_result_until_it_is_reached(host, sites, page)
     page.wait_for_selector("#status:not(:empty)")
     for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
         page.keyboard.press(key)
-    assert page.get_attribute("#timeline", "max") == "3" and not re.search(r"of \d", page.inner_text("#status"))
+    assert page.get_attribute("#timeline", "max") == "50" and not re.search(r"of \d", page.inner_text("#status"))
     assert page.locator("#chart path").first.get_attribute("d").count("L") == 4
     assert page.locator(".seat a[href]").count() == 0
     page.click("#leave")

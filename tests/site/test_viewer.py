@@ -145,6 +145,7 @@ def test_a_capped_game_and_a_forfeit_say_so(host, sites, page):
     step_until(page, "#events .highlight")
     assert "quitter crashed, and forfeits the game. Random moves" in page.inner_text("#events .new")
     assert page.locator(".chance").all_inner_texts()[game["seats"].index("quitter")] == "0% to win"
+    assert "Turning point: forfeit" in page.inner_text("#scene")
     page.keyboard.press("End")
     assert "quitter crashed" in page.inner_text("#scene")
     assert page.locator(".state").all_inner_texts()[game["seats"].index("quitter")] == "forfeited"
@@ -162,7 +163,7 @@ def test_a_copied_link_leads_to_a_decision_from_a_side(host, sites, page):
     open_game(page, sites, "two", number, moment)
     assert int(decision) > 3 and None in cards(page)
     assert cards(page) == sample_leagues.stored_cards(folder, number, decision, 1)
-    assert "<script>a…ipt>" in page.inner_text("#events")
+    assert SCRIPT in page.inner_text("#events")
     open_game(page, sites, "two", number, "#decision=99999&seat=length")
     assert None not in cards(page)
 

@@ -73,7 +73,7 @@ def show_replay(replay: Replay, seat: Viewpoint, is_stepping: bool) -> None:
     for number, frame in enumerate(replay.frames):
         narrator.show_sentences(frame.narrations[seat].sentences)
         if point := replay.turning_points.get(number):
-            out.print(indented(Text(narrator.named(f"Turning point: {point.text}"), "cyan")))
+            out.print(indented(Text(narrator.named(f"Turning point: {point.text(seat)}"), "cyan")))
         if frame.starts_turn or not frame.move or (is_stepping and not frame.is_forced):
             narrator.show_boards({shown: frame.boards[shown] for shown in seats})
         if frame.is_forced:
@@ -86,8 +86,8 @@ def show_replay(replay: Replay, seat: Viewpoint, is_stepping: bool) -> None:
     narrator.show_result(record, replay.ending, seat)
     if replay.turning_points:
         out.print("\nTurning points")
-    for number, point in replay.turning_points.items():
-        out.print(indented(Text(narrator.named(f"Decision {replay.frames[number].decision - 1}: {point.text}"))))
+    for point in replay.turning_points.values():
+        out.print(indented(Text(narrator.named(f"Decision {point.decision}: {point.text(seat)}"))))
 
 
 def _ask_whether_to_keep_stepping() -> bool:

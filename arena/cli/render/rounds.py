@@ -25,7 +25,9 @@ def match_lines(match: MatchSummary, name_width: int) -> Iterator[tuple[Text, st
         name = (shortened(bot or "?", name_width), "bold" if bot and bot == match.winner else "")
         score = wording.score(match.scores[index]) if match.scores else ""
         if match.has_close_lead and index == 0:
-            score = f"~{score}"
+            score = f"{score}~"
+        elif score:
+            score += " "
         points = ""
         if match.points:
             points = f"+{wording.points(match.points[index])} = {wording.points(match.totals[index])}"

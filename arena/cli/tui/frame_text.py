@@ -12,7 +12,8 @@ from arena.cli.tui.widgets import sparkline
 from arena.engine.board import Row
 from arena.engine.event import with_names
 from arena.engine.narration import Emphasis
-from arena.reports.replay import Replay, Viewpoint, move_in_words
+from arena.reports.replay import Replay, Viewpoint
+from arena.reports.turning_points import move_in_words
 from arena.safe_text import clean
 from arena.store.records import BEFORE_THE_GAME
 
@@ -78,7 +79,7 @@ class FrameText:
         for text, emphasis in self._frame.narrations[self._viewpoint].sentences:
             yield self._named(text, STYLES[emphasis])
         if point := self._replay.turning_points.get(self._number):
-            yield self._named(f"◆ Turning point: {point.text}", "cyan")
+            yield self._named(f"◆ Turning point: {point.text(self._viewpoint)}", "cyan")
 
     def timeline(self, width: int) -> Text:
         """If the game has an evaluation, the height shows the winning chance of the watched seat, or of seat 0."""

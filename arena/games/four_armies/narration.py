@@ -47,11 +47,17 @@ def _narrate_group(options: Mapping[str, Any], events: Sequence[Event]) -> Narra
         case "suit" if event.card:
             return _one_sided(f"{player} takes the army of {event.card.suit.title()}.", _side(event))
         case "heal":
-            outcome = f"It regains {event.amount} health." if event.amount else "An odd roll heals nothing."
+            outcome = (
+                f"That is even, so a second die heals {event.amount}."
+                if event.amount
+                else "An odd roll heals nothing."
+            )
             side = _side(event, mark=f"+{event.amount}" if event.amount else "")._replace(die=event.roll)
             return _one_sided(f"{player} rolls {event.roll} to heal {card}.", side, outcome)
         case "spades-roll":
-            return Narration([Sentence(f"{player} rolls {event.roll} to revive a Spade of that value or less.")])
+            return Narration(
+                [Sentence(f"{player} rolls {event.roll}: if a Spade up to that is dead, it may return.")]
+            )
         case "revive":
             return _one_sided(f"{player} brings {card} back to life.", _side(event))
     return Narration([Sentence(event.to_text(SEAT_PLACEHOLDERS))])

@@ -33,7 +33,7 @@ def _rows(view: ReinforcementsView, seat: int) -> list[Row]:
     if held:
         rows.append(Row("holds", text=", ".join(held)))
     if seat == view.seat and view.actions and (left := _actions_text(view.actions)):
-        rows.append(Row("can play", text=left))
+        rows.append(Row("moves left", text=left))
     return rows
 
 
@@ -46,7 +46,7 @@ def _stack_row(number: int, stack: Stack) -> Row:
 def _actions_text(actions: Actions) -> str:
     extras = {"red attack": actions.barrage, "blue defence": actions.fortify, "green swap": actions.adapt}
     parts = [count(number, kind) for kind, number in extras.items() if number]
-    return ", ".join(["any card", *parts] if actions.main else parts)
+    return ", ".join(["1 of any kind", *parts] if actions.main else parts)
 
 
 def _tiles(cards: Iterable[Card | None]) -> list[Tile]:

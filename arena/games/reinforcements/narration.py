@@ -123,6 +123,9 @@ class _Attack:
         if not starts:
             self._destroy_without_a_fight()
         lost = join_with_and(map(_the, self._destroyed)) if self._destroyed else "nothing"
+        is_assassin = self._start.card and self._start.card.face is Face.ASSASSIN
+        if not is_assassin and any(event.kind == "destroy" and event.amount == 0 for event in self._events):
+            lost += ", which empties a stack"  # The amount is the card's position, and 0 is the bottom.
         stacks = dict.fromkeys((event.stack,) for event in self._events if event.stack is not None)
         note = f"power {self._start.amount}" if starts else "no battle"
         sides = (

@@ -18,8 +18,9 @@ function show(wanted) {
   document.querySelector(".match.current")?.classList.remove("current");
   const box = document.querySelector(`[data-match="${number}"]`);
   box?.classList.add("current");
-  box?.scrollIntoView({ block: "nearest", inline: "center" });
-  next.textContent = step % 2 ? "Next match" : "Show the result";
+  box?.closest(".scroll").scrollTo({ left: box.closest("section").offsetLeft - 40 });
+  if (innerWidth > innerHeight) box?.scrollIntoView({ block: "nearest" });
+  next.textContent = step === LAST_STEP ? "The end" : step % 2 ? "Next match" : "Show the result";
   back.disabled = step === 0;
   next.disabled = step === LAST_STEP;
   history.replaceState(null, "", `#step=${step}`);

@@ -33,7 +33,7 @@ async function loadReplay(base64) {
     rows = [...rows];
     for (let at = 0; at < changes[number].length; at += 2) rows[changes[number][at]] = changes[number][at + 1];
     return {
-      toMove, out, forfeits, rows,
+      number, toMove, out, forfeits, rows,
       decision: isForced || toMove === null ? decisions : decisions++,
       caption: captions[number],
       sentences: sentences[number],
@@ -42,7 +42,7 @@ async function loadReplay(base64) {
       startsTurn: sentences[number].some((versions) => seenBy(null, versions)[1] === "chapter"),
     };
   });
-  steps.push({ ...steps.at(-1), sentences: [], scene: [null], startsTurn: false, isEnd: true });
+  steps.push({ ...steps.at(-1), number: steps.length, sentences: [], scene: [null], startsTurn: false, isEnd: true });
   const turningPoints = points.map(([step, cause, text]) => ({ step, cause, text }));
   for (const point of turningPoints) steps[point.step].turningPoint = point;
   const [headline, reason, places] = ending;

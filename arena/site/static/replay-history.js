@@ -7,29 +7,34 @@ function jumpButton(className, step, ...children) {
   return button;
 }
 
-function turningPointText(point) {
-  return [element("b", "", `◆ ${point.cause === "luck" ? "Luck" : "Play"}: `), ...named(point.text)];
+function turningPointText({ cause, text }, side) {
+  return [element("b", "", `◆ ${cause[0].toUpperCase()}${cause.slice(1)}: `), ...named(seenBy(side, text))];
 }
 
-function endingLines(replay) {
+function endingLines(replay, side) {
   const points = replay.turningPoints.map((point) => {
-    const [title = "", outcome = ""] = seenBy(null, replay.steps[point.step].scene) ?? [];
-    const action = title ? `${title.replace(/\.?$/, ".")} ${outcome}` : "";
-    const details = element("small", "", ...named(`Step ${point.step}. ${action}`));
-    return jumpButton("turning", point.step, ...turningPointText(point), details);
+    const { scene, sentences } = replay.steps[point.step];
+    const [title, outcome] = seenBy(side, scene) ?? [];
+    const told = outcome ? [title.replace(/\.?$/, "."), outcome] : sentences.map((versions) => seenBy(side, versions)[0]);
+    const details = element("small", "", ...named(`Step ${point.step}. ${point.cause === "forfeit" ? "" : told.join(" ")}`));
+    return jumpButton("turning", point.step, ...turningPointText(point, side), details);
   });
-  const heading = points.length ? [element("p", "", "The turning points, where the chances changed most:")] : [];
-  return [element("p", "chapter", ...named(replay.places)), ...heading, ...points];
+  const heading = points.length ? "The turning points, where the chances changed most:" : "No single move changed the chances much.";
+  return [
+    element("p", "chapter", ...named(replay.places)),
+    ...(replay.steps[0].chances.length ? [element("p", "", heading)] : []),
+    ...points,
+  ];
 }
 
 function historyItem(replay, number, side) {
   const step = replay.steps[number];
-  const lines = step.isEnd ? endingLines(replay) : step.sentences.map((versions) => {
+  const lines = step.isEnd ? endingLines(replay, side) : step.sentences.map((versions) => {
     const [text, emphasis] = seenBy(side, versions);
     return element("p", emphasis, ...named(text));
   });
   if (number === 0) lines.unshift(element("p", "", "The game begins. Press Play, or step through it."));
-  if (step.turningPoint && !step.isEnd) lines.push(element("p", "turning", ...turningPointText(step.turningPoint)));
+  if (step.turningPoint && !step.isEnd) lines.push(element("p", "turning", ...turningPointText(step.turningPoint, side)));
   return element("li", "", ...lines);
 }
 
@@ -45,8 +50,9 @@ function drawHistory(replay, shown, side) {
   list.scrollTop = list.lastChild.offsetTop;
 }
 
-// Draw each seat's chance of winning as a band, and mark the turning points. `last` is the last step to show.
-function drawTimeline(replay, last) {
+// Draw each seat's chance of winning as a band, and mark the turning points.
+// The timeline has room for `length` steps, and shows those up to `last`.
+function drawTimeline(replay, last, length) {
   const steps = replay.steps.slice(0, last + 1);
   const bands = steps[0].chances.map((_, seat) => {
     const band = document.createElementNS(byId("chart").namespaceURI, "path");
@@ -55,13 +61,13 @@ function drawTimeline(replay, last) {
     band.setAttribute("class", `seat-${seat}`);
     return band;
   });
-  byId("chart").setAttribute("viewBox", `0 0 ${Math.max(last, 1)} 100`);
+  byId("chart").setAttribute("viewBox", `0 0 ${length} 100`);
   byId("chart").replaceChildren(...bands.reverse());
-  byId("timeline").max = last;
+  byId("timeline").max = length;
   byId("markers").replaceChildren(...replay.turningPoints.filter(({ step }) => step <= last).map((point) => {
     const marker = jumpButton("marker", point.step, "◆");
     marker.title = marker.ariaLabel = `Turning point at step ${point.step}: ${point.cause}`;
-    marker.style.left = `${(100 * point.step) / last}%`;
+    marker.style.left = `${(100 * point.step) / length}%`;
     return marker;
   }));
 }

@@ -7,7 +7,6 @@ const NAMES = SEATS.map((seat) => seat.querySelector(".name").textContent);
 const COLOURS = ["red", "blue", "green", "yellow", "grey"];
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const PLACES = ["", "1st place", "2nd place", "3rd place", "4th place"];
-const MAX_NAME_LENGTH = 16;
 const MIN_CARD_WIDTH = 14;
 const MAX_CARDS_IN_A_LINE = 7;
 
@@ -21,7 +20,8 @@ function element(tag, className, ...children) {
 // Similar names tend to differ at the end, so a long name loses its middle.
 function shortened(name) {
   const letters = [...name];
-  return letters.length > MAX_NAME_LENGTH ? [...letters.slice(0, 9), "…", ...letters.slice(-4)].join("") : name;
+  const most = innerWidth > innerHeight ? 28 : 16;
+  return letters.length > most ? [...letters.slice(0, most - 7), "…", ...letters.slice(-4)].join("") : name;
 }
 
 function nameOf(seat) {
@@ -143,7 +143,9 @@ class Table {
         if (row) drawnRows.push(this.slots[seat][index]);
       });
       const position = sides.findIndex(([own]) => own === seat);
-      for (const [row, index] of sides[position]?.[3] ?? []) {
+      // When a pile is gone, the others move up, and its place would point at the wrong one.
+      const hasLostAPile = this.countPiles(step.number, seat) < this.countPiles(step.number - 1, seat);
+      for (const [row, index] of hasLostAPile ? [] : sides[position]?.[3] ?? []) {
         (index === undefined ? drawnRows[row] : drawnRows[row]?.querySelectorAll(".card")[index])?.classList.add("involved");
       }
       const role = sides.length === 2 ? ["attacks", "is attacked"][position] ?? "" : "";
@@ -156,6 +158,11 @@ class Table {
     });
     byId("scene").className = step.isEnd ? "ending" : "";
     byId("scene").replaceChildren(...this.middle(step, side, scene));
+  }
+
+  countPiles(number, seat) {
+    const { steps, slots } = this.replay;
+    return slots.filter(({ isPile }, index) => isPile && seenBy(null, steps[number]?.rows[seat * slots.length + index] ?? [null])).length;
   }
 
   hasWon(step, seat) {
@@ -173,12 +180,12 @@ class Table {
       const { headline, reason } = this.replay;
       return [element("h2", "", ...named(headline)), element("p", "reason", ...named(reason))];
     }
-    const point = step.turningPoint ? [element("span", "turning", `◆ Turning point: ${step.turningPoint.cause}`)] : [];
+    const point = step.turningPoint ? [" ", element("span", "turning", `◆ Turning point: ${step.turningPoint.cause}`)] : [];
     if (step === this.replay.steps[0]) {
       return [element("p", "reason", byId("summary").textContent)];
     }
     if (!scene) {
-      return [...step.sentences.map((versions) => element("p", "", ...named(seenBy(side, versions)[0]))), ...point];
+      return [...step.sentences.map((versions) => element("p", "", ...named(seenBy(side, versions)[0]))), element("p", "", ...point)];
     }
     const [title, outcome, shout, ...sides] = scene;
     const drawn = sides.map(sceneSide);
@@ -186,8 +193,7 @@ class Table {
     return [
       element("p", "title", ...named(title)),
       element("div", "sides", ...drawn),
-      element("p", "", ...(shout ? [element("strong", "shout", shout), " "] : []), element("span", "outcome", ...named(outcome))),
-      ...point,
+      element("p", "", ...(shout ? [element("strong", "shout", shout), " "] : []), element("span", "outcome", ...named(outcome)), ...point),
     ];
   }
 }

@@ -23,7 +23,8 @@ function startViewer(replay) {
 
   function draw(isAnimated = false) {
     const reach = presentation === null ? LAST : Math.max(furthest, shown);
-    if (reach !== furthest) drawTimeline(replay, furthest = reach);
+    const length = presentation === null ? LAST : 50 * Math.ceil((reach + 10) / 50);
+    if (reach !== furthest) drawTimeline(replay, furthest = reach, length);
     table.draw(steps[shown], side, isAnimated);
     drawHistory(replay, shown, side);
     byId("status").replaceChildren(...status());
@@ -69,6 +70,7 @@ function startViewer(replay) {
     furthest = -1;
     byId("leave").href = `../presentation.html#step=${step}`;
     for (const link of document.querySelectorAll(".seat a")) link.removeAttribute("href");
+    byId("rules").hidden = true;
   }
 
   async function copyLink() {
