@@ -64,6 +64,7 @@ class BotPage:
     """By scope, with the main table first."""
     faults: list[str]
     """A line for each night, version and game in which the bot had faults, the latest first."""
+    old_versions_with_faults: list[str]
     scores: Scores
     """Against the latest version of each opponent that it has met."""
     older_scores: Scores
@@ -125,7 +126,13 @@ def build_bot_pages(
         if row := rows.get((OVERALL, bot)):
             standing = f"in {clean(league.name)}: {_placing(board, rows.get((board.main_scope, bot), row)).text}"
             remarks = _record_remarks(board, row)
-        remarks += filter(None, [histories[bot].improvement, method_change, _which_games(league, bot, key)])
+        remarks += filter(None, [histories[bot].improvement, method_change])
+        places = [place for place in history.places[bot] if place.night <= night.number]
+        if row and row.key not in keys:
+            placings, standing, remarks = {}, f"in {clean(league.name)}: {clean(keys[0])} is an old version.", []
+        if not placings and (last := [place for place in places if place.row.key == key]):
+            remarks.insert(0, _record_text(last[-1].row, last[-1].night))
+        remarks += filter(None, [_which_games(league, bot, key)])
         if key and night.disqualified:
             remarks.append("Games with a disqualified bot count for nobody, so they are left out.")
         latest, older = _split_by_version(league.store, scores[key] if key else {})
@@ -137,12 +144,13 @@ def build_bot_pages(
             remarks=remarks,
             placings=placings,
             faults=[line for own_key in reversed(keys) for line in faults.get(own_key, ())],
+            old_versions_with_faults=[old for old in keys if old != key and old in faults],
             scores=latest,
             older_scores=older,
             departed=departed,
-            loses_to={game: _loses_to(game, by_rival) for game, by_rival in latest.items()},
+            loses_to={game: _loses_to(game, by_rival, departed) for game, by_rival in latest.items()},
             submission=submission_text(statuses[bot]) if night == league.store.latest_night else "",
-            places=[place for place in history.places[bot] if place.night <= night.number],
+            places=places,
             history=histories[bot],
         )
     return pages
@@ -152,9 +160,13 @@ def _placing(board: Leaderboard, row: LeaderboardRow) -> Placing:
     return Placing(row, board.table_size(row.game), row.place if row.game == board.main_scope else None)
 
 
+def _record_text(row: LeaderboardRow, night: int) -> str:
+    version = f"Version {row.version}, by night {night}: " if row.version else ""
+    return f"{version}{win_record(row)}, {count(row.faults, 'fault')}"
+
+
 def _record_remarks(board: Leaderboard, row: LeaderboardRow) -> list[str]:
-    version = f"Version {row.version}, by night {board.night}: " if row.version else ""
-    record = f"{version}{win_record(row)}, {count(row.faults, 'fault')}"
+    record = _record_text(row, board.night)
     remarks = [record, missing_games_text(row)] if row.missing_games else [record]
     if board.rate_by == ADJUSTED:
         remarks.append("Ratings are adjusted for luck, so a bot with fewer wins can rank higher.")
@@ -191,10 +203,13 @@ def _faults_by_key(board: Leaderboard, history: LeagueHistory) -> dict[str, list
     return lines
 
 
-def _loses_to(game: str, scores: Mapping[str, Estimate]) -> str:
+def _loses_to(game: str, scores: Mapping[str, Estimate], departed: Mapping[str, str]) -> str:
     clear = [rival for rival, score in scores.items() if score.high < 0.5]
     rivals = clear or [rival for rival, score in scores.items() if score.value < 0.5]
-    named = [f"{clean(rival)} (scoring {scores[rival].value:.0%})" for rival in rivals]
+    named = []
+    for rival in rivals:
+        note = f"{departed[rival]}, " if rival in departed else ""
+        named.append(f"{clean(rival)} ({note}scoring {scores[rival].value:.0%})")
     if len(named) > MAX_RIVALS_NAMED:
         named[MAX_RIVALS_NAMED:] = [count(len(named) - MAX_RIVALS_NAMED, "other")]
     if clear:

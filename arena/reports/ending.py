@@ -35,7 +35,7 @@ def build_ending(game: Game, record: GameRecord, last_state: State) -> Ending:
     reasons = list(map(fault_text, record.faults))
     if len(record.faults) < len(record.seats) - 1:
         if record.faults:
-            reasons.append("A forfeit ranks last, and the game went on with random moves for that seat.")
+            reasons.append("That counts as last place, and the others played on.")
         reasons.append(game.describe_ending(last_state))
     in_order = sorted(range(len(record.seats)), key=lambda seat: (record.ranks[seat], record.seats[seat]))
     places = ", ".join(f"{record.ranks[seat]}. @{seat}" for seat in in_order)

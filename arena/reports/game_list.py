@@ -1,5 +1,6 @@
 """Lists of games to choose a replay from."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from arena.league.stored import StoredLeague
 from arena.reports.bot_page import find_bot
+from arena.reports.rounds import build_rounds
 from arena.standings.building import scopes_for
 from arena.store.outcomes import FAULT_KINDS, Array
 from arena.store.reader import Store
@@ -83,14 +85,16 @@ class GameList:
 
 
 def find_games(
-    league: StoredLeague, game: str | None, bot: str | None, lost: bool, faulted: bool, in_round: int | None
+    league: StoredLeague, game: str | None, bot: str | None, lost: bool, faulted: bool, in_round: str | None
 ) -> list[int]:
     """Return the ids of the games in which the bot, or any bot, lost or faulted as requested."""
     outcomes = league.store.outcomes().of(scopes_for(league.store, game)[-1])
+    if in_round and re.fullmatch("[0-9]{1,9}", in_round):
+        outcomes = outcomes.where(outcomes.rounds == int(in_round))
+    elif in_round:
+        outcomes = build_rounds(league).games_of_round(outcomes, in_round)
     keys = find_bot(league, bot)[1] if bot else outcomes.names
     seats = np.array([key in keys for key in outcomes.names], dtype=bool)[outcomes.seats]
-    if in_round:
-        seats &= (outcomes.rounds == in_round)[:, None]
     if lost:
         seats &= (outcomes.ranks > 1) | (outcomes.faults > 0)
     if faulted:

@@ -45,11 +45,14 @@ def build_overview(league: StoredLeague, board: Leaderboard) -> Overview:
         games.update(dict(zip(part.game_ids, np.bincount(part.games).tolist(), strict=False)))
     games[OVERALL] = games.total()
     players, ranked = store.settings.players, {row.bot for row in board.rows}
+    decider = (
+        f"the rules of its format, {board.format}" if board.is_ordered_by_place(board.main_scope) else "rating"
+    )
     introduction = (
         f"This is a league of {count(len(league.night().playing), 'bot')}: computer programs that play cards. "
         f"They play {join_with_and(map(title_of, store.game_ids))}, at tables of {players} seats. "
         "Each deal is played once for each seat, and the bots change seats, so that nobody gets better cards. "
-        f"{format_of(store).description}"
+        f"{format_of(store).description or f'Places are decided by {decider}.'}"
     )
     outsiders = [
         status
@@ -64,7 +67,7 @@ def build_overview(league: StoredLeague, board: Leaderboard) -> Overview:
     never_accepted = sum(
         status.state != SubmissionState.WITHDRAWN for status in outsiders if status.bot not in unranked
     )
-    return Overview(introduction.strip(), players, games, unranked, never_accepted)
+    return Overview(introduction, players, games, unranked, never_accepted)
 
 
 def summary_of(game: Game) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from arena import advice
+from arena import advice, spelling
 from arena.errors import InputError
 from arena.formats.format import Pairing
 from arena.league.stored import StoredLeague
@@ -16,6 +16,7 @@ from arena.standings.results import SnapshotResults, stored_plan
 from arena.stats.crosstable import Pair, PairScores
 from arena.stats.intervals import Tally
 from arena.stats.totals import RoundTotals
+from arena.store.outcomes import Outcomes
 from arena.store.reader import NightProgress, Store
 from arena.store.records import GameRecord
 
@@ -107,17 +108,27 @@ class RoundsReport:
     def match_of(self, game: GameRecord) -> MatchSummary | None:
         return self.by_key.get((game.round, frozenset(game.seats)))
 
+    def games_of_round(self, games: Outcomes, typed: str) -> Outcomes:
+        """Select the games of the round that has that name."""
+        title = spelling.require_match(typed, dict.fromkeys(match.title for match in self.matches), "round")
+        matches = [match for match in self.matches if match.title == title]
+        bots = {bot for match in matches for bot in match.bots if bot}
+        return games.where((games.rounds == matches[0].round) & games.among(bots))
+
     def legend(self) -> list[str]:
         score = "A bot scores 1 for each game that it wins, and a half for a draw."
         points = "The winner of a match earns 1 point, and a tie earns a half. A bye earns 1."
-        noise = "A ~ marks a lead so small that it could be luck (95% confidence)."
+        noise = "A ~ marks a lead that could be luck: there were too few games to be 95% sure."
         if self.players > 2:
             score = "In each game, a bot scores 1 for each opponent that it finishes above, and a half for a tie."
+            share = "half a point" if self.players == 3 else "a third of a point"
             points = (
-                f"A match earns a bot 1/{self.players - 1} of a point for each opponent that it outscored, "
+                f"A match earns a bot {share} for each opponent that it outscored, "
                 "and half of that for a tie. A bye earns 1."
             )
-            noise = "A ~ marks a lead over the second bot that is so small that it could be luck (95% confidence)."
+            noise = (
+                "A ~ marks a lead over the second bot that could be luck: there were too few games to be 95% sure."
+            )
         lines = [score, points, noise] if any(match.points for match in self.matches) else [score, noise]
         if self.bracket:
             lines.append(

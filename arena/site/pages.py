@@ -81,6 +81,7 @@ class Site:
         by_key = self._choose_replays(bot_pages.values())
         per_match = self._config.replays if self._rounds else 0
         featured = self._included.union(selection.choose_match_replays(self._replayable_games(), per_match))
+        featured = {number for number in featured if self._league.store.game(number).game in self._setups}
         yield from map(self._replay_page, sorted(featured.union(*by_key.values())))
         yield from self._tabbed_pages(
             "standings",

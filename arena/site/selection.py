@@ -110,7 +110,7 @@ def included_games(store: Store, rounds: RoundsReport | None, wanted: Sequence[r
                 span = str(item.start) if len(item) == 1 else f"from {item.start} to {item[-1]}"
                 raise InputError(f"{store.name} has no game {span} that counts. `{listing}` lists its games.")
         elif rounds:
-            ids = list(_games_of_round(games, rounds, item))
+            ids = rounds.games_of_round(games, item).ids.tolist()
         else:
             raise InputError(
                 f"{spelling.quote(item)} is not a game's id, and {store.name} has no rounds. "
@@ -120,11 +120,3 @@ def included_games(store: Store, rounds: RoundsReport | None, wanted: Sequence[r
         if len(chosen) > MAX_INCLUDED_GAMES:
             raise InputError(f"these are more than {MAX_INCLUDED_GAMES:,} games. Choose fewer.")
     return chosen
-
-
-def _games_of_round(games: Outcomes, rounds: RoundsReport, typed: str) -> Iterator[int]:
-    title = spelling.require_match(typed, dict.fromkeys(match.title for match in rounds.matches), "round")
-    matches = [match for match in rounds.matches if match.title == title]
-    games = games.where(games.rounds == matches[0].round)
-    bots = {bot for match in matches for bot in match.bots if bot}
-    yield from games.ids[games.among(bots)].tolist()

@@ -1,5 +1,6 @@
 """A leaderboard as data, and its stored form. `building.py` computes it."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -226,13 +227,19 @@ class Leaderboard(Struct, frozen=True, kw_only=True):
 
 
 def add_movement(tables: Tables, earlier: Tables, tests_significance: bool) -> None:
-    """Set the movement of each row. A move is significant if the two rank ranges do not overlap."""
+    """Set the movement of each row.
+
+    A move is significant if the two rank ranges do not overlap. Bots that came or went do not count.
+    """
     for scope, rows in tables.items():
-        old_rows = {row.bot: row for row in earlier.get(scope, [])}
+        old_rows, bots = {row.bot: row for row in earlier.get(scope, [])}, {row.bot for row in rows}
+        gone = sorted(old.rank for old in old_rows.values() if old.bot not in bots)
+        come = sorted(row.rank for row in rows if row.bot not in old_rows)
         for row in rows:
-            old = old_rows.get(row.bot)
-            is_significant = old is not None and (old.rank_low > row.rank_high or old.rank_high < row.rank_low)
-            places = old.rank - row.rank if old else None
+            places, is_significant = None, False
+            if old := old_rows.get(row.bot):
+                places, shift = old.rank - row.rank, bisect_left(come, row.rank) - bisect_left(gone, old.rank)
+                is_significant = old.rank_low + shift > row.rank_high or old.rank_high + shift < row.rank_low
             row.movement = Movement(places, is_significant if tests_significance else None)
 
 

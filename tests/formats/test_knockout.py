@@ -51,6 +51,7 @@ def test_top_seeds_get_the_byes_and_the_beaten_play_for_third(organiser):
     assert re.search("Quarter-finals +Semi-finals +Final +Champion\n1 a ─+┐", drawn) and "├ a 2 ─" in drawn
     assert re.search(r"┌ a +2~ *\n└ c +0", drawn) and max(map(len, drawn.splitlines())) <= 80
     assert "2 of 2 games" in organiser.arena("replay", "--round", 3, "--bot", "a").stderr
+    assert "2 of 2 games" in organiser.arena("replay", "--round", "third-place").stderr
 
 
 def test_a_tied_match_gets_more_deals_up_to_a_limit_and_then_goes_by_seed(organiser):

@@ -2,11 +2,13 @@
 
 import csv
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from arena.league.stored import read_league
 from arena.reports.crosstable import build_crosstables
+from arena.standings.leaderboard import add_movement
 from tests.organiser import ROOT, Organiser
 from tests.season import Season, source
 
@@ -53,7 +55,8 @@ def test_show_says_whether_a_new_version_is_better(season):
     heron, crane = (" ".join(season.organiser.arena("show", bot).stdout.split()) for bot in ("heron", "crane"))
     assert "Version 2 is better than version 1" in heron and "by night" in heron and "those of heron@2" in heron
     assert "Version 2 is not measurably different from version 1" in crane
-    assert "those of heron@1" in season.organiser.arena("show", "heron@1").stdout
+    old = season.organiser.arena("show", "heron@1").stdout
+    assert "those of heron@1" in old and "heron@1 is an old version" in old and "Version 2" not in old
 
 
 def test_the_other_readers_know_entrants_and_versions(season):
@@ -114,3 +117,14 @@ def test_the_season_that_is_shipped_turns_nobody_down(organiser):
     text = (ROOT / "tournaments/season.toml").read_text()
     organiser.files({"season.toml": text.replace("max_games = 2000", "max_games = 20")})
     assert "among 5 entrants. Nobody was rejected." in organiser.arena("run", "season.toml").stderr
+
+
+def test_a_bot_does_not_move_because_another_comes_or_goes():
+    def table(*bots):
+        return {
+            "overall": [SimpleNamespace(bot=bot, rank=n, rank_low=n, rank_high=n) for n, bot in enumerate(bots, 1)]
+        }
+
+    for before, after, moved in (("abc", "bc", ""), ("bc", "abc", ""), ("abc", "cb", "cb")):
+        add_movement(now := table(*after), table(*before), tests_significance=True)
+        assert "".join(row.bot for row in now["overall"] if row.movement.is_significant) == moved

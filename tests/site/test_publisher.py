@@ -15,6 +15,7 @@ from arena.errors import InputError
 from arena.site import addresses, folder, rendering, selection
 from arena.site.chart import line_chart
 from arena.store.reader import reading
+from tests import pilot
 from tests.organiser import BRIEF, Organiser, bot_source
 from tests.sample_leagues import KOREAN, SECRETS, SEED
 from tests.season import BROKEN, Season, source
@@ -144,7 +145,7 @@ def test_a_leagues_own_folder_is_named_as_the_mistake(host):
 
 
 def test_a_league_outlives_its_games_plugin(host, tmp_path):
-    ran = Organiser(tmp_path).arena("publish", "bids", "--results", host.folder / "results")
+    ran = Organiser(tmp_path).arena("publish", "bids", "--include", 1, "--results", host.folder / "results")
     assert "no rules and no replays" in ran.stderr and "matcher" in (tmp_path / "site/index.html").read_text()
 
 
@@ -184,6 +185,10 @@ def test_a_tournament_file_gives_the_title_the_introduction_and_the_games(host, 
     host.arena("publish", file, "--title", "Other", "--include", "2–3")
     assert "Other</h1>" in (tmp_path / "mine/index.html").read_text()
     assert sorted(path.name for path in tmp_path.glob("mine/games/*")) == ["2.html", "3.html"]
+    assert (
+        "run `arena publish cup.toml`"
+        in host.arena("publish", "cup", "--replays", 0, "--out", tmp_path / "other").stderr
+    )
     assert 'Did you mean "Final"' in host.arena("publish", file, "--include", "finale", status=2).stderr
 
 
@@ -214,6 +219,8 @@ def test_a_bots_page_has_its_whole_season_without_private_detail(organiser):
     ibis, heron, swan = (words(site / f"bots/{bot}.html") for bot in ("ibis", "heron", "swan"))
     fault = f"Night 1, ibis@1 in 4 Armies: {crashes} crash"
     assert crashes and fault in ibis and fault in organiser.arena("show", "ibis").stdout
+    assert "arena show ibis@1 term" in organiser.arena("show", "ibis").stdout and "by night 1: " in swan
+    assert fault in pilot.drive(organiser.folder / "results/term", lambda reader: reader.open("ibis"), (100, 50))
     assert "1 night 1" in ibis and "first version" in ibis
     assert "rejected, and version 1 still plays" in heron and "swan@1 no longer plays" in heron
     assert re.search(r"Night by night.* 1 [\d-]+ \d of 3 ", heron) and "is withdrawn" in swan

@@ -42,6 +42,7 @@ WALK = """() => {
         for (const part of document.querySelectorAll("#scene:has(.sides) :is(p, .card, .die)")) {
             if (!within(part.getBoundingClientRect(), box("#scene"))) complain("the scene");
         }
+        if (document.querySelector(".slot.involved:not(.pile)")) complain("a mark on a row that is not a stack");
         const out = document.querySelectorAll(".seat.out").length;
         if (out === fallen && layout() !== before) complain("a jump");
         if (out && box(".seat.out").height < box(".chair").height / 3) seen.collapsed++;

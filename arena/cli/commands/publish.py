@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena import validation
+from arena import advice, validation
 from arena.cli import params
 from arena.cli.terminal import say
 from arena.config import site
@@ -43,7 +43,10 @@ def command(
 ) -> None:
     """The site has no seed, and none of any bot's code, output, notes or tracebacks."""
     config = site.SiteConfig()
-    if league and not (results / league).is_dir() and (league.endswith(".toml") or Path(league).is_file()):
+    is_from_file = (
+        league and not (results / league).is_dir() and (league.endswith(".toml") or Path(league).is_file())
+    )
+    if league and is_from_file:
         tournament = load_config(Path(league).expanduser(), name)
         league, config = tournament.name, tournament.site or config
     elif name:
@@ -57,4 +60,8 @@ def command(
         title=flags.read("--title", site.read_title, config.title),
         introduction=flags.read("--introduction", site.read_introduction, config.introduction),
     )
-    say(publish(folders.find(results, league), config, say))
+    folder = folders.find(results, league)
+    if not is_from_file and not config.title and Path(f"{folder.name}.toml").is_file():
+        by_file = advice.arena_command("publish", results, f"{folder.name}.toml")
+        say(f"To use a title or other `publish` settings from the tournament file, run `{by_file}`.")
+    say(publish(folder, config, say))

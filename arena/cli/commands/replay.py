@@ -34,7 +34,7 @@ def command(
     lost: Annotated[bool, typer.Option("--lost", help="List only the games that --bot lost.")] = False,
     faults: Annotated[bool, typer.Option("--faults", help="List only games with a fault.")] = False,
     in_round: Annotated[
-        int | None, typer.Option("--round", min=1, max=10**9, metavar="N", help="List only this round's games.")
+        str | None, typer.Option("--round", metavar="ROUND", help="List only this round's games: 2, or final.")
     ] = None,
     game: params.OnlyGame = None,
     limit: Annotated[int, params.number("List at most this many.")] = 20,
@@ -69,11 +69,12 @@ def show_replay(replay: Replay, seat: Viewpoint, is_stepping: bool) -> None:
             if note.decision == decision and note.seat in seats:
                 show_note(narrator.names[note.seat], note)
 
+    turning_points = replay.turning_points if seat is None else {}  # They are based on every hand.
     show_notes_at(BEFORE_THE_GAME)
     for number, frame in enumerate(replay.frames):
         narrator.show_sentences(frame.narrations[seat].sentences)
-        if point := replay.turning_points.get(number):
-            out.print(indented(Text(narrator.named(f"Turning point: {point.text(seat)}"), "cyan")))
+        if point := turning_points.get(number):
+            out.print(indented(Text(narrator.named(f"Turning point: {point.text()}"), "cyan")))
         if frame.starts_turn or not frame.move or (is_stepping and not frame.is_forced):
             narrator.show_boards({shown: frame.boards[shown] for shown in seats})
         if frame.is_forced:
@@ -84,10 +85,10 @@ def show_replay(replay: Replay, seat: Viewpoint, is_stepping: bool) -> None:
                 out.print(Text(f"  decision {frame.decision}: {frame.move}", "dim"))
         show_notes_at(frame.decision)
     narrator.show_result(record, replay.ending, seat)
-    if replay.turning_points:
+    if turning_points:
         out.print("\nTurning points")
-    for point in replay.turning_points.values():
-        out.print(indented(Text(narrator.named(f"Decision {point.decision}: {point.text(seat)}"))))
+    for point in turning_points.values():
+        out.print(indented(Text(narrator.named(f"Decision {point.decision}: {point.text()}"))))
 
 
 def _ask_whether_to_keep_stepping() -> bool:

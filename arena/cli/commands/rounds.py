@@ -24,5 +24,5 @@ def command(
         data.write_json([match._asdict() for match in report.matches])
     else:
         out.print(Group(title_line(report.league, report.format, report.progress), *draw_rounds(report, out.width)))
-        listing = advice.arena_command("replay", results, report.league, flags=("--round", "N", "--bot", "BOT"))
+        listing = advice.arena_command("replay", results, report.league, flags=("--round", "ROUND", "--bot", "BOT"))
         say(f"`{listing}` lists the games of a match.")

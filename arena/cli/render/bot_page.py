@@ -42,6 +42,9 @@ def show_bot_page(
         _heading("Faults")
     for line in page.faults:
         out.print(line)
+    for old in page.old_versions_with_faults[-1:]:
+        out.print("To see the tracebacks of an old version:")
+        show_output(advice.arena_command("show", league.parent, old, league.name))
     if details.faults:
         _heading("The first fault of each kind")
     for number, fault in details.faults:

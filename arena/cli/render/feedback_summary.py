@@ -49,10 +49,19 @@ def _lines(page: BotPage, details: BotDetails, league: str) -> Iterator[str]:
         yield from (f"\n{page.submission}", _indented(details.rejection))
     if page.faults:
         yield from ("\nAll its faults", *page.faults)
+    for old in page.old_versions_with_faults[-1:]:
+        yield from (
+            "To see an old version, if this folder has its games:",
+            command("show", old, league),
+        )
     if not details.game_count:
         return
     inspect = "debug" if details.is_python else "replay"
-    yield "\nFaults, the first of each kind" if details.faults else "\nIt has no fault in these games."
+    yield (
+        "\nFaults, the first of each kind"
+        if details.faults
+        else f"\n{clean(page.key)} has no fault in these games."
+    )
     for number, fault in details.faults:
         yield from (f"Game {number}: {fault.kind}", _indented(fault.description))
         yield from filter(None, [diagnosis.hint(fault), command(inspect, league, number)])
@@ -61,7 +70,7 @@ def _lines(page: BotPage, details: BotDetails, league: str) -> Iterator[str]:
     for loss in details.losses:
         yield from (loss.text, command("replay", league, loss.id))
     games = count(details.game_count, "game")
-    yield f"\nThis folder has its latest {games}. Run the commands in it, with arena installed:"
+    yield f"\nThis folder has the latest {games} of {clean(page.key)}. Run the commands in it, with arena installed:"
     yield command("show", page.bot, league)
     yield command("replay", league, flags=(*advice.flag_arguments("--bot", page.bot), "--lost"))
     yield command(inspect, league, details.latest_game)

@@ -75,8 +75,8 @@ class Narrator:
         while self._queued_notes:
             self._show_next_notes()
         for fault in game.faults:
-            out.print(Text(f"{self.names[fault.seat]} forfeits: {fault.kind}", "red"))
             if seat in (None, fault.seat) and fault.description:
+                out.print(Text(f"{self.names[fault.seat]} forfeits: {fault.kind}", "red"))
                 show_fault(fault)
         out.print(self.named(f"{ending.headline} {ending.reason}"))
         out.print(Text(self.named(ending.places), "bold"))

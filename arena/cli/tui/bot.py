@@ -13,7 +13,7 @@ from textual.widgets import Static
 from arena.cli.render.bot_page import MAX_PLACES_SHOWN
 from arena.cli.terminal import shortened
 from arena.cli.tui.games import GamesPage
-from arena.cli.tui.page import PAGE_BINDINGS, Location, Page
+from arena.cli.tui.page import MORE, PAGE_BINDINGS, Location, Page
 from arena.cli.tui.widgets import Line, Listing, sparkline
 from arena.league.stored import StoredLeague
 from arena.reports.bot_details import BotDetails, build_bot_details
@@ -28,12 +28,12 @@ SCORE_WIDTH = len("  100.0% (100.0–100.0)")
 
 
 class BotScreen(Page[tuple[BotPage, BotDetails]]):
-    BINDINGS: ClassVar[list[BindingType]] = [*PAGE_BINDINGS]
+    BINDINGS: ClassVar[list[BindingType]] = [MORE, *PAGE_BINDINGS]
     AUTO_FOCUS = "Listing"
 
-    def __init__(self, location: Location, key: str, board: Leaderboard) -> None:
+    def __init__(self, location: Location, bot: str, board: Leaderboard) -> None:
         super().__init__(location)
-        self._key, self._board = key, board
+        self._bot, self._board = bot, board
         self._filters: list[GameFilter] = []
 
     def body(self) -> ComposeResult:
@@ -41,12 +41,12 @@ class BotScreen(Page[tuple[BotPage, BotDetails]]):
         yield Listing()
 
     def read(self, league: StoredLeague) -> tuple[BotPage, BotDetails]:
-        page = build_bot_page(league, self._board, self._key)
+        page = build_bot_page(league, self._board, self._bot)
         return page, build_bot_details(league, self._board, page)
 
     def draw(self, data: tuple[BotPage, BotDetails]) -> None:
         (page, details), width, listing = data, self.app.size.width, self.query_one(Listing)
-        name = shortened(self._key, width // 2)
+        name = shortened(page.key or page.bot, width // 2)
         self.write("heading", Text.assemble((name, "bold"), f" in {clean(self._board.name)}"))
         self.write("words", Text("\n").join([*_summary(page, details, width), Text()]))
         listing.display = page.key is not None

@@ -21,6 +21,7 @@ KEYS = {
         "esc, q": "Go back; quit.",
         "l, c, r, n": "The leaderboard, crosstable, rounds and nights, where the league has them.",
         "e": "Every entrant, with those that were rejected or have left.",
+        "m": "More of the text or the bracket above a list.",
         "g": "Another game's table.",
     },
     "In a list of games": {"o, w, f, g": "Choose an opponent, a result, a fault or a game."},

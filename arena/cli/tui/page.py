@@ -27,6 +27,7 @@ MAX_CPU_SHARE = 0.02
 REFRESH_SECONDS = 2.0
 
 BACK = Binding("escape,backspace", "app.leave", "back")
+MORE = Binding("m", "scroll_summary", "more")
 PAGE_BINDINGS = (
     Binding("c", "app.crosstable", "crosstable"),
     Binding("r", "app.rounds", "rounds"),
@@ -59,8 +60,8 @@ class Page(Screen[None], Generic[Data]):
         self._state_read: object = None
         self._due = 0.0
         self._is_reading = False
-        self.is_ready = asyncio.Event()
-        """This is set once the page shows its data, or the reason why it cannot."""
+        self.is_ready = False
+        """Whether the page shows its data, or the reason why it cannot."""
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -91,9 +92,15 @@ class Page(Screen[None], Generic[Data]):
             self.run_worker(self._refresh_data())
         else:
             self.draw(self.data)
-            self.is_ready.set()
+            self.is_ready = True
         if self.auto_refreshes and not self.location.night:
             self.set_interval(REFRESH_SECONDS, self._follow)
+
+    def action_scroll_summary(self) -> None:
+        """Scroll the text above a list by half its height. From its end, go back to its top."""
+        pane = self.query_one("#summary")
+        is_at_end = pane.scroll_y >= pane.max_scroll_y
+        pane.scroll_to(y=0 if is_at_end else pane.scroll_y + pane.size.height // 2, animate=False)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.redraw)
@@ -118,7 +125,7 @@ class Page(Screen[None], Generic[Data]):
         self.query_one("#problem").display = bool(problem)
         if problem:
             self.write("problem", clean_lines(problem))
-        self.is_ready.set()
+        self.is_ready = True
 
     def _read_if_changed(self) -> tuple[Data | None, float]:
         """Return the new data, if any, and the CPU time used. Closing the file lets a run trim its log."""

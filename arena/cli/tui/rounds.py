@@ -1,7 +1,10 @@
 """The page with the bracket and the matches. Each bot of a match has a row, which opens its games there."""
 
+from typing import ClassVar
+
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
@@ -9,17 +12,18 @@ from arena.cli.render.leaderboard import title_line
 from arena.cli.render.rounds import draw_bracket, draw_notes, match_lines
 from arena.cli.terminal import shortened
 from arena.cli.tui.games import GamesPage
-from arena.cli.tui.page import Location, Page
+from arena.cli.tui.page import MORE, Location, Page
 from arena.cli.tui.widgets import Line, Listing, render_to_text
 from arena.league.stored import StoredLeague
 from arena.reports.game_list import GameFilter
 from arena.reports.rounds import MatchSummary, RoundsReport, build_rounds
 
 MAX_TITLE_WIDTH = 14
-OTHER_COLUMNS_WIDTH = 56
+OTHER_COLUMNS_WIDTH = 60
 
 
 class RoundsPage(Page[RoundsReport]):
+    BINDINGS: ClassVar[list[BindingType]] = [MORE]
     AUTO_FOCUS = "Listing"
     auto_refreshes = True
 
@@ -28,9 +32,8 @@ class RoundsPage(Page[RoundsReport]):
         self._rows: list[tuple[MatchSummary, str | None]] = []
 
     def body(self) -> ComposeResult:
-        yield VerticalScroll(Static(id="tree"), id="bracket")
+        yield VerticalScroll(Static(id="tree"), id="summary")
         yield Listing()
-        yield Static(id="remarks")
 
     def read(self, league: StoredLeague) -> RoundsReport:
         return build_rounds(league)
@@ -38,9 +41,8 @@ class RoundsPage(Page[RoundsReport]):
     def draw(self, data: RoundsReport) -> None:
         width = self.app.size.width - 1
         self.write("heading", title_line(data.league, data.format, data.progress))
-        self.write("tree", render_to_text(draw_bracket(data, width), width)[1:])
-        self.query_one("#bracket").display = bool(data.bracket)
-        self.write("remarks", render_to_text(draw_notes(data), width))
+        tree = render_to_text([*draw_bracket(data, width), *draw_notes(data)], width)
+        self.write("tree", tree[1:] if tree.plain.startswith("\n") else tree)
         byes_last = sorted(data.matches, key=lambda match: (match.round, match.is_bye))
         self._rows = [(match, bot) for match in byes_last for bot in match.bots]
         lines: list[Line] = []

@@ -48,5 +48,4 @@ class StandingsPage(TabbedPage[Leaderboard]):
 
     def on_data_table_row_selected(self, event: Listing.RowSelected) -> None:
         if self.data:
-            key = next(row.key for row in self.data.rows if row.bot == event.row_key.value)
-            self.app.push_screen(BotScreen(self.location, key, self.data))
+            self.app.push_screen(BotScreen(self.location, str(event.row_key.value), self.data))

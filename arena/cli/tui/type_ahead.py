@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from time import monotonic
 from typing import Any
 
 from textual import events
@@ -13,7 +14,8 @@ from arena.cli.tui.page import Page
 
 QUIT_KEYS = ("q", "ctrl+c", "ctrl+q")
 LEAVE_KEYS = ("escape", "backspace")
-CLOSED_WIDGET_SECONDS = 1.0
+CLOSED_WIDGET_SECONDS = SLOW_PAGE_SECONDS = 1.0
+POLL_SECONDS = 0.02
 
 
 class TypeAhead:
@@ -25,10 +27,11 @@ class TypeAhead:
         self._is_working = False
 
     async def add(self, key: events.Key) -> None:
-        """Quitting never waits. Nor does leaving a slow page, unless other keys are waiting for that page."""
-        if key.key in QUIT_KEYS or (key.key in LEAVE_KEYS and not self._is_working):
+        if key.key in QUIT_KEYS:
             await self._deliver(key)
             return
+        if key.key == "ctrl+j":  # Until the reader takes over the terminal, Enter arrives as a line feed.
+            key = events.Key("enter", "\r")
         self._keys.append(key)
         if not self._is_working:
             self._is_working = True
@@ -36,12 +39,22 @@ class TypeAhead:
 
     async def _deliver_all(self) -> None:
         while self._keys:
-            if isinstance(page := self._app.screen, Page) and self._keys[0].key not in LEAVE_KEYS:
-                await page.is_ready.wait()
+            await self._wait_for_page()
             await self._deliver(self._keys.popleft())
             await self._wait_for_messages()  # The key reaches its binding.
             await self._wait_for_messages()  # The binding's message, such as RowSelected, reaches its handler.
         self._is_working = False
+
+    async def _wait_for_page(self) -> None:
+        """Someone who gives up on a slow page leaves it at once. The keys that were meant for it are dropped."""
+        deadline = monotonic() + SLOW_PAGE_SECONDS
+        while isinstance(page := self._app.screen, Page) and not page.is_ready:
+            if self._keys[0].key in LEAVE_KEYS:
+                return
+            if monotonic() > deadline and any(key.key in LEAVE_KEYS for key in self._keys):
+                self._keys.popleft()
+            else:
+                await asyncio.sleep(POLL_SECONDS)
 
     async def _wait_for_messages(self) -> None:
         """Follow the path along which messages bubble. Each widget handles its messages in order."""

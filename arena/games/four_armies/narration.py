@@ -22,7 +22,8 @@ from arena.games.four_armies.moves_in_words import card_name
 SUMMARY = (
     "Each player has an army: the 13 cards of one suit. The number at the foot of a card is its health. "
     "In a battle, both players lay a card from their hand, and add a die to its value. "
-    "The higher score wins, and the other card loses health. The player whose King lives longest wins."
+    "A picture card is worth 10, or 11 for an attacking Jack or a defending Queen. The higher score wins, "
+    "and the other card loses health, usually as much as the winner rolled. The last living King wins the game."
 )
 PARTS_OF_A_BATTLE = ("show", "roll", "clubs-roll", "diamonds-roll", "damage", "death")
 

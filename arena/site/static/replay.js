@@ -51,7 +51,9 @@ function startViewer(replay) {
       addressTimer = null;
       keepAddress();
     }, ADDRESS_INTERVAL);
-    history.replaceState(null, "", address());
+    try {
+      history.replaceState(null, "", address());
+    } catch { /* Safari throws when it is over its limit. The timer tries again. */ }
   }
 
   function followAddress() {

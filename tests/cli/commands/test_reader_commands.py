@@ -5,6 +5,7 @@ import re
 import pytest
 from rich.cells import cell_len
 
+from arena.reports.ending import FAULTS_IN_WORDS
 from tests.organiser import BRIEF, Organiser
 
 ODD_NAMES = [
@@ -167,9 +168,10 @@ def test_a_seat_is_reported_only_the_kind_of_anothers_fault(organiser, blunder):
     game = organiser.play(games="reinforcements", deals=1, bots=[bot, "greedy"])[0]
     own, other = (organiser.arena("replay", 1, "--seat", seat).stdout for seat in (0, 1))
     assert "secret_plan" in own
-    kind, reason, result = other.splitlines()[-3:]
-    assert kind == f"careless forfeits: {game['faults'][0]['kind']}" and "secret_plan" not in other
-    assert reason.startswith("greedy wins. careless ") and result == "Result: 1. greedy, 2. careless"
+    assert "secret_plan" not in other and other.splitlines()[-2:] == [
+        f"greedy wins. careless {FAULTS_IN_WORDS[game['faults'][0]['kind']]}, and forfeits the game.",
+        "Result: 1. greedy, 2. careless",
+    ]
 
 
 def test_a_double_forfeit_is_nobodys_first_place(organiser):

@@ -1,9 +1,11 @@
 import re
+import threading
 
 import pytest
 from textual.events import Key
 
 from arena.cli.terminal import shortened
+from arena.cli.tui.bot import BotScreen
 from arena.cli.tui.frame_text import FrameText
 from tests import pilot, sample_leagues
 from tests.cli.test_terminal import spawn, status
@@ -136,7 +138,7 @@ def test_a_match_opens_its_games_and_their_replays_name_the_round(host):
 
 
 def test_keys_that_are_typed_while_pages_load_are_not_lost(host):
-    keys = ("down", "enter", "enter", "down", "down", "enter", "right", "right", "right")
+    keys = ("down", "enter", "ctrl+j", "down", "down", "enter", "right", "right", "right")
 
     @drive(host, "two")
     async def _(reader):
@@ -147,6 +149,23 @@ def test_keys_that_are_typed_while_pages_load_are_not_lost(host):
         await reader.press("l", "up")
         assert at_once == await reader.press(*keys)
         assert reader.app.screen.frame == 3
+
+
+@pytest.mark.parametrize("keys", [("backspace", "down"), ("down", "escape", "down")])
+def test_a_slow_page_can_be_left_and_the_keys_after_that_still_work(host, monkeypatch, keys):
+    monkeypatch.setattr(BotScreen, "read", lambda *_: released.wait())
+    released = threading.Event()
+
+    @drive(host, "two")
+    async def _(reader):
+        listing = reader.app.screen.query_one("Listing")
+        try:
+            for key in ("enter", *keys):
+                reader.app.post_message(Key(key, None))
+            await reader.wait_for(lambda: listing.cursor_row == 1, seconds=20)
+            assert "round-robin" in reader.lines[0]
+        finally:
+            released.set()
 
 
 @pytest.mark.parametrize("width", [80, 109, 110, 200])
