@@ -31,6 +31,7 @@ NOT_RANKED = {
     SubmissionState.DISQUALIFIED: "is disqualified from",
 }
 MAX_RIVALS_NAMED = 3
+MAX_PLACES_SHOWN = 5
 
 Scores = dict[str, dict[str, Estimate]]
 """By game, and then by the opponent's key. The hardest opponent is first."""
@@ -81,10 +82,9 @@ class BotPage:
     def rival_label(self, key: str) -> str:
         return clean(f"{key} ({self.departed[key]})" if key in self.departed else key)
 
-    def places_text(self, most: int) -> str:
-        places = ", ".join(
-            f"night {each.night}: {each.row.rank} of {each.table_size}" for each in self.places[-most:]
-        )
+    def places_text(self, shows_all: bool = False) -> str:
+        shown = self.places if shows_all else self.places[-MAX_PLACES_SHOWN:]
+        places = ", ".join(f"night {each.night}: {each.row.rank} of {each.table_size}" for each in shown)
         return f"Its latest places: {places}." if len(self.places) > 1 else ""
 
 

@@ -24,7 +24,6 @@ LOG_LINES = 15
 SHOWN_AT_EACH_END = 4  # Of a long list of opponents.
 MAX_VERSIONS_SHOWN = 8
 MAX_HABITS_SHOWN = 3
-MAX_PLACES_SHOWN = 5
 
 
 def show_bot_page(
@@ -165,7 +164,7 @@ def _show_history(page: BotPage, details: BotDetails, shows_all: bool) -> None:
     if len(ratings) > 1:
         _heading("Rating by night")
         show_plot(ratings, levels=_rating_levels(ratings))
-        out.print(page.places_text(len(page.places) if shows_all else MAX_PLACES_SHOWN))
+        out.print(page.places_text(shows_all))
     if details.mu_by_games:
         _heading("Skill (mu) by games played")
         show_plot(details.mu_by_games, levels=_rating_levels(details.mu_by_games))

@@ -8,7 +8,6 @@ from rich.console import Console
 
 from arena import advice
 from arena.checking import diagnosis
-from arena.cli.render.bot_page import MAX_PLACES_SHOWN
 from arena.cli.render.leaderboard import heading
 from arena.league.stored import StoredLeague
 from arena.reports.bot_details import BotDetails, build_bot_details
@@ -40,7 +39,7 @@ def _lines(page: BotPage, details: BotDetails, league: str) -> Iterator[str]:
 
     yield f"\n{clean(page.bot)} {page.standing}"
     yield from page.remarks
-    yield from filter(None, [page.places_text(MAX_PLACES_SHOWN), *page.loses_to.values()])
+    yield from filter(None, [page.places_text(), *page.loses_to.values()])
     if len(page.placings) > 1:
         yield from (f"{title_of(scope)}: {placing.text}" for scope, placing in list(page.placings.items())[1:])
     if details.upload_remark:
@@ -70,7 +69,7 @@ def _lines(page: BotPage, details: BotDetails, league: str) -> Iterator[str]:
     for loss in details.losses:
         yield from (loss.text, command("replay", league, loss.id))
     games = count(details.game_count, "game")
-    yield f"\nThis folder has the latest {games} of {clean(page.key)}. Run the commands in it, with arena installed:"
+    yield f"\nThis folder has the latest {games} of {clean(page.key)}. With arena installed, run these in it:"
     yield command("show", page.bot, league)
     yield command("replay", league, flags=(*advice.flag_arguments("--bot", page.bot), "--lost"))
     yield command(inspect, league, details.latest_game)

@@ -10,7 +10,6 @@ from textual.binding import BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from arena.cli.render.bot_page import MAX_PLACES_SHOWN
 from arena.cli.terminal import shortened
 from arena.cli.tui.games import GamesPage
 from arena.cli.tui.page import MORE, PAGE_BINDINGS, Location, Page
@@ -68,7 +67,7 @@ def _summary(page: BotPage, details: BotDetails, width: int) -> Iterator[Text]:
         yield from (Text(page.submission, "red"), Text(clean_lines(details.rejection)))
     for scope, placing in page.placings.items():
         yield Text(f"{title_of(scope)}: {placing.text}")
-    yield from map(Text, filter(None, [*page.remarks, *page.loses_to.values(), page.places_text(MAX_PLACES_SHOWN)]))
+    yield from map(Text, filter(None, [*page.remarks, *page.loses_to.values(), page.places_text()]))
     yield from (Text(line, "red") for line in page.faults)
     for number, fault in details.faults:
         cause = shortened(fault.detail.strip().rpartition("\n")[2], 2 * width)

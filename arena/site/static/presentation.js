@@ -19,7 +19,7 @@ function show(wanted) {
   const box = document.querySelector(`[data-match="${number}"]`);
   box?.classList.add("current");
   box?.closest(".scroll").scrollTo({ left: box.closest("section").offsetLeft - 40 });
-  if (innerWidth > innerHeight) box?.scrollIntoView({ block: "nearest" });
+  if (matchMedia("(min-width: 60rem)").matches) box?.scrollIntoView({ block: "nearest" });
   next.textContent = step === LAST_STEP ? "The end" : step % 2 ? "Next match" : "Show the result";
   back.disabled = step === 0;
   next.disabled = step === LAST_STEP;
