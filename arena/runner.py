@@ -54,7 +54,9 @@ def run_tournament(tournament: Tournament, pool: Pool, reporter: RunReporter, fr
     try:
         with pool:
             if fresh and folders.holds_results(tournament.folder):
-                reporter.say(f"The earlier league is kept as {folders.set_aside(tournament.folder)}.")
+                reporter.say(f"The earlier league is kept as {(old := folders.set_aside(tournament.folder))}.")
+                if tournament.intake.accepts_updates:
+                    folders.record_predecessor(tournament.folder, old)
             result = run_league(tournament, pool, reporter)
     except InputError:
         raise

@@ -8,6 +8,7 @@ from typing import Any
 from arena import spelling
 from arena.checking import diagnosis
 from arena.config import game_options
+from arena.config.model import LeagueRules
 from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant, PythonEntrant
 from arena.entrants.kinds.installed import house_random
@@ -37,16 +38,29 @@ class CheckScope:
     players: int | None = None
     deals: int = DEFAULT_DEALS
     options: Mapping[str, Any] = field(default_factory=dict)
+    rules: LeagueRules | None = None
+    """If set, only this league's games and table size are checked, unless the other fields say otherwise."""
 
     def setups(self, claimed_games: list[str]) -> list[Setup]:
         if self.game and claimed_games and self.game not in claimed_games:
             raise InputError(f"the bot does not play {self.game}. Add it to `games`, or leave out --game.")
         games = [game for game in claimed_games if self.game in (None, game)]
-        tables = [(game, size) for game in games for size in get_game(game).players if self.players in (None, size)]
+        players, league_options = self.players, self.rules.options if self.rules else {}
+        if self.rules:
+            players = players or self.rules.players
+            games = [game for game in games if self.game or game in self.rules.games]
+            if claimed_games and not games:
+                raise InputError(
+                    f"the bot does not play {spelling.join_with_or(self.rules.games)}. Add it to `games`."
+                )
+        tables = [(game, size) for game in games for size in get_game(game).players if players in (None, size)]
         if games and not tables:
-            raise InputError(f"{spelling.join_with_or(games)} has no table of {self.players}. Leave out --players.")
+            raise InputError(f"{spelling.join_with_or(games)} has no table of {players}. Leave out --players.")
         options = game_options.split_by_game(games, self.options) if games else {}
-        return [get_game(game).setup(size, options[game]) for game, size in tables]
+        return [
+            get_game(game).setup(size, game_options.merge(league_options.get(game, {}), options[game]))
+            for game, size in tables
+        ]
 
 
 @dataclass
@@ -158,7 +172,8 @@ def check_batch(entrant: Entrant, setup: Setup, sandbox: SandboxConfig, deals: i
 
 
 def check_one(entrant: Entrant, limits: Limits, scope: CheckScope, say: Say) -> CheckResult:
-    sandbox = SandboxConfig(limits, disk_share=LocalPool().disk_share(2), games=(scope.game,) if scope.game else ())
+    games = (scope.game,) if scope.game else scope.rules.games if scope.rules else ()
+    sandbox = SandboxConfig(limits, disk_share=LocalPool().disk_share(2), games=games)
     for remark in scratch.quota_warnings(sandbox.scratch_quota):
         say(remark)
     return check_all([entrant], sandbox, scope.setups, scope.deals)[0]

@@ -74,21 +74,27 @@ OnlyGame = Annotated[
 Workers = Annotated[int | None, number("Games to work on at once. Default: one for each core.", 1, 256)]
 Output = Annotated[TableOrJson, typer.Option("--format", case_sensitive=False, help="The output format.")]
 Read = Annotated[list[str] | None, typer.Option(metavar="PATH", help="Let the bots read this file or folder too.")]
-MoveSeconds = Annotated[float, typer.Option(metavar="S", help="The time allowed for a move.")]
+MoveSeconds = Annotated[float | None, typer.Option(metavar="S", help="The time allowed for a move. Default: 1.")]
 GameSeconds = Annotated[
     float | None, typer.Option(metavar="S", help="The time allowed for all of a bot's moves in a game.")
 ]
 GameOptions = Annotated[
     list[str] | None, typer.Option(metavar="KEY=VALUE", help="An option of the game. Repeat it for each.")
 ]
-MemoryMb = Annotated[int, typer.Option(metavar="MB", help="The memory allowed.")]
+MemoryMb = Annotated[int | None, typer.Option(metavar="MB", help="The memory allowed. Default: 1024.")]
+Rules = Annotated[
+    Path | None,
+    typer.Option(
+        "--rules", metavar="FILE", callback=expand_home, help="Use a league's rules. A flag overrides them."
+    ),
+]
 NoLuck = Annotated[bool, typer.Option("--no-luck", help="Use the plain score, without adjusting for luck.")]
 Seed = Annotated[int | None, number("Repeat the same deals. Default: new ones.", low=None)]
 Seat = Annotated[int | None, number("Show only this seat's view.", 0, 3)]
 BotSource = Annotated[str, bot_argument(BOT_HELP)]
 
 
-def limit_flags(move_seconds: float, game_seconds: float | None, memory_mb: int) -> dict[str, float]:
+def limit_flags(move_seconds: float | None, game_seconds: float | None, memory_mb: int | None) -> dict[str, float]:
     """Return the flags as the [limits] of a tournament file."""
     limits = {"move_seconds": move_seconds, "game_seconds": game_seconds, "memory_mb": memory_mb}
     return {name: value for name, value in limits.items() if value is not None}

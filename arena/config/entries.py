@@ -39,9 +39,16 @@ class UploadOptions(Entrant):
 
 
 def describe_all(
-    entries: object, folder: Path, submissions: Path | None = None, disqualified: int = 0
+    entries: object,
+    folder: Path,
+    submissions: Path | None = None,
+    disqualified: int = 0,
+    may_be_finalists: bool = False,
 ) -> tuple[Entrant, ...]:
-    """Describe the value of `bots`. The `disqualified` entrants do not count towards the limit."""
+    """Describe the value of `bots`. The `disqualified` entrants do not count towards the limit.
+
+    With `may_be_finalists`, a bare name need not be installed, since it may be an entrant of another league.
+    """
     with validation.at("bots"):
         listed = validation.as_list(entries)
         if len(listed) - disqualified > MAX_ENTRANTS:
@@ -49,7 +56,8 @@ def describe_all(
 
     def describe_and_check(entry: object) -> Entrant:
         entrant = _as_options_for_submission(describe(entry, folder), submissions)
-        entrant.check_exists()
+        if not (may_be_finalists and isinstance(entrant, InstalledEntrant)):
+            entrant.check_exists()
         return entrant
 
     return map_entries(describe_and_check, listed)

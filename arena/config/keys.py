@@ -19,7 +19,8 @@ from arena.plugins import bug_reports
 from arena.plugins.games import GAMES
 
 RULES = ("games", "players", "options", "limits", "confinement", "rate_by")
-TOP_LEVEL = ("name", "format", "deals", "bots", "submissions", "publish", "versions", *RULES, *SIMPLE_KEYS)
+COURSE = ("roster", "baselines", "baseline_share")
+TOP_LEVEL = ("name", "format", "deals", "bots", "submissions", "publish", "versions", *COURSE, *RULES, *SIMPLE_KEYS)
 SEEDING = ("seeding", "top")
 LIMITS = ("move_seconds", "start_seconds", "game_seconds", "memory_mb")
 

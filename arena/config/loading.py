@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from arena import paths, spelling, toml_input, validation
-from arena.config import entries, game_options, keys, site
+from arena.config import course, entries, game_options, keys, site
 from arena.config.model import SIMPLE_KEYS, LeagueRules, TournamentConfig
 from arena.errors import InputError
 from arena.formats import registry
+from arena.formats.format import Format
 from arena.formats.registry import FORMATS
 from arena.games import ALIASES
 from arena.plugins.games import GAMES, game_ids, get_game
@@ -39,12 +40,29 @@ def load_config(path: Path, name: str | None = None) -> TournamentConfig:
         return parse_config(toml_input.read(path), source=path, name=name)
 
 
-def parse_config(document: dict[str, Any], source: Path | None = None, name: str | None = None) -> TournamentConfig:
-    # The format and the games come first, since their plugins decide which other keys exist.
+def load_rules(path: Path) -> LeagueRules:
+    """Read only the rules of a tournament file, for `--rules`. Its inbox and its entrants need not exist."""
+    with validation.at(path):
+        _, values = _read_top_level(toml_input.read(path))
+        if "seeding" in values.values:
+            raise InputError(
+                "seeding: these rules come from another league. Use the league-rules.toml of its site."
+            )
+        rules = read_rules(values.values, LeagueRules())
+        _ = rules.setups
+    return replace(rules, confinement="auto")  # A file from someone else must not turn the sandbox off.
+
+
+def _read_top_level(document: dict[str, Any]) -> tuple[Format, validation.Keys]:
+    """The format and the games come first, since their plugins decide which other keys exist."""
     league_format = _read_first(document, "format", lambda value: FORMATS.get(validation.text(value)))
     league_format = league_format or FORMATS.get(registry.DEFAULT)
     _read_first(document, "games", _read_games)
-    values = validation.Keys(keys.read_top_level(document, league_format))
+    return league_format, validation.Keys(keys.read_top_level(document, league_format))
+
+
+def parse_config(document: dict[str, Any], source: Path | None = None, name: str | None = None) -> TournamentConfig:
+    league_format, values = _read_top_level(document)
     folder = source.parent if source else Path()
 
     name = name or values.read("name", validation.text, source.stem if source else "league")
@@ -56,10 +74,15 @@ def parse_config(document: dict[str, Any], source: Path | None = None, name: str
         _ = rules.setups
     values.read("versions", _check_versions)
     simple = {key: values.read(key, field.metadata["read"], field.default) for key, field in SIMPLE_KEYS.items()}
-    submissions = values.read("submissions", partial(_read_submissions, folder))
+    roster_file = values.read("roster", lambda value: Path(paths.resolve_path(folder, validation.text(value))))
+    submissions = values.read("submissions", partial(_read_submissions, folder, may_be_zip=bool(roster_file)))
     bots = None
     if "bots" in values.values and not (submissions and values.values["bots"] == []):
-        bots = entries.describe_all(values.values["bots"], folder, submissions, len(simple["disqualified"]))
+        bots = entries.describe_all(
+            values.values["bots"], folder, submissions, len(simple["disqualified"]), may_be_finalists=bool(seeding)
+        )
+    bots, baselines = course.read_baselines(values, league_format, bots, folder)
+    roster = course.read_roster_key(roster_file, submissions, bots or ())
     return TournamentConfig(
         name=name,
         format=league_format,
@@ -68,6 +91,9 @@ def parse_config(document: dict[str, Any], source: Path | None = None, name: str
         bots=bots,
         source=source,
         submissions=submissions,
+        roster=roster,
+        roster_file=roster_file,
+        baselines=baselines,
         site=values.read("publish", partial(_read_site, folder, submissions)),
         seeding=seeding,
         top=values.whole("top", rules.players, 10**6) if league_format.is_seeded else None,
@@ -125,8 +151,9 @@ def _read_league_name(value: object) -> str:
     return Path(validation.text(value)).name.removesuffix(".toml")
 
 
-def _read_submissions(folder: Path, value: object) -> Path:
-    if not os.path.isdir(path := paths.resolve_path(folder, validation.text(value))):
+def _read_submissions(folder: Path, value: object, may_be_zip: bool) -> Path:
+    path = paths.resolve_path(folder, validation.text(value))
+    if not (os.path.isdir(path) or (may_be_zip and path.lower().endswith(".zip") and os.path.isfile(path))):
         raise InputError(f"{paths.missing_path_error('no folder', path)} Paths start from the tournament file.")
     return Path(path)
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from arena import validation
+from arena.config import game_options
 from arena.config.site import SiteConfig
 from arena.engine.evaluation import evaluation_of
 from arena.engine.setup import Setup
@@ -20,7 +21,8 @@ from arena.formats.format import Format
 from arena.games import DEFAULT_GAMES
 from arena.plugins.games import get_game
 from arena.plugins.limits import Limits
-from arena.store.state import ADJUSTED, BY_RESULTS
+from arena.store.state import ADJUSTED, BY_RESULTS, Baselines, LeagueSettings
+from arena.store.submissions import RosterRow
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,17 @@ class LeagueRules:
     limits: Limits = field(default_factory=Limits)
     confinement: str = "auto"
     rate_by: str = BY_RESULTS
+
+    @classmethod
+    def of_league(cls, settings: LeagueSettings) -> "LeagueRules":
+        return cls(
+            games=tuple(settings.games),
+            players=settings.players,
+            options={game: game_options.of_league(settings, game) for game in settings.games},
+            limits=Limits(**settings.limits),
+            confinement=settings.confinement or "auto",
+            rate_by=settings.rate_by,
+        )
 
     @cached_property
     def setups(self) -> dict[str, Setup]:
@@ -63,6 +76,10 @@ class TournamentConfig:
     source: Path | None = None
     """The file, if the configuration came from one."""
     submissions: Path | None = None
+    roster: tuple[RosterRow, ...] = ()
+    roster_file: Path | None = None
+    baselines: Baselines = field(default_factory=Baselines)
+    """Each of them is among the `bots` too."""
     site: SiteConfig | None = None
     seeding: str | None = None
     """The name of the stored league that gives the seeds."""

@@ -10,7 +10,7 @@ from arena.errors import InputError
 
 DEFAULT_REPLAYS, MAX_REPLAYS = 4, 1000
 MAX_TITLE_LENGTH, MAX_INTRODUCTION_LENGTH = 100, 10_000
-KEYS = ("out", "replays", "include", "title", "introduction")
+KEYS = ("out", "replays", "include", "title", "introduction", "name_disqualified")
 GAME_IDS = re.compile(r"(\d{1,12})(?:\s*[-–]\s*(\d{1,12}))?")
 
 
@@ -23,6 +23,7 @@ class SiteConfig(NamedTuple):
     title: str = ""
     introduction: str = ""
     """Markdown for the home page."""
+    name_disqualified: bool = False
 
 
 def read_site(folder: Path, submissions: Path | None, value: object) -> SiteConfig:
@@ -38,6 +39,7 @@ def read_site(folder: Path, submissions: Path | None, value: object) -> SiteConf
         include=table.read("include", read_included_games, ()),
         title=table.read("title", read_title, ""),
         introduction=table.read("introduction", read_introduction, ""),
+        name_disqualified=table.read("name_disqualified", validation.boolean, False),
     )
 
 

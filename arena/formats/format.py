@@ -95,6 +95,10 @@ class Results:
         """The rating model of the `entrants`, without the games that a bot played before it was fixed."""
         return fit_model(self.outcomes)
 
+    def baseline_meetings(self, games_per_table: int, workload: "Workload") -> list[tuple[str, ...]]:
+        """Return the tables that the tests against a season's baselines need next, while their budget lasts."""
+        return []
+
 
 class Workload(NamedTuple):
     """How time is being used in a league that plays against the clock."""

@@ -90,6 +90,8 @@ class Season(Ladder):
     def _meetings(
         self, model: RatingModel, results: Results, games_per_table: int, workload: Workload = NO_WORKLOAD
     ) -> list[tuple[str, ...]]:
-        """Give idle bots a table even if the ranking is settled, so that every author has new games."""
+        """The baselines come first. An idle bot gets a table even if the ranking is settled."""
+        if tests := results.baseline_meetings(games_per_table, workload):
+            return tests
         in_doubt = super()._meetings(model, results, games_per_table, workload)
         return in_doubt or seat_idle_bots(model, results.entrants, results.field, workload)

@@ -22,12 +22,18 @@ MAX_CHANGES_SHOWN = 5
 
 
 def require_same_league(
-    league: StoredLeague, config: TournamentConfig, plan: Plan, entrant_changes: Iterable[str] = ()
+    league: StoredLeague,
+    config: TournamentConfig,
+    plan: Plan,
+    entrant_changes: Iterable[str] = (),
+    may_change_limits: bool = False,
 ) -> None:
     """Raise unless a run of this configuration may add games to the stored league."""
     league.require_all_games("a run")
     league.store.verify()
     changes = list(_setting_changes(league.store, config, plan))
+    if not may_change_limits:
+        changes += describe_limit_changes(league.store.settings.limits, config.rules.limits.to_dict())
     if league.store.settings.format == config.format.name:
         changes += entrant_changes
     if changes:
@@ -48,14 +54,17 @@ def _setting_changes(store: Store, config: TournamentConfig, plan: Plan) -> Iter
     if not before.confinement or (is_turned_off and unsupported_reason()):
         del old["confinement"]  # It is not known, or this machine has had no sandbox in either mode.
     yield from _differences(old, {"format": now.format, "players": now.players, "confinement": now.confinement})
-    unset_limits = {"game_seconds": NOT_SET}
-    yield from _differences(unset_limits | before.limits, unset_limits | now.limits, "limits.")
     if before.seed != now.seed:
         yield "the seed has changed"
     if before.format == now.format:
         yield from _format_changes(store, config.format, plan)
     yield from _differences(store.state.seeding, seeding_keys(config))
     yield from _game_changes(before, now)
+
+
+def describe_limit_changes(before: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
+    unset = {"game_seconds": NOT_SET}
+    return _differences({**unset, **before}, {**unset, **now}, "limits.")
 
 
 def _differences(before: Mapping[str, Any], now: Mapping[str, Any], prefix: str = "") -> list[str]:

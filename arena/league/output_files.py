@@ -35,6 +35,11 @@ def write_resolved_file(lineup: Lineup, seed: int, folder: Path) -> None:
         **_without_none(lineup.plan.keys),
         "games": rules.games,
         **{key: value for key, field in SIMPLE_KEYS.items() if (value := getattr(values, key)) != field.default},
+        **(
+            {"baselines": config.baselines.names, "baseline_share": config.baselines.share}
+            if config.baselines.names
+            else {}
+        ),
         "bots": [to_entry(entrant, folder) for entrant in lineup.entered],
         "limits": rules.limits.to_dict(),
         "options": {game: dict(setup.options) for game, setup in rules.setups.items()},

@@ -79,7 +79,10 @@ def _find_listed(tournament: Tournament, resumed: Path | None, say: Say) -> tupl
     is_seeded_now = seeding_keys(config) and not config.submissions
     listed = None
     if config.bots is not None:
-        listed = entries.map_entries(find, config.bots)
+        described = (
+            seeding.with_named_finalists(tournament, config.bots, resumed) if config.seeding else config.bots
+        )
+        listed = entries.map_entries(find, described)
     elif config.submissions:
         listed = ()
     elif not is_seeded_now:  # A stored league keeps the entrants that it began with.

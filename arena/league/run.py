@@ -15,6 +15,7 @@ from arena.analysis.stored_luck import fill_in_luck
 from arena.config.entries import to_entry
 from arena.league import admission
 from arena.league.dispatcher import Dispatcher
+from arena.league.intake.roster_matching import match_uploads
 from arena.league.output_files import write_resolved_file, write_standings_file
 from arena.league.progress import RunObserver, RunProgress
 from arena.league.stage_scheduler import StageScheduler, planned_games
@@ -27,6 +28,7 @@ from arena.standings.results import RunningResults
 from arena.store import folders
 from arena.store.reader import reading
 from arena.store.state import Night
+from arena.store.submissions import UnmatchedUpload
 from arena.store.writer import StoreWriter, writing
 from arena.wording import count
 from arena.workers.pool import Pool
@@ -50,6 +52,7 @@ def run_league(tournament: Tournament, pool: Pool, observer: RunObserver) -> Run
             _measure_earlier_luck(run, store)
             with store.transaction():
                 store.state.settings = settings
+                store.state.unmatched = _unmatched_uploads(tournament)
                 night = _store_lineup(store, lineup)
                 results = league.ratings.begin_night(store, lineup.field, lineup.second_chances.repaired)
                 store.state.planned = planned_games(lineup, results, store)
@@ -77,6 +80,15 @@ def _league_seed(tournament: Tournament) -> int:
     return secrets.randbits(63) if tournament.config.seed is None else tournament.config.seed
 
 
+def _unmatched_uploads(tournament: Tournament) -> list[UnmatchedUpload]:
+    config = tournament.config
+    return (
+        match_uploads(config.submissions, tournament.secrets, config.roster)[1]
+        if config.submissions and config.roster
+        else []
+    )
+
+
 def _measure_earlier_luck(run: RunContext, store: StoreWriter) -> None:
     """Measure the games that were stored while the league was rated by results, or had no evaluation."""
     if blocks := [block for game in run.config.rules.adjusted_games for block in store.unmeasured_blocks(game)]:
@@ -95,6 +107,8 @@ def _store_lineup(store: StoreWriter, lineup: Lineup) -> Night:
     state.entries = {entrant.name: to_entry(entrant, store.folder) for entrant in lineup.entered}
     state.arena_version = arena.__version__
     state.seeding = seeding_keys(config) or state.seeding
+    state.baselines, state.roster = config.baselines, list(config.roster)
+    state.limit_changes = list(lineup.limit_changes)
     if config.submissions:
         state.inbox = paths.relative_path(config.submissions.resolve(), store.folder.resolve())
 

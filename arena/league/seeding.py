@@ -1,22 +1,23 @@
 """What finals take from a stored league: its rules, and its entrants in the order of their seeds."""
 
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from arena import validation
-from arena.config import entries, game_options
+from arena import spelling, validation
+from arena.config import entries
 from arena.config.loading import read_rules
 from arena.config.model import LeagueRules, TournamentConfig
 from arena.entrants.entrant import Entrant
+from arena.entrants.kinds.installed import InstalledEntrant
 from arena.errors import InputError, Say
 from arena.league import bot_inputs
 from arena.league.entrants import stored_entries
-from arena.league.intake import collecting, inbox
+from arena.league.intake import collecting, inbox, offers
 from arena.league.intake.archive import Archive
 from arena.league.stored import read_league
 from arena.league.tournament import Tournament
-from arena.plugins.limits import Limits
 from arena.store import folders
 from arena.store.outcomes import OVERALL
 from arena.store.reader import Store, reading
@@ -31,15 +32,7 @@ def inherited_rules(config: TournamentConfig, results: Path, resumed: Path | Non
         settings = store.settings
     if not resumed:
         say(f"Taking the rules of {source.name}, except for those that this file sets.")
-    inherited = LeagueRules(
-        games=tuple(settings.games),
-        players=settings.players,
-        options={game: game_options.of_league(settings, game) for game in settings.games},
-        limits=Limits(**settings.limits),
-        confinement=settings.confinement or "auto",
-        rate_by=settings.rate_by,
-    )
-    return read_rules(config.raw_keys, inherited)
+    return read_rules(config.raw_keys, LeagueRules.of_league(settings))
 
 
 def seeded_entrants(
@@ -75,6 +68,24 @@ def seeded_entrants(
     return tuple(sorted(listed, key=lambda entrant: places.get(entrant.name, len(places)))[: config.top])
 
 
+def with_named_finalists(tournament: Tournament, bots: Sequence[Entrant], resumed: Path | None) -> list[Entrant]:
+    """Replace each bare name that is not an installed bot by the seeding league's entrant of that name."""
+    described: list[Entrant] = []
+    with validation.at("seeding"):
+        source = resumed or folders.find(tournament.results, tournament.config.seeding)
+    with reading(source) as store:
+        for bot in bots:
+            typed = bot.bot or bot.name if isinstance(bot, InstalledEntrant) else ""
+            if typed and not spelling.find_match(typed, entries.installed_names()):
+                with validation.at("bots"):
+                    known = [*store.state.entries, *entries.installed_names()]
+                    name = spelling.require_match(typed, known, f"installed bot or entrant of {source.name}")
+                (finalist,) = _described_finalists(store, [name])
+                bot = replace(finalist, name=bot.name or name, settings=finalist.settings | bot.settings)
+            described.append(bot)
+    return described
+
+
 def _described_finalists(store: Store, bots: list[str]) -> tuple[Entrant, ...]:
     try:
         stored = stored_entries(store, bots)
@@ -96,7 +107,7 @@ def _changed_bots(store: Store, finalists: Sequence[Entrant]) -> list[str]:
 
 
 def _standings(folder: Path, finals_folder: Path, say: Say) -> list[str]:
-    """Return the league's bots, best first, and then those with no game. The disqualified are left out."""
+    """Return the bots, best first, and then those with no game. Baselines and the disqualified are left out."""
     with read_league(folder) as league:
         board = league.leaderboard(OVERALL)
         newer = _bots_with_unplayed_uploads(league.store, finals_folder)
@@ -113,7 +124,9 @@ def _standings(folder: Path, finals_folder: Path, say: Say) -> list[str]:
                 "another night, and then run the finals with --fresh."
             )
         say(message)
-    return [*(row.bot for row in board.in_order(OVERALL)), *board.idle]
+    return [
+        bot for bot in (*(row.bot for row in board.in_order(OVERALL)), *board.idle) if bot not in board.baselines
+    ]
 
 
 def _bots_with_unplayed_uploads(store: Store, finals_folder: Path) -> list[str]:
@@ -122,12 +135,12 @@ def _bots_with_unplayed_uploads(store: Store, finals_folder: Path) -> list[str]:
     latest = {inbox.match_key(version.bot): version for version in store.versions()}
     names = {key: status.bot for key, status in statuses.items() if status.reason and status.version}
     folder = _find_inbox(store, finals_folder)
-    for upload in inbox.list_uploads(folder, [str(store.folder.parent)]) if folder else ():
+    for upload in offers.list_uploads(folder, [str(store.folder.parent)], store.state.roster)[0] if folder else ():
         key = inbox.match_key(upload.name)
         if key in statuses and statuses[key].state == SubmissionState.DISQUALIFIED:
             continue
         if key not in latest or not any(
-            _is_same_version(path, latest[key], Archive(store.folder)) for path in upload.paths
+            _is_same_version(path, upload.files, latest[key], Archive(store.folder)) for path in upload.paths
         ):
             names[key] = statuses[key].bot if key in statuses else upload.name
     return sorted(names.values())
@@ -141,9 +154,10 @@ def _find_inbox(store: Store, finals_folder: Path) -> Path | None:
     return next(filter(Path.is_dir, places), None)
 
 
-def _is_same_version(upload: Path, version: Version, archive: Archive) -> bool:
+def _is_same_version(upload: Path, files: Mapping[str, Path], version: Version, archive: Archive) -> bool:
     with tempfile.TemporaryDirectory(prefix="arena-") as work:
         try:
-            return archive.plays_the_same(version, collecting.collect_upload(upload, Path(work)))
+            path = collecting.gather(files, Path(work)) if files else upload
+            return archive.plays_the_same(version, collecting.collect_upload(path, Path(work)))
         except (InputError, OSError):
             return False

@@ -18,7 +18,7 @@ from arena.league.bot_inputs import BotInputs
 from arena.referee.sandbox_config import SandboxConfig
 from arena.store import folders
 from arena.store.reader import StoredEntrant
-from arena.store.state import Circumstances, GameSettings, LeagueSettings
+from arena.store.state import Circumstances, GameSettings, LeagueSettings, LimitChange
 from arena.store.submissions import SubmissionStatus, Version
 from arena.workers.pool import Pool
 
@@ -51,7 +51,9 @@ class Tournament:
     @property
     def secrets(self) -> tuple[str, ...]:
         """The paths that no bot and no build may read."""
-        return tuple(os.path.abspath(path) for path in (self.results, self.config.source) if path)
+        return tuple(
+            os.path.abspath(path) for path in (self.results, self.config.source, self.config.roster_file) if path
+        )
 
     @property
     def private_folders(self) -> tuple[str, ...]:
@@ -120,6 +122,7 @@ class Lineup:
     new_versions: Sequence[Version] = ()
     statuses: Sequence[SubmissionStatus] = ()
     second_chances: SecondChances = SecondChances()
+    limit_changes: Sequence[LimitChange] = ()
     has_a_table: bool = True
     """False if too few entrants play any one game."""
 

@@ -4,7 +4,7 @@ Anyone may see everything here. Tracebacks, output and anything else private bel
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,14 +21,21 @@ from arena.store.outcomes import OVERALL
 from arena.store.reader import Store
 from arena.store.state import ADJUSTED, Night
 from arena.store.submissions import SubmissionState, SubmissionStatus
-from arena.wording import count, join_with_and
+from arena.wording import count, join_with_and, percent
 
 NOT_RANKED = {
     SubmissionState.PLAYING: "has played no game in",
     SubmissionState.REJECTED: "does not play in",
+    SubmissionState.MISSING: "has no upload in",
     SubmissionState.WAITING: "is waiting to play in",
     SubmissionState.WITHDRAWN: "is withdrawn from",
     SubmissionState.DISQUALIFIED: "is disqualified from",
+}
+VERDICTS = {
+    "better": "It beats",
+    "worse": "It is worse than",
+    "level": "It is level with",
+    "undecided": "More games are needed to compare it with",
 }
 MAX_RIVALS_NAMED = 3
 MAX_PLACES_SHOWN = 5
@@ -134,7 +141,7 @@ def build_bot_pages(
             remarks.insert(0, _record_text(last[-1].row, last[-1].night))
         remarks += filter(None, [_which_games(league, bot, key)])
         if key and night.disqualified:
-            remarks.append("Games with a disqualified bot count for nobody, so they are left out.")
+            remarks.append("Games with a bot that was removed from the league count for nobody.")
         latest, older = _split_by_version(league.store, scores[key] if key else {})
         pages[bot] = BotPage(
             bot=bot,
@@ -168,9 +175,21 @@ def _record_text(row: LeaderboardRow, night: int) -> str:
 def _record_remarks(board: Leaderboard, row: LeaderboardRow) -> list[str]:
     record = _record_text(row, board.night)
     remarks = [record, missing_games_text(row)] if row.missing_games else [record]
+    remarks += _baseline_remarks(board, row.bot)
     if board.rate_by == ADJUSTED:
         remarks.append("Ratings are adjusted for luck, so a bot with fewer wins can rank higher.")
     return remarks
+
+
+def _baseline_remarks(board: Leaderboard, bot: str) -> Iterator[str]:
+    if bot in board.baselines:
+        yield "It is a baseline, so it takes no place among the submissions."
+    elif board.baselines:
+        places = board.places_without(board.baselines)
+        yield f"Without the baselines, its place is {places[bot]} of {len(places)}."
+    for baseline, (verdict, score) in board.against_baselines.get(bot, {}).items():
+        figures = f" It scores {percent(*score)} in {count(score.size, 'deal')}." if score else ""
+        yield f"{VERDICTS[verdict]} the baseline {clean(baseline)}.{figures}"
 
 
 def _which_games(league: StoredLeague, bot: str, key: str | None) -> str:

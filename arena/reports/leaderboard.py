@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from arena import spelling
+from arena.league.changes import describe_limit_changes
 from arena.plugins.games import GAMES
 from arena.safe_text import clean
+from arena.standings.baselines import UNDECIDED, BaselineResult
 from arena.standings.leaderboard import FaultSummary, Leaderboard, LeaderboardRow, Movement, is_first_place_settled
 from arena.store.outcomes import OVERALL
 from arena.store.reader import NightProgress
@@ -165,9 +167,24 @@ def why_empty(board: Leaderboard) -> str:
     return "No game counts." if board.uncounted_games or board.earlier_games else "No game has been stored yet."
 
 
+def baseline_remarks(board: Leaderboard) -> Iterator[str]:
+    if board.baselines:
+        yield f"Baselines, which take no place among the submissions: {', '.join(map(clean, board.baselines))}."
+    in_order = [row.bot for row in board.tables[board.main_scope] if row.bot in board.against_baselines]
+    for baseline in board.baselines if in_order else ():
+        verdicts = {bot: board.against_baselines[bot].get(baseline, BaselineResult()).verdict for bot in in_order}
+        winners = ", ".join(clean(bot) for bot in in_order if verdicts[bot] == "better") or "nobody"
+        undecided = list(verdicts.values()).count(UNDECIDED)
+        rest = f" Not decided yet for {count(undecided, 'bot')}." if undecided else ""
+        yield f"Better than {clean(baseline)}: {winners}.{rest}"
+
+
 def remarks(board: Leaderboard) -> Iterator[str]:
     if board.rows and (adjustment := adjustment_text(board)):
         yield adjustment
+    yield from baseline_remarks(board)
+    for night, before, after in board.limit_changes:
+        yield f"From night {night}: {'; '.join(describe_limit_changes(before, after))}."
     if board.rows_left_out:
         yield "For earlier nights, this folder has only the leaders and the bots that were near its owner."
     if board.format_error:

@@ -88,6 +88,8 @@ def submission_statuses(store: Store) -> list[SubmissionStatus]:
     for entrant in reversed(store.entrants.values()):
         state = SubmissionState.DISQUALIFIED if entrant.key in disqualified else SubmissionState.PLAYING
         statuses.setdefault(entrant.bot, SubmissionStatus(entrant.bot, entrant.version, state))
+    for row in store.state.roster:
+        statuses.setdefault(row.name, SubmissionStatus(row.name, None, SubmissionState.MISSING))
     return sorted(statuses.values(), key=lambda status: status.bot.casefold())
 
 

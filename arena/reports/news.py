@@ -22,6 +22,7 @@ class SubmissionNews:
     """The bots that are new, back or withdrawn since the night before, under those headings."""
     unknown_disqualified: list[str]
     """The names under `disqualified` that no entrant has."""
+    unmatched: int
 
     def lines(self) -> Iterator[str]:
         yield from (f"{heading}: {', '.join(bots)}." for heading, bots in self.changes.items() if bots)
@@ -47,7 +48,10 @@ class SubmissionNews:
             played += f", with {len(withdrawn):,} newly withdrawn"
         names = ", ".join(status.bot for status in self.rejected)
         rejected = f"Rejected: {names}." if names else "Nobody was rejected."
-        return f"Night {self.board.night} of {self.board.name} went well: {played}. {rejected}"
+        unmatched = (
+            f" {count(self.unmatched, 'upload')} matched no entrant in the roster." if self.unmatched else ""
+        )
+        return f"Night {self.board.night} of {self.board.name} went well: {played}. {rejected}{unmatched}"
 
 
 def build_news(store: Store, board: Leaderboard, disqualified: Sequence[str]) -> SubmissionNews:
@@ -65,6 +69,7 @@ def build_news(store: Store, board: Leaderboard, disqualified: Sequence[str]) ->
         }
     known = {status.bot for status in statuses}
     unknown = [name for name in disqualified if name not in known]
+    changes["No upload"] = [status.bot for status in statuses if status.state == SubmissionState.MISSING]
     return SubmissionNews(
         board=board,
         playing=len(playing),
@@ -72,4 +77,5 @@ def build_news(store: Store, board: Leaderboard, disqualified: Sequence[str]) ->
         postponed=[status for status in statuses if status.machine_failed],
         changes=changes,
         unknown_disqualified=unknown if store.state.submissions else [],
+        unmatched=len(store.state.unmatched),
     )

@@ -8,6 +8,7 @@ import numpy as np
 from arena.engine.game import Game
 from arena.league.stored import StoredLeague
 from arena.reports.leaderboard import title_of
+from arena.reports.league_rules import limits_text
 from arena.reports.listings import submission_statuses
 from arena.standings.building import format_of
 from arena.standings.leaderboard import Leaderboard
@@ -19,6 +20,7 @@ from arena.wording import count, join_with_and
 @dataclass(frozen=True)
 class Overview:
     introduction: str
+    limits: str
     players: int
     games: Counter[str]
     """The number of games that count, over all nights, by scope."""
@@ -65,9 +67,11 @@ def build_overview(league: StoredLeague, board: Leaderboard) -> Overview:
         if store.keys_of(status.bot)
     }
     never_accepted = sum(
-        status.state != SubmissionState.WITHDRAWN for status in outsiders if status.bot not in unranked
+        status.state in (SubmissionState.REJECTED, SubmissionState.WAITING)
+        for status in outsiders
+        if status.bot not in unranked
     )
-    return Overview(introduction, players, games, unranked, never_accepted)
+    return Overview(introduction, limits_text(store.settings), players, games, unranked, never_accepted)
 
 
 def summary_of(game: Game) -> str:

@@ -194,7 +194,7 @@ def has_rounds(league: StoredLeague) -> bool:
     return not league.owner and (format_of(league.store).is_seeded or league.store.has_meetings())
 
 
-def build_rounds(league: StoredLeague) -> RoundsReport:
+def build_rounds(league: StoredLeague, names_disqualified: bool = True) -> RoundsReport:
     league.require_all_games("a list of rounds")
     if not has_rounds(league):
         crosstable = advice.arena_command("leaderboard", league.folder.parent, league.name, flags=("--crosstable",))
@@ -206,6 +206,10 @@ def build_rounds(league: StoredLeague) -> RoundsReport:
     for number, pairings in groupby(league_format.pairings(plan, results), key=lambda pairing: pairing.round):
         tallies = pairs[number].tallies()
         matches += (_summarise(pairing, results.totals[number], tallies, points) for pairing in pairings)
+    if not names_disqualified:  # A bye has a remark only if the opponent was disqualified.
+        matches = [
+            match._replace(remark="walkover") if match.is_bye and match.remark else match for match in matches
+        ]
     columns = league_format.bracket(plan, results)
     return RoundsReport(
         league=league.name,
@@ -216,7 +220,7 @@ def build_rounds(league: StoredLeague) -> RoundsReport:
         bracket=_bracket_rounds(columns, matches, store.disqualified),
         champion=columns[-1][0] or None if len(columns) > 1 else None,
         seeds={bot: seed for seed, bot in enumerate(results.entrants, 1)},
-        disqualified=store.disqualified,
+        disqualified=store.disqualified if names_disqualified else [],
     )
 
 
@@ -228,5 +232,5 @@ def occasion_of(league: StoredLeague, game: GameRecord, rounds: RoundsReport | N
     return f"Night {night}" if night else ""
 
 
-def rounds_if_any(league: StoredLeague) -> RoundsReport | None:
-    return build_rounds(league) if has_rounds(league) else None
+def rounds_if_any(league: StoredLeague, names_disqualified: bool = True) -> RoundsReport | None:
+    return build_rounds(league, names_disqualified) if has_rounds(league) else None

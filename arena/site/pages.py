@@ -9,11 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from arena import validation
+from arena.config.model import LeagueRules
 from arena.config.site import SiteConfig
 from arena.engine.event import with_names
 from arena.engine.setup import Setup
 from arena.errors import InputError, Say
 from arena.league.stored import StoredLeague
+from arena.reports import league_rules
 from arena.reports.bot_page import BotPage, build_bot_pages
 from arena.reports.crosstable import build_crosstables
 from arena.reports.history import LeagueHistory
@@ -49,12 +51,13 @@ class ReplayLink(NamedTuple):
 class Site:
     def __init__(self, league: StoredLeague, config: SiteConfig, say: Say) -> None:
         self._league, self._config = league, config
-        self._board = board = league.leaderboard().public_copy()
+        board = league.leaderboard().public_copy()
+        self._board = board if config.name_disqualified else board.with_changes(disqualified=[])
         self._setups = dict(_installed_games(league.store, say))
         self._summaries = {game: summary_of(setup.game) for game, setup in self._setups.items()}
         self._history = LeagueHistory(league)
         self._overview = build_overview(league, board)
-        self._rounds = rounds_if_any(league)
+        self._rounds = rounds_if_any(league, config.name_disqualified)
         with validation.at("include"):
             self._included = selection.included_games(league.store, self._rounds, config.include)
         self.has_presentation = bool(self._rounds and any(not match.is_bye for match in self._rounds.matches))
@@ -77,6 +80,7 @@ class Site:
 
     def files(self) -> Iterator[File]:
         yield from rendering.static_files()
+        yield league_rules.FILE_NAME, league_rules.rules_toml(LeagueRules.of_league(self._league.store.settings))
         bot_pages = build_bot_pages(self._league, self._board, self._keys_by_bot, self._history)
         by_key = self._choose_replays(bot_pages.values())
         per_match = self._config.replays if self._rounds else 0
@@ -94,7 +98,7 @@ class Site:
         if "crosstable" in self._sections:
             report = build_crosstables(self._league, self._board.with_changes(tables=self._board.shown_tables))
             yield from self._tabbed_pages("crosstable", self._board.tab_order, report=report)
-        yield from self._tabbed_pages("rules", list(self._setups), setups=self._setups)
+        yield from self._tabbed_pages("rules", list(self._setups), setups=self._setups, overview=self._overview)
         if self._rounds:
             yield from self._round_pages(self._rounds, featured)
         if nights := self._history.nights:

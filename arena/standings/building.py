@@ -14,6 +14,7 @@ from arena.formats.registry import BUILT_IN, FORMATS
 from arena.plugins import bug_reports
 from arena.plugins.games import game_id
 from arena.referee.bench_rules import MAX_HANGS_PER_LEAGUE, keeps_hanging
+from arena.standings.baselines import BaselineTests
 from arena.standings.bench import Bench
 from arena.standings.leaderboard import COLUMNS, OPTIONAL_COLUMNS, FaultSummary, Leaderboard, LeaderboardRow
 from arena.standings.ratings import RatingMethod, total_by_scope
@@ -85,6 +86,12 @@ def build_leaderboard(method: RatingMethod, night: Night, scopes: Sequence[str])
         restarts={key: report.restarts for key, report in _total_reports(reports).items() if report.restarts},
         slow=_slow_bots(reports, games_tonight) if store.settings.format_keys.get("hours") else {},
         rate_by=store.rate_by,
+        baselines=list(store.state.baselines.names),
+        against_baselines={
+            store.entrants[key].bot: {store.entrants[baseline].bot: result for baseline, result in results.items()}
+            for key, results in BaselineTests(store, night).results().items()
+        },
+        limit_changes=[change for change in store.state.limit_changes if change.night <= night.number],
         games_without_luck=[
             game for game, totals in tonight.items() if store.uses_luck and totals.games and not totals.has_luck
         ],

@@ -1,7 +1,7 @@
 """A leaderboard as data, and its stored form. `building.py` computes it."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -10,9 +10,10 @@ import msgspec
 from msgspec import Struct, field
 
 from arena.formats.format import Column
+from arena.standings.baselines import BaselineResult
 from arena.store.outcomes import OVERALL
 from arena.store.reader import NightProgress, Store
-from arena.store.state import BY_RESULTS
+from arena.store.state import BY_RESULTS, LimitChange
 
 COLUMNS = (
     *("game", "rank", "bot", "rating", "mu", "sigma", "games"),
@@ -141,6 +142,10 @@ class Leaderboard(Struct, frozen=True, kw_only=True):
     """In a league with adjusted ratings: the games that count as played, because none of their luck is known."""
     rows_left_out: dict[str, int] = field(name="rows_left_out", default={})
     """By scope. Only an earlier night in a feedback folder lacks any rows."""
+    baselines: list[str] = field(name="baselines", default=[])
+    against_baselines: dict[str, dict[str, BaselineResult]] = field(name="against_baselines", default={})
+    """By bot, and then by baseline. Both are names, not keys."""
+    limit_changes: list[LimitChange] = field(name="limit_changes", default=[])
 
     @property
     def name(self) -> str:
@@ -181,6 +186,12 @@ class Leaderboard(Struct, frozen=True, kw_only=True):
     def in_order(self, scope: str) -> list[LeaderboardRow]:
         return sorted(self.tables[scope], key=self.position)
 
+    def places_without(self, others: Collection[str]) -> dict[str, int]:
+        """Return each bot's place in the main table, as if those other bots were not in it."""
+        positions = {row.bot: self.position(row) for row in self.tables[self.main_scope] if row.bot not in others}
+        in_order = sorted(positions.values())
+        return {bot: 1 + bisect_left(in_order, position) for bot, position in positions.items()}
+
     def label(self, row: LeaderboardRow) -> str:
         """Return a name for the row that is unique in its table."""
         return row.key if self.has_all_versions else row.bot
@@ -203,7 +214,8 @@ class Leaderboard(Struct, frozen=True, kw_only=True):
             tables[scope] = rows[:leaders] + rows[start : start + most_rows - leaders]
             if len(rows) > most_rows:
                 left_out[scope] = len(rows) - most_rows
-        return self.with_changes(tables=tables, rows_left_out=left_out)
+        own_tests = {name: results for name, results in self.against_baselines.items() if name == bot}
+        return self.with_changes(tables=tables, rows_left_out=left_out, against_baselines=own_tests)
 
     def to_stored(self) -> dict[str, Any]:
         stored: dict[str, Any] = msgspec.to_builtins(self.with_changes(folder=None, tables={}))

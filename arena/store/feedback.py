@@ -16,7 +16,7 @@ from arena.store import folders, schema
 from arena.store.reader import Store, StoredBlock
 from arena.store.records import GameRecord, block_game_ids
 from arena.store.state import FeedbackData
-from arena.store.submissions import SubmissionStatus, Version
+from arena.store.submissions import SubmissionState, SubmissionStatus, Version
 from arena.store.writer import StoreWriter, writing
 
 
@@ -43,6 +43,7 @@ class FeedbackStores:
         self.versions: dict[str, list[Version]] = defaultdict(list)
         for version in league.versions():
             self.versions[version.bot].append(version)
+        self._roster_names = {row.name for row in league.state.roster}
         with writing(work, self._settings) as store, store.transaction():
             for entrant in league.entrants.values():
                 store.set_entrant(entrant._replace(identity={}))
@@ -91,6 +92,8 @@ class FeedbackStores:
             for status in self._statuses
             if status.bot == bot or status.version
         ]
+        if bot in self._roster_names and all(status.bot != bot for status in statuses):
+            statuses.append(SubmissionStatus(bot, None, SubmissionState.MISSING))
         store.add_submissions(self.versions[bot], statuses)
         entry = self._entries.get(bot)
         if entry and entry.keys() <= {"name", "bot", "settings"}:  # Any other key could hold the organiser's paths.

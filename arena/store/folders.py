@@ -7,7 +7,7 @@ import sys
 import time
 import unicodedata
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from arena import advice, paths, spelling
@@ -16,6 +16,7 @@ from arena.errors import InputError
 DATABASE = "league.sqlite"
 RESOLVED = "tournament.toml"
 STANDINGS = "standings.toml"
+PREDECESSOR = ".started-after"
 LOCK = "run.lock"
 LAST_MATCH = "last-versus"
 LAST_MATCH_MARKER = "replaced-by-the-next-versus"
@@ -154,7 +155,7 @@ def is_running(folder: Path) -> bool:
 
 
 def holds_results(folder: Path) -> bool:
-    return any(path.name != LOCK for path in folder.glob("*"))
+    return any(path.name not in (LOCK, PREDECESSOR) for path in folder.glob("*"))
 
 
 def set_aside(folder: Path) -> Path:
@@ -169,6 +170,18 @@ def set_aside(folder: Path) -> Path:
         return paths.replace(folder, target)
     except PermissionError:
         raise InputError(f"{folder} is open in another program. Close that program, and try again.") from None
+
+
+def record_predecessor(folder: Path, old: Path) -> None:
+    """Note which league --fresh has set aside. This is a file, so that it survives a run that is killed early."""
+    paths.make_private_folder(folder)
+    write_atomically(folder / PREDECESSOR, old.name)
+
+
+def predecessor(folder: Path) -> Path | None:
+    with suppress(OSError, ValueError):
+        return folder.with_name((folder / PREDECESSOR).read_text(encoding="utf-8"))
+    return None
 
 
 def write_atomically(path: Path, text: str, mode: int = 0o666) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 import msgspec
 from msgspec import Struct, field
 
-from arena.store.submissions import SubmissionStatus
+from arena.store.submissions import RosterRow, SubmissionStatus, UnmatchedUpload
 
 MAX_GUESSABLE_SEED = 2**48
 BY_RESULTS, ADJUSTED = RATE_BY = ("results", "adjusted")
@@ -73,6 +73,21 @@ class Circumstances(NamedTuple):
 
     permissions_hash: str
     loads: bool
+
+
+class Baselines(NamedTuple):
+    """The bots that every version is tested against."""
+
+    names: tuple[str, ...] = ()
+    share: float = 0.5
+    """The most of a night's budget that those tests may use."""
+
+
+class LimitChange(NamedTuple):
+    night: int
+    """The first night with the new limits."""
+    before: dict[str, Any]
+    after: dict[str, Any]
 
 
 class FeedbackData(NamedTuple):
@@ -140,4 +155,8 @@ class RunState:
     submissions: Stored[list[SubmissionStatus]] = Stored("receipts", list[SubmissionStatus], [])
     inbox: Stored[str] = Stored("inbox", str, "")
     """The folder of submissions, relative to the league's folder."""
+    roster: Stored[list[RosterRow]] = Stored("roster", list[RosterRow], [])
+    unmatched: Stored[list[UnmatchedUpload]] = Stored("unmatched", list[UnmatchedUpload], [])
+    baselines: Stored[Baselines] = Stored("baselines", Baselines, [])
+    limit_changes: Stored[list[LimitChange]] = Stored("limit_changes", list[LimitChange], [])
     feedback: Stored[FeedbackData | None] = Stored("feedback", FeedbackData | None, None)

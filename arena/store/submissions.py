@@ -11,6 +11,8 @@ class SubmissionState(StrEnum):
     DISQUALIFIED = "disqualified"
     WAITING = "waiting"
     """The machine failed before the submission could be checked, and no earlier version plays."""
+    MISSING = "missing"
+    """The entrant is on the roster, and has no upload."""
 
 
 class Version(NamedTuple):
@@ -52,3 +54,25 @@ class SubmissionStatus(NamedTuple):
     """Whether `reason` is a failure of the organiser's machine, and not of the submission."""
     remark: str = ""
     """What its author should know even if it plays, such as which of two files was chosen."""
+
+
+class RosterRow(NamedTuple):
+    """One person in a course. Only `name` is public. This is stored by position, so add new fields at the end."""
+
+    name: str
+    """The entrant. The rows of a team share it."""
+    id: str
+    """What identifies the person in the name of an upload."""
+    others: dict[str, str]
+    """The roster's other columns, by heading."""
+
+
+class UnmatchedUpload(NamedTuple):
+    """An upload that the roster gives to no entrant. Only the organiser sees this. It is stored by position."""
+
+    source: str
+    reason: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.source} does not play. {self.reason}"

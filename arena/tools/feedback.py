@@ -8,9 +8,11 @@ from pathlib import Path
 import msgspec
 
 from arena import paths
+from arena.config.model import LeagueRules
 from arena.errors import InputError
 from arena.league.intake.archive import Archive
 from arena.league.stored import StoredLeague, read_league
+from arena.reports import league_rules
 from arena.reports.history import LeagueHistory
 from arena.reports.listings import submission_statuses
 from arena.store import feedback
@@ -32,6 +34,7 @@ class FeedbackWriter:
         sources = (Path(status.source) for status in statuses)
         if any(source.parent.name == out.resolve().name and (out / source.name).exists() for source in sources):
             raise InputError(f"{out} is the folder of submissions. Give another --out DIR.")
+        self._rules = league_rules.rules_toml(LeagueRules.of_league(league.store.settings))
         self._histories = LeagueHistory(league).of_bots(self.bots, league.night())
         self._boards = {night.number: league.leaderboard_of(night).public_copy() for night in league.store.nights()}
         latest = self._boards.pop(league.night().number, None) or league.leaderboard().public_copy()
@@ -39,7 +42,7 @@ class FeedbackWriter:
         self._blocks = feedback.latest_blocks(league.store, games)
 
     def write(self, bot: str, summarise: Callable[[StoredLeague, str], str]) -> None:
-        """Replace the bot's summary and its copy of the league. Anything else in its folder stays."""
+        """Replace the bot's summary, the rules and its copy of the league. Anything else in its folder stays."""
         home = self._out / paths.to_file_name(bot)
         target = home / self._league.name
         if target.is_symlink() or (target.exists() and not (target / MARKER_FILE).exists()):
@@ -53,6 +56,8 @@ class FeedbackWriter:
             self._write_league(new, bot)
             with read_league(new) as copy:  # The summary can then reveal no more than the folder holds.
                 Path(work, SUMMARY_FILE).write_text(summarise(copy, bot), encoding="utf-8", errors="replace")
+            Path(work, league_rules.FILE_NAME).write_text(self._rules, encoding="utf-8")
+            paths.replace(Path(work, league_rules.FILE_NAME), home / league_rules.FILE_NAME)
             with suppress(FileNotFoundError):
                 paths.replace(target, Path(work, "old"))
             paths.replace(new, target)

@@ -11,11 +11,11 @@ from typing import Any
 
 from arena.analysis.scores import BotScores, score_of
 from arena.config import game_options
-from arena.config.loading import parse_config
+from arena.config.loading import parse_config, read_rules
+from arena.config.model import LeagueRules
 from arena.engine.evaluation import evaluation_of
 from arena.entrants.entrant import Entrant
 from arena.errors import ArenaError, InputError, Say
-from arena.games import DEFAULT_GAMES
 from arena.league.first_versions import FirstVersionsIntake
 from arena.league.progress import RunObserver
 from arena.league.run import run_league
@@ -37,6 +37,8 @@ MAX_DEALS = 20_000
 class MatchConfig:
     """The settings of a match, as the flags of `arena versus` give them."""
 
+    rules: LeagueRules = field(default_factory=LeagueRules)
+    """The rules that the other fields change."""
     game: str | None = None
     players: int = 2
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -49,8 +51,12 @@ class MatchConfig:
     """A league name under which to keep the games."""
     adjusts_for_luck: bool = True
 
+    @property
+    def games(self) -> list[str]:
+        return list(self.rules.games) if self.game is None else game_ids([self.game])
+
     def tournament(self, bots: tuple[Entrant, ...], results: Path) -> Tournament:
-        games = list(DEFAULT_GAMES) if self.game is None else game_ids([self.game])
+        games = self.games
         is_adjusted = self.adjusts_for_luck and all(evaluation_of(get_game(game)) for game in games)
         document = {
             "rate_by": ADJUSTED if is_adjusted else BY_RESULTS,
@@ -62,6 +68,7 @@ class MatchConfig:
             "options": game_options.split_by_game(games, self.options),
         }
         config = parse_config(document if self.seed is None else document | {"seed": self.seed})
+        config = replace(config, rules=read_rules(document, self.rules))
         match, intake = MatchOptions(BLOCK_SIZE), FirstVersionsIntake()
         return intake.validate(Tournament(config=config, results=results, intake=intake, listed=bots, match=match))
 

@@ -60,6 +60,11 @@ IN_A_FILE = {
         "submissions = 'bots'\npublish = 'site'",
     ),
     "that cannot name a folder": ('publish = "web\\term"', 'publish = "web/term"'),
+    "only a season has baselines": (
+        "baselines = ['greedy']",
+        "baselines = ['greedy']\nformat = 'season'\nhours = 1\nbots = ['random']",
+    ),
+    'Add submissions = "inbox"': ("roster = 'roster.csv'", "roster = 'roster.csv'\nsubmissions = 'bots'"),
     "Add bots.": ("bots = ['random']", TWO),
     ", or lower players": (THREE + "players = 4", THREE + "players = 3"),
     "opponents. Lower it": (TWO + "format = 'swiss'\nrounds = 2", TWO + "format = 'swiss'\nrounds = 1"),
@@ -214,6 +219,11 @@ ELSEWHERE = {
         "if you trust every bot",
         "can be read only by its owner",
     ),
+    "config/test_course.py": (
+        *("CSV UTF-8", "Add them above the first", "Give each person one line", "Rename that column"),
+        *("Put quotes round", "Fill in both", "Format that column as text", "league-rules.toml of its site"),
+    ),
+    "league/intake/test_roster_matching.py": ("Put a nickname",),
     "league/test_bot_inputs.py": ("during the run. Undo that",),
     "config/test_game_options.py": ("Give another --bot",),
     "league/test_disqualifying.py": ("Leave it out of --bot",),
@@ -295,6 +305,7 @@ def test_a_file_that_is_fixed_as_advised_loads(tmp_path, words):
     (tmp_path / "bots").mkdir()
     for name in ("mine.py", "bots/tea.py"):
         (tmp_path / name).write_text(bot_source())
+    (tmp_path / "roster.csv").write_text("name,id\nheron,tea\n")
     path, (wrong, fixed) = tmp_path / "league.toml", IN_A_FILE[words]
     path.write_bytes(wrong if isinstance(wrong, bytes) else wrong.encode())
     with pytest.raises(InputError, match=re.escape(words)):

@@ -154,6 +154,9 @@ def test_a_disqualified_bot_gives_a_walkover_and_has_no_page_or_replay(cup, site
     for out in ([], ["ant"]):
         organiser.play(deals=1, disqualified=out, **keys)
     organiser.arena("publish", "--out", site := sites / "disqualified")
+    assert not any("disqualified" in path.read_text().lower() for path in site.rglob("*.html"))
+    assert "walkover" in visit(page, site / "rounds.html")
+    organiser.arena("publish", "--out", site, "--name-disqualified")
     assert "Disqualified: ant." in visit(page, site / "index.html") and not (site / "bots/ant.html").exists()
     visit(page, site / "rounds.html")
     assert "ant disqualified" in page.locator(".match").first.inner_text()

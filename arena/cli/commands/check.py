@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -17,13 +17,12 @@ from arena.cli.render.bot_output import show_fault
 from arena.cli.render.check import show_check_measurements, show_league_check
 from arena.cli.terminal import out, say, show_output
 from arena.config import game_options
-from arena.config.loading import load_config, parse_config, read_limits
-from arena.config.model import TournamentConfig
+from arena.config.loading import load_config, load_rules, parse_config, read_limits, read_rules
+from arena.config.model import LeagueRules, TournamentConfig
 from arena.entrants.entrant import Entrant, PythonEntrant
 from arena.entrants.files.bot_folder import BOT_TOML
 from arena.entrants.kinds.loose_file import LooseFile
 from arena.errors import InputError, InstallError
-from arena.games import DEFAULT_GAMES
 from arena.league.admission import warn_about_sandbox
 from arena.league.entrants import entrant_from_argument
 from arena.league.intake import inbox
@@ -43,6 +42,7 @@ class CheckFlags:
     read: list[str]
     scope: compliance.CheckScope
     limits: Limits
+    rules_file: Path | None
 
 
 def command(
@@ -51,10 +51,11 @@ def command(
     game: params.OnlyGame = None,
     players: Annotated[int | None, params.number("Only this table size.", 2, 4)] = None,
     deals: Annotated[int, params.number("Deals for each game and table size.", 1, 1000)] = compliance.DEFAULT_DEALS,
+    rules: params.Rules = None,
     option: params.GameOptions = None,
-    move_seconds: params.MoveSeconds = 1.0,
+    move_seconds: params.MoveSeconds = None,
     game_seconds: params.GameSeconds = None,
-    memory_mb: params.MemoryMb = 1024,
+    memory_mb: params.MemoryMb = None,
     read: params.Read = None,
     each: Annotated[
         bool | None,
@@ -67,8 +68,10 @@ def command(
     if it passes, and 1 if not. Given a folder of submissions or a tournament file, this checks every entrant.
     """
     limit_values = params.limit_flags(move_seconds, game_seconds, memory_mb)
-    scope = compliance.CheckScope(game and game_id(game), players, deals, game_options.parse(option or []))
-    flags = CheckFlags(bot, option or [], limit_values, read or [], scope, read_limits(limit_values))
+    base = load_rules(rules) if rules else None
+    scope = compliance.CheckScope(game and game_id(game), players, deals, game_options.parse(option or []), base)
+    limits = read_limits(limit_values, base.limits if base else None)
+    flags = CheckFlags(bot, option or [], limit_values, read or [], scope, limits, rules)
     path = Path(os.path.expanduser(bot))
     if debug:
         passed = _debug(flags)
@@ -102,18 +105,19 @@ def _league_config(flags: CheckFlags, path: Path) -> TournamentConfig:
     if flags.read:
         raise InputError("--read is for one bot. Set `read` in a tournament file, and check the file.")
     if not path.is_dir():
-        if scope.game or scope.players or scope.options or flags.limits != Limits():
+        if scope.game or scope.players or scope.options or scope.rules or flags.limits != Limits():
             raise InputError(f"{path} has its own games, options and limits. Leave out those flags.")
         return load_config(path)
-    games = [scope.game] if scope.game else list(DEFAULT_GAMES)
+    base = scope.rules or LeagueRules()
+    games = [scope.game] if scope.game else list(base.games)
     document = {
         "submissions": os.path.abspath(path),
         "games": games,
-        "players": scope.players or 2,
+        "players": scope.players or base.players,
         "options": game_options.split_by_game(games, scope.options),
         "limits": flags.limit_values,
     }
-    return parse_config(document)
+    return replace(parse_config(document), rules=read_rules(document, base))
 
 
 def _check_league(flags: CheckFlags, config: TournamentConfig) -> bool:
@@ -170,12 +174,14 @@ def _explain_fault(flags: CheckFlags, entrant: Entrant, fault: Fault, table: com
 
 def _debug_command(flags: CheckFlags, table: compliance.TableCheck | None) -> list[str]:
     words = ["arena", "check", without_credentials(flags.bot), "--debug"]
+    if flags.rules_file:
+        words += ["--rules", str(flags.rules_file)]
     if table:
         words += ["--game", table.game, "--players", str(table.players)]
     if flags.scope.deals != compliance.DEFAULT_DEALS:
         words += ["--deals", str(flags.scope.deals)]
     for limit, value in flags.limit_values.items():  # A bot's moves can depend on its limits.
-        if value != getattr(Limits(), limit):
+        if flags.rules_file or value != getattr(Limits(), limit):
             words += [f"--{limit.replace('_', '-')}", str(value)]
     for option in flags.options:
         if not table or spelling.find_match(re.split("[=.]", option)[0], get_game(table.game).options):

@@ -16,6 +16,8 @@ from arena.cli.render import cards
 from arena.cli.render.narration import Narrator
 from arena.cli.terminal import out, say
 from arena.config import game_options
+from arena.config.loading import load_rules
+from arena.config.model import LeagueRules
 from arena.engine.evaluation import evaluation_of
 from arena.engine.game import Game
 from arena.engine.move_cost import best_move
@@ -168,16 +170,20 @@ def command(
     ] = None,
     seat: Annotated[int, params.number("Where you sit.", 0, 3)] = 0,
     seed: params.Seed = None,
+    rules_file: params.Rules = None,
     option: params.GameOptions = None,
     read: params.Read = None,
 ) -> None:
-    rules = get_game(game)
-    opponents = opponents or ["greedy" if rules.id in DEFAULT_GAMES else "random"] * (min(rules.players) - 1)
+    rules, league = get_game(game), load_rules(rules_file) if rules_file else LeagueRules()
+    seats = league.players if rules_file else min(rules.players)
+    opponents = opponents or ["greedy" if rules.id in DEFAULT_GAMES else "random"] * (seats - 1)
     if len(opponents) > 3 or seat > len(opponents):
         raise InputError(
             f"seat {seat} with {len(opponents)} opponents does not fit. A table has 2 to 4 seats, from 0."
         )
-    setup = rules.setup(len(opponents) + 1, game_options.parse(option or []))
+    setup = rules.setup(
+        len(opponents) + 1, game_options.merge(league.options.get(rules.id, {}), game_options.parse(option or []))
+    )
     check_game(setup)
     entrants = [entrant_from_argument(bot, say, read or []) for bot in opponents]
     names = [entrant.name for entrant in entrants]
@@ -187,7 +193,10 @@ def command(
     out.print(f"You are Human, in seat {seat}. Type `rules` to read how to play {rules.title}.")
     with ExitStack() as stack:
         launcher = stack.enter_context(new_launcher())
-        bots = [new_bot_process(entrant, setup, SandboxConfig(games=(rules.id,)), launcher) for entrant in entrants]
+        bots = [
+            new_bot_process(entrant, setup, SandboxConfig(league.limits, games=(rules.id,)), launcher)
+            for entrant in entrants
+        ]
         for bot in bots:
             _check_supports_game(bot, rules)
         players: list[Player] = [NarratedBot(bot, narrator) for bot in bots]

@@ -35,6 +35,9 @@ def command(
         str | None, typer.Option(metavar="TEXT", help="The site's title. Default: the league's name.")
     ] = None,
     introduction: Annotated[str | None, typer.Option(metavar="TEXT", help="Markdown for the home page.")] = None,
+    name_disqualified: Annotated[
+        bool, typer.Option("--name-disqualified", help="Say who is disqualified.")
+    ] = False,
     name: Annotated[
         str | None,
         typer.Option("--name", metavar="NAME", help="With a file: the name that `arena run --name` gave."),
@@ -59,6 +62,7 @@ def command(
         include=flags.read("--include", site.read_included_games, config.include),
         title=flags.read("--title", site.read_title, config.title),
         introduction=flags.read("--introduction", site.read_introduction, config.introduction),
+        name_disqualified=name_disqualified or config.name_disqualified,
     )
     folder = folders.find(results, league)
     if not is_from_file and not config.title and Path(f"{folder.name}.toml").is_file():

@@ -18,11 +18,17 @@ def command(
     results: params.Results = params.DEFAULT_RESULTS,
 ) -> None:
     with reading(folders.find(results, name)) as store:
-        statuses = submission_statuses(store)
+        statuses, unmatched = submission_statuses(store), store.state.unmatched
     if output is params.TableOrJson.JSON:
-        data.write_json(list(map(status_to_dict, statuses)))
+        rows = [
+            {"bot": None, "version": None, "state": "unmatched", "remark": "", **each._asdict()}
+            for each in unmatched
+        ]
+        data.write_json([*map(status_to_dict, statuses), *rows])
         return
     out.print(Text(clean(store.name), "bold"))
     out.print(lists.submissions_table(statuses) if statuses else "Nothing has been submitted yet.")
+    for upload in unmatched:
+        out.print(Text(clean(upload.text), "red"))
     if any(status.reason for status in statuses):
         say(f"`{advice.arena_command('show', results, 'BOT', store.name)}` has each reason in full.")

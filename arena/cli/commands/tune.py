@@ -13,10 +13,11 @@ from arena.cli.progress import StatusLine
 from arena.cli.render import data
 from arena.cli.terminal import new_table, out, say, show_output
 from arena.config import entries, game_options
+from arena.config.loading import load_rules
+from arena.config.model import LeagueRules
 from arena.errors import InputError
 from arena.games import DEFAULT_GAMES
 from arena.league.entrants import entrant_from_argument
-from arena.plugins.games import game_id
 from arena.safe_text import clean, without_credentials
 from arena.tools.tune.objective import Objective
 from arena.tools.tune.search import TRIALS_TO_FINISH, Confirmation, Search
@@ -40,7 +41,7 @@ def command(
         list[str] | None, typer.Option(metavar="BOT", help="An opponent. Repeat it for each. Default: tactician.")
     ] = None,
     game: params.OnlyGame = None,
-    players: Annotated[int, params.number("Seats. An opponent fills the rest.", 2, 4)] = 2,
+    players: Annotated[int | None, params.number("Seats. An opponent fills the rest. Default: 2.", 2, 4)] = None,
     trials: Annotated[
         int | None, params.number("Trials in total. Default: 40, or as --minutes allows.", 1, MAX_TRIALS)
     ] = None,
@@ -51,10 +52,11 @@ def command(
     seed: params.Seed = None,
     no_luck: params.NoLuck = False,
     output: params.Output = params.TableOrJson.TABLE,
+    rules: params.Rules = None,
     option: params.GameOptions = None,
-    move_seconds: params.MoveSeconds = 1.0,
+    move_seconds: params.MoveSeconds = None,
     game_seconds: params.GameSeconds = None,
-    memory_mb: params.MemoryMb = 1024,
+    memory_mb: params.MemoryMb = None,
     read: params.Read = None,
     workers: params.Workers = None,
     results: params.Results = params.DEFAULT_RESULTS,
@@ -64,9 +66,11 @@ def command(
     """
     if minutes is not None and not minutes > 0:
         raise InputError(f"--minutes is {minutes:g}, which leaves no time. Give minutes above 0.")
+    base = load_rules(rules) if rules else LeagueRules()
     config = MatchConfig(
+        rules=base,
         game=game,
-        players=players,
+        players=players or base.players,
         options=game_options.parse(option or []),
         limits=params.limit_flags(move_seconds, game_seconds, memory_mb),
         deals=deals,
@@ -75,7 +79,7 @@ def command(
     )
     require_optuna()
     space = parse_space(vary or [])
-    against = against or ["tactician" if game is None or game_id(game) in DEFAULT_GAMES else "random"]
+    against = against or ["tactician" if set(config.games) <= set(DEFAULT_GAMES) else "random"]
     entrant, *opponents = (entrant_from_argument(argument, say, read or []) for argument in [bot, *against])
     with LocalPool(workers) as pool:
         objective = Objective(entrant, opponents, config, results, pool, say)

@@ -13,6 +13,8 @@ from arena.cli.render import data
 from arena.cli.render.match import outcome_bars, show_match_result
 from arena.cli.terminal import out, say, show_output
 from arena.config import game_options
+from arena.config.loading import load_rules
+from arena.config.model import LeagueRules
 from arena.entrants.entrant import PythonEntrant
 from arena.errors import ArenaError
 from arena.league.entrants import entrant_from_argument
@@ -36,7 +38,9 @@ def command(
     first: Annotated[str, params.bot_argument(params.BOT_HELP, "A")],
     second: Annotated[str, params.bot_argument("The bot to beat.", "B")],
     game: params.OnlyGame = None,
-    players: Annotated[int, params.number("The number of seats. A has one, B the rest.", 2, 4)] = 2,
+    players: Annotated[
+        int | None, params.number("The number of seats. A has one, B the rest. Default: 2.", 2, 4)
+    ] = None,
     output: params.Output = params.TableOrJson.TABLE,
     require: Annotated[
         Requirement | None,
@@ -51,10 +55,11 @@ def command(
         str | None, typer.Option(metavar="NAME", help="Keep the games as a league with this name.")
     ] = None,
     no_luck: params.NoLuck = False,
+    rules: params.Rules = None,
     option: params.GameOptions = None,
-    move_seconds: params.MoveSeconds = 1.0,
+    move_seconds: params.MoveSeconds = None,
     game_seconds: params.GameSeconds = None,
-    memory_mb: params.MemoryMb = 1024,
+    memory_mb: params.MemoryMb = None,
     read: params.Read = None,
     workers: params.Workers = None,
     results: params.Results = params.DEFAULT_RESULTS,
@@ -62,9 +67,11 @@ def command(
     """The bots play each deal from every seat, until a sequential test has its answer. The test uses the score with
     the luck of the draws and dice taken out. The games are kept as last-versus until the next match.
     """
+    base = load_rules(rules) if rules else LeagueRules()
     config = MatchConfig(
+        rules=base,
         game=game,
-        players=players,
+        players=players or base.players,
         options=game_options.parse(option or []),
         limits=params.limit_flags(move_seconds, game_seconds, memory_mb),
         deals=deals,

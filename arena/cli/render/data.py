@@ -42,10 +42,12 @@ def _use_utf_8() -> None:
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
 
 
-def write_csv(columns: Sequence[str], rows: Rows) -> None:
+def write_csv(columns: Sequence[str], rows: Rows, for_excel: bool = False) -> None:
+    """Excel reads a file as UTF-8 only if it starts with a byte order mark, which other programs may not expect."""
     _use_utf_8()
+    sys.stdout.write("\ufeff" if for_excel else "")
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(columns)
+    writer.writerow(map(_cell, columns))
     writer.writerows([_cell(row[column]) for column in columns] for row in rows)
 
 

@@ -10,6 +10,7 @@ from arena import advice
 from arena.checking import diagnosis
 from arena.cli.render.leaderboard import heading
 from arena.league.stored import StoredLeague
+from arena.reports import league_rules
 from arena.reports.bot_details import BotDetails, build_bot_details
 from arena.reports.bot_page import BotPage, build_bot_page
 from arena.reports.leaderboard import title_of
@@ -24,7 +25,12 @@ def summary_text(league: StoredLeague, bot: str) -> str:
     page = build_bot_page(league, board, bot)
     console = Console(file=(file := io.StringIO()), width=WIDTH, color_system=None, markup=False, emoji=False)
     console.print(heading(board), highlight=False)
-    for line in _lines(page, build_bot_details(league, board, page), league.name):
+    check = advice.command_line(["arena", "check", "YOUR-BOT", "--rules", league_rules.FILE_NAME])
+    limits = [
+        f"\n{league_rules.limits_text(league.store.settings)} To test a bot under the league's rules:",
+        f"  {check}",
+    ]
+    for line in (*_lines(page, build_bot_details(league, board, page), league.name), *limits):
         console.print(line, soft_wrap=line.startswith("  "), highlight=False)  # An indented line is never broken.
     return "".join(f"{line.rstrip()}\n" for line in file.getvalue().splitlines())
 

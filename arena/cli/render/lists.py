@@ -9,7 +9,7 @@ from arena.cli.terminal import new_table
 from arena.reports.listings import InstalledBot, LeagueListing
 from arena.safe_text import clean
 from arena.store.records import GameRecord
-from arena.store.submissions import SubmissionStatus
+from arena.store.submissions import SubmissionState, SubmissionStatus
 
 
 def bots_table(bots: Iterable[InstalledBot]) -> Table:
@@ -38,7 +38,12 @@ def submissions_table(statuses: Iterable[SubmissionStatus]) -> Table:
     table = new_table("bot", ">version", ">state", "problem with its latest submission")
     for status in statuses:
         problem = clean(status.reason.partition("\n")[0])
-        cells = (clean(status.bot), str(status.version or ""), status.state, problem)
+        cells = (
+            clean(status.bot),
+            str(status.version or ""),
+            "no upload" if status.state == SubmissionState.MISSING else status.state,
+            problem,
+        )
         table.add_row(*cells, style="red" if problem else "")
     return table
 

@@ -2,7 +2,7 @@
 
 import os
 import site
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -65,16 +65,28 @@ class PlayCheck(LoadCheck):
     """A new version plays the games of `arena check`, on this machine. An old version must still load."""
 
     deals: int = compliance.DEFAULT_DEALS
+    unproven: Collection[str] = ()
+    """The old versions that must play those games again, because they may not meet the present limits."""
 
     def check_new(self, entrants: Sequence[Entrant]) -> list[CheckOutcome]:
         self.run.say(f"Checking {count(len(entrants), 'new bot')}.")
+        return self._play(entrants)
+
+    def cache_key(self, grants: Permissions) -> object:
+        return [super().cache_key(grants), self.run.config.rules.limits.to_dict()]
+
+    def _play(self, entrants: Sequence[Entrant]) -> list[CheckOutcome]:
         workers = min(self.run.pool.size, current_backend().cpu_count())
         sandbox = replace(self.run.sandbox, disk_share=LocalPool(workers).disk_share(self.run.config.rules.players))
         results = compliance.check_all(entrants, sandbox, self._setups, self.deals, workers, is_brief=True)
         return [CheckOutcome(result.loaded.games, result.failure()) for result in results]
 
     def check_old(self, entrants: Sequence[Entrant]) -> list[CheckOutcome]:
-        return self._load(entrants)
+        outcomes = dict(zip((entrant.name for entrant in entrants), self._load(entrants), strict=True))
+        if again := [entrant for entrant in entrants if entrant.name in self.unproven]:
+            self.run.say(f"Checking {count(len(again), 'bot')} again, under the changed limits.")
+            outcomes.update(zip((entrant.name for entrant in again), self._play(again), strict=True))
+        return list(outcomes.values())
 
     def _setups(self, supported: list[str]) -> list[Setup]:
         return [setup for game, setup in self.run.config.rules.setups.items() if game in supported]

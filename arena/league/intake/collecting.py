@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -48,6 +48,14 @@ def collect_upload(path: Path, work: Path, readable: Sequence[str] = (), main: s
         files = git.fetch_latest_files(address, _new_folder(work), access)
         return _collect_bot(files, work, has_dates=False)._replace(bot_toml=described)
     return collected
+
+
+def gather(files: Mapping[str, Path], work: Path) -> Path:
+    """Copy the files into one new folder, under those names."""
+    folder = _new_folder(work)
+    for name, path in files.items():
+        snapshot.copy_file(path, folder / name)
+    return folder
 
 
 def collect_entry(entrant: Entrant, work: Path) -> CollectedFiles | None:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +34,8 @@ class Upload(NamedTuple):
     """If there are several, they must be identical."""
     problem: str = ""
     remark: str = ""
+    files: Mapping[str, Path] = {}
+    """If a course system has renamed the files of one submission: each of them, by its author's name for it."""
 
 
 class _File(NamedTuple):
@@ -60,19 +62,26 @@ def plain_name(file_name: str) -> str:
     return DOWNLOAD_NUMBER.sub("", file_name)
 
 
-def list_uploads(folder: Path, excluded: Collection[str] = ()) -> list[Upload]:
-    """`excluded` are the organiser's own paths, which may lie in the folder."""
+def list_entries(folder: Path, excluded: Collection[str]) -> list[Path]:
+    """Return the files and folders that may be uploads. `excluded` are the organiser's own paths."""
     try:
         names = sorted(os.listdir(folder))
     except OSError as error:
         raise InputError(f"submissions: {folder}: {error.strerror}. Check the path and its permissions.") from None
-    excluded_paths, by_entrant = set(map(os.path.realpath, excluded)), defaultdict(list)
-    for name in names:
-        real_path = os.path.join(os.path.realpath(folder), name)
-        is_excluded = DOCUMENTATION.fullmatch(name) or real_path in excluded_paths
-        if not (name.startswith(".") or is_junk(name) or is_excluded):
-            file = _read_name(folder / name)
-            by_entrant[match_key(file.name)].append(file)
+    excluded_paths, real_folder = set(map(os.path.realpath, excluded)), os.path.realpath(folder)
+    return [
+        folder / name
+        for name in names
+        if not (name.startswith(".") or is_junk(name) or DOCUMENTATION.fullmatch(name))
+        and os.path.join(real_folder, name) not in excluded_paths
+    ]
+
+
+def list_uploads(folder: Path, excluded: Collection[str] = ()) -> list[Upload]:
+    """Name each upload after its file."""
+    by_entrant = defaultdict(list)
+    for file in map(_read_name, list_entries(folder, excluded)):
+        by_entrant[match_key(file.name)].append(file)
     return [_choose_upload(files) for _, files in sorted(by_entrant.items())]
 
 
@@ -80,29 +89,30 @@ def _read_name(path: Path) -> _File:
     text = readable_name(path)
     is_folder, numbered = os.path.isdir(path), DOWNLOAD_NUMBER.search(text)
     plain = plain_name(text if is_folder else PARTIAL_DOWNLOAD.sub("", text))
-    name = plain if is_folder else _stem(re.sub(r"(?i)(?<=\.py)\.txt$", "", plain))
+    name = plain if is_folder else stem(re.sub(r"(?i)(?<=\.py)\.txt$", "", plain))
     series, version = plain, Version("0")
     if not is_folder and (release := PACKAGE_VERSION.match(plain)):
         with suppress(InvalidVersion):
             version, name, series = Version(release["version"]), release["package"], "a package"
     name = COPY_SUFFIX.sub("", name).strip() or text
-    problem = _problem(path, is_folder)
+    problem = problem_of(path)
     if len(name) > MAX_NAME_LENGTH:
         name, problem = name[:MAX_NAME_LENGTH], f"Its name is over {MAX_NAME_LENGTH} characters. Shorten it."
     return _File(path, name, series, (version, int(numbered[1]) if numbered else 0), problem)
 
 
-def _stem(file_name: str) -> str:
+def stem(file_name: str) -> str:
     packed = archives.stem(file_name)
     return packed if packed != file_name else os.path.splitext(file_name)[0]
 
 
-def _problem(path: Path, is_folder: bool) -> str:
+def problem_of(path: Path) -> str:
+    """Return why the path cannot be a bot, if its name shows that."""
     suffix = path.suffix.lower()
     name = readable_name(path)
     if path.is_symlink():
         return f"{name} is a link, which could lead to anyone's files. Submit the bot itself."
-    if is_folder or suffix in SUFFIXES:
+    if os.path.isdir(path) or suffix in SUFFIXES:
         return ""
     if PARTIAL_DOWNLOAD.search(path.name):
         return f"{name} is only half copied. Submit it again, or remove it."

@@ -1,7 +1,7 @@
 """Lists what is offered for play under each name, from the folder of submissions and from `bots`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -13,10 +13,15 @@ from arena.entrants.entrant import Entrant, InstallContext
 from arena.entrants.kinds.submission import Submission
 from arena.errors import ArenaError, InputError, Say
 from arena.league.entrants import find_entrant
-from arena.league.intake import inbox
+from arena.league.intake import course_exports, inbox, roster_matching
 from arena.league.tournament import RunContext, Tournament
 from arena.safe_text import clean, without_credentials
-from arena.store.submissions import SubmissionStatus
+from arena.store.submissions import RosterRow, SubmissionStatus, UnmatchedUpload
+
+NEEDS_A_ROSTER = (
+    "It is named like a course system's export, so the standings would publish a real name. "
+    'Add roster = "roster.csv" to the tournament file: see docs/organisers/course.md.'
+)
 
 
 class Offer(NamedTuple):
@@ -34,6 +39,10 @@ class Offer(NamedTuple):
     """If true, its files are not read, and the entrant's latest version still plays."""
     remark: str = ""
     """Which of several files in the folder of submissions is used."""
+    files: Mapping[str, Path] = {}
+    """See `Upload.files`."""
+    main: str = ""
+    """The path of the bot in an upload that is a folder, if that is known."""
 
     @property
     def is_listed(self) -> bool:
@@ -79,6 +88,24 @@ def upload_options(name: str, tournament: Tournament) -> Entrant:
     return next(matches, UploadOptions())
 
 
+def list_uploads(
+    folder: Path, excluded: Collection[str], roster: Sequence[RosterRow]
+) -> tuple[list[inbox.Upload], list[UnmatchedUpload]]:
+    return (
+        roster_matching.match_uploads(folder, excluded, roster)
+        if roster
+        else (inbox.list_uploads(folder, excluded), [])
+    )
+
+
+def _refuse_real_name(upload: inbox.Upload, statuses: Sequence[SubmissionStatus]) -> inbox.Upload:
+    if not course_exports.is_from_a_course_system(upload.paths[0]):
+        return upload
+    if any(status.version and inbox.match_key(status.bot) == inbox.match_key(upload.name) for status in statuses):
+        raise InputError(f"submissions: {upload.name} plays under that name. {NEEDS_A_ROSTER} Then add --fresh.")
+    return upload._replace(problem=NEEDS_A_ROSTER)
+
+
 def uploaded(
     tournament: Tournament, statuses: Sequence[SubmissionStatus], listed_names: Sequence[str], say: Say
 ) -> list[Offer]:
@@ -86,8 +113,12 @@ def uploaded(
     folder = tournament.config.submissions
     if folder is None:
         return []
-    uploads = inbox.list_uploads(folder, tournament.secrets)
-    if not uploads:
+    uploads, unmatched = list_uploads(folder, tournament.secrets, tournament.config.roster)
+    for stray in unmatched:
+        say(stray.text)
+    if tournament.intake.accepts_updates and not tournament.config.roster:
+        uploads = [_refuse_real_name(upload, statuses) for upload in uploads]
+    if not (uploads or unmatched):
         say(f"{folder} is empty.")
     present = {inbox.match_key(upload.name) for upload in uploads}
     # A name that was once listed stays reserved. Whoever took it would get its earlier versions as feedback.
@@ -108,7 +139,15 @@ def uploaded(
             problem = f"The name {spelling.quote(name)} is that of one of the organiser's bots. Rename it."
             name = source
         offers.append(
-            Offer(name, source, upload_options(name, tournament), upload.paths, problem, remark=upload.remark)
+            Offer(
+                name,
+                source,
+                upload_options(name, tournament),
+                upload.paths,
+                problem,
+                remark=upload.remark,
+                files=upload.files,
+            )
         )
     for entry in tournament.listed:
         if isinstance(entry, UploadOptions) and inbox.match_key(entry.name) not in present:

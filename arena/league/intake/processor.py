@@ -52,6 +52,8 @@ class SubmissionHistory:
     statuses: list[SubmissionStatus] = field(default_factory=list)
     inputs: Mapping[str, bot_inputs.Fingerprints] = field(default_factory=dict)
     """The fingerprints of each entrant's latest version, by its label."""
+    carried: Mapping[str, tuple[Path, str]] = field(default_factory=dict)
+    """After --fresh: the files of each entrant's last version in the old league, and the bot's path in them."""
 
     @property
     def bots(self) -> list[str]:
@@ -95,6 +97,7 @@ class SubmissionProcessor:
             checked = self._prepare_and_check(self._new_version, batch, self._check.check_new)
             for offer, candidate, outcome in checked:
                 self._accept_if_passed(offer, candidate, outcome)
+            self._use_carried_versions(batch)
             unchanged = self._latest.keys() - result.accepted.keys()
             self._use_latest_versions([offer for offer in batch if offer.name in unchanged])
         for offer in queue:
@@ -268,6 +271,22 @@ class SubmissionProcessor:
             else:
                 self._accept_if_passed(offer, candidate, outcome)
 
+    def _use_carried_versions(self, offers: Sequence[Offer]) -> None:
+        """Fall back on the old league's versions. The status still gives the problem of the latest submission."""
+        statuses, carried = self._result.statuses, self._history.carried
+        with_a_version = {*self._result.accepted, *self._latest}
+        fallbacks = [
+            offer._replace(uploads=(carried[offer.name][0],), main=carried[offer.name][1], files={}, problem="")
+            for offer in offers
+            if offer.name in carried and offer.name not in with_a_version and not offer.is_frozen
+        ]
+        rejections = {offer.name: statuses[offer.name] for offer in fallbacks}
+        for offer, candidate, outcome in self._prepare_and_check(
+            self._new_version, fallbacks, self._check.check_new
+        ):
+            self._accept_if_passed(offer, candidate, outcome)
+        statuses |= {name: status for name, status in rejections.items() if name not in self._result.accepted}
+
     def _latest_version(self, offer: Offer) -> ReadyVersion | None:
         version = self._latest[offer.name]
         try:
@@ -367,9 +386,13 @@ class SubmissionProcessor:
 
 def _collect(offer: Offer, work: Path) -> CollectedFiles | None:
     """Copy the offer's files into `work`. Several uploads under one name must be identical."""
+    if offer.files:
+        offer = offer._replace(uploads=(collecting.gather(offer.files, work),))
     if not offer.uploads:
         return collecting.collect_entry(offer.entry, work)
-    collected = (collecting.collect_upload(path, work, offer.entry.permissions.read) for path in offer.uploads)
+    collected = (
+        collecting.collect_upload(path, work, offer.entry.permissions.read, offer.main) for path in offer.uploads
+    )
     if len(offer.uploads) == 1:
         return next(collected)
     with suppress(InputError):

@@ -1,7 +1,11 @@
 """The intake policy of a season. Each run plays one night, and new versions take over when a night begins."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.config import entries
 from arena.config.planning import disqualified_names, read_plan
@@ -16,7 +20,9 @@ from arena.league.intake.processor import SubmissionHistory, SubmissionProcessor
 from arena.league.stored import read_league
 from arena.league.tournament import IntakePolicy, Lineup, RunContext, Tournament
 from arena.safe_text import clean
-from arena.store.reader import StoredEntrant
+from arena.store import folders
+from arena.store.reader import StoredEntrant, reading
+from arena.store.state import LimitChange
 from arena.store.submissions import SubmissionState, SubmissionStatus
 from arena.wording import count
 
@@ -34,7 +40,7 @@ class NightlyIntake(IntakePolicy):
         """An unfinished night is resumed. It ignores whatever has been submitted since it began."""
         tournament, config = run.tournament, run.config
         plan = read_plan(config)
-        history, night, is_new = _read_history(tournament, plan)
+        history, night, is_new, limit_changes = past = _read_past(run, plan)
         run.say(f"Night {night} of {config.name} {'begins' if is_new else 'resumes'}.")
         offered = offers.all_offers(run, history.statuses, run.say if is_new else lambda _: None)
         with config.error_context():
@@ -45,7 +51,8 @@ class NightlyIntake(IntakePolicy):
             present = {*disqualified, *(offer.name for offer in offered)}
             _stop_if_most_are_missing(config.submissions, history, present)
         archive = Archive(tournament.folder)
-        processor = SubmissionProcessor(archive, history, PlayCheck(run), night, accepts_updates=True)
+        check = PlayCheck(run, unproven=past.unproven_versions())
+        processor = SubmissionProcessor(archive, history, check, night, accepts_updates=True)
         intake = processor.process(offered, disqualified, entries.MAX_ENTRANTS)
 
         accepted = intake.accepted.values()
@@ -67,21 +74,66 @@ class NightlyIntake(IntakePolicy):
             disqualified_keys=[version.label for version in history.versions if version.bot in disqualified],
             new_versions=intake.new_versions,
             statuses=list(intake.statuses.values()),
+            limit_changes=limit_changes,
             has_a_table=len(admission.games_without_a_table(config.format, plan, field)) < len(plan.games),
         )
 
 
-def _read_history(tournament: Tournament, plan: Plan) -> tuple[SubmissionHistory, int, bool]:
-    """Return the stored submissions, the number of the night to play, and whether that night is new."""
+class _Past(NamedTuple):
+    """What a night needs to know about the earlier ones."""
+
+    history: SubmissionHistory
+    night: int
+    """The number of the night to play."""
+    is_new: bool
+    limit_changes: Sequence[LimitChange] = ()
+    """This includes a change that begins with this night."""
+
+    def unproven_versions(self) -> set[str]:
+        """Return the versions that passed their check under other limits, and have not played under these."""
+        if not self.limit_changes:
+            return set()
+        night, before, after = self.limit_changes[-1]
+        is_stricter = (
+            self.is_new and night == self.night and any(after[key] < before.get(key, inf) for key in after)
+        )
+        playing = {status.bot for status in self.history.statuses if status.state == SubmissionState.PLAYING}
+        return {version.label for version in self.history.versions if is_stricter or version.bot not in playing}
+
+
+def _read_past(run: RunContext, plan: Plan) -> _Past:
+    tournament = run.tournament
     if not tournament.is_stored():
-        return SubmissionHistory(), 1, True
+        return _Past(SubmissionHistory(carried=_versions_before_fresh(tournament)), night=1, is_new=True)
     with read_league(tournament.folder) as league:
-        changes.require_same_league(league, tournament.config, plan)
-        store = league.store
-        history = SubmissionHistory(store.versions(), store.state.submissions, store.state.inputs)
-        latest = store.latest_night.number
+        store, latest = league.store, league.store.latest_night.number
         is_new = not latest or store.state.is_finished
-        return history, latest + 1 if is_new else latest, is_new
+        changes.require_same_league(league, run.config, plan, may_change_limits=is_new)
+        carried = {} if latest else _versions_before_fresh(tournament)
+        history = SubmissionHistory(store.versions(), store.state.submissions, store.state.inputs, carried)
+        limit_changes, before, now = (
+            store.state.limit_changes,
+            store.settings.limits,
+            run.config.rules.limits.to_dict(),
+        )
+    if latest and (described := changes.describe_limit_changes(before, now)):
+        run.say(f"From night {latest + 1}: {'; '.join(described)}. The earlier games still count.")
+        limit_changes.append(LimitChange(latest + 1, before, now))
+    return _Past(history, latest + 1 if is_new else latest, is_new, limit_changes)
+
+
+def _versions_before_fresh(tournament: Tournament) -> dict[str, tuple[Path, str]]:
+    """Return the last version of each entrant of the league that --fresh set aside, if that can be read."""
+    with suppress(InputError):
+        if old := folders.predecessor(tournament.folder):
+            with reading(old) as store:
+                versions, archive = {version.bot: version for version in store.versions()}, Archive(old)
+            return {
+                bot: (archive.folder / version.path, version.choices.get("main", ""))
+                for bot, version in versions.items()
+                if version.path and archive.is_intact(version)
+            }
+    return {}
 
 
 def _stop_if_most_are_missing(inbox: Path, history: SubmissionHistory, present: set[str]) -> None:

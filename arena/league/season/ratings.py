@@ -8,7 +8,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from arena.formats.format import Field
+from arena.formats.format import Field, Workload
+from arena.standings.baselines import BaselineTests
 from arena.standings.leaderboard import Leaderboard, LeaderboardRow, Tables, add_movement
 from arena.standings.ratings import RatedTables, RatingMethod, missing_games, ranked_last, ranked_rows
 from arena.standings.results import RunningResults
@@ -21,6 +22,9 @@ from arena.store.outcomes import OVERALL, Outcomes
 from arena.store.reader import StoredEntrant, StoredSummary
 from arena.store.state import Night
 from arena.store.writer import StoreWriter
+
+TIMED_TABLES_AT_ONCE = 4
+"""With a time budget, few baseline tables are queued, so that they do not run far past their share."""
 
 
 class SeasonRatings(RatingMethod):
@@ -132,6 +136,20 @@ class NightResults(RunningResults):
         self.entrants = list(dict.fromkeys([*field, *tonight.present()]))
         self._prior = self._earlier.prior_for([indexes[key] for key in self.entrants])
         self._so_far, self._blocks_counted = count_distinct(tonight.only(self.entrants)), store.last_block()
+        self._baseline_tests, self._blocks_tested = BaselineTests(store, store.latest_night), store.last_block()
+
+    def baseline_meetings(self, games_per_table: int, workload: Workload) -> list[tuple[str, ...]]:
+        state, budget = self._writer.state, self._plan.keys
+        names, share = state.baselines
+        if not names or (budget["hours"] and state.seconds >= share * budget["hours"] * 3600):
+            return []
+        most = TIMED_TABLES_AT_ONCE if budget["hours"] else len(self.field) * len(names)
+        if budget["max_games"]:
+            tables_left = (share * budget["max_games"] - self.games_played) / games_per_table
+            most = min(most, max(int(tables_left) - len(workload.in_progress), 0 if self.games_played else 1))
+        self._baseline_tests.add(self._writer.outcomes(self._blocks_tested).without(self.disqualified))
+        self._blocks_tested = self._writer.last_block()
+        return self._baseline_tests.next_meetings(self.field, self._plan.players, workload, most)
 
     @property
     def games_played(self) -> int:
