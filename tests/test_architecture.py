@@ -16,7 +16,7 @@ LAYERS = (
 )
 SUB_PACKAGES = {
     "cli": ("commands", "tui", "render"),
-    "tools": ("tune", "debug"),
+    "tools": ("tune", "debug", "audit"),
     "league": ("season", "intake"),
     "entrants": ("kinds", "install", "files"),
     "games": ("reinforcements", "four_armies"),
@@ -92,7 +92,7 @@ def test_few_files_ask_whether_a_league_is_a_season_or_feedback():
     )
     assert {file for file in files_that_use(names) if not file.startswith(own)} == {
         *("league/resolving.py", "league/stored.py", "league/tournament.py"),
-        *("reports/export.py", "store/repair.py", "store/state.py"),
+        *("config/course.py", "reports/export.py", "store/repair.py", "store/state.py"),
     }
 
 

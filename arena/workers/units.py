@@ -1,9 +1,9 @@
-"""The jobs that a worker runs: playing a unit of games, loading a bot, or analysing stored games.
+"""The jobs that a worker runs: playing a unit of games, loading or questioning a bot, or analysing stored games.
 
 The launcher and the bot processes that the jobs need are also created here.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -21,11 +21,12 @@ from arena.referee.json_protocol import CommandBot
 from arena.referee.python_protocol import PythonBot
 from arena.referee.referee import Benched, Player, play_game
 from arena.referee.sandbox_config import SandboxConfig
-from arena.sandbox.backend import InfrastructureError, Launcher, current_backend, new_attempt
+from arena.sandbox.backend import InfrastructureError, Launcher, NeedsColdStart, current_backend, new_attempt
 from arena.sandbox.process import BotFault
 from arena.store.records import BotReport, Fault, FaultKind, GameRecord, MeasuredLuck, UnitResult
 from arena.workers.journal import EMPTY, Journal, SavedUsage, read
 
+NO_ANSWER = -1
 USAGE_SAVE_INTERVAL = 0.25  # Seconds between the journal's entries for what the bots have used.
 
 
@@ -213,6 +214,50 @@ class LoadJob:
             bot.stop()
 
 
+class Questions(NamedTuple):
+    """Some decisions of one seat in a played game."""
+
+    key: bytes
+    codes: tuple[int, ...]
+    seat: int
+    decisions: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class QuestionJob:
+    """Asks one bot what it would play in stored games. The games follow their own moves, whatever it answers."""
+
+    setup: Setup
+    entrants: tuple[Entrant, ...]
+    sandbox: SandboxConfig
+    games: Sequence[Questions]
+
+    def run(self, launcher: Launcher, retry: bool, journal: Journal) -> list[int]:
+        """Return the code of each answer. After a fault, the rest of that game's answers are NO_ANSWER."""
+        bot = new_bot_process(self.entrants[0], self.setup, self.sandbox, launcher, retry)
+        bot.seating, answers = new_attempt(0, None), []
+        try:
+            for number, game in enumerate(self.games):
+                given: list[int] = []
+                try:
+                    given += self._answers(bot, game, seed=number)
+                except (BotFault, NeedsColdStart):
+                    bot.stop()
+                answers += given + [NO_ANSWER] * (len(game.decisions) - len(given))
+        finally:
+            bot.stop()
+        return answers
+
+    def _answers(self, bot: BotProcess, game: Questions, seed: int) -> Iterator[int]:
+        state, catalogue = self.setup.start(game.key), self.setup.game.catalogue
+        bot.start(state.view(game.seat), seed)
+        for decision, code in enumerate(game.codes):
+            if decision in game.decisions:
+                yield catalogue.code(bot.choose(state.view(game.seat)))
+            state.play(catalogue.move(code))
+        bot.finish(state.view(game.seat))
+
+
 @dataclass(frozen=True)
 class AnalysisJob:
     """Applies a function to games that have been played. No bot runs."""
@@ -240,4 +285,4 @@ def measure_luck(random_bots: Collection[str], setup: Setup, game: GameRecord) -
     return MeasuredLuck(evaluation.version, by_pair)
 
 
-Job = Unit | LoadJob | AnalysisJob
+Job = Unit | LoadJob | QuestionJob | AnalysisJob

@@ -16,6 +16,7 @@ COMMANDS = {
         "feedback": "Write a folder for each entrant, with its own games.",
         "publish": "Write a league as a web site that needs no server.",
         "grades": "Write a course's gradebook, as CSV or JSON.",
+        "audit": "Look for copied bots, and bots that help each other.",
         "bots": "List the installed bots, and any that are broken.",
         "leagues": "List the stored leagues and their state.",
         "repair": "Repair a damaged league, and report what was lost.",

@@ -1,0 +1,162 @@
+"""Measures how often the audit finds planted cheats, and how often it reports something in an honest league.
+
+An honest bot scores each move with its own weights: a sensible set that all share, plus its own large noise.
+The bots play real games in this process, and the audit's own functions judge them.
+"""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from itertools import combinations
+from random import Random
+
+import numpy as np
+
+from arena.games import DEFAULT_GAMES
+from arena.plugins.games import get_game
+from arena.referee.referee import Player, play_game
+from arena.store.outcomes import Outcomes
+from arena.tools.audit import same_play
+from arena.tools.audit.collusion import find_collusion
+from arena.workers.units import seat_order
+
+ENTRANTS = 30
+DEALS = 10
+TABLES = {2: 60, 4: 20}
+SHARED = {"Attack": 1.0, "Defend": 0.7, "Discard": -0.7, "EndTurn": -1.0, "Attack power": 1.0, "Defend power": 0.5}
+SHARED |= {"Attack king": -1.5, "Defend king": -1.5, "Attack target": -0.5, "Found power": 0.7}
+
+
+@cache
+def move_features(move):
+    kind, card = type(move).__name__, getattr(move, "card", None)
+    features = {kind: 1.0, f"{kind} {getattr(move, 'stack', '')}": 0.3, f"{kind} {getattr(move, 'suit', '')}": 0.3}
+    if card:
+        features[f"{kind} power"] = (getattr(card, "value", None) or card.base_power) / 5
+        features[f"{kind} king"] = float(getattr(card, "rank", 0) == 13)
+    return features
+
+
+class Weighted(Player):
+    def __init__(self, number, nudge=0.0, slips=0.0):
+        """A copy has the same number. `nudge` changes each weight. `slips` is the share of random moves."""
+        self.number, self.nudge, self.slips = number, nudge, slips
+        self.weight, self.base_score = cache(self.weight), cache(self.base_score)
+
+    def weight(self, feature):
+        own = SHARED.get(feature, 0) + Random(f"{self.number} {feature}").gauss(0, 0.6)
+        return own * (1 + Random(feature).gauss(0, self.nudge))
+
+    def base_score(self, move):
+        return sum(self.weight(feature) * value for feature, value in move_features(move).items())
+
+    def start(self, view, seed):
+        self.rng = Random(seed)
+
+    def choose(self, view):
+        if self.slips and self.rng.random() < self.slips:
+            return self.rng.choice(view.legal_moves)
+        is_armies = view.game == "four-armies"
+        sizes = (
+            [army.health[-1] / 5 if army.health else 0 for army in view.armies]
+            if is_armies
+            else [len(kingdom.stacks) / 2 for kingdom in view.kingdoms]
+        )
+
+        bonus = {None: 0} | {seat: self.weight("Attack target") * size for seat, size in enumerate(sizes)}
+
+        def score(move):
+            total = self.base_score(move) + bonus[getattr(move, "opponent", None)]
+            if is_armies and (card := getattr(move, "card", None)):
+                total += self.weight(f"{type(move).__name__} health") * view.health(card) / 5
+            return total
+
+        return max(view.legal_moves, key=score)
+
+
+class Thrower(Weighted):
+    """Plays its worst moves while its twin is at the table."""
+
+    is_throwing = False
+
+    def choose(self, view):
+        return min(view.legal_moves, key=self.base_score) if self.is_throwing else super().choose(view)
+
+
+def play_league(setup, bots, tables, seed):
+    records, names = [], list(bots)
+    for number, table in enumerate(tables):
+        bots["bot1"].is_throwing = "bot0" in table
+        for deal in range(1, DEALS + 1):
+            for rotation in range(setup.players):
+                seats = tuple(table[index] for index in seat_order(setup.players, deal, rotation))
+                records.append(
+                    play_game(setup, f"{seed} {number}".encode(), deal, seats, [bots[name] for name in seats])
+                )
+    seats, zeros = (
+        np.array([[names.index(name) for name in game.seats] for game in records]),
+        np.zeros(len(records), int),
+    )
+    ranks = np.array([game.ranks for game in records])
+    return records, Outcomes(
+        names, [setup.game.id], np.arange(1, len(records) + 1), zeros, zeros, seats, ranks, 0 * seats
+    )
+
+
+def answers(setup, bot, questions):
+    given = []
+    for number, game in enumerate(questions):
+        state = setup.start(game.key)
+        bot.start(state.view(game.seat), number)
+        for decision, code in enumerate(game.codes):
+            if decision in game.decisions:
+                given.append(setup.game.catalogue.code(bot.choose(state.view(game.seat))))
+            state.play(setup.moves_by_code[code])
+    return given
+
+
+def trial(seed):
+    """Return what the audit finds in one league of one card game, first honest and then with cheats."""
+    rng, players = Random(seed), 4 if seed % 4 >= 2 else 2
+    setup = get_game(DEFAULT_GAMES[seed % 2]).setup(players, {})
+    bots = {f"bot{number}": Weighted(seed * 100 + number) for number in range(ENTRANTS)}
+
+    def colluders(field, tables):
+        records, outcomes = play_league(setup, field, tables, seed)
+        found = find_collusion(outcomes, lambda ids, work: [work(setup, records[id - 1]) for id in ids], True)
+        return records, [set(each.keys) for each in found]
+
+    tables = [rng.sample(list(bots), players) for _ in range(TABLES[players])]
+    records, pairs = colluders(bots, tables)
+    questions = same_play.choose_questions(setup, rng.sample(records, same_play.GAMES_ASKED))
+    given = {name: answers(setup, bot, questions) for name, bot in bots.items()}
+    found = {
+        "honest: same-play": any(pair.is_suspicious for pair in same_play.compare_answers(given)),
+        "honest: collusion": bool(pairs),
+    }
+    found["honest: anything"] = any(found.values())
+    for label, edits in {
+        "exact": {},
+        "weights changed by 5%": {"nudge": 0.05},
+        "2% random moves": {"slips": 0.02},
+    }.items():
+        copies = {
+            f"copy of {name}": answers(setup, Weighted(bots[name].number, **edits), questions)
+            for name in list(bots)[:5]
+        }
+        flagged = [pair.bots for pair in same_play.compare_answers(given | copies) if pair.is_suspicious]
+        found[f"copy, {label}"] = sum(copy == f"copy of {name}" for name, copy in flagged) / len(copies)
+    if players == 2:
+        field = {name: bots[name] for name in list(bots)[:8]} | {"bot1": Thrower(bots["bot0"].number)}
+        _, pairs = colluders(field, list(combinations(field, 2)))
+        found["a twin that throws its games"] = {"bot0", "bot1"} in pairs
+    return found
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor() as pool:
+        trials = list(pool.map(trial, range(int(sys.argv[1]) if sys.argv[1:] else 60)))
+    print("| case | leagues | reported |")
+    for case in trials[0]:
+        rates = [found[case] for found in trials if case in found]
+        print(f"| {case} | {len(rates)} | {np.mean(rates):.1%} |")

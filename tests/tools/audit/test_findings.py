@@ -1,0 +1,55 @@
+import numpy as np
+
+from arena.store.reader import reading
+from arena.tools.audit import same_play
+from arena.tools.audit.collusion import find_collusion
+from tests.organiser import BRIEF
+
+PARTNER = """
+from itertools import dropwhile, takewhile
+from arena import Bot
+from arena.games.reinforcements import Discard, EndTurn
+from arena_bots.tactician import ranked_moves
+
+class Partner(Bot):
+    def choose(self, view):
+        moves = ranked_moves(view)
+        if view.phase != "turn":
+            return moves[0]
+        if view.turn <= view.players:  # A first turn of one discard is the signal.
+            discards = [move for move in moves if isinstance(move, Discard)]
+            return min(discards, key=lambda move: view.power(move.card)) if view.actions.main else EndTurn()
+        opening = takewhile(lambda event: event.kind != "turn" or event.amount <= view.players, view.history)
+        acts = list(dropwhile(lambda event: event.kind != "turn", opening))
+        friends = {event.seat for event in acts if event.kind == "discard"}
+        friends -= {event.seat for event in acts if event.kind in ("attack", "mage-attack", "defend")}
+        if all(kingdom.is_out or seat in friends for seat, kingdom in enumerate(view.kingdoms)):
+            return EndTurn() if self.settings["yields"] else moves[0]
+        return next(move for move in moves if getattr(move, "opponent", None) not in friends)
+"""
+
+
+def test_two_entries_that_spare_each_other_are_reported_and_the_others_are_not(organiser):
+    organiser.files({"partner.py": PARTNER})
+    pair = [{"name": name, "file": "partner.py", "settings": {"yields": name == "b"}} for name in "ab"]
+    honest = [{"name": name, "bot": "tactician"} for name in "xyz"]
+    organiser.play(bots=[*pair, *honest], games="reinforcements", players=4, deals=6, seed=5, workers=2)
+    with reading(organiser.folder / "results/league") as store:
+        setup = store.setup("reinforcements")
+        (found,) = find_collusion(
+            store.outcomes(), lambda ids, work: [work(setup, store.game(id)) for id in ids], False
+        )
+    assert set(found.keys) == {"a", "b"} and "could attack either" in found.evidence
+
+
+def test_a_bot_that_waits_is_reported(organiser):
+    sleepy = organiser.bot("sleepy", "time.sleep(0.03); return view.legal_moves[0]")
+    organiser.play(bots=["random", "greedy", sleepy], games="four-armies", deals=1, options=BRIEF)
+    assert [(each["kind"], each["bots"]) for each in organiser.json("audit")] == [("waiting", ["sleepy"])]
+
+
+def test_agreement_on_obvious_moves_is_no_evidence():
+    rng = np.random.default_rng(0)
+    answers = {f"bot{number}": [*[7] * 400, *rng.integers(5, size=30)] for number in range(10)}
+    answers["copy"] = [*answers["bot3"][:-1], 9]
+    assert [pair.bots for pair in same_play.compare_answers(answers) if pair.is_suspicious] == [("bot3", "copy")]
