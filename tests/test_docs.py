@@ -63,7 +63,8 @@ def test_every_bot_in_the_docs_and_all_of_the_api_work_in_a_package(organiser):
 
 
 def test_the_toml_examples_load_and_the_export_example_has_every_field(organiser):
-    organiser.play("autumn", options=BRIEF)
+    for seeding in ("autumn", "cs201"):
+        organiser.play(seeding, options=BRIEF)
     configs = [parse_config(tomllib.loads(text), ROOT / "tournaments/example.toml") for text in examples("toml")]
     assert all(resolve(config, organiser.folder / "results", print) for config in configs)
     assert [tuple(json.loads(text)) for text in examples("json")] == [export.COLUMNS]
