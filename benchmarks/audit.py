@@ -22,6 +22,8 @@ from arena.workers.units import seat_order
 
 ENTRANTS = 30
 DEALS = 10
+OPTIONS = {"reinforcements": {"max_turns": 100}}
+EDITS = {"exact": {}, "weights changed by 5%": {"nudge": 0.05}, "2% random moves": {"slips": 0.02}}
 TABLES = {2: 60, 4: 20}
 SHARED = {"Attack": 1.0, "Defend": 0.7, "Discard": -0.7, "EndTurn": -1.0, "Attack power": 1.0, "Defend power": 0.5}
 SHARED |= {"Attack king": -1.5, "Defend king": -1.5, "Attack target": -0.5, "Found power": 0.7}
@@ -115,47 +117,52 @@ def answers(setup, bot, questions):
     return given
 
 
+def colluders(setup, bots, tables, seed):
+    records, outcomes = play_league(setup, bots, tables, seed)
+    found = find_collusion(outcomes, lambda ids, work: [work(setup, records[id - 1]) for id in ids], True)
+    return records, [set(each.keys) for each in found]
+
+
+def alike(answers_by_game):
+    pairs = {game: list(same_play.compare_answers(given)) for game, given in answers_by_game.items()}
+    return {pair.bots for flagged in same_play.suspicious_pairs(pairs).values() for pair in flagged}
+
+
 def trial(seed):
-    """Return what the audit finds in one league of one card game, first honest and then with cheats."""
-    rng, players = Random(seed), 4 if seed % 4 >= 2 else 2
-    setup = get_game(DEFAULT_GAMES[seed % 2]).setup(players, {})
+    """Return what the audit finds in one league of both card games, first honest and then with cheats."""
+    rng, players = Random(seed), 4 if seed % 2 else 2
     bots = {f"bot{number}": Weighted(seed * 100 + number) for number in range(ENTRANTS)}
-
-    def colluders(field, tables):
-        records, outcomes = play_league(setup, field, tables, seed)
-        found = find_collusion(outcomes, lambda ids, work: [work(setup, records[id - 1]) for id in ids], True)
-        return records, [set(each.keys) for each in found]
-
     tables = [rng.sample(list(bots), players) for _ in range(TABLES[players])]
-    records, pairs = colluders(bots, tables)
-    questions = same_play.choose_questions(setup, rng.sample(records, same_play.GAMES_ASKED))
-    given = {name: answers(setup, bot, questions) for name, bot in bots.items()}
-    found = {
-        "honest: same-play": any(pair.is_suspicious for pair in same_play.compare_answers(given)),
-        "honest: collusion": bool(pairs),
-    }
-    found["honest: anything"] = any(found.values())
-    for label, edits in {
-        "exact": {},
-        "weights changed by 5%": {"nudge": 0.05},
-        "2% random moves": {"slips": 0.02},
-    }.items():
-        copies = {
-            f"copy of {name}": answers(setup, Weighted(bots[name].number, **edits), questions)
-            for name in list(bots)[:5]
+    asked, helpers, twins = {}, [], []
+    for game in DEFAULT_GAMES:
+        setup = get_game(game).setup(players, OPTIONS.get(game, {}))
+        records, pairs = colluders(setup, bots, tables, seed)
+        helpers += pairs
+        asked[game] = setup, same_play.choose_questions(setup, rng.sample(records, same_play.GAMES_ASKED))
+        if players == 2:
+            field = {name: bots[name] for name in list(bots)[:8]} | {"bot1": Thrower(bots["bot0"].number)}
+            twins += colluders(setup, field, list(combinations(field, 2)), seed)[1]
+
+    def ask(field):
+        return {
+            game: {name: answers(setup, bot, questions) for name, bot in field.items()}
+            for game, (setup, questions) in asked.items()
         }
-        flagged = [pair.bots for pair in same_play.compare_answers(given | copies) if pair.is_suspicious]
-        found[f"copy, {label}"] = sum(copy == f"copy of {name}" for name, copy in flagged) / len(copies)
-    if players == 2:
-        field = {name: bots[name] for name in list(bots)[:8]} | {"bot1": Thrower(bots["bot0"].number)}
-        _, pairs = colluders(field, list(combinations(field, 2)))
-        found["a twin that throws its games"] = {"bot0", "bot1"} in pairs
-    return found
+
+    honest = ask(bots)
+    found = {"honest: same-play": bool(alike(honest)), "honest: collusion": bool(helpers)}
+    found["honest: either"] = any(found.values())
+    originals = list(bots)[:5]
+    for label, edits in EDITS.items():
+        copies = ask({f"{name}'": Weighted(bots[name].number, **edits) for name in originals})
+        flagged = alike({game: honest[game] | copies[game] for game in asked})
+        found[f"copy, {label}"] = np.mean([(name, f"{name}'") in flagged for name in originals])
+    return found | ({"a twin that throws its games": {"bot0", "bot1"} in twins} if players == 2 else {})
 
 
 if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
-        trials = list(pool.map(trial, range(int(sys.argv[1]) if sys.argv[1:] else 60)))
+        trials = list(pool.map(trial, range(int(sys.argv[1]) if sys.argv[1:] else 40)))
     print("| case | leagues | reported |")
     for case in trials[0]:
         rates = [found[case] for found in trials if case in found]

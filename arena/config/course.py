@@ -154,6 +154,8 @@ def _read_row(headings: list[str], cells: list[str]) -> RosterRow:
             f"expected a name of up to {entries.MAX_NAME_LENGTH} characters and an id, but got "
             f"{spelling.quote(name)} and {spelling.quote(identity)}. Fill in both, or remove the line."
         )
+    if any(unicodedata.category(character) == "Cc" for character in name):
+        raise InputError(f"the name {spelling.quote(name)} has a control character. Type it again.")
     if re.fullmatch(r"\d[.,]\d+E\+\d+", identity):
         raise InputError(
             f"a spreadsheet has rounded the id to {identity}. Format that column as text, and type it again."

@@ -220,6 +220,7 @@ ELSEWHERE = {
         "can be read only by its owner",
     ),
     "config/test_course.py": (
+        *("Type it again", "Choose another name", "Add it to `games`"),
         *("CSV UTF-8", "Add them above the first", "Give each person one line", "Rename that column"),
         *("Put quotes round", "Fill in both", "Format that column as text", "league-rules.toml of its site"),
     ),

@@ -1,7 +1,7 @@
 import pytest
 
 from arena.config.course import read_roster
-from arena.config.loading import load_rules
+from arena.config.loading import load_rules, parse_config
 from arena.errors import InputError
 from arena.store.submissions import RosterRow
 
@@ -40,10 +40,11 @@ def test_a_roster_is_read_as_spreadsheets_save_it(tmp_path, data):
         (CLEAN.replace("student", "place"), "Rename that column"),
         (CLEAN.replace("Zoë One", "One, Zoë"), "Put quotes round"),
         (CLEAN.replace("heron", ""), "Fill in both"),
+        (CLEAN.replace("heron", "heron\x1b"), "Type it again"),
         (CLEAN.replace("10101", "1.01E+11"), "Format that column as text"),
         (CLEAN + " " * 2_000_000, "Is it the right file?"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_an_unclear_roster_gets_advice(tmp_path, data, advice):
     with pytest.raises(InputError, match=advice):
@@ -70,3 +71,20 @@ def test_a_match_and_a_new_bot_take_the_rules(organiser):
     organiser.arena("new", "heron", "--rules", "rules.toml")
     assert load_rules(organiser.folder / "cardbot-heron/league-rules.toml").players == 3
     assert 'games = ("reinforcements",)' in (organiser.folder / "cardbot-heron/cardbot_heron/bot.py").read_text()
+
+
+def test_a_student_cannot_have_the_name_of_a_baseline(tmp_path):
+    keys = {"format": "season", "hours": 1, "submissions": ".", "roster": "roster.csv", "baselines": ["greedy"]}
+    roster(tmp_path, CLEAN.replace("heron", "Greedy"))
+    with pytest.raises(InputError, match="Choose another name"):
+        parse_config(keys, tmp_path / "term.toml")
+    roster(tmp_path, CLEAN)
+    assert len(parse_config(keys, tmp_path / "term.toml").roster) == 2
+
+
+def test_a_bot_must_play_a_game_of_the_rules(organiser):
+    organiser.files({"rules.toml": 'games = "reinforcements"'})
+    check = ["check", organiser.bot("one", body="games = ['four-armies']"), "--rules", "rules.toml", "--deals", 1]
+    assert "Add it to `games`" in organiser.arena(*check, status=2).stderr
+    organiser.bot("one", body="games = ['four-armies', 'reinforcements']")
+    organiser.arena(*check)

@@ -109,12 +109,12 @@ def test_every_command_of_the_summary_works_and_debug_finds_the_fault_again(auth
     summary = (author.folder / "summary.txt").read_text()
     commands = [shlex.split(line)[1:] for line in summary.splitlines() if line.startswith("  arena ")]
     assert "rank" in summary and "stork-FAULT" in summary and "Losses worth a look" in summary
-    assert {words[0] for words in commands} == {"debug", "replay", "show"}
+    assert {words[0] for words in commands} == {"debug", "replay", "show", "check"}
     again = author.start(*commands[0])
     assert "AssertionError: stork-FAULT" in again.communicate()[1] and again.returncode == 1
     for words in commands[1:]:
         if words[0] != "debug":
-            author.arena(*words)
+            author.arena(*(word.replace("YOUR-BOT", "random") for word in words))
 
 
 def test_an_old_version_is_debugged_from_the_archive_with_the_seed_that_it_had(season):

@@ -1,16 +1,17 @@
 """Finds pairs of bots that help each other in one card game.
 
-Results alone prove little, since an honest bot may simply suit one opponent. So they only select a few pairs.
-A pair is reported if one bot's moves change too: it spares the other, or plays much worse when they meet.
+Results alone prove little, since an honest bot may simply suit one opponent.
+So a pair with unusual results is reported only if one bot's moves change too.
+When they meet, it spares the other, chooses moves that it usually avoids, or plays much worse.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import permutations
 from math import sqrt
 from random import Random
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,11 +27,13 @@ from arena.store.records import GameRecord
 FALSE_ALARM_RATE = 0.01
 MIN_DEALS = 5
 MIN_VARIANCE = 0.02  # Of one deal's score. A few deals may all have the same score by chance.
-MIN_RESULT_ERRORS = 2.5
 MAX_PAIRS_EXAMINED = 10
-GAMES_FOR_TARGETS, GAMES_FOR_COSTS, DECISIONS_JUDGED = 100, 24, 12
-MAX_SPARING_RATIO = 0.2
+GAMES_FOR_COUNTS, DECISIONS_JUDGED = 100, 12
+GAMES_FOR_COSTS = (4, 24)  # Judging moves is slow, and a first look at a few games clears most pairs.
+MAX_SPARING_RATIO = 0.05
+MIN_ATTACKS_BY_OTHERS = 0.25  # As a share of a fair number. If everyone avoids a bot, that is only good play.
 MIN_COST_RATIO = 2.0
+MIN_STYLE_CHANGE = 0.25
 
 Analyze = Callable[[Sequence[int], Callable[[Setup, GameRecord], Any]], Iterable[Any]]
 """Applies a function to the games with those ids."""
@@ -51,8 +54,9 @@ class Collusion(NamedTuple):
 
 def find_collusion(games: Outcomes, analyze: Analyze, has_evaluation: bool) -> Iterator[Collusion]:
     """`games` are those of one card game, without any that had a forfeit."""
-    suspicions, pairs = _suspicious_results(games)
-    least_errors = NormalDist().inv_cdf(1 - FALSE_ALARM_RATE / max(pairs, 1))
+    tested = _test_results(games)
+    least_errors = NormalDist().inv_cdf(1 - FALSE_ALARM_RATE / max(len(tested), 1))
+    suspicions = [each for each in tested if each.errors >= least_errors]
     reported = set()
     for _, gainer, helper, results in sorted(suspicions, reverse=True)[:MAX_PAIRS_EXAMINED]:
         keys = games.names[gainer], games.names[helper]
@@ -61,8 +65,10 @@ def find_collusion(games: Outcomes, analyze: Analyze, has_evaluation: bool) -> I
         has_helper, has_gainer = games.has_any(keys[1:]), games.has_any(keys[:1])
         together, apart = games.ids[has_helper & has_gainer], games.ids[has_helper & ~has_gainer]
         moves = _sparing(analyze, together, *keys, least_errors) if games.players > 2 else ""
-        if has_evaluation and not moves:
-            moves = _giving_up(analyze, together, apart, *keys, least_errors)
+        if not moves and min(len(together), len(apart)) >= 2 * MIN_DEALS:
+            moves = _changing_style(analyze, together, apart, *keys, least_errors)
+            if has_evaluation and not moves:
+                moves = _giving_up(analyze, together, apart, *keys, least_errors)
         if moves:
             reported.add(frozenset(keys))
             yield Collusion(keys, f"{results} {moves}")
@@ -75,8 +81,8 @@ def _spread(ids: Array, most: int) -> list[int]:
 # The results
 
 
-def _suspicious_results(games: Outcomes) -> tuple[list[Suspicion], int]:
-    """Also return the number of ordered pairs that were tested."""
+def _test_results(games: Outcomes) -> list[Suspicion]:
+    """Return the strongest evidence for each ordered pair of bots that have met."""
     mu = fit_model(games).mu
     scores = (np.sign(games.ranks[:, None, :] - games.ranks[:, :, None]) + 1) / 2
     surplus = scores - cdf((mu[games.seats][:, :, None] - mu[games.seats][:, None, :]) / GAME_SPREAD)
@@ -109,7 +115,7 @@ def _suspicious_results(games: Outcomes) -> tuple[list[Suspicion], int]:
                 )
                 tests.append(Suspicion((helped - alone) / sqrt(helped_error**2 + alone_error**2), bot, other, text))
         found.append(max(tests))
-    return [each for each in found if each.errors >= MIN_RESULT_ERRORS], len(found)
+    return found
 
 
 def _mean_by_deal(values: Array, deals: Array) -> tuple[float, float]:
@@ -125,9 +131,10 @@ def _mean_by_deal(values: Array, deals: Array) -> tuple[float, float]:
 
 
 def _sparing(analyze: Analyze, together: Array, gainer: str, helper: str, least_errors: float) -> str:
-    counts = np.array(list(analyze(_spread(together, GAMES_FOR_TARGETS), partial(_count_attacks, gainer, helper))))
+    counts = np.array(list(analyze(_spread(together, GAMES_FOR_COUNTS), partial(_count_attacks, gainer, helper))))
     (attacks, fair, choices), (by_others, fair_for_others, _) = counts.sum(axis=0)
-    # If everyone avoids the gainer, that is only good play.
+    if by_others < MIN_ATTACKS_BY_OTHERS * fair_for_others:
+        return ""
     expected = fair * min((by_others + 1) / (fair_for_others + 1), 1)
     if attacks > MAX_SPARING_RATIO * expected or expected - attacks <= least_errors * sqrt(expected):
         return ""
@@ -149,18 +156,64 @@ def _count_attacks(gainer: str, helper: str, setup: Setup, game: GameRecord) -> 
     return counts
 
 
+def _changing_style(
+    analyze: Analyze, together: Array, apart: Array, gainer: str, helper: str, least_errors: float
+) -> str:
+    """A bot can throw a game by many small steps, although no single move of it costs much.
+
+    Half of its games without the partner show which moves it likes. The other half are the comparison.
+    """
+    with_gainer, without = (
+        list(analyze(_spread(ids, GAMES_FOR_COUNTS), partial(_decisions, helper))) for ids in (together, apart)
+    )
+    chosen = Counter(move for game in without[::2] for move, _ in game)
+    offered = Counter(move for game in without[::2] for _, legal in game for move in legal)
+    liking = defaultdict(float, {move: number / offered[move] for move, number in chosen.items()})
+
+    def share_liked_less(move: int, legal: list[int]) -> float:
+        lead = sum((liking[move] > liking[other]) - (liking[move] < liking[other]) for other in legal)
+        return (1 + lead / (len(legal) - 1)) / 2
+
+    changed, usual = (
+        np.array([fmean(share_liked_less(*decision) for decision in game) for game in games if game])
+        for games in (with_gainer, without[1::2])
+    )
+    if min(len(changed), len(usual)) < MIN_DEALS:
+        return ""
+    if usual.mean() - changed.mean() <= max(MIN_STYLE_CHANGE, least_errors * _error_of_difference(changed, usual)):
+        return ""
+    return (
+        f"{helper} follows its usual preferences among moves {changed.mean():.0%} of the time with {gainer} "
+        f"at the table, and {usual.mean():.0%} otherwise."
+    )
+
+
+def _decisions(bot: str, setup: Setup, game: GameRecord) -> list[tuple[int, list[int]]]:
+    """Return the code of each move that the bot chose, with those of all the legal moves."""
+    state, seat, decisions = setup.start(game.seed), game.seats.index(bot), []
+    for code in game.codes:
+        if state.seat == seat and len(state.legal_moves) > 1:
+            decisions.append((code, list(map(setup.game.catalogue.code, state.legal_moves))))
+        state.play(setup.moves_by_code[code])
+    return decisions
+
+
+def _error_of_difference(first: Array, second: Array) -> float:
+    return sqrt(first.var(ddof=1) / len(first) + second.var(ddof=1) / len(second))
+
+
 def _giving_up(
     analyze: Analyze, together: Array, apart: Array, gainer: str, helper: str, least_errors: float
 ) -> str:
-    if min(len(together), len(apart)) < 2 * MIN_DEALS:
-        return ""
-    with_gainer, without = (
-        np.array(list(analyze(_spread(ids, GAMES_FOR_COSTS), partial(_share_given_up, helper))))
-        for ids in (together, apart)
-    )
-    error = sqrt(with_gainer.var(ddof=1) / len(with_gainer) + without.var(ddof=1) / len(without))
-    high, usual = with_gainer.mean(), without.mean()
-    if high < MIN_COST_RATIO * usual or high - usual <= least_errors * error:
+    for games in GAMES_FOR_COSTS:
+        with_gainer, without = (
+            np.array(list(analyze(_spread(ids, games), partial(_share_given_up, helper))))
+            for ids in (together, apart)
+        )
+        high, usual = with_gainer.mean(), without.mean()
+        if high < MIN_COST_RATIO * usual:
+            return ""
+    if high - usual <= least_errors * _error_of_difference(with_gainer, without):
         return ""
     return (
         f"A move of {helper} gives up {high:.1%} of its chance of winning when {gainer} is at the table, "

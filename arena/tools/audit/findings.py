@@ -59,10 +59,12 @@ class Audit:
         store, evidence = self._store, defaultdict(list)
         entrants, outcomes = dict(self._entrants()), store.outcomes().without(store.disqualified)
         whole_games = outcomes.where(~outcomes.faults.any(axis=1))
-        for game in store.game_ids:
-            if len(games := whole_games.of(game)):
-                for kind, bots, text in (*self._alike(game, games, entrants), *self._collusion(game, games)):
-                    evidence[kind, tuple(bots)].append(f"In {title_of(game)}, {text}")
+        played = {game: games for game in store.game_ids if len(games := whole_games.of(game))}
+        pairs = {game: self._compare(game, games, entrants) for game, games in played.items()}
+        for game, suspicious in same_play.suspicious_pairs(pairs).items():
+            alike = _likeness_findings(pairs[game], suspicious)
+            for kind, bots, text in (*alike, *self._collusion(game, played[game])):
+                evidence[kind, tuple(bots)].append(f"In {title_of(game)}, {text}")
         joined = [Finding(kind, list(bots), " ".join(texts)) for (kind, bots), texts in evidence.items()]
         return [*joined, *_odd_behaviour(store, outcomes)]
 
@@ -79,10 +81,10 @@ class Audit:
             if not (isinstance(entrant, InstalledEntrant) and entrant.target in HOUSE_BOTS):
                 yield bot, entrant
 
-    def _alike(self, game: str, games: Outcomes, entrants: Mapping[str, Entrant]) -> Iterator[Finding]:
+    def _compare(self, game: str, games: Outcomes, entrants: Mapping[str, Entrant]) -> list[Likeness]:
         asked = {bot: entrant for bot, entrant in entrants.items() if game in self._playing[bot].games}
         if not asked:
-            return
+            return []
         setup, sandbox = self._store.setup(game), replace(self._sandbox, games=(game,))
         ids = np.random.default_rng(0).permutation(games.ids)[: same_play.GAMES_ASKED].tolist()
         questions = same_play.choose_questions(setup, list(map(self._store.game, ids)))
@@ -98,8 +100,7 @@ class Audit:
             self._say(
                 f"These bots failed in most of those positions, so copies may be missed: {', '.join(silent)}."
             )
-        if positions:
-            yield from _likeness_findings(list(same_play.compare_answers(answers)))
+        return list(same_play.compare_answers(answers)) if positions else []
 
     def _collusion(self, game: str, games: Outcomes) -> Iterator[Finding]:
         analyze = partial(self._analyzer.analyze, game)
@@ -128,9 +129,9 @@ def _house_bots(say: Say) -> list[Entrant]:
     return [find_entrant(InstalledEntrant(name=name), SandboxConfig().install_context(say)) for name in names]
 
 
-def _likeness_findings(pairs: Sequence[Likeness]) -> Iterator[Finding]:
+def _likeness_findings(pairs: Sequence[Likeness], suspicious: Sequence[Likeness]) -> Iterator[Finding]:
     """Two copies of one house bot are reported as that, and not also as copies of each other."""
-    unrelated = [pair.agreement for pair in pairs if not pair.is_suspicious and pair.telling]
+    unrelated = [pair.agreement for pair in set(pairs).difference(suspicious) if pair.telling]
     usual = f" Unrelated bots usually agree in {median(unrelated):.0%} of such positions." if unrelated else ""
 
     def figures(pair: Likeness) -> str:
@@ -140,7 +141,7 @@ def _likeness_findings(pairs: Sequence[Likeness]) -> Iterator[Finding]:
         share = f"{pair.agreement:.0%} of the {pair.telling:,}"
         return f"{text} That includes {share} in which most bots chose otherwise.{usual}"
 
-    suspicious = sorted((pair for pair in pairs if pair.is_suspicious), key=lambda pair: pair.agreement)
+    suspicious = sorted(suspicious, key=lambda pair: pair.agreement)
     with_house = [pair for pair in suspicious if pair.bots[1].startswith(HOUSE_PREFIX)]
     disguised = {pair.bots[0]: pair for pair in with_house if not pair.bots[0].startswith(HOUSE_PREFIX)}
     for bot, pair in disguised.items():

@@ -1,5 +1,6 @@
 """Finds bots that play alike, from their answers to the same positions."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ from arena.workers.units import NO_ANSWER, Questions
 GAMES_ASKED = 20
 QUESTIONS_PER_GAME = 12
 MIN_TELLING = 20
-MIN_AGREEMENT = 0.9
+MIN_AGREEMENT = 0.97  # Among 30 simple bots, two often agree 90% of the time in one game by chance.
+MIN_AGREEMENT_IN_TWO_GAMES = 0.85
 MIN_IDENTICAL = 40
 
 
@@ -29,11 +31,10 @@ class Likeness(NamedTuple):
     def agreement(self) -> float:
         return self.agreed_in_telling / self.telling if self.telling else 1.0
 
-    @property
-    def is_suspicious(self) -> bool:
+    def reaches(self, agreement: float) -> bool:
         """If most bots are copies of one, few positions are telling. Identical answers then still count."""
         is_identical = self.agreed == self.positions >= MIN_IDENTICAL
-        return is_identical or (self.telling >= MIN_TELLING and self.agreement >= MIN_AGREEMENT)
+        return is_identical or (self.telling >= MIN_TELLING and self.agreement >= agreement)
 
 
 def choose_questions(setup: Setup, games: Sequence[GameRecord]) -> list[Questions]:
@@ -64,6 +65,19 @@ def compare_answers(answers: Mapping[str, Sequence[int]]) -> Iterator[Likeness]:
         telling = asked & (2 * (np.minimum(alike[one], alike[later]) - agreed) < others)
         counts = np.array([asked, agreed, telling, agreed & telling]).sum(axis=2).T.tolist()
         yield from (Likeness((bot, other), *row) for other, row in zip(names[later], counts, strict=True))
+
+
+def suspicious_pairs(by_game: Mapping[str, Sequence[Likeness]]) -> dict[str, list[Likeness]]:
+    """Return the pairs that are nearly identical in one game, or close in two."""
+    close = {
+        game: [pair for pair in pairs if pair.reaches(MIN_AGREEMENT_IN_TWO_GAMES)]
+        for game, pairs in by_game.items()
+    }
+    games_of = Counter(pair.bots for pairs in close.values() for pair in pairs)
+    return {
+        game: [pair for pair in pairs if games_of[pair.bots] > 1 or pair.reaches(MIN_AGREEMENT)]
+        for game, pairs in close.items()
+    }
 
 
 def groups_of(pairs: Sequence[Likeness]) -> list[list[str]]:

@@ -107,7 +107,7 @@ def test_new_overwrites_nothing(organiser):
 
 def test_every_command_has_help(organiser):
     commands = re.findall(r"^  (\w+)  +\S", organiser.arena("--help").stdout.partition("For bot authors:")[2], re.M)
-    assert len(commands) == 22
+    assert len(commands) == 24
     for command in commands:
         assert re.match(rf"Usage: arena {command} .*\n\n  [A-Z].*\.\n", organiser.arena(command, "--help").stdout)
 

@@ -1,8 +1,12 @@
+from itertools import combinations
+
 import numpy as np
 
+from arena.plugins.games import get_game
 from arena.store.reader import reading
 from arena.tools.audit import same_play
 from arena.tools.audit.collusion import find_collusion
+from benchmarks.audit import Thrower, Weighted, play_league
 from tests.organiser import BRIEF
 
 PARTNER = """
@@ -42,14 +46,25 @@ def test_two_entries_that_spare_each_other_are_reported_and_the_others_are_not(o
     assert set(found.keys) == {"a", "b"} and "could attack either" in found.evidence
 
 
+def test_a_twin_that_throws_its_games_is_reported():
+    bots = {f"bot{number}": Weighted(number) for number in range(6)} | {"bot1": Thrower(0)}
+    setup = get_game("four-armies").setup(2, {})
+    records, outcomes = play_league(setup, bots, list(combinations(bots, 2)), 0)
+    (found,) = find_collusion(outcomes, lambda ids, work: [work(setup, records[id - 1]) for id in ids], False)
+    assert found.keys == ("bot0", "bot1") and "usual preferences" in found.evidence
+
+
 def test_a_bot_that_waits_is_reported(organiser):
     sleepy = organiser.bot("sleepy", "time.sleep(0.03); return view.legal_moves[0]")
     organiser.play(bots=["random", "greedy", sleepy], games="four-armies", deals=1, options=BRIEF)
     assert [(each["kind"], each["bots"]) for each in organiser.json("audit")] == [("waiting", ["sleepy"])]
 
 
-def test_agreement_on_obvious_moves_is_no_evidence():
+def test_obvious_moves_are_no_evidence_and_an_edited_copy_must_be_close_in_two_games():
     rng = np.random.default_rng(0)
     answers = {f"bot{number}": [*[7] * 400, *rng.integers(5, size=30)] for number in range(10)}
-    answers["copy"] = [*answers["bot3"][:-1], 9]
-    assert [pair.bots for pair in same_play.compare_answers(answers) if pair.is_suspicious] == [("bot3", "copy")]
+    answers["copy"] = [*answers["bot3"][:-2], 9, 9]
+    pairs = list(same_play.compare_answers(answers))
+    assert same_play.suspicious_pairs({"one": pairs}) == {"one": []}
+    flagged = same_play.suspicious_pairs({"one": pairs, "two": pairs})
+    assert [pair.bots for pair in flagged["one"]] == [("bot3", "copy")]
