@@ -161,8 +161,11 @@ def trial(seed):
 
 
 if __name__ == "__main__":
+    trials = []
     with ProcessPoolExecutor() as pool:
-        trials = list(pool.map(trial, range(int(sys.argv[1]) if sys.argv[1:] else 40)))
+        for found in pool.map(trial, range(int(sys.argv[1]) if sys.argv[1:] else 40)):
+            trials.append(found)
+            print(len(trials), *(f"{rate:.1f}" for rate in found.values()), file=sys.stderr, flush=True)
     print("| case | leagues | reported |")
     for case in trials[0]:
         rates = [found[case] for found in trials if case in found]

@@ -69,14 +69,15 @@ def seeded_entrants(
 
 
 def with_named_finalists(tournament: Tournament, bots: Sequence[Entrant], resumed: Path | None) -> list[Entrant]:
-    """Replace each bare name that is not an installed bot by the seeding league's entrant of that name."""
+    """A bare name means the seeding league's entrant, unless that is an installed bot or there is none."""
     described: list[Entrant] = []
     with validation.at("seeding"):
         source = resumed or folders.find(tournament.results, tournament.config.seeding)
     with reading(source) as store:
         for bot in bots:
             typed = bot.bot or bot.name if isinstance(bot, InstalledEntrant) else ""
-            if typed and not spelling.find_match(typed, entries.installed_names()):
+            is_installed = spelling.find_match(typed, entries.installed_names())
+            if typed and (not is_installed or _is_own_entrant(store, typed)):
                 with validation.at("bots"):
                     known = [*store.state.entries, *entries.installed_names()]
                     name = spelling.require_match(typed, known, f"installed bot or entrant of {source.name}")
@@ -84,6 +85,12 @@ def with_named_finalists(tournament: Tournament, bots: Sequence[Entrant], resume
                 bot = replace(finalist, name=bot.name or name, settings=finalist.settings | bot.settings)
             described.append(bot)
     return described
+
+
+def _is_own_entrant(store: Store, typed: str) -> bool:
+    """A student's nickname may be the name of a house bot."""
+    name = spelling.find_match(typed, store.state.entries)
+    return name is not None and not isinstance(_described_finalists(store, [name])[0], InstalledEntrant)
 
 
 def _described_finalists(store: Store, bots: list[str]) -> tuple[Entrant, ...]:
@@ -151,7 +158,7 @@ def _find_inbox(store: Store, finals_folder: Path) -> Path | None:
     places = [store.folder / store.state.inbox] if store.state.inbox else []
     sources = [status.source for status in store.state.submissions if not status.is_listed]
     places += [finals_folder / Path(source).parent for source in sources]
-    return next(filter(Path.is_dir, places), None)
+    return next(filter(Path.exists, places), None)
 
 
 def _is_same_version(upload: Path, files: Mapping[str, Path], version: Version, archive: Archive) -> bool:

@@ -26,16 +26,21 @@ def build_gradebook(league: StoredLeague, finals: StoredLeague | None) -> Gradeb
     versions = {status.bot: status.version for status in submission_statuses(league.store)}
     finals_board = finals.leaderboard() if finals else None
     finals_places = finals_board.places_without(()) if finals_board else {}
+    disqualified = sorted(names.intersection(board.disqualified))
+    finals_places = {name: place for name, place in finals_places.items() if name not in disqualified}
     rows = []
     for person in people:
         name = person["name"]
         rating = round(ranked[name].rating, 2) if name in ranked else None
         row = {**person, "version": versions.get(name), "place": places.get(name), "rating": rating}
-        row |= _against_baselines(board, name)
+        verdicts = _against_baselines(board, name)
+        row = {f"roster_{key}" if key in verdicts else key: value for key, value in row.items()} | verdicts
         rows.append(row | {"finals_place": finals_places.get(name)} if finals else row)
     columns = list(rows[0]) if rows else ["name", "version", "place", "rating"]
     unfinished = [each.name for each in (board, finals_board) if each and each.progress.state != "finished"]
     warnings = [f"{name} is not finished, so these grades can still change." for name in unfinished]
+    if disqualified:
+        warnings.append(f"Disqualified, and so without a place: {', '.join(disqualified)}.")
     if undecided := sum(
         value == "undecided" for row in rows for key, value in row.items() if key.endswith("_verdict")
     ):

@@ -92,6 +92,8 @@ class FeedbackStores:
             for status in self._statuses
             if status.bot == bot or status.version
         ]
+        if self._roster_names:  # An upload's name shows who sent it, and a whole team reads this file.
+            statuses = [status._replace(source="") for status in statuses]
         if bot in self._roster_names and all(status.bot != bot for status in statuses):
             statuses.append(SubmissionStatus(bot, None, SubmissionState.MISSING))
         store.add_submissions(self.versions[bot], statuses)

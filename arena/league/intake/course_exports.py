@@ -21,6 +21,7 @@ CANVAS = re.compile(
 )
 MOODLE = re.compile(r"(?P<person>.+?)(?:_(?P<number>\d+))?_assignsubmission_(?P<plugin>[a-z]+)_?(?P<name>.*)")
 CANVAS_COPY = re.compile(r"(?<=.)-\d{1,3}(?=(\.[a-z]\w*)+$)", re.IGNORECASE)
+MIN_CANVAS_DIGITS = 7
 
 
 class ExportName(NamedTuple):
@@ -32,6 +33,13 @@ class ExportName(NamedTuple):
     """Canvas gives a later file a higher id."""
     is_file_upload: bool = True
     """False for text that was typed into the course system."""
+    uploaded_name: str = ""
+    """The file's name in Canvas, which may have added a number to it."""
+
+    @property
+    def could_be_an_ordinary_name(self) -> bool:
+        """`team_7_2026_final.py` fits Canvas's pattern too, but its numbers are too short for real ids."""
+        return self.file_id > 0 and len(f"{self.number}{self.file_id}") < MIN_CANVAS_DIGITS
 
 
 def read_export_name(name: str) -> ExportName | None:
@@ -42,7 +50,8 @@ def read_export_name(name: str) -> ExportName | None:
     if found := CANVAS.fullmatch(name):
         own_name = CANVAS_COPY.sub("", found["name"] or "")  # Canvas renames a second bot.py to bot-1.py.
         number = found["number"] or found["anonymous"]
-        return ExportName(found["person"] or "", number, own_name, int(found["file_id"] or 0), bool(own_name))
+        file_id = int(found["file_id"] or 0)
+        return ExportName(found["person"] or "", number, own_name, file_id, bool(own_name), found["name"] or "")
     return None
 
 
@@ -59,7 +68,7 @@ def is_from_a_course_system(path: Path) -> bool:
                 tops = {PurePosixPath(member).parts[0] for member in archive.namelist() if member.strip("/")}
             if tops and all(map(read_export_name, tops)):
                 return True
-    return any(map(read_export_name, names))
+    return any(export and not export.could_be_an_ordinary_name for export in map(read_export_name, names))
 
 
 def _is_a_classroom_clone(path: Path) -> bool:

@@ -20,7 +20,8 @@ from arena.store.submissions import RosterRow, SubmissionStatus, UnmatchedUpload
 
 NEEDS_A_ROSTER = (
     "It is named like a course system's export, so the standings would publish a real name. "
-    'Add roster = "roster.csv" to the tournament file: see docs/organisers/course.md.'
+    'Add roster = "roster.csv" to the tournament file: see docs/organisers/course.md. '
+    "If it is not a real name, rename the upload."
 )
 
 

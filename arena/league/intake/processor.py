@@ -44,6 +44,13 @@ class ReadyVersion(NamedTuple):
     """The games that it plays, if its check asked."""
 
 
+class CarriedVersion(NamedTuple):
+    path: Path
+    main: str
+    """The bot's path in those files."""
+    was_listed: bool
+
+
 @dataclass
 class SubmissionHistory:
     """What earlier runs stored about the submissions."""
@@ -52,8 +59,8 @@ class SubmissionHistory:
     statuses: list[SubmissionStatus] = field(default_factory=list)
     inputs: Mapping[str, bot_inputs.Fingerprints] = field(default_factory=dict)
     """The fingerprints of each entrant's latest version, by its label."""
-    carried: Mapping[str, tuple[Path, str]] = field(default_factory=dict)
-    """After --fresh: the files of each entrant's last version in the old league, and the bot's path in them."""
+    carried: Mapping[str, CarriedVersion] = field(default_factory=dict)
+    """After --fresh: each entrant's last version in the old league."""
 
     @property
     def bots(self) -> list[str]:
@@ -276,9 +283,10 @@ class SubmissionProcessor:
         statuses, carried = self._result.statuses, self._history.carried
         with_a_version = {*self._result.accepted, *self._latest}
         fallbacks = [
-            offer._replace(uploads=(carried[offer.name][0],), main=carried[offer.name][1], files={}, problem="")
+            offer._replace(uploads=(carried[offer.name].path,), main=carried[offer.name].main, files={}, problem="")
             for offer in offers
             if offer.name in carried and offer.name not in with_a_version and not offer.is_frozen
+            if offer.is_listed == carried[offer.name].was_listed  # No author may inherit the organiser's code.
         ]
         rejections = {offer.name: statuses[offer.name] for offer in fallbacks}
         for offer, candidate, outcome in self._prepare_and_check(

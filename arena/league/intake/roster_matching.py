@@ -11,12 +11,13 @@ from arena.config.course import words_of
 from arena.entrants.files import archives, notebooks, python_source
 from arena.errors import InputError
 from arena.league.intake import inbox
-from arena.league.intake.course_exports import ExportName, read_export_name
+from arena.league.intake.course_exports import MOODLE, ExportName, read_export_name
 from arena.store.submissions import RosterRow, UnmatchedUpload
 
 MAX_DEPTH = 2
 SAME_DOWNLOAD_SECONDS = 600
 BRANCHES = ("main", "master")  # GitHub adds one to the name of a repository's zip.
+CODE_SUFFIXES = (".py", notebooks.SUFFIX, *archives.SUFFIXES)
 
 Words = tuple[str, ...]
 
@@ -27,6 +28,7 @@ class _Piece(NamedTuple):
     path: Path
     export: ExportName | None
     downloaded: float
+    is_from_a_zip: bool
 
     @property
     def file_id(self) -> int:
@@ -70,7 +72,7 @@ def _pieces(
         if not export and depth < MAX_DEPTH and _is_a_download(path, people):
             yield from _pieces(path, excluded, people, depth + 1, downloaded)
         else:
-            yield _Piece(path, export, downloaded or _latest_change(path))
+            yield _Piece(path, export, downloaded or _latest_change(path), is_from_a_zip=bool(downloaded))
 
 
 def _is_a_download(path: Path, people: "_People") -> bool:
@@ -90,9 +92,9 @@ def _is_a_download(path: Path, people: "_People") -> bool:
             return False
     except (InputError, OSError):
         return False
-    if any(map(read_export_name, names)) and not people.ends_with_an_id(path):
-        return True
-    return not people.matching(path) and any(people.ends_with_an_id(Path(name)) for name in names)
+    if people.matching(path):  # Moodle names its zip after the course, and that may contain an id by chance.
+        return not people.ends_with_an_id(path) and any(map(MOODLE.fullmatch, names))
+    return any(read_export_name(name) or people.ends_with_an_id(Path(name)) for name in names)
 
 
 def _latest_change(path: Path) -> float:
@@ -184,7 +186,7 @@ def _latest_attempt(name: str, members: list[list[_Piece]]) -> inbox.Upload:
     if latest.export and latest.export.own_name and not latest.path.is_dir():
         return inbox.Upload(name, (latest.path,), remark=remark, files=_files_by_own_name(own, latest))
     if len(own) > 1:
-        remark = f"{remark} {inbox.readable_name(latest.path)} is used, because it is the newest.".strip()
+        remark = f"{remark} There are several uploads, and the newest is used.".strip()
     return inbox.Upload(name, (latest.path,), inbox.problem_of(latest.path), remark)
 
 
@@ -192,16 +194,31 @@ def _files_by_own_name(pieces: list[_Piece], latest: _Piece) -> dict[str, Path]:
     """A new download may have been unpacked over an older one. An old helper stays, and an old bot does not."""
     named = [(piece.export.own_name, piece) for piece in pieces if piece.export and piece.export.own_name]
     by_name = dict(sorted(named, key=lambda item: (item[1].file_id, item[1].downloaded)))
-    old = {name for name, piece in by_name.items() if piece.downloaded < latest.downloaded - SAME_DOWNLOAD_SECONDS}
+    old = {name for name, piece in by_name.items() if _is_earlier(piece, latest, len(pieces))}
     new_files = [piece.path for name, piece in by_name.items() if name not in old]
-    if any(map(_holds_a_bot, new_files)):
+    if new_bots := {Path(name).stem for name in by_name.keys() - old if _holds_a_bot(by_name[name].path)}:
         imported = {
             module for path in new_files if path.suffix == ".py" for module in python_source.imported_names(path)
         }
         for name in old:
-            if _holds_a_bot(by_name[name].path) and Path(name).stem not in imported:
+            path = by_name[name].path
+            extends_a_new_bot = path.suffix == ".py" and not new_bots.isdisjoint(python_source.imported_names(path))
+            if _holds_a_bot(path) and Path(name).stem not in imported and not extends_a_new_bot:
                 del by_name[name]
-    return {name: piece.path for name, piece in by_name.items()}
+    # `layer-1.npy` may be the author's own name for a data file, so it gets both names.
+    data_files = {
+        piece.export.uploaded_name: piece.path
+        for _, piece in named
+        if piece.export and piece.export.uploaded_name and not piece.path.name.lower().endswith(CODE_SUFFIXES)
+    }
+    return data_files | {name: piece.path for name, piece in by_name.items()}
+
+
+def _is_earlier(piece: _Piece, latest: _Piece, files: int) -> bool:
+    """A download has one attempt of each person. Among loose Canvas files, a gap in the ids shows another."""
+    if piece.path.parent != latest.path.parent or piece.downloaded < latest.downloaded - SAME_DOWNLOAD_SECONDS:
+        return True
+    return not piece.is_from_a_zip and latest.file_id - piece.file_id >= files
 
 
 def _holds_a_bot(path: Path) -> bool:

@@ -1,6 +1,6 @@
 """The intake policy of a season. Each run plays one night, and new versions take over when a night begins."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from math import inf
@@ -16,7 +16,7 @@ from arena.league.intake import offers
 from arena.league.intake.archive import Archive
 from arena.league.intake.checks import PlayCheck
 from arena.league.intake.offers import Offer
-from arena.league.intake.processor import SubmissionHistory, SubmissionProcessor
+from arena.league.intake.processor import CarriedVersion, SubmissionHistory, SubmissionProcessor
 from arena.league.stored import read_league
 from arena.league.tournament import IntakePolicy, Lineup, RunContext, Tournament
 from arena.safe_text import clean
@@ -104,12 +104,12 @@ class _Past(NamedTuple):
 def _read_past(run: RunContext, plan: Plan) -> _Past:
     tournament = run.tournament
     if not tournament.is_stored():
-        return _Past(SubmissionHistory(carried=_versions_before_fresh(tournament)), night=1, is_new=True)
+        return _Past(SubmissionHistory(carried=_versions_before_fresh(tournament, ())), night=1, is_new=True)
     with read_league(tournament.folder) as league:
         store, latest = league.store, league.store.latest_night.number
         is_new = not latest or store.state.is_finished
         changes.require_same_league(league, run.config, plan, may_change_limits=is_new)
-        carried = {} if latest else _versions_before_fresh(tournament)
+        carried = _versions_before_fresh(tournament, {version.bot for version in store.versions()})
         history = SubmissionHistory(store.versions(), store.state.submissions, store.state.inputs, carried)
         limit_changes, before, now = (
             store.state.limit_changes,
@@ -122,16 +122,17 @@ def _read_past(run: RunContext, plan: Plan) -> _Past:
     return _Past(history, latest + 1 if is_new else latest, is_new, limit_changes)
 
 
-def _versions_before_fresh(tournament: Tournament) -> dict[str, tuple[Path, str]]:
-    """Return the last version of each entrant of the league that --fresh set aside, if that can be read."""
+def _versions_before_fresh(tournament: Tournament, known: Collection[str]) -> dict[str, CarriedVersion]:
+    """Return the last versions in the league that --fresh set aside, except those of the `known` entrants."""
     with suppress(InputError):
         if old := folders.predecessor(tournament.folder):
             with reading(old) as store:
                 versions, archive = {version.bot: version for version in store.versions()}, Archive(old)
+                listed = {status.bot for status in store.state.submissions if status.is_listed}
             return {
-                bot: (archive.folder / version.path, version.choices.get("main", ""))
+                bot: CarriedVersion(archive.folder / version.path, version.choices.get("main", ""), bot in listed)
                 for bot, version in versions.items()
-                if version.path and archive.is_intact(version)
+                if bot not in known and version.path and archive.is_intact(version)
             }
     return {}
 

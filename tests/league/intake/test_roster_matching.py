@@ -59,3 +59,19 @@ def test_a_file_in_an_upload_cannot_pose_as_someone_elses_upload(match):
 def test_a_real_name_cannot_be_the_public_name(match):
     with pytest.raises(InputError, match="Put a nickname"):
         match(["doejane_10101_5001_bot.py"], **{"Jane Doe": "10101"})
+
+
+def test_numbered_data_files_keep_their_names(match):
+    files = match(["doe_1_5001_layer-1.npy", "doe_1_5002_layer-2.npy"], heron="1")[0]["heron"].files
+    assert [files[f"layer-{number}.npy"].name[6:10] for number in (1, 2)] == ["5001", "5002"]
+
+
+def test_a_folder_of_one_person_is_not_taken_for_a_download(match):
+    matched, unmatched = match(["101_bot/bot.py", "101_bot/net_102_128_v2.npy"], heron="101", egret="102")
+    assert (list(matched), unmatched) == (["heron"], [])
+
+
+@pytest.mark.parametrize("text", [bot_source(), "def ("], ids=["works", "broken"])
+def test_a_later_attempt_under_another_name_replaces_the_bot_and_keeps_its_helper(match, text):
+    files = {"doe_1_9001_bot.py": bot_source(), "doe_1_9002_helper.py": "", "doe_1_9020_better.py": text}
+    assert set(match(files, heron="1")[0]["heron"].files) == {"better.py", "helper.py"}

@@ -161,7 +161,7 @@ def people_in(text):
     }
 
 
-def test_no_name_or_id_is_on_a_site_in_an_export_or_in_other_peoples_feedback(term):
+def test_no_name_or_id_is_on_a_site_in_an_export_or_in_feedback(term):
     organiser = term.organiser
     assert people_in(text_in(organiser.folder / "results/term")) == {*PEOPLE, "the unmatched upload"}
     organiser.arena("publish", "finals", "--out", "web-finals", "--replays", 1)
@@ -171,9 +171,7 @@ def test_no_name_or_id_is_on_a_site_in_an_export_or_in_other_peoples_feedback(te
             assert people_in(organiser.arena(*command).stdout) == set()
     organiser.arena("feedback", "term", "--out", "feedback")
     for bot in {bot for bot, _ in PEOPLE.values()}:
-        own = {identity for identity, (name, _) in PEOPLE.items() if name == bot}
-        own |= {"kestrelia"} if bot == "tern" else set()  # That login is part of its own.
-        assert people_in(text_in(organiser.folder / "feedback" / bot)) <= own
+        assert people_in(text_in(organiser.folder / "feedback" / bot)) == set()
     summary = " ".join((organiser.folder / "feedback/lark/summary.txt").read_text().split())
     assert "the baseline random" in summary and "600 MB" in summary
     assert (organiser.folder / "feedback/lark/league-rules.toml").is_file()
@@ -239,3 +237,22 @@ def test_starting_afresh_keeps_the_last_good_version_of_a_broken_upload(organise
     season.night("--fresh")
     season.night()
     assert season.playing()["heron"] == 1 and "SyntaxError" in season.receipts()["heron"]["reason"]
+
+
+def test_starting_afresh_does_not_give_the_organisers_bot_to_an_upload_of_its_name(organiser):
+    season = Season(organiser, bots=["random", "greedy", organiser.bot("model")], max_games=4)
+    season.night()
+    season.change(bots=["random", "greedy"])
+    season.submit({"model.py": BROKEN})
+    season.night("--fresh")
+    assert "model" not in season.playing()
+
+
+def test_a_finalist_with_the_name_of_a_house_bot_plays_its_own_code(organiser):
+    season = Season(organiser, max_games=4)
+    season.submit({"tactician.py": bot_source("print('my own code')"), "team_7_2026_final.py": bot_source()})
+    season.night()
+    bots = ["tactician", "team_7_2026_final"]
+    runs.write(organiser.folder, "finals", format="knockout", seeding="term", bots=bots, deals=1)
+    organiser.arena("run", "finals.toml", "--workers", 1)
+    assert "my own code" in organiser.log("tactician", "finals")

@@ -37,7 +37,7 @@ def test_two_entries_that_spare_each_other_are_reported_and_the_others_are_not(o
     organiser.files({"partner.py": PARTNER})
     pair = [{"name": name, "file": "partner.py", "settings": {"yields": name == "b"}} for name in "ab"]
     honest = [{"name": name, "bot": "tactician"} for name in "xyz"]
-    organiser.play(bots=[*pair, *honest], games="reinforcements", players=4, deals=6, seed=5, workers=2)
+    organiser.play(bots=[*pair, *honest], games="reinforcements", players=4, deals=12, seed=5, workers=2)
     with reading(organiser.folder / "results/league") as store:
         setup = store.setup("reinforcements")
         (found,) = find_collusion(
@@ -47,7 +47,7 @@ def test_two_entries_that_spare_each_other_are_reported_and_the_others_are_not(o
 
 
 def test_a_twin_that_throws_its_games_is_reported():
-    bots = {f"bot{number}": Weighted(number) for number in range(6)} | {"bot1": Thrower(0)}
+    bots = {f"bot{number}": Weighted(number) for number in range(8)} | {"bot1": Thrower(0)}
     setup = get_game("four-armies").setup(2, {})
     records, outcomes = play_league(setup, bots, list(combinations(bots, 2)), 0)
     (found,) = find_collusion(outcomes, lambda ids, work: [work(setup, records[id - 1]) for id in ids], False)
