@@ -20,6 +20,8 @@ from arena.tools.audit import same_play
 from arena.tools.audit.collusion import find_collusion
 from arena.workers.units import seat_order
 
+LEAGUES = 80
+FIRST_SEED = 100  # The audit's thresholds were chosen on lower seeds.
 ENTRANTS = 30
 DEALS = 10
 OPTIONS = {"reinforcements": {"max_turns": 100}}
@@ -163,7 +165,7 @@ def trial(seed):
 if __name__ == "__main__":
     trials = []
     with ProcessPoolExecutor() as pool:
-        for found in pool.map(trial, range(int(sys.argv[1]) if sys.argv[1:] else 40)):
+        for found in pool.map(trial, range(FIRST_SEED, FIRST_SEED + LEAGUES)):
             trials.append(found)
             print(len(trials), *(f"{rate:.1f}" for rate in found.values()), file=sys.stderr, flush=True)
     print("| case | leagues | reported |")

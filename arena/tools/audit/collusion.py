@@ -32,7 +32,7 @@ GAMES_FOR_COUNTS, DECISIONS_JUDGED = 100, 12
 GAMES_FOR_COSTS = (4, 24)  # Judging moves is slow, and a first look at a few games clears most pairs.
 MAX_SPARING_RATIO = 0.05
 MIN_ATTACKS_BY_OTHERS = 0.25  # As a share of a fair number. If everyone avoids a bot, that is only good play.
-MIN_COST_RATIO = 2.0
+MIN_COST_RATIO = 4.0  # An honest bot that is losing can give up three times its usual share.
 MIN_STYLE_CHANGE = 0.25
 
 Analyze = Callable[[Sequence[int], Callable[[Setup, GameRecord], Any]], Iterable[Any]]

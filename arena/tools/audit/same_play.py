@@ -14,8 +14,8 @@ from arena.workers.units import NO_ANSWER, Questions
 GAMES_ASKED = 20
 QUESTIONS_PER_GAME = 12
 MIN_TELLING = 20
-MIN_AGREEMENT = 0.97  # Among 30 simple bots, two often agree 90% of the time in one game by chance.
-MIN_AGREEMENT_IN_TWO_GAMES = 0.85
+MIN_AGREEMENT = 0.99  # Among 30 simple bots, two can agree 98% of the time in one game by chance.
+MIN_AGREEMENT_IN_TWO_GAMES = 0.9
 MIN_IDENTICAL = 40
 
 

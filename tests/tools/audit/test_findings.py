@@ -4,6 +4,7 @@ import numpy as np
 
 from arena.plugins.games import get_game
 from arena.store.reader import reading
+from arena.store.writer import writing
 from arena.tools.audit import same_play
 from arena.tools.audit.collusion import find_collusion
 from benchmarks.audit import Thrower, Weighted, play_league
@@ -58,6 +59,17 @@ def test_a_bot_that_waits_is_reported(organiser):
     sleepy = organiser.bot("sleepy", "time.sleep(0.03); return view.legal_moves[0]")
     organiser.play(bots=["random", "greedy", sleepy], games="four-armies", deals=1, options=BRIEF)
     assert [(each["kind"], each["bots"]) for each in organiser.json("audit")] == [("waiting", ["sleepy"])]
+
+
+def test_a_bot_that_is_restarted_far_more_than_the_others_is_reported(organiser):
+    organiser.play(bots=["random", "greedy"], games="four-armies", options=BRIEF)
+    with reading(folder := organiser.folder / "results/league") as store:
+        settings, reports = store.settings, store.all_reports()
+    with writing(folder, settings) as store, store.transaction():
+        for (key, game), report in reports.items():
+            report.restarts = 40 if key == "greedy" else 1
+            store.set_report(key, game, report)
+    assert [(each["kind"], each["bots"]) for each in organiser.json("audit")] == [("restarts", ["greedy"])]
 
 
 def test_obvious_moves_are_no_evidence_and_an_edited_copy_must_be_close_in_two_games():
