@@ -7,8 +7,7 @@ from arena.store.reader import reading
 from arena.store.writer import writing
 from arena.tools.audit import same_play
 from arena.tools.audit.collusion import find_collusion
-from benchmarks.audit import Thrower, Weighted, play_league
-from tests.organiser import BRIEF
+from tests.audit_simulations import Thrower, Weighted, play_league
 
 PARTNER = """
 from itertools import dropwhile, takewhile
@@ -55,21 +54,18 @@ def test_a_twin_that_throws_its_games_is_reported():
     assert found.keys == ("bot0", "bot1") and "usual preferences" in found.evidence
 
 
-def test_a_bot_that_waits_is_reported(organiser):
+def test_unusual_waiting_and_restarts_are_reported(organiser):
     sleepy = organiser.bot("sleepy", "time.sleep(0.03); return view.legal_moves[0]")
-    organiser.play(bots=["random", "greedy", sleepy], games="four-armies", deals=1, options=BRIEF)
-    assert [(each["kind"], each["bots"]) for each in organiser.json("audit")] == [("waiting", ["sleepy"])]
-
-
-def test_a_bot_that_is_restarted_far_more_than_the_others_is_reported(organiser):
-    organiser.play(bots=["random", "greedy"], games="four-armies", options=BRIEF)
+    options = {"four-armies": {"max_rounds": 2}}
+    organiser.play(bots=["random", "greedy", sleepy], games="four-armies", deals=1, options=options)
     with reading(folder := organiser.folder / "results/league") as store:
         settings, reports = store.settings, store.all_reports()
     with writing(folder, settings) as store, store.transaction():
         for (key, game), report in reports.items():
             report.restarts = 40 if key == "greedy" else 1
             store.set_report(key, game, report)
-    assert [(each["kind"], each["bots"]) for each in organiser.json("audit")] == [("restarts", ["greedy"])]
+    findings = {each["kind"]: each["bots"] for each in organiser.json("audit")}
+    assert findings == {"restarts": ["greedy"], "waiting": ["sleepy"]}
 
 
 def test_obvious_moves_are_no_evidence_and_an_edited_copy_must_be_close_in_two_games():
