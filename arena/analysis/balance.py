@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from arena.engine.packed import CAPPED_FIGURE
 from arena.stats.intervals import Estimate, Tally
 from arena.store.figures import Figures
 from arena.store.outcomes import Array, Outcomes
@@ -46,9 +47,10 @@ class GameSample:
 
     def measures(self) -> Measures:
         measures = self.wins()
-        measures[ENDINGS, SHARED] = self._tally(np.ones(len(self._rows)), self._first_place_counts != 1).share()
-        for name, all_values in self._figures.numbers.items():
-            values = all_values[self._rows]
+        numbers = {name: values[self._rows] for name, values in self._figures.numbers.items()}
+        is_undecided = (self._first_place_counts != 1) | (numbers.pop(CAPPED_FIGURE, 0) == 1)
+        measures[ENDINGS, SHARED] = self._tally(np.ones(len(self._rows)), is_undecided).share()
+        for name, values in numbers.items():
             if (is_known := ~np.isnan(values)).any():
                 measures[PER_GAME, name] = self._tally(is_known, np.where(is_known, values, 0)).mean()
         return measures

@@ -3,7 +3,10 @@
 from typing import Final, final
 
 from librt.strings import BytesWriter
+from librt.vecs import extend, vec
 from mypy_extensions import i64, u8
+
+from arena.engine.numbers import empty_int_list
 
 ONE: Final = 16
 """The byte in a FeatureMatrix that the network reads as 1.0."""
@@ -11,18 +14,39 @@ ONE: Final = 16
 
 @final
 class ObservationBuilder:
-    """Builds the list that `Game.encode` returns. The list starts as zeros, and is filled from left to right."""
+    """Builds observations from left to right. Most of their numbers are 0, so it stores only the others."""
 
-    def __init__(self, size: i64) -> None:
-        self.values: Final = [0.0] * size
-        self._next: i64 = 0
+    def __init__(self) -> None:
+        self.positions: Final = empty_int_list(capacity=128)
+        self.values = vec[float]([0.0] * 128)
+        """The number at each of `positions`. Any further items are spare room."""
+        self.size: i64 = 0
+
+    def clear(self) -> None:
+        self.positions.size = 0
+        self.size = 0
 
     def skip(self, count: i64) -> None:
-        self._next += count
+        self.size += count
 
     def set_at(self, offset: i64, value: float) -> None:
         """Set the number at `offset` from the current position, without advancing."""
-        self.values[self._next + offset] = value
+        count = self.positions.size
+        if count == len(self.values):
+            self.values = extend(self.values, vec[float]([0.0] * count))
+        self.values[count] = value
+        self.positions.add(self.size + offset)
+
+    def add_all(self, values: list[float]) -> None:
+        for value in values:
+            self.set_at(0, value)
+            self.skip(1)
+
+    def to_list(self) -> list[float]:
+        numbers = [0.0] * self.size
+        for index in range(self.positions.size):
+            numbers[self.positions.at(index)] = self.values[index]
+        return numbers
 
     def fraction(self, part: i64, whole: i64) -> None:
         if part:

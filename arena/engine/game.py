@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from arena import spelling
 from arena.engine.board import Board, Row
 from arena.engine.counts import Counts
+from arena.engine.encoding import ObservationBuilder
 from arena.engine.moves import Move, MoveCatalogue
 from arena.engine.narration import SEAT_PLACEHOLDERS, Emphasis, Narration, Sentence
 from arena.engine.setup import Setup
@@ -49,7 +50,7 @@ class Game:
     highlights: Collection[str] = ()
     """The kinds of event that a replay shows in colour."""
     shared_ending: str = "drawn"
-    """The name of an ending in which first place is shared."""
+    """The name of an ending in which first place is shared, or in which the game reached its maximum length."""
     summary: str = ""
     """A few sentences that let a newcomer follow a replay. The default is the first paragraph of the rules."""
     view: type[View] = PlainView
@@ -92,6 +93,10 @@ class Game:
     def encode(self, view: Any) -> list[float]:
         """Return the view as a fixed-length list of numbers from 0 to 1. Only training needs this method."""
         raise NotImplementedError(f"{self.title} has no encoding for training. Its Game needs encode(self, view).")
+
+    def _write_observation(self, view: Any, observation: ObservationBuilder) -> None:
+        """Add the numbers of `encode` to a batch. A built-in game writes them without making a list."""
+        observation.add_all(list(map(float, self.encode(view))))
 
     def evaluate(self, states: Sequence[Any]) -> Sequence[Sequence[float]]:
         """Return each seat's chance of winning in each state. No state is over. Only measuring luck needs this."""

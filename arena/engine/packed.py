@@ -15,6 +15,9 @@ from arena.engine.setup import Setup
 from arena.engine.state import State
 from arena.engine.view import View
 
+CAPPED_FIGURE: Final = "capped"
+"""The figure that is 1 if a game reached its maximum length, under the house rule that ranks the survivors."""
+
 Frozen = TypeVar("Frozen")
 _new_object: Final[Any] = object.__new__
 
@@ -196,9 +199,15 @@ def _is_among(field: object, arguments: tuple[Any, ...]) -> bool:
     return not isinstance(field, int) and any(field is argument for argument in arguments)
 
 
-def survival_scores(fallen: list[int], players: int) -> list[int]:
-    """Score the seats by order of elimination: later is better, and all survivors share the top score."""
-    scores = [players] * players
+def survival_scores(fallen: list[int], strengths: list[int]) -> list[int]:
+    """Score the seats by order of elimination: later is better. The survivors come above them, by strength."""
+    scores = [len(strengths) + strength for strength in strengths]
     for order, seat in enumerate(fallen):
         scores[seat] = order
     return scores
+
+
+def survivors_at_cap(fallen: list[int], players: int) -> list[int]:
+    """Return the seats that are left in a finished game, unless only its winner is."""
+    survivors = [seat for seat in range(players) if seat not in fallen]
+    return survivors if len(survivors) > 1 else []

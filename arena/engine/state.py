@@ -63,6 +63,10 @@ class State:
     def shuffle_unseen(self) -> None:
         """Use `self.luck` to reshuffle each pile whose order no seat knows. Only an evaluation needs this."""
 
+    def capped_seats(self) -> list[int]:
+        """If the game is over because it reached its maximum length, return the seats that were still in it."""
+        return []
+
     @property
     def figures(self) -> dict[str, Any]:
         """Statistics about the game, as JSON values. They are stored with the result."""

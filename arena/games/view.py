@@ -26,7 +26,7 @@ KINGDOMS_EVENTS = (
 def _unpickled(setup: Setup, seat: int, table: bytes, legal: list[int], events: list[int]) -> PackedView:
     reader = BinaryReader(table)
     mover, is_ongoing, fallen = reader.byte(), reader.flag(), reader.sized_byte_list()
-    scores = survival_scores(fallen, setup.players)
+    scores = survival_scores(fallen, [0] * setup.players)
     ranks = None if is_ongoing else tuple(1 + sum(other > score for other in scores) for score in scores)
     view: PackedView = setup.view_class(setup, seat, mover if is_ongoing else None, ranks, int_list(legal))
     read, old_kinds, kinds = _GAMES[setup.game.id]

@@ -98,7 +98,8 @@ def play_game(
 
     faults = game.faults
     ranks = ranks_with_faults(game.state.ranks, setup.players, set(faults))
-    normal_ending = "won" if ranks.count(1) == 1 else setup.game.shared_ending
+    is_won = ranks.count(1) == 1 and not game.state.capped_seats()
+    normal_ending = "won" if is_won else setup.game.shared_ending
     return GameRecord(
         game=setup.game.id,
         deal=deal,

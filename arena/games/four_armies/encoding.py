@@ -13,13 +13,12 @@ from arena.games.four_armies.rules import HAND_SIZE
 from arena.games.four_armies.table import DEFEND, PHASES, GameTable, select_cards, to_bitmask
 from arena.games.four_armies.view import FourArmiesView
 
-SIZE: Final = 170
+SEAT_SIZE: Final = 33
 MAX_HEALTH: Final = 11
 
 
-def encode(view: FourArmiesView) -> list[float]:
+def write_observation(view: FourArmiesView, observation: ObservationBuilder) -> None:
     table, seat, variant = view._typed_table(), view._seat, view._variant()
-    observation = ObservationBuilder(SIZE)
     observation.one_hot(PHASES.index(table.phase), len(PHASES))
     observation.one_hot(seat, 4)
     observation.fraction(table.round, variant.max_rounds)
@@ -29,7 +28,7 @@ def encode(view: FourArmiesView) -> list[float]:
     players: i64 = len(table.armies)
     for step in range(players):
         _encode_army(observation, table, (seat + step) % players)
-    return observation.values
+    observation.skip((4 - players) * SEAT_SIZE)
 
 
 def _encode_card_ranks(observation: ObservationBuilder, cards: list[Card]) -> None:

@@ -26,6 +26,7 @@ class FourArmiesGame(BuiltInGame):
             "defence": ("open", "blind"),
             "powers": ("round", "battle", "off"),
             "revive": ("one", "optional", "all"),
+            "survivors": ("tied", "ranked"),
         }
     )
     streams = rules.STREAMS
@@ -38,10 +39,10 @@ class FourArmiesGame(BuiltInGame):
     describe_move = staticmethod(moves_in_words.describe_move)
     narrate = staticmethod(narration.narrate)
     describe_ending = staticmethod(narration.describe_ending)
-    encode = staticmethod(encoding.encode)
     write_position = staticmethod(position.write)
     read_position = staticmethod(position.read)
     extract_features = staticmethod(features.extract_features)
+    _write_observation = staticmethod(encoding.write_observation)
     _variant = staticmethod(Variant)
 
     def _actions(self, options: Mapping[str, Any]) -> list[Move]:

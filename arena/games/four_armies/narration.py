@@ -118,5 +118,8 @@ def describe_ending(state: Any) -> str:
             reasons.append(f"@{event.seat}'s King died in round {round_number}, in a battle with {killer}.")
     rule = "The last living King wins."
     if len(reasons) < state.players - 1:
-        rule = f"The game reached its limit of {round_number} rounds, so every living King shares first place."
+        result = "every living King shares first place"
+        if state.variant.ranks_survivors:
+            result = "the armies with a living King are ranked by their total health"
+        rule = f"The game reached its limit of {round_number} rounds, so {result}."
     return " ".join([rule, *reasons])

@@ -12,7 +12,7 @@ from arena.engine.cards import insert_sorted, remove
 from arena.engine.history import NO_SEAT, History, pack
 from arena.engine.luck import Luck
 from arena.engine.numbers import IntList, empty_int_list
-from arena.engine.packed import PackedState, survival_scores
+from arena.engine.packed import CAPPED_FIGURE, PackedState, survival_scores, survivors_at_cap
 from arena.engine.setup import Setup
 from arena.games.four_armies import codes, events
 from arena.games.four_armies import table as tables
@@ -281,12 +281,24 @@ class Rules(PackedState):
     # The end
 
     def scores(self) -> Sequence[float]:
-        return survival_scores(self.table.fallen, self.players)
+        strengths = [self.strength(seat) if self.variant.ranks_survivors else 0 for seat in range(self.players)]
+        return survival_scores(self.table.fallen, strengths)
+
+    def strength(self, seat: int) -> int:
+        """Return the army's total health. The King's health breaks a tie."""
+        healths = [int(self.table.health(card)) for card in self.table.armies[seat].cards]
+        return 100 * sum(healths) + healths[-1]
+
+    def capped_seats(self) -> list[int]:
+        return survivors_at_cap(self.table.fallen, self.players) if self.is_over else []
 
     @property
     def figures(self) -> dict[str, Any]:
         suits = [None if army.suit is None else army.suit.value for army in self.table.armies]
-        return {"rounds": self.table.round, "battles": self.table.battles, "suits": suits}
+        counts = {"rounds": self.table.round, "battles": self.table.battles}
+        if self.variant.ranks_survivors:  # The ranks do not show it then.
+            counts[CAPPED_FIGURE] = 1 if self.capped_seats() else 0
+        return {**counts, "suits": suits}
 
     # The moves of each phase
 

@@ -173,6 +173,7 @@ class Variant:
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         self.max_rounds: i64 = options["max_rounds"]
+        self.ranks_survivors: bool = options["survivors"] == "ranked"
         self.damage_is_margin: bool = options["damage"] == "margin"
         self.deals_suits: bool = options["suits"] == "dealt"
         self.has_decks: bool = options["hands"] == "deck"

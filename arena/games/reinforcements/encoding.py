@@ -14,17 +14,16 @@ from arena.games.reinforcements.seen import SeenStack, SeenTable
 from arena.games.reinforcements.table import FULL_BLUE_STACK, MAX_STACKS, PHASES, no_actions
 from arena.games.reinforcements.view import ReinforcementsView
 
-SIZE: Final = 1179
+SEAT_SIZE: Final = 276
 LARGE_HAND: Final = 10
 HIDDEN_FACE: Final = FACES_PER_COLOUR
 CARD_SIZE: Final = HIDDEN_FACE + 1
 STACK_SIZE: Final = 4 + FULL_BLUE_STACK * CARD_SIZE
 
 
-def encode(view: ReinforcementsView) -> list[float]:
+def write_observation(view: ReinforcementsView, observation: ObservationBuilder) -> None:
     table, seat, variant = view._typed_table(), view._seat, view._variant()
     actions = table.public.actions if view._is_own_turn() else no_actions()
-    observation = ObservationBuilder(SIZE)
     observation.one_hot(PHASES.index(table.public.phase), len(PHASES))
     observation.one_hot(seat, 4)
     observation.fraction(table.public.turn, variant.max_turns)
@@ -40,11 +39,14 @@ def encode(view: ReinforcementsView) -> list[float]:
     players: i64 = len(table.kingdoms)
     for step in range(players):
         _encode_kingdom(observation, table, (seat + step) % players, variant.copies)
-    return observation.values
+    observation.skip((4 - players) * SEAT_SIZE)
 
 
 def _encode_cards(observation: ObservationBuilder, cards: list[Card], copies: IntList) -> None:
     """Write, for each kind of card, the fraction of its copies that are in `cards`."""
+    if not cards:
+        observation.skip(copies.size)
+        return
     counts = zeros(copies.size)
     for card in cards:
         counts.increment(card.number, 1)

@@ -28,7 +28,13 @@ class ReinforcementsGame(BuiltInGame):
     title = "Reinforcements"
     summary = narration.SUMMARY
     options = MappingProxyType(
-        {"max_turns": 400, "deck": DEFAULT_DECK, "totems": ("on", "off"), "opening": ("free", "truce")}
+        {
+            "max_turns": 400,
+            "deck": DEFAULT_DECK,
+            "totems": ("on", "off"),
+            "opening": ("free", "truce"),
+            "survivors": ("tied", "ranked"),
+        }
     )
     luck_samples = 130
     folder = Path(__file__).parent
@@ -39,10 +45,10 @@ class ReinforcementsGame(BuiltInGame):
     describe_move = staticmethod(moves_in_words.describe_move)
     narrate = staticmethod(narration.narrate)
     describe_ending = staticmethod(narration.describe_ending)
-    encode = staticmethod(encoding.encode)
     write_position = staticmethod(position.write)
     read_position = staticmethod(position.read)
     extract_features = staticmethod(features.extract_features)
+    _write_observation = staticmethod(encoding.write_observation)
     _variant = staticmethod(Variant)
 
     def _read_option(self, name: str, value: object) -> Any:

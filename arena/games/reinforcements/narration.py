@@ -192,5 +192,8 @@ def describe_ending(state: Any) -> str:
             reasons.append(f"@{player} destroyed @{event.seat}'s last stack in turn {turn}.")
     rule = "The last player with a stack wins."
     if len(reasons) < state.players - 1:
-        rule = f"The game reached its limit of {turn} turns, so everyone with a stack shares first place."
+        result = "everyone with a stack shares first place"
+        if state.variant.ranks_survivors:
+            result = "the players who are left are ranked by the number of cards in their stacks"
+        rule = f"The game reached its limit of {turn} turns, so {result}."
     return " ".join([rule, *reasons])

@@ -14,7 +14,7 @@ from arena.engine.cards import insert_sorted, remove
 from arena.engine.history import NO_SEAT, History, pack
 from arena.engine.luck import Luck
 from arena.engine.numbers import IntList, empty_int_list, int_list
-from arena.engine.packed import PackedState, survival_scores
+from arena.engine.packed import CAPPED_FIGURE, PackedState, survival_scores, survivors_at_cap
 from arena.engine.setup import Setup
 from arena.games.reinforcements import events
 from arena.games.reinforcements import table as tables
@@ -351,13 +351,25 @@ class Rules(PackedState):
             table.phase = OVER
 
     def scores(self) -> Sequence[float]:
-        return survival_scores(self.table.fallen, self.players)
+        strengths = [self.strength(seat) if self.variant.ranks_survivors else 0 for seat in range(self.players)]
+        return survival_scores(self.table.fallen, strengths)
+
+    def strength(self, seat: int) -> int:
+        """Return the number of cards in the seat's stacks. The number of stacks breaks a tie."""
+        stacks = self.table.kingdoms[seat].stacks
+        return 100 * sum([len(stack.cards) for stack in stacks]) + len(stacks)
+
+    def capped_seats(self) -> list[int]:
+        return survivors_at_cap(self.table.fallen, self.players) if self.is_over else []
 
     @property
     def figures(self) -> dict[str, Any]:
         table = self.table
         counts = {"turns": table.turn, "attacks": table.attacks, "ties": table.ties, "reveals": table.reveals}
-        return {**counts, "totems": table.summons}
+        counts["totems"] = table.summons
+        if self.variant.ranks_survivors:  # The ranks do not show it then.
+            counts[CAPPED_FIGURE] = 1 if self.capped_seats() else 0
+        return counts
 
     # Listing and dispatching moves
 

@@ -220,6 +220,7 @@ class Variant:
 
     def __init__(self, options: Mapping[str, Any]) -> None:
         self.max_turns: i64 = options["max_turns"]
+        self.ranks_survivors: bool = options["survivors"] == "ranked"
         self.has_totems: bool = options["totems"] == "on"
         self.opens_with_truce: bool = options["opening"] == "truce"
         copies, deck = _copies_and_deck(options["deck"])
