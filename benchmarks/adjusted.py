@@ -37,6 +37,7 @@ def real_fields(arguments):
             ("strangers", 2, 60),
             ("blunders", 4, 6),
         )
+        if players in arguments.players
     }
     report_real_fields(fields)
 
@@ -135,5 +136,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--games", nargs="+", default=DEFAULT_GAMES)
+    parser.add_argument("--players", nargs="+", type=int, default=(2, 4), help="the table sizes of `real`")
     arguments = parser.parse_args()
     jobs[arguments.job](arguments)

@@ -10,7 +10,8 @@ from statistics import median
 import numpy as np
 
 from arena.engine.evaluation import evaluation_of
-from arena.engine.luck_analysis import pairwise_chances, trace_values
+from arena.engine.luck_analysis import trace_values
+from arena.engine.places import pairwise_chances
 from arena.games import DEFAULT_GAMES
 from arena.league.entrants import entrant_from_argument
 from arena.plugins.games import get_game

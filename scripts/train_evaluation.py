@@ -1,9 +1,10 @@
-"""Trains a game's evaluation network by self-play, and writes its weights.
+"""Trains a game's evaluation networks by self-play, and writes their weights.
 
-    python scripts/train_evaluation.py GAME
+    python scripts/train_evaluation.py GAME               # Both networks, from nothing.
+    python scripts/train_evaluation.py GAME --only-places # The one for three and four seats, from the one for two.
 
 Run this with a compiled arena, and reinstall arena to use the weights. Each round plays games with the current
-network, and then fits the network to the games of recent rounds. evaluation/polishing.py is a second stage.
+network, and then fits the network to the games of recent rounds.
 All seeds are fixed, so the same kind of processor always produces the same weights, with any number of workers.
 docs/reference/statistics.md explains the method.
 """
@@ -20,14 +21,16 @@ from copy import deepcopy
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from evaluation import fitting, polishing, self_play
 
-from arena.engine.network import WEIGHTS_FILE, Network
+from arena.engine.network import WEIGHTS_FILES, Network
 from arena.games import BUILT_IN
 
 ROOT = Path(__file__).parent.parent
+TABLES = self_play.Tables({2: 0.92, 3: 0.05, 4: 0.03}, style_shares=(0.34, 0.31, 0.22, 0.13), max_decisions=400)
 ROUNDS = 300
 GAMES_PER_ROUND = {"four-armies": 160, "reinforcements": 260}
 GAMES_PER_JOB = 10
@@ -37,10 +40,38 @@ PASSES = (1, 6)  # Training passes per state, in the untrained rounds and after 
 LEARNING_RATES = (1.5e-3, 3e-4)  # The learning rate in the first round and in the last.
 TD_LAMBDAS = (0.92, 0.8)  # The lambda of TD(lambda) in the first round and in the last.
 
-POLISHING_ROUNDS = {"four-armies": 200, "reinforcements": 0}
-GATHERING_ROUNDS = 30  # These rounds only collect games, since the network would overfit so few.
 ROUNDS_KEPT, ROUNDS_REVISITED = 150, 10
-POLISHING_RATES = (4e-4, 5e-5)
+
+
+class Polishing(NamedTuple):
+    """A stage that starts from a trained network. `rounds` and `games` have a number for each game."""
+
+    tables: self_play.Tables
+    rounds: dict
+    games: dict
+    gathering_rounds: int
+    """These rounds only collect games, since the network would overfit so few."""
+    rates: tuple
+    td_lambda: float
+
+
+SEARCHING_STYLE_SHARES = (0.55, 0.2, 0.15, 0.1)
+SECOND_STAGE = Polishing(
+    TABLES._replace(style_shares=SEARCHING_STYLE_SHARES),
+    rounds={"four-armies": 200, "reinforcements": 0},
+    games=GAMES_PER_ROUND,
+    gathering_rounds=30,
+    rates=(4e-4, 5e-5),
+    td_lambda=0.8,
+)
+PLACES_STAGE = Polishing(
+    self_play.Tables({3: 0.35, 4: 0.65}, SEARCHING_STYLE_SHARES, max_decisions=2000),
+    rounds={"four-armies": 150, "reinforcements": 150},
+    games={"four-armies": 50, "reinforcements": 40},
+    gathering_rounds=10,
+    rates=(4e-4, 5e-5),
+    td_lambda=0.9,
+)
 
 
 def parse_arguments():
@@ -48,9 +79,11 @@ def parse_arguments():
     parser.add_argument("game", choices=list(BUILT_IN))
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("--polishing", type=int, metavar="ROUNDS", help="the number of rounds in the second stage")
+    parser.add_argument("--places", type=int, metavar="ROUNDS", help="the number of rounds at three and four seats")
+    parser.add_argument("--only-places", action="store_true", help="keep the network for two seats")
     parser.add_argument("--games", type=int, help="the number of games in each round")
     parser.add_argument("--workers", type=int, default=os.cpu_count())
-    parser.add_argument("--out", type=Path, help="default: the game's folder in this checkout")
+    parser.add_argument("--out", type=Path, metavar="FOLDER", help="default: the game's folder in this checkout")
     return parser.parse_args()
 
 
@@ -67,12 +100,12 @@ def report(number, errors, start_time):
 
 def train(game, rounds, games, pool, out):
     rng, start_time = np.random.default_rng(0), time.monotonic()
-    network = fitting.new_network(self_play.features_module(game).WIDTH, len(self_play.STYLES), rng)
+    network = fitting.new_network(self_play.features_module(game).WIDTH, rng)
     adam, kept, errors = fitting.Adam(network), deque(), []
     for number in range(rounds):
         rate, td_lambda = (first + (last - first) * number / rounds for first, last in (LEARNING_RATES, TD_LAMBDAS))
         is_trained = number >= UNTRAINED_ROUNDS
-        play = partial(self_play.play_for_examples, game, adam.averaged.weights, is_trained, td_lambda)
+        play = partial(self_play.play_for_examples, game, adam.averaged.weights, is_trained, td_lambda, TABLES)
         fresh = self_play.join_by_table_size(
             examples for datasets in pool.imap(play, seed_batches(number, games)) for examples in datasets
         )
@@ -87,36 +120,43 @@ def train(game, rounds, games, pool, out):
         report(number, errors, start_time)
 
 
-def polish(game, numbers, games, pool, out):
-    """Run the second stage from the weights in `out`. The workers play a round while this process trains."""
+def polish(game, stage, network, numbers, games, pool, out):
+    """Run a later stage, starting from `network`. The workers play a round while this process trains."""
     rng, start_time = np.random.default_rng(1), time.monotonic()
-    adam, kept, errors = fitting.Adam(Network.load(out)), deque(maxlen=ROUNDS_KEPT), []
-    for number, rate in zip(numbers, np.linspace(*POLISHING_RATES, len(numbers)).tolist(), strict=True):
-        play = partial(polishing.play_for_trajectories, game, deepcopy(adam.averaged.weights))
-        playing = pool.imap(play, seed_batches(number, games))
-        if len(kept) >= GATHERING_ROUNDS:
+    adam, kept, errors = fitting.Adam(network), deque(maxlen=ROUNDS_KEPT), []
+    adam.averaged.save(out)
+    recompute = partial(polishing.recompute_examples, network=adam.averaged, td_lambda=stage.td_lambda)
+    for number, rate in zip(numbers, np.linspace(*stage.rates, len(numbers)).tolist(), strict=True):
+        play = partial(polishing.play_for_trajectories, game, deepcopy(adam.averaged.weights), stage.tables)
+        playing = pool.imap(play, seed_batches(number, games or stage.games[game]))
+        if len(kept) >= stage.gathering_rounds:
             revisited = [kept[index] for index in rng.choice(len(kept), ROUNDS_REVISITED, replace=False)]
-            datasets = [
-                polishing.recompute_examples(trajectories, adam.averaged)
-                for stored_round in revisited
-                for trajectories in stored_round
-            ]
+            datasets = [recompute(trajectories) for stored_round in revisited for trajectories in stored_round]
             states = sum(len(examples.rows) for examples in datasets) // ROUNDS_REVISITED
             adam.fit(datasets, 1 + PASSES[1] * states // fitting.BATCH_SIZE, rate, rng)
             adam.averaged.save(out)
 
         kept.append(self_play.join_by_table_size(trajectories for datasets in playing for trajectories in datasets))
-        newest = polishing.recompute_examples(kept[-1][0], adam.averaged)
-        errors.append(fitting.compute_gradient(adam.averaged, *newest)[1])
+        errors.append(fitting.compute_gradient(adam.averaged, *recompute(kept[-1][0]))[1])
         report(number, errors, start_time)
 
 
+def main(args):
+    game = args.game
+    folder = args.out or ROOT.joinpath(*self_play.features_module(game).__package__.split("."))
+    folder.mkdir(parents=True, exist_ok=True)
+    for_two, for_more = folder / WEIGHTS_FILES[2], folder / WEIGHTS_FILES[4]
+    second = SECOND_STAGE.rounds[game] if args.polishing is None else args.polishing
+    places = PLACES_STAGE.rounds[game] if args.places is None else args.places
+    with Pool(args.workers) as pool:
+        if not args.only_places:
+            train(game, args.rounds, args.games or GAMES_PER_ROUND[game], pool, for_two)
+            numbers = range(args.rounds, args.rounds + second)
+            polish(game, SECOND_STAGE, Network.load(for_two), numbers, args.games, pool, for_two)
+        network = fitting.with_every_place(Network.load(for_two))
+        polish(game, PLACES_STAGE, network, range(places), args.games, pool, for_more)
+
+
 if __name__ == "__main__":
-    args = parse_arguments()
     gc.set_threshold(100_000)
-    folder = ROOT.joinpath(*self_play.features_module(args.game).__package__.split("."))
-    games, out = args.games or GAMES_PER_ROUND[args.game], args.out or folder / WEIGHTS_FILE
-    polishing_rounds = POLISHING_ROUNDS[args.game] if args.polishing is None else args.polishing
-    with Pool(args.workers) as workers:
-        train(args.game, args.rounds, games, workers, out)
-        polish(args.game, range(args.rounds, args.rounds + polishing_rounds), games, workers, out)
+    main(parse_arguments())

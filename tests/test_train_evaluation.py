@@ -2,39 +2,47 @@
 
 import subprocess
 import sys
+from itertools import permutations
 
 import numpy as np
 import pytest
 
-from arena.engine.evaluation import chances_from_strengths, evaluation_of
+from arena.engine.evaluation import evaluation_of
+from arena.engine.network import WEIGHTS_FILES
 from arena.plugins.games import get_game
 from tests.organiser import ROOT
 
 
 @pytest.mark.statistical
 def test_the_weights_do_not_depend_on_the_number_of_workers(tmp_path):
-    script = [sys.executable, ROOT / "scripts/train_evaluation.py", "reinforcements", "--rounds=2", "--games=8"]
-    script += ["--polishing=1"]
+    script = [sys.executable, ROOT / "scripts/train_evaluation.py", "reinforcements", "--rounds=2", "--games=2"]
+    script += ["--polishing=1", "--places=0"]
     for workers in "12":
-        subprocess.run([*script, "--workers", workers, "--out", tmp_path / f"{workers}.npz"], check=True)
-    one, two = (dict(np.load(tmp_path / f"{workers}.npz")) for workers in "12")
-    shipped = np.load(ROOT / "arena/games/reinforcements/evaluation.npz")
-    assert all((one[name] == two[name]).all() and one[name].shape == shipped[name].shape for name in shipped)
+        subprocess.run([*script, "--workers", workers, "--out", tmp_path / workers], check=True)
+    for file in set(WEIGHTS_FILES.values()):
+        one, two = (dict(np.load(tmp_path / workers / file)) for workers in "12")
+        shipped = np.load(ROOT / "arena/games/reinforcements" / file)
+        assert all((one[name] == two[name]).all() and one[name].shape == shipped[name].shape for name in shipped)
 
 
-@pytest.mark.parametrize("players", [2, 3])
-def test_the_gradient_is_the_slope_of_the_loss(monkeypatch, players):
+@pytest.mark.parametrize(("players", "has_every_place"), [(2, False), (3, False), (3, True), (4, True)])
+def test_the_gradient_is_the_slope_of_the_loss(monkeypatch, players, has_every_place):
     monkeypatch.syspath_prepend(ROOT / "scripts")
     from evaluation import fitting
 
     rng = np.random.default_rng(0)
-    network = fitting.new_network(9, 4, rng)
+    network = fitting.new_network(9, rng)
+    network = fitting.with_every_place(network) if has_every_place else network
     network.weights = {name: weight + rng.normal(0, 0.05, weight.shape) for name, weight in network.weights.items()}
     rows = rng.integers(0, 30, (5, players, 9), np.uint8) * (np.arange(9) > 0)
-    styles, chances = rng.dirichlet([1] * 4, (5, players)), rng.dirichlet([1] * players, 5)
+    styles, orders = rng.dirichlet([1] * 4, (5, players)), [rng.permutation(players) for _ in range(5)]
+    chances = np.eye(players)[orders]
 
     def loss():
-        return -(chances * np.log(chances_from_strengths((network.strengths(rows) * styles).sum(axis=2)))).sum() / 5
+        """The cross-entropy of the finishing orders."""
+        strengths = (network.strengths(rows) * styles[:, :, None]).sum(axis=3)
+        totals = [strengths[:, range(players), order].sum(axis=1) for order in permutations(range(players))]
+        return (np.log(np.exp(totals).sum(axis=0)) - (strengths * chances).sum(axis=(1, 2))).mean()
 
     for name, slope in fitting.compute_gradient(network, rows, styles, chances)[0].items():
         before, step = loss(), 1e-7 * rng.normal(size=slope.shape)
@@ -47,17 +55,14 @@ def test_recomputed_targets_equal_the_original_targets_if_the_network_is_unchang
     from evaluation import polishing, self_play
 
     evaluation = evaluation_of(get_game("four-armies"))
-    games = [
-        self_play.play_training_game(evaluation, "four-armies", seed, True, (0.5, 0, 0.5, 0)) for seed in (1, 3)
-    ]
+    tables = self_play.Tables({3: 1}, (0.5, 0, 0.5, 0), max_decisions=40)
+    games = [self_play.play_training_game(evaluation, "four-armies", seed, True, tables) for seed in (1, 3)]
     assert any(any(played.explored) for played in games)
-    (expected,) = self_play.join_by_table_size(
-        self_play.game_examples(played, polishing.TD_LAMBDA) for played in games
-    )
+    (expected,) = self_play.join_by_table_size(self_play.game_examples(played, 0.8) for played in games)
     (trajectories,) = self_play.join_by_table_size(map(polishing.trajectory_of, games))
-    recomputed = polishing.recompute_examples(trajectories, evaluation.network)
+    recomputed = polishing.recompute_examples(trajectories, evaluation.networks[3], 0.8)
     assert recomputed.chances == pytest.approx(expected.chances, abs=1e-4)
 
 
 def test_the_shipped_weights_are_small():
-    assert [path.stat().st_size < 2e6 for path in ROOT.glob("arena/games/*/evaluation.npz")] == [True, True]
+    assert [path.stat().st_size < 2e6 for path in ROOT.glob("arena/games/*/evaluation-*.npz")] == [True] * 4

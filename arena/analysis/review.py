@@ -1,13 +1,19 @@
-"""Reviews one game with the evaluation: the winning chances, the luck, and the cost of each decision."""
+"""Reviews one game with the evaluation: the expected scores, the luck, and the cost of each decision.
+
+A seat's score is the share of the other seats that it finishes above. With two seats, its expected score is its
+chance of winning.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from arena.engine.evaluation import Array, chances_from_strengths, required_evaluation
+from arena.analysis.scores import score_of
+from arena.engine.evaluation import best_play_chances, required_evaluation
 from arena.engine.luck_analysis import ValueTrace, trace_values
 from arena.engine.move_cost import MoveCost, estimate_move_cost
+from arena.engine.places import expected_scores
 from arena.engine.setup import Setup
 from arena.store.records import GameRecord
 
@@ -26,32 +32,36 @@ class JudgedDecision(NamedTuple):
         return self.estimate.cost > max(2 * self.estimate.error, 0.0005)
 
 
-class ChanceBreakdown(NamedTuple):
-    """How one seat's chance of winning became its result. The first four fields add up to the fifth."""
+class ScoreBreakdown(NamedTuple):
+    """How one seat's expected score became its result. The first four fields add up to the fifth."""
 
     start: float
-    """The chance before the deal."""
+    """The expected score before the deal."""
     luck: float
     play: float
     """The change from every seat's moves. It includes the errors of the evaluation."""
     forfeit: float
     result: float
-    """Its share of first place."""
 
 
 @dataclass(frozen=True)
 class GameReview:
     game: GameRecord
     chances: ValueTrace
+    """The result of `trace_chances`."""
     decisions: list[JudgedDecision]
 
-    def breakdown(self, seat: int) -> ChanceBreakdown:
-        game, chances = self.game, self.chances
-        start, end = float(chances.expected[0, seat]), float(chances.reached[-1, seat])
-        luck = float(chances.luck[:, seat].sum())
-        has_won = game.ranks[seat] == 1 and seat not in game.fault_kinds
-        result = 1 / game.ranks.count(1) if has_won else 0.0
-        return ChanceBreakdown(start, luck, end - start - luck, result - end if game.faults else 0.0, result)
+    @property
+    def scores(self) -> ValueTrace:
+        """Each seat's expected score at each step."""
+        return ValueTrace(*map(expected_scores, self.chances))
+
+    def breakdown(self, seat: int) -> ScoreBreakdown:
+        game, scores = self.game, self.scores
+        start, end = float(scores.expected[0, seat]), float(scores.reached[-1, seat])
+        luck = float(scores.luck[:, seat].sum())
+        result = 0.0 if seat in game.fault_kinds else score_of(game, game.seats[seat])
+        return ScoreBreakdown(start, luck, end - start - luck, result - end if game.faults else 0.0, result)
 
     def given_up(self, seat: int) -> float:
         """Return the total cost of the seat's own decisions."""
@@ -68,14 +78,10 @@ def review_game(setup: Setup, game: GameRecord, seats: Collection[int]) -> GameR
 
 
 def trace_chances(setup: Setup, game: GameRecord) -> ValueTrace:
-    """Return each seat's winning chance at each step, assuming the best play."""
+    """Return each seat's chance of each place at each step, assuming the best play."""
     return trace_values(
-        required_evaluation(setup.game), setup, game.seed, game.codes, _best_chances, REVIEW_SAMPLES
+        required_evaluation(setup.game), setup, game.seed, game.codes, best_play_chances, REVIEW_SAMPLES
     )
-
-
-def _best_chances(strengths: Array) -> Array:
-    return chances_from_strengths(strengths[:, :, 0])
 
 
 def judge_decisions(setup: Setup, game: GameRecord, seats: Collection[int], effort: int) -> list[JudgedDecision]:

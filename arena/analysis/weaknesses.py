@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from arena.analysis.analyzer import GameAnalyzer
 from arena.analysis.review import judge_decisions, trace_chances
+from arena.engine.places import expected_scores
 from arena.engine.setup import Setup
 from arena.store.records import GameRecord
 
@@ -14,7 +15,7 @@ MIN_HABIT_COST = 0.0005
 
 
 class Mistake(NamedTuple):
-    """One decision at which another move gave a better chance of winning."""
+    """One decision at which another move gave a better expected score."""
 
     cost: float
     game: int
@@ -37,12 +38,12 @@ class Habit(NamedTuple):
 
 
 def luck_in_games(analyzer: GameAnalyzer, game: str, ids: Sequence[int], key: str) -> list[float]:
-    """Return, for each of those games, what the draws and dice added to the bot's chance of winning."""
+    """Return, for each of those games, what the draws and dice added to the bot's expected score."""
     return list(analyzer.analyze(game, ids, partial(_luck, key)))
 
 
 def _luck(key: str, setup: Setup, game: GameRecord) -> float:
-    return float(trace_chances(setup, game).luck[:, game.seats.index(key)].sum())
+    return float(expected_scores(trace_chances(setup, game).luck)[:, game.seats.index(key)].sum())
 
 
 def find_habits(analyzer: GameAnalyzer, game: str, ids: Sequence[int], key: str) -> list[Habit]:

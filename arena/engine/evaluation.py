@@ -1,26 +1,26 @@
-"""Estimates each seat's chance of winning from a full game state, hidden cards included."""
+"""Estimates each seat's chance of each place from a full game state, hidden cards included."""
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 
+from arena.engine import places
 from arena.engine.game import Game
+from arena.engine.places import Array
 from arena.engine.state import State
 from arena.errors import ArenaError, InputError
 
-Array = Any  # A numpy array. The numpy type stubs lose the type in most arithmetic.
-DECISIVE_GAP = 40.0
-"""A difference in strength at which the weaker seat has practically no chance."""
 BATCH_SIZE = 256
 """The number of states to evaluate together. A batch of this size fits in the CPU cache."""
+NEGLIGIBLE_CHANCE = 1e-9
 
 
 class Evaluation:
-    """The base class of evaluations. A seat's chance of winning is proportional to exp(strength).
+    """The base class of evaluations. It gives each seat a strength for each place, as places.py explains.
 
-    A seat has one strength for each style of play, such as greedy or random. Style 0 is the best known play.
+    A seat has one such set of strengths for each style of play, such as greedy or random. Style 0 is the best
+    known play.
     """
 
     styles = 1
@@ -30,7 +30,7 @@ class Evaluation:
     """About how many outcomes are sampled to measure the luck of a step that decides the game."""
 
     def strengths(self, states: Sequence[State]) -> Array:
-        """Return strengths indexed [state, seat, style]. The states have one table size, and none is over."""
+        """Return strengths indexed [state, seat, place, style]. The states have one table size. None is over."""
         raise NotImplementedError
 
     def strengths_of_any(self, states: Sequence[State]) -> Array:
@@ -38,24 +38,32 @@ class Evaluation:
         ongoing = [index for index, state in enumerate(states) if not state.is_over]
         if len(ongoing) == len(states) <= BATCH_SIZE:
             return self.strengths(states).astype(np.float32, copy=False)
-        result = np.empty((len(states), states[0].players, self.styles), np.float32)
+        players = states[0].players
+        result = np.empty((len(states), players, players, self.styles), np.float32)
         for start in range(0, len(ongoing), BATCH_SIZE):
             batch = ongoing[start : start + BATCH_SIZE]
             result[batch] = self.strengths([states[index] for index in batch])
         if len(ongoing) < len(states):
-            over = [index for index, state in enumerate(states) if state.is_over]
-            result[over] = -DECISIVE_GAP * np.array([states[index].ranks for index in over])[:, :, None]
+            over = {index: ranks for index, state in enumerate(states) if (ranks := state.ranks)}
+            result[list(over)] = places.strengths_from_ranks(list(over.values()))[..., None]
         return result
 
+    def place_chances(self, states: Sequence[State]) -> Array:
+        """Return the chances indexed [state, seat, place], if every seat plays in the best style."""
+        return best_play_chances(self.strengths_of_any(states))
+
     def chances(self, states: Sequence[State]) -> Array:
-        """Return the chances of winning, indexed [state, seat], if every seat plays in the best style."""
-        return chances_from_strengths(self.strengths_of_any(states)[:, :, 0])
+        """Return the chances of first place, indexed [state, seat]."""
+        return self.place_chances(states)[:, :, 0]
+
+    def scores(self, states: Sequence[State]) -> Array:
+        """Return the expected scores, indexed [state, seat]. With two seats, they are the chances of winning."""
+        return places.expected_scores(self.place_chances(states))
 
 
-def chances_from_strengths(strengths: Array) -> Array:
-    """Turn strengths indexed [state, seat] into chances of winning, with a softmax over the seats."""
-    odds = np.exp(strengths - strengths.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+def best_play_chances(strengths: Array) -> Array:
+    """Turn the result of `Evaluation.strengths` into chances indexed [state, seat, place], for the best style."""
+    return places.place_chances(strengths[..., 0])
 
 
 class _PluginEvaluation(Evaluation):
@@ -74,7 +82,7 @@ class _PluginEvaluation(Evaluation):
                 f"a bug in a plugin: `evaluate` of {self._game.title} must give, for each state, a chance from 0 "
                 f"to 1 for each seat, but the call failed: {error!r:.200}. Fix it, and install it again."
             ) from error
-        return np.log(np.maximum(chances, np.exp(-DECISIVE_GAP)))[:, :, None]
+        return places.strengths_from_winning_chances(chances)[..., None]
 
 
 @cache
@@ -95,9 +103,22 @@ def winning_chances(states: Sequence[State]) -> Array:
 
     One call with many states is much faster than many calls.
     """
+    return _checked_place_chances(states, "winning_chances")[:, :, 0]
+
+
+def expected_ranks(states: Sequence[State]) -> Array:
+    """Return each seat's expected place, with 1 for the best, in the same shape as `winning_chances`.
+
+    Seats that share a rank get the mean of the places that they cover, so a tie for first and second is 1.5.
+    """
+    chances = _checked_place_chances(states, "expected_ranks")
+    return chances @ np.arange(1, chances.shape[2] + 1)
+
+
+def _checked_place_chances(states: Sequence[State], caller: str) -> Array:
     if not isinstance(states, Sequence) or not all(isinstance(state, State) for state in states):
-        raise TypeError("winning_chances expects a list of State objects, such as view.sample_states() returns")
+        raise TypeError(f"{caller} expects a list of State objects, such as view.sample_states() returns")
     if len({(state._setup.game, state.players) for state in states}) > 1:
-        raise ValueError("winning_chances expects states that all have the same game and number of players")
-    chances = required_evaluation(states[0]._setup.game).chances(states) if states else np.zeros((0, 0))
-    return np.where(chances < np.exp(-DECISIVE_GAP / 2), 0, chances)
+        raise ValueError(f"{caller} expects states that all have the same game and number of players")
+    chances = required_evaluation(states[0]._setup.game).place_chances(states) if states else np.zeros((0, 0, 1))
+    return np.where(chances < NEGLIGIBLE_CHANCE, 0, np.where(chances > 1 - NEGLIGIBLE_CHANCE, 1, chances))

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.engine.evaluation import Array, Evaluation
+from arena.engine.evaluation import Evaluation
 from arena.engine.lookahead import OutcomeSampler, Step, replay_steps
+from arena.engine.places import Array, pairwise_chances
 from arena.engine.setup import Setup
 from arena.engine.state import State
 
@@ -24,7 +25,7 @@ STAKE_OF_DOUBT = 0.2
 STAKE_EXPONENT = 0.55
 
 Measure = Callable[[Array], Array]
-"""A function that turns strengths, indexed [state, seat, style], into any values indexed by state."""
+"""A function that turns strengths, indexed [state, seat, place, style], into any values indexed by state."""
 
 
 class ValueTrace(NamedTuple):
@@ -76,16 +77,6 @@ def measure_pair_luck(
         pairs = [seat in pair for pair in combinations(range(setup.players), 2)]
         luck[bisect_right(numbers, decisions) :, pairs] = 0
     return luck.sum(axis=0, dtype=np.float64)
-
-
-def pairwise_chances(strengths: Array) -> Array:
-    """Return the chance that the lower-numbered seat of each pair of seats finishes above the other.
-
-    The result is indexed [state, pair, lower seat's style, higher seat's style].
-    """
-    lower, higher = map(list, zip(*combinations(range(strengths.shape[1]), 2), strict=True))
-    gaps = strengths[:, lower, :, None] - strengths[:, higher, None, :]
-    return 0.5 + 0.5 * np.tanh(gaps / 2)
 
 
 def _sample_counts(chances: Array, most: int) -> list[int]:

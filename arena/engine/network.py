@@ -1,11 +1,11 @@
 """The neural network that evaluates states of the built-in games. scripts/train_evaluation.py trains it.
 
-The input is a row of features for each seat. Every row goes through the same layers, so one network serves any
+The input is a row of features for each seat. Every row goes through the same layers, so a network serves any
 table size and favours no seat. The second layer also receives the mean of the other seats' first-layer units. There
-is one output for each style of play.
+is one output for each place and style of play.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
@@ -13,10 +13,13 @@ from typing import Any, Self
 import numpy as np
 
 from arena.engine.encoding import ONE
-from arena.engine.evaluation import DECISIVE_GAP, Array, Evaluation
+from arena.engine.evaluation import Evaluation
+from arena.engine.places import IMPOSSIBLE, Array
 from arena.engine.state import State
 
-WEIGHTS_FILE = "evaluation.npz"
+WEIGHTS_FILES = {2: "evaluation-2.npz", 3: "evaluation-3-4.npz", 4: "evaluation-3-4.npz"}
+"""The network for each table size. Two seats have their own, so that larger tables take nothing from it."""
+STYLES = 4
 
 
 def rivals_mean(units: Array) -> Array:
@@ -51,12 +54,24 @@ class Network:
         joint += rivals_mean(first @ weights["rivals"])
         second = _relu(joint, weights["second bias"])
         third = _relu(second @ weights["third"], weights["third bias"])
-        return [inputs, first, second, third, third @ weights["styles"]]
+        return [inputs, first, second, third, third @ weights["outputs"]]
 
     def strengths(self, rows: Array) -> Array:
-        """Return strengths indexed [state, seat, style]. The first feature is non-zero for a seat that is out."""
-        strengths, fallen = self.layers(rows)[-1].swapaxes(0, 1), rows[:, :, :1]
-        return np.where(fallen, -DECISIVE_GAP * fallen.astype(np.float32), strengths)
+        """Return strengths indexed [state, seat, place, style]."""
+        return strengths_from_outputs(self.layers(rows)[-1], rows)
+
+
+def strengths_from_outputs(outputs: Array, rows: Array) -> Array:
+    """Arrange the last layer as strengths. A place with no output has a strength of 0. The last never needs one."""
+    states, players = rows.shape[:2]
+    by_place = outputs.swapaxes(0, 1).reshape(states, players, -1, STYLES)[:, :, : players - 1]
+    strengths = np.zeros((states, players, players, STYLES), outputs.dtype)
+    strengths[:, :, : by_place.shape[2]] = by_place
+    # A seat that is out has a fixed place. Its first feature is 4 if it fell first, 3 if it fell second, and so on.
+    state, seat = rows[:, :, 0].nonzero()
+    strengths[state, seat] = IMPOSSIBLE
+    strengths[state, seat, rows[state, seat, 0] + players - 5] = 0
+    return strengths
 
 
 def _relu(sums: Array, bias: Array) -> Array:
@@ -65,10 +80,13 @@ def _relu(sums: Array, bias: Array) -> Array:
 
 
 class NetworkEvaluation(Evaluation):
-    def __init__(self, extract_features: Callable[[list[Any]], bytes], network: Network) -> None:
-        self.extract_features, self.network = extract_features, network
-        self.styles = network.weights["styles"].shape[1]
-        self.version = sha256(b"".join(weight.tobytes() for weight in network.weights.values())).hexdigest()[:12]
+    styles = STYLES
+
+    def __init__(self, extract_features: Callable[[list[Any]], bytes], networks: Mapping[int, Network]) -> None:
+        """`networks` has the network for each table size."""
+        self.extract_features, self.networks = extract_features, networks
+        weights = (weight.tobytes() for network in networks.values() for weight in network.weights.values())
+        self.version = sha256(b"".join(weights)).hexdigest()[:12]
 
     def rows(self, states: Sequence[State]) -> Array:
         """Return the network's input, indexed [state, seat, feature]."""
@@ -76,4 +94,4 @@ class NetworkEvaluation(Evaluation):
         return np.frombuffer(features, np.uint8).reshape(len(states), states[0].players, -1)
 
     def strengths(self, states: Sequence[State]) -> Array:
-        return self.network.strengths(self.rows(states))
+        return self.networks[states[0].players].strengths(self.rows(states))

@@ -106,6 +106,10 @@ class Entrant:
         """Return what must stay the same for results to be comparable. It has no paths, so a league can move."""
         return {"code": self.fingerprint, "class": "", "command": [], "settings": self.settings}
 
+    def plays_as(self, fingerprint: str, players: int) -> bool:
+        """Return whether the code with that stored fingerprint plays as this bot does, at a table of that size."""
+        return fingerprint == self.fingerprint
+
     def needed_paths(self) -> list[str]:
         return list(self.own_files)
 

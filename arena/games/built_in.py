@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from arena.engine.encoding import ObservationBuilder
 from arena.engine.game import Game
 
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 class BuiltInGame(Game):
     folder: Path
-    """The folder that has the network's weights, and rules.md, which is a Jinja template over the options."""
+    """The folder that has the networks' weights, and rules.md, which is a Jinja template over the options."""
     extract_features: Callable[[list[Any]], bytes]
     luck_samples: int
     """See `Evaluation.luck_samples`."""
@@ -27,9 +28,15 @@ class BuiltInGame(Game):
         source = (self.folder / "rules.md").read_text(encoding="utf-8")
         return str(Template(source, undefined=StrictUndefined, trim_blocks=True).render(options))
 
-    def _evaluation(self) -> "Evaluation":
-        from arena.engine.network import WEIGHTS_FILE, Network, NetworkEvaluation
+    def encode(self, view: Any) -> list[float]:
+        self._write_observation(view, observation := ObservationBuilder())
+        return observation.to_list()
 
-        evaluation = NetworkEvaluation(self.extract_features, Network.load(self.folder / WEIGHTS_FILE))
+    def _evaluation(self) -> "Evaluation":
+        from arena.engine.network import WEIGHTS_FILES, Network, NetworkEvaluation
+
+        loaded = {name: Network.load(self.folder / name) for name in set(WEIGHTS_FILES.values())}
+        networks = {players: loaded[name] for players, name in WEIGHTS_FILES.items()}
+        evaluation = NetworkEvaluation(self.extract_features, networks)
         evaluation.luck_samples = self.luck_samples
         return evaluation

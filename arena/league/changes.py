@@ -6,6 +6,7 @@ from typing import Any
 from arena.config import game_options
 from arena.config.model import TournamentConfig
 from arena.entrants.entrant import Entrant
+from arena.entrants.kinds.installed import HOUSE
 from arena.errors import InputError
 from arena.formats.format import Format, Plan, describe_change
 from arena.league import bot_inputs
@@ -107,9 +108,12 @@ def entrant_changes(
             continue
         if name not in by_name:
             yield f"{quote(name)} is no longer among the bots, nor `disqualified`"
-        elif stored.identity["code"] != by_name[name].fingerprint:
-            yield f"the code of {quote(name)} has changed"
-        elif differences := _differences(stored.identity, by_name[name].identity(), f"for {quote(name)}, "):
+        elif not by_name[name].plays_as(code := stored.identity["code"], store.settings.players):
+            is_house_bot = code.startswith(HOUSE) and by_name[name].fingerprint.startswith(HOUSE)
+            yield f"the code of {quote(name)} has changed{' with this version of arena' if is_house_bot else ''}"
+        elif differences := _differences(
+            stored.identity, by_name[name].identity() | {"code": code}, f"for {quote(name)}, "
+        ):
             yield from differences
         elif name in stored_inputs and name in inputs:
             yield from _input_changes(store, name, stored_inputs[name], inputs[name].fingerprints)

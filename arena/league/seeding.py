@@ -108,7 +108,7 @@ def _changed_bots(store: Store, finalists: Sequence[Entrant]) -> list[str]:
         finalist.name
         for finalist in finalists
         for key in store.keys_of(finalist.name)[-1:]
-        if store.entrants[key].identity.get("code") != finalist.fingerprint
+        if not finalist.plays_as(store.entrants[key].identity.get("code", ""), store.settings.players)
         or (key in inputs and inputs[key] != reader.read(finalist).fingerprints)
     ]
 

@@ -31,7 +31,7 @@ MAX_FAULTS = MAX_LOSSES = 5
 FAULTS_READ = 1000  # For each kind of fault, in search of different ones.
 LOSSES_CONSIDERED = 2000
 VERY_UNLUCKY = -0.25
-"""A loss in which luck cost the bot this much of its winning chance has little to teach."""
+"""A loss in which luck cost the bot this much of its expected score has little to teach."""
 
 
 class AnalysisDepth(NamedTuple):
@@ -54,7 +54,7 @@ class Loss(NamedTuple):
     lost_from_every_seat: bool
     """If true, the cards of that deal are not to blame."""
     luck: float | None = None
-    """What the draws and dice added to the bot's chance of winning, if that was measured."""
+    """What the draws and dice added to the bot's expected score, if that was measured."""
 
     @property
     def text(self) -> str:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.engine.evaluation import Array, Evaluation, evaluation_of
+from arena.engine.evaluation import Evaluation, evaluation_of
 from arena.engine.game import Game
 from arena.engine.lookahead import play_each_move
 from arena.engine.move_cost import estimate_move_cost
 from arena.engine.moves import Move
 from arena.engine.narration import SEAT_PLACEHOLDERS
+from arena.engine.places import Array
 from arena.engine.setup import Setup
 from arena.engine.state import State
 from arena.store.records import GameRecord

@@ -1,5 +1,6 @@
 """The `champion` bot, which tries every move on samples of the hidden cards and dice, and evaluates the results.
 
+It plays for the best expected place, since a league rates the whole finishing order.
 All the moves are played on the same samples, and each stage drops the worse half of them (sequential halving). The
 setting `effort` is the approximate number of states to evaluate for one decision.
 """
@@ -8,7 +9,7 @@ from math import ceil, log2
 
 import numpy as np
 
-from arena import Bot, Move, State, View, winning_chances
+from arena import Bot, Move, State, View, expected_ranks
 
 DEFAULT_EFFORT = 800  # With two players.
 STATES_PER_SECOND = 2000  # Low enough for rules that are not compiled.
@@ -28,8 +29,8 @@ class Champion(Bot):
             time_before = self.time_left()
             samples = view.sample_states(self.rng, round_sample_count(self.effort / (stages * len(moves))))
             reached = [state_after(sample, move) for move in moves for sample in samples]
-            totals += winning_chances(reached)[:, view.seat].reshape(len(moves), -1).sum(axis=1)
-            kept = np.argsort(-totals, kind="stable")[: ceil(len(moves) / 2)]
+            totals += expected_ranks(reached)[:, view.seat].reshape(len(moves), -1).sum(axis=1)
+            kept = np.argsort(totals, kind="stable")[: ceil(len(moves) / 2)]
             moves, totals = [moves[index] for index in kept], totals[kept]
             if self.time_left() < time_before * 2 / 3:  # There may not be time for another stage.
                 break

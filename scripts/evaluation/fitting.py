@@ -2,16 +2,19 @@
 
 import numpy as np
 
-from arena.engine.evaluation import DECISIVE_GAP, chances_from_strengths
-from arena.engine.network import Network, rivals_mean
+from arena.engine.network import STYLES, Network, rivals_mean, strengths_from_outputs
+from arena.engine.places import place_chances
 
 UNITS = (128, 64, 32)
 BATCH_SIZE = 256
 WEIGHT_DECAY = 0.05  # The decay is proportional to the learning rate.
+FIRST_PLACE_SHARES = (1.5, 1.0, 0.5)
 AVERAGING_RATE = 0.002  # The minimum update rate of the running mean of the weights.
 
 
-def new_network(width, styles, rng):
+def new_network(width, rng):
+    """Return a network with random weights, and outputs for first place alone."""
+
     def matrix(inputs, outputs, fan_in):
         return rng.normal(0, (2 / fan_in) ** 0.5, (inputs, outputs)).astype(np.float32)
 
@@ -21,21 +24,35 @@ def new_network(width, styles, rng):
         "own": matrix(first, second, 2 * first),
         "rivals": matrix(first, second, 2 * first),
         "third": matrix(second, third, second),
-        "styles": np.tile(matrix(third, 1, 100 * third), styles),
+        "outputs": np.tile(matrix(third, 1, 100 * third), STYLES),
     }
     biases = zip(("first bias", "second bias", "third bias"), UNITS, strict=True)
     return Network(weights | {name: np.zeros(size, np.float32) for name, size in biases})
 
 
+def with_every_place(network):
+    """Add outputs for second and third place. They start as fractions of the output for first place."""
+    outputs = np.hstack([share * network.weights["outputs"] for share in FIRST_PLACE_SHARES])
+    return Network(network.weights | {"outputs": outputs})
+
+
+def chances_in(styles, strengths):
+    """Return chances indexed [state, seat, place], if each seat plays its own mixture of styles."""
+    return place_chances((strengths @ styles[..., None])[..., 0]).astype(strengths.dtype)
+
+
 def compute_gradient(network, rows, styles, chances):
     """Return the gradient of the loss for each weight, and the mean squared error of the predicted chances."""
     weights = network.weights
-    inputs, first, second, third, by_style = network.layers(rows)
-    strengths = (by_style.swapaxes(0, 1) * styles).sum(axis=2)
-    errors = chances_from_strengths(np.where(rows[:, :, 0], np.float32(-DECISIVE_GAP), strengths)) - chances
+    inputs, first, second, third, outputs = network.layers(rows)
+    errors = chances_in(styles, strengths_from_outputs(outputs, rows)) - chances
 
-    output_grad = (errors[:, :, None] * styles / len(rows)).swapaxes(0, 1)
-    third_grad = output_grad @ weights["styles"].T * (third > 0)
+    places = min(rows.shape[1] - 1, outputs.shape[2] // STYLES)  # The other places have no output.
+    by_output = errors[:, :, :places, None] * styles[:, :, None] / len(rows)
+    output_grad = np.zeros_like(outputs)
+    output_grad[:, :, : places * STYLES] = by_output.reshape(*rows.shape[:2], -1).swapaxes(0, 1)
+    output_grad[np.abs(output_grad) < 1e-12] = 0  # Subnormal floats are slow.
+    third_grad = output_grad @ weights["outputs"].T * (third > 0)
     second_grad = third_grad @ weights["third"].T * (second > 0)
     rivals_grad = np.ascontiguousarray(rivals_mean(second_grad))
     first_grad = (second_grad @ weights["own"].T + rivals_grad @ weights["rivals"].T) * (first > 0)
@@ -44,7 +61,7 @@ def compute_gradient(network, rows, styles, chances):
         "own": _weight_gradient(first, second_grad),
         "rivals": _weight_gradient(first, rivals_grad),
         "third": _weight_gradient(second, third_grad),
-        "styles": _weight_gradient(third, output_grad),
+        "outputs": _weight_gradient(third, output_grad),
         "first bias": first_grad.sum(axis=(0, 1)),
         "second bias": second_grad.sum(axis=(0, 1)),
         "third bias": third_grad.sum(axis=(0, 1)),

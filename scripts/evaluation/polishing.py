@@ -1,4 +1,4 @@
-"""The second stage of training ("polishing"), which recomputes a game's targets each time the game is used.
+"""The later stages of training ("polishing"), which recompute a game's targets each time the game is used.
 
 If targets are fixed when a game is played, information moves only slowly from the end of a game to its start. That
 hardly matters for measuring luck, but it misleads a search about long-term gains.
@@ -9,12 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.engine.evaluation import BATCH_SIZE
-from arena.engine.network import Network, NetworkEvaluation
 
 from . import self_play
-
-STYLE_SHARES = (0.55, 0.2, 0.15, 0.1)
-TD_LAMBDA = 0.8
+from .fitting import chances_in
 
 
 class Trajectories(NamedTuple):
@@ -35,26 +32,26 @@ def trajectory_of(played):
         played.rows,
         np.tile(played.styles, (steps, 1, 1)),
         played.values.luck[1:].astype(np.float32),
-        np.tile(played.values.reached[-1].astype(np.float32), (steps, 1)),
+        np.tile(played.values.reached[-1].astype(np.float32), (steps, 1, 1)),
         np.array(played.explored),
         np.arange(steps, 0, -1),
     )
 
 
-def play_for_trajectories(game, weights, seeds):
-    evaluation = NetworkEvaluation(self_play.features_module(game).extract_features, Network(weights))
+def play_for_trajectories(game, weights, tables, seeds):
+    evaluation = self_play.evaluation_with(game, weights)
     return self_play.join_by_table_size(
-        trajectory_of(self_play.play_training_game(evaluation, game, seed, True, STYLE_SHARES)) for seed in seeds
+        trajectory_of(self_play.play_training_game(evaluation, game, seed, True, tables)) for seed in seeds
     )
 
 
-def recompute_examples(games, network):
+def recompute_examples(games, network, td_lambda):
     """Compute targets like `self_play.targets`, but with this network's values and the luck that was recorded."""
     batches = (games.rows[start : start + BATCH_SIZE] for start in range(0, len(games.rows), BATCH_SIZE))
-    values = self_play.chances_in(games.styles, np.concatenate([network.strengths(rows) for rows in batches]))
-    returns = np.where(games.explored[:, None], values, games.results - games.luck)
+    values = chances_in(games.styles, np.concatenate([network.strengths(rows) for rows in batches]))
+    returns = np.where(games.explored[:, None, None], values, games.results - games.luck)
     for steps_left in range(2, games.steps_left.max() + 1):
         now = np.flatnonzero((games.steps_left == steps_left) & ~games.explored)
-        returns[now] = (1 - TD_LAMBDA) * values[now + 1] + TD_LAMBDA * returns[now + 1] - games.luck[now]
+        returns[now] = (1 - td_lambda) * values[now + 1] + td_lambda * returns[now + 1] - games.luck[now]
     kept = ~games.explored
     return self_play.Examples(games.rows[kept], games.styles[kept], returns[kept])

@@ -11,27 +11,34 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.engine import lookahead
-from arena.engine.evaluation import chances_from_strengths
 from arena.engine.luck_analysis import ValueTrace, trace_values
 from arena.engine.network import Network, NetworkEvaluation
 from arena.plugins.games import get_game
 from arena_bots.greedy import Greedy
 from arena_bots.tactician import Tactician
 
+from .fitting import chances_in
+
 BEST, TACTICIAN, GREEDY, RANDOM = STYLES = range(4)
-STYLE_SHARES = (0.34, 0.31, 0.22, 0.13)
 MIXED_SHARE = 0.2  # The share of players that take some of their moves from another style.
 EXPLORATION_RATE = 0.03  # The share of BEST's moves that are random, so that the network also sees bad moves.
-TABLE_SIZE_SHARES = {2: 0.92, 3: 0.05, 4: 0.03}
 OTHER_OPTIONS_SHARE = 0.08
-MAX_DECISIONS = 400  # After this many decisions, the evaluation replaces the rest of the game.
 SHORTLIST_SIZE = 4
 ALTERNATIVES = 12  # The alternatives sampled for each step. Playing more games is cheaper than sampling more.
 HEURISTIC_BOTS = {TACTICIAN: Tactician(), GREEDY: Greedy()}
 
 
+class Tables(NamedTuple):
+    """The games that a stage of training plays."""
+
+    size_shares: dict
+    style_shares: tuple
+    max_decisions: int
+    """After this many decisions, the evaluation replaces the rest of the game."""
+
+
 class Examples(NamedTuple):
-    """Training examples. Each array is indexed [state, seat]. `chances` holds the targets."""
+    """Training examples. Each array is indexed [state, seat]. `chances` holds the targets, for each place."""
 
     rows: np.ndarray
     styles: np.ndarray
@@ -49,14 +56,19 @@ def features_module(game):
     return import_module(f"{type(get_game(game)).__module__.rpartition('.')[0]}.features")
 
 
-def new_setup(game, rng):
+def evaluation_with(game, weights):
+    networks = dict.fromkeys(get_game(game).players, Network(weights))
+    return NetworkEvaluation(features_module(game).extract_features, networks)
+
+
+def new_setup(game, rng, size_shares):
     rules, options = get_game(game), {}
     if rng.random() < OTHER_OPTIONS_SHARE:
         choices = {name: kind for name, kind in rules.options.items() if isinstance(kind, tuple)}
         options = {name: rng.choice(kind) for name, kind in choices.items() if rng.random() < 0.6}
     if "suits" in rules.options and rng.random() < 0.25:
         options["suits"] = "dealt"
-    return rules.setup(rng.choices(list(TABLE_SIZE_SHARES), list(TABLE_SIZE_SHARES.values()))[0], options)
+    return rules.setup(rng.choices(list(size_shares), list(size_shares.values()))[0], options)
 
 
 def new_style(rng, style_shares):
@@ -73,20 +85,20 @@ def best_move(evaluation, view, rng):
 
     def ranked(moves, samples):
         reached = lookahead.play_each_move(view.sample_states(rng, samples), moves)
-        values = evaluation.chances(reached)[:, view.seat].reshape(len(moves), samples).mean(axis=1)
+        values = evaluation.scores(reached)[:, view.seat].reshape(len(moves), samples).mean(axis=1)
         return [moves[index] for index in np.argsort(-values, kind="stable")]
 
-    moves = view.legal_moves
+    moves = rng.sample(view.legal_moves, len(view.legal_moves))  # This stops ties from favouring one target seat.
     if len(moves) > SHORTLIST_SIZE:
         moves = ranked(moves, 1)[:SHORTLIST_SIZE]
     return ranked(moves, 36 if view.phase in ("defend", "heal") else 7)[0]
 
 
-def play(evaluation, setup, key, styles, rng, is_trained):
+def play(evaluation, setup, key, styles, rng, is_trained, max_decisions):
     """Play one game. Return the states, the moves between them, and whether each move was exploratory."""
     state, states, moves, explored = setup.start(key), [], [], []
     mixtures = styles.tolist()
-    while not state.is_over and len(moves) < MAX_DECISIONS:
+    while not state.is_over and len(moves) < max_decisions:
         view, style = state.view(state.seat), rng.choices(STYLES, mixtures[state.seat])[0]
         explored.append(style == BEST and rng.random() < (0.3 if view.phase == "draft" else EXPLORATION_RATE))
         if style == RANDOM or explored[-1]:
@@ -110,11 +122,11 @@ def targets(reached, expected, explored, td_lambda):
     return returns[:-1]
 
 
-def play_training_game(evaluation, game, seed, is_trained, style_shares=STYLE_SHARES):
+def play_training_game(evaluation, game, seed, is_trained, tables):
     rng = Random(seed)
-    setup, key = new_setup(game, rng), f"training {seed}".encode()
-    styles = np.array([new_style(rng, style_shares) for _ in range(setup.players)])
-    states, moves, explored = play(evaluation, setup, key, styles, rng, is_trained)
+    setup, key = new_setup(game, rng, tables.size_shares), f"training {seed}".encode()
+    styles = np.array([new_style(rng, tables.style_shares) for _ in range(setup.players)])
+    states, moves, explored = play(evaluation, setup, key, styles, rng, is_trained, tables.max_decisions)
     measure = partial(chances_in, styles)
     if is_trained:
         codes = list(setup.game.catalogue.codes(moves))
@@ -122,10 +134,6 @@ def play_training_game(evaluation, game, seed, is_trained, style_shares=STYLE_SH
     else:  # Measuring luck is slow, and an untrained network would measure only noise.
         steps = [measure(evaluation.strengths_of_any(states))] * 2
     return PlayedGame(evaluation.rows(states[:-1]), styles, ValueTrace(*steps), explored)
-
-
-def chances_in(styles, strengths):
-    return chances_from_strengths((strengths * styles).sum(axis=2))
 
 
 def game_examples(played, td_lambda):
@@ -142,8 +150,8 @@ def join_by_table_size(parts):
     return [group[0]._make(map(np.concatenate, zip(*group, strict=True))) for _, group in sorted(by_size.items())]
 
 
-def play_for_examples(game, weights, is_trained, td_lambda, seeds):
-    evaluation = NetworkEvaluation(features_module(game).extract_features, Network(weights))
+def play_for_examples(game, weights, is_trained, td_lambda, tables, seeds):
+    evaluation = evaluation_with(game, weights)
     return join_by_table_size(
-        game_examples(play_training_game(evaluation, game, seed, is_trained), td_lambda) for seed in seeds
+        game_examples(play_training_game(evaluation, game, seed, is_trained, tables), td_lambda) for seed in seeds
     )

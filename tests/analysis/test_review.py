@@ -37,3 +37,15 @@ def test_a_decision_is_judged_alike_whatever_the_hidden_cards():
 
     assert judged(["green-1", "blue-7"]) == judged(["red-7", "green-2"])
     assert judged(["green-1", "blue-7"]).cost > 0
+
+
+def test_at_three_seats_a_review_counts_second_place_as_half(organiser):
+    options = {"four-armies": {"max_rounds": 3, "survivors": "ranked"}}
+    games = organiser.play(
+        games="four-armies", bots=["random", "greedy", "tactician"], players=3, deals=1, options=options
+    )
+    game = next(game for game in games if sorted(game["ranks"]) == [1, 2, 3])
+    found = organiser.json("review", game["id"], "--seat", game["ranks"].index(2))
+    assert found["seats"][0]["result"] == 0.5
+    assert found["scores"][-1] == pytest.approx([(3 - rank) / 2 for rank in game["ranks"]])
+    assert found["chances"][-1] == pytest.approx([float(rank == 1) for rank in game["ranks"]])

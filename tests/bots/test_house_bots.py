@@ -81,3 +81,19 @@ def test_champion_breaks_a_tie_without_favouring_a_seat():
         bot.start(view)
         targets[bot.choose(view).opponent] += 1
     assert min(targets[seat] for seat in (1, 2, 3)) >= 10
+
+
+def test_champion_finishes_a_dying_opponent_when_it_can_hardly_win():
+    """That hardly changes its chance of first place, but it can no longer come last."""
+    kingdoms = [
+        {"hand": "red-7 blue-1", "stacks": ["green-1"]},
+        {"hand": "blue-5 blue-6 red-6", "stacks": [{"cards": "green-2", "turned_up": [0]}]},
+        {
+            "hand": "red-4 red-5",
+            "stacks": [{"cards": "blue-3 blue-4 blue-6", "face_up": True}, "green-6", "green-7"],
+        },
+    ]
+    view = arena.load_position({"game": "reinforcements", "players": 3, "kingdoms": kingdoms, "turn": 20}).view(0)
+    bot = Champion.by_hand({"effort": 100}, seed=0)
+    bot.start(view)
+    assert str(bot.choose(view)) == "attack red-7 1:0"

@@ -55,7 +55,8 @@ class Superstitious(Evaluation):
 
     def strengths(self, states):
         views = [[state.view(seat) for seat in range(2)] for state in states]
-        return np.array([[[sum(card.number**2 % 7 for card in view.hand) / 2] for view in row] for row in views])
+        first = np.array([[sum(card.number**2 % 7 for card in view.hand) / 2 for view in row] for row in views])
+        return np.stack([first, 0 * first], axis=2)[..., None]
 
 
 @pytest.mark.parametrize(

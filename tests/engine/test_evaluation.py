@@ -132,6 +132,17 @@ def test_a_seat_that_is_out_has_no_chance_and_the_end_is_certain(game):
     before, after = arena.winning_chances(states)
     ranks = np.array(states[1].ranks)
     assert before[ranks == 3] < 1e-9 and after == pytest.approx(1.0 * (ranks == 1), abs=1e-9)
+    before, after = arena.expected_ranks(states)
+    assert before[ranks == 3] == 3 and before.sum() == pytest.approx(6) and after.tolist() == ranks.tolist()
+
+
+def test_the_seats_that_are_out_keep_their_order_and_capped_seats_share_their_places():
+    kingdoms = [{"hand": "red-1", "stacks": ["red-2"]}, {"stacks": []}, {"stacks": []}, {"stacks": ["blue-2"]}]
+    position = {"game": "reinforcements", "players": 4, "kingdoms": kingdoms, "fallen": [2, 1], "turn": 400}
+    state = arena.load_position(position)
+    assert arena.expected_ranks([state])[0, 1:3].tolist() == [3, 4]
+    state.play("end")
+    assert arena.expected_ranks([state])[0] == pytest.approx([1.5, 3, 4, 1.5])
 
 
 def test_winning_chances_refuses_what_is_no_list_of_alike_states():
@@ -141,8 +152,10 @@ def test_winning_chances_refuses_what_is_no_list_of_alike_states():
         ([state.view(0)], TypeError),
         ([state, arena.new_game("four-armies", 3)], ValueError),
     ):
-        with pytest.raises(error):
-            arena.winning_chances(given)
+        for function in (arena.winning_chances, arena.expected_ranks):
+            with pytest.raises(error, match=function.__name__):
+                function(given)
+    assert arena.expected_ranks([]).shape == arena.winning_chances([]).shape == (0, 0)
 
 
 def test_the_choices_of_a_seat_that_plays_at_random_are_chance_too():

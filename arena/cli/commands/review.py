@@ -21,9 +21,11 @@ from arena.store.replay import game_with_seat
 from arena.wording import percentage_points
 
 LEGEND = (
-    "All numbers are points of winning chance. Start, luck and play add up to the result. Play is the effect of "
-    "every seat's moves. Given up is the cost of this seat's own decisions, judged on what it could know."
+    "Start, luck and play add up to the result. Play is the effect of every seat's moves. Given up is the cost of "
+    "this seat's own decisions, judged on what it could know."
 )
+UNITS_OF_TWO = "All numbers are points of winning chance."
+UNITS_OF_MORE = "All numbers are points of score: 100 for first place, and 0 for last."
 
 
 def command(
@@ -47,7 +49,8 @@ def command(
         return
     out.print(Text(f"Game {game.id}: {title_of(game.game)}, {' v '.join(map(clean, game.seats))}", "bold"))
     _show_chances(review, seats[:1] if len(game.seats) == 2 else seats)
-    out.print("", _breakdown_table(review, seats), Text(LEGEND, "dim"), sep="\n")
+    units = UNITS_OF_TWO if len(game.seats) == 2 else UNITS_OF_MORE
+    out.print("", _breakdown_table(review, seats), Text(f"{units} {LEGEND}", "dim"), sep="\n")
     for fault in game.faults:
         out.print(Text(f"{clean(game.seats[fault.seat])} forfeited: {fault.kind}", "red"))
     _show_decisions(store, review, top)
@@ -63,15 +66,22 @@ def _to_dict(review: GameReview, seats: list[int], top: int) -> dict[str, Any]:
         {"decision": number, "seat": seat, "played": str(played), "better": str(better), "cost": cost}
         for number, seat, (played, better, cost, _) in review.costliest()[:top]
     ]
-    steps = {"chances": review.chances.reached.tolist(), "luck": review.chances.luck.tolist()}
+    by_step = {
+        "chances": review.chances.reached[:, :, 0],
+        "scores": review.scores.reached,
+        "luck": review.scores.luck,
+    }
+    steps = {name: values.tolist() for name, values in by_step.items()}
     return {"id": game.id, "game": game.game, "seats": breakdowns, "costliest": costliest, **steps}
 
 
 def _show_chances(review: GameReview, seats: list[int]) -> None:
     for seat in seats if review.game.decisions else ():
-        out.print(f"\nThe chance that {clean(review.game.seats[seat])} wins, in percent, by decision")
-        chances = (100 * review.chances.reached[:, seat]).tolist()
-        show_plot(list(enumerate(chances)), height=12 if len(seats) == 1 else 8, levels=(0, 50, 100))
+        bot = clean(review.game.seats[seat])
+        shown = f"chance that {bot} wins" if len(review.game.seats) == 2 else f"expected score of {bot}"
+        out.print(f"\nThe {shown}, in percent, by decision")
+        scores = (100 * review.scores.reached[:, seat]).tolist()
+        show_plot(list(enumerate(scores)), height=12 if len(seats) == 1 else 8, levels=(0, 50, 100))
 
 
 def _breakdown_table(review: GameReview, seats: list[int]) -> Table:

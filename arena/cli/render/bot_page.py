@@ -79,7 +79,7 @@ def _show_losses(details: BotDetails, league: Path) -> None:
     for loss in details.losses:
         out.print(loss.text)
     if first.luck is not None:
-        out.print(Text("luck: what the draws and dice added to its winning chance, in percentage points", "dim"))
+        out.print(Text("luck: what the draws and dice added to its expected score, in percentage points", "dim"))
     show_output(advice.arena_command("replay", league.parent, league.name, first.id))
     if details.games[first.game].has_evaluation:
         show_output(advice.arena_command("review", league.parent, league.name, first.id))
@@ -128,7 +128,7 @@ def _opponents_table(page: BotPage, game: str, adjusted: Mapping[str, Estimate],
 def _show_habit(number: int, habit: Habit) -> None:
     worst = habit.worst
     out.print(
-        f"{number}. Game {worst.game}, decision {worst.decision} lowered its chance of winning by "
+        f"{number}. Game {worst.game}, decision {worst.decision} lowered its expected score by "
         f"{worst.cost * 100:.1f} percentage points."
     )
     moves = Table.grid(padding=(0, 2))

@@ -20,12 +20,18 @@ HOUSE_RANDOM = "arena_bots.uniform:Uniform"
 class HouseBot(NamedTuple):
     version: int
     """Raise this when the bot's play changes. Other changes to its code then leave stored leagues valid."""
+    at_two_seats_since: int | None = None
+    """The first version that plays as this one does at two seats. A two-seat league from then can be resumed."""
     is_preloaded: bool = True
     """False for a bot that imports a large library, which would slow down the start of every other bot."""
 
     @property
     def fingerprint(self) -> str:
-        return HOUSE if self.version == 1 else f"{HOUSE} {self.version}"
+        return _house_fingerprint(self.version)
+
+
+def _house_fingerprint(version: int) -> str:
+    return HOUSE if version == 1 else f"{HOUSE} {version}"
 
 
 HOUSE_BOTS = {
@@ -33,7 +39,7 @@ HOUSE_BOTS = {
     "arena_bots.greedy:Greedy": HouseBot(version=1),
     "arena_bots.tactician:Tactician": HouseBot(version=1),
     "arena_bots.ismcts:Ismcts": HouseBot(version=1),
-    "arena_bots.champion:Champion": HouseBot(version=1, is_preloaded=False),
+    "arena_bots.champion:Champion": HouseBot(version=2, at_two_seats_since=1, is_preloaded=False),
 }
 
 
@@ -81,6 +87,12 @@ class InstalledEntrant(PythonEntrant):
 
     def to_toml(self, relative: Callable[[str], str]) -> dict[str, Any]:
         return {"bot": self.bot}
+
+    def plays_as(self, fingerprint: str, players: int) -> bool:
+        house = HOUSE_BOTS[self.target] if self.fingerprint.startswith(HOUSE) else None
+        if house and house.at_two_seats_since and players == 2:
+            return fingerprint in map(_house_fingerprint, range(house.at_two_seats_since, house.version + 1))
+        return super().plays_as(fingerprint, players)
 
     def identity(self) -> dict[str, Any]:
         return super().identity() | {"class": self.target}

@@ -1,6 +1,6 @@
 """Extracts the evaluation network's input features from states of 4 Armies.
 
-The weights in evaluation.npz depend on the position of each feature, so any change here needs retraining.
+The networks' weights depend on the position of each feature, so any change here needs retraining.
 """
 
 from typing import Any, Final

@@ -1,6 +1,6 @@
 """Extracts the evaluation network's input features from states of Reinforcements.
 
-The weights in evaluation.npz depend on the position of each feature, so any change here needs retraining. The
+The networks' weights depend on the position of each feature, so any change here needs retraining. The
 features include which cards are in the draw pile, but never their order.
 """
 

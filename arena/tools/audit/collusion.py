@@ -216,13 +216,13 @@ def _giving_up(
     if high - usual <= least_errors * _error_of_difference(with_gainer, without):
         return ""
     return (
-        f"A move of {helper} gives up {high:.1%} of its chance of winning when {gainer} is at the table, "
+        f"A move of {helper} gives up {high:.1%} of its expected score when {gainer} is at the table, "
         f"and {usual:.1%} otherwise."
     )
 
 
 def _share_given_up(bot: str, setup: Setup, game: GameRecord) -> float:
-    """Return the cost of the bot's moves, as a share of the chance that it had. A lost position has no cost."""
+    """Return the cost of the bot's moves, as a share of its expected score. A lost position has no cost."""
     evaluation, state, seat, turns = (
         required_evaluation(setup.game),
         setup.start(game.seed),
@@ -238,4 +238,4 @@ def _share_given_up(bot: str, setup: Setup, game: GameRecord) -> float:
     costs = (
         estimate_move_cost(evaluation, state.view(seat), move, Random(0), effort=1).cost for state, move in judged
     )
-    return sum(costs) / float(evaluation.chances([state for state, _ in judged])[:, seat].sum() + 0.5)
+    return sum(costs) / float(evaluation.scores([state for state, _ in judged])[:, seat].sum() + 0.5)
