@@ -7,9 +7,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from arena.api import League, MatchResult, open_league, run, versus
+    from arena.api import League, MatchResult, TableResult, open_league, run, versus
     from arena.engine.board import Board, Row, Tile
-    from arena.engine.evaluation import winning_chances
+    from arena.engine.evaluation import expected_ranks, winning_chances
     from arena.engine.event import Event
     from arena.engine.game import Game
     from arena.engine.moves import IllegalMove, Move
@@ -47,9 +47,11 @@ __all__ = [
     "Row",
     "Stage",
     "State",
+    "TableResult",
     "Tile",
     "View",
     "dump_position",
+    "expected_ranks",
     "hookimpl",
     "load_position",
     "new_game",
@@ -61,9 +63,9 @@ __all__ = [
 ]
 
 _EXPORTS = {
-    "arena.api": ["League", "MatchResult", "open_league", "run", "versus"],
+    "arena.api": ["League", "MatchResult", "TableResult", "open_league", "run", "versus"],
     "arena.engine.board": ["Board", "Row", "Tile"],
-    "arena.engine.evaluation": ["winning_chances"],
+    "arena.engine.evaluation": ["expected_ranks", "winning_chances"],
     "arena.engine.event": ["Event"],
     "arena.engine.game": ["Game"],
     "arena.engine.moves": ["IllegalMove", "Move"],

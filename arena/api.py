@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 from arena import validation
 from arena.checking import diagnosis
@@ -25,14 +25,15 @@ from arena.safe_text import clean_lines
 from arena.sandbox.backend import is_inside_a_bot
 from arena.store import folders
 from arena.store.reader import reading
-from arena.tools.versus import Match, MatchConfig
+from arena.tools.mixed_table import new_match
+from arena.tools.versus import MatchConfig
 from arena.workers.pool import LocalPool
 
 AnyPath = str | PathLike[str]
 AnyBot = AnyPath | type[Bot] | Bot
 
 
-def _say(message: str) -> None:
+def log_warning(message: str) -> None:
     logging.getLogger("arena").warning(clean_lines(message))
 
 
@@ -59,13 +60,28 @@ class MatchResult:
     """The `score`, `low` and `high` with the luck taken out."""
 
 
-def versus(
+@dataclass(frozen=True)
+class TableResult:
+    """The fields of `arena versus A B C --format json`."""
+
+    bots: list[dict[str, Any]]
+    games: int
+    capped: float
+    by_game: dict[str, dict[str, Any]]
+    faults: dict[str, int]
+
+
+@overload
+def versus(a: AnyBot, b: AnyBot, **keywords: Any) -> MatchResult: ...
+@overload
+def versus(a: AnyBot, b: AnyBot, c: AnyBot, /, *others: AnyBot, **keywords: Any) -> TableResult: ...
+def versus(  # type: ignore[misc]
     a: AnyBot,
     b: AnyBot,
-    *,
+    *others: AnyBot,
     game: str | None = None,
     deals: int | None = None,
-    players: int = 2,
+    players: int | None = None,
     options: Mapping[str, Any] | None = None,
     seed: int | None = None,
     margin: float = 0.03,
@@ -75,15 +91,18 @@ def versus(
     save: str | None = None,
     results: AnyPath = "results",
     luck: bool = True,
-) -> MatchResult:
-    """Play a match, like `arena versus`. A bot is a class, an instance with settings, or a BOT of that command."""
+) -> MatchResult | TableResult:
+    """Play a match, like `arena versus`. A bot is a class, an instance with settings, or a BOT of that command.
+
+    Three or four bots play at one table, and the result is then a TableResult.
+    """
     _reject_call_from_a_bot()
-    numbers = validation.Keys({"players": players, "margin": margin})
-    players, margin = numbers.whole("players", 2, 4), numbers.positive("margin", 0.25)
+    numbers = validation.Keys({"players": 2 if players is None else players, "margin": margin})
+    numbers.whole("players", 2, 4)
+    margin = numbers.positive("margin", 0.25)
     readable = [os.fspath(read)] if isinstance(read, str | PathLike) else [os.fspath(path) for path in read]
     config = MatchConfig(
         game=game,
-        players=players,
         options=options or {},
         limits=limits.to_dict() if isinstance(limits, Limits) else limits or {},
         deals=deals,
@@ -91,15 +110,16 @@ def versus(
         margin=margin,
         save=save,
         adjusts_for_luck=luck,
-    )
-    match = Match(_entrant(a, readable), _entrant(b, readable), config, lambda _: None, _say)
+    ).seating(2 + len(others), players)
+    bots = [_entrant(bot, readable) for bot in (a, b, *others)]
+    match = new_match(bots, config, lambda _: None, log_warning)
     match.play(_path(results), _workers(workers), keeps_last_match=False)
     for bot, fault in match.first_fault.items():
         lines = [f"{bot} forfeited {match.faults[bot]:,} games, first by {fault.kind}:", fault.description]
         hint = diagnosis.hint(fault, read_option='the argument read="PATH"')
-        _say("\n".join(filter(None, [*lines, hint])))
-    match.raise_if_both_forfeited()
-    return MatchResult(**match.to_dict())
+        log_warning("\n".join(filter(None, [*lines, hint])))
+    match.raise_if_all_forfeited()
+    return (TableResult if others else MatchResult)(**match.to_dict())
 
 
 def _reject_call_from_a_bot() -> None:
@@ -109,7 +129,13 @@ def _reject_call_from_a_bot() -> None:
 
 def _entrant(bot: AnyBot, read: list[str]) -> Entrant:
     if isinstance(bot, str | PathLike):
-        return entrant_from_argument(os.fspath(bot), _say, read)
+        return entrant_from_argument(os.fspath(bot), log_warning, read)
+    kind, settings = class_and_settings(bot)
+    return LiveClass.of(kind, settings, entries.existing_paths(read, Path())).find(InstallContext(log_warning))
+
+
+def class_and_settings(bot: object) -> tuple[type[Bot], dict[str, Any]]:
+    """Read a bot that is given as a class, or as an instance with settings."""
     attributes = sorted(vars(bot).keys() - {"rng", "settings"}) if isinstance(bot, Bot) else []
     if attributes and "choose" not in attributes:
         raise InputError(
@@ -120,9 +146,7 @@ def _entrant(bot: AnyBot, read: list[str]) -> Entrant:
     if not (isinstance(kind, type) and issubclass(kind, Bot)):
         raise TypeError(f"{bot!r} is not a bot. Give a subclass of arena.Bot, a bot's name or a path.")
     with validation.at("settings"):
-        settings = validation.json_table(settings)
-    readable = entries.existing_paths(read, Path())
-    return LiveClass.of(kind, settings, readable).find(InstallContext(_say))
+        return kind, validation.json_table(settings)
 
 
 @dataclass(frozen=True)
@@ -155,11 +179,11 @@ def open_league(name: str | None = None, *, results: AnyPath = "results") -> Lea
 
 class _LoggingReporter(RunReporter):
     def say(self, message: str) -> None:
-        _say(message)
+        log_warning(message)
 
     def finished(self, news: SubmissionNews) -> None:
         for line in news.rejections():
-            _say(line)
+            log_warning(line)
 
 
 def run(
@@ -174,7 +198,7 @@ def run(
     """Run a tournament file or a folder of submissions, like `arena run`."""
     _reject_call_from_a_bot()
     tournament = load_tournament(
-        _path(path), _path(results), _say, name=name, fresh=fresh, withdraw_missing=withdraw_missing
+        _path(path), _path(results), log_warning, name=name, fresh=fresh, withdraw_missing=withdraw_missing
     )
     run_tournament(tournament, LocalPool(_workers(workers)), _LoggingReporter(), fresh)
     return League(tournament.folder.absolute())

@@ -47,6 +47,10 @@ class BotScores:
         """Return, for each pair of seats: 1 if the bot has the lower seat, -1 if the higher, and otherwise 0."""
         return [(lower == self._bot) - (higher == self._bot) for lower, higher in combinations(game.seats, 2)]
 
+    def plain(self, *tables: str) -> ScoreSums:
+        """Return the scores as played at those kinds of table. The default is every kind."""
+        return luck.sum_scores(*(self.plain_scores[table] for table in tables or self.plain_scores))
+
     def adjusted(self, *tables: str) -> ScoreSums:
         """Return the adjusted scores at those kinds of table. The default is every kind."""
         return luck.sum_scores(*(self.adjusted_scores[table] for table in tables or self.adjusted_scores))
@@ -54,4 +58,4 @@ class BotScores:
     @property
     def saving(self) -> float:
         """The plain score's variance divided by the adjusted score's. It needs that many times more deals."""
-        return luck.sum_scores(*self.plain_scores.values()).variance / self.adjusted().variance
+        return self.plain().variance / self.adjusted().variance

@@ -1,8 +1,8 @@
-"""Plays a match between two bots, on mirrored deals, until a sequential test has a verdict."""
+"""Plays a match on mirrored deals. A match between two bots goes on until a sequential test has a verdict."""
 
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from arena.config import game_options
 from arena.config.loading import parse_config, read_rules
 from arena.config.model import LeagueRules
 from arena.engine.evaluation import evaluation_of
+from arena.engine.game import TABLE_SIZES
 from arena.entrants.entrant import Entrant
 from arena.errors import ArenaError, InputError, Say
 from arena.league.first_versions import FirstVersionsIntake
@@ -25,7 +26,7 @@ from arena.stats.intervals import Estimate, Tally
 from arena.stats.sequential import FALSE_NEGATIVE_RATE, FALSE_POSITIVE_RATE, SequentialTest
 from arena.store import folders
 from arena.store.reader import Store
-from arena.store.records import Fault, GameRecord, UnitResult
+from arena.store.records import Fault, GameRecord, UnitResult, in_schedule_order
 from arena.store.state import ADJUSTED, BY_RESULTS
 from arena.workers.pool import LocalPool
 
@@ -51,6 +52,14 @@ class MatchConfig:
     """A league name under which to keep the games."""
     adjusts_for_luck: bool = True
 
+    def seating(self, bots: int, players: int | None) -> "MatchConfig":
+        """Return the settings for a match of that many bots. `players` is what the user asked for, if anything."""
+        if bots > max(TABLE_SIZES):
+            raise InputError(f"a table seats at most {max(TABLE_SIZES)} bots, not {bots}. For more, run a league.")
+        if bots > 2 and players not in (None, bots):
+            raise InputError(f"{bots} bots fill {bots} seats, not {players}. Leave out the number of players.")
+        return replace(self, players=bots if bots > 2 else players or self.rules.players)
+
     @property
     def games(self) -> list[str]:
         return list(self.rules.games) if self.game is None else game_ids([self.game])
@@ -73,34 +82,27 @@ class MatchConfig:
         return intake.validate(Tournament(config=config, results=results, intake=intake, listed=bots, match=match))
 
 
-class Match(RunObserver):
-    """Runs a match and keeps its score. Every score is for the first bot.
+def with_distinct_names(bots: Sequence[Entrant]) -> list[Entrant]:
+    """Add its letter to each bot whose name is repeated."""
+    names = [bot.name for bot in bots]
+    lettered = [bot.renamed(f"{bot.name} ({letter})") for bot, letter in zip(bots, "ABCD", strict=False)]
+    chosen = [new if names.count(bot.name) > 1 else bot for bot, new in zip(bots, lettered, strict=True)]
+    return chosen if len({bot.name for bot in chosen}) == len(bots) else lettered
 
-    At a larger table the second bot fills the other seats. A game's score is then the share of those seats that the
-    first bot finishes above.
-    """
 
-    def __init__(
-        self, first: Entrant, second: Entrant, config: MatchConfig, show: Callable[["Match"], None], say: Say
-    ) -> None:
-        if first.name == second.name:
-            first, second = first.renamed(f"{first.name} (A)"), second.renamed(f"{first.name} (B)")
-        self.first, self.second = first.name, second.name
-        names = [name for number in range(2, 6) if (name := f"{second.name} ({number})") != first.name]
-        self._bots = (first, second, *(second.renamed(name) for name in names[: config.players - 2]))
-        self.test = SequentialTest(config.margin)
-        """The test of the scores as played."""
-        self._adjusted_test = SequentialTest(config.margin)
-        self._scores = BotScores(self.first)
-        self._measures_luck = False
-        self.by_game: dict[str, Tally] = defaultdict(Tally)
-        self.outcome_counts: Counter[str] = Counter(wins=0, draws=0, losses=0)
-        self.faults: Counter[str] = Counter({self.first: 0, self.second: 0})
+class MatchRun(RunObserver):
+    """Plays one table of bots, and counts their faults. A subclass keeps the score."""
+
+    def __init__(self, bots: Sequence[Entrant], sides: Mapping[str, str], config: MatchConfig, say: Say) -> None:
+        """`sides` has the name under which each bot is reported. Copies of a bot may share one."""
+        self._bots, self._side_of, self._config, self._say = tuple(bots), sides, config, say
+        self.sides = list(dict.fromkeys(sides.values()))
+        self.faults: Counter[str] = Counter(dict.fromkeys(self.sides, 0))
         self.first_fault: dict[str, Fault] = {}
         self.interrupted = False
         self.folder: Path | None = None
         """Where the games are kept. None if they are not kept."""
-        self._config, self._stop_early, self._show, self._say = config, config.deals is None, show, say
+        self._measures_luck = False
         self._anyone_could_play = True
 
     def play(self, results: Path, workers: int | None, keeps_last_match: bool) -> None:
@@ -121,14 +123,66 @@ class Match(RunObserver):
     def players(self) -> int:
         return self._config.players
 
-    def raise_if_both_forfeited(self) -> None:
+    def raise_if_all_forfeited(self) -> None:
         if not self._anyone_could_play:
-            raise ArenaError("Neither bot could play: each forfeited, and no game was played out.")
+            nobody = "Neither bot" if len(self.sides) == 2 else "No bot"
+            raise ArenaError(f"{nobody} could play: each forfeited, and no game was played out.")
 
     def say(self, message: str) -> None:
         self._say(message)
 
     def block_stored(self, game: str, rotations: list[UnitResult]) -> None:
+        for record in in_schedule_order(rotations):
+            for side, fault in {self._side_of[record.seats[fault.seat]]: fault for fault in record.faults}.items():
+                self.faults[side] += 1
+                self.first_fault.setdefault(side, fault)
+        self._add_block(game, rotations)
+
+    def _add_block(self, game: str, rotations: list[UnitResult]) -> None:
+        raise NotImplementedError
+
+    def game_count(self) -> int:
+        raise NotImplementedError
+
+    def to_dict(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def first_faulted_game(self, store: Store, side: str) -> tuple[int, Entrant]:
+        """Return the id of the game of `first_fault[side]`, and the entrant that faulted."""
+        bots = {bot.name: bot for bot in self._bots}
+        outcomes = store.outcomes()
+        for record in map(store.game, outcomes.ids[outcomes.faults.any(axis=1)].tolist()):
+            for bot in (record.seats[fault.seat] for fault in record.faults):
+                if self._side_of[bot] == side:
+                    return record.id, bots[bot]
+        raise LookupError(side)
+
+
+class Match(MatchRun):
+    """A match between two bots. Every score is for the first bot.
+
+    At a larger table the second bot fills the other seats. A game's score is then the share of those seats that the
+    first bot finishes above.
+    """
+
+    def __init__(
+        self, first: Entrant, second: Entrant, config: MatchConfig, show: Callable[["Match"], None], say: Say
+    ) -> None:
+        first, second = with_distinct_names([first, second])
+        self.first, self.second = first.name, second.name
+        names = [name for number in range(2, 6) if (name := f"{second.name} ({number})") != first.name]
+        copies = [second, *(second.renamed(name) for name in names[: config.players - 2])]
+        sides = {first.name: first.name} | {copy.name: second.name for copy in copies}
+        super().__init__([first, *copies], sides, config, say)
+        self.test = SequentialTest(config.margin)
+        """The test of the scores as played."""
+        self._adjusted_test = SequentialTest(config.margin)
+        self._scores = BotScores(self.first)
+        self.by_game: dict[str, Tally] = defaultdict(Tally)
+        self.outcome_counts: Counter[str] = Counter(wins=0, draws=0, losses=0)
+        self._stop_early, self._show = config.deals is None, show
+
+    def _add_block(self, game: str, rotations: list[UnitResult]) -> None:
         for deal in zip(*(unit.games for unit in rotations), strict=True):
             self.test.add(fmean([self._count_game(record) for record in deal]))
         self._scores.add(game, rotations)
@@ -138,23 +192,10 @@ class Match(RunObserver):
         score = score_of(record, self.first)
         self.outcome_counts["wins" if score > 0.5 else "draws" if score == 0.5 else "losses"] += 1
         self.by_game[record.game].add(record.deal, score)
-        for side, fault in {self._side(record.seats[fault.seat]): fault for fault in record.faults}.items():
-            self.faults[side] += 1
-            self.first_fault.setdefault(side, fault)
         return score
 
-    def _side(self, bot: str) -> str:
-        return bot if bot == self.first else self.second
-
-    def first_faulted_game(self, store: Store, side: str) -> tuple[int, Entrant]:
-        """Return the id of the game of `first_fault[side]`, and the entrant that faulted."""
-        bots = {bot.name: bot for bot in self._bots}
-        outcomes = store.outcomes()
-        for record in map(store.game, outcomes.ids[outcomes.faults.any(axis=1)].tolist()):
-            for bot in (record.seats[fault.seat] for fault in record.faults):
-                if self._side(bot) == side:
-                    return record.id, bots[bot]
-        raise LookupError(side)
+    def game_count(self) -> int:
+        return self.outcome_counts.total()
 
     def should_stop(self) -> bool:
         if not self._stop_early:
@@ -208,7 +249,7 @@ class Match(RunObserver):
             "b": self.second,
             "verdict": self.verdict,
             **score_to_dict(self.test.pairs.share()),
-            "games": self.outcome_counts.total(),
+            "games": self.game_count(),
             **self.outcome_counts,
             "by_game": by_game,
             "faults": dict(self.faults),

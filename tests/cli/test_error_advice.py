@@ -137,6 +137,15 @@ IN_A_COMMAND = {
     ),
     "or leave out --game": ("check only.py --game reinforcements", "check only.py --players 2"),
     "Leave it out, and print to stderr": ("check {pushy} --debug", "check {pushy} --players 2 --deals 1"),
+    "Leave out the number of players": (
+        "versus random greedy random --players 4",
+        "versus random greedy random --deals 1 --no-luck",
+    ),
+    "only a match of two bots has. Leave it out": (
+        "versus random greedy random --require better",
+        "versus random greedy random --deals 1 --no-luck",
+    ),
+    "For more, run a league": ("versus random random random random random", "run league.toml"),
     "Write NAME=VALUE": ("versus random:a=1,b greedy", "versus random:a=1,b=2 greedy --deals 1 --no-luck"),
     "A table has 2 to 4 seats, from 0": ("play four-armies --seat 2", "play four-armies random random --seat 2"),
     "Leave out --night and --all-versions": ("leaderboard league --night 1", "leaderboard league"),

@@ -6,7 +6,7 @@ COMMANDS = {
         "play": "Play a game yourself, against any bots.",
         "rules": "Show the rules of a game.",
         "check": "Check that a bot can play in a league.",
-        "versus": "Find out whether bot A is better than bot B.",
+        "versus": "Find out whether bot A is better than B, or compare up to four.",
         "debug": "Play a stored game again, where breakpoint() works.",
         "tune": "Search for a bot's best settings.",
     },
