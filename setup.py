@@ -13,7 +13,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = {
-    "engine": "cards codec encoding history lookahead luck numbers packed packing setup state view",
+    "engine": "cards codec encoding history lookahead luck numbers packed packing setup state training_tables view",
     "games/four_armies": "cards codes encoding events features knowledge packing rules table view",
     "games/reinforcements": (
         "cards codes encoding events features knowledge legal_moves packing rules sampling seen table view"

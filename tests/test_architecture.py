@@ -59,7 +59,7 @@ def test_imports_run_down_the_layers(parent, order):
 def test_every_package_has_a_place_in_the_layers():
     packages = {str(path.parent.relative_to(ROOT / "arena")) for path in ROOT.glob("arena/**/__init__.py")}
     placed = {*LAYERS, *(f"{parent}/{name}" for parent, names in SUB_PACKAGES.items() for name in names)}
-    assert packages - placed == {".", "testing"}
+    assert packages - placed == {".", "testing", "training"}
 
 
 def test_each_folder_of_tests_mirrors_a_package():

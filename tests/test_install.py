@@ -19,6 +19,7 @@ OF_COMPILED_CODE = (
     "tests/engine",
     "tests/games",
     "tests/compiled",
+    "tests/training/test_single_agent.py",
     "tests/referee/test_mistakes.py::test_a_usual_mistake_gets_a_hint",
     "--ignore=tests/games/test_reference_figures.py",  # The playthroughs show that the games are the same.
     # The playthroughs have larger tables too.
@@ -69,7 +70,7 @@ def from_wheel(repository, tmp_path_factory):
     environment = Environment(tmp_path_factory.mktemp("from-wheel"))
     build = f"{UV} build -q --wheel --python venv/bin/python --out-dir . source"
     environment.shell(f"cp -r {repository} source && {build} && rm -rf source", ARENA_STRICT_BUILD="1")
-    environment.shell(f"{UV} pip install -q --python venv/bin/python *.whl optuna hypothesis")
+    environment.shell(f"{UV} pip install -q --python venv/bin/python *.whl optuna hypothesis pettingzoo")
     return environment
 
 
@@ -88,6 +89,7 @@ def test_a_wheel_is_compiled_typed_and_plays_the_same_games_as_the_source(from_w
 @sharing_the_wheel
 def test_the_compiled_build_keeps_the_rules_and_the_guards(from_wheel):
     shutil.copytree(ROOT / "tests", from_wheel.folder / "suite/tests")
+    shutil.copytree(ROOT / "docs/authors", from_wheel.folder / "suite/docs/authors")
     pytest_there = f"cd suite && python -m pytest -q --import-mode=importlib {' '.join(OF_COMPILED_CODE)}"
     said = from_wheel.shell(pytest_there + " -rs")
     assert " passed" in said and "needs the compiled" not in said

@@ -1,4 +1,4 @@
-"""Tests the PettingZoo environment in arena/training.py."""
+"""The PettingZoo environment."""
 
 import pickle
 

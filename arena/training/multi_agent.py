@@ -1,4 +1,4 @@
-"""Exposes each game as a PettingZoo AEC environment for reinforcement learning. Needs the `training` extra."""
+"""Exposes each game as a PettingZoo AEC environment, in which every seat can be a learner."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -6,30 +6,17 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from arena import advice
+from arena.api import AnyBot
 from arena.engine.moves import IllegalMove, Move
 from arena.engine.view import View
 from arena.errors import InputError
-from arena.plugins import discovery
-from arena.plugins.bot import Bot
-from arena.plugins.games import game_ids, get_game, new_game
-from arena.plugins.loading import game_names
-
-try:
-    from gymnasium import spaces
-    from pettingzoo import AECEnv
-    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
-except ImportError as error:
-    command = advice.pip_install_command("pettingzoo")
-    raise ImportError(f"arena.training needs PettingZoo. Install it with:\n  {command}") from error
-
-__all__ = ["env"]
-
-
-RENDER_MODES = ("ansi", "human")
-
-Opponent = str | type[Bot]
+from arena.plugins.games import get_game, new_game
+from arena.training import common
+from arena.training.opponents import Opponent, SeatedOpponent
 
 
 def env(
@@ -37,7 +24,7 @@ def env(
     players: int = 2,
     render_mode: str | None = None,
     *,
-    opponents: Opponent | Mapping[int, Opponent] | None = None,
+    opponents: AnyBot | Mapping[int, AnyBot] | None = None,
     **options: object,
 ) -> Any:
     """Return an environment. An observation is `view.encode()` and an action mask. Final rewards are from -1 to 1.
@@ -45,8 +32,7 @@ def env(
     `opponents` is a bot for every seat except 0, or a dict of bots by seat. These bots play in this process, and
     are not agents of the environment.
     """
-    if render_mode not in (None, *RENDER_MODES):
-        raise InputError(f'render_mode is {render_mode!r}. Choose from: "ansi", "human" or None.')
+    common.check_render_mode(render_mode)
     get_game(game).setup(players, options)
     if isinstance(opponents, Mapping):
         by_seat = opponents
@@ -56,20 +42,8 @@ def env(
         raise InputError(
             f"opponents has the seats {list(by_seat)}. Use seats from 0 to {players - 1}, and leave one free."
         )
-    bots = {seat: _bot_class(bot, get_game(game).id) for seat, bot in by_seat.items()}
+    bots = {seat: Opponent(bot, get_game(game).id) for seat, bot in by_seat.items()}
     return OrderEnforcingWrapper(_Environment(game, players, render_mode, bots, options))
-
-
-def _bot_class(bot: Any, game: str) -> type[Bot]:
-    """Return the class of an opponent, given as an installed bot's name or as a class."""
-    found = bot
-    if isinstance(bot, str):
-        found = discovery.load(discovery.find(bot, discovery.entry_points(discovery.BOTS)).target)
-    if not (isinstance(found, type) and issubclass(found, Bot)):
-        raise TypeError(f"opponents: expected an installed bot's name or a subclass of arena.Bot, but got {bot!r}.")
-    if game not in game_ids(game_names(found.arena_games())):
-        raise InputError(f"{found.__name__} does not play {game}. Choose a bot that does, such as random.")
-    return found
 
 
 class _Environment(AECEnv):  # type: ignore[misc]
@@ -78,17 +52,17 @@ class _Environment(AECEnv):  # type: ignore[misc]
         game: str,
         players: int,
         render_mode: str | None,
-        opponents: dict[int, type[Bot]],
+        opponents: dict[int, Opponent],
         options: dict[str, Any],
     ) -> None:
         super().__init__()
         rules = get_game(game)
-        self.metadata = {"name": f"{rules.id}_v{rules.rules_version}", "render_modes": list(RENDER_MODES)}
+        self.metadata = {"name": f"{rules.id}_v{rules.rules_version}", "render_modes": list(common.RENDER_MODES)}
         self.render_mode = render_mode
         self._seats = {f"player_{seat}": seat for seat in range(players) if seat not in opponents}
         self.possible_agents = list(self._seats)
         self._opponents = opponents
-        self._bots: dict[int, Bot] = {}
+        self._bots: dict[int, SeatedOpponent] = {}
         self._shown = 0
         self._new_game = partial(new_game, game, players, **options)
         self._state = self._new_game(seed=0)
@@ -122,7 +96,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
         self.agent_selection, self._shown = self.agents[0], 0
         self._bots = {
-            seat: bot_class.by_hand(seed=self._seeds.getrandbits(48)) for seat, bot_class in self._opponents.items()
+            seat: opponent.by_hand(seed=self._seeds.getrandbits(48)) for seat, opponent in self._opponents.items()
         }
         for seat, bot in self._bots.items():
             bot.start(self._state.view(seat))
@@ -163,20 +137,16 @@ class _Environment(AECEnv):  # type: ignore[misc]
         for seat, bot in self._bots.items():
             bot.finish(self._state.view(seat))
         for agent, seat in self._seats.items():
-            rank = ranks[seat]
-            self.rewards[agent] = sum((rank < other) - (rank > other) for other in ranks) / (len(ranks) - 1)
+            self.rewards[agent] = common.reward_of(ranks, seat)
             # The turn limit is a rule, and is in the observation, so reaching it is not a truncation.
             self.terminations[agent] = True
         self._accumulate_rewards()
 
     def render(self) -> str | None:
         """Return the game so far, as the acting agent knows it. In "human" mode, print the new events instead."""
-        history = self.view().history
         if self.render_mode != "human":
-            return "\n".join(map(str, history))
-        for event in history[self._shown :]:
-            print(event)
-        self._shown = len(history)
+            return common.history_text(self.view())
+        self._shown = common.print_new_events(self.view(), self._shown)
         return None
 
     def close(self) -> None:
