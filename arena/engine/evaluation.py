@@ -24,13 +24,15 @@ class Evaluation:
     """
 
     styles = 1
-    version = ""
-    """It is stored with each game's luck, and changes whenever the evaluation does."""
     luck_samples = 50
     """About how many outcomes are sampled to measure the luck of a step that decides the game."""
 
     def strengths(self, states: Sequence[State]) -> Array:
         """Return strengths indexed [state, seat, place, style]. The states have one table size. None is over."""
+        raise NotImplementedError
+
+    def version(self, players: int) -> str:
+        """Return a name that changes whenever the evaluation of that table size does. It is stored with luck."""
         raise NotImplementedError
 
     def strengths_of_any(self, states: Sequence[State]) -> Array:
@@ -70,7 +72,10 @@ class _PluginEvaluation(Evaluation):
     """Adapts the `Game.evaluate` method of a plugin, and validates its result."""
 
     def __init__(self, game: Game) -> None:
-        self._game, self.version = game, str(game.evaluation_version)
+        self._game = game
+
+    def version(self, players: int) -> str:
+        return str(self._game.evaluation_version)
 
     def strengths(self, states: Sequence[State]) -> Array:
         try:

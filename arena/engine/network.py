@@ -41,6 +41,9 @@ class Network:
         half_precision: dict[str, Any] = {name: weight.astype(np.float16) for name, weight in self.weights.items()}
         np.savez_compressed(path, **half_precision)
 
+    def digest(self) -> str:
+        return sha256(b"".join(weight.tobytes() for weight in self.weights.values())).hexdigest()[:12]
+
     def layers(self, rows: Array) -> list[Array]:
         """Return the activations of each layer, from the input to the output.
 
@@ -85,8 +88,10 @@ class NetworkEvaluation(Evaluation):
     def __init__(self, extract_features: Callable[[list[Any]], bytes], networks: Mapping[int, Network]) -> None:
         """`networks` has the network for each table size."""
         self.extract_features, self.networks = extract_features, networks
-        weights = (weight.tobytes() for network in networks.values() for weight in network.weights.values())
-        self.version = sha256(b"".join(weights)).hexdigest()[:12]
+        self._versions = {players: network.digest() for players, network in networks.items()}
+
+    def version(self, players: int) -> str:
+        return self._versions[players]
 
     def rows(self, states: Sequence[State]) -> Array:
         """Return the network's input, indexed [state, seat, feature]."""

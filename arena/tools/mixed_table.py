@@ -7,11 +7,10 @@ from typing import Any
 from arena.analysis.scores import BotScores
 from arena.entrants.entrant import Entrant
 from arena.errors import Say
+from arena.plugins.games import get_game
 from arena.stats.intervals import Estimate, Tally
 from arena.store.records import UnitResult, in_schedule_order
 from arena.tools.versus import Match, MatchConfig, MatchRun, with_distinct_names
-
-CAPPED = "capped"
 
 
 class MixedTable(MatchRun):
@@ -33,9 +32,10 @@ class MixedTable(MatchRun):
     def _add_block(self, game: str, rotations: list[UnitResult]) -> None:
         for scores in self._scores.values():
             scores.add(game, rotations)
+        shared_ending = get_game(game).shared_ending
         for number, record in enumerate(in_schedule_order(rotations), self.game_count()):
             for games in ((game,), ()):
-                self._capped[games].add(number // self.players, record.ending == CAPPED)
+                self._capped[games].add(number // self.players, record.ending == shared_ending)
                 if len(record.winners) == 1:
                     self._wins[games][record.seats[record.winners[0]]] += 1
         self._show(self)
@@ -55,7 +55,11 @@ class MixedTable(MatchRun):
         return int(self._capped[games].count)
 
     def capped(self, *games: str) -> Estimate:
+        """Return the share of games that had their game's `shared_ending`."""
         return self._capped[games].share()
+
+    def ending_name(self, *games: str) -> str:
+        return " or ".join(dict.fromkeys(get_game(game).shared_ending for game in games or self.games))
 
     def wins(self, bot: str, *games: str) -> int:
         """Count the games in which the bot alone came first."""

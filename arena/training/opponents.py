@@ -2,11 +2,12 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import chdir, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
+from copy import copy
 from os import PathLike
 from pathlib import Path
 from pkgutil import iter_modules
+from types import ModuleType
 from typing import Any
 
 from arena.api import AnyBot, class_and_settings, log_warning
@@ -25,6 +26,9 @@ from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 from arena.referee import mistakes
 
+IMPORT_SETTINGS = ("path", "meta_path", "path_importer_cache", "argv", "dont_write_bytecode")
+"""The attributes of `sys` that loading a bot changes."""
+
 
 class Opponent:
     """Any Python bot that `arena.versus` takes, loaded once."""
@@ -33,32 +37,36 @@ class Opponent:
         self._arguments = bot, game
         self.is_random = False
         """Whether this is the house bot `random`, which compiled code can play."""
+        self._surroundings: AbstractContextManager[None] = nullcontext()
         if isinstance(bot, str | PathLike):
             entrant = entrant_from_argument(os.fspath(bot), log_warning)
             if not isinstance(entrant, PythonEntrant):
                 raise InputError(f"{entrant.name} is not a Python bot, so it cannot be an opponent in training.")
-            self.name, self._folder, self._plugin = entrant.name, entrant.start_folder(), _load(entrant)
+            if type(entrant) is not InstalledEntrant:
+                self._surroundings = _Surroundings(entrant)
+            with self._surroundings:
+                self.name, self._plugin = entrant.name, entrant.load(Limits())
             self.is_random = plays_at_random(entrant.identity())
         else:
             kind, settings = class_and_settings(bot)
-            self.name, self._folder, self._plugin = kind.__name__, "", Plugin(kind, settings, Limits())
+            self.name, self._plugin = kind.__name__, Plugin(kind, settings, Limits())
         if game not in game_ids(self._plugin.games):
             raise InputError(f"{self.name} does not play {game}. Choose a bot that does, such as random.")
 
     def by_hand(self, seed: int) -> "SeatedOpponent":
-        """Make the bot for one game. It has the name of `Bot.by_hand`, since pickled environments hold classes."""
-        with _inside(self._folder):
-            return SeatedOpponent(self._plugin.new_bot(seed), self.name, self._folder)
+        """Make the bot for one game. Older pickled environments hold Bot classes, which have this method too."""
+        with self._surroundings:
+            return SeatedOpponent(self._plugin.new_bot(seed), self.name, self._surroundings)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Opponent, self._arguments
 
 
 class SeatedOpponent:
-    """An opponent in one game. As in a league, it runs in its own folder, and its clock starts at each call."""
+    """An opponent in one game. As in a league, its clock starts at each call."""
 
-    def __init__(self, bot: Bot, name: str, folder: str) -> None:
-        self._bot, self._name, self._folder = bot, name, folder
+    def __init__(self, bot: Bot, name: str, surroundings: AbstractContextManager[None]) -> None:
+        self._bot, self._name, self._surroundings = bot, name, surroundings
 
     def start(self, view: View) -> None:
         self._call(self._bot.start, view)
@@ -69,28 +77,57 @@ class SeatedOpponent:
             return codec.legal_move(view, answer)
         except IllegalMove:
             problem = mistakes.explain_returned_value(view, answer)
-            raise RuntimeError(f"the opponent {self._name} made an illegal move. {problem}") from None
+            raise IllegalMove(f"the opponent {self._name} made an illegal move. {problem}") from None
 
     def finish(self, view: View) -> None:
         self._call(self._bot.finish, view)
 
     def _call(self, method: Any, view: View) -> Any:
         CLOCK.begin(self._bot.limits.move_seconds)
-        with _inside(self._folder):
+        with self._surroundings:
             return method(view)
 
 
-def _inside(folder: str) -> Any:
-    return chdir(folder) if folder else nullcontext()
+class _Surroundings:
+    """Gives a bot its own working folder, import paths and modules, for the length of a `with` block.
 
+    Two versions of one bot usually have modules of the same names. Each must get its own, and so must the learner.
+    """
 
-def _load(entrant: PythonEntrant) -> Plugin:
-    if type(entrant) is InstalledEntrant:
-        return entrant.load(Limits())
-    with _own_imports(_module_names(entrant)), _inside(entrant.start_folder()):
-        entrant.locate_modules({})
-        entrant.set_up_imports()
-        return entrant.load(Limits())
+    def __init__(self, entrant: PythonEntrant) -> None:
+        self._folder, self._names = entrant.start_folder() or os.getcwd(), _module_names(entrant)
+        self._modules: dict[str, ModuleType] = {}
+        self._settings = {name: copy(getattr(sys, name)) for name in IMPORT_SETTINGS}
+        self._settings["dont_write_bytecode"] = True
+        self._module_counts = (0, 0)
+        """The size of `sys.modules` at the last two swaps. The first is from the side that comes next."""
+        imported = dict(sys.modules)
+        with self:
+            entrant.locate_modules({})
+            entrant.set_up_imports()
+        sys.modules.update(imported)  # Setting up a package removes some of arena's libraries.
+
+    def __enter__(self) -> None:
+        self._swap()
+
+    def __exit__(self, *_: object) -> None:
+        self._swap()
+
+    def _swap(self) -> None:
+        """Exchange what this object holds with what the process has now."""
+        folder = os.getcwd()
+        os.chdir(self._folder)
+        self._folder = folder
+        for name, value in self._settings.items():
+            self._settings[name] = getattr(sys, name)
+            setattr(sys, name, value)
+        earlier_count, other_count = self._module_counts
+        self._module_counts = other_count, len(sys.modules)
+        if len(sys.modules) != earlier_count:  # Looking for new submodules is too slow to do for every move.
+            self._names |= {name for name in sys.modules if name.partition(".")[0] in self._names}
+        removed = {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
+        sys.modules.update(self._modules)
+        self._modules = removed
 
 
 def _module_names(entrant: PythonEntrant) -> set[str]:
@@ -100,30 +137,3 @@ def _module_names(entrant: PythonEntrant) -> set[str]:
         names |= {module.name for module in iter_modules([entrant.root, os.path.dirname(entrant.file)])}
         names |= {entrant.package.name} if entrant.package else set()
     return names - sys.stdlib_module_names - {"arena", "__main__"}
-
-
-@contextmanager
-def _own_imports(names: set[str]) -> Iterator[None]:
-    """Let a bot import its own modules of those names, and then undo its changes to the import system.
-
-    Two versions of one bot usually have modules of the same names. Each must get its own, and so must the learner.
-    """
-
-    def forget_modules() -> None:
-        for name in [name for name in sys.modules if name.partition(".")[0] in names]:
-            del sys.modules[name]
-
-    modules, path, finders, arguments = dict(sys.modules), list(sys.path), list(sys.meta_path), sys.argv
-    folder_finders, writes_no_bytecode = dict(sys.path_importer_cache), sys.dont_write_bytecode
-    forget_modules()
-    sys.dont_write_bytecode = True
-    try:
-        yield
-    finally:
-        forget_modules()
-        sys.modules.update(modules)
-        sys.path[:] = dict.fromkeys([*path, *sys.path])  # The bot may import more of its modules in a game.
-        sys.meta_path[:] = [*finders, *(finder for finder in sys.meta_path if finder not in finders)]
-        sys.path_importer_cache.clear()
-        sys.path_importer_cache.update(folder_finders)
-        sys.argv, sys.dont_write_bytecode = arguments, writes_no_bytecode

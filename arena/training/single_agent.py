@@ -63,7 +63,9 @@ def vector_env(
 ) -> "GymVectorEnv":
     """Return a Gymnasium VectorEnv of `num_envs` games, each like a `gym_env`. They all run in this process."""
     with validation.at("num_envs"):
-        validation.whole_number(num_envs, 1, MAX_ENVS)
+        num_envs = validation.whole_number(
+            int(num_envs) if isinstance(num_envs, np.integer) else num_envs, 1, MAX_ENVS
+        )
     modes = {mode.value: mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
     mode = spelling.require_match(str(getattr(autoreset_mode, "value", autoreset_mode)), modes, "autoreset_mode")
     return GymVectorEnv(_Games(game, players, opponents, illegal_action, options), num_envs, modes[mode])
@@ -99,14 +101,18 @@ class _Games:
             raise ResetNeeded("No game has begun. Call reset() first.")
         return self._tables
 
-    def reset(self, count: int, seed: int | None, rng: np.random.Generator) -> None:
-        """Start a game at each table. Without a seed, tables that exist go on to their next game."""
-        if seed is None and self._tables:
-            for table in self._tables.tables:
-                table.start_game()
-            return
-        first = int(rng.integers(2**62)) if seed is None else seed
-        self._tables = Tables(self._setup, [Table(self._setup, self._opponents, first + n) for n in range(count)])
+    def reset(self, seeds: Mapping[int, int | None], rng: np.random.Generator) -> None:
+        """Start a game at each table that has an entry. Without a seed, a table goes on to its next game."""
+        tables = dict(enumerate(self._tables.tables if self._tables else []))
+        for index, seed in seeds.items():
+            if seed is None and index in tables:
+                tables[index].start_game()
+            else:
+                tables[index] = Table(
+                    self._setup, self._opponents, int(rng.integers(2**62) if seed is None else seed)
+                )
+        if not self._tables or any(seed is not None for seed in seeds.values()):
+            self._tables = Tables(self._setup, list(tables.values()))
 
     def observations(self, tables: list[Table]) -> Array:
         written = self.tables.observe(tables)
@@ -170,7 +176,7 @@ class GymEnv(Env, EzPickle):  # type: ignore[misc]
 
     def reset(self, *, seed: int | None = None, options: object = None) -> tuple[Array, dict[str, Any]]:
         super().reset(seed=seed)
-        self._games.reset(1, seed, self.np_random)
+        self._games.reset({0: seed}, self.np_random)
         self._shown = 0
         return self._observe(), {"seat": self._table.seat}
 
@@ -200,10 +206,9 @@ class GymEnv(Env, EzPickle):  # type: ignore[misc]
         return self._table.state.copy()
 
     def render(self) -> str | None:
-        if self.render_mode != "human":
-            return common.history_text(self.view())
-        self._shown = common.print_new_events(self.view(), self._shown)
-        return None
+        if self.render_mode == "human":
+            self._shown = common.print_new_events(self.view(), self._shown)
+        return common.history_text(self.view()) if self.render_mode == "ansi" else None
 
 
 class GymVectorEnv(VectorEnv, EzPickle):  # type: ignore[misc]
@@ -216,10 +221,23 @@ class GymVectorEnv(VectorEnv, EzPickle):  # type: ignore[misc]
         self.moves = games.moves
         """The move of each action."""
 
-    def reset(self, *, seed: int | None = None, options: object = None) -> tuple[Array, dict[str, Any]]:
-        """Game `i` gets `seed + i`, as in Gymnasium's own vector environments."""
-        super().reset(seed=seed)
-        self._games.reset(self.num_envs, seed, self.np_random)
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        """As in Gymnasium's own vector environments, game `i` gets `seed + i`, and `reset_mask` selects games."""
+        games = range(self.num_envs)
+        if isinstance(seed, Sequence):
+            seeds = list(seed)
+        else:
+            super().reset(seed=seed)
+            seeds = [None if seed is None else seed + index for index in games]
+        if (mask := (options or {}).get("reset_mask")) is not None:
+            _ = self._games.tables  # The other games must have begun.
+        else:
+            mask = [True] * self.num_envs
+        if not len(seeds) == len(mask) == self.num_envs:
+            raise InputError(f"a list of seeds, or a reset_mask, needs {self.num_envs} items: one for each game.")
+        self._games.reset({index: seeds[index] for index in games if mask[index]}, self.np_random)
         return self._games.observations(self._games.tables.tables), {}
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:

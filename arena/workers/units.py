@@ -282,7 +282,7 @@ def measure_luck(random_bots: Collection[str], setup: Setup, game: GameRecord) -
     random_seats = [seat for seat, bot in enumerate(game.seats) if bot in random_bots]
     forfeits = {fault.seat: fault.decision for fault in game.faults if fault.decision is not None}
     by_pair = measure_pair_luck(evaluation, setup, game.seed, game.codes, random_seats, forfeits)
-    return MeasuredLuck(evaluation.version, by_pair)
+    return MeasuredLuck(evaluation.version(setup.players), by_pair)
 
 
 Job = Unit | LoadJob | QuestionJob | AnalysisJob

@@ -42,20 +42,27 @@ def test_each_game_draws_from_the_list():
     assert set(suits_chosen_by([Picker, "greedy"], games=12)) == {"hearts", "clubs"}
 
 
-def test_two_versions_of_a_bot_keep_their_own_modules_and_files(tmp_path, monkeypatch):
-    source = bot_source(
-        "return view.legal_moves[helpers.PLACE + int(open('more.txt').read())]", top="import helpers"
+@pytest.mark.parametrize("imports_late", [False, True])
+def test_two_versions_of_a_bot_keep_their_own_modules_and_files(tmp_path, monkeypatch, imports_late):
+    importing, choice = (
+        "from helpers.own import PLACE",
+        "return view.legal_moves[PLACE + int(open('more.txt').read())]",
     )
+    source = bot_source(f"{importing}\n{choice}") if imports_late else bot_source(choice, top=importing)
     for place in (0, 1):
         with zipfile.ZipFile(tmp_path / f"v{place}.zip", "w") as archive:
-            for name, text in {"bot.py": source, "helpers.py": f"PLACE = {place}", "more.txt": str(place)}.items():
+            for name, text in {
+                "bot.py": source,
+                "helpers/__init__.py": "",
+                "helpers/own.py": f"PLACE = {place}",
+                "more.txt": str(place),
+            }.items():
                 archive.writestr(name, text)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setitem(sys.modules, "helpers", own := ModuleType("helpers"))
-    monkeypatch.setattr(sys, "path", sys.path.copy())
     before = os.getcwd(), sys.path.copy(), sys.argv
     assert set(suits_chosen_by([tmp_path / "v0.zip", tmp_path / "v1.zip"], games=12)) == {"hearts", "diamonds"}
-    assert sys.modules["helpers"] is own and (os.getcwd(), sys.path[: len(before[1])], sys.argv) == before
+    assert sys.modules["helpers"] is own and (os.getcwd(), sys.path, sys.argv) == before
 
 
 def test_an_opponent_hears_of_the_start_and_the_end_of_a_game():
@@ -79,7 +86,7 @@ def test_an_opponents_illegal_move_is_not_blamed_on_the_learner():
         def choose(self, view):
             return "defend KH"
 
-    with pytest.raises(RuntimeError, match="the opponent Cheat made an illegal move"):
+    with pytest.raises(arena.IllegalMove, match="the opponent Cheat made an illegal move"):
         suits_chosen_by(Cheat)
 
 

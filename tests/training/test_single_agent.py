@@ -124,6 +124,9 @@ def test_the_vector_environment_equals_gymnasiums_own_over_single_ones(game, mod
             assert np.array_equal(one, other)
         endings += np.sum(arrays[2:], axis=1)
     assert endings.all()
+    for seed in (None, [7, 8, 9]):
+        one, other = (envs.reset(seed=seed, options={"reset_mask": np.arange(3) > 0})[0] for envs in (ours, theirs))
+        assert (one == other).all()
 
 
 def test_a_pickled_environment_is_a_new_one_with_the_same_settings():

@@ -78,7 +78,8 @@ def show_table_result(match: MixedTable) -> None:
     out.print(f"The mean place of each bot, from 1 (best) to {match.players}, with 95% intervals.")
     parts: dict[str, tuple[str, ...]] = {title_of(game): (game,) for game in match.games}
     for title, games in (parts | {"Overall": ()} if len(parts) > 1 else parts).items():
-        summary = f": {count(match.game_count(*games), 'game')}, {match.capped(*games).value:.1%} capped"
+        capped = f"{match.capped(*games).value:.1%} {clean(match.ending_name(*games))}"
+        summary = f": {count(match.game_count(*games), 'game')}, {capped}"
         out.print("", Text.assemble((title, "bold"), summary), places_table(match, *games), sep="\n")
     out.print()
     _show_faults(match)

@@ -296,7 +296,7 @@ class Rules(PackedState):
     def figures(self) -> dict[str, Any]:
         suits = [None if army.suit is None else army.suit.value for army in self.table.armies]
         counts = {"rounds": self.table.round, "battles": self.table.battles}
-        if self.variant.ranks_survivors:  # The ranks do not show it then.
+        if self.variant.ranks_survivors:  # Otherwise a shared first place shows that the game was capped.
             counts[CAPPED_FIGURE] = 1 if self.capped_seats() else 0
         return {**counts, "suits": suits}
 

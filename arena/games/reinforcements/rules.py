@@ -367,7 +367,7 @@ class Rules(PackedState):
         table = self.table
         counts = {"turns": table.turn, "attacks": table.attacks, "ties": table.ties, "reveals": table.reveals}
         counts["totems"] = table.summons
-        if self.variant.ranks_survivors:  # The ranks do not show it then.
+        if self.variant.ranks_survivors:  # Otherwise a shared first place shows that the game was capped.
             counts[CAPPED_FIGURE] = 1 if self.capped_seats() else 0
         return counts
 
