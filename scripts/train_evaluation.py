@@ -44,34 +44,29 @@ ROUNDS_KEPT, ROUNDS_REVISITED = 150, 10
 
 
 class Polishing(NamedTuple):
-    """A stage that starts from a trained network. `rounds` and `games` have a number for each game."""
+    """A stage that starts from a trained network."""
 
     tables: self_play.Tables
-    rounds: dict
-    games: dict
+    rounds: int
+    games: int
     gathering_rounds: int
     """These rounds only collect games, since the network would overfit so few."""
-    rates: tuple
     td_lambda: float
 
 
-SEARCHING_STYLE_SHARES = (0.55, 0.2, 0.15, 0.1)
-SECOND_STAGE = Polishing(
-    TABLES._replace(style_shares=SEARCHING_STYLE_SHARES),
-    rounds={"four-armies": 200, "reinforcements": 0},
-    games=GAMES_PER_ROUND,
-    gathering_rounds=30,
-    rates=(4e-4, 5e-5),
-    td_lambda=0.8,
-)
-PLACES_STAGE = Polishing(
-    self_play.Tables({3: 0.35, 4: 0.65}, SEARCHING_STYLE_SHARES, max_decisions=2000),
-    rounds={"four-armies": 150, "reinforcements": 150},
-    games={"four-armies": 50, "reinforcements": 40},
-    gathering_rounds=10,
-    rates=(4e-4, 5e-5),
-    td_lambda=0.9,
-)
+POLISHING_RATES = (4e-4, 5e-5)
+SEARCHING_TABLES = TABLES._replace(style_shares=(0.55, 0.2, 0.15, 0.1))
+LARGE_TABLES = SEARCHING_TABLES._replace(size_shares={3: 0.35, 4: 0.65}, max_decisions=2000)
+SECOND_STAGES = {
+    "four-armies": Polishing(SEARCHING_TABLES, rounds=200, games=160, gathering_rounds=30, td_lambda=0.8),
+    "reinforcements": Polishing(SEARCHING_TABLES, rounds=0, games=260, gathering_rounds=30, td_lambda=0.8),
+}
+PLACES_STAGES = {
+    "four-armies": Polishing(LARGE_TABLES, rounds=150, games=50, gathering_rounds=10, td_lambda=0.9),
+    "reinforcements": Polishing(
+        LARGE_TABLES._replace(quick_share=0.64), rounds=150, games=110, gathering_rounds=10, td_lambda=0.9
+    ),
+}
 
 
 def parse_arguments():
@@ -126,9 +121,9 @@ def polish(game, stage, network, numbers, games, pool, out):
     adam, kept, errors = fitting.Adam(network), deque(maxlen=ROUNDS_KEPT), []
     adam.averaged.save(out)
     recompute = partial(polishing.recompute_examples, network=adam.averaged, td_lambda=stage.td_lambda)
-    for number, rate in zip(numbers, np.linspace(*stage.rates, len(numbers)).tolist(), strict=True):
+    for number, rate in zip(numbers, np.linspace(*POLISHING_RATES, len(numbers)).tolist(), strict=True):
         play = partial(polishing.play_for_trajectories, game, deepcopy(adam.averaged.weights), stage.tables)
-        playing = pool.imap(play, seed_batches(number, games or stage.games[game]))
+        playing = pool.imap(play, seed_batches(number, games or stage.games))
         if len(kept) >= stage.gathering_rounds:
             revisited = [kept[index] for index in rng.choice(len(kept), ROUNDS_REVISITED, replace=False)]
             datasets = [recompute(trajectories) for stored_round in revisited for trajectories in stored_round]
@@ -146,15 +141,15 @@ def main(args):
     folder = args.out or ROOT.joinpath(*self_play.features_module(game).__package__.split("."))
     folder.mkdir(parents=True, exist_ok=True)
     for_two, for_more = folder / WEIGHTS_FILES[2], folder / WEIGHTS_FILES[4]
-    second = SECOND_STAGE.rounds[game] if args.polishing is None else args.polishing
-    places = PLACES_STAGE.rounds[game] if args.places is None else args.places
+    second = SECOND_STAGES[game].rounds if args.polishing is None else args.polishing
+    places = PLACES_STAGES[game].rounds if args.places is None else args.places
     with Pool(args.workers) as pool:
         if not args.only_places:
             train(game, args.rounds, args.games or GAMES_PER_ROUND[game], pool, for_two)
             numbers = range(args.rounds, args.rounds + second)
-            polish(game, SECOND_STAGE, Network.load(for_two), numbers, args.games, pool, for_two)
+            polish(game, SECOND_STAGES[game], Network.load(for_two), numbers, args.games, pool, for_two)
         network = fitting.with_every_place(Network.load(for_two))
-        polish(game, PLACES_STAGE, network, range(places), args.games, pool, for_more)
+        polish(game, PLACES_STAGES[game], network, range(places), args.games, pool, for_more)
 
 
 if __name__ == "__main__":

@@ -81,6 +81,8 @@ class _Games:
         rules = get_game(game)
         self._setup = rules.setup(players, options)
         self._raises = spelling.require_match(str(illegal_action), ("lose", "raise"), "illegal_action") == "raise"
+        if isinstance(opponents, Mapping):
+            raise InputError("opponents cannot be a dict here, since the seats rotate. Give a list of bots.")
         listed: list[Any] = list(opponents) if isinstance(opponents, list | tuple) else [opponents]
         if not listed:
             raise InputError('opponents is empty. Give at least one bot, such as "random".')

@@ -147,7 +147,10 @@ def main() -> None:
     if not args.minutes > 0:
         parser.error("--minutes must be above 0")
 
-    envs = vector_env(args.game, GAMES_AT_ONCE, opponents=args.against, autoreset_mode=AutoresetMode.SAME_STEP)
+    try:
+        envs = vector_env(args.game, GAMES_AT_ONCE, opponents=args.against, autoreset_mode=AutoresetMode.SAME_STEP)
+    except arena.ArenaError as error:
+        parser.error(str(error))
     progress = Progress(env := ArenaVecEnv(envs), args.minutes)
     torch.distributions.Distribution.set_default_validate_args(False)  # These checks take much of the time.
     model = MaskablePPO(

@@ -20,6 +20,7 @@ from arena_bots.tactician import Tactician
 from .fitting import chances_in
 
 BEST, TACTICIAN, GREEDY, RANDOM = STYLES = range(4)
+QUICK_STYLE_SHARES = (0, 0.5, 0.3, 0.2)
 MIXED_SHARE = 0.2  # The share of players that take some of their moves from another style.
 EXPLORATION_RATE = 0.03  # The share of BEST's moves that are random, so that the network also sees bad moves.
 OTHER_OPTIONS_SHARE = 0.08
@@ -35,6 +36,8 @@ class Tables(NamedTuple):
     style_shares: tuple
     max_decisions: int
     """After this many decisions, the evaluation replaces the rest of the game."""
+    quick_share: float = 0
+    """The share of games in which nobody searches. They cost little, and teach the network the other styles."""
 
 
 class Examples(NamedTuple):
@@ -125,7 +128,9 @@ def targets(reached, expected, explored, td_lambda):
 def play_training_game(evaluation, game, seed, is_trained, tables):
     rng = Random(seed)
     setup, key = new_setup(game, rng, tables.size_shares), f"training {seed}".encode()
-    styles = np.array([new_style(rng, tables.style_shares) for _ in range(setup.players)])
+    is_quick = tables.quick_share and rng.random() < tables.quick_share
+    style_shares = QUICK_STYLE_SHARES if is_quick else tables.style_shares
+    styles = np.array([new_style(rng, style_shares) for _ in range(setup.players)])
     states, moves, explored = play(evaluation, setup, key, styles, rng, is_trained, tables.max_decisions)
     measure = partial(chances_in, styles)
     if is_trained:

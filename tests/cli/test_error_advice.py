@@ -145,6 +145,10 @@ IN_A_COMMAND = {
         "versus random greedy random --require better",
         "versus random greedy random --deals 1 --no-luck",
     ),
+    "is a game, not a bot. Write --game": (
+        "versus random greedy reinforcements",
+        "versus random greedy --game reinforcements --deals 1 --no-luck",
+    ),
     "For more, run a league": ("versus random random random random random", "run league.toml"),
     "Write NAME=VALUE": ("versus random:a=1,b greedy", "versus random:a=1,b=2 greedy --deals 1 --no-luck"),
     "A table has 2 to 4 seats, from 0": ("play four-armies --seat 2", "play four-armies random random --seat 2"),

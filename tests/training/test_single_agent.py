@@ -140,6 +140,7 @@ def test_a_pickled_environment_is_a_new_one_with_the_same_settings():
     [
         ({"num_envs": 0}, "num_envs: expected a whole number from 1"),
         ({"opponents": []}, "Give at least one bot"),
+        ({"opponents": {1: "greedy"}}, "Give a list of bots"),
         ({"opponents": "gredy"}, "greedy"),
         ({"illegal_action": "ignore"}, "lose"),
         ({"autoreset_mode": "Disabled"}, "NextStep"),

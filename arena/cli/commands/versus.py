@@ -18,6 +18,7 @@ from arena.config.model import LeagueRules
 from arena.entrants.entrant import Entrant, PythonEntrant
 from arena.errors import ArenaError, InputError
 from arena.league.entrants import entrant_from_argument
+from arena.plugins.games import GAMES
 from arena.store.reader import reading
 from arena.tools.mixed_table import MixedTable, new_match
 from arena.tools.versus import Match, MatchConfig, MatchRun
@@ -74,6 +75,9 @@ def command(
     arguments = [first, second, *(others or [])]
     if others and require:
         raise InputError("--require needs a verdict, which only a match of two bots has. Leave it out.")
+    for word in others or []:
+        if word in GAMES.names() and not Path(word).exists():
+            raise InputError(f"{word} is a game, not a bot. Write --game {word}.")
     config = MatchConfig(
         rules=load_rules(rules) if rules else LeagueRules(),
         game=game,

@@ -62,7 +62,7 @@ def _show_faults(match: MatchRun) -> None:
 
 def places_table(match: MixedTable, *games: str) -> Table:
     has_luck = match.adjusted_place(match.sides[0]) is not None
-    table = new_table("bot", *((">luck taken out", ">as played") if has_luck else (">mean place",)), ">won")
+    table = new_table("bot", *((">luck taken out", ">as played") if has_luck else (">mean place",)), ">won alone")
     for bot in match.best_first(*games):
         places = filter(None, (match.adjusted_place(bot, *games), match.place(bot, *games)))
         won = match.wins(bot, *games) / match.game_count(*games)

@@ -1,0 +1,21 @@
+"""The plugin in examples/cardbot-learner. Its training needs PyTorch, so no test runs that."""
+
+import pytest
+
+from arena.games import DEFAULT_GAMES
+from arena.training import gym_env
+from tests.organiser import ROOT
+
+
+@pytest.mark.parametrize("game", DEFAULT_GAMES)
+def test_the_shipped_weights_beat_random_play(monkeypatch, game):
+    monkeypatch.syspath_prepend(ROOT / "examples/cardbot-learner")
+    from cardbot_learner import Learner
+
+    env, rewards = gym_env(game), []
+    for seed in range(20):
+        env.reset(seed=seed)
+        while env.view().ranks is None:
+            _, reward, *_ = env.step(env.moves.index(Learner().choose(env.view())))
+        rewards.append(reward)
+    assert rewards.count(1) >= 16
