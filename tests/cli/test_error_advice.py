@@ -243,7 +243,7 @@ ELSEWHERE = {
     "league/test_disqualifying.py": ("Leave it out of --bot",),
     "test_api.py": ("in one of the bot's methods", "have it read self.settings"),
     "training/test_multi_agent.py": ("Choose from:", "leave one free"),
-    "training/test_single_agent.py": ("Give at least one bot",),
+    "training/test_single_agent.py": ("Give at least one bot", "Give a list of bots"),
     "training/test_opponents.py": ("is not a Python bot",),
     "referee/test_warm_starts.py": ("or unset it",),
     "workers/test_cluster.py": ("Stop that worker", "Start one with", "but the league has"),
