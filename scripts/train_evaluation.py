@@ -52,9 +52,10 @@ class Polishing(NamedTuple):
     gathering_rounds: int
     """These rounds only collect games, since the network would overfit so few."""
     td_lambda: float
+    rates: tuple = (4e-4, 5e-5)
+    """The learning rate in the first round and in the last."""
 
 
-POLISHING_RATES = (4e-4, 5e-5)
 SEARCHING_TABLES = TABLES._replace(style_shares=(0.55, 0.2, 0.15, 0.1))
 LARGE_TABLES = SEARCHING_TABLES._replace(size_shares={3: 0.35, 4: 0.65}, max_decisions=2000)
 SECOND_STAGES = {
@@ -62,10 +63,16 @@ SECOND_STAGES = {
     "reinforcements": Polishing(SEARCHING_TABLES, rounds=0, games=260, gathering_rounds=30, td_lambda=0.8),
 }
 PLACES_STAGES = {
-    "four-armies": Polishing(LARGE_TABLES, rounds=150, games=50, gathering_rounds=10, td_lambda=0.9),
-    "reinforcements": Polishing(
-        LARGE_TABLES._replace(quick_share=0.64), rounds=150, games=110, gathering_rounds=10, td_lambda=0.9
-    ),
+    "four-armies": [
+        Polishing(LARGE_TABLES, rounds=150, games=50, gathering_rounds=10, td_lambda=0.9),
+        # Moves differ little in this game. Targets with less noise let the network tell them apart.
+        Polishing(LARGE_TABLES, rounds=140, games=60, gathering_rounds=10, td_lambda=0.5, rates=(2e-4, 2e-5)),
+    ],
+    "reinforcements": [
+        Polishing(
+            LARGE_TABLES._replace(quick_share=0.64), rounds=150, games=110, gathering_rounds=10, td_lambda=0.9
+        )
+    ],
 }
 
 
@@ -74,7 +81,9 @@ def parse_arguments():
     parser.add_argument("game", choices=list(BUILT_IN))
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("--polishing", type=int, metavar="ROUNDS", help="the number of rounds in the second stage")
-    parser.add_argument("--places", type=int, metavar="ROUNDS", help="the number of rounds at three and four seats")
+    parser.add_argument(
+        "--places", type=int, metavar="ROUNDS", help="the rounds of each stage at three and four seats"
+    )
     parser.add_argument("--only-places", action="store_true", help="keep the network for two seats")
     parser.add_argument("--games", type=int, help="the number of games in each round")
     parser.add_argument("--workers", type=int, default=os.cpu_count())
@@ -119,9 +128,8 @@ def polish(game, stage, network, numbers, games, pool, out):
     """Run a later stage, starting from `network`. The workers play a round while this process trains."""
     rng, start_time = np.random.default_rng(1), time.monotonic()
     adam, kept, errors = fitting.Adam(network), deque(maxlen=ROUNDS_KEPT), []
-    adam.averaged.save(out)
     recompute = partial(polishing.recompute_examples, network=adam.averaged, td_lambda=stage.td_lambda)
-    for number, rate in zip(numbers, np.linspace(*POLISHING_RATES, len(numbers)).tolist(), strict=True):
+    for number, rate in zip(numbers, np.linspace(*stage.rates, len(numbers)).tolist(), strict=True):
         play = partial(polishing.play_for_trajectories, game, deepcopy(adam.averaged.weights), stage.tables)
         playing = pool.imap(play, seed_batches(number, games or stage.games))
         if len(kept) >= stage.gathering_rounds:
@@ -142,14 +150,16 @@ def main(args):
     folder.mkdir(parents=True, exist_ok=True)
     for_two, for_more = folder / WEIGHTS_FILES[2], folder / WEIGHTS_FILES[4]
     second = SECOND_STAGES[game].rounds if args.polishing is None else args.polishing
-    places = PLACES_STAGES[game].rounds if args.places is None else args.places
     with Pool(args.workers) as pool:
         if not args.only_places:
             train(game, args.rounds, args.games or GAMES_PER_ROUND[game], pool, for_two)
             numbers = range(args.rounds, args.rounds + second)
             polish(game, SECOND_STAGES[game], Network.load(for_two), numbers, args.games, pool, for_two)
-        network = fitting.with_every_place(Network.load(for_two))
-        polish(game, PLACES_STAGES[game], network, range(places), args.games, pool, for_more)
+        fitting.with_every_place(Network.load(for_two)).save(for_more)
+        numbers = range(0)
+        for stage in PLACES_STAGES[game]:
+            numbers = range(numbers.stop, numbers.stop + (stage.rounds if args.places is None else args.places))
+            polish(game, stage, Network.load(for_more), numbers, args.games, pool, for_more)
 
 
 if __name__ == "__main__":

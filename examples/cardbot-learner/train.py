@@ -141,7 +141,7 @@ def save_weights(policy: TraitPolicy, path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the bot for one game.")
     parser.add_argument("game", choices=["four-armies", "reinforcements"])
-    parser.add_argument("--minutes", type=float, default=5, help="how long to train (default: 5)")
+    parser.add_argument("--minutes", type=float, default=2, help="how long to train (default: 2)")
     parser.add_argument("--against", nargs="+", default=["greedy"], metavar="BOT", help="default: greedy")
     args = parser.parse_args()
     if not args.minutes > 0:
