@@ -7,6 +7,7 @@ from typing import Any
 
 from arena.analysis.scores import BotScores
 from arena.checking import diagnosis
+from arena.engine.setup import Setup
 from arena.entrants.entrant import Entrant
 from arena.errors import ArenaError, InputError, Say
 from arena.league import admission
@@ -15,6 +16,9 @@ from arena.store.records import UnitResult
 from arena.tools.versus import BLOCK_SIZE, MatchConfig
 from arena.workers.batch import Batch, play_batches
 from arena.workers.pool import Pool
+
+NEWER_DEFAULTS = [("survivors", "tied")]
+"""The options that were added after searches were first saved, with their defaults."""
 
 
 class Objective:
@@ -48,7 +52,7 @@ class Objective:
     def cache_key(self) -> list[object]:
         """Return everything that the scores depend on, except the seed."""
         tables = [
-            [name, setup.players, setup.game.rules_version, dict(setup.options), copies[0].identity()]
+            [name, setup.players, setup.game.rules_version, _options_in_key(setup), copies[0].identity()]
             for name, (setup, copies) in self._tables.items()
         ]
         return [self._bot.identity(), tables, self._sandbox.limits.to_dict(), self.measures_luck]
@@ -90,3 +94,8 @@ class Objective:
 def _copies(opponent: Entrant, number: int, count: int) -> list[Entrant]:
     suffixes = ("", "b", "c")[:count]
     return [opponent.renamed(f"{opponent.name} (opponent {number}{suffix})") for suffix in suffixes]
+
+
+def _options_in_key(setup: Setup) -> dict[str, Any]:
+    """Leave out a newer option while it has its default, so that a search from before it existed is resumed."""
+    return {name: value for name, value in setup.options.items() if (name, value) not in NEWER_DEFAULTS}
