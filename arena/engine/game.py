@@ -54,6 +54,8 @@ class Game:
     summary: str = ""
     """A few sentences that let a newcomer follow a replay. The default is the first paragraph of the rules."""
     view: type[View] = PlainView
+    _newer_defaults: Mapping[str, Any] = MappingProxyType({})
+    """The options that a built-in game gained after `arena tune` first saved searches, with their defaults."""
 
     def rules_page(self) -> str:
         """Return the rules as Markdown, for `arena rules`. The default is the title and the class's docstring."""

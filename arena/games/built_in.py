@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from arena.engine.encoding import ObservationBuilder
@@ -18,6 +19,7 @@ class BuiltInGame(Game):
     luck_samples: int
     """See `Evaluation.luck_samples`."""
     shared_ending = "capped"
+    _newer_defaults = MappingProxyType({"survivors": "tied"})
 
     def rules_page(self) -> str:
         return self.rules_under(self._defaults)

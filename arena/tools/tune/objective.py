@@ -17,9 +17,6 @@ from arena.tools.versus import BLOCK_SIZE, MatchConfig
 from arena.workers.batch import Batch, play_batches
 from arena.workers.pool import Pool
 
-NEWER_DEFAULTS = [("survivors", "tied")]
-"""The options that were added after searches were first saved, with their defaults."""
-
 
 class Objective:
     """Scores a bot's settings. Every set of settings plays the same tables: each opponent, in each game."""
@@ -98,4 +95,5 @@ def _copies(opponent: Entrant, number: int, count: int) -> list[Entrant]:
 
 def _options_in_key(setup: Setup) -> dict[str, Any]:
     """Leave out a newer option while it has its default, so that a search from before it existed is resumed."""
-    return {name: value for name, value in setup.options.items() if (name, value) not in NEWER_DEFAULTS}
+    newer = setup.game._newer_defaults.items()
+    return {name: value for name, value in setup.options.items() if (name, value) not in newer}

@@ -7,7 +7,8 @@ import signal
 import pytest
 
 from arena.errors import InputError
-from arena.tools.tune import space
+from arena.plugins.games import get_game
+from arena.tools.tune import objective, space
 from arena.tools.tune.space import Range
 from tests.organiser import wait_until
 
@@ -40,6 +41,12 @@ def test_a_search_that_is_stopped_carries_on_to_the_same_end(author):
     (saved,) = author.folder.glob("results/*.json")
     saved.write_text(saved.read_text()[:40])
     assert "move it away" in " ".join(author.arena(*search, status=2).stderr.split())
+
+
+def test_a_search_from_before_an_option_existed_keeps_its_key():
+    game = get_game("reinforcements")
+    tied, ranked = (objective._options_in_key(game.setup(2, {"survivors": each})) for each in ("tied", "ranked"))
+    assert "survivors" not in tied and ranked == tied | {"survivors": "ranked"}
 
 
 def test_a_setting_that_the_bot_never_reads_gives_no_gain_and_says_so(author):
