@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, overload
+from typing import Any, Literal, TypedDict, Unpack, overload
 
 from arena import validation
 from arena.checking import diagnosis
 from arena.config import entries
 from arena.entrants.entrant import Entrant, InstallContext
-from arena.entrants.kinds.live_class import LiveClass
-from arena.errors import ArenaError, InputError
+from arena.entrants.kinds.live_class import LiveClass, class_and_settings
+from arena.errors import ArenaError
 from arena.league.entrants import entrant_from_argument
 from arena.league.stored import read_league
 from arena.plugins.bot import Bot
@@ -71,11 +71,30 @@ class TableResult:
     faults: dict[str, int]
 
 
+class _MatchKeywords(TypedDict, total=False):
+    """The keywords of `versus`, for type checkers."""
+
+    game: str | None
+    deals: int | None
+    players: int | None
+    options: Mapping[str, Any] | None
+    seed: int | None
+    margin: float
+    limits: Limits | Mapping[str, float] | None
+    read: AnyPath | Sequence[AnyPath]
+    workers: int | None
+    save: str | None
+    results: AnyPath
+    luck: bool
+
+
 @overload
-def versus(a: AnyBot, b: AnyBot, **keywords: Any) -> MatchResult: ...
+def versus(a: AnyBot, b: AnyBot, **keywords: Unpack[_MatchKeywords]) -> MatchResult: ...
 @overload
-def versus(a: AnyBot, b: AnyBot, c: AnyBot, /, *others: AnyBot, **keywords: Any) -> TableResult: ...
-def versus(  # type: ignore[misc]
+def versus(
+    a: AnyBot, b: AnyBot, c: AnyBot, /, *others: AnyBot, **keywords: Unpack[_MatchKeywords]
+) -> TableResult: ...
+def versus(
     a: AnyBot,
     b: AnyBot,
     *others: AnyBot,
@@ -132,21 +151,6 @@ def _entrant(bot: AnyBot, read: list[str]) -> Entrant:
         return entrant_from_argument(os.fspath(bot), log_warning, read)
     kind, settings = class_and_settings(bot)
     return LiveClass.of(kind, settings, entries.existing_paths(read, Path())).find(InstallContext(log_warning))
-
-
-def class_and_settings(bot: object) -> tuple[type[Bot], dict[str, Any]]:
-    """Read a bot that is given as a class, or as an instance with settings."""
-    attributes = sorted(vars(bot).keys() - {"rng", "settings"}) if isinstance(bot, Bot) else []
-    if attributes and "choose" not in attributes:
-        raise InputError(
-            f"each game makes a new {type(bot).__name__}, which would lack this one's {', '.join(attributes)}. "
-            f"Give the class, or {type(bot).__name__}.by_hand(settings), and have it read self.settings."
-        )
-    kind, settings = (type(bot), dict(bot.settings)) if isinstance(bot, Bot) else (bot, {})
-    if not (isinstance(kind, type) and issubclass(kind, Bot)):
-        raise TypeError(f"{bot!r} is not a bot. Give a subclass of arena.Bot, a bot's name or a path.")
-    with validation.at("settings"):
-        return kind, validation.json_table(settings)
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,13 @@ from pkgutil import iter_modules
 from types import ModuleType
 from typing import Any
 
-from arena.api import AnyBot, class_and_settings, log_warning
+from arena.api import AnyBot, log_warning
 from arena.engine import codec
 from arena.engine.moves import IllegalMove, Move
 from arena.engine.view import View
 from arena.entrants.entrant import PythonEntrant
 from arena.entrants.kinds.installed import InstalledEntrant, plays_at_random
+from arena.entrants.kinds.live_class import class_and_settings
 from arena.entrants.kinds.loose_file import FolderEntrant
 from arena.errors import InputError
 from arena.league.entrants import entrant_from_argument

@@ -10,12 +10,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
-from arena import paths
+from arena import paths, validation
 from arena.entrants import imports
 from arena.entrants.entrant import InstallContext, PythonEntrant
 from arena.entrants.files import fingerprints, python_source
 from arena.errors import InputError
 from arena.plugins import distributions
+from arena.plugins.bot import Bot
 from arena.plugins.limits import Limits
 from arena.plugins.loading import Plugin
 from arena.sandbox import restrictions
@@ -54,6 +55,21 @@ class LiveClass(PythonEntrant):
 
     def load(self, limits: Limits) -> Plugin:
         return Plugin(pickle.loads(self.pickled), self.settings, limits)
+
+
+def class_and_settings(bot: object) -> tuple[type[Bot], dict[str, Any]]:
+    """Read a bot that is given as a class, or as an instance with settings."""
+    attributes = sorted(vars(bot).keys() - {"rng", "settings"}) if isinstance(bot, Bot) else []
+    if attributes and "choose" not in attributes:
+        raise InputError(
+            f"each game makes a new {type(bot).__name__}, which would lack this one's {', '.join(attributes)}. "
+            f"Give the class, or {type(bot).__name__}.by_hand(settings), and have it read self.settings."
+        )
+    kind, settings = (type(bot), dict(bot.settings)) if isinstance(bot, Bot) else (bot, {})
+    if not (isinstance(kind, type) and issubclass(kind, Bot)):
+        raise TypeError(f"{bot!r} is not a bot. Give a subclass of arena.Bot, a bot's name or a path.")
+    with validation.at("settings"):
+        return kind, validation.json_table(settings)
 
 
 def _pickle_class(bot_class: type) -> tuple[bytes, list[str]]:
