@@ -1,7 +1,12 @@
-"""What all the training environments share: the reward of a game, and its text."""
+"""What all the training environments share: their keywords, the reward of a game, and its text."""
 
+from collections.abc import Callable, Iterable
+from inspect import signature
+
+from arena import spelling
 from arena.engine.view import View
 from arena.errors import InputError
+from arena.plugins.games import get_game
 
 RENDER_MODES = ("ansi", "human")
 
@@ -9,6 +14,17 @@ RENDER_MODES = ("ansi", "human")
 def reward_of(ranks: tuple[int, ...], seat: int) -> float:
     """Return 1 for first place and -1 for last. The other places are spread evenly between them."""
     return sum((ranks[seat] < other) - (ranks[seat] > other) for other in ranks) / (len(ranks) - 1)
+
+
+def check_option_names(function: Callable[..., object], game: str, names: Iterable[str]) -> None:
+    """`function` passes its unknown keywords to the game as options. One may be a misspelt keyword of its own."""
+    rules = get_game(game)
+    keywords = [name for name in signature(function).parameters if name not in ("game", "options")]
+    for name in names:
+        what = f"keyword of {function.__name__} or option of {rules.title}"
+        meant = spelling.require_match(name, [*keywords, *rules.options], what)
+        if meant not in rules.options:
+            raise InputError(f"{function.__name__} has no keyword {name}. Write {meant}.")
 
 
 def check_render_mode(render_mode: str | None) -> None:

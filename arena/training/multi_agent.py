@@ -32,17 +32,17 @@ def env(
     `opponents` is a bot for every seat except 0, or a dict of bots by seat. These bots play in this process, and
     are not agents of the environment.
     """
+    common.check_option_names(env, game, options)
     common.check_render_mode(render_mode)
-    get_game(game).setup(players, options)
-    if isinstance(opponents, Mapping):
-        by_seat = opponents
+    game_id = get_game(game).setup(players, options).game.id
+    if not isinstance(opponents, Mapping):
+        bots = dict.fromkeys(range(1, players), Opponent(opponents, game_id)) if opponents else {}
+    elif set(opponents) < set(range(players)):
+        bots = {seat: Opponent(bot, game_id) for seat, bot in opponents.items()}
     else:
-        by_seat = dict.fromkeys(range(1, players), opponents) if opponents else {}
-    if not set(by_seat) < set(range(players)):
         raise InputError(
-            f"opponents has the seats {list(by_seat)}. Use seats from 0 to {players - 1}, and leave one free."
+            f"opponents has the seats {list(opponents)}. Use seats from 0 to {players - 1}, and leave one free."
         )
-    bots = {seat: Opponent(bot, get_game(game).id) for seat, bot in by_seat.items()}
     return OrderEnforcingWrapper(_Environment(game, players, render_mode, bots, options))
 
 

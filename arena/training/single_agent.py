@@ -43,6 +43,7 @@ def gym_env(
     `opponents` is a Python bot as `arena.versus` takes it, or a list from which each seat draws for each game.
     An illegal action loses the game, unless `illegal_action` is "raise".
     """
+    common.check_option_names(gym_env, game, options)
     common.check_render_mode(render_mode)
     arguments = {"game": game, "players": players, "opponents": opponents, "illegal_action": illegal_action}
     env = GymEnv(_Games(game, players, opponents, illegal_action, options), render_mode)
@@ -62,6 +63,7 @@ def vector_env(
     **options: object,
 ) -> "GymVectorEnv":
     """Return a Gymnasium VectorEnv of `num_envs` games, each like a `gym_env`. They all run in this process."""
+    common.check_option_names(vector_env, game, options)
     with validation.at("num_envs"):
         num_envs = validation.whole_number(
             int(num_envs) if isinstance(num_envs, np.integer) else num_envs, 1, MAX_ENVS

@@ -144,7 +144,9 @@ def test_a_pickled_environment_is_a_new_one_with_the_same_settings():
         ({"opponents": "gredy"}, "greedy"),
         ({"illegal_action": "ignore"}, "lose"),
         ({"autoreset_mode": "Disabled"}, "NextStep"),
-        ({"max_turn": 3}, "max_turns"),
+        ({"max_turn": 3}, 'Did you mean "max_turns"'),
+        ({"opponent": "greedy"}, 'no keyword of vector_env or option .* Did you mean "opponents"'),
+        ({"illegalAction": "raise"}, "Write illegal_action"),
     ],
 )
 def test_a_wrong_argument_is_explained(keywords, words):
