@@ -101,6 +101,8 @@ def _become_arena(arguments, folder, variables, real_processes):
     except BaseException:
         traceback.print_exc()
         return 1
+    finally:  # This process ends with `os._exit`, which skips the deletion that a real exit does.
+        import_module("arena.store.migrations").delete_copies()
     return 0
 
 
