@@ -54,6 +54,8 @@ class Polishing(NamedTuple):
     td_lambda: float
     rates: tuple = (4e-4, 5e-5)
     """The learning rate in the first round and in the last."""
+    passes: int = PASSES[1]
+    """Training passes per state. Targets with less noise allow more."""
 
 
 SEARCHING_TABLES = TABLES._replace(style_shares=(0.55, 0.2, 0.15, 0.1))
@@ -67,6 +69,16 @@ PLACES_STAGES = {
         Polishing(LARGE_TABLES, rounds=150, games=50, gathering_rounds=10, td_lambda=0.9),
         # Moves differ little in this game. Targets with less noise let the network tell them apart.
         Polishing(LARGE_TABLES, rounds=140, games=60, gathering_rounds=10, td_lambda=0.5, rates=(2e-4, 2e-5)),
+        # A search also evaluates the moves that it rejects. More random moves teach the network what follows those.
+        Polishing(
+            LARGE_TABLES._replace(exploration=0.1),
+            rounds=320,
+            games=40,
+            gathering_rounds=10,
+            td_lambda=0.3,
+            rates=(2e-4, 1e-5),
+            passes=24,
+        ),
     ],
     "reinforcements": [
         Polishing(
@@ -136,7 +148,7 @@ def polish(game, stage, network, numbers, games, pool, out):
             revisited = [kept[index] for index in rng.choice(len(kept), ROUNDS_REVISITED, replace=False)]
             datasets = [recompute(trajectories) for stored_round in revisited for trajectories in stored_round]
             states = sum(len(examples.rows) for examples in datasets) // ROUNDS_REVISITED
-            adam.fit(datasets, 1 + PASSES[1] * states // fitting.BATCH_SIZE, rate, rng)
+            adam.fit(datasets, 1 + stage.passes * states // fitting.BATCH_SIZE, rate, rng)
             adam.averaged.save(out)
 
         kept.append(self_play.join_by_table_size(trajectories for datasets in playing for trajectories in datasets))

@@ -3,12 +3,13 @@
 import subprocess
 import sys
 from itertools import permutations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from arena.engine.evaluation import evaluation_of
-from arena.engine.network import WEIGHTS_FILES
+from arena.engine.network import STYLES, WEIGHTS_FILES, Network
 from arena.plugins.games import get_game
 from tests.organiser import ROOT
 
@@ -62,6 +63,24 @@ def test_recomputed_targets_equal_the_original_targets_if_the_network_is_unchang
     (trajectories,) = self_play.join_by_table_size(map(polishing.trajectory_of, games))
     recomputed = polishing.recompute_examples(trajectories, evaluation.networks[3], 0.8)
     assert recomputed.chances == pytest.approx(expected.chances, abs=1e-4)
+
+
+def test_a_stage_at_three_and_four_seats_trains_the_outputs_of_the_lower_places(monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # The script sets this as it is imported.
+    import train_evaluation as script
+
+    stage = script.PLACES_STAGES["four-armies"][-1]
+    stage = stage._replace(tables=stage.tables._replace(max_decisions=12))
+    start = script.fitting.with_every_place(evaluation_of(get_game("four-armies")).networks[2])
+    start.save(tmp_path / "before.npz")
+    rounds, pool = range(stage.gathering_rounds + 1), SimpleNamespace(imap=map)
+    script.polish(
+        "four-armies", stage, Network.load(tmp_path / "before.npz"), rounds, 1, pool, tmp_path / "after.npz"
+    )
+    before, after = (Network.load(tmp_path / name).weights["outputs"] for name in ("before.npz", "after.npz"))
+    assert (before != after)[:, ::STYLES].any(axis=0).tolist() == [True] * 3
+    assert after == pytest.approx(before, abs=0.01)
 
 
 def test_the_shipped_weights_are_small():

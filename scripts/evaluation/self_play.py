@@ -22,7 +22,6 @@ from .fitting import chances_in
 BEST, TACTICIAN, GREEDY, RANDOM = STYLES = range(4)
 QUICK_STYLE_SHARES = (0, 0.5, 0.3, 0.2)
 MIXED_SHARE = 0.2  # The share of players that take some of their moves from another style.
-EXPLORATION_RATE = 0.03  # The share of BEST's moves that are random, so that the network also sees bad moves.
 OTHER_OPTIONS_SHARE = 0.08
 SHORTLIST_SIZE = 4
 ALTERNATIVES = 12  # The alternatives sampled for each step. Playing more games is cheaper than sampling more.
@@ -38,6 +37,8 @@ class Tables(NamedTuple):
     """After this many decisions, the evaluation replaces the rest of the game."""
     quick_share: float = 0
     """The share of games in which nobody searches. They cost little, and teach the network the other styles."""
+    exploration: float = 0.03
+    """The share of BEST's moves that are random, so that the network also sees bad moves."""
 
 
 class Examples(NamedTuple):
@@ -97,13 +98,13 @@ def best_move(evaluation, view, rng):
     return ranked(moves, 36 if view.phase in ("defend", "heal") else 7)[0]
 
 
-def play(evaluation, setup, key, styles, rng, is_trained, max_decisions):
+def play(evaluation, setup, key, styles, rng, is_trained, tables):
     """Play one game. Return the states, the moves between them, and whether each move was exploratory."""
     state, states, moves, explored = setup.start(key), [], [], []
     mixtures = styles.tolist()
-    while not state.is_over and len(moves) < max_decisions:
+    while not state.is_over and len(moves) < tables.max_decisions:
         view, style = state.view(state.seat), rng.choices(STYLES, mixtures[state.seat])[0]
-        explored.append(style == BEST and rng.random() < (0.3 if view.phase == "draft" else EXPLORATION_RATE))
+        explored.append(style == BEST and rng.random() < (0.3 if view.phase == "draft" else tables.exploration))
         if style == RANDOM or explored[-1]:
             move = rng.choice(view.legal_moves)
         elif style == BEST and is_trained:
@@ -131,7 +132,7 @@ def play_training_game(evaluation, game, seed, is_trained, tables):
     is_quick = tables.quick_share and rng.random() < tables.quick_share
     style_shares = QUICK_STYLE_SHARES if is_quick else tables.style_shares
     styles = np.array([new_style(rng, style_shares) for _ in range(setup.players)])
-    states, moves, explored = play(evaluation, setup, key, styles, rng, is_trained, tables.max_decisions)
+    states, moves, explored = play(evaluation, setup, key, styles, rng, is_trained, tables)
     measure = partial(chances_in, styles)
     if is_trained:
         codes = list(setup.game.catalogue.codes(moves))

@@ -125,6 +125,18 @@ def test_winning_chances_follow_the_cards_and_not_the_seat():
     assert one == pytest.approx(other[::-1], abs=1e-5)
 
 
+def test_the_danger_to_an_attacking_card_follows_the_defenders_hand():
+    def attackers_features(defender):
+        armies = [{"suit": "hearts", "hand": "2H 3H", "fought": "9H"}]
+        armies += [{"suit": "spades", "hand": defender}, {"suit": "clubs", "hand": "2C 3C QC"}]
+        battle = {"phase": "defend", "to_move": 1, "attacking": "9H", "armies": armies}
+        state = arena.load_position({"game": "four-armies", "players": 3, **battle})
+        return evaluation_of(get_game("four-armies")).rows([state])[0, 0].tolist()
+
+    # The bystander's Queen is the best defence at the table, and its attack is the best too.
+    assert attackers_features("2S 3S 4S") != attackers_features("2S 3S 10S")
+
+
 @pytest.mark.parametrize("game", DEFAULT_GAMES)
 def test_a_seat_that_is_out_has_no_chance_and_the_end_is_certain(game):
     walks = ([state.copy() for state in walk(game, 3, seed)][-2:] for seed in range(20))

@@ -8,6 +8,7 @@ from typing import Any, Final
 from mypy_extensions import i64
 
 from arena.engine.encoding import ONE, FeatureMatrix
+from arena.engine.history import NO_SEAT
 from arena.engine.numbers import int_list
 from arena.games.four_armies.cards import ARMY_SIZE, CARDS, Card, Rank, Suit
 from arena.games.four_armies.rules import HAND_SIZE, Rules
@@ -51,7 +52,7 @@ def _describe_seat(matrix: FeatureMatrix, rules: Rules, seat: i64) -> None:
     matrix.one_hot(cards[0].number // ARMY_SIZE, 4)
     _describe_army(matrix, table, cards[0].number)
     _describe_hand(matrix, table, seat)
-    _describe_dangers(matrix, table, seat, is_attacked=table.phase == DEFEND and rules.seat == seat)
+    _describe_dangers(matrix, table, seat, defender=rules.seat if table.phase == DEFEND else NO_SEAT)
 
 
 def _describe_options(matrix: FeatureMatrix, variant: Variant, players: i64) -> None:
@@ -125,25 +126,26 @@ def _describe_hand(matrix: FeatureMatrix, table: GameTable, seat: i64) -> None:
     matrix.one_hot(attacking.number % ARMY_SIZE if attacking is not None and is_own else -1, ARMY_SIZE)
 
 
-def _describe_dangers(matrix: FeatureMatrix, table: GameTable, seat: i64, is_attacked: bool) -> None:
+def _describe_dangers(matrix: FeatureMatrix, table: GameTable, seat: i64, defender: i64) -> None:
     """Write each card's chance of being hurt and of dying, first as an attacker and then as a defender."""
     army, attacking = table.armies[seat], table.attacking
+    is_attacking = attacking is not None and attacking.suit is army.suit
     attack: i64 = 0
     defence: i64 = 0
     for rival in range(len(table.armies)):
         if rival != seat:
-            will_attack = _will_attack(table, rival)
+            will_attack, may_defend = _will_attack(table, rival), rival == defender or not is_attacking
             for card in table.armies[rival].hand:
                 if card.number % ARMY_SIZE != KING or table.health(card) > MAX_DAMAGE:
-                    defence = max(defence, DEFENCE_VALUES.at(card.number))
+                    defence = max(defence, DEFENCE_VALUES.at(card.number) if may_defend else 0)
                     attack = max(attack, ATTACK_VALUES.at(card.number) if will_attack else 0)
-    if attacking is not None and attacking.suit is army.suit:
+    if attacking is not None and is_attacking:
         _add_danger(matrix, table, attacking, 36 - _ways_to_win(ATTACK_VALUES.at(attacking.number) - defence))
     elif _will_attack(table, seat):
         for card in army.hand:
             _add_danger(matrix, table, card, 36 - _ways_to_win(ATTACK_VALUES.at(card.number) - defence))
     matrix.skip(2 * ARMY_SIZE)
-    if attacking is not None and is_attacked:
+    if attacking is not None and seat == defender:
         attack = ATTACK_VALUES.at(attacking.number)
     if attack:
         for card in army.hand:
