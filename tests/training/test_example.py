@@ -4,6 +4,7 @@ import pytest
 
 from arena.games import DEFAULT_GAMES
 from arena.training import gym_env
+from tests.games.four_armies.test_variants import dead_spades
 from tests.organiser import ROOT
 
 
@@ -19,3 +20,11 @@ def test_the_shipped_weights_beat_random_play(monkeypatch, game):
             _, reward, *_ = env.step(env.moves.index(Learner().choose(env.view())))
         rewards.append(reward)
     assert rewards.count(1) >= 16
+
+
+def test_it_leaves_out_an_action_that_it_has_not_learnt(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "examples/cardbot-learner")
+    from cardbot_learner import Learner
+
+    view = dead_spades(3, "optional").view(0)
+    assert Learner().choose(view) in view.legal_moves[:-1]

@@ -26,5 +26,7 @@ class Learner(Bot):
         units = np.array(view.encode(), np.float32)
         for layer in hidden_layers:
             units = np.maximum(layer @ np.append(units, np.float32(1)), 0)
-        scores = last_layer[list(view.legal_actions)] @ np.append(units, np.float32(1))
-        return view.legal_moves[scores.argmax()]
+        # An option may add an action that the policy has not learnt, such as `pass` in 4 Armies.
+        actions = [action for action in view.legal_actions if action < len(last_layer)]
+        scores = last_layer[actions] @ np.append(units, np.float32(1))
+        return view.legal_moves[view.legal_actions.index(actions[scores.argmax()])]
