@@ -15,7 +15,7 @@ from arena.engine.moves import IllegalMove, Move
 from arena.engine.view import View
 from arena.errors import InputError
 from arena.plugins.games import get_game, new_game
-from arena.training import common
+from arena.training import conventions
 from arena.training.opponents import Opponent, SeatedOpponent
 
 
@@ -32,17 +32,18 @@ def env(
     `opponents` is a bot for every seat except 0, or a dict of bots by seat. These bots play in this process, and
     are not agents of the environment.
     """
-    common.check_option_names(env, game, options)
-    common.check_render_mode(render_mode)
+    conventions.check_option_names(env, game, options)
+    conventions.check_render_mode(render_mode)
     game_id = get_game(game).setup(players, options).game.id
+    if isinstance(opponents, list | tuple):
+        raise InputError('opponents cannot be a list here. Give one bot, or a dict by seat, such as {1: "greedy"}.')
     if not isinstance(opponents, Mapping):
-        bots = dict.fromkeys(range(1, players), Opponent(opponents, game_id)) if opponents else {}
-    elif set(opponents) < set(range(players)):
-        bots = {seat: Opponent(bot, game_id) for seat, bot in opponents.items()}
-    else:
+        opponents = dict.fromkeys(range(1, players), opponents) if opponents else {}
+    if not set(opponents) < set(range(players)):
         raise InputError(
             f"opponents has the seats {list(opponents)}. Use seats from 0 to {players - 1}, and leave one free."
         )
+    bots = {seat: Opponent(bot, game_id) for seat, bot in opponents.items()}  # A file is loaded once for each seat.
     return OrderEnforcingWrapper(_Environment(game, players, render_mode, bots, options))
 
 
@@ -57,7 +58,10 @@ class _Environment(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         rules = get_game(game)
-        self.metadata = {"name": f"{rules.id}_v{rules.rules_version}", "render_modes": list(common.RENDER_MODES)}
+        self.metadata = {
+            "name": f"{rules.id}_v{rules.rules_version}",
+            "render_modes": list(conventions.RENDER_MODES),
+        }
         self.render_mode = render_mode
         self._seats = {f"player_{seat}": seat for seat in range(players) if seat not in opponents}
         self.possible_agents = list(self._seats)
@@ -137,7 +141,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         for seat, bot in self._bots.items():
             bot.finish(self._state.view(seat))
         for agent, seat in self._seats.items():
-            self.rewards[agent] = common.reward_of(ranks, seat)
+            self.rewards[agent] = conventions.reward_of(ranks, seat)
             # The turn limit is a rule, and is in the observation, so reaching it is not a truncation.
             self.terminations[agent] = True
         self._accumulate_rewards()
@@ -145,8 +149,8 @@ class _Environment(AECEnv):  # type: ignore[misc]
     def render(self) -> str | None:
         """Return the game so far, as the acting agent knows it. In "human" mode, print the new events instead."""
         if self.render_mode != "human":
-            return common.history_text(self.view())
-        self._shown = common.print_new_events(self.view(), self._shown)
+            return conventions.history_text(self.view())
+        self._shown = conventions.print_new_events(self.view(), self._shown)
         return None
 
     def close(self) -> None:

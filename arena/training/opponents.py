@@ -83,6 +83,14 @@ class SeatedOpponent:
     def finish(self, view: View) -> None:
         self._call(self._bot.finish, view)
 
+    def __getstate__(self) -> dict[str, Any]:
+        if isinstance(self._surroundings, _Surroundings):
+            raise InputError(
+                f"a game against {self._name} cannot be pickled or copied, since that bot is loaded from a file. "
+                "Import its class, and give that as the opponent."
+            )
+        return vars(self)
+
     def _call(self, method: Any, view: View) -> Any:
         CLOCK.begin(self._bot.limits.move_seconds)
         with self._surroundings:

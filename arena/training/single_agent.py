@@ -21,7 +21,7 @@ from arena.engine.training_tables import Table, Tables
 from arena.engine.view import View
 from arena.errors import InputError
 from arena.plugins.games import get_game
-from arena.training import common
+from arena.training import conventions
 from arena.training.opponents import Opponent
 
 Opponents = AnyBot | Sequence[AnyBot]
@@ -43,8 +43,8 @@ def gym_env(
     `opponents` is a Python bot as `arena.versus` takes it, or a list from which each seat draws for each game.
     An illegal action loses the game, unless `illegal_action` is "raise".
     """
-    common.check_option_names(gym_env, game, options)
-    common.check_render_mode(render_mode)
+    conventions.check_option_names(gym_env, game, options)
+    conventions.check_render_mode(render_mode)
     arguments = {"game": game, "players": players, "opponents": opponents, "illegal_action": illegal_action}
     env = GymEnv(_Games(game, players, opponents, illegal_action, options), render_mode)
     arguments |= {"render_mode": render_mode, **options}
@@ -63,7 +63,7 @@ def vector_env(
     **options: object,
 ) -> "GymVectorEnv":
     """Return a Gymnasium VectorEnv of `num_envs` games, each like a `gym_env`. They all run in this process."""
-    common.check_option_names(vector_env, game, options)
+    conventions.check_option_names(vector_env, game, options)
     with validation.at("num_envs"):
         num_envs = validation.whole_number(
             int(num_envs) if isinstance(num_envs, np.integer) else num_envs, 1, MAX_ENVS
@@ -157,11 +157,11 @@ def _result(table: Table) -> tuple[float, bool, dict[str, Any]]:
     if (ranks := state.ranks) is None:
         return -1.0, False, {"seat": seat, "rank": state.players, "illegal_action": True}
     info = {"seat": seat, "rank": ranks[seat], "illegal_action": False}
-    return common.reward_of(ranks, seat), seat in state.capped_seats(), info
+    return conventions.reward_of(ranks, seat), seat in state.capped_seats(), info
 
 
 class GymEnv(Env, EzPickle):  # type: ignore[misc]
-    metadata: ClassVar[dict[str, Any]] = {"render_modes": list(common.RENDER_MODES), "render_fps": 1}
+    metadata: ClassVar[dict[str, Any]] = {"render_modes": list(conventions.RENDER_MODES), "render_fps": 1}
 
     def __init__(self, games: _Games, render_mode: str | None) -> None:
         EzPickle.__init__(self, games, render_mode)
@@ -211,8 +211,8 @@ class GymEnv(Env, EzPickle):  # type: ignore[misc]
 
     def render(self) -> str | None:
         if self.render_mode == "human":
-            self._shown = common.print_new_events(self.view(), self._shown)
-        return common.history_text(self.view()) if self.render_mode == "ansi" else None
+            self._shown = conventions.print_new_events(self.view(), self._shown)
+        return conventions.history_text(self.view()) if self.render_mode == "ansi" else None
 
 
 class GymVectorEnv(VectorEnv, EzPickle):  # type: ignore[misc]

@@ -9,6 +9,7 @@ import arena
 from arena.games import DEFAULT_GAMES
 from arena.training import env
 from tests.games.four_armies.test_variants import dead_spades
+from tests.organiser import bot_source
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -80,6 +81,18 @@ def test_opponents_take_seats_and_are_not_agents():
     assert pickle.loads(pickle.dumps(mixed)).view("player_1") == mixed.view("player_1")
     with pytest.raises(ValueError, match="leave one free"):
         env("four-armies", opponents={0: "random", 1: "random"})
+    with pytest.raises(ValueError, match="or a dict by seat"):
+        env("four-armies", opponents=["random"])
+
+
+def test_each_seat_has_its_own_copy_of_a_file_and_pickling_it_is_explained(tmp_path):
+    top = "SEATS = set()"
+    choose = "SEATS.add(view.seat); assert len(SEATS) == 1; return view.legal_moves[0]"
+    (tmp_path / "lonely.py").write_text(bot_source(choose, top=top))
+    environment = env("four-armies", 3, opponents=tmp_path / "lonely.py", max_rounds=1)
+    assert play_episode(environment, 1) == {"player_0": 0}
+    with pytest.raises(ValueError, match="Import its class"):
+        pickle.dumps(environment)
 
 
 def test_each_render_mode_is_honoured_or_rejected(capsys):

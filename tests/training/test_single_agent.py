@@ -147,6 +147,8 @@ def test_a_pickled_environment_is_a_new_one_with_the_same_settings():
         ({"max_turn": 3}, 'Did you mean "max_turns"'),
         ({"opponent": "greedy"}, 'no keyword of vector_env or option .* Did you mean "opponents"'),
         ({"illegalAction": "raise"}, "Write illegal_action"),
+        ({"seed": 1}, r"Pass it to reset\(seed="),
+        ({"render_mode": "ansi"}, "use gym_env"),
     ],
 )
 def test_a_wrong_argument_is_explained(keywords, words):

@@ -1,4 +1,4 @@
-"""What all the training environments share: their keywords, the reward of a game, and its text."""
+"""The conventions of all the training environments: their keywords, their rewards and their text."""
 
 from collections.abc import Callable, Iterable
 from inspect import signature
@@ -9,18 +9,21 @@ from arena.errors import InputError
 from arena.plugins.games import get_game
 
 RENDER_MODES = ("ansi", "human")
+MISPLACED_KEYWORDS = {"seed": "Pass it to reset(seed=...).", "render_mode": "To watch a game, use gym_env."}
 
 
 def reward_of(ranks: tuple[int, ...], seat: int) -> float:
-    """Return 1 for first place and -1 for last. The other places are spread evenly between them."""
+    """Return 1 for first place, -1 for last, and even steps between. A tie gets the mean of its places."""
     return sum((ranks[seat] < other) - (ranks[seat] > other) for other in ranks) / (len(ranks) - 1)
 
 
 def check_option_names(function: Callable[..., object], game: str, names: Iterable[str]) -> None:
-    """`function` passes its unknown keywords to the game as options. One may be a misspelt keyword of its own."""
+    """Raise an error for a name that is neither a keyword of `function` nor an option of the game."""
     rules = get_game(game)
     keywords = [name for name in signature(function).parameters if name not in ("game", "options")]
     for name in names:
+        if name in MISPLACED_KEYWORDS and name not in rules.options:
+            raise InputError(f"{function.__name__} has no keyword {name}. {MISPLACED_KEYWORDS[name]}")
         what = f"keyword of {function.__name__} or option of {rules.title}"
         meant = spelling.require_match(name, [*keywords, *rules.options], what)
         if meant not in rules.options:
