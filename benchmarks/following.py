@@ -46,7 +46,7 @@ def large_leagues(folder: Path) -> None:
 
 
 def replay_sizes(folder: Path) -> None:
-    """Copies of `champion` at four seats play the longest games, and often reach the limit of turns."""
+    """Copies of `champion` at four seats play the longest games."""
     print("| game | seats | median replay, kB | largest, kB |")
     for game, seats in product(DEFAULT_GAMES, (2, 4)):
         bots = [{"name": f"bot{seat}", "bot": "champion", "settings": {"effort": 40}} for seat in range(seats)]

@@ -6,6 +6,8 @@
 Run this with a compiled arena, and reinstall arena to use the weights. Each round plays games with the current
 network, and then fits the network to the games of recent rounds.
 All seeds are fixed, so the same kind of processor always produces the same weights, with any number of workers.
+The shipped weights were trained with earlier versions of the features and the search, so they differ from those.
+Each stage overwrites the weights as it goes. The first rounds of a later stage only collect games.
 docs/reference/statistics.md explains the method.
 """
 
@@ -40,7 +42,8 @@ PASSES = (1, 6)  # Training passes per state, in the untrained rounds and after 
 LEARNING_RATES = (1.5e-3, 3e-4)  # The learning rate in the first round and in the last.
 TD_LAMBDAS = (0.92, 0.8)  # The lambda of TD(lambda) in the first round and in the last.
 
-ROUNDS_KEPT, ROUNDS_REVISITED = 150, 10
+ROUNDS_KEPT = 150  # The later stages keep the games of this many rounds.
+ROUNDS_REVISITED = 10  # Each of their rounds trains on this many of the kept rounds.
 
 
 class Polishing(NamedTuple):
@@ -56,10 +59,18 @@ class Polishing(NamedTuple):
     """The learning rate in the first round and in the last."""
     passes: int = PASSES[1]
     """Training passes per state. Targets with less noise allow more."""
+    result_share: float = 0
+    """The share of each target that comes from the game's result."""
 
 
 SEARCHING_TABLES = TABLES._replace(style_shares=(0.55, 0.2, 0.15, 0.1))
 LARGE_TABLES = SEARCHING_TABLES._replace(size_shares={3: 0.35, 4: 0.65}, max_decisions=2000)
+# A search also evaluates the moves that it rejects. More random moves teach the network what follows those.
+EXPLORING_TABLES = LARGE_TABLES._replace(exploration=0.1)
+STRONG_TABLES = EXPLORING_TABLES._replace(style_shares=(0.94, 0.03, 0.02, 0.01), quick_share=0.3)
+EXPLORING = Polishing(
+    EXPLORING_TABLES, rounds=320, games=40, gathering_rounds=10, td_lambda=0.3, rates=(2e-4, 1e-5), passes=24
+)
 SECOND_STAGES = {
     "four-armies": Polishing(SEARCHING_TABLES, rounds=200, games=160, gathering_rounds=30, td_lambda=0.8),
     "reinforcements": Polishing(SEARCHING_TABLES, rounds=0, games=260, gathering_rounds=30, td_lambda=0.8),
@@ -69,16 +80,10 @@ PLACES_STAGES = {
         Polishing(LARGE_TABLES, rounds=150, games=50, gathering_rounds=10, td_lambda=0.9),
         # Moves differ little in this game. Targets with less noise let the network tell them apart.
         Polishing(LARGE_TABLES, rounds=140, games=60, gathering_rounds=10, td_lambda=0.5, rates=(2e-4, 2e-5)),
-        # A search also evaluates the moves that it rejects. More random moves teach the network what follows those.
-        Polishing(
-            LARGE_TABLES._replace(exploration=0.1),
-            rounds=320,
-            games=40,
-            gathering_rounds=10,
-            td_lambda=0.3,
-            rates=(2e-4, 1e-5),
-            passes=24,
-        ),
+        EXPLORING,
+        # The suits have other values when every player is strong. A low lambda would take too long to carry that
+        # back to the start of a game, so `result_share` mixes in the results.
+        EXPLORING._replace(tables=STRONG_TABLES, rounds=150, games=50, passes=12, result_share=0.05),
     ],
     "reinforcements": [
         Polishing(
@@ -140,7 +145,8 @@ def polish(game, stage, network, numbers, games, pool, out):
     """Run a later stage, starting from `network`. The workers play a round while this process trains."""
     rng, start_time = np.random.default_rng(1), time.monotonic()
     adam, kept, errors = fitting.Adam(network), deque(maxlen=ROUNDS_KEPT), []
-    recompute = partial(polishing.recompute_examples, network=adam.averaged, td_lambda=stage.td_lambda)
+    targets = {"td_lambda": stage.td_lambda, "result_share": stage.result_share}
+    recompute = partial(polishing.recompute_examples, network=adam.averaged, **targets)
     for number, rate in zip(numbers, np.linspace(*stage.rates, len(numbers)).tolist(), strict=True):
         play = partial(polishing.play_for_trajectories, game, deepcopy(adam.averaged.weights), stage.tables)
         playing = pool.imap(play, seed_batches(number, games or stage.games))
@@ -152,7 +158,7 @@ def polish(game, stage, network, numbers, games, pool, out):
             adam.averaged.save(out)
 
         kept.append(self_play.join_by_table_size(trajectories for datasets in playing for trajectories in datasets))
-        errors.append(fitting.compute_gradient(adam.averaged, *recompute(kept[-1][0]))[1])
+        errors.append(fitting.compute_gradient(adam.averaged, *recompute(kept[-1][-1]))[1])
         report(number, errors, start_time)
 
 

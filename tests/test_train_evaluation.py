@@ -65,6 +65,23 @@ def test_recomputed_targets_equal_the_original_targets_if_the_network_is_unchang
     assert recomputed.chances == pytest.approx(expected.chances, abs=1e-4)
 
 
+def test_a_share_of_each_target_can_come_from_all_the_later_steps(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "scripts")
+    from evaluation import polishing, self_play
+
+    evaluation, expected = evaluation_of(get_game("four-armies")), []
+    tables = self_play.Tables({3: 1}, (1, 0, 0, 0), max_decisions=20, exploration=0.5)
+    games = [self_play.play_training_game(evaluation, "four-armies", seed, True, tables) for seed in range(3)]
+    assert any(played.explored[-1] for played in games[:-1])
+    for played in games:
+        (reached, averaged), steps = played.values, np.flatnonzero(~np.array(played.explored))
+        changes = averaged[steps + 1] - reached[steps]
+        expected += [reached[step] + changes[n] + changes[n + 1 :].sum(axis=0) / 4 for n, step in enumerate(steps)]
+    (trajectories,) = self_play.join_by_table_size(map(polishing.trajectory_of, games))
+    found = polishing.recompute_examples(trajectories, evaluation.networks[3], td_lambda=0, result_share=0.25)
+    assert found.chances == pytest.approx(np.array(expected), abs=1e-4)
+
+
 def test_a_stage_at_three_and_four_seats_trains_the_outputs_of_the_lower_places(monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(ROOT / "scripts")
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # The script sets this as it is imported.

@@ -8,7 +8,7 @@ from arena.engine.places import place_chances
 UNITS = (128, 64, 32)
 BATCH_SIZE = 256
 WEIGHT_DECAY = 0.05  # The decay is proportional to the learning rate.
-FIRST_PLACE_SHARES = (1.5, 1.0, 0.5)
+FIRST_PLACE_MULTIPLES = (1.5, 1.0, 0.5)  # For the first, second and third place.
 AVERAGING_RATE = 0.002  # The minimum update rate of the running mean of the weights.
 
 
@@ -31,8 +31,8 @@ def new_network(width, rng):
 
 
 def with_every_place(network):
-    """Add outputs for second and third place. They start as fractions of the output for first place."""
-    outputs = np.hstack([share * network.weights["outputs"] for share in FIRST_PLACE_SHARES])
+    """Give the network outputs for three places. Each starts as a multiple of its output for first place."""
+    outputs = np.hstack([factor * network.weights["outputs"] for factor in FIRST_PLACE_MULTIPLES])
     return Network(network.weights | {"outputs": outputs})
 
 

@@ -45,13 +45,27 @@ def play_for_trajectories(game, weights, tables, seeds):
     )
 
 
-def recompute_examples(games, network, td_lambda):
-    """Compute targets like `self_play.targets`, but with this network's values and the luck that was recorded."""
+def recompute_examples(games, network, td_lambda, result_share=0):
+    """Compute targets like `self_play.targets`, but with this network's values and the luck that was recorded.
+
+    `result_share` of each target comes from the game's result instead.
+    """
     batches = (games.rows[start : start + BATCH_SIZE] for start in range(0, len(games.rows), BATCH_SIZE))
     values = chances_in(games.styles, np.concatenate([network.strengths(rows) for rows in batches]))
     returns = np.where(games.explored[:, None, None], values, games.results - games.luck)
     for steps_left in range(2, games.steps_left.max() + 1):
         now = np.flatnonzero((games.steps_left == steps_left) & ~games.explored)
         returns[now] = (1 - td_lambda) * values[now + 1] + td_lambda * returns[now + 1] - games.luck[now]
+    if result_share:
+        returns += result_share * (adjusted_results(games, values) - returns)
     kept = ~games.explored
     return self_play.Examples(games.rows[kept], games.styles[kept], returns[kept])
+
+
+def adjusted_results(games, values):
+    """Return, for each state, the game's result without the later luck and the later exploratory moves."""
+    following = np.where((games.steps_left == 1)[:, None, None], games.results, np.roll(values, -1, axis=0))
+    removed = np.where(games.explored[:, None, None], following - values, games.luck)
+    totals = np.cumsum(removed, axis=0, dtype=np.float64)
+    last_steps = np.arange(len(values)) + games.steps_left - 1
+    return games.results - (totals[last_steps] - totals + removed)

@@ -18,7 +18,7 @@ PLAY = {
     ("arena_bots.greedy:Greedy", 1): "ab2628219cbf",
     ("arena_bots.tactician:Tactician", 1): "e15172f71f2e",
     ("arena_bots.ismcts:Ismcts", 1): "5863e190348b",
-    ("arena_bots.champion:Champion", 2): "9251704194b7",
+    ("arena_bots.champion:Champion", 2): "36347dd3c6b9",
 }
 
 
