@@ -171,6 +171,12 @@ class Game:
         return the_game, (type(self),)
 
 
+def identifying_options(setup: Setup) -> dict[str, Any]:
+    """Leave out a newer option while it has its default, so that a search from before it existed is resumed."""
+    newer = setup.game._newer_defaults.items()
+    return {name: value for name, value in setup.options.items() if (name, value) not in newer}
+
+
 _GAMES: dict[type[Game], Game] = {}
 
 

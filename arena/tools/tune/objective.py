@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.analysis.scores import BotScores
 from arena.checking import diagnosis
-from arena.engine.setup import Setup
+from arena.engine.game import identifying_options
 from arena.entrants.entrant import Entrant
 from arena.errors import ArenaError, InputError, Say
 from arena.league import admission
@@ -49,7 +49,7 @@ class Objective:
     def cache_key(self) -> list[object]:
         """Return everything that the scores depend on, except the seed."""
         tables = [
-            [name, setup.players, setup.game.rules_version, _options_in_key(setup), copies[0].identity()]
+            [name, setup.players, setup.game.rules_version, identifying_options(setup), copies[0].identity()]
             for name, (setup, copies) in self._tables.items()
         ]
         return [self._bot.identity(), tables, self._sandbox.limits.to_dict(), self.measures_luck]
@@ -91,9 +91,3 @@ class Objective:
 def _copies(opponent: Entrant, number: int, count: int) -> list[Entrant]:
     suffixes = ("", "b", "c")[:count]
     return [opponent.renamed(f"{opponent.name} (opponent {number}{suffix})") for suffix in suffixes]
-
-
-def _options_in_key(setup: Setup) -> dict[str, Any]:
-    """Leave out a newer option while it has its default, so that a search from before it existed is resumed."""
-    newer = setup.game._newer_defaults.items()
-    return {name: value for name, value in setup.options.items() if (name, value) not in newer}

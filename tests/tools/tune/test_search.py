@@ -6,9 +6,10 @@ import signal
 
 import pytest
 
+from arena.engine.game import identifying_options
 from arena.errors import InputError
 from arena.plugins.games import get_game
-from arena.tools.tune import objective, space
+from arena.tools.tune import space
 from arena.tools.tune.space import Range
 from tests.organiser import wait_until
 
@@ -45,7 +46,7 @@ def test_a_search_that_is_stopped_carries_on_to_the_same_end(author):
 
 def test_a_search_from_before_an_option_existed_keeps_its_key():
     game = get_game("reinforcements")
-    tied, ranked = (objective._options_in_key(game.setup(2, {"survivors": each})) for each in ("tied", "ranked"))
+    tied, ranked = (identifying_options(game.setup(2, {"survivors": each})) for each in ("tied", "ranked"))
     assert "survivors" not in tied and ranked == tied | {"survivors": "ranked"}
 
 
