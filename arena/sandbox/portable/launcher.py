@@ -1,4 +1,4 @@
-"""Starts each bot in a new Python process, talks to it through asyncio, and measures it with psutil.
+"""Starts each bot in a new Python process, and talks to it through asyncio.
 
 asyncio is the only way in the standard library to wait for a pipe, with a timeout, on Windows as well. Each bot has
 its own event loop, which runs only while the referee waits for that bot.
@@ -15,24 +15,18 @@ from itertools import count
 from pathlib import Path
 from time import monotonic
 
-import psutil
-
 from arena.sandbox import subprocesses
 from arena.sandbox.backend import BACKEND_VARIABLE, STILL_RUNNING, Child, Launcher, ProcessUsage
 from arena.sandbox.logs import OutputLog
 from arena.sandbox.portable import bot_main
 from arena.sandbox.portable.janitor import Janitor, kill_tree
+from arena.sandbox.portable.usage import CLOCK_TICK, TreeMeter
 
 STDIN, STDOUT = 0, 1
-CLOCK_TICK = 1 / 64
-"""The resolution of Windows' CPU clock. psutil's resolution on Linux is a little finer."""
 STEPS_TO_DELIVER = 3
 """The iterations of the event loop between data arriving in a pipe and the protocol getting it."""
 MAX_STEPS_FOR_OUTPUT = 100
 SECONDS_TO_DIE = 10
-SCAN_SECONDS, STARTING_SECONDS = 0.25, 2
-"""Listing a bot's children is slow. Once a bot has run for STARTING_SECONDS, it is done only every SCAN_SECONDS."""
-MIN_SLEEP_SAMPLE, MAX_CPU_SHARE_ASLEEP = 0.04, 0.1
 
 
 class SpawningLauncher(Launcher):
@@ -103,7 +97,7 @@ class SpawnedChild(Child):
         self._pipes.on_change = self._loop.stop
         self.pid, self.scratch_folder = self._transport.get_pid(), folder
         janitor.watch(self.pid)
-        self._meter = _TreeMeter(self.pid)
+        self._meter = TreeMeter(self.pid)
         self.write, self.read, self.clock = self._write, self._read, self._meter.clock
 
     def begin_seating(self, log: OutputLog, on_detach: Callable[[Child], None]) -> None:
@@ -190,68 +184,3 @@ class SpawnedChild(Child):
         self._loop.close()
         shutil.rmtree(self.scratch_folder, ignore_errors=True)  # The janitor removes anything that is still in use.
         return STILL_RUNNING if status is None else status, self._meter.peak_memory >> 10
-
-
-class _TreeMeter:
-    """Measures a process and its descendants."""
-
-    def __init__(self, pid: int) -> None:
-        self._root: psutil.Process | None = None
-        with suppress(psutil.Error):
-            self._root = psutil.Process(pid)
-        self.children: set[psutil.Process] = set()
-        self.peak_memory = 0
-        self.is_shared = False
-        """Whether several bots use the process in turn, so that its peak memory says nothing about this one."""
-        self._own_seconds = self._reaped_seconds = self._seconds_at_sample = 0.0
-        self._seconds_by_child: dict[psutil.Process, float] = {}
-        self._started = self._scanned = self._waiting_since = monotonic()
-
-    def clock(self) -> float:
-        """Return the last reading if the process has ended."""
-        with suppress(psutil.Error):
-            if self._root:
-                times = self._root.cpu_times()
-                self._own_seconds = times.user + times.system
-                self._reaped_seconds = times.children_user + times.children_system  # Only Linux reports these.
-        return self._own_seconds
-
-    def start_waiting(self) -> None:
-        self._waiting_since = monotonic()
-
-    def memory(self) -> int:
-        total = 0
-        for process in (*filter(None, [self._root]), *self.children):
-            with suppress(psutil.Error):
-                info = process.memory_info()
-                # Windows also knows the peak between two samples.
-                total += info.rss if self.is_shared else getattr(info, "peak_wset", info.rss)
-        return total
-
-    def measure(self) -> ProcessUsage:
-        now = monotonic()
-        self._find_children(now)
-        own_seconds, living_seconds, memory = self.clock(), 0.0, self.memory()
-        for process in self.children:
-            with suppress(psutil.Error):
-                self._seconds_by_child[process] = seconds = sum(process.cpu_times()[:2])
-                living_seconds += seconds
-        self.peak_memory = max(self.peak_memory, memory)
-        children_seconds = max(sum(self._seconds_by_child.values()), self._reaped_seconds + living_seconds)
-        is_asleep = self._is_asleep(now, own_seconds + children_seconds)
-        tree = tuple(process.pid for process in (*filter(None, [self._root]), *self.children))
-        return ProcessUsage(children_seconds, memory, tree, runnable=not is_asleep)
-
-    def _find_children(self, now: float) -> None:
-        """A child that has lost its parent stays in the set for as long as it runs."""
-        if self._root and now - self._scanned > (SCAN_SECONDS if now - self._started > STARTING_SECONDS else 0.01):
-            self._scanned = now
-            self.children = {child for child in self.children if child.is_running()}
-            with suppress(psutil.Error):
-                self.children.update(self._root.children(recursive=True))
-
-    def _is_asleep(self, now: float, seconds: float) -> bool:
-        """Windows and macOS report almost every process as running. So a bot is asleep if it used no CPU time."""
-        waited, used = now - self._waiting_since, seconds - self._seconds_at_sample
-        self._waiting_since, self._seconds_at_sample = now, seconds
-        return waited > MIN_SLEEP_SAMPLE and used < MAX_CPU_SHARE_ASLEEP * min(waited, 2 * MIN_SLEEP_SAMPLE)
