@@ -93,10 +93,14 @@ def test_a_stage_at_three_and_four_seats_trains_the_outputs_of_the_lower_places(
     start = script.fitting.with_every_place(evaluation_of(get_game("four-armies")).networks[2])
     start.save(tmp_path / "before.npz")
     rounds, pool = range(stage.gathering_rounds + 1), SimpleNamespace(imap=map)
-    script.polish(
-        "four-armies", stage, Network.load(tmp_path / "before.npz"), rounds, 1, pool, tmp_path / "after.npz"
-    )
-    before, after = (Network.load(tmp_path / name).weights["outputs"] for name in ("before.npz", "after.npz"))
+
+    def trained(**changes):
+        network, out = Network.load(tmp_path / "before.npz"), tmp_path / "after.npz"
+        script.polish("four-armies", stage._replace(**changes), network, rounds, 1, pool, out)
+        return Network.load(out).weights["outputs"]
+
+    before, after = start.weights["outputs"], trained()
+    assert (after != trained(result_share=0.5)).any()
     assert (before != after)[:, ::STYLES].any(axis=0).tolist() == [True] * 3
     assert after == pytest.approx(before, abs=0.01)
 

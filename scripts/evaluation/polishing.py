@@ -53,19 +53,13 @@ def recompute_examples(games, network, td_lambda, result_share=0):
     batches = (games.rows[start : start + BATCH_SIZE] for start in range(0, len(games.rows), BATCH_SIZE))
     values = chances_in(games.styles, np.concatenate([network.strengths(rows) for rows in batches]))
     returns = np.where(games.explored[:, None, None], values, games.results - games.luck)
+    # The game's result, without the later luck and without what the later exploratory moves changed.
+    results = returns.copy()
     for steps_left in range(2, games.steps_left.max() + 1):
-        now = np.flatnonzero((games.steps_left == steps_left) & ~games.explored)
+        states = np.flatnonzero(games.steps_left == steps_left)
+        now, explored = states[~games.explored[states]], states[games.explored[states]]
         returns[now] = (1 - td_lambda) * values[now + 1] + td_lambda * returns[now + 1] - games.luck[now]
-    if result_share:
-        returns += result_share * (adjusted_results(games, values) - returns)
-    kept = ~games.explored
-    return self_play.Examples(games.rows[kept], games.styles[kept], returns[kept])
-
-
-def adjusted_results(games, values):
-    """Return, for each state, the game's result without the later luck and the later exploratory moves."""
-    following = np.where((games.steps_left == 1)[:, None, None], games.results, np.roll(values, -1, axis=0))
-    removed = np.where(games.explored[:, None, None], following - values, games.luck)
-    totals = np.cumsum(removed, axis=0, dtype=np.float64)
-    last_steps = np.arange(len(values)) + games.steps_left - 1
-    return games.results - (totals[last_steps] - totals + removed)
+        results[now] = results[now + 1] - games.luck[now]
+        results[explored] = results[explored + 1] - (values[explored + 1] - values[explored])
+    kept, targets = ~games.explored, returns + result_share * (results - returns)
+    return self_play.Examples(games.rows[kept], games.styles[kept], targets[kept])
