@@ -54,8 +54,8 @@ class Game:
     summary: str = ""
     """A few sentences that let a newcomer follow a replay. The default is the first paragraph of the rules."""
     view: type[View] = PlainView
-    _newer_defaults: Mapping[str, Any] = MappingProxyType({})
-    """The options that a built-in game gained after `arena tune` first saved searches, with their defaults."""
+    _newer_options: Collection[str] = ()
+    """The options that a built-in game gained after `arena tune` first saved searches."""
 
     def rules_page(self) -> str:
         """Return the rules as Markdown, for `arena rules`. The default is the title and the class's docstring."""
@@ -173,8 +173,8 @@ class Game:
 
 def identifying_options(setup: Setup) -> dict[str, Any]:
     """Leave out a newer option while it has its default, so that a search from before it existed is resumed."""
-    newer = setup.game._newer_defaults.items()
-    return {name: value for name, value in setup.options.items() if (name, value) not in newer}
+    unused = {name for name in setup.game._newer_options if setup.options[name] == setup.game._defaults[name]}
+    return {name: value for name, value in setup.options.items() if name not in unused}
 
 
 _GAMES: dict[type[Game], Game] = {}

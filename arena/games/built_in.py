@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from arena.engine.encoding import ObservationBuilder
@@ -19,7 +18,7 @@ class BuiltInGame(Game):
     luck_samples: int
     """See `Evaluation.luck_samples`."""
     shared_ending = "capped"
-    _newer_defaults = MappingProxyType({"survivors": "tied"})
+    _newer_options = ("survivors",)
 
     def rules_page(self) -> str:
         return self.rules_under(self._defaults)

@@ -1,9 +1,10 @@
 """The conventions of all the training environments: their keywords, their rewards and their text."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from inspect import signature
 
 from arena import spelling
+from arena.engine.setup import Setup
 from arena.engine.view import View
 from arena.errors import InputError
 from arena.plugins.games import get_game
@@ -17,17 +18,19 @@ def reward_of(ranks: tuple[int, ...], seat: int) -> float:
     return sum((ranks[seat] < other) - (ranks[seat] > other) for other in ranks) / (len(ranks) - 1)
 
 
-def check_option_names(function: Callable[..., object], game: str, names: Iterable[str]) -> None:
-    """Raise an error for a name that is neither a keyword of `function` nor an option of the game."""
-    rules = get_game(game)
+def setup_for(function: Callable[..., object], game: str, players: int, options: Mapping[str, object]) -> Setup:
+    """`options` are the extra keywords that `function` received. An unknown one may be a misspelt keyword."""
+    rules, named = get_game(game), {}
     keywords = [name for name in signature(function).parameters if name not in ("game", "options")]
-    for name in names:
+    what = f"keyword of {function.__name__} or option of {rules.title}"
+    for name, value in options.items():
         if name in MISPLACED_KEYWORDS and name not in rules.options:
             raise InputError(f"{function.__name__} has no keyword {name}. {MISPLACED_KEYWORDS[name]}")
-        what = f"keyword of {function.__name__} or option of {rules.title}"
         meant = spelling.require_match(name, [*keywords, *rules.options], what)
         if meant not in rules.options:
             raise InputError(f"{function.__name__} has no keyword {name}. Write {meant}.")
+        named[meant] = value
+    return rules.setup(players, named)
 
 
 def check_render_mode(render_mode: str | None) -> None:

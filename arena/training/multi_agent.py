@@ -12,9 +12,10 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from arena.api import AnyBot
 from arena.engine.moves import IllegalMove, Move
+from arena.engine.setup import Setup
 from arena.engine.view import View
 from arena.errors import InputError
-from arena.plugins.games import get_game, new_game
+from arena.plugins.games import new_game
 from arena.training import conventions
 from arena.training.opponents import Opponent, SeatedOpponent
 
@@ -32,9 +33,8 @@ def env(
     `opponents` is a bot for every seat except 0, or a dict of bots by seat. These bots play in this process, and
     are not agents of the environment.
     """
-    conventions.check_option_names(env, game, options)
+    setup = conventions.setup_for(env, game, players, options)
     conventions.check_render_mode(render_mode)
-    game_id = get_game(game).setup(players, options).game.id
     if isinstance(opponents, list | tuple):
         raise InputError('opponents cannot be a list here. Give one bot, or a dict by seat, such as {1: "greedy"}.')
     if not isinstance(opponents, Mapping):
@@ -43,21 +43,14 @@ def env(
         raise InputError(
             f"opponents has the seats {list(opponents)}. Use seats from 0 to {players - 1}, and leave one free."
         )
-    bots = {seat: Opponent(bot, game_id) for seat, bot in opponents.items()}  # A file is loaded once for each seat.
-    return OrderEnforcingWrapper(_Environment(game, players, render_mode, bots, options))
+    bots = {seat: Opponent(bot, setup.game.id) for seat, bot in opponents.items()}
+    return OrderEnforcingWrapper(_Environment(setup, render_mode, bots))
 
 
 class _Environment(AECEnv):  # type: ignore[misc]
-    def __init__(
-        self,
-        game: str,
-        players: int,
-        render_mode: str | None,
-        opponents: dict[int, Opponent],
-        options: dict[str, Any],
-    ) -> None:
+    def __init__(self, setup: Setup, render_mode: str | None, opponents: dict[int, Opponent]) -> None:
         super().__init__()
-        rules = get_game(game)
+        rules, players = setup.game, setup.players
         self.metadata = {
             "name": f"{rules.id}_v{rules.rules_version}",
             "render_modes": list(conventions.RENDER_MODES),
@@ -68,7 +61,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._opponents = opponents
         self._bots: dict[int, SeatedOpponent] = {}
         self._shown = 0
-        self._new_game = partial(new_game, game, players, **options)
+        self._new_game = partial(new_game, rules.id, players, **setup.options)
         self._state = self._new_game(seed=0)
         self._moves = rules._actions(self._state.options)
         self._seeds = Random()

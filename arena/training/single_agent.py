@@ -16,11 +16,11 @@ from arena.api import AnyBot
 from arena.engine.moves import IllegalMove
 from arena.engine.numbers import IntList
 from arena.engine.places import Array
+from arena.engine.setup import Setup
 from arena.engine.state import State
 from arena.engine.training_tables import Table, Tables
 from arena.engine.view import View
 from arena.errors import InputError
-from arena.plugins.games import get_game
 from arena.training import conventions
 from arena.training.opponents import Opponent
 
@@ -43,10 +43,10 @@ def gym_env(
     `opponents` is a Python bot as `arena.versus` takes it, or a list from which each seat draws for each game.
     An illegal action loses the game, unless `illegal_action` is "raise".
     """
-    conventions.check_option_names(gym_env, game, options)
+    setup = conventions.setup_for(gym_env, game, players, options)
     conventions.check_render_mode(render_mode)
     arguments = {"game": game, "players": players, "opponents": opponents, "illegal_action": illegal_action}
-    env = GymEnv(_Games(game, players, opponents, illegal_action, options), render_mode)
+    env = GymEnv(_Games(setup, opponents, illegal_action), render_mode)
     arguments |= {"render_mode": render_mode, **options}
     env.spec = EnvSpec(env.name, f"{__name__}:gym_env", kwargs=arguments)
     return env
@@ -63,25 +63,22 @@ def vector_env(
     **options: object,
 ) -> "GymVectorEnv":
     """Return a Gymnasium VectorEnv of `num_envs` games, each like a `gym_env`. They all run in this process."""
-    conventions.check_option_names(vector_env, game, options)
+    setup = conventions.setup_for(vector_env, game, players, options)
     with validation.at("num_envs"):
         num_envs = validation.whole_number(
             int(num_envs) if isinstance(num_envs, np.integer) else num_envs, 1, MAX_ENVS
         )
     modes = {mode.value: mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
     mode = spelling.require_match(str(getattr(autoreset_mode, "value", autoreset_mode)), modes, "autoreset_mode")
-    return GymVectorEnv(_Games(game, players, opponents, illegal_action, options), num_envs, modes[mode])
+    return GymVectorEnv(_Games(setup, opponents, illegal_action), num_envs, modes[mode])
 
 
 class _Games:
     """The games of either environment, with their inputs and results as arrays that have a row for each game."""
 
-    def __init__(
-        self, game: str, players: int, opponents: Opponents, illegal_action: str, options: Mapping[str, object]
-    ) -> None:
-        self._arguments = game, players, opponents, illegal_action, options
-        rules = get_game(game)
-        self._setup = rules.setup(players, options)
+    def __init__(self, setup: Setup, opponents: Opponents, illegal_action: str) -> None:
+        self._arguments = setup, opponents, illegal_action
+        self._setup, rules = setup, setup.game
         self._raises = spelling.require_match(str(illegal_action), ("lose", "raise"), "illegal_action") == "raise"
         if isinstance(opponents, Mapping):
             raise InputError("opponents cannot be a dict here, since the seats rotate. Give a list of bots.")
