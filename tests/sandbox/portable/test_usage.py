@@ -9,6 +9,7 @@ import pytest
 from arena.sandbox.portable import usage
 from arena.sandbox.portable.janitor import kill_tree
 from arena.sandbox.process import TICK
+from tests.organiser import UNDER_WINE
 
 PARENT = """
 import subprocess, sys
@@ -42,6 +43,7 @@ def test_long_work_hides_only_a_short_sleep():
     assert samples_asleep(*[1] * 100, *[0] * 10)[100:] == [False] * 6 + [True] * 4
 
 
+@pytest.mark.skipif(UNDER_WINE, reason="Wine cannot read the CPU time of another process")
 def test_a_bot_is_not_called_asleep_before_its_new_child_is_found(monkeypatch):
     monkeypatch.setattr(usage, "STARTING_SECONDS", 0)
     monkeypatch.setattr(usage, "SCAN_SECONDS", 1000)
