@@ -19,7 +19,7 @@ def reward_of(ranks: tuple[int, ...], seat: int) -> float:
 
 
 def setup_for(function: Callable[..., object], game: str, players: int, options: Mapping[str, object]) -> Setup:
-    """`options` are the extra keywords that `function` received. An unknown one may be a misspelt keyword."""
+    """Check the extra keywords that `function` received, and return the game's setup with those options."""
     rules, named = get_game(game), {}
     keywords = [name for name in signature(function).parameters if name not in ("game", "options")]
     what = f"keyword of {function.__name__} or option of {rules.title}"

@@ -44,11 +44,13 @@ def env(
             f"opponents has the seats {list(opponents)}. Use seats from 0 to {players - 1}, and leave one free."
         )
     bots = {seat: Opponent(bot, setup.game.id) for seat, bot in opponents.items()}
-    return OrderEnforcingWrapper(_Environment(setup, render_mode, bots))
+    return OrderEnforcingWrapper(_Environment(setup, render_mode, bots, options))
 
 
 class _Environment(AECEnv):  # type: ignore[misc]
-    def __init__(self, setup: Setup, render_mode: str | None, opponents: dict[int, Opponent]) -> None:
+    def __init__(
+        self, setup: Setup, render_mode: str | None, opponents: dict[int, Opponent], options: dict[str, Any]
+    ) -> None:
         super().__init__()
         rules, players = setup.game, setup.players
         self.metadata = {
@@ -61,7 +63,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self._opponents = opponents
         self._bots: dict[int, SeatedOpponent] = {}
         self._shown = 0
-        self._new_game = partial(new_game, rules.id, players, **setup.options)
+        self._new_game = partial(new_game, rules.id, players, **options)
         self._state = self._new_game(seed=0)
         self._moves = rules._actions(self._state.options)
         self._seeds = Random()

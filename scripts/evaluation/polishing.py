@@ -54,12 +54,12 @@ def recompute_examples(games, network, td_lambda, result_share=0):
     values = chances_in(games.styles, np.concatenate([network.strengths(rows) for rows in batches]))
     returns = np.where(games.explored[:, None, None], values, games.results - games.luck)
     # The game's result, without the later luck and without what the later exploratory moves changed.
-    results = returns.copy()
+    adjusted = returns.copy()
     for steps_left in range(2, games.steps_left.max() + 1):
         states = np.flatnonzero(games.steps_left == steps_left)
         now, explored = states[~games.explored[states]], states[games.explored[states]]
         returns[now] = (1 - td_lambda) * values[now + 1] + td_lambda * returns[now + 1] - games.luck[now]
-        results[now] = results[now + 1] - games.luck[now]
-        results[explored] = results[explored + 1] - (values[explored + 1] - values[explored])
-    kept, targets = ~games.explored, returns + result_share * (results - returns)
+        adjusted[now] = adjusted[now + 1] - games.luck[now]
+        adjusted[explored] = adjusted[explored + 1] - (values[explored + 1] - values[explored])
+    kept, targets = ~games.explored, returns + result_share * (adjusted - returns)
     return self_play.Examples(games.rows[kept], games.styles[kept], targets[kept])

@@ -10,10 +10,10 @@ from arena.sandbox.backend import ProcessUsage
 CLOCK_TICK = 1 / 64
 """The resolution of Windows' CPU clock. psutil's resolution on Linux is a little finer."""
 SCAN_SECONDS, STARTING_SECONDS = 0.25, 2
-"""Listing a bot's children is slow. Once a bot has run for STARTING_SECONDS, it is done only every SCAN_SECONDS."""
+"""Listing children is slow. After STARTING_SECONDS, those of a busy bot are listed only every SCAN_SECONDS."""
 MIN_SLEEP_SAMPLE, MAX_CPU_SHARE_ASLEEP = 0.04, 0.1
 MAX_SECONDS_AWAKE = 2 * CLOCK_TICK / MAX_CPU_SHARE_ASLEEP
-"""The longest time for which earlier work keeps a bot awake. A bot that is awake uses two ticks in this time."""
+"""The longest time for which earlier work keeps a bot awake. With a tenth of a core, two ticks take this long."""
 
 
 class SleepDetector:
@@ -30,7 +30,7 @@ class SleepDetector:
         """`waited` is the length of the sample, and `cpu_seconds` is the bot's total at its end."""
         earned = (cpu_seconds - self._cpu_seconds) / MAX_CPU_SHARE_ASLEEP
         self._cpu_seconds = cpu_seconds
-        # A longer sample means that the referee itself had to wait, for a core or because the run was suspended.
+        # A very long sample counts only in part. The referee then waited for a core, or the run was suspended.
         left = self._seconds_awake + earned - min(waited, 2 * MIN_SLEEP_SAMPLE)
         self._seconds_awake = min(max(left, 0.0), MAX_SECONDS_AWAKE)
         return waited > MIN_SLEEP_SAMPLE and left < 0
@@ -77,9 +77,9 @@ class TreeMeter:
         now = monotonic()
         waited, self._waiting_since = now - self._waiting_since, now
         is_scan_due = now - self._scanned > (SCAN_SECONDS if now - self._started > STARTING_SECONDS else 0.01)
-        # A bot whose own clock stands still may be waiting for a new child. That child's work is not sleep.
         earlier_seconds, own_seconds = self._own_seconds, self.clock()
-        if is_scan_due or (waited > MIN_SLEEP_SAMPLE and own_seconds == earlier_seconds):
+        is_idle = waited > MIN_SLEEP_SAMPLE and own_seconds - earlier_seconds < MAX_CPU_SHARE_ASLEEP * waited
+        if is_scan_due or is_idle:  # An idle bot may be waiting for a new child, whose work is not sleep.
             self._scanned = now
             self._find_children()
         living_seconds, memory = 0.0, self.memory()
