@@ -23,8 +23,8 @@ class SleepDetector:
     sample. So each tick of the clock keeps the bot awake for the following samples too.
     """
 
-    def __init__(self) -> None:
-        self._cpu_seconds = self._seconds_awake = 0.0
+    def __init__(self, cpu_seconds: float = 0.0) -> None:
+        self._cpu_seconds, self._seconds_awake = cpu_seconds, 0.0
 
     def is_asleep(self, waited: float, cpu_seconds: float) -> bool:
         """`waited` is the length of the sample, and `cpu_seconds` is the bot's total at its end."""
@@ -47,7 +47,7 @@ class TreeMeter:
         self.peak_memory = 0
         self.is_shared = False
         """Whether several bots use the process in turn, so that its peak memory says nothing about this one."""
-        self._own_seconds = self._reaped_seconds = 0.0
+        self._own_seconds = self._reaped_seconds = self._children_seconds = 0.0
         self._sleep = SleepDetector()
         self._seconds_by_child: dict[psutil.Process, float] = {}
         self._started = self._scanned = self._waiting_since = monotonic()
@@ -62,7 +62,8 @@ class TreeMeter:
         return self._own_seconds
 
     def start_waiting(self) -> None:
-        self._waiting_since = monotonic()
+        """Begin a call of the bot. Its work in earlier calls does not keep it awake in this one."""
+        self._waiting_since, self._sleep = monotonic(), SleepDetector(self._own_seconds + self._children_seconds)
 
     def memory(self) -> int:
         total = 0
@@ -88,10 +89,10 @@ class TreeMeter:
                 self._seconds_by_child[process] = seconds = sum(process.cpu_times()[:2])
                 living_seconds += seconds
         self.peak_memory = max(self.peak_memory, memory)
-        children_seconds = max(sum(self._seconds_by_child.values()), self._reaped_seconds + living_seconds)
-        is_asleep = self._sleep.is_asleep(waited, own_seconds + children_seconds)
+        self._children_seconds = max(sum(self._seconds_by_child.values()), self._reaped_seconds + living_seconds)
+        is_asleep = self._sleep.is_asleep(waited, own_seconds + self._children_seconds)
         tree = tuple(process.pid for process in (*filter(None, [self._root]), *self.children))
-        return ProcessUsage(children_seconds, memory, tree, runnable=not is_asleep)
+        return ProcessUsage(self._children_seconds, memory, tree, runnable=not is_asleep)
 
     def _find_children(self) -> None:
         """A child that has lost its parent stays in the set for as long as it runs."""

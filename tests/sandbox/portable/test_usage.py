@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from itertools import count
 
 import pytest
 
@@ -12,7 +13,8 @@ from arena.sandbox.process import TICK
 from tests.organiser import UNDER_WINE, wait_until
 
 PARENT = """
-import subprocess, sys
+import subprocess, sys, time
+while time.process_time() < 0.05: pass
 subprocess.Popen([sys.executable, "-c", "import time; print(flush=True); time.sleep(60)"]).wait()
 """
 
@@ -48,24 +50,34 @@ def test_a_bot_is_not_asleep_because_its_run_was_suspended():
     assert [detector.is_asleep(waited, TICK) for waited in (TICK, 60)] == [False, False]
 
 
-@pytest.mark.skipif(UNDER_WINE, reason="Wine cannot read the CPU time of another process")
-def test_a_bot_is_not_called_asleep_before_its_new_child_is_found(monkeypatch):
+@pytest.fixture
+def meter(monkeypatch):
+    """Measures a process that has worked to start, and now waits for a sleeping child."""
+    if UNDER_WINE:
+        pytest.skip("Wine cannot read the CPU time of another process")
     monkeypatch.setattr(usage, "STARTING_SECONDS", 0)
     monkeypatch.setattr(usage, "SCAN_SECONDS", 1000)
-    samples = []
-
-    def is_asleep():
-        time.sleep(TICK)
-        samples.append(meter.measure())
-        return not samples[-1].runnable
-
     with subprocess.Popen([sys.executable, "-c", PARENT], stdout=subprocess.PIPE) as parent:
-        meter = usage.TreeMeter(parent.pid)
-        # macOS has a fine clock, which also moves while a process only polls for its child.
-        monkeypatch.setattr(meter, "clock", lambda coarse=meter.clock: coarse() + 1e-6 * (1 + len(samples)))
-        try:
-            parent.stdout.readline()
-            wait_until(is_asleep)
-        finally:
-            kill_tree(parent.pid, is_running=True, known=meter.children)
-    assert len(samples[-1].process_tree) > 1
+        parent.stdout.readline()
+        yield usage.TreeMeter(parent.pid)
+        kill_tree(parent.pid)
+
+
+def next_sample(meter):
+    time.sleep(TICK)
+    return meter.measure()
+
+
+def test_a_bot_is_not_called_asleep_before_its_new_child_is_found(meter):
+    # macOS has a fine clock, which also moves while a process only polls for its child.
+    coarse, readings = meter.clock, count(1)
+    meter.clock = lambda: coarse() + 1e-6 * next(readings)
+    asleep = wait_until(lambda: not (sample := next_sample(meter)).runnable and sample)
+    assert len(asleep.process_tree) > 1
+
+
+def test_work_in_an_earlier_call_hides_no_sleep(meter, monkeypatch):
+    monkeypatch.setattr(usage, "SCAN_SECONDS", 0)
+    assert next_sample(meter).runnable
+    meter.start_waiting()
+    assert not all(next_sample(meter).runnable for _ in range(4))
