@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from numbers import Integral
 from typing import Any, NoReturn
 
 from arena import spelling
@@ -66,7 +67,13 @@ def boolean(value: object) -> bool:
     return value
 
 
+def as_plain_int(value: Any) -> Any:
+    """Convert an integer of another type, such as NumPy's. Return a bool or any other value unchanged."""
+    return value if isinstance(value, int) or not isinstance(value, Integral) else int(value)
+
+
 def whole_number(value: object, least: int, most: int) -> int:
+    value = as_plain_int(value)
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         value = int(value)
     if type(value) is not int or not least <= value <= most:

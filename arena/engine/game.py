@@ -18,7 +18,7 @@ from arena.engine.setup import Setup
 from arena.engine.state import State
 from arena.engine.view import PlainView, View
 from arena.errors import InputError
-from arena.validation import Keys
+from arena.validation import Keys, as_plain_int
 
 if TYPE_CHECKING:
     from arena.engine.evaluation import Evaluation
@@ -129,7 +129,7 @@ class Game:
         hint = "" if self.options else "This game has no options, so remove the option."
         for key, value in typed.items():
             name = spelling.require_match(key, self.options, f"option of {self.title}", hint)
-            resolved[name] = self._read_option(name, value)
+            resolved[name] = self._read_option(name, as_plain_int(value))
         return resolved
 
     @cached_property
@@ -158,6 +158,7 @@ class Game:
         return [move for move in self.catalogue.moves if move is not None]
 
     def setup(self, players: int, options: Mapping[str, object]) -> Setup:
+        players = as_plain_int(players)
         if type(players) is not int or players not in self.players:
             sizes = spelling.join_with_or(map(str, self.players))
             raise InputError(f"players is {players!r}. {self.title} seats {sizes}.")

@@ -10,7 +10,11 @@ from arena.errors import InputError
 from arena.plugins.games import get_game
 
 RENDER_MODES = ("ansi", "human")
-MISPLACED_KEYWORDS = {"seed": "Pass it to reset(seed=...).", "render_mode": "To watch a game, use gym_env."}
+MISPLACED_KEYWORDS = {
+    "options": 'Give each option as a keyword of its own, such as survivors="ranked".',
+    "seed": "Pass it to reset(seed=...).",
+    "render_mode": "To watch a game, use gym_env.",
+}
 
 
 def reward_of(ranks: tuple[int, ...], seat: int) -> float:

@@ -41,7 +41,7 @@ def env(
         opponents = dict.fromkeys(range(1, players), opponents) if opponents else {}
     if not set(opponents) < set(range(players)):
         raise InputError(
-            f"opponents has the seats {list(opponents)}. Use seats from 0 to {players - 1}, and leave one free."
+            f"opponents has the seats {list(opponents)}. Use numbers from 0 to {players - 1}, and leave one free."
         )
     bots = {seat: Opponent(bot, setup.game.id) for seat, bot in opponents.items()}
     return OrderEnforcingWrapper(_Environment(setup, render_mode, bots, options))

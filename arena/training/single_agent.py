@@ -65,9 +65,7 @@ def vector_env(
     """Return a Gymnasium VectorEnv of `num_envs` games, each like a `gym_env`. They all run in this process."""
     setup = conventions.setup_for(vector_env, game, players, options)
     with validation.at("num_envs"):
-        num_envs = validation.whole_number(
-            int(num_envs) if isinstance(num_envs, np.integer) else num_envs, 1, MAX_ENVS
-        )
+        num_envs = validation.whole_number(num_envs, 1, MAX_ENVS)
     modes = {mode.value: mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)}
     mode = spelling.require_match(str(getattr(autoreset_mode, "value", autoreset_mode)), modes, "autoreset_mode")
     return GymVectorEnv(_Games(setup, opponents, illegal_action), num_envs, modes[mode])

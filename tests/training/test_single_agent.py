@@ -149,11 +149,19 @@ def test_a_pickled_environment_is_a_new_one_with_the_same_settings():
         ({"illegalAction": "raise"}, "Write illegal_action"),
         ({"seed": 1}, r"Pass it to reset\(seed="),
         ({"render_mode": "ansi"}, "use gym_env"),
+        ({"options": {"max_turns": 3}}, "as a keyword of its own"),
+        ({"max_turns": True}, "Give a whole number"),
     ],
 )
 def test_a_wrong_argument_is_explained(keywords, words):
     with pytest.raises(ValueError, match=words):
         vector_env("reinforcements", **{"num_envs": 2, **keywords})
+
+
+def test_numbers_may_be_numpy_integers():
+    envs = vector_env("reinforcements", np.int64(2), np.int32(3), max_turns=np.int64(30))
+    envs.reset(seed=1)
+    assert [(view.players, view.options["max_turns"]) for view in envs.views()] == [(3, 30)] * 2
 
 
 @pytest.mark.parametrize("game", DEFAULT_GAMES)
