@@ -291,7 +291,7 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[_Member]:
             raise InstallError("The zip file is encrypted. Create it again, with no password.")
         if stat.S_ISLNK(mode):
             with archive.open(info) as link:
-                yield _Member(name, 0, None, os.fsdecode(link.read(4096)))
+                yield _Member(name, 0, None, link.read(4096).decode(errors="surrogateescape"))
         elif name.endswith(("/", "\\")):
             yield _Member(name, 0, None)
         else:

@@ -79,5 +79,5 @@ def working_folder_of(file: Path, root: Path) -> Path:
     """Return the file's own folder, unless the code names files as they are seen from a folder above it."""
     folders = [folder for folder in file.parents if folder.is_relative_to(root)]
     code = contents.code_text(root) if len(folders) > 1 else b""
-    named = {os.fsdecode(text).removeprefix("./").partition("/")[0] for text in contents.QUOTED.findall(code)}
+    named = {text.removeprefix("./").partition("/")[0] for text in contents.quoted_texts(code)}
     return next((folder for folder in folders if not named.isdisjoint(os.listdir(folder))), file.parent)

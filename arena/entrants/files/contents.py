@@ -59,12 +59,16 @@ def code_text(root: Path) -> bytes:
     return bytes(text)
 
 
+def quoted_texts(code: bytes) -> set[str]:
+    """Return what the code has in quotes. It includes binary files, for which `os.fsdecode` raises on Windows."""
+    return {text.decode(errors="surrogateescape") for text in QUOTED.findall(code)}
+
+
 def unused_documents(root: Path) -> set[Path]:
     """Return the reports, READMEs and pictures that no code names. They cannot change how a bot plays."""
     documents = [path for path in files_in(root) if DOCUMENT.fullmatch(path.name)]
     code = code_text(root) if documents else b""
-    texts = {os.fsdecode(text) for text in QUOTED.findall(code)}
-    words = {word for text in texts for word in (text, *re.split(r"[/\\]", text))}
+    words = {word for text in quoted_texts(code) for word in (text, *re.split(r"[/\\]", text))}
 
     def is_named(path: Path) -> bool:
         """The code may also find a file by its folder, by its stem, or by a pattern such as "*.md"."""

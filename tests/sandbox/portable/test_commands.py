@@ -51,6 +51,12 @@ def test_a_notebook_in_a_nested_zip_plays_with_the_library_that_it_lists(organis
     assert "PASSED" in organiser.check("team")
 
 
+def test_a_binary_file_may_look_like_quoted_text_that_is_not_utf_8(organiser):
+    bot = bot_source(top="open('data/weights.bin', 'rb').close()")
+    uploads.write(organiser.folder / "team", {"code/bot.py": bot, "data/weights.bin": b"'\x99'", "report.pdf": ""})
+    assert "PASSED" in organiser.check("team")
+
+
 def test_settings_follow_a_full_path(organiser):
     organiser.files({"a=b/mine.py": bot_source("assert self.settings == {'depth': 3}")})
     assert "PASSED" in organiser.check(f"{organiser.folder / 'a=b/mine.py'}:depth=3")
