@@ -1,10 +1,11 @@
 """The base class of moves, and the catalogue that maps each move to its text and to its stored code."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from numbers import Integral
 from operator import attrgetter
 from typing import Any
 from zlib import crc32
+
+from arena.validation import as_plain_int
 
 MAX_MOVES = 1 << 16  # A code is stored in two bytes.
 _INSTANCES: dict[tuple[Any, ...], Any] = {}
@@ -28,8 +29,8 @@ class _InterningMeta(type):
         instance = _INSTANCES.setdefault((cls, *vars(new).values()), new)
         if instance is new:
             for name, value in list(vars(new).items()):
-                if isinstance(value, Integral) and not isinstance(value, int):  # Compiled rules reject numpy ints.
-                    object.__setattr__(new, name, int(value))
+                if (plain := as_plain_int(value)) is not value:  # Compiled rules reject numpy ints.
+                    object.__setattr__(new, name, plain)
             text = " ".join(map(str, (cls.__name__, *vars(new).values())))
             object.__setattr__(new, "_hasher", crc32(text.encode(errors="replace")).__index__)
         return instance
