@@ -24,17 +24,16 @@ def reward_of(ranks: tuple[int, ...], seat: int) -> float:
 
 def setup_for(function: Callable[..., object], game: str, players: int, options: Mapping[str, object]) -> Setup:
     """Check the extra keywords that `function` received, and return the game's setup with those options."""
-    rules, named = get_game(game), {}
+    rules = get_game(game)
     keywords = [name for name in signature(function).parameters if name not in ("game", "options")]
     what = f"keyword of {function.__name__} or option of {rules.title}"
-    for name, value in options.items():
+    for name in options:
         if name in MISPLACED_KEYWORDS and name not in rules.options:
             raise InputError(f"{function.__name__} has no keyword {name}. {MISPLACED_KEYWORDS[name]}")
         meant = spelling.require_match(name, [*keywords, *rules.options], what)
         if meant not in rules.options:
             raise InputError(f"{function.__name__} has no keyword {name}. Write {meant}.")
-        named[meant] = value
-    return rules.setup(players, named)
+    return rules.setup(players, options)
 
 
 def check_render_mode(render_mode: str | None) -> None:
